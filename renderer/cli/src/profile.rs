@@ -1,0 +1,62 @@
+//! `hitofude profile`: the counters of a scene's first frame and of a later one.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::Path;
+
+use hitofude::{FrameStats, Renderer, SceneFile, Target};
+use serde_json::{Map, Value, json};
+
+use crate::{Outcome, checked};
+
+const FRAMES: usize = 3;
+
+pub fn run(path: &Path, as_json: bool) -> Outcome {
+    let mut file = SceneFile::load(path)?;
+    let mut renderer = Renderer::headless()?;
+    let view = renderer.create_texture(file.size)?.create_view(&Default::default());
+    let mut frames = [FrameStats::default(); FRAMES];
+    for stats in &mut frames {
+        let frame = renderer.render(&mut file.scene, &file.camera, &Target::new(&view));
+        *stats = checked(path, &mut file, frame)?;
+    }
+    let [first, .., last] = frames.map(counters);
+    let info = renderer.device().adapter_info();
+    let (adapter, nodes) = (format!("{} on {}", info.name, info.backend), file.scene.node_count());
+
+    let mut report = String::new();
+    if as_json {
+        let object = |counters: &[(&str, u64)]| -> Map<_, _> {
+            counters.iter().map(|&(key, count)| (key.to_owned(), Value::from(count))).collect()
+        };
+        let (first_frame, last_frame) = (object(&first), object(&last));
+        let all = json!({"adapter": adapter, "nodes": nodes, "findings": [], "first_frame": first_frame, "last_frame": last_frame});
+        writeln!(report, "{all:#}")?;
+    } else {
+        writeln!(report, "{}: {nodes} nodes, drawn by {adapter}\n", path.display())?;
+        writeln!(report, "{:18}{:>13}{:>13}", "", "first frame", "last frame")?;
+        for ((key, first), (_, last)) in first.iter().zip(last) {
+            writeln!(report, "{:18}{first:>13}{last:>13}", key.replace('_', " "))?;
+        }
+    }
+    match io::stdout().write_all(report.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("standard output: {error}").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn counters(stats: FrameStats) -> [(&'static str, u64); 9] {
+    [
+        ("draw_calls", stats.draw_calls),
+        ("render_passes", stats.render_passes),
+        ("nodes_visited", stats.nodes_visited),
+        ("quads_drawn", stats.quads_drawn),
+        ("quads_culled", stats.quads_culled),
+        ("quads_uploaded", stats.quads_uploaded),
+        ("matrices_uploaded", stats.matrices_uploaded),
+        ("bytes_uploaded", stats.bytes_uploaded),
+        ("writes", stats.writes),
+    ]
+}

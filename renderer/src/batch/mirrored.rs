@@ -1,0 +1,92 @@
+//! A table that the GPU has a copy of.
+
+use std::ops::{Deref, Range};
+
+/// Rows, and a bit for each that the GPU's copy lacks.
+#[derive(Debug)]
+pub(crate) struct Mirrored<T> {
+    rows: Vec<T>,
+    dirty: Vec<u64>,
+    any_dirty: bool,
+}
+
+impl<T> Default for Mirrored<T> {
+    fn default() -> Self {
+        Self { rows: Vec::new(), dirty: Vec::new(), any_dirty: false }
+    }
+}
+
+impl<T> Mirrored<T> {
+    pub fn push(&mut self, value: T) {
+        self.rows.push(value);
+        self.dirty.resize(self.rows.len().div_ceil(64), 0);
+        self.edit(self.rows.len() - 1);
+    }
+
+    /// A row to change. It will be sent again.
+    #[inline]
+    pub fn edit(&mut self, row: usize) -> &mut T {
+        self.dirty[row / 64] |= 1 << (row % 64);
+        self.any_dirty = true;
+        &mut self.rows[row]
+    }
+
+    /// Stores `value`, and has it sent only if it differs.
+    #[inline]
+    pub fn update(&mut self, row: usize, value: T)
+    where
+        T: PartialEq,
+    {
+        if self.rows[row] != value {
+            *self.edit(row) = value;
+        }
+    }
+
+    /// The shortest range that holds every dirty row, and how many are dirty.
+    pub fn dirty_span(&self) -> Option<(Range<usize>, usize)> {
+        if !self.any_dirty {
+            return None;
+        }
+        let first = self.dirty.iter().position(|&word| word != 0)?;
+        let last = self.dirty.iter().rposition(|&word| word != 0)?;
+        let start = first * 64 + self.dirty[first].trailing_zeros() as usize;
+        let end = last * 64 + 64 - self.dirty[last].leading_zeros() as usize;
+        Some((
+            start..end,
+            self.dirty[first..=last].iter().map(|word| word.count_ones() as usize).sum(),
+        ))
+    }
+
+    /// The dirty rows, in order.
+    pub fn dirty_rows(&self) -> impl Iterator<Item = usize> + '_ {
+        self.dirty
+            .iter()
+            .enumerate()
+            .flat_map(|(at, &word)| set_bits(word).map(move |bit| at * 64 + bit))
+    }
+
+    pub fn mark_sent(&mut self) {
+        if std::mem::take(&mut self.any_dirty) {
+            self.dirty.fill(0);
+        }
+    }
+}
+
+impl<T> Deref for Mirrored<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.rows
+    }
+}
+
+/// The positions of the ones in `mask`, lowest first.
+#[inline]
+pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
+}

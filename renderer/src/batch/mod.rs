@@ -1,0 +1,141 @@
+//! The retained form of one scene, on the CPU. Nothing here knows wgpu.
+//!
+//! Each kind of edit touches one table: a move the [`palette`], new content the [`quads`], and a
+//! change of structure the [`order`]. [`Batch::update`] reads the scene's list of changes and
+//! makes those edits; [`Batch::cull`] then lists the pages that a camera sees.
+
+mod bake;
+mod changes;
+mod cull;
+mod extents;
+mod geometry;
+pub(crate) mod layout;
+mod mirrored;
+mod order;
+mod palette;
+mod quads;
+mod reorder;
+mod settle;
+mod space;
+mod walk;
+
+use glam::Vec2;
+use hitofude_scene::raw::{Flags, NodeIndex, Tables};
+
+pub(crate) use self::cull::{DrawList, Sight};
+pub(crate) use self::geometry::Images;
+use self::layout::{Basis, QuadId, Slots};
+pub(crate) use self::mirrored::Mirrored;
+pub(crate) use self::quads::QuadSink;
+
+/// What the batch remembers about a node, besides its palette entry.
+#[derive(Clone, Copy, Debug)]
+struct NodeState {
+    first_quad: QuadId,
+    /// It and all its ancestors are shown, and its quads exist.
+    attached: bool,
+    /// It was moving when it was last hidden, so it gets an entry as soon as it is shown again.
+    lively: bool,
+    /// Its depth in the tree, wrapped.
+    depth: u8,
+}
+
+impl NodeState {
+    const NEW: Self = Self { first_quad: QuadId::NONE, attached: false, lively: false, depth: 0 };
+}
+
+/// The tables that the GPU has a copy of, besides the quads.
+pub(crate) struct Mirrors<'a> {
+    pub offsets: &'a mut Mirrored<Vec2>,
+    pub bases: &'a mut Mirrored<Basis>,
+    pub pages: &'a mut Mirrored<Slots>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Batch {
+    nodes: Vec<NodeState>,
+    palette: palette::Palette,
+    quads: quads::Quads,
+    order: order::Order,
+    extents: extents::Extents,
+    work: changes::Work,
+    baker: bake::Baker,
+    blocks: reorder::Blocks,
+    settler: settle::Settler,
+    walker: walk::Walker,
+    /// A number for each node, for whichever step needs one. All are 0 between steps.
+    scratch: Vec<u32>,
+    /// Rises whenever anything may have moved, so that an idle frame can keep its draw list.
+    version: u64,
+    visited: u64,
+}
+
+impl Batch {
+    /// A batch whose first update builds the whole scene.
+    pub fn new() -> Self {
+        Self {
+            nodes: Vec::new(),
+            palette: palette::Palette::new(),
+            quads: Default::default(),
+            order: Default::default(),
+            extents: Default::default(),
+            work: Default::default(),
+            baker: Default::default(),
+            blocks: Default::default(),
+            settler: Default::default(),
+            walker: Default::default(),
+            scratch: Vec::new(),
+            version: 0,
+            visited: 0,
+        }
+    }
+
+    /// Takes the scene's changes, and gives the number of nodes visited.
+    ///
+    /// Upkeep happens only if something changed or `camera_moved`, so an idle frame sends nothing.
+    pub fn update(
+        &mut self,
+        tables: &mut Tables,
+        images: &mut Images,
+        sink: &mut impl QuadSink,
+        camera_moved: bool,
+    ) -> u64 {
+        let first = self.version == 0;
+        let settling = self.settler.tick() && (camera_moved || !tables.changed.is_empty());
+        if !first && !settling && tables.changed.is_empty() {
+            return 0;
+        }
+        self.version += 1;
+        self.nodes.resize(tables.heads.len(), NodeState::NEW);
+        self.scratch.resize(tables.heads.len(), 0);
+        self.palette.fit_nodes(tables.heads.len());
+
+        if first {
+            self.work.structural.push((NodeIndex::ROOT, Flags::PLACED));
+        }
+        self.take_changes(tables);
+        self.detach_leavers(tables);
+        self.plan_bakes(tables);
+        if settling {
+            self.settle(tables);
+        }
+        self.bake(tables, images, sink);
+        self.reorder(tables);
+        self.palette.propagate();
+        self.wake_pages(tables);
+        std::mem::take(&mut self.visited)
+    }
+
+    pub fn mirrors(&mut self) -> Mirrors<'_> {
+        Mirrors {
+            offsets: &mut self.palette.offsets,
+            bases: &mut self.palette.bases,
+            pages: &mut self.order.slots,
+        }
+    }
+
+    /// Quads in the scene, on screen or not.
+    pub fn quad_count(&self) -> usize {
+        self.quads.count()
+    }
+}

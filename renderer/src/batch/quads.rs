@@ -1,0 +1,118 @@
+//! What the CPU remembers about each quad. The vertices themselves live only on the GPU.
+
+use std::ops::{Index, IndexMut};
+
+use glam::Vec2;
+use hitofude_scene::Rect;
+use hitofude_scene::raw::NodeIndex;
+
+use super::layout::{GpuQuad, MatrixIndex, PageId, QuadId};
+use super::palette::Palette;
+
+/// Where finished vertices go.
+pub(crate) trait QuadSink {
+    /// Stores `quad` in row `id`. Within one update, a row never gets two different values.
+    fn write(&mut self, id: QuadId, quad: &GpuQuad);
+}
+
+/// A box in the space of a palette entry.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LocalBox {
+    pub matrix: MatrixIndex,
+    pub center: Vec2,
+    pub half_size: Vec2,
+}
+
+impl LocalBox {
+    pub const EMPTY: Self =
+        Self { matrix: Palette::WORLD, center: Vec2::ZERO, half_size: Vec2::ZERO };
+
+    #[inline]
+    pub fn new(matrix: MatrixIndex, bounds: Rect) -> Self {
+        Self { matrix, center: bounds.center(), half_size: bounds.size() * 0.5 }
+    }
+
+    #[inline]
+    pub fn rect(&self) -> Rect {
+        Rect { min: self.center - self.half_size, max: self.center + self.half_size }
+    }
+
+    /// Its bounds in the world. They hold NaN if the palette's products overflowed.
+    #[inline]
+    pub fn in_world(&self, palette: &Palette) -> Rect {
+        let basis = &palette.bases[self.matrix.row()];
+        let center = palette.offsets[self.matrix.row()] + basis.apply(self.center);
+        let half = basis.x_axis.abs() * self.half_size.x + basis.y_axis.abs() * self.half_size.y;
+        Rect { min: center - half, max: center + half }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Quad {
+    pub bounds: LocalBox,
+    pub node: NodeIndex,
+    /// The same node's next quad.
+    pub next: QuadId,
+    /// `NONE` while it is out of the paint order.
+    pub page: PageId,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Quads {
+    rows: Vec<Quad>,
+    free: Vec<QuadId>,
+}
+
+impl Quads {
+    /// Takes `count` rows for `node`, and gives the first of their chain.
+    #[inline]
+    pub fn allocate(&mut self, node: NodeIndex, count: usize) -> QuadId {
+        let quad = Quad { bounds: LocalBox::EMPTY, node, next: QuadId::NONE, page: PageId::NONE };
+        let (mut first, mut last) = (QuadId::NONE, QuadId::NONE);
+        for _ in 0..count {
+            let id = self.free.pop().unwrap_or_else(|| {
+                self.rows.push(quad);
+                QuadId(self.rows.len() as u32 - 1)
+            });
+            self[id] = quad;
+            match last.get() {
+                Some(last) => self[last].next = id,
+                None => first = id,
+            }
+            last = id;
+        }
+        first
+    }
+
+    #[inline]
+    pub fn release(&mut self, id: QuadId) {
+        self.free.push(id);
+    }
+
+    /// `first` and the quads that follow it in the same node.
+    #[inline]
+    pub fn chain(&self, first: QuadId) -> impl Iterator<Item = QuadId> + '_ {
+        std::iter::successors(first.get(), |&id| self[id].next.get())
+    }
+
+    /// Quads in use.
+    pub fn count(&self) -> usize {
+        self.rows.len() - self.free.len()
+    }
+}
+
+impl Index<QuadId> for Quads {
+    type Output = Quad;
+
+    #[inline]
+    fn index(&self, id: QuadId) -> &Quad {
+        &self.rows[id.row()]
+    }
+}
+
+impl IndexMut<QuadId> for Quads {
+    #[inline]
+    fn index_mut(&mut self, id: QuadId) -> &mut Quad {
+        &mut self.rows[id.row()]
+    }
+}

@@ -1,0 +1,117 @@
+//! Everything that talks to wgpu.
+
+mod adapter;
+mod draw;
+mod lens;
+mod pipelines;
+mod readback;
+mod retained;
+mod srgb_copy;
+mod tables;
+mod textures;
+mod upload;
+
+pub(crate) use adapter::open;
+pub(crate) use draw::{Draw, begin_pass};
+pub(crate) use lens::Lens;
+pub(crate) use pipelines::Pipelines;
+pub(crate) use readback::{read_texture, readable_texture};
+pub(crate) use retained::{Retained, ViewKey};
+pub(crate) use srgb_copy::SrgbCopy;
+pub(crate) use textures::TextureArray;
+pub(crate) use upload::Uploader;
+
+use crate::{FrameStats, RenderError};
+
+/// A device and its queue.
+#[derive(Clone, Debug)]
+pub(crate) struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    /// Runs `create`, turning what would be a panic in wgpu's error handler into an error.
+    pub fn checked<T>(&self, create: impl FnOnce() -> T) -> Result<T, RenderError> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let mut scopes =
+            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let created = create();
+        scopes.reverse();
+        match scopes.map(|scope| pollster::block_on(scope.pop())).into_iter().flatten().next() {
+            Some(error) => Err(RenderError::device(error)),
+            None => Ok(created),
+        }
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    /// A buffer that can be written to.
+    fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A 2D texture of one layer and one mip level.
+    fn texture(
+        &self,
+        label: &str,
+        size: glam::UVec2,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: extent(size, 1),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        })
+    }
+
+    /// A bind group whose bindings are numbered from 0.
+    fn bind_group<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource<'_>; N],
+    ) -> wgpu::BindGroup {
+        let mut binding = 0;
+        let entries = resources.map(|resource| {
+            binding += 1;
+            wgpu::BindGroupEntry { binding: binding - 1, resource }
+        });
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("hitofude"),
+            layout,
+            entries: &entries,
+        })
+    }
+
+    fn shader(&self, label: &str, source: &'static str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device
+            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+    }
+
+    /// Every buffer write of a frame goes through here, to be counted.
+    fn write(&self, buffer: &wgpu::Buffer, offset: usize, bytes: &[u8], stats: &mut FrameStats) {
+        self.queue.write_buffer(buffer, offset as u64, bytes);
+        stats.writes += 1;
+        stats.bytes_uploaded += bytes.len() as u64;
+    }
+}
+
+fn extent(size: glam::UVec2, layers: u32) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers }
+}

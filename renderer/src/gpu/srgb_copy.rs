@@ -1,0 +1,83 @@
+//! The detour for a target with an sRGB format, which the GPU would blend in linear light.
+//! The frame is drawn to a plain texture, and then copied.
+
+use glam::UVec2;
+
+use super::{Gpu, begin_pass};
+use crate::{FrameStats, PassInfo};
+
+#[derive(Default)]
+pub(crate) struct SrgbCopy {
+    pipeline: Option<(wgpu::TextureFormat, wgpu::RenderPipeline)>,
+    picture: Option<(UVec2, wgpu::TextureView, wgpu::BindGroup)>,
+}
+
+impl SrgbCopy {
+    /// If `pass` needs the detour, changes it to describe the plain texture and returns that.
+    pub fn detour(&mut self, gpu: &Gpu, pass: &mut PassInfo) -> Option<wgpu::TextureView> {
+        let format = pass.attachments.color;
+        if !format.has_srgb_suffix() || pass.attachments.samples != 1 {
+            return None;
+        }
+        pass.attachments.color = wgpu::TextureFormat::Rgba8Unorm;
+        if self.pipeline.take_if(|(made_for, _)| *made_for != format).is_some() {
+            self.picture = None;
+        }
+        let (_, pipeline) = self.pipeline.get_or_insert_with(|| (format, pipeline(gpu, format)));
+        self.picture.take_if(|(size, ..)| *size != pass.size);
+        let (_, view, _) = self.picture.get_or_insert_with(|| {
+            let usage =
+                wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+            let texture = gpu.texture("hitofude picture", pass.size, pass.attachments.color, usage);
+            let view = texture.create_view(&Default::default());
+            let bindings = gpu.bind_group(
+                &pipeline.get_bind_group_layout(0),
+                [wgpu::BindingResource::TextureView(&view)],
+            );
+            (pass.size, view, bindings)
+        });
+        Some(view.clone())
+    }
+
+    /// Copies the plain texture to `target`.
+    pub fn finish(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        stats: &mut FrameStats,
+    ) {
+        if let (Some((_, pipeline)), Some((.., bindings))) = (&self.pipeline, &self.picture) {
+            let mut pass =
+                begin_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), stats);
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, bindings, &[]);
+            pass.draw(0..3, 0..1);
+            stats.draw_calls += 1;
+        }
+    }
+}
+
+fn pipeline(gpu: &Gpu, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+    let module = &gpu.shader("hitofude copy", hitofude_shaders::COPY);
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("hitofude copy"),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(format.into())],
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
+}

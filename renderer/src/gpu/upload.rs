@@ -1,0 +1,247 @@
+//! Sending a frame's edits in a few writes.
+//!
+//! Each write costs a staging buffer, whatever its size. Rows that lie close together go as one
+//! range; scattered rows of all tables share one patch buffer, which a compute shader applies.
+
+use bytemuck::Pod;
+
+use super::Gpu;
+use super::tables::{SceneBuffers, Table};
+use crate::batch::layout::{GpuQuad, QuadId};
+use crate::batch::{Mirrored, Mirrors, QuadSink};
+use crate::{FrameStats, RenderError};
+
+/// Quads that wait in main memory at most: a large first upload goes in pieces of 2 MiB.
+const PIECE_QUADS: usize = 1 << 15;
+
+/// A range goes whole if it is no larger than twice its patch and this many bytes more.
+const RANGE_ALLOWANCE: usize = 4096;
+
+/// The shader copies 8 bytes an invocation, in workgroups of 64, and at most 65,535 of those.
+const UNIT_BYTES: usize = 8;
+const WORKGROUP_SIZE: usize = 64;
+const MAX_SECTION_BYTES: usize = UNIT_BYTES * WORKGROUP_SIZE * 65_535;
+
+/// The shader's `Section`s: rows, units a row, and where the indices and the contents start.
+type Header = [[u32; 4]; 4];
+const HEADER_WORDS: usize = size_of::<Header>() / 4;
+
+pub(crate) struct Uploader {
+    pipeline: wgpu::ComputePipeline,
+    patch_buffer: wgpu::Buffer,
+    /// A header and then words, as `patch.wgsl` reads them. Empty if nothing is to be patched.
+    patch: Vec<u32>,
+    /// The bindings and workgroups of a patch that is written but not yet applied.
+    ready: Option<(wgpu::BindGroup, u32)>,
+    quad_ids: Vec<u32>,
+    quads: Vec<GpuQuad>,
+}
+
+impl Uploader {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            pipeline: gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some("hitofude patch"),
+                layout: None,
+                module: &gpu.shader("hitofude patch", hitofude_shaders::PATCH),
+                entry_point: Some("scatter"),
+                compilation_options: Default::default(),
+                cache: None,
+            }),
+            patch_buffer: patch_buffer(gpu, 4096),
+            patch: Vec::new(),
+            ready: None,
+            quad_ids: Vec::new(),
+            quads: Vec::new(),
+        }
+    }
+
+    /// Starts a frame's uploads, dropping whatever a failed frame left.
+    pub fn begin<'a>(
+        &'a mut self,
+        gpu: &'a Gpu,
+        buffers: &'a mut SceneBuffers,
+        stats: &'a mut FrameStats,
+    ) -> Upload<'a> {
+        self.patch.clear();
+        self.ready = None;
+        Upload { uploader: self, gpu, buffers, stats, failure: None }
+    }
+
+    /// Records the patch, if there is one. It must be submitted before the next frame begins.
+    pub fn apply_patches(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        if let Some((bindings, workgroups)) = self.ready.take() {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(&self.pipeline);
+            pass.set_bind_group(0, &bindings, &[]);
+            pass.dispatch_workgroups(workgroups, Table::ALL.len() as u32, 1);
+        }
+    }
+
+    /// Applies the patch, if there is one, in a submission of its own.
+    pub fn submit_patches(&mut self, gpu: &Gpu) {
+        if self.ready.is_some() {
+            let mut encoder = gpu.encoder();
+            self.apply_patches(&mut encoder);
+            gpu.queue.submit([encoder.finish()]);
+        }
+    }
+}
+
+/// One frame's uploads to one scene's buffers.
+pub(crate) struct Upload<'a> {
+    uploader: &'a mut Uploader,
+    gpu: &'a Gpu,
+    buffers: &'a mut SceneBuffers,
+    stats: &'a mut FrameStats,
+    failure: Option<RenderError>,
+}
+
+impl QuadSink for Upload<'_> {
+    #[inline]
+    fn write(&mut self, id: QuadId, quad: &GpuQuad) {
+        self.uploader.quad_ids.push(id.0);
+        self.uploader.quads.push(*quad);
+        if self.uploader.quads.len() == PIECE_QUADS {
+            self.send_piece();
+        }
+    }
+}
+
+impl Upload<'_> {
+    /// Sends the remaining quads and the dirty rows of the other tables.
+    pub fn finish(mut self, mirrors: Mirrors<'_>) -> Result<(), RenderError> {
+        self.send_quads();
+        self.failure.take().map_or(Ok(()), Err)?;
+        let offsets = self.send_rows(Table::Offsets, mirrors.offsets)?;
+        let bases = self.send_rows(Table::Bases, mirrors.bases)?;
+        self.stats.matrices_uploaded += offsets.max(bases) as u64;
+        self.send_rows(Table::Pages, mirrors.pages)?;
+        self.send_patch();
+        Ok(())
+    }
+
+    #[cold]
+    fn send_piece(&mut self) {
+        self.send_quads();
+        self.send_patch();
+        // Submitting lets wgpu free the staging memory of the pieces so far.
+        let mut encoder = self.gpu.encoder();
+        self.uploader.apply_patches(&mut encoder);
+        self.gpu.queue.submit([encoder.finish()]);
+    }
+
+    fn send_quads(&mut self) {
+        let Uploader { quad_ids: ids, quads, patch, .. } = self.uploader;
+        let Some(&highest) = ids.iter().max() else { return };
+        if let Err(error) = self.buffers.reserve(self.gpu, Table::Quads, highest as usize + 1) {
+            self.failure = Some(error);
+        } else if ids.windows(2).all(|pair| pair[0] + 1 == pair[1]) {
+            let offset = ids[0] as usize * Table::Quads.row_bytes();
+            self.gpu.write(
+                self.buffers.buffer(Table::Quads),
+                offset,
+                bytemuck::cast_slice(quads),
+                self.stats,
+            );
+        } else {
+            add_section(patch, Table::Quads, ids.iter().copied(), |patch, _| {
+                patch.extend_from_slice(bytemuck::cast_slice(quads));
+            });
+        }
+        self.stats.quads_uploaded += quads.len() as u64;
+        ids.clear();
+        quads.clear();
+    }
+
+    /// Returns the number of rows sent.
+    fn send_rows<T: Pod>(
+        &mut self,
+        table: Table,
+        rows: &mut Mirrored<T>,
+    ) -> Result<usize, RenderError> {
+        let Some((span, dirty)) = rows.dirty_span() else { return Ok(0) };
+        self.buffers.reserve(self.gpu, table, rows.len())?;
+        let patch_bytes = dirty * (size_of::<T>() + size_of::<u32>());
+        let whole = span.len() * size_of::<T>() <= 2 * patch_bytes + RANGE_ALLOWANCE
+            || patch_bytes > MAX_SECTION_BYTES;
+        if whole {
+            let bytes = bytemuck::cast_slice(&rows[span.clone()]);
+            self.gpu.write(
+                self.buffers.buffer(table),
+                span.start * size_of::<T>(),
+                bytes,
+                self.stats,
+            );
+        } else {
+            add_section(
+                &mut self.uploader.patch,
+                table,
+                rows.dirty_rows().map(|row| row as u32),
+                |patch, indices| {
+                    for at in indices {
+                        patch.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(
+                            &rows[patch[at] as usize],
+                        )));
+                    }
+                },
+            );
+        }
+        rows.mark_sent();
+        Ok(if whole { span.len() } else { dirty })
+    }
+
+    fn send_patch(&mut self) {
+        let Uploader { pipeline, patch_buffer: buffer, patch, ready, .. } = self.uploader;
+        if patch.is_empty() {
+            return;
+        }
+        let bytes: &[u8] = bytemuck::cast_slice(patch);
+        if bytes.len() as u64 > buffer.size() {
+            *buffer = patch_buffer(self.gpu, bytes.len().next_power_of_two());
+        }
+        self.gpu.write(buffer, 0, bytes, self.stats);
+
+        let bindings = match self.buffers.patch_bindings.take() {
+            Some((made_for, bindings)) if made_for == *buffer => bindings,
+            _ => {
+                let [quads, offsets, bases, pages] = self.buffers.bindings();
+                let resources = [buffer.as_entire_binding(), quads, offsets, bases, pages];
+                self.gpu.bind_group(&pipeline.get_bind_group_layout(0), resources)
+            }
+        };
+        self.buffers.patch_bindings = Some((buffer.clone(), bindings.clone()));
+        let units = patch[..HEADER_WORDS]
+            .chunks(4)
+            .map(|section| section[0] * section[1])
+            .fold(0, u32::max);
+        *ready = Some((bindings, units.div_ceil(WORKGROUP_SIZE as u32)));
+        patch.clear();
+    }
+}
+
+/// Appends `rows` to the patch, then has `contents` append theirs, given where the rows lie.
+fn add_section(
+    patch: &mut Vec<u32>,
+    table: Table,
+    rows: impl Iterator<Item = u32>,
+    contents: impl FnOnce(&mut Vec<u32>, std::ops::Range<usize>),
+) {
+    if patch.is_empty() {
+        let header: Header =
+            Table::ALL.map(|table| [0, (table.row_bytes() / UNIT_BYTES) as u32, 0, 0]);
+        patch.extend_from_slice(header.as_flattened());
+    }
+    let start = patch.len();
+    rows.for_each(|row| patch.push(row));
+    let end = patch.len();
+    let section = &mut patch[table as usize * 4..];
+    section[0] = (end - start) as u32;
+    section[2] = (start - HEADER_WORDS) as u32;
+    section[3] = (end - HEADER_WORDS) as u32;
+    contents(patch, start..end);
+}
+
+fn patch_buffer(gpu: &Gpu, bytes: usize) -> wgpu::Buffer {
+    gpu.buffer("hitofude patch", bytes as u64, wgpu::BufferUsages::STORAGE)
+}

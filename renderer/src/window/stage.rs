@@ -1,0 +1,83 @@
+//! What an application sees on each update.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use hitofude_scene::{Camera, Scene};
+
+use super::Input;
+use super::clock::Clock;
+use crate::FrameStats;
+
+/// The scene in a running window, and all that an update needs.
+///
+/// The parts that are often used together are fields, so that they can be borrowed separately.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Stage {
+    /// What is drawn. Assign another to change screens.
+    pub scene: Scene,
+    /// The main camera.
+    pub camera: Camera,
+    /// Further cameras, drawn in order over the main one: a minimap, or a second player's half.
+    /// Each is one more draw call.
+    pub extra_cameras: Vec<Camera>,
+    /// The keyboard and the mouse.
+    pub input: Input,
+    pub(super) screen_size: Vec2,
+    pub(super) clock: Clock,
+    pub(super) steps: u64,
+    pub(super) frames: u64,
+    pub(super) stats: FrameStats,
+    pub(super) window: Arc<winit::window::Window>,
+    pub(super) device: wgpu::Device,
+    pub(super) exiting: bool,
+}
+
+impl Stage {
+    /// The design resolution.
+    pub fn screen_size(&self) -> Vec2 {
+        self.screen_size
+    }
+
+    /// The length of one fixed step.
+    pub fn step_seconds(&self) -> f32 {
+        self.clock.step().as_secs_f32()
+    }
+
+    /// Updates completed so far.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// In [`App::before_draw`](super::App::before_draw): how much of the next step has already
+    /// passed, from 0 to 1.
+    pub fn step_fraction(&self) -> f32 {
+        self.clock.fraction()
+    }
+
+    /// Frames shown so far. While the window is minimised updates go on, but frames do not.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The counters of the last frame shown, for all cameras together.
+    pub fn stats(&self) -> FrameStats {
+        self.stats
+    }
+
+    /// The winit window, for its title, cursor or fullscreen mode.
+    pub fn window(&self) -> &winit::window::Window {
+        &self.window
+    }
+
+    /// The device in use. If it is lost, the window goes on with a new one.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device
+    }
+
+    /// Closes the window after this call to the application returns.
+    pub fn exit(&mut self) {
+        self.exiting = true;
+    }
+}

@@ -1,0 +1,133 @@
+//! Cameras: which part of the world appears in which part of the screen.
+
+use glam::{Mat2, Vec2};
+
+use crate::{Color, Rect};
+
+/// The axes on which off-screen quads are left out. Culling never changes the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Culling {
+    /// The world's X axis, which is all that a side-scroller needs.
+    #[default]
+    X,
+    /// Both axes, for worlds that are also tall.
+    Both,
+    /// Everything is drawn.
+    None,
+}
+
+/// A view of the world.
+///
+/// screen = viewport centre + zoom × rotate(−rotation) × (world − center)
+///
+/// Screen coordinates are the design resolution's pixels in a window, and the target's pixels
+/// elsewhere. Drawing fails with an error if a value is not finite or the zoom is not above 0.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Camera {
+    center: Vec2,
+    zoom: f32,
+    rotation: f32,
+    viewport: Rect,
+    background: Color,
+    culling: Culling,
+}
+
+impl Camera {
+    /// A camera that fills a screen of `size` pixels, on which world and screen coordinates agree.
+    pub fn new(size: impl Into<Vec2>) -> Self {
+        let size = size.into();
+        Self {
+            center: size * 0.5,
+            zoom: 1.0,
+            rotation: 0.0,
+            viewport: Rect { min: Vec2::ZERO, max: size },
+            background: Color::BLACK,
+            culling: Culling::X,
+        }
+    }
+
+    /// The world point at the middle of the viewport.
+    pub fn center(&self) -> Vec2 {
+        self.center
+    }
+
+    /// Sets [`center`](Self::center).
+    pub fn set_center(&mut self, center: impl Into<Vec2>) -> &mut Self {
+        self.center = center.into();
+        self
+    }
+
+    /// Screen pixels per world pixel.
+    pub fn zoom(&self) -> f32 {
+        self.zoom
+    }
+
+    /// Sets [`zoom`](Self::zoom).
+    pub fn set_zoom(&mut self, zoom: f32) -> &mut Self {
+        self.zoom = zoom;
+        self
+    }
+
+    /// The camera's clockwise turn in radians. The world appears to turn the other way.
+    pub fn rotation(&self) -> f32 {
+        self.rotation
+    }
+
+    /// Sets [`rotation`](Self::rotation).
+    pub fn set_rotation(&mut self, radians: f32) -> &mut Self {
+        self.rotation = radians;
+        self
+    }
+
+    /// The part of the screen that the camera draws in.
+    pub fn viewport(&self) -> Rect {
+        self.viewport
+    }
+
+    /// Sets [`viewport`](Self::viewport).
+    pub fn set_viewport(&mut self, viewport: Rect) -> &mut Self {
+        self.viewport = viewport;
+        self
+    }
+
+    /// The colour behind the scene; black at first. An overlay wants [`Color::TRANSPARENT`].
+    pub fn background(&self) -> Color {
+        self.background
+    }
+
+    /// Sets [`background`](Self::background).
+    pub fn set_background(&mut self, background: Color) -> &mut Self {
+        self.background = background;
+        self
+    }
+
+    /// The axes on which this camera culls.
+    pub fn culling(&self) -> Culling {
+        self.culling
+    }
+
+    /// Sets [`culling`](Self::culling).
+    pub fn set_culling(&mut self, culling: Culling) -> &mut Self {
+        self.culling = culling;
+        self
+    }
+
+    /// Where a world point appears on the screen.
+    pub fn world_to_screen(&self, point: impl Into<Vec2>) -> Vec2 {
+        let from_center = Mat2::from_angle(-self.rotation) * (point.into() - self.center);
+        self.viewport.center() + from_center * self.zoom
+    }
+
+    /// The world point under a screen point.
+    pub fn screen_to_world(&self, point: impl Into<Vec2>) -> Vec2 {
+        let from_center = (point.into() - self.viewport.center()) / self.zoom;
+        self.center + Mat2::from_angle(self.rotation) * from_center
+    }
+
+    /// The smallest axis-aligned part of the world that holds all the camera sees.
+    pub fn world_bounds(&self) -> Rect {
+        let half = Mat2::from_angle(self.rotation).abs() * self.viewport.size() * 0.5 / self.zoom;
+        Rect { min: self.center - half, max: self.center + half }
+    }
+}

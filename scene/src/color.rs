@@ -1,0 +1,87 @@
+//! Colours and their text form.
+
+use std::fmt;
+use std::str::FromStr;
+
+use glam::Vec4;
+
+use crate::Error;
+
+/// An sRGB colour with straight (not premultiplied) alpha, 8 bits a channel.
+///
+/// It parses from and prints as `#rrggbb` or `#rrggbbaa`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Color([u8; 4]);
+
+impl Color {
+    /// Opaque white. As a tint it changes nothing.
+    pub const WHITE: Self = Self::rgb(255, 255, 255);
+    /// Opaque black.
+    pub const BLACK: Self = Self::rgb(0, 0, 0);
+    /// Fully transparent.
+    pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
+
+    /// An opaque colour.
+    pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
+        Self([red, green, blue, 255])
+    }
+
+    /// A colour with alpha; 255 is opaque.
+    pub const fn rgba(red: u8, green: u8, blue: u8, alpha: u8) -> Self {
+        Self([red, green, blue, alpha])
+    }
+
+    /// The same colour with another alpha.
+    #[must_use]
+    pub const fn with_alpha(self, alpha: u8) -> Self {
+        Self([self.0[0], self.0[1], self.0[2], alpha])
+    }
+
+    /// Alpha; 255 is opaque.
+    pub const fn alpha(self) -> u8 {
+        self.0[3]
+    }
+
+    /// Red, green, blue and alpha.
+    pub const fn to_array(self) -> [u8; 4] {
+        self.0
+    }
+
+    /// Red, green and blue multiplied by alpha, then alpha, each from 0 to 1.
+    #[inline]
+    pub fn premultiplied(self) -> Vec4 {
+        let straight = Vec4::from_array(self.0.map(f32::from)) / 255.0;
+        straight.with_w(1.0) * straight.w
+    }
+}
+
+impl FromStr for Color {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        text.strip_prefix('#')
+            .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
+            .and_then(|digits| match (digits.len(), u32::from_str_radix(digits, 16)) {
+                (6, Ok(rgb)) => Some(rgb << 8 | 0xff),
+                (8, Ok(rgba)) => Some(rgba),
+                _ => None,
+            })
+            .map(|rgba| Self(rgba.to_be_bytes()))
+            .ok_or_else(|| Error::Color { text: text.to_owned() })
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match u32::from_be_bytes(self.0) {
+            rgba if self.alpha() == 255 => write!(f, "#{:06x}", rgba >> 8),
+            rgba => write!(f, "#{rgba:08x}"),
+        }
+    }
+}
+
+impl fmt::Debug for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,217 @@
+//! The values of a scene file. Each checks itself as it is read, so that an error has a line.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use glam::Vec2;
+use serde::de::{self, value::MapAccessDeserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::Color;
+
+/// A JSON number, before its range is checked.
+struct AnyNumber;
+
+impl de::Visitor<'_> for AnyNumber {
+    type Value = f64;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number")
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<f64, E> {
+        Ok(value)
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<f64, E> {
+        Ok(value as f64)
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<f64, E> {
+        Ok(value as f64)
+    }
+}
+
+/// A number that fits an `f32`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Number(pub f32);
+
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let wide = deserializer.deserialize_f64(AnyNumber)?;
+        match wide as f32 {
+            narrow if narrow.is_finite() => Ok(Self(narrow)),
+            _ => Err(de::Error::custom(format!("{wide:e} is too large; the limit is 3.4e38"))),
+        }
+    }
+}
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 as i32 {
+            whole if f64::from(whole) == f64::from(self.0) => serializer.serialize_i32(whole),
+            _ => serializer.serialize_f32(self.0),
+        }
+    }
+}
+
+/// An angle: degrees in the file, radians here. Saving and loading gives back the same bits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Angle(pub f32);
+
+impl Angle {
+    fn from_degrees(degrees: f64) -> Self {
+        Self(degrees.to_radians() as f32)
+    }
+}
+
+impl<'de> Deserialize<'de> for Angle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let degrees = deserializer.deserialize_f64(AnyNumber)?;
+        Number::deserialize(de::value::F64Deserializer::new(degrees))?;
+        Ok(Self::from_degrees(degrees))
+    }
+}
+
+impl Serialize for Angle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let exact = f64::from(self.0).to_degrees();
+        if !(exact as f32).is_finite() {
+            return Err(serde::ser::Error::custom(format!(
+                "an angle of {exact:e} degrees is too large"
+            )));
+        }
+        // The fewest decimals that read back the same, so that 15 stays 15.
+        let shortest = (0..8)
+            .map(|decimals| (exact * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals))
+            .find(|&degrees| Self::from_degrees(degrees) == *self)
+            .unwrap_or(exact);
+        match shortest as i32 {
+            whole if f64::from(whole) == shortest => serializer.serialize_i32(whole),
+            _ => serializer.serialize_f64(shortest),
+        }
+    }
+}
+
+/// An integer, which tools often write as `3.0`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(super) struct Whole(pub i32);
+
+impl<'de> Deserialize<'de> for Whole {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let wide = deserializer.deserialize_f64(AnyNumber)?;
+        match wide as i32 {
+            whole if f64::from(whole) == wide => Ok(Self(whole)),
+            _ if wide.fract() == 0.0 => {
+                Err(de::Error::custom(format!("{wide:e} is beyond ±{}", i32::MAX)))
+            }
+            _ => Err(de::Error::custom(format!("{wide} is not a whole number"))),
+        }
+    }
+}
+
+/// A list of exactly `N` values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct List<T, const N: usize>(pub [T; N]);
+
+pub(super) type Pair = List<Number, 2>;
+
+impl From<Vec2> for Pair {
+    fn from(vector: Vec2) -> Self {
+        Self(vector.to_array().map(Number))
+    }
+}
+
+impl From<Pair> for Vec2 {
+    fn from(pair: Pair) -> Self {
+        pair.0.map(|number| number.0).into()
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for List<T, N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor<T, const N: usize>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>, const N: usize> de::Visitor<'de> for Visitor<T, N> {
+            type Value = List<T, N>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "a list of {N} values")
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(
+                self,
+                mut list: A,
+            ) -> Result<Self::Value, A::Error> {
+                let mut items = Vec::with_capacity(N);
+                while items.len() < N
+                    && let Some(item) = list.next_element()?
+                {
+                    items.push(item);
+                }
+                let mut length = items.len();
+                while length >= N && list.next_element::<de::IgnoredAny>()?.is_some() {
+                    length += 1;
+                }
+                let exact = items.try_into().ok().filter(|_| length == N);
+                exact.map(List).ok_or_else(|| de::Error::invalid_length(length, &self))
+            }
+        }
+
+        deserializer.deserialize_seq(Visitor(PhantomData))
+    }
+}
+
+impl<T: Serialize, const N: usize> Serialize for List<T, N> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(&self.0)
+    }
+}
+
+/// A colour as text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Hex(pub Color);
+
+impl<'de> Deserialize<'de> for Hex {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.trim().parse().map(Self).map_err(de::Error::custom)
+    }
+}
+
+impl Serialize for Hex {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+/// A JSON object. A derived struct would also accept a list of its fields, which would tie the
+/// format to their order.
+#[derive(Debug, Serialize)]
+#[serde(transparent)]
+pub(super) struct Object<T>(pub Box<T>);
+
+impl<T> From<T> for Object<T> {
+    fn from(fields: T) -> Self {
+        Self(Box::new(fields))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Visitor<T> {
+            type Value = Object<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("an object")
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(map)).map(Object::from)
+            }
+        }
+
+        deserializer.deserialize_map(Visitor(PhantomData))
+    }
+}

@@ -1,0 +1,250 @@
+//! Editing a node. Each setter stores a value and records what kind of change it was.
+
+use std::fmt;
+
+use glam::Vec2;
+
+use super::NodeId;
+use super::node::stored_name;
+use super::tables::{Flags, NodeIndex, Tables};
+use crate::{Blend, Color, Drawable, Image, Sprite};
+
+/// A node to edit, from [`Scene::node_mut`](crate::Scene::node_mut).
+///
+/// [`NodeRef`](crate::NodeRef) describes the properties. Setting one to the value it already has
+/// costs nothing at the next frame.
+pub struct NodeMut<'a> {
+    pub(super) tables: &'a mut Tables,
+    pub(super) id: NodeId,
+}
+
+impl NodeMut<'_> {
+    /// Sets the position, in the parent's space.
+    #[inline]
+    pub fn set_position(&mut self, position: impl Into<Vec2>) -> &mut Self {
+        let position = position.into();
+        self.move_to(|_| position)
+    }
+
+    /// Adds `offset` to the position.
+    #[inline]
+    pub fn translate(&mut self, offset: impl Into<Vec2>) -> &mut Self {
+        let offset = offset.into();
+        self.move_to(|position| position + offset)
+    }
+
+    /// Sets the clockwise rotation.
+    #[inline]
+    pub fn set_rotation(&mut self, radians: f32) -> &mut Self {
+        if let Some(node) = self.accept("rotation", radians, radians.is_finite())
+            && update(&mut self.tables.poses[node.row()].rotation, radians)
+        {
+            self.tables.mark(node, Flags::TURNED);
+        }
+        self
+    }
+
+    /// Sets the scale on each axis.
+    #[inline]
+    pub fn set_scale(&mut self, scale: impl Into<Vec2>) -> &mut Self {
+        let scale = scale.into();
+        if let Some(node) = self.accept("scale", scale, scale.is_finite())
+            && update(&mut self.tables.poses[node.row()].scale, scale)
+        {
+            self.tables.mark(node, Flags::TURNED);
+        }
+        self
+    }
+
+    /// Sets the skew angles.
+    pub fn set_skew(&mut self, radians: impl Into<Vec2>) -> &mut Self {
+        let skew = radians.into();
+        if let Some(node) = self.accept("skew", skew, skew.is_finite())
+            && update(&mut self.tables.poses[node.row()].skew, skew)
+        {
+            self.tables.mark(node, Flags::TURNED);
+        }
+        self
+    }
+
+    /// Sets the opacity, clamped to 0..=1. At 0 the subtree is not submitted at all.
+    pub fn set_opacity(&mut self, opacity: f32) -> &mut Self {
+        if let Some(node) = self.accept("opacity", opacity, !opacity.is_nan())
+            && update(&mut self.tables.paints[node.row()].opacity, opacity.clamp(0.0, 1.0))
+        {
+            self.tables.mark(node, Flags::FADED);
+            self.tables.refresh_shown(node);
+        }
+        self
+    }
+
+    /// Sets the tint.
+    pub fn set_tint(&mut self, tint: Color) -> &mut Self {
+        if let Some(node) = self.live()
+            && update(&mut self.tables.paints[node.row()].tint, tint)
+        {
+            self.tables.mark(node, Flags::FADED);
+            self.tables.refresh_shown(node);
+        }
+        self
+    }
+
+    /// Shows or hides the subtree.
+    pub fn set_visible(&mut self, visible: bool) -> &mut Self {
+        if let Some(node) = self.switch(Flags::VISIBLE, visible) {
+            self.tables.refresh_shown(node);
+        }
+        self
+    }
+
+    /// Sets the order among siblings. The node keeps its age, which breaks ties.
+    pub fn set_z(&mut self, z: i32) -> &mut Self {
+        if let Some(node) = self.live()
+            && update(&mut self.tables.links[node.row()].z, z)
+        {
+            self.tables.mark(node, Flags::REORDERED);
+        }
+        self
+    }
+
+    /// Sets whether children of equal z are ordered by their y.
+    pub fn set_y_sort(&mut self, y_sort: bool) -> &mut Self {
+        if let Some(node) = self.switch(Flags::Y_SORTS, y_sort) {
+            self.tables.mark(node, Flags::REORDERED);
+            let mut next = self.tables.links[node.row()].first_child;
+            while let Some(child) = next.get() {
+                self.tables.heads[child.row()].flags.set(Flags::Y_SORTED, y_sort);
+                next = self.tables.links[child.row()].next;
+            }
+        }
+        self
+    }
+
+    /// Sets how the node's own drawable blends.
+    pub fn set_blend(&mut self, blend: Blend) -> &mut Self {
+        if let Some(node) = self.switch(Flags::ADDITIVE, blend == Blend::Add) {
+            self.tables.mark(node, Flags::REDRAWN);
+        }
+        self
+    }
+
+    /// Sets the name. An empty name is no name.
+    pub fn set_name(&mut self, name: impl Into<String>) -> &mut Self {
+        if let Some(node) = self.live() {
+            self.tables.names[node.row()] = stored_name(name.into());
+        }
+        self
+    }
+
+    /// Replaces what the node shows.
+    pub fn set_drawable(&mut self, drawable: impl Into<Drawable>) -> &mut Self {
+        let drawable = drawable.into();
+        if let Some(node) =
+            self.accept("drawable's size", drawable.bounds().size(), drawable.is_finite())
+        {
+            self.replace_drawable(node, Some(drawable));
+        }
+        self
+    }
+
+    /// Shows `image`. A sprite keeps its region, size, anchor, flips and filter; any other node
+    /// becomes a plain sprite.
+    pub fn set_image(&mut self, image: &Image) -> &mut Self {
+        let sprite = match self.live().and_then(|node| self.tables.drawables[node.row()].as_ref()) {
+            Some(Drawable::Sprite(sprite)) => sprite.clone().with_image(image),
+            _ => Sprite::new(image),
+        };
+        self.set_drawable(sprite)
+    }
+
+    /// Makes the node show nothing itself. Its children stay.
+    pub fn clear_drawable(&mut self) -> &mut Self {
+        if let Some(node) = self.live() {
+            self.replace_drawable(node, None);
+        }
+        self
+    }
+
+    /// The hot path: one 16-byte row and, for the frame's first change, one list entry.
+    #[inline]
+    fn move_to(&mut self, destination: impl FnOnce(Vec2) -> Vec2) -> &mut Self {
+        let node = self.id.index;
+        let Some(head) = self.tables.heads.get_mut(node.row()) else { return self };
+        let position = destination(head.position);
+        if head.generation != self.id.generation || position == head.position {
+            return self;
+        }
+        if !position.is_finite() {
+            refuse(self.tables, node, "position", position);
+            return self;
+        }
+        let before = head.flags;
+        head.flags |= Flags::MOVED;
+        if before.contains(Flags::Y_SORTED) && position.y != head.position.y {
+            head.flags |= Flags::REORDERED;
+        }
+        head.position = position;
+        if !before.intersects(Flags::CHANGES) {
+            self.tables.changed.push(node);
+        }
+        self
+    }
+
+    fn replace_drawable(&mut self, node: NodeIndex, drawable: Option<Drawable>) {
+        let draws = drawable.as_ref().is_some_and(|drawable| !drawable.is_blank());
+        if update(&mut self.tables.drawables[node.row()], drawable) {
+            self.tables.heads[node.row()].flags.set(Flags::DRAWS, draws);
+            self.tables.mark(node, Flags::REDRAWN);
+            self.tables.refresh_shown(node);
+        }
+    }
+
+    /// The node's row, unless the handle is stale.
+    #[inline]
+    fn live(&self) -> Option<NodeIndex> {
+        let head = self.tables.heads.get(self.id.index.row())?;
+        (head.generation == self.id.generation).then_some(self.id.index)
+    }
+
+    /// The node's row, unless the handle is stale or the value must be refused.
+    #[inline]
+    fn accept(
+        &mut self,
+        property: &str,
+        value: impl fmt::Display,
+        finite: bool,
+    ) -> Option<NodeIndex> {
+        let node = self.live()?;
+        if !finite {
+            refuse(self.tables, node, property, value);
+        }
+        finite.then_some(node)
+    }
+
+    /// Sets a flag, and gives the node's row if that changed it.
+    fn switch(&mut self, flag: Flags, on: bool) -> Option<NodeIndex> {
+        let node = self.live().filter(|&node| self.tables.flags(node).contains(flag) != on)?;
+        self.tables.heads[node.row()].flags.toggle(flag);
+        Some(node)
+    }
+}
+
+impl fmt::Debug for NodeMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("NodeMut").field(&self.id).finish()
+    }
+}
+
+/// Stores `value`, and says whether it differed.
+#[inline]
+fn update<T: PartialEq>(slot: &mut T, value: T) -> bool {
+    let differs = *slot != value;
+    *slot = value;
+    differs
+}
+
+#[cold]
+#[inline(never)]
+fn refuse(tables: &mut Tables, node: NodeIndex, property: &str, value: impl fmt::Display) {
+    tables.warn(node, format!("the {property} {value} is not finite and was ignored"));
+}

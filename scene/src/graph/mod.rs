@@ -1,0 +1,266 @@
+//! The node tree. Nothing here recurses, so a tree may be any depth.
+
+mod edit;
+mod hierarchy;
+mod inspect;
+mod node;
+mod paths;
+pub(crate) mod tables;
+
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+
+pub use edit::NodeMut;
+pub use inspect::NodeRef;
+pub use node::Node;
+use tables::{Flags, Head, Links, NodeIndex, Paint, Pose, Tables};
+
+use crate::{Blend, Error, Warning};
+
+/// A handle to a node of one [`Scene`].
+///
+/// Once its node is removed the handle is *stale*, and it never reaches another node. Reading
+/// through a stale handle gives `None`; editing through one does nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId {
+    index: NodeIndex,
+    generation: u32,
+}
+
+impl NodeId {
+    const STALE: Self = Self { index: NodeIndex::NONE, generation: 0 };
+}
+
+/// A tree of nodes, and a record of what changed since it was last drawn.
+///
+/// A value that is NaN or infinite is never stored: the property keeps its earlier value (its
+/// default, on a new node) and a [`Warning`] names the node.
+pub struct Scene {
+    pub(crate) tables: Tables,
+    free_rows: Vec<NodeIndex>,
+    node_count: usize,
+    arrivals: u64,
+    /// Random, so that a handle from another scene is stale here.
+    first_generation: u32,
+}
+
+impl Scene {
+    /// A scene with only a root.
+    pub fn new() -> Self {
+        Self::with_root(Node::group())
+    }
+
+    pub(crate) fn with_root(root: Node) -> Self {
+        let mut scene = Self {
+            tables: Tables::default(),
+            free_rows: Vec::new(),
+            node_count: 0,
+            arrivals: 0,
+            first_generation: RandomState::new().hash_one(0_u8) as u32,
+        };
+        scene.store(root);
+        scene
+    }
+
+    /// The top node. It can be edited like any other, but not removed.
+    #[inline]
+    pub fn root(&self) -> NodeId {
+        self.id(NodeIndex::ROOT)
+    }
+
+    /// The number of nodes, counting the root.
+    pub fn node_count(&self) -> usize {
+        self.node_count
+    }
+
+    /// Whether the node is still in the scene.
+    #[inline]
+    pub fn contains(&self, id: NodeId) -> bool {
+        self.tables.heads.get(id.index.row()).is_some_and(|head| head.generation == id.generation)
+    }
+
+    /// Reads a node; `None` if the handle is stale.
+    #[inline]
+    pub fn node(&self, id: NodeId) -> Option<NodeRef<'_>> {
+        self.contains(id).then_some(NodeRef { scene: self, index: id.index })
+    }
+
+    /// Edits a node. With a stale handle the edits do nothing.
+    #[inline]
+    pub fn node_mut(&mut self, id: NodeId) -> NodeMut<'_> {
+        NodeMut { tables: &mut self.tables, id }
+    }
+
+    /// Finds a node by its [path](NodeRef::path). Without a leading `/` the path starts below
+    /// the root: `"hero/sword"`.
+    pub fn find(&self, path: &str) -> Option<NodeId> {
+        self.tables.find(NodeIndex::ROOT, path).map(|index| self.id(index))
+    }
+
+    /// Adds `node` as the newest child of `parent`.
+    ///
+    /// If `parent` is stale nothing is added, and the returned handle is stale too.
+    pub fn add(&mut self, parent: NodeId, node: Node) -> NodeId {
+        if !self.contains(parent) {
+            return NodeId::STALE;
+        }
+        if !node.is_finite() {
+            return self.add_checking_each_value(parent, node);
+        }
+        let index = self.store(node);
+        self.arrivals += 1;
+        self.tables.link(index, parent.index, self.arrivals);
+        self.id(index)
+    }
+
+    /// Removes a node and its subtree. Returns false for the root or a stale handle.
+    pub fn remove(&mut self, id: NodeId) -> bool {
+        if !self.contains(id) || id.index == NodeIndex::ROOT {
+            return false;
+        }
+        self.tables.unlink(id.index);
+        let mut next = Some(id.index);
+        while let Some(node) = next {
+            next = self.tables.step(node, id.index, true);
+            self.free(node);
+        }
+        true
+    }
+
+    /// Makes a node the newest child of `parent`. Its local transform stays as it is.
+    ///
+    /// Does nothing if either handle is stale.
+    ///
+    /// # Errors
+    /// [`Error::Cycle`] if `parent` is the node itself or below it.
+    pub fn reparent(&mut self, id: NodeId, parent: NodeId) -> Result<(), Error> {
+        if !self.contains(id) || !self.contains(parent) {
+            return Ok(());
+        }
+        let tables = &mut self.tables;
+        let has_children = tables.links[id.index.row()].first_child != NodeIndex::NONE;
+        if id == parent || has_children && tables.lineage(parent.index).any(|at| at == id.index) {
+            return Err(Error::Cycle {
+                node: tables.path(id.index),
+                parent: tables.path(parent.index),
+            });
+        }
+        tables.unlink(id.index);
+        self.arrivals += 1;
+        tables.link(id.index, parent.index, self.arrivals);
+        Ok(())
+    }
+
+    /// Takes the problems found since the last call, while editing or drawing; at most 32.
+    ///
+    /// The window runner prints those that the application leaves to standard error.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        std::mem::take(&mut self.tables.warnings)
+    }
+
+    #[inline]
+    fn id(&self, index: NodeIndex) -> NodeId {
+        NodeId { index, generation: self.tables.heads[index.row()].generation }
+    }
+
+    /// Adds a node through the setters, which name and skip whatever is not finite.
+    #[cold]
+    fn add_checking_each_value(&mut self, parent: NodeId, mut node: Node) -> NodeId {
+        let position = std::mem::take(&mut node.position);
+        let pose = std::mem::replace(&mut node.pose, Pose::IDENTITY);
+        let opacity = std::mem::replace(&mut node.paint.opacity, 1.0);
+        let drawable = node.drawable.take();
+        let id = self.add(parent, node);
+        let mut added = self.node_mut(id);
+        added.set_position(position).set_opacity(opacity);
+        added.set_rotation(pose.rotation).set_scale(pose.scale).set_skew(pose.skew);
+        if let Some(drawable) = drawable {
+            added.set_drawable(drawable);
+        }
+        id
+    }
+
+    /// Puts `node` in a free row, with no parent yet.
+    fn store(&mut self, node: Node) -> NodeIndex {
+        let index = self.free_rows.pop().unwrap_or_else(|| self.new_row());
+        let (tables, row) = (&mut self.tables, index.row());
+        let head = &mut tables.heads[row];
+        head.position = node.position;
+        head.flags.set(Flags::VISIBLE, node.visible);
+        head.flags.set(Flags::Y_SORTS, node.y_sort);
+        head.flags.set(Flags::ADDITIVE, node.blend == Blend::Add);
+        head.flags.set(Flags::DRAWS, node.drawable.as_ref().is_some_and(|d| !d.is_blank()));
+        tables.poses[row] = node.pose;
+        tables.paints[row] = node.paint;
+        tables.links[row] = Links { z: node.z, ..Links::DETACHED };
+        tables.drawables[row] = node.drawable;
+        tables.names[row] = node.name;
+        let shown = tables.shows(index);
+        tables.heads[row].flags.set(Flags::SHOWN, shown);
+        self.node_count += 1;
+        index
+    }
+
+    fn new_row(&mut self) -> NodeIndex {
+        let tables = &mut self.tables;
+        let index = NodeIndex(tables.heads.len() as u32);
+        tables.heads.push(Head {
+            generation: self.first_generation,
+            flags: Flags::empty(),
+            position: glam::Vec2::ZERO,
+        });
+        tables.poses.push(Pose::IDENTITY);
+        tables.paints.push(Paint::IDENTITY);
+        tables.links.push(Links::DETACHED);
+        tables.drawables.push(None);
+        tables.names.push(None);
+        index
+    }
+
+    /// Frees one row. Its links stay, since the walk that frees a subtree still follows them.
+    fn free(&mut self, node: NodeIndex) {
+        let tables = &mut self.tables;
+        tables.drawables[node.row()] = None;
+        tables.names[node.row()] = None;
+        tables.mark(node, Flags::FREED);
+        let head = &mut tables.heads[node.row()];
+        head.flags = Flags::FREED;
+        head.generation = head.generation.wrapping_add(1);
+        // A row that has used every generation is retired, so that no old handle comes alive.
+        if head.generation.wrapping_add(1) != self.first_generation {
+            self.free_rows.push(node);
+        }
+        self.node_count -= 1;
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scene").field("nodes", &self.node_count).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_retired_before_its_generation_wraps() {
+        let mut scene = Scene::new();
+        let first = scene.add(scene.root(), Node::group());
+        scene.remove(first);
+        scene.tables.heads[first.index.row()].generation = first.generation.wrapping_sub(2);
+        for _ in 0..4 {
+            let later = scene.add(scene.root(), Node::group());
+            assert!(scene.contains(later) && !scene.contains(first));
+            scene.remove(later);
+            assert!(!scene.contains(first));
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The description of a node that is about to be added.
+
+use glam::Vec2;
+
+use super::tables::{Paint, Pose};
+use crate::{Blend, Color, Drawable, Rectangle, Sprite};
+
+/// A node to pass to [`Scene::add`](crate::Scene::add).
+///
+/// Each method sets the property that [`NodeRef`](crate::NodeRef) describes.
+#[derive(Clone, Debug)]
+#[must_use = "a node does nothing until it is added to a scene"]
+pub struct Node {
+    pub(crate) name: Option<Box<str>>,
+    pub(crate) position: Vec2,
+    pub(crate) pose: Pose,
+    pub(crate) paint: Paint,
+    pub(crate) z: i32,
+    pub(crate) visible: bool,
+    pub(crate) y_sort: bool,
+    pub(crate) blend: Blend,
+    pub(crate) drawable: Option<Drawable>,
+}
+
+impl Node {
+    /// A node that shows nothing itself.
+    #[inline]
+    pub fn group() -> Self {
+        Self {
+            name: None,
+            position: Vec2::ZERO,
+            pose: Pose::IDENTITY,
+            paint: Paint::IDENTITY,
+            z: 0,
+            visible: true,
+            y_sort: false,
+            blend: Blend::Normal,
+            drawable: None,
+        }
+    }
+
+    /// A node that shows `drawable`.
+    #[inline]
+    pub fn new(drawable: impl Into<Drawable>) -> Self {
+        Self { drawable: Some(drawable.into()), ..Self::group() }
+    }
+
+    /// A node that shows an [`Image`](crate::Image) or a [`Sprite`].
+    #[inline]
+    pub fn sprite(sprite: impl Into<Sprite>) -> Self {
+        Self::new(sprite.into())
+    }
+
+    /// A node that shows a filled rectangle, centred on it.
+    pub fn rect(size: impl Into<Vec2>, color: Color) -> Self {
+        Self::new(Rectangle::new(size, color))
+    }
+
+    /// Sets the name. An empty name is no name.
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.name = stored_name(name.into());
+        self
+    }
+
+    /// Sets the position from two numbers.
+    #[inline]
+    pub fn at(self, x: f32, y: f32) -> Self {
+        self.with_position([x, y])
+    }
+
+    /// Sets the position, in the parent's space.
+    #[inline]
+    pub fn with_position(mut self, position: impl Into<Vec2>) -> Self {
+        self.position = position.into();
+        self
+    }
+
+    /// Sets the clockwise rotation.
+    pub fn with_rotation(mut self, radians: f32) -> Self {
+        self.pose.rotation = radians;
+        self
+    }
+
+    /// Sets the scale on each axis.
+    pub fn with_scale(mut self, scale: impl Into<Vec2>) -> Self {
+        self.pose.scale = scale.into();
+        self
+    }
+
+    /// Sets the skew angles.
+    pub fn with_skew(mut self, radians: impl Into<Vec2>) -> Self {
+        self.pose.skew = radians.into();
+        self
+    }
+
+    /// Sets the order among siblings.
+    pub fn with_z(mut self, z: i32) -> Self {
+        self.z = z;
+        self
+    }
+
+    /// Sets the opacity, clamped to 0..=1.
+    pub fn with_opacity(mut self, opacity: f32) -> Self {
+        self.paint.opacity = opacity.clamp(0.0, 1.0);
+        self
+    }
+
+    /// Sets the tint.
+    pub fn with_tint(mut self, tint: Color) -> Self {
+        self.paint.tint = tint;
+        self
+    }
+
+    /// Shows or hides the subtree.
+    pub fn with_visible(mut self, visible: bool) -> Self {
+        self.visible = visible;
+        self
+    }
+
+    /// Sets whether children of equal z are ordered by their y.
+    pub fn with_y_sort(mut self, y_sort: bool) -> Self {
+        self.y_sort = y_sort;
+        self
+    }
+
+    /// Sets how the node's own drawable blends.
+    pub fn with_blend(mut self, blend: Blend) -> Self {
+        self.blend = blend;
+        self
+    }
+
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        self.position.is_finite()
+            && self.pose.rotation.is_finite()
+            && self.pose.scale.is_finite()
+            && self.pose.skew.is_finite()
+            && self.paint.opacity.is_finite()
+            && self.drawable.as_ref().is_none_or(Drawable::is_finite)
+    }
+}
+
+pub(crate) fn stored_name(name: String) -> Option<Box<str>> {
+    (!name.is_empty()).then(|| name.into())
+}

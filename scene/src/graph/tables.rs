@@ -1,0 +1,256 @@
+//! The graph's storage: one flat array for each group of fields that is read together.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Mat2, Vec2, Vec4};
+
+use crate::{Color, Drawable, Warning};
+
+/// The most warnings that wait to be taken. A fault that repeats every frame must not fill memory.
+const MAX_WARNINGS: usize = 32;
+
+/// A node's row in the tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeIndex(pub u32);
+
+impl NodeIndex {
+    /// The root, which is never removed.
+    pub const ROOT: Self = Self(0);
+    /// No node.
+    pub const NONE: Self = Self(u32::MAX);
+
+    /// The row as an array index.
+    #[inline]
+    pub fn row(self) -> usize {
+        self.0 as usize
+    }
+
+    /// `None` for [`NONE`](Self::NONE).
+    #[inline]
+    pub fn get(self) -> Option<Self> {
+        (self != Self::NONE).then_some(self)
+    }
+}
+
+bitflags::bitflags! {
+    /// A node's switches, and what changed since a renderer last took the changes.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Flags: u32 {
+        /// Changed: position.
+        const MOVED = 1;
+        /// Changed: rotation, scale or skew.
+        const TURNED = 1 << 1;
+        /// Changed: opacity or tint.
+        const FADED = 1 << 2;
+        /// Changed: the drawable or its blending.
+        const REDRAWN = 1 << 3;
+        /// Changed: the subtree's place in paint order, or the order within it.
+        const REORDERED = 1 << 4;
+        /// Changed: the node has a new parent.
+        const PLACED = 1 << 5;
+        /// Changed: `SHOWN` flipped, perhaps more than once.
+        const TOGGLED = 1 << 6;
+        /// Changed: the node in this row was removed. Another may have taken the row since.
+        const FREED = 1 << 7;
+        /// All of the above.
+        const CHANGES = 0xff;
+
+        /// Not hidden by the user.
+        const VISIBLE = 1 << 8;
+        /// The drawable blends additively.
+        const ADDITIVE = 1 << 9;
+        /// The children are ordered by y.
+        const Y_SORTS = 1 << 10;
+        /// The parent has `Y_SORTS`.
+        const Y_SORTED = 1 << 11;
+        /// The node has a drawable that is not blank.
+        const DRAWS = 1 << 12;
+        /// The subtree-drawable flag: visible, not faded out, and it `DRAWS` or has a shown child.
+        const SHOWN = 1 << 13;
+    }
+}
+
+/// All that moving a node touches, in 16 bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Head {
+    /// Matches the handle of the node that lives in this row.
+    pub generation: u32,
+    /// Switches and changes.
+    pub flags: Flags,
+    /// In the parent's space.
+    pub position: Vec2,
+}
+
+/// The linear part of a node's transform.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    /// Clockwise, in radians.
+    pub rotation: f32,
+    /// Applied first.
+    pub scale: Vec2,
+    /// Angles in radians, as CSS `skew(x, y)`.
+    pub skew: Vec2,
+}
+
+impl Pose {
+    /// No rotation, scale or skew.
+    pub const IDENTITY: Self = Self { rotation: 0.0, scale: Vec2::ONE, skew: Vec2::ZERO };
+
+    /// rotate × skew × scale.
+    #[inline]
+    pub fn matrix(&self) -> Mat2 {
+        let (sin, cos) = if self.rotation == 0.0 { (0.0, 1.0) } else { self.rotation.sin_cos() };
+        let (mut x_axis, mut y_axis) = (Vec2::new(cos, sin), Vec2::new(-sin, cos));
+        if self.skew != Vec2::ZERO {
+            (x_axis, y_axis) =
+                (x_axis + y_axis * self.skew.y.tan(), y_axis + x_axis * self.skew.x.tan());
+        }
+        Mat2::from_cols(x_axis * self.scale.x, y_axis * self.scale.y)
+    }
+}
+
+/// The colour that a node multiplies its subtree by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Paint {
+    /// Straight alpha.
+    pub tint: Color,
+    /// From 0 to 1.
+    pub opacity: f32,
+}
+
+impl Paint {
+    /// Changes nothing.
+    pub const IDENTITY: Self = Self { tint: Color::WHITE, opacity: 1.0 };
+
+    /// Tint and opacity as one premultiplied factor.
+    #[inline]
+    pub fn factor(&self) -> Vec4 {
+        if *self == Self::IDENTITY { Vec4::ONE } else { self.tint.premultiplied() * self.opacity }
+    }
+}
+
+/// A node's place in the tree. Siblings are linked in insertion order.
+#[derive(Clone, Copy, Debug)]
+pub struct Links {
+    /// `NONE` for the root.
+    pub parent: NodeIndex,
+    /// The oldest child.
+    pub first_child: NodeIndex,
+    /// The newest child.
+    pub last_child: NodeIndex,
+    /// The next older sibling.
+    pub previous: NodeIndex,
+    /// The next newer sibling.
+    pub next: NodeIndex,
+    /// Children that have `SHOWN`. As a count, a removal need not look at the others.
+    pub shown_children: u32,
+    /// Order among siblings.
+    pub z: i32,
+    /// Rises with every insertion, so it orders siblings without walking them.
+    pub arrival: u64,
+}
+
+impl Links {
+    pub(crate) const DETACHED: Self = Self {
+        parent: NodeIndex::NONE,
+        first_child: NodeIndex::NONE,
+        last_child: NodeIndex::NONE,
+        previous: NodeIndex::NONE,
+        next: NodeIndex::NONE,
+        shown_children: 0,
+        z: 0,
+        arrival: 0,
+    };
+}
+
+/// Every node of a scene. All the per-node arrays have the same length.
+#[derive(Debug, Default)]
+pub struct Tables {
+    /// By node.
+    pub heads: Vec<Head>,
+    /// By node.
+    pub poses: Vec<Pose>,
+    /// By node.
+    pub paints: Vec<Paint>,
+    /// By node.
+    pub links: Vec<Links>,
+    /// By node.
+    pub drawables: Vec<Option<Drawable>>,
+    /// By node.
+    pub names: Vec<Option<Box<str>>>,
+    /// Each row that has a change flag, once. It cannot outgrow the tables if nobody draws.
+    pub changed: Vec<NodeIndex>,
+    /// Counts the times that a renderer took the changes. One that missed a turn must rebuild.
+    pub revision: u64,
+    /// Tells scenes apart by address, and tells a renderer when this one is gone.
+    pub identity: Arc<()>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl Tables {
+    /// The flags of `node`.
+    #[inline]
+    pub fn flags(&self, node: NodeIndex) -> Flags {
+        self.heads[node.row()].flags
+    }
+
+    /// The transform from the space of `node` to its parent's.
+    #[inline]
+    pub fn local_matrix(&self, node: NodeIndex) -> Affine2 {
+        Affine2::from_mat2_translation(
+            self.poses[node.row()].matrix(),
+            self.heads[node.row()].position,
+        )
+    }
+
+    /// The children of `node`, oldest first.
+    #[inline]
+    pub fn children(&self, node: NodeIndex) -> impl Iterator<Item = NodeIndex> + '_ {
+        let first = self.links[node.row()].first_child;
+        std::iter::successors(first.get(), |child| self.links[child.row()].next.get())
+    }
+
+    /// `node`, its parent, and so on up to the root.
+    #[inline]
+    pub fn lineage(&self, node: NodeIndex) -> impl Iterator<Item = NodeIndex> + '_ {
+        std::iter::successors(node.get(), |at| self.links[at.row()].parent.get())
+    }
+
+    /// The node after `at` in a parents-first walk of the subtree of `top`, with no stack.
+    /// The children of `at` are skipped unless `descend`.
+    #[inline]
+    pub fn step(&self, mut at: NodeIndex, top: NodeIndex, descend: bool) -> Option<NodeIndex> {
+        if descend && let Some(child) = self.links[at.row()].first_child.get() {
+            return Some(child);
+        }
+        while at != top {
+            let links = &self.links[at.row()];
+            if let Some(sibling) = links.next.get() {
+                return Some(sibling);
+            }
+            at = links.parent;
+        }
+        None
+    }
+
+    /// Records a problem with `node` for the application to take.
+    #[cold]
+    pub fn warn(&mut self, node: NodeIndex, message: String) {
+        if self.warnings.len() < MAX_WARNINGS {
+            let warning = Warning { node: self.path(node), message };
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn mark(&mut self, node: NodeIndex, change: Flags) {
+        let flags = &mut self.heads[node.row()].flags;
+        let listed = flags.intersects(Flags::CHANGES);
+        *flags |= change;
+        if !listed {
+            self.changed.push(node);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Plain pixels, as drawn or as saved.
+
+use std::fmt;
+use std::path::Path;
+
+use glam::UVec2;
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
+
+use super::decode;
+use crate::{Color, Error, disk};
+
+/// Pixels in main memory: sRGB with straight alpha, 4 bytes each, rows from the top.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Picture {
+    size: UVec2,
+    rgba: Vec<u8>,
+}
+
+impl Picture {
+    /// Wraps `rgba`.
+    ///
+    /// # Errors
+    /// If the size is 0, over the [limits](crate::limits) or does not match `rgba`.
+    pub fn new(size: impl Into<UVec2>, rgba: Vec<u8>) -> Result<Self, Error> {
+        Self::checked("picture", size.into(), rgba)
+    }
+
+    /// Loads an image file.
+    ///
+    /// # Errors
+    /// As [`Image::load`](crate::Image::load).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        decode::decode(&path.display().to_string(), &disk::read(path)?)
+    }
+
+    /// Width and height in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// The pixel in column `x` of row `y`; `None` outside the picture.
+    pub fn pixel(&self, x: u32, y: u32) -> Option<Color> {
+        (x < self.size.x && y < self.size.y).then(|| {
+            let [red, green, blue, alpha] = self.rgba.as_chunks().0[(y * self.size.x + x) as usize];
+            Color::rgba(red, green, blue, alpha)
+        })
+    }
+
+    /// All the bytes.
+    pub fn rgba(&self) -> &[u8] {
+        &self.rgba
+    }
+
+    /// All the bytes, without a copy.
+    pub fn into_rgba(self) -> Vec<u8> {
+        self.rgba
+    }
+
+    /// Writes a PNG file.
+    ///
+    /// # Errors
+    /// If it cannot be written. An existing file is then left as it was.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        let mut png = Vec::new();
+        PngEncoder::new(&mut png)
+            .write_image(&self.rgba, self.size.x, self.size.y, ExtendedColorType::Rgba8)
+            .map_err(|cause| Error::Image {
+                name: path.display().to_string(),
+                cause: cause.to_string(),
+            })?;
+        disk::write(path, &png)
+    }
+
+    pub(super) fn checked(name: &str, size: UVec2, rgba: Vec<u8>) -> Result<Self, Error> {
+        decode::check_size(name, size)?;
+        let needed = size.x as usize * size.y as usize * 4;
+        if rgba.len() != needed {
+            let cause =
+                format!("{}×{} pixels need {needed} bytes, not {}", size.x, size.y, rgba.len());
+            return Err(Error::Image { name: name.to_owned(), cause });
+        }
+        Ok(Self { size, rgba })
+    }
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Picture({}×{})", self.size.x, self.size.y)
+    }
+}

@@ -1,0 +1,24 @@
+//! The largest inputs that are accepted. Anything larger is refused before it is decoded.
+//!
+//! A later version may raise these.
+
+/// Bytes in a scene file or an image file.
+pub const FILE_BYTES: u64 = 512 << 20;
+
+/// Levels of nodes in a scene file, counting the root. Scenes built in code have no such limit.
+pub const FILE_DEPTH: usize = 256;
+
+/// Nodes in a scene file.
+pub const FILE_NODES: usize = 2_000_000;
+
+/// Pixels in all the images that one scene file names: 2 GiB once decoded.
+pub const FILE_IMAGE_PIXELS: u64 = 1 << 29;
+
+/// Width or height of a scene file's picture, in pixels. Every adapter can draw this size.
+pub const PICTURE_SIDE: u32 = 8192;
+
+/// Width or height of an image, in pixels.
+pub const IMAGE_SIDE: u32 = 32_768;
+
+/// Pixels in an image: 8192 × 8192.
+pub const IMAGE_PIXELS: u64 = 1 << 26;

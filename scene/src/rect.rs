@@ -1,0 +1,57 @@
+//! Axis-aligned rectangles.
+
+use glam::Vec2;
+
+/// An axis-aligned rectangle, with y pointing down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    /// The top-left corner.
+    pub min: Vec2,
+    /// The bottom-right corner.
+    pub max: Vec2,
+}
+
+impl Rect {
+    /// A rectangle from its top-left corner and its size.
+    pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { min: Vec2::new(x, y), max: Vec2::new(x + width, y + height) }
+    }
+
+    /// Width and height.
+    #[inline]
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// The middle.
+    #[inline]
+    pub fn center(self) -> Vec2 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// Whether it has no area.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        !self.min.cmplt(self.max).all()
+    }
+
+    /// Whether `point` is inside. The top and left edges count; the bottom and right do not.
+    pub fn contains(self, point: impl Into<Vec2>) -> bool {
+        let point = point.into();
+        self.min.cmple(point).all() && point.cmplt(self.max).all()
+    }
+
+    /// The part shared with `other`, which [is empty](Self::is_empty) if they do not overlap.
+    #[inline]
+    #[must_use]
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// The smallest rectangle that holds both.
+    #[inline]
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+}

@@ -1,0 +1,17 @@
+//! The WGSL of the Hitofude renderer, as constants.
+//!
+//! This crate holds text and knows nothing about wgpu. It belongs to the `hitofude` crate of the
+//! same version: bindings and layouts are not public API.
+//!
+//! ```
+//! assert!(hitofude_shaders::QUADS.contains("@vertex"));
+//! ```
+
+/// Draws pages of quads: the one pipeline that every drawable goes through.
+pub const QUADS: &str = concat!(include_str!("quads.wgsl"), include_str!("srgb.wgsl"));
+
+/// Scatters one buffer of edits into the renderer's tables.
+pub const PATCH: &str = include_str!("patch.wgsl");
+
+/// Copies a finished picture to a target that can only be written as sRGB.
+pub const COPY: &str = concat!(include_str!("copy.wgsl"), include_str!("srgb.wgsl"));

@@ -1,0 +1,42 @@
+// Every table is addressed in units of 8 bytes here, whatever its rows hold.
+
+// The edits to one table: `rows` row numbers at `indices`, then their contents at `contents`.
+// Both are offsets into `Patch.words`.
+struct Section {
+    rows: u32,
+    units_per_row: u32,
+    indices: u32,
+    contents: u32,
+}
+
+struct Patch {
+    sections: array<Section, 4>,
+    words: array<u32>,
+}
+
+@group(0) @binding(0) var<storage, read> edits: Patch;
+@group(0) @binding(1) var<storage, read_write> quads: array<vec2u>;
+@group(0) @binding(2) var<storage, read_write> offsets: array<vec2u>;
+@group(0) @binding(3) var<storage, read_write> bases: array<vec2u>;
+@group(0) @binding(4) var<storage, read_write> pages: array<vec2u>;
+
+const WORKGROUP_SIZE: u32 = 64;
+
+// x is a unit within a section; y picks the section.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn scatter(@builtin(global_invocation_id) id: vec3u) {
+    let section = edits.sections[id.y];
+    let row = id.x / section.units_per_row;
+    if row >= section.rows {
+        return;
+    }
+    let to = edits.words[section.indices + row] * section.units_per_row + id.x % section.units_per_row;
+    let at = section.contents + 2u * id.x;
+    let unit = vec2u(edits.words[at], edits.words[at + 1u]);
+    switch id.y {
+        case 0u: { quads[to] = unit; }
+        case 1u: { offsets[to] = unit; }
+        case 2u: { bases[to] = unit; }
+        default: { pages[to] = unit; }
+    }
+}
