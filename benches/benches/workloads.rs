@@ -1,0 +1,5 @@
+//! `cargo bench` times every workload.
+
+fn main() -> std::process::ExitCode {
+    hitofude_benches::main()
+}
