@@ -29,7 +29,9 @@ impl Batch {
     /// Clears the scene's change flags. Nodes that have an entry and only moved are done here.
     pub(super) fn take_changes(&mut self, tables: &mut Tables) {
         let mut changed = std::mem::take(&mut tables.changed);
-        let mut followed = 0;
+        let mut followed = changed.len();
+        self.palette.slide(&mut changed, &mut tables.heads);
+        followed -= changed.len();
         for &node in &changed {
             let head = &mut tables.heads[node.row()];
             let mut changes = head.flags & Flags::CHANGES;
@@ -38,10 +40,7 @@ impl Batch {
                 && changes.intersects(MOTION)
                 && !changes.contains(Flags::FREED)
             {
-                if changes & MOTION != Flags::MOVED || !self.palette.try_slide(entry, head.position)
-                {
-                    self.palette.follow(entry, node, changes, tables);
-                }
+                self.palette.follow(entry, node, changes, tables);
                 followed += 1;
                 changes -= MOTION;
             }
@@ -49,7 +48,7 @@ impl Batch {
                 self.work.structural.push((node, changes));
             }
         }
-        self.visited += followed;
+        self.visited += followed as u64;
         changed.clear();
         tables.changed = changed;
     }

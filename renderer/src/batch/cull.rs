@@ -19,6 +19,14 @@ const WORTH_A_PAGE: u32 = PAGE_SIZE as u32 / 2;
 /// Changed pages that a frame measures even though they pass [`Batch::probes_pass`].
 const SPARE_MEASUREMENTS: u32 = 16;
 
+/// Probing misses the cache, so in a scene of at least this many pages, one that passed is taken on
+/// trust and probed again only every few frames.
+const TRUSTING_PAGES: usize = 256;
+const TRUSTED_FRAMES: usize = 8;
+
+/// This many trusted pages failing in a row mean that the view has changed, and end all trust.
+const MAX_LETDOWNS: u32 = 3;
+
 /// The part of the world that must be drawn. It is endless along an axis that is not culled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sight {
@@ -64,6 +72,7 @@ pub(crate) struct DrawList {
     pub quads: u64,
     /// The loose pages of each chapter. They stay with it, so that an edit rewrites only its own.
     loose: Vec<Vec<PageId>>,
+    allowance: Allowance,
     /// The sight and the batch's version that the list was made for.
     made_for: Option<(Sight, u64)>,
 }
@@ -71,6 +80,25 @@ pub(crate) struct DrawList {
 impl DrawList {
     pub fn was_made_for(&self, sight: &Sight) -> bool {
         self.made_for.is_some_and(|(earlier, _)| earlier == *sight)
+    }
+}
+
+/// The shortcuts that one cull may take.
+#[derive(Debug, Default)]
+struct Allowance {
+    measurements: u32,
+    /// By page: whether it passed when it was last probed.
+    trusted: Vec<bool>,
+    letdowns: u32,
+    turn: usize,
+}
+
+impl Allowance {
+    fn renew(&mut self, pages: usize) {
+        self.measurements = SPARE_MEASUREMENTS;
+        self.trusted.resize(pages, false);
+        self.letdowns = if pages < TRUSTING_PAGES { MAX_LETDOWNS } else { 0 };
+        self.turn = (self.turn + 1) % TRUSTED_FRAMES;
     }
 }
 
@@ -101,12 +129,12 @@ impl Batch {
         list.pages.push(PageId::NONE);
         list.quads = 0;
         list.loose.resize_with(self.order.chapters.len(), Vec::new);
-        let mut spare = SPARE_MEASUREMENTS;
+        list.allowance.renew(self.order.pages.len());
         for position in 0..self.order.sequence.len() {
             let chapter = self.order.sequence[position];
             if !self.order.chapters[chapter.row()].bounds.is_some_and(|bounds| sight.misses(bounds))
             {
-                self.cull_chapter(list, sight, chapter, &mut spare);
+                self.cull_chapter(list, sight, chapter);
             }
         }
         true
@@ -119,18 +147,12 @@ impl Batch {
         }
     }
 
-    fn cull_chapter(
-        &mut self,
-        list: &mut DrawList,
-        sight: &Sight,
-        chapter: ChapterId,
-        spare: &mut u32,
-    ) {
+    fn cull_chapter(&mut self, list: &mut DrawList, sight: &Sight, chapter: ChapterId) {
         let mut gathering = Gathering { chapter, used: 0, slots: EMPTY_SLOTS, len: 0 };
         let mut bounds = Some(NOWHERE);
         for position in 0..self.order.chapters[chapter.row()].pages.len() {
             let page = self.order.chapters[chapter.row()].pages[position];
-            match self.judge(page, sight, spare) {
+            match self.judge(page, sight, &mut list.allowance) {
                 Verdict::Nothing => {}
                 Verdict::Whole => {
                     if gathering.len > 0 {
@@ -174,13 +196,13 @@ impl Batch {
     }
 
     #[inline]
-    fn judge(&mut self, page: PageId, sight: &Sight, spare: &mut u32) -> Verdict {
+    fn judge(&mut self, page: PageId, sight: &Sight, allowance: &mut Allowance) -> Verdict {
         if self.order.pages[page.row()].extent == Extent::Unknown {
             // A page that changes every frame is not worth measuring while it is plainly in view.
-            if *spare == 0 && self.probes_pass(page, sight) {
+            if allowance.measurements == 0 && self.probes_pass(page, sight, allowance) {
                 return Verdict::Whole;
             }
-            *spare = spare.saturating_sub(1);
+            allowance.measurements = allowance.measurements.saturating_sub(1);
             self.measure(page);
         }
         let len = self.order.pages[page.row()].len;
@@ -192,7 +214,7 @@ impl Batch {
                 slots if sight.bounds.min.y == f32::NEG_INFINITY => return verdict(slots, all),
                 slots => slots,
             },
-            _ => match self.judge_moving(page, sight) {
+            _ => match self.judge_moving(page, sight, allowance) {
                 Some(verdict) => return verdict,
                 None => all,
             },
@@ -204,10 +226,15 @@ impl Batch {
 
     /// A verdict on a live page, if one can be had without testing each quad.
     #[inline]
-    fn judge_moving(&self, page: PageId, sight: &Sight) -> Option<Verdict> {
+    fn judge_moving(
+        &self,
+        page: PageId,
+        sight: &Sight,
+        allowance: &mut Allowance,
+    ) -> Option<Verdict> {
         let boxes = self.extents.boxes(page);
         if boxes.is_empty() {
-            return self.probes_pass(page, sight).then_some(Verdict::Whole);
+            return self.probes_pass(page, sight, allowance).then_some(Verdict::Whole);
         }
         let (mut all_miss, mut all_near) = (true, true);
         for local in boxes {
@@ -221,10 +248,19 @@ impl Batch {
     /// Whether four quads of a well-filled page are all in view, which means that most are.
     /// They are unevenly spaced, so that they do not all fall in one column of a grid.
     #[inline]
-    fn probes_pass(&self, page: PageId, sight: &Sight) -> bool {
+    fn probes_pass(&self, page: PageId, sight: &Sight, allowance: &mut Allowance) -> bool {
+        let trusted = &mut allowance.trusted[page.row()];
+        let trusting = *trusted && allowance.letdowns < MAX_LETDOWNS;
+        if trusting && page.row() % TRUSTED_FRAMES != allowance.turn {
+            return true;
+        }
         let ids = self.order.quads_of(page);
-        ids.len() >= WORTH_A_PAGE as usize
-            && [0, 11, 24, ids.len() - 1].iter().all(|&slot| self.sees(ids[slot], sight))
+        *trusted = ids.len() >= WORTH_A_PAGE as usize
+            && [0, 11, 24, ids.len() - 1].iter().all(|&slot| self.sees(ids[slot], sight));
+        if trusting {
+            allowance.letdowns = if *trusted { 0 } else { allowance.letdowns + 1 };
+        }
+        *trusted
     }
 
     #[inline]

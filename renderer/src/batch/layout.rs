@@ -1,7 +1,7 @@
 //! The rows of the GPU's tables. A test compares them with the WGSL.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat2, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
 /// Quad ids in a page.
 pub(crate) const PAGE_SIZE: usize = 64;
@@ -90,11 +90,6 @@ pub(crate) struct Basis {
 impl Basis {
     pub const IDENTITY: Self =
         Self { x_axis: Vec2::X, y_axis: Vec2::Y, tint: [255; 4], padding: 0 };
-
-    #[inline]
-    pub fn linear(&self) -> Mat2 {
-        Mat2::from_cols(self.x_axis, self.y_axis)
-    }
 
     #[inline]
     pub fn apply(&self, vector: Vec2) -> Vec2 {

@@ -42,6 +42,18 @@ impl<T> Mirrored<T> {
         }
     }
 
+    /// For changing many rows in one loop.
+    #[inline]
+    pub fn writer(&mut self) -> Writer<'_, T> {
+        Writer {
+            rows: &mut self.rows,
+            dirty: &mut self.dirty,
+            any_dirty: &mut self.any_dirty,
+            word: 0,
+            bits: 0,
+        }
+    }
+
     /// The shortest range that holds every dirty row, and how many are dirty.
     pub fn dirty_span(&self) -> Option<(Range<usize>, usize)> {
         if !self.any_dirty {
@@ -78,6 +90,50 @@ impl<T> Deref for Mirrored<T> {
     #[inline]
     fn deref(&self) -> &[T] {
         &self.rows
+    }
+}
+
+/// Changes rows, and keeps their dirty bits in a register while they fall in one word.
+pub(crate) struct Writer<'a, T> {
+    rows: &'a mut [T],
+    dirty: &'a mut [u64],
+    any_dirty: &'a mut bool,
+    word: usize,
+    bits: u64,
+}
+
+impl<T> Writer<'_, T> {
+    #[inline]
+    pub fn get(&self, row: usize) -> T
+    where
+        T: Copy,
+    {
+        self.rows[row]
+    }
+
+    #[inline]
+    pub fn set(&mut self, row: usize, value: T) {
+        self.rows[row] = value;
+        if row / 64 != self.word {
+            self.store_bits();
+            self.word = row / 64;
+        }
+        self.bits |= 1 << (row % 64);
+    }
+
+    #[inline]
+    fn store_bits(&mut self) {
+        if self.bits != 0 {
+            self.dirty[self.word] |= std::mem::take(&mut self.bits);
+            *self.any_dirty = true;
+        }
+    }
+}
+
+impl<T> Drop for Writer<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.store_bits();
     }
 }
 

@@ -7,7 +7,7 @@
 use hitofude_scene::Rect;
 
 use super::layout::{PAGE_SIZE, PageId, QuadId, Slots};
-use super::mirrored::{Mirrored, set_bits};
+use super::mirrored::Mirrored;
 use super::quads::Quads;
 
 const CHAPTER_SIZE: usize = 64;
@@ -44,8 +44,8 @@ pub(crate) struct Page {
     pub len: u32,
     pub chapter: ChapterId,
     pub extent: Extent,
-    /// Slots that were lifted and await [`Order::close_gaps`].
-    gaps: u64,
+    /// Quads that were lifted and await [`Order::close_gaps`].
+    gaps: u32,
 }
 
 #[derive(Debug)]
@@ -72,8 +72,8 @@ pub(crate) struct Order {
     pub sequence: Vec<ChapterId>,
     free_pages: Vec<PageId>,
     free_chapters: Vec<ChapterId>,
-    /// Pages that have gaps.
-    thinned: Vec<PageId>,
+    /// Pages that have gaps, each with the first quad lifted from it.
+    thinned: Vec<(PageId, QuadId)>,
     spill: Vec<QuadId>,
 }
 
@@ -97,31 +97,32 @@ impl Order {
     #[inline]
     pub fn lift(&mut self, quads: &mut Quads, id: QuadId) {
         if let Some(page) = std::mem::replace(&mut quads[id].page, PageId::NONE).get() {
-            let slot = self.slot_of(page, id);
             let gaps = &mut self.pages[page.row()].gaps;
             if *gaps == 0 {
-                self.thinned.push(page);
+                self.thinned.push((page, id));
             }
-            *gaps |= 1 << slot;
+            *gaps += 1;
         }
     }
 
     pub fn close_gaps(&mut self, quads: &mut Quads) {
-        while let Some(page) = self.thinned.pop() {
-            let gaps = std::mem::take(&mut self.pages[page.row()].gaps);
+        while let Some((page, first)) = self.thinned.pop() {
             let len = self.pages[page.row()].len as usize;
-            let kept = len - gaps.count_ones() as usize;
+            let kept = len - std::mem::take(&mut self.pages[page.row()].gaps) as usize;
             if kept == 0 {
                 self.drop_page(page);
                 continue;
             }
+            let gap = self.slot_of(page, first);
             let slots = self.slots.edit(page.row());
-            let mut to = gaps.trailing_zeros() as usize;
-            let mut starts = set_bits(gaps).peekable();
-            while let Some(gap) = starts.next() {
-                let run = gap + 1..starts.peek().copied().unwrap_or(len);
-                slots.copy_within(run.clone(), to);
-                to += run.len();
+            if kept + 1 == len {
+                slots.copy_within(gap + 1..len, gap);
+            } else {
+                let mut to = 0;
+                for from in 0..len {
+                    slots[to] = slots[from];
+                    to += usize::from(quads[slots[from]].page == page);
+                }
             }
             slots[kept..len].fill(QuadId::NONE);
             self.pages[page.row()].len = kept as u32;

@@ -4,7 +4,7 @@
 //! that tree only, so its cost follows the moving descendants and not the size of the subtree.
 
 use glam::{Affine2, Mat2, Vec2, Vec4};
-use hitofude_scene::raw::{Flags, NodeIndex, Tables};
+use hitofude_scene::raw::{Flags, Head, NodeIndex, Tables};
 
 use super::layout::{Basis, MatrixIndex, pack_color};
 use super::mirrored::Mirrored;
@@ -29,6 +29,8 @@ bitflags::bitflags! {
         const EDITED = 1 << 6;
         /// Its world transform changed since then, for any reason.
         const CARRIED = 1 << 7;
+        /// Its world tint is out of date too.
+        const FADED = 1 << 8;
     }
 }
 
@@ -42,11 +44,12 @@ struct Link {
     offset: Vec2,
 }
 
-/// The rest of the transform relative to the parent entry.
+/// Premultiplied, and not rounded, so that error does not grow with depth.
 #[derive(Clone, Copy, Debug)]
-struct Local {
-    linear: Mat2,
-    tint: Vec4,
+struct Tints {
+    /// Relative to the parent entry.
+    local: Vec4,
+    world: Vec4,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,14 +80,18 @@ pub(crate) struct Palette {
     /// By node.
     entries: Vec<MatrixIndex>,
     links: Vec<Link>,
-    locals: Vec<Local>,
+    /// Rotation, skew and scale, relative to the parent entry.
+    linears: Vec<Mat2>,
     families: Vec<Family>,
     /// The still transform and tint between an entry's node and its parent entry.
     gaps: Vec<(Affine2, Vec4)>,
-    /// World tints before rounding, so that error does not grow with depth.
-    tints: Vec<Vec4>,
+    tints: Vec<Tints>,
     free: Vec<MatrixIndex>,
     dirty: Vec<MatrixIndex>,
+    /// An entry was released in this update, so `dirty` may list free rows, or a row twice.
+    released: bool,
+    /// Entries whose world tint changed in this propagation, and still have `FADED` to say so.
+    faded: Vec<MatrixIndex>,
     waiting: Vec<MatrixIndex>,
 }
 
@@ -145,6 +152,7 @@ impl Palette {
         self.entries[family.node.row()] = MatrixIndex::NONE;
         self.links[entry.row()].status = Status::empty();
         self.free.push(entry);
+        self.released = true;
     }
 
     /// Hangs `entry` from `around`, the space of its node's parent.
@@ -169,22 +177,44 @@ impl Palette {
         self.read_node(entry, node, Flags::all(), tables);
     }
 
-    /// Follows a change of position alone, if that takes only a few stores.
+    /// Follows the nodes in `changed` that only slid, and leaves the others in the list.
     ///
-    /// The parent may yet move in this update; propagation then comes back to this entry.
-    #[inline]
-    pub fn try_slide(&mut self, entry: MatrixIndex, position: Vec2) -> bool {
-        let link = &mut self.links[entry.row()];
-        if link.status & (Status::RESTLESS | Status::HAS_GAP | Status::HAS_CHILDREN)
-            != Status::RESTLESS
-        {
-            return false;
+    /// This is the hottest loop: a few stores a node. A parent may yet move in this update;
+    /// propagation then comes back to its children.
+    #[inline(never)]
+    pub fn slide(&mut self, changed: &mut Vec<NodeIndex>, heads: &mut [Head]) {
+        const OBSTACLES: Status =
+            Status::RESTLESS.union(Status::HAS_GAP).union(Status::HAS_CHILDREN);
+        let (entries, links, bases) =
+            (&self.entries[..heads.len()], &mut self.links[..], &*self.bases);
+        let mut offsets = self.offsets.writer();
+        // Siblings come in runs, and no entry that slides here is a parent.
+        let mut above = (Self::WORLD, Vec2::ZERO, Basis::IDENTITY);
+        let (nodes, mut left) = (&mut changed[..], 0);
+        for at in 0..nodes.len() {
+            let node = nodes[at];
+            let (head, entry) = (&mut heads[node.row()], entries[node.row()]);
+            match links.get_mut(entry.row()) {
+                Some(link)
+                    if head.flags & Flags::CHANGES == Flags::MOVED
+                        && link.status & OBSTACLES == Status::RESTLESS =>
+                {
+                    if link.parent != above.0 {
+                        above =
+                            (link.parent, offsets.get(link.parent.row()), bases[link.parent.row()]);
+                    }
+                    head.flags -= Flags::MOVED;
+                    link.status |= Status::EDITED | Status::CARRIED;
+                    link.offset = head.position;
+                    offsets.set(entry.row(), above.1 + above.2.apply(head.position));
+                }
+                _ => {
+                    nodes[left] = node;
+                    left += 1;
+                }
+            }
         }
-        link.status |= Status::EDITED | Status::CARRIED;
-        link.offset = position;
-        let parent = link.parent.row();
-        *self.offsets.edit(entry.row()) = self.offsets[parent] + self.bases[parent].apply(position);
-        true
+        changed.truncate(left);
     }
 
     /// Follows any change to the transform or tint of the entry's node.
@@ -196,8 +226,11 @@ impl Palette {
 
     /// Brings every dirty entry and its descendants up to date, each once, parents first.
     pub fn propagate(&mut self) {
+        // With every entry listed already, there are no descendants to find.
+        let all_dirty = !std::mem::take(&mut self.released)
+            && self.dirty.len() + self.free.len() + 1 == self.rows();
         let mut at = 0;
-        while let Some(&entry) = self.dirty.get(at) {
+        while let Some(&entry) = self.dirty.get(at).filter(|_| !all_dirty) {
             if self.status(entry).contains(Status::HAS_CHILDREN | Status::DIRTY) {
                 let mut next = self.families[entry.row()].first_child;
                 while let Some(child) = next.get() {
@@ -224,20 +257,25 @@ impl Palette {
             }
         }
         self.dirty.clear();
+        for entry in self.faded.drain(..) {
+            self.links[entry.row()].status -= Status::FADED;
+        }
     }
 
     #[inline]
     fn read_node(&mut self, entry: MatrixIndex, node: NodeIndex, changes: Flags, tables: &Tables) {
-        let (link, local) = (&mut self.links[entry.row()], &mut self.locals[entry.row()]);
+        let link = &mut self.links[entry.row()];
         let gap = link.status.contains(Status::HAS_GAP).then(|| &self.gaps[entry.row()]);
         let position = tables.heads[node.row()].position;
         link.offset = gap.map_or(position, |gap| gap.0.transform_point2(position));
         if changes.contains(Flags::TURNED) {
             let linear = tables.poses[node.row()].matrix();
-            local.linear = gap.map_or(linear, |gap| gap.0.matrix2 * linear);
+            self.linears[entry.row()] = gap.map_or(linear, |gap| gap.0.matrix2 * linear);
         }
         if changes.contains(Flags::FADED) {
-            local.tint = gap.map_or(Vec4::ONE, |gap| gap.1) * tables.paints[node.row()].factor();
+            link.status |= Status::FADED;
+            self.tints[entry.row()].local =
+                gap.map_or(Vec4::ONE, |gap| gap.1) * tables.paints[node.row()].factor();
         }
         self.mark_dirty(entry);
     }
@@ -251,32 +289,31 @@ impl Palette {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn compute_world(&mut self, entry: MatrixIndex) {
         let row = entry.row();
-        let (link, local) = (&mut self.links[row], &self.locals[row]);
-        if !link.status.intersects(Status::RESTLESS | Status::FRESH) {
-            link.status |= Status::RESTLESS;
+        let Link { parent, mut status, offset } = self.links[row];
+        if !status.intersects(Status::RESTLESS | Status::FRESH) {
+            status |= Status::RESTLESS;
             self.woken.push(self.families[row].node);
         }
-        link.status = (link.status - Status::DIRTY - Status::FRESH) | Status::CARRIED;
+        status |= self.status(parent) & Status::FADED;
+        self.links[row].status = (status - Status::DIRTY - Status::FRESH) | Status::CARRIED;
 
-        let parent = link.parent.row();
-        let above = &self.bases[parent];
-        let linear = above.linear() * local.linear;
-        let offset = self.offsets[parent] + above.apply(link.offset);
-        let tint = self.tints[parent] * local.tint;
-        self.tints[row] = tint;
+        let (above, own) = (&self.bases[parent.row()], &self.linears[row]);
+        let offset = self.offsets[parent.row()] + above.apply(offset);
+        let mut basis = Basis {
+            x_axis: above.apply(own.x_axis),
+            y_axis: above.apply(own.y_axis),
+            ..self.bases[row]
+        };
+        if status.contains(Status::FADED) {
+            self.tints[row].world = self.tints[parent.row()].world * self.tints[row].local;
+            basis.tint = pack_color(self.tints[row].world);
+            self.faded.push(entry);
+        }
         self.offsets.update(row, offset);
-        self.bases.update(
-            row,
-            Basis {
-                x_axis: linear.x_axis,
-                y_axis: linear.y_axis,
-                tint: pack_color(tint),
-                padding: 0,
-            },
-        );
+        self.bases.update(row, basis);
     }
 
     fn unlink(&mut self, entry: MatrixIndex) {
@@ -301,10 +338,10 @@ impl Palette {
             status: Status::empty(),
             offset: Vec2::ZERO,
         });
-        self.locals.push(Local { linear: Mat2::IDENTITY, tint: Vec4::ONE });
+        self.linears.push(Mat2::IDENTITY);
         self.families.push(Family::NONE);
         self.gaps.push((Affine2::IDENTITY, Vec4::ONE));
-        self.tints.push(Vec4::ONE);
+        self.tints.push(Tints { local: Vec4::ONE, world: Vec4::ONE });
         self.offsets.push(Vec2::ZERO);
         self.bases.push(Basis::IDENTITY);
         MatrixIndex(self.links.len() as u32 - 1)

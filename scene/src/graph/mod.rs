@@ -6,6 +6,7 @@ mod inspect;
 mod node;
 mod paths;
 pub(crate) mod tables;
+mod trig;
 
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};

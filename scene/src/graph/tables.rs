@@ -99,7 +99,7 @@ impl Pose {
     /// rotate × skew × scale.
     #[inline]
     pub fn matrix(&self) -> Mat2 {
-        let (sin, cos) = if self.rotation == 0.0 { (0.0, 1.0) } else { self.rotation.sin_cos() };
+        let (sin, cos) = super::trig::sin_cos(self.rotation);
         let (mut x_axis, mut y_axis) = (Vec2::new(cos, sin), Vec2::new(-sin, cos));
         if self.skew != Vec2::ZERO {
             (x_axis, y_axis) =
