@@ -20,6 +20,10 @@ pub(crate) use retained::{Retained, ViewKey};
 pub(crate) use srgb_copy::SrgbCopy;
 pub(crate) use textures::TextureArray;
 pub(crate) use upload::Uploader;
+#[cfg(test)]
+pub(crate) use upload::{
+    HEADER_WORDS as PATCH_HEADER_WORDS, WORKGROUP_SIZE as PATCH_WORKGROUP_SIZE,
+};
 
 use crate::{FrameStats, RenderError};
 

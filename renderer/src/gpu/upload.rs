@@ -19,12 +19,12 @@ const RANGE_ALLOWANCE: usize = 4096;
 
 /// The shader copies 8 bytes an invocation, in workgroups of 64, and at most 65,535 of those.
 const UNIT_BYTES: usize = 8;
-const WORKGROUP_SIZE: usize = 64;
+pub(crate) const WORKGROUP_SIZE: usize = 64;
 const MAX_SECTION_BYTES: usize = UNIT_BYTES * WORKGROUP_SIZE * 65_535;
 
 /// The shader's `Section`s: rows, units a row, and where the indices and the contents start.
 type Header = [[u32; 4]; 4];
-const HEADER_WORDS: usize = size_of::<Header>() / 4;
+pub(crate) const HEADER_WORDS: usize = size_of::<Header>() / 4;
 
 pub(crate) struct Uploader {
     pipeline: wgpu::ComputePipeline,

@@ -1,1 +1,7 @@
-//! x
+//! Tests that look inside the renderer. Those that need only the public API are in `tests/`.
+
+mod editor;
+mod layouts;
+mod model;
+mod random_edits;
+mod software_gpu;

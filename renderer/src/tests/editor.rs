@@ -1,0 +1,267 @@
+//! Makes the same random edits to a scene and to the model.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+use glam::Vec2;
+use hitofude_scene::{Blend, Camera, Color, Culling, Image, NodeId, Scene};
+
+use super::model::{Look, Model, ModelNode, Swatch};
+
+/// What kind of tree to grow.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub nodes: usize,
+    /// The chance that a new node goes under the newest one, and that it goes under one of the first few.
+    pub chain: f32,
+    pub crowd: f32,
+    /// How far from its parent a child of those first few lies.
+    pub spread: f32,
+}
+
+pub struct Editor {
+    pub scene: Scene,
+    pub model: Model,
+    pub camera: Camera,
+    pub rng: Rng,
+    shape: Shape,
+    /// Oldest first. It holds stale handles too, which must do no harm.
+    ids: Vec<NodeId>,
+    swatches: Vec<Swatch>,
+}
+
+const HUBS: usize = 4;
+
+impl Editor {
+    pub fn new(seed: u64, shape: Shape, screen: Vec2) -> Self {
+        let scene = Scene::new();
+        let model =
+            Model { root: scene.root(), nodes: HashMap::from([(scene.root(), ModelNode::PLAIN)]) };
+        let mut camera = Camera::new(screen);
+        camera.set_center(Vec2::ZERO).set_background(Color::rgb(20, 40, 60));
+        let mut editor = Self {
+            ids: vec![scene.root()],
+            scene,
+            model,
+            camera,
+            rng: Rng::with_seed(seed),
+            shape,
+            swatches: Vec::new(),
+        };
+        // The widest takes two quads, and one is clear.
+        editor.swatches = [(3, 255), (8, 200), (17, 255), (2100, 230), (5, 0)]
+            .map(|(width, alpha)| editor.swatch(width, alpha))
+            .into();
+        editor.refill();
+        editor
+    }
+
+    pub fn images(&self) -> &[Swatch] {
+        &self.swatches
+    }
+
+    /// Grows the tree back to its size.
+    pub fn refill(&mut self) {
+        while self.model.nodes.len() < self.shape.nodes {
+            self.add();
+        }
+    }
+
+    pub fn edit(&mut self) {
+        let id = self.pick();
+        match self.rng.u8(..24) {
+            0..=2 => self.add(),
+            3 | 4 => self.remove(id),
+            5 | 6 => self.reparent(id),
+            7 => self.move_camera(),
+            _ => self.change(id),
+        }
+    }
+
+    /// Nudges `id`, as an animation would.
+    pub fn nudge(&mut self, id: NodeId) {
+        let by = self.vector(3.0);
+        self.scene.node_mut(id).translate(by);
+        if let Some(node) = self.model.nodes.get_mut(&id) {
+            node.position += by;
+        }
+    }
+
+    /// Nudges, or reorders, all the children of one of the first nodes.
+    pub fn stir(&mut self) {
+        let hub = self.ids[self.rng.usize(..HUBS.min(self.ids.len()))];
+        let reorder = self.chance(0.2);
+        for child in self.model.nodes.get(&hub).map(|hub| hub.children.clone()).unwrap_or_default()
+        {
+            self.nudge(child);
+            if reorder {
+                let z = self.rng.i32(-1..2);
+                self.scene.node_mut(child).set_z(z);
+                self.model.nodes.get_mut(&child).unwrap().z = z;
+            }
+        }
+    }
+
+    pub fn pick(&mut self) -> NodeId {
+        let among = if self.chance(0.1) { HUBS.min(self.ids.len()) } else { self.ids.len() };
+        self.ids[self.rng.usize(..among)]
+    }
+
+    pub fn move_camera(&mut self) {
+        let reach = if self.chance(0.5) { self.shape.spread } else { 20.0 };
+        let (center, turn) = (self.vector(reach) * Vec2::new(1.0, 0.2), self.or_zero(0.7, 3.0));
+        let culling = [Culling::X, Culling::X, Culling::Both][self.rng.usize(..3)];
+        self.camera
+            .set_center(center)
+            .set_zoom(0.5 + self.rng.f32())
+            .set_rotation(turn)
+            .set_culling(culling);
+    }
+
+    pub fn chance(&mut self, share: f32) -> bool {
+        self.rng.f32() < share
+    }
+
+    fn add(&mut self) {
+        let in_crowd = self.chance(self.shape.crowd);
+        let parent = if in_crowd {
+            self.ids[self.rng.usize(..HUBS.min(self.ids.len()))]
+        } else if self.chance(self.shape.chain) {
+            self.ids[self.ids.len() - 1]
+        } else {
+            self.pick()
+        };
+        let mut node = ModelNode { parent: Some(parent), ..ModelNode::PLAIN };
+        if self.ids.len() >= HUBS && self.chance(0.8) {
+            node.position = if in_crowd {
+                self.vector(self.shape.spread) * Vec2::new(1.0, 0.2)
+            } else {
+                self.vector(12.0)
+            };
+            node.position = if self.chance(0.3) { node.position.round() } else { node.position };
+            node.rotation = self.or_zero(0.7, 3.0);
+            node.z = if self.chance(0.2) { self.rng.i32(-2..3) } else { 0 };
+        }
+        node.y_sort = self.chance(0.25);
+        node.look = self.chance(0.8).then(|| self.look());
+        let id = self.scene.add(parent, node.node());
+        assert_eq!(self.scene.contains(id), self.model.nodes.contains_key(&parent));
+        if let Some(parent) = self.model.nodes.get_mut(&parent) {
+            parent.children.push(id);
+            self.model.nodes.insert(id, node);
+            self.ids.push(id);
+        }
+    }
+
+    fn remove(&mut self, id: NodeId) {
+        if self.ids[1..].iter().take(HUBS - 1).any(|&hub| hub == id) && self.chance(0.9) {
+            return;
+        }
+        let removable = self.model.nodes.get(&id).is_some_and(|node| node.parent.is_some());
+        assert_eq!(self.scene.remove(id), removable);
+        if removable {
+            self.unlink(id);
+            let mut doomed = vec![id];
+            while let Some(id) = doomed.pop() {
+                doomed.extend(self.model.nodes.remove(&id).unwrap().children);
+            }
+        }
+        if self.ids.len() > 2 * self.model.nodes.len() {
+            self.ids.retain(|id| self.model.nodes.contains_key(id));
+        }
+    }
+
+    fn reparent(&mut self, id: NodeId) {
+        let parent = self.pick();
+        let nodes = &self.model.nodes;
+        let live = nodes.contains_key(&id) && nodes.contains_key(&parent);
+        let cycle =
+            live && std::iter::successors(Some(parent), |at| nodes[at].parent).any(|at| at == id);
+        assert_eq!(self.scene.reparent(id, parent).is_err(), cycle);
+        if live && !cycle {
+            self.unlink(id);
+            self.model.nodes.get_mut(&id).unwrap().parent = Some(parent);
+            self.model.nodes.get_mut(&parent).unwrap().children.push(id);
+        }
+    }
+
+    fn unlink(&mut self, id: NodeId) {
+        let parent = self.model.nodes[&id].parent.unwrap();
+        self.model.nodes.get_mut(&parent).unwrap().children.retain(|&child| child != id);
+    }
+
+    /// Changes one property, and then sets them all: the others must count as unchanged.
+    fn change(&mut self, id: NodeId) {
+        let mut node = self.model.nodes.remove(&id).unwrap_or(ModelNode::PLAIN);
+        // Whatever blanks a subtree is mostly undone by the node's next edit.
+        if self.chance(0.7) {
+            node.visible = true;
+            node.opacity = if node.opacity == 0.0 { 0.8 } else { node.opacity };
+            node.tint = node.tint.with_alpha(node.tint.alpha().max(200));
+            node.scale = if node.scale.element_product() == 0.0 { Vec2::ONE } else { node.scale };
+        }
+        match self.rng.u8(..17) {
+            0..=3 => node.position += self.vector(15.0),
+            4 => node.position.x = self.or_zero(0.8, 6000.0),
+            5 => node.rotation = self.or_zero(0.2, 3.0),
+            6 => {
+                node.scale = Vec2::new(
+                    self.or_zero(0.2, 1.3),
+                    if self.chance(0.5) { 1.0 } else { self.or_zero(0.2, 1.3) },
+                )
+            }
+            7 => node.skew = Vec2::new(self.or_zero(0.5, 0.4), self.or_zero(0.5, 0.4)),
+            8 => node.opacity = self.or_zero(0.3, 1.0).abs().sqrt(),
+            9 => node.tint = self.color(),
+            10 => node.visible = self.chance(0.3),
+            11 | 12 => node.z = self.rng.i32(-2..3),
+            13 => node.y_sort = !node.y_sort,
+            14 => node.blend = if self.chance(0.5) { Blend::Add } else { Blend::Normal },
+            _ => node.look = self.chance(0.8).then(|| self.look()),
+        }
+        let mut edit = self.scene.node_mut(id);
+        edit.set_position(node.position)
+            .set_rotation(node.rotation)
+            .set_scale(node.scale)
+            .set_skew(node.skew);
+        edit.set_opacity(node.opacity).set_tint(node.tint).set_visible(node.visible);
+        edit.set_z(node.z).set_y_sort(node.y_sort).set_blend(node.blend);
+        match &node.look {
+            Some(look) => edit.set_drawable(look.drawable()),
+            None => edit.clear_drawable(),
+        };
+        if self.scene.contains(id) {
+            self.model.nodes.insert(id, node);
+        }
+    }
+
+    fn look(&mut self) -> Look {
+        let size = if self.chance(0.03) { Vec2::ZERO } else { self.vector(6.0) + 10.0 };
+        let fill = match self.chance(0.7) {
+            true => Ok(self.swatches[self.rng.usize(..self.swatches.len())].clone()),
+            false => Err(self.color()),
+        };
+        Look { size, anchor: self.vector(0.5) + 0.5, fill }
+    }
+
+    fn swatch(&mut self, width: u32, alpha: u8) -> Swatch {
+        let color = self.color().with_alpha(alpha);
+        let image =
+            Image::from_rgba("swatch", [width, 4], color.to_array().repeat(width as usize * 4));
+        Swatch { image: image.unwrap(), color }
+    }
+
+    fn color(&mut self) -> Color {
+        let alpha = if self.chance(0.1) { 0 } else { self.rng.u8(150..) };
+        Color::rgba(self.rng.u8(60..), self.rng.u8(60..), self.rng.u8(60..), alpha)
+    }
+
+    fn vector(&mut self, reach: f32) -> Vec2 {
+        Vec2::new(self.or_zero(0.0, reach), self.or_zero(0.0, reach))
+    }
+
+    /// 0 with the chance `zero`, and otherwise a number within `reach` of it.
+    fn or_zero(&mut self, zero: f32, reach: f32) -> f32 {
+        if self.chance(zero) { 0.0 } else { (self.rng.f32() * 2.0 - 1.0) * reach }
+    }
+}

@@ -1,0 +1,82 @@
+//! The Rust side and the WGSL agree on every layout and constant.
+
+use std::mem::offset_of;
+
+use hitofude_scene::raw::{LAYER_SIZE, MIP_LEVELS};
+use naga::{Expression, Literal, Module, TypeInner};
+
+use crate::batch::layout::{self, Basis, GpuQuad, PageId, QuadId, ViewUniform};
+
+fn parse(source: &str) -> Module {
+    let module = naga::front::wgsl::parse_str(source).unwrap();
+    naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
+        .validate(&module)
+        .unwrap();
+    module
+}
+
+/// A struct's size, and its members' names and offsets.
+fn wgsl_struct<'a>(module: &'a Module, name: &str) -> (usize, Vec<(&'a str, usize)>) {
+    let (_, found) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
+    let TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };
+    (
+        *span as usize,
+        members.iter().map(|m| (m.name.as_deref().unwrap(), m.offset as usize)).collect(),
+    )
+}
+
+fn constant(module: &Module, name: &str) -> f64 {
+    let (_, found) =
+        module.constants.iter().find(|(_, c)| c.name.as_deref() == Some(name)).unwrap();
+    match module.global_expressions[found.init] {
+        Expression::Literal(Literal::U32(value)) => value.into(),
+        Expression::Literal(Literal::F32(value)) => value.into(),
+        ref other => panic!("{name} is {other:?}"),
+    }
+}
+
+macro_rules! rust_struct {
+    ($type:ty: $($field:ident),+) => {
+        (size_of::<$type>(), vec![$((stringify!($field), offset_of!($type, $field))),+])
+    };
+}
+
+#[test]
+fn table_rows_have_the_same_layout() {
+    let module = parse(hitofude_shaders::QUADS);
+    assert_eq!(
+        wgsl_struct(&module, "Quad"),
+        rust_struct!(GpuQuad: corners, uv, frame, cell, color, matrix, sampling)
+    );
+    assert_eq!(wgsl_struct(&module, "Basis"), rust_struct!(Basis: x_axis, y_axis, tint, padding));
+    assert_eq!(
+        wgsl_struct(&module, "View"),
+        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, pixels_per_unit, background, padding)
+    );
+}
+
+#[test]
+fn constants_have_the_same_values() {
+    let module = parse(hitofude_shaders::QUADS);
+    for (name, value) in [
+        ("PAGE_SIZE", layout::PAGE_SIZE as f64),
+        ("NO_QUAD", QuadId::NONE.0.into()),
+        ("BACKDROP", PageId::NONE.0.into()),
+        ("CELL_SIZE", layout::CELL_SIZE.into()),
+        ("UV_STEPS", layout::UV_STEPS.into()),
+        ("NEAREST", layout::NEAREST.into()),
+        ("LAYER_SIZE", LAYER_SIZE.into()),
+        ("MIP_LEVELS", MIP_LEVELS.into()),
+    ] {
+        assert_eq!(constant(&module, name), value, "{name}");
+    }
+}
+
+#[test]
+fn the_patch_header_has_the_same_layout() {
+    let module = parse(hitofude_shaders::PATCH);
+    let section = vec![("rows", 0), ("units_per_row", 4), ("indices", 8), ("contents", 12)];
+    assert_eq!(wgsl_struct(&module, "Section"), (16, section));
+    assert_eq!(wgsl_struct(&module, "Patch").1[1], ("words", crate::gpu::PATCH_HEADER_WORDS * 4));
+    assert_eq!(constant(&module, "WORKGROUP_SIZE"), crate::gpu::PATCH_WORKGROUP_SIZE as f64);
+}
