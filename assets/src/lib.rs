@@ -1,1 +1,65 @@
-//! x
+//! The art of the Hitofude shooter and examples, embedded so that installed programs need no files.
+//!
+//! This crate holds bytes and knows nothing about the engine. Each PNG is made from the SVG beside
+//! it by `scripts/draw-art`. The art changes freely between releases.
+//!
+//! ```
+//! assert!(hitofude_assets::duel::TREE.bytes.starts_with(b"\x89PNG"));
+//! ```
+
+/// Texels of art for each pixel that it is meant to cover, so that it stays sharp on HiDPI displays.
+pub const DENSITY: f32 = 2.0;
+
+/// An embedded file.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Asset {
+    /// Its path below `art/`, for messages.
+    pub name: &'static str,
+    /// Its contents.
+    pub bytes: &'static [u8],
+}
+
+macro_rules! art {
+    ($folder:literal: $($constant:ident = $file:literal,)+) => {$(
+        #[doc = concat!("`", $folder, "/", $file, ".png`")]
+        pub const $constant: crate::Asset = crate::Asset {
+            name: concat!($folder, "/", $file, ".png"),
+            bytes: include_bytes!(concat!("../art/", $folder, "/", $file, ".png")),
+        };
+    )+};
+}
+
+/// The Santa duel. Grey parts are meant to be tinted with a player's colour.
+pub mod duel {
+    art! {
+        "duel":
+        BOOT = "boot",
+        BOX = "box",
+        CABIN = "cabin",
+        CLOUD = "cloud",
+        COAT_TRIM = "coat-trim",
+        COAT = "coat",
+        CROSSHAIR = "crosshair",
+        CROWN = "crown",
+        DIGITS = "digits",
+        DISC = "disc",
+        GLOW = "glow",
+        GROUND = "ground",
+        HAT_TRIM = "hat-trim",
+        HAT = "hat",
+        HEAD = "head",
+        HILLS = "hills",
+        ICONS = "icons",
+        MITTEN = "mitten",
+        MOON = "moon",
+        MOUNTAINS = "mountains",
+        PANEL = "panel",
+        RIBBON = "ribbon",
+        SACK = "sack",
+        SKY = "sky",
+        SLEEVE = "sleeve",
+        SPARKLE = "sparkle",
+        TREE = "tree",
+    }
+}
