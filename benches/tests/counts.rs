@@ -1,0 +1,59 @@
+//! What the benchmark workloads cost in draws, quads and bytes. Times are never asserted.
+
+use hitofude::FrameStats;
+use hitofude_benches::{Bench, WORKLOADS};
+
+/// The frames of a workload once it is under way, long enough for upkeep to fall due.
+fn frames(name: &str, count: usize) -> Vec<FrameStats> {
+    let workload = WORKLOADS.iter().find(|workload| workload.name == name).unwrap();
+    let mut bench = Bench::new((workload.build)()).unwrap();
+    bench.draw().unwrap();
+    bench.frame().unwrap();
+    let frames: Vec<_> = (0..count).map(|_| bench.frame().unwrap()).collect();
+    assert!(frames.iter().all(|frame| (frame.draw_calls, frame.render_passes) == (1, 1)));
+    frames
+}
+
+#[test]
+fn moving_2000_rigs_uploads_2000_matrices_and_no_vertices() {
+    for frame in frames("rigs", 300) {
+        assert_eq!((frame.quads_uploaded, frame.nodes_visited), (0, 2000));
+        assert!((2000..2010).contains(&frame.matrices_uploaded), "{frame:?}");
+        assert!(frame.quads_drawn > 98_000 && frame.bytes_uploaded < 64_000, "{frame:?}");
+    }
+}
+
+#[test]
+fn a_churn_frame_uploads_at_most_1_mb_in_8_writes() {
+    for frame in frames("churn", 300) {
+        assert!(frame.bytes_uploaded <= 1_000_000 && frame.writes <= 8, "{frame:?}");
+        assert_eq!((frame.quads_uploaded, frame.quads_drawn), (1000, 100_000));
+    }
+}
+
+#[test]
+fn a_still_scene_of_16_textures_uploads_nothing() {
+    for frame in frames("interleaved", 300) {
+        assert_eq!((frame.bytes_uploaded, frame.quads_drawn), (0, 10_000));
+    }
+}
+
+#[test]
+fn panning_over_a_million_sprites_touches_only_those_in_view() {
+    for frame in frames("scroller", 300) {
+        assert!(frame.nodes_visited == 0 && frame.bytes_uploaded < 4096, "{frame:?}");
+        assert!((2000..2400).contains(&frame.quads_drawn), "{frame:?}");
+    }
+}
+
+#[test]
+fn motion_alone_never_uploads_vertices() {
+    for (name, quads) in
+        [("battle", 600), ("bunnies", 100_000), ("rigs-all", 100_000), ("y-sort", 10_000)]
+    {
+        for frame in frames(name, 10) {
+            assert_eq!((frame.quads_uploaded, frame.quads_drawn + frame.quads_culled), (0, quads));
+            assert!(frame.quads_culled < quads / 50, "{name}: {frame:?}");
+        }
+    }
+}

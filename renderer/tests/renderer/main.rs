@@ -1,0 +1,10 @@
+//! The renderer through its public API. Costs are counted on wgpu's noop device. Pictures are drawn
+//! on a real adapter, and fail if there is none.
+
+mod camera_pictures;
+mod canvas;
+mod costs;
+mod meter;
+mod order_pictures;
+mod sprite_pictures;
+mod target_pictures;

@@ -1,0 +1,50 @@
+//! A temporary folder of scene files and images.
+
+use std::path::PathBuf;
+
+use hitofude_scene::{Error, Picture, SceneFile};
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    /// Holds `art/dot.png`, 8 × 4 and opaque.
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        std::fs::create_dir(folder.path("art")).unwrap();
+        let dot = Picture::new([8, 4], [200, 100, 50, 255].repeat(32)).unwrap();
+        dot.save_png(folder.path("art/dot.png")).unwrap();
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        std::fs::write(self.path(name), bytes).unwrap();
+        self.path(name)
+    }
+
+    pub fn load(&self, bytes: impl AsRef<[u8]>) -> Result<SceneFile, Error> {
+        SceneFile::load(self.write("scene.json", bytes))
+    }
+
+    /// The text that `file` is saved as.
+    pub fn saved(&self, file: &SceneFile) -> String {
+        file.save(self.path("saved.json")).unwrap();
+        std::fs::read_to_string(self.path("saved.json")).unwrap()
+    }
+}
+
+/// A scene file around one node.
+pub fn with_root(root: &str) -> String {
+    format!(r#"{{"version": 1, "size": [64, 48], "root": {root}}}"#)
+}
+
+#[track_caller]
+pub fn assert_mentions(error: &impl ToString, parts: &[&str]) {
+    let message = error.to_string();
+    for part in parts {
+        assert!(message.contains(part), "{part:?} is not in: {message}");
+    }
+}

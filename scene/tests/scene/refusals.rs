@@ -1,0 +1,88 @@
+//! A bad scene file gets an error with its name, the place and the cause.
+
+use hitofude_scene::{SceneFile, limits};
+
+use crate::folder::{Folder, assert_mentions, with_root};
+
+#[test]
+fn a_bad_node_is_named_with_its_fault() {
+    let folder = Folder::new();
+    folder.write("art/text.png", "hello");
+    for (root, parts) in [
+        (r#"{"positon": [1, 2]}"#, &["line 1", "`positon`", "`position`"][..]),
+        (r#"{"children": [{}, {"position": [1]}]}"#, &["children[1].position", "2 values"]),
+        (r#"{"rotation": 1e39}"#, &["rotation", "1e39"]),
+        (r#"{"z": 1.5}"#, &["1.5", "whole"]),
+        (r#"{"tint": "red"}"#, &["\"red\"", "#rrggbb"]),
+        (r#"{"blend": "overlay"}"#, &["`overlay`", "`add`"]),
+        (r#"{"name": "a", "name": "b"}"#, &["duplicate key `name`"]),
+        (r#"{"name": "a", "opacity": 255}"#, &["/a", "255"]),
+        (r#"{"rect": {"size": [-1, 4]}}"#, &["negative"]),
+        (
+            r#"{"rect": {"size": [1, 1]}, "sprite": {"image": "art/dot.png"}}"#,
+            &["`sprite`", "`rect`"],
+        ),
+        (r#"{"sprite": {}}"#, &["`image`"]),
+        (r#"{"sprite": {"image": "gone.png"}}"#, &["gone.png"]),
+        (r#"{"sprite": {"image": "art"}}"#, &["not a regular file"]),
+        (r#"{"sprite": {"image": "art/text.png"}}"#, &["text.png", "PNG"]),
+        (r#"{"sprite": {"image": "art\dot.png"}}"#, &["escape"]),
+        (r#"{"sprite": {"image": "art/dot.png", "region": [4, 0, 5, 1]}}"#, &["region", "8×4"]),
+        ("[]", &["an object"]),
+    ] {
+        let error = folder.load(with_root(root)).unwrap_err();
+        assert_mentions(&error, &["scene.json"]);
+        assert_mentions(&error, parts);
+    }
+}
+
+#[test]
+fn a_bad_top_level_is_named_with_its_fault() {
+    let folder = Folder::new();
+    for (text, parts) in [
+        ("", &["empty"][..]),
+        (r#"{"version": 1, "size": [1, 1]"#, &["ends too early"]),
+        (r#"{"version": 1, "size": [1, 1]}"#, &["`root`"]),
+        (r#"{"version": 2, "size": [1, 1], "root": {"novel": 1}}"#, &["version 2"]),
+        (r#"{"version": 1, "size": [0, 1], "root": {}}"#, &["size", "[0, 1]"]),
+        (r#"{"version": 1, "size": [9000, 1], "root": {}}"#, &["9000", "8192"]),
+        (r#"{"version": 1, "size": [1, 1], "camera": {"zoom": 0}, "root": {}}"#, &["zoom"]),
+        (r#"{"version": 1, "size": [1, 1], "root": {}} x"#, &["trailing"]),
+    ] {
+        assert_mentions(&folder.load(text).unwrap_err(), parts);
+    }
+    assert_mentions(&folder.load(b"{\n\"\xe9\"").unwrap_err(), &["line 2", "UTF-8"]);
+    assert_mentions(&SceneFile::load(folder.path("gone.json")).unwrap_err(), &["gone.json"]);
+}
+
+#[test]
+fn files_over_the_limits_are_refused_before_they_are_parsed() {
+    let folder = Folder::new();
+    let crowd = format!(r#"{{"children": [{}{{}}]}}"#, "{},".repeat(limits::FILE_NODES));
+    assert_mentions(&folder.load(with_root(&crowd)).unwrap_err(), &["2000000 nodes"]);
+    let sparse = std::fs::File::create(folder.path("huge.json")).unwrap();
+    sparse.set_len(limits::FILE_BYTES + 1).unwrap();
+    assert_mentions(&SceneFile::load(folder.path("huge.json")).unwrap_err(), &["512 MiB"]);
+}
+
+#[test]
+fn a_damaged_file_never_panics_and_whatever_loads_can_be_saved() {
+    let (folder, mut rng) = (Folder::new(), fastrand::Rng::with_seed(2));
+    let whole = include_bytes!("version-1.json");
+    for length in 0..whole.len() - 1 {
+        assert!(folder.load(&whole[..length]).is_err(), "{length} bytes loaded");
+    }
+    let mut loaded = 0;
+    for _ in 0..1500 {
+        let mut bytes = whole.to_vec();
+        bytes[rng.usize(..whole.len())] = *rng.choice(b"0199-e.,\"[]{}\\ \0\xff").unwrap();
+        match folder.load(bytes) {
+            Ok(file) => {
+                folder.load(folder.saved(&file)).unwrap();
+                loaded += 1;
+            }
+            Err(error) => assert_mentions(&error, &["scene.json"]),
+        }
+    }
+    assert!(loaded > 20);
+}
