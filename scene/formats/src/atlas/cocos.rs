@@ -1,0 +1,81 @@
+//! cocos2d sprite-frame plists, formats 0 to 3.
+
+use super::{Atlas, Frame, Turn, polygons, stated_scale};
+use crate::syntax::fields::Fields;
+use crate::syntax::text::quote;
+use crate::syntax::tree::Value;
+use crate::{At, Error, Kind, signature};
+
+pub fn read(file: &Value) -> Result<Atlas, Error> {
+    if signature::plist_kind(file)? != Kind::Atlas {
+        return Err(Error::Unsupported("not an atlas: it is a particle emitter".to_owned()));
+    }
+    let Some(Value::Table(entries)) = file.get("frames") else {
+        return Err(Error::Damaged("`frames` must be a <dict>".to_owned()));
+    };
+    let metadata = file.get("metadata").unwrap_or(&Value::Null);
+    if let format @ 4.. = metadata.or("format", 0u32)? {
+        let cause = format!("plist atlas format {format} is not supported; export format 0 to 3");
+        return Err(Error::Unsupported(cause));
+    }
+    let scale = stated_scale(metadata.maybe("scale")?);
+    let mut atlas = Atlas { pages: vec![page(metadata)?], scale, ..Atlas::default() };
+    let mut outlines = Vec::new();
+    for (name, entry) in entries {
+        add(&mut atlas, name, entry).at(|| format!("frame {}", quote(name)))?;
+        outlines.resize(atlas.frames.len(), entry.get("verticesUV").or(entry.get("vertices")));
+    }
+    polygons::check(&atlas.frames, &outlines)?;
+    Ok(atlas)
+}
+
+fn page(metadata: &Value) -> Result<String, Error> {
+    for key in ["textureFileName", "realTextureFileName"] {
+        if let Some(name) = metadata.maybe::<String>(key)?.filter(|name| !name.is_empty()) {
+            return Ok(name);
+        }
+    }
+    // Zwoptex keeps the name in two parts.
+    let target = metadata.get("target").unwrap_or(&Value::Null);
+    let stem = target.or("textureFileName", String::new())?;
+    let extension = target.or("textureFileExtension", String::new())?;
+    Ok(if stem.is_empty() || stem.ends_with(&extension) { stem } else { stem + &extension })
+}
+
+fn add(atlas: &mut Atlas, name: &str, entry: &Value) -> Result<(), Error> {
+    let nameless = frame(entry)?;
+    atlas.push(Frame { name: name.to_owned(), ..nameless.clone() })?;
+    for alias in entry.list("aliases")? {
+        atlas.push(Frame { name: alias.as_scalar().read("aliases")?, ..nameless.clone() })?;
+    }
+    Ok(())
+}
+
+/// Goes by the keys that the frame has, since the stated format may be missing or wrong.
+fn frame(entry: &Value) -> Result<Frame, Error> {
+    let ([x, y, width, height], shift, whole): ([u32; 4], Option<[f32; 2]>, Option<[u32; 2]>) =
+        if let Some(rectangle) = entry.maybe("textureRect")? {
+            (rectangle, entry.maybe("spriteOffset")?, entry.maybe("spriteSourceSize")?)
+        } else if entry.get("x").is_some() || entry.get("width").is_some() {
+            // Old tools write the original size with either sign.
+            let whole = entry.each_or(["originalWidth", "originalHeight"], 0i64)?;
+            (
+                entry.need_each(["x", "y", "width", "height"])?,
+                Some(entry.each_or(["offsetX", "offsetY"], 0.0)?),
+                Some(whole.map(|side| side.unsigned_abs() as u32)),
+            )
+        } else {
+            (entry.need("frame")?, entry.maybe("offset")?, entry.maybe("sourceSize")?)
+        };
+    let mut frame = Frame::plain("", 0, [x, y], [width, height]);
+    if entry.or("rotated", false)? || entry.or("textureRotated", false)? {
+        frame.turn = Turn::Clockwise;
+    }
+    frame.set_whole(whole.unwrap_or_default());
+    // The shift is from centre to centre. It and the anchor have y up.
+    let [right, up] = shift.unwrap_or_default();
+    let slack = [0, 1].map(|axis| (frame.whole[axis] as f32 - frame.size[axis] as f32) / 2.0);
+    frame.offset = [slack[0] + right, slack[1] - up];
+    frame.pivot = entry.maybe::<[f32; 2]>("anchor")?.map(|[x, y]| [x, 1.0 - y]);
+    Ok(frame)
+}

@@ -1,0 +1,58 @@
+//! Sparrow and Starling XML.
+
+use std::collections::HashMap;
+
+use roxmltree::Node;
+
+use super::{Atlas, Frame, Turn, stated_scale};
+use crate::syntax::fields::Fields;
+use crate::syntax::text::quote;
+use crate::syntax::xml;
+use crate::{At, Error};
+
+pub fn read(bytes: &[u8]) -> Result<Atlas, Error> {
+    let text = xml::decode(bytes)?;
+    let document = xml::parse(&text)?;
+    let root = document.root_element();
+    let mut atlas = Atlas {
+        pages: vec![root.or("imagePath", String::new())?],
+        scale: stated_scale(root.maybe("scale").at(|| xml::line(root))?),
+        ..Atlas::default()
+    };
+    let mut pivots = HashMap::new();
+    for node in xml::children(root, "SubTexture") {
+        let name = node.attribute("name").unwrap_or_default();
+        let place = || format!("{}: frame {}", xml::line(node), quote(name));
+        let (mut frame, mut pivot) = frame(node).at(place)?;
+        // Adobe Animate gives a symbol's frames four digits, and only the first a pivot.
+        let symbol = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        if name.len() - symbol.len() >= 4 {
+            let inherited = pivots.entry(&name[..name.len() - 4]).or_insert(None);
+            pivot = pivot.or(*inherited);
+            *inherited = pivot;
+        }
+        if let Some(pivot) = pivot {
+            frame.set_pivot(pivot);
+        }
+        atlas.push(frame)?;
+    }
+    Ok(atlas)
+}
+
+/// The frame, and its own pivot in pixels.
+fn frame(node: Node) -> Result<(Frame, Option<[f32; 2]>), Error> {
+    let [x, y, width, height] = node.need_each(["x", "y", "width", "height"])?;
+    let (turn, size) = if node.or("rotated", false)? {
+        (Turn::Clockwise, [height, width])
+    } else {
+        (Turn::Upright, [width, height])
+    };
+    let mut frame = Frame { turn, ..Frame::plain(&node.need::<String>("name")?, 0, [x, y], size) };
+    frame.offset = node.each_or(["frameX", "frameY"], 0.0f32)?.map(|shift| 0.0 - shift);
+    frame.set_whole(node.each_or(["frameWidth", "frameHeight"], 0)?);
+    let pivot = match (node.maybe("pivotX")?, node.maybe("pivotY")?) {
+        (None, None) => None,
+        (x, y) => Some([x, y].map(Option::unwrap_or_default)),
+    };
+    Ok((frame, pivot))
+}

@@ -1,0 +1,123 @@
+//! A font's records as they are read, whichever notation they come in. The counts that a file
+//! states are ignored, since they are often wrong.
+
+use std::collections::BTreeMap;
+
+use super::{Font, Glyph};
+use crate::syntax::fields::Fields;
+use crate::{Error, limits};
+
+#[derive(Default)]
+pub struct Draft {
+    /// Below 0 if the font was matched by character height, not cell height.
+    pub size: f32,
+    pub line_height: f32,
+    pub packed: bool,
+    /// By id. Ids may have gaps.
+    pub pages: BTreeMap<u32, String>,
+    /// Each `page` is still an id, and `channel` is set as if the font were packed.
+    glyphs: Vec<Glyph>,
+    kerning: Vec<(char, char, f32)>,
+}
+
+/// A `char` record.
+pub struct Character {
+    /// −1, as a `u32`, stands in for missing characters.
+    pub id: u32,
+    pub region: [u32; 4],
+    pub offset: [f32; 2],
+    pub advance: f32,
+    pub page: u32,
+    /// One bit each for blue, green, red and alpha, from the lowest.
+    pub channels: u32,
+}
+
+impl Draft {
+    /// Takes a line of a text font or an element of an XML one.
+    pub fn record(&mut self, kind: &str, fields: &impl Fields) -> Result<(), Error> {
+        // The cast takes −1 to what a binary font holds.
+        let id = |key| fields.need::<i64>(key).map(|id| id as u32);
+        match kind {
+            "info" => self.size = fields.or("size", 0.0)?,
+            "common" => {
+                self.line_height = fields.or("lineHeight", 0.0)?;
+                self.packed = fields.or("packed", false)?;
+            }
+            "page" => {
+                let id = fields.or("id", self.pages.len() as u32)?;
+                if self.pages.insert(id, fields.need("file")?).is_some() {
+                    return Err(Error::Damaged(format!("a second page has the id {id}")));
+                }
+            }
+            "char" => self.add(&Character {
+                id: id("id")?,
+                region: fields.need_each(["x", "y", "width", "height"])?,
+                offset: fields.each_or(["xoffset", "yoffset"], 0.0)?,
+                advance: fields.need("xadvance")?,
+                page: fields.or("page", 0)?,
+                channels: fields.or("chnl", 15)?,
+            })?,
+            "kerning" => self.kern(id("first")?, id("second")?, fields.need("amount")?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn add(&mut self, record: &Character) -> Result<(), Error> {
+        limits::check(self.glyphs.len() + 1, limits::GLYPHS, "glyphs")?;
+        let character = char::from_u32(record.id);
+        // Tools that export whole ranges include surrogates, which no text can ask for.
+        if character.is_some() || record.id == u32::MAX {
+            self.glyphs.push(Glyph {
+                character,
+                page: record.page as usize,
+                region: record.region,
+                offset: record.offset,
+                advance: record.advance,
+                channel: [4, 2, 1, 8].iter().position(|&bit| bit == record.channels),
+            });
+        }
+        Ok(())
+    }
+
+    pub fn kern(&mut self, first: u32, second: u32, amount: f32) {
+        if let (Some(first), Some(second)) = (char::from_u32(first), char::from_u32(second)) {
+            self.kerning.push((first, second, amount));
+        }
+    }
+
+    pub fn finish(mut self) -> Result<Font, Error> {
+        let fault = |cause: &str| Err(Error::Damaged(cause.to_owned()));
+        let size = self.size.abs();
+        let line_height = if self.line_height > 0.0 { self.line_height } else { size };
+        if line_height == 0.0 {
+            return fault("neither `lineHeight` nor `size` is above 0");
+        }
+        if self.pages.is_empty() {
+            return fault("there is no `page` record, so the font has no image");
+        }
+        if self.glyphs.is_empty() {
+            return fault("there is no `char` record, so the font has no glyphs");
+        }
+        let ids: Vec<usize> = self.pages.keys().map(|&id| id as usize).collect();
+        for glyph in &mut self.glyphs {
+            glyph.channel = glyph.channel.filter(|_| self.packed);
+            glyph.page = match ids.binary_search(&glyph.page) {
+                Ok(index) => index,
+                // A blank has no texels to look up.
+                Err(_) if glyph.region[2..].contains(&0) => 0,
+                Err(_) => {
+                    let id = glyph.character.map_or(-1, |character| character as i64);
+                    return fault(&format!("char {id}: there is no page {}", glyph.page));
+                }
+            };
+        }
+        Ok(Font {
+            size: if size > 0.0 { size } else { line_height },
+            line_height,
+            pages: self.pages.into_values().collect(),
+            glyphs: self.glyphs,
+            kerning: self.kerning,
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! Fits a tile into a box, with the flips and turns in the top bits of its id.
+
+use super::palette::Stamp;
+use crate::map::Placement;
+
+const HORIZONTAL: u32 = 1 << 31;
+const VERTICAL: u32 = 1 << 30;
+/// On a hexagonal map, a turn of 60° instead.
+const DIAGONAL: u32 = 1 << 29;
+/// Only hexagonal maps heed it.
+const TURN_120: u32 = 1 << 28;
+pub const FLAGS: u32 = HORIZONTAL | VERTICAL | DIAGONAL | TURN_120;
+
+/// A parallelogram. Halves of whole pixels are exact in `f64`, so neighbours share their corners.
+pub struct Quad {
+    centre: [f64; 2],
+    across: [f64; 2],
+    down: [f64; 2],
+}
+
+impl Quad {
+    /// `corner` and `size` are the box that the tile fills before its offset, flips and turns.
+    pub fn new(stamp: &Stamp, gid: u32, corner: [f64; 2], size: [f64; 2], hexagonal: bool) -> Self {
+        let mut scale = [0, 1].map(|axis| size[axis] / stamp.size[axis]);
+        let mut drawn = size;
+        if stamp.style.keeps_aspect {
+            scale = [scale[0].min(scale[1]); 2];
+            drawn = stamp.size.map(|side| side * scale[0]);
+        }
+        let centre = [0, 1].map(|i| corner[i] + size[i] / 2.0 + stamp.style.offset[i] * scale[i]);
+        let mut quad = Self { centre, across: [drawn[0], 0.0], down: [0.0, drawn[1]] };
+        if !hexagonal && gid & DIAGONAL != 0 {
+            // The axes swap, and the bottom left stays where it was.
+            quad.across.reverse();
+            quad.down.reverse();
+            quad.centre = centre.map(|n| n + (size[1] - size[0]) / 2.0);
+        }
+        for (axis, flag) in [HORIZONTAL, VERTICAL].into_iter().enumerate() {
+            if gid & flag != 0 {
+                quad.across[axis] = 0.0 - quad.across[axis];
+                quad.down[axis] = 0.0 - quad.down[axis];
+            }
+        }
+        if hexagonal {
+            let degrees = |flag, degrees| if gid & flag == 0 { 0.0 } else { degrees };
+            quad.turn(centre, degrees(DIAGONAL, 60.0) + degrees(TURN_120, 120.0));
+        }
+        quad
+    }
+
+    /// Turns it clockwise about a point; exactly, for quarter turns.
+    pub fn turn(&mut self, pivot: [f64; 2], degrees: f64) {
+        if degrees == 0.0 {
+            return;
+        }
+        let (mut sin, mut cos) = (degrees % 360.0).to_radians().sin_cos();
+        if degrees % 90.0 == 0.0 {
+            (sin, cos) = (sin.round(), cos.round());
+        }
+        let turned = |[x, y]: [f64; 2]| [x * cos - y * sin, x * sin + y * cos];
+        let arm = turned([self.centre[0] - pivot[0], self.centre[1] - pivot[1]]);
+        self.centre = [pivot[0] + arm[0], pivot[1] + arm[1]];
+        (self.across, self.down) = (turned(self.across), turned(self.down));
+    }
+
+    /// Its least and greatest coordinates on an axis.
+    pub fn span(&self, axis: usize) -> [f64; 2] {
+        let reach = (self.across[axis].abs() + self.down[axis].abs()) / 2.0;
+        [self.centre[axis] - reach, self.centre[axis] + reach]
+    }
+
+    pub fn place(&self, tile: u32, shift: [f64; 2]) -> Placement {
+        let corner =
+            [0, 1].map(|i| shift[i] + self.centre[i] - (self.across[i] + self.down[i]) / 2.0);
+        let [corner, across, down] = [corner, self.across, self.down].map(|v| v.map(|n| n as f32));
+        Placement { tile, corner, across, down }
+    }
+}

@@ -1,0 +1,8 @@
+//! The notations that the formats are written in, read within the crate's limits.
+
+pub mod fields;
+pub mod packed;
+pub mod plist;
+pub mod text;
+pub mod tree;
+pub mod xml;

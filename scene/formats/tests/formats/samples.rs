@@ -1,0 +1,145 @@
+//! The fixtures, and the binary ones that are built here.
+
+use std::io::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::{GzEncoder, ZlibEncoder};
+use hitofude_formats::map::Files;
+
+pub const HASH: &str = include_str!("fixtures/hash.json");
+pub const PHASER: &str = include_str!("fixtures/phaser.json");
+pub const ASEPRITE: &str = include_str!("fixtures/aseprite.json");
+pub const COCOS: &str = include_str!("fixtures/atlas.plist");
+pub const OLD_GDX: &str = include_str!("fixtures/old.atlas");
+pub const NEW_GDX: &str = include_str!("fixtures/new.atlas");
+pub const SPARROW: &str = include_str!("fixtures/sparrow.xml");
+pub const ATLASES: [&str; 7] = [HASH, PHASER, ASEPRITE, COCOS, OLD_GDX, NEW_GDX, SPARROW];
+pub const TEXT_FONT: &str = include_str!("fixtures/text.fnt");
+pub const XML_FONT: &str = include_str!("fixtures/xml.fnt");
+pub const EMITTER: &str = include_str!("fixtures/emitter.plist");
+pub const LEVEL: &str = include_str!("fixtures/level.tmx");
+pub const TILESET: &str = include_str!("fixtures/ground.tsx");
+pub const TEMPLATE: &str = include_str!("fixtures/chest.tx");
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[cfg(feature = "maps")]
+pub fn zstd(bytes: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
+}
+
+pub fn base64(bytes: &[u8]) -> String {
+    BASE64_STANDARD.encode(bytes)
+}
+
+/// The text as other systems and editors save it.
+pub fn encodings(text: &str) -> [Vec<u8>; 6] {
+    let marked = format!("\u{feff}{text}");
+    [
+        text.replace('\n', "\r\n").into_bytes(),
+        format!("\n {text}\0").into_bytes(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.into_bytes(),
+    ]
+}
+
+pub fn binary_plist(xml: &str) -> Vec<u8> {
+    let xml = xml.replace("<real></real>", "<real>0</real>");
+    let mut bytes = Vec::new();
+    plist::Value::from_reader_xml(xml.as_bytes()).unwrap().to_writer_binary(&mut bytes).unwrap();
+    bytes
+}
+
+/// The same font as [`TEXT_FONT`].
+pub fn binary_font() -> Vec<u8> {
+    let shorts = |values: &[i16]| values.iter().flat_map(|n| n.to_le_bytes()).collect::<Vec<u8>>();
+    let glyph = |id: i32, fields: [i16; 7], page, channels| {
+        [&id.to_le_bytes()[..], &shorts(&fields), &[page, channels]].concat()
+    };
+    let glyphs = [
+        glyph(34, [1, 2, 3, 4, -1, 5, 6], 1, 4),
+        glyph(26085, [8, 0, 9, 9, 0, 0, 10], 0, 15),
+        glyph(-1, [20, 0, 5, 5, 0, 0, 5], 0, 8),
+    ];
+    let blocks = [
+        shorts(&[-12, 0, 0, 0, 0, 0, 0, 65]),
+        [shorts(&[14, 11, 64, 64, 2]), vec![1, 0, 0, 0, 0]].concat(),
+        b"my font.png\0b.png\0".to_vec(),
+        glyphs.concat(),
+        shorts(&[34, 0, 26085, 0, -2]),
+    ];
+    let mut bytes = b"BMF\x03".to_vec();
+    for (kind, block) in (1..).zip(blocks) {
+        bytes.push(kind);
+        bytes.extend((block.len() as u32).to_le_bytes());
+        bytes.extend(block);
+    }
+    bytes
+}
+
+/// [`EMITTER`] with more keys, which override its own.
+pub fn emitter_with(keys: &[(&str, &str)]) -> Vec<u8> {
+    let keys = keys.iter().map(|(key, value)| format!("<key>{key}</key><string>{value}</string>"));
+    crate::edit(EMITTER, "<dict>", &format!("<dict>{}", keys.collect::<String>()))
+}
+
+/// The files around [`LEVEL`]. An image's name is its size, as in `64x32.png`.
+pub struct Folder {
+    pub tileset: Vec<u8>,
+    pub template: Vec<u8>,
+}
+
+impl Default for Folder {
+    fn default() -> Self {
+        Self { tileset: TILESET.into(), template: TEMPLATE.into() }
+    }
+}
+
+impl Files for Folder {
+    fn read(&mut self, path: &str) -> Result<Vec<u8>, String> {
+        match path {
+            "sets/ground.tsx" => Ok(self.tileset.clone()),
+            "parts/chest.tx" => Ok(self.template.clone()),
+            _ => Err(format!("{path} is missing")),
+        }
+    }
+
+    fn image_size(&mut self, path: &str) -> Result<[u32; 2], String> {
+        let size = || {
+            let (width, height) = path.rsplit('/').next()?.strip_suffix(".png")?.split_once('x')?;
+            Some([width.parse().ok()?, height.parse().ok()?])
+        };
+        size().ok_or_else(|| format!("{path} is missing"))
+    }
+}
+
+/// A map of 2 × 2 cells of 16 × 8. Tiles 1 to 4 are that size, and 5 to 8 are 16 × 24.
+#[cfg(feature = "maps")]
+pub fn map_with(attributes: &str, body: &str) -> String {
+    format!(
+        r#"<map {attributes} width="2" height="2" tilewidth="16" tileheight="8">
+        <tileset firstgid="1" name="flat" tilewidth="16" tileheight="8"><image source="32x16.png"/></tileset>
+        <tileset firstgid="5" tilewidth="16" tileheight="24"><image source="64x24.png"/></tileset>
+        {body}</map>"#
+    )
+}
+
+/// A layer whose data is base64.
+#[cfg(feature = "maps")]
+pub fn packed_layer(compression: &str, bytes: &[u8]) -> String {
+    let data = base64(bytes);
+    format!(r#"<layer><data encoding="base64" compression="{compression}"> {data} </data></layer>"#)
+}
