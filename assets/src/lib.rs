@@ -1,4 +1,4 @@
-//! The art of the Hitofude shooter and examples, embedded so that installed programs need no files.
+//! Hitofude's font and the art of its shooter, embedded so that installed programs need no files.
 //!
 //! This crate holds bytes and knows nothing about the engine. Each PNG is made from the SVG beside
 //! it by `scripts/draw-art`. The art changes freely between releases.
@@ -19,6 +19,9 @@ pub struct Asset {
     /// Its contents.
     pub bytes: &'static [u8],
 }
+
+/// M PLUS 1 Medium, with Latin and Japanese. It is under the SIL Open Font License: see `fonts/OFL.txt`.
+pub static FONT: &[u8] = include_bytes!("../fonts/Mplus1-Medium.otf");
 
 macro_rules! art {
     ($folder:literal: $($constant:ident = $file:literal,)+) => {$(

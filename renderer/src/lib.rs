@@ -39,11 +39,13 @@ pub use error::RenderError;
 pub use glam::{self, Vec2};
 #[doc(inline)]
 pub use hitofude_scene::{
-    Blend, Camera, Color, Culling, Drawable, Error, Filter, Image, Node, NodeId, NodeMut, NodeRef,
-    Picture, Rect, Rectangle, Scene, SceneFile, Sprite, Warning, limits,
+    Align, Atlas, Blend, Camera, Color, Culling, Drawable, Emitter, Error, Filter, Font, Image,
+    MapObject, Material, Mesh, NineSlice, Node, NodeId, NodeMut, NodeRef, Orbit, Parameter,
+    Particles, Picture, Rect, Rectangle, RenderTexture, Scene, SceneFile, Spread, Sprite, Text,
+    TileLayer, TileMap, Vertex, Warning, limits, motion,
 };
 pub use renderer::Renderer;
-pub use stats::FrameStats;
+pub use stats::{FrameStats, Split, SplitReason};
 pub use target::{PassInfo, Target};
 pub use view::View;
 pub use wgpu;

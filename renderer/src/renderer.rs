@@ -4,12 +4,16 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::UVec2;
-use hitofude_scene::{Camera, Picture, Scene, raw};
+use hitofude_scene::raw::{self, NodeIndex};
+use hitofude_scene::{Camera, Picture, Scene};
 
+use crate::batch::Viewing;
+use crate::batch::layout::ViewUniform;
 use crate::gpu::{
-    self, Draw, Gpu, Lens, Pipelines, Retained, SrgbCopy, TextureArray, Uploader, ViewKey,
+    self, Draw, Drawing, Gpu, Lens, Pipelines, RenderTextures, Retained, SrgbCopy, TextureArray,
+    Uploader, ViewKey,
 };
-use crate::{FrameStats, PassInfo, RenderError, Target, View};
+use crate::{FrameStats, PassInfo, RenderError, Split, SplitReason, Target, View};
 
 /// Draws scenes, each in one call.
 ///
@@ -23,6 +27,19 @@ pub struct Renderer {
     uploader: Uploader,
     scenes: Vec<Retained>,
     srgb_copy: SrgbCopy,
+    render_textures: RenderTextures,
+    splits: Vec<Split>,
+    /// One scene's splits, before their rows are turned into handles.
+    split_rows: Vec<(NodeIndex, SplitReason)>,
+}
+
+/// A scene that is ready to be drawn through one camera.
+struct Prepared {
+    /// `None` if there is nothing to draw.
+    draw: Option<Draw>,
+    /// It differs whenever the scene's picture may.
+    version: u64,
+    shows_render_textures: bool,
 }
 
 impl Renderer {
@@ -41,6 +58,9 @@ impl Renderer {
             uploader,
             scenes: Vec::new(),
             srgb_copy: SrgbCopy::default(),
+            render_textures: RenderTextures::default(),
+            splits: Vec::new(),
+            split_rows: Vec::new(),
         })
     }
 
@@ -68,6 +88,11 @@ impl Renderer {
         &self.gpu.queue
     }
 
+    /// What split the draw in the latest call that drew or prepared a scene, in paint order.
+    pub fn splits(&self) -> &[Split] {
+        &self.splits
+    }
+
     /// Draws `scene` to a texture in a pass of its own, and submits it.
     ///
     /// A problem with one node does not fail the frame: see [`Scene::take_warnings`].
@@ -87,27 +112,35 @@ impl Renderer {
         let detour = target.clear.then(|| self.srgb_copy.detour(&self.gpu, &mut pass)).flatten();
         let lens = Lens::new(camera, &pass, target.clear)?;
         let mut stats = FrameStats::default();
-        let draw = self.update(
-            scene,
-            &lens,
-            &pass,
-            ViewKey::Viewport(camera.viewport(), pass.size),
-            &mut stats,
-        )?;
+        self.splits.clear();
+        self.draw_render_textures(scene, &mut stats)?;
+        let key = ViewKey::Viewport(camera.viewport(), pass.size);
+        let draw = self.update(scene, &lens, &pass, key, &mut stats)?.draw;
 
-        let mut encoder = self.gpu.encoder();
-        self.uploader.apply_patches(&mut encoder);
-        {
+        // A view does not tell which levels and layers it shows, so wgpu must judge it.
+        let texture = target.view.texture();
+        let doubtful = texture.mip_level_count() > 1 || texture.depth_or_array_layers() > 1;
+        if doubtful {
+            self.uploader.submit_patches(&self.gpu);
+        }
+        let mut submit = || {
+            let mut encoder = self.gpu.encoder();
+            self.uploader.apply_patches(&mut encoder);
             let view = detour.as_ref().unwrap_or(target.view);
-            let mut pass = gpu::begin_pass(&mut encoder, view, lens.load, &mut stats);
-            if let Some(draw) = draw {
-                draw.record(&mut pass, &mut stats);
+            gpu::draw_pass(&mut encoder, view, lens.load, draw.as_ref(), &mut stats);
+            if detour.is_some() {
+                self.srgb_copy.finish(&mut encoder, target.view, &mut stats);
             }
+            self.gpu.queue.submit([encoder.finish()]);
+        };
+        if doubtful {
+            let advice = "its view must show only the first mip level of one layer";
+            self.gpu
+                .checked(submit)
+                .map_err(|error| RenderError::target(format!("{advice} ({error})")))?;
+        } else {
+            submit();
         }
-        if detour.is_some() {
-            self.srgb_copy.finish(&mut encoder, target.view, &mut stats);
-        }
-        self.gpu.queue.submit([encoder.finish()]);
         Ok(stats)
     }
 
@@ -125,7 +158,9 @@ impl Renderer {
         (view.draw, view.stats) = (None, FrameStats::default());
         let lens = Lens::new(camera, pass, false)?;
         let key = ViewKey::Owned(Arc::downgrade(&view.identity));
-        view.draw = self.update(scene, &lens, pass, key, &mut view.stats)?;
+        self.splits.clear();
+        self.draw_render_textures(scene, &mut view.stats)?;
+        view.draw = self.update(scene, &lens, pass, key, &mut view.stats)?.draw;
         self.uploader.submit_patches(&self.gpu);
         Ok(())
     }
@@ -162,7 +197,48 @@ impl Renderer {
         gpu::read_texture(&self.gpu, texture)
     }
 
-    /// Everything in a frame but the pass. `None` if there is nothing to draw.
+    /// Draws those render textures of `scene` that have changed, and says whether any had.
+    /// It recurses as deep as they nest.
+    fn draw_render_textures(
+        &mut self,
+        scene: &mut Scene,
+        stats: &mut FrameStats,
+    ) -> Result<bool, RenderError> {
+        let mut any_drawn = false;
+        for index in 0..scene.render_textures().len() {
+            let texture = &mut raw::render_textures_mut(scene)[index];
+            any_drawn |= self.draw_render_textures(&mut texture.scene, stats)?;
+            let (image, camera) = (texture.image().clone(), &texture.camera);
+            let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, image.size());
+            let (lens, earlier_splits) = (Lens::new(camera, &pass, true)?, self.splits.len());
+            let (key, mut own) =
+                (ViewKey::Viewport(camera.viewport(), pass.size), FrameStats::default());
+            let prepared = self.update(&mut texture.scene, &lens, &pass, key, &mut own)?;
+
+            let canvas = self.render_textures.canvas(&self.gpu, &image)?;
+            let is_current = canvas.holds.replace((prepared.version, camera.clone()))
+                == Some((prepared.version, camera.clone()));
+            if is_current && own.writes == 0 && !(any_drawn && prepared.shows_render_textures) {
+                self.splits.truncate(earlier_splits);
+                continue;
+            }
+            self.splits.push(Split {
+                node: canvas.user(scene, &image),
+                reason: SplitReason::RenderTexture,
+            });
+            let (mut encoder, view) = (self.gpu.encoder(), canvas.view.clone());
+            self.uploader.apply_patches(&mut encoder);
+            gpu::draw_pass(&mut encoder, &view, lens.load, prepared.draw.as_ref(), &mut own);
+            // Submitted first, since storing the picture may replace the array that it binds.
+            self.gpu.queue.submit([encoder.finish()]);
+            self.render_textures.store(&self.gpu, &view, &image, &mut self.textures, &mut own)?;
+            *stats += own;
+            any_drawn = true;
+        }
+        Ok(any_drawn)
+    }
+
+    /// Everything in a frame but the pass.
     fn update(
         &mut self,
         scene: &mut Scene,
@@ -170,29 +246,56 @@ impl Renderer {
         pass: &PassInfo,
         key: ViewKey,
         stats: &mut FrameStats,
-    ) -> Result<Option<Draw>, RenderError> {
-        let Self { gpu, pipelines, textures, uploader, scenes, .. } = self;
-        let pipeline = pipelines.for_attachments(gpu, pass.attachments)?;
+    ) -> Result<Prepared, RenderError> {
+        let Self { gpu, pipelines, textures, uploader, scenes, split_rows: splits, .. } = self;
         let tables = raw::tables_mut(scene);
         let retained = Retained::find(scenes, gpu, tables);
+        // Another view may be prepared before this one is drawn, so nothing may wait for that one.
+        let sight = matches!(key, ViewKey::Viewport(..)).then_some(lens.sight);
         let view = retained.view(gpu, key);
+        let scale = retained.use_view(view, lens.uniform.pixels_per_unit);
+        let Retained { batch, buffers, views, revision, .. } = retained;
+        let view = &mut views[view];
+        let viewing = Viewing { sight, scale, moved: !view.list.was_made_for(&lens.sight) };
 
         // Until this frame has succeeded the two revisions differ, so a failure means a rebuild.
         tables.revision += 1;
-        let camera_moved = !retained.views[view].list.was_made_for(&lens.sight);
-        let mut sink = uploader.begin(gpu, &mut retained.buffers, stats);
-        let visited = retained.batch.update(tables, &mut textures.images, &mut sink, camera_moved);
-        let relisted = retained.batch.cull(&mut retained.views[view].list, &lens.sight);
-        sink.finish(retained.batch.mirrors())?;
+        tables.apply_parallax(lens.uniform.center);
+        let mut sink = uploader.begin(gpu, buffers, stats);
+        let visited = batch.update(tables, &mut textures.images, &mut sink, &viewing);
+        let relisted = batch.cull(&mut view.list, &lens.sight);
+        sink.finish(batch.mirrors())?;
         textures.upload(gpu, stats)?;
-        let view = &mut retained.views[view];
-        view.upload(gpu, &lens.uniform, relisted, stats);
-        retained.revision = tables.revision;
+        let seconds = if batch.tells_time(&view.list) { tables.seconds as f32 } else { 0.0 };
+        view.upload(gpu, &ViewUniform { seconds, ..lens.uniform }, relisted, stats);
 
         let quads = if lens.scissor.is_some() { view.list.quads } else { 0 };
         stats.nodes_visited += visited;
-        stats.quads_culled += retained.batch.quad_count() as u64 - quads;
-        Ok(view.draw(gpu, lens, pipeline, pipelines, &retained.buffers, textures))
+        stats.quads_culled += batch.quad_count() as u64 - quads;
+        splits.clear();
+        let attachments = pass.attachments;
+        let drawing = Drawing {
+            gpu,
+            lens,
+            attachments,
+            pipelines,
+            textures,
+            buffers,
+            batch,
+            tables,
+            splits,
+            stats,
+        };
+        let draw = view.draw(drawing)?;
+        *revision = tables.revision;
+        let named =
+            splits.iter().map(|&(row, reason)| Split { node: raw::node_id(scene, row), reason });
+        self.splits.extend(named);
+        Ok(Prepared {
+            draw,
+            version: batch.version(),
+            shows_render_textures: batch.shows_render_textures(),
+        })
     }
 }
 

@@ -1,6 +1,42 @@
 //! What a frame cost.
 
+use std::fmt;
 use std::ops::AddAssign;
+
+use hitofude_scene::NodeId;
+
+/// One more draw call than the scene would otherwise take, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Split {
+    /// The node that caused it, which may belong to the scene of a render texture.
+    pub node: NodeId,
+    /// What about that node.
+    pub reason: SplitReason,
+}
+
+/// Why a draw was [split](Split). It prints as `material`, `blend` or `render-texture`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SplitReason {
+    /// The node's material differs from its neighbour's in paint order.
+    Material,
+    /// The node multiplies or screens and its neighbour does not, or the other way round.
+    Blend,
+    /// The node shows a render texture that had to be drawn again, in a pass of its own.
+    /// If no node shows it, this names the root.
+    RenderTexture,
+}
+
+impl fmt::Display for SplitReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Material => "material",
+            Self::Blend => "blend",
+            Self::RenderTexture => "render-texture",
+        })
+    }
+}
 
 /// The counters of one frame, each taken where the work happens.
 ///
@@ -8,7 +44,8 @@ use std::ops::AddAssign;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FrameStats {
-    /// Draw calls: 1, or 0 if nothing is in view.
+    /// Draw calls: 1, or 0 if nothing is in view, unless something [splits](Split) the draw or the
+    /// target has an sRGB format.
     pub draw_calls: u64,
     /// Render passes begun by the renderer: 0 inside the application's own pass.
     pub render_passes: u64,

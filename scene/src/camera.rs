@@ -2,6 +2,7 @@
 
 use glam::{Mat2, Vec2};
 
+use crate::motion::Follow;
 use crate::{Color, Rect};
 
 /// The axes on which off-screen quads are left out. Culling never changes the picture.
@@ -31,6 +32,7 @@ pub struct Camera {
     viewport: Rect,
     background: Color,
     culling: Culling,
+    follow: Option<Follow>,
 }
 
 impl Camera {
@@ -44,6 +46,7 @@ impl Camera {
             viewport: Rect { min: Vec2::ZERO, max: size },
             background: Color::BLACK,
             culling: Culling::X,
+            follow: None,
         }
     }
 
@@ -110,6 +113,17 @@ impl Camera {
     /// Sets [`culling`](Self::culling).
     pub fn set_culling(&mut self, culling: Culling) -> &mut Self {
         self.culling = culling;
+        self
+    }
+
+    /// The node that it follows, and how.
+    pub fn follow(&self) -> Option<Follow> {
+        self.follow
+    }
+
+    /// Sets [`follow`](Self::follow). The camera moves when it [advances](Self::advance).
+    pub fn set_follow(&mut self, follow: impl Into<Option<Follow>>) -> &mut Self {
+        self.follow = follow.into();
         self
     }
 

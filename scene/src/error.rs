@@ -1,7 +1,7 @@
 //! What can go wrong: errors that stop an operation, and warnings that do not.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Why a file, an image or an edit was refused. The message is written for the user.
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +23,33 @@ pub enum Error {
         /// The image's file or name.
         name: String,
         /// What is wrong with it.
+        cause: String,
+    },
+    /// An atlas, font, emitter, map or shader is damaged, too large or unsupported.
+    #[error("{name}: {cause}")]
+    #[non_exhaustive]
+    Asset {
+        /// The file, or the name that its bytes were given.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// Nothing has the name that was asked for.
+    #[error("{what} {name:?}{}", nearest.as_ref().map(|name| format!("; did you mean {name:?}?")).unwrap_or_default())]
+    #[non_exhaustive]
+    NotFound {
+        /// Where it was looked for, as the start of the message.
+        what: String,
+        /// The name as given.
+        name: String,
+        /// The most similar name that exists.
+        nearest: Option<String>,
+    },
+    /// Points that do not make the mesh that was asked for.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Mesh {
+        /// What is wrong with them.
         cause: String,
     },
     /// A scene file breaks the format, or a scene cannot be written in it.
@@ -52,6 +79,32 @@ pub enum Error {
         /// The path of the requested parent.
         parent: String,
     },
+}
+
+impl Error {
+    pub(crate) fn asset(path: &Path, cause: impl ToString) -> Self {
+        Self::Asset { name: path.display().to_string(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn not_found<'a>(
+        what: impl ToString,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        // The distance takes time in the product of the lengths, so only the ends are compared.
+        let folded =
+            |name: &str| -> String { name.to_lowercase().chars().rev().take(100).collect() };
+        let wanted = folded(name);
+        let nearest = known.into_iter().min_by_key(|&known| {
+            let folded = folded(known);
+            // A name that lacks only its folder or its ending is nearer than any other.
+            let is_part =
+                folded.split(['/', '.']).any(|part| part == wanted) || folded.starts_with(&wanted);
+            (!is_part, strsim::osa_distance(&wanted, &folded), known)
+        });
+        let (what, name) = (what.to_string(), name.to_owned());
+        Self::NotFound { what, name, nearest: nearest.map(str::to_owned) }
+    }
 }
 
 /// A problem with one node that did not stop the rest of the scene from drawing.

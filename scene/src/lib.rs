@@ -15,6 +15,7 @@
 //! assert_eq!(origin.to_array(), [110.0, 50.0]);
 //! ```
 
+mod atlas;
 mod camera;
 mod color;
 mod disk;
@@ -24,30 +25,30 @@ mod file;
 mod graph;
 mod image;
 pub mod limits;
+mod material;
+pub mod motion;
+mod particles;
+mod reader;
 mod rect;
+mod render_texture;
+mod text;
+mod tile_map;
 
+pub use atlas::Atlas;
 pub use camera::{Camera, Culling};
 pub use color::Color;
-pub use drawable::{Blend, Drawable, Filter, Rectangle, Sprite};
+pub use drawable::{Blend, Drawable, Filter, Mesh, NineSlice, Rectangle, Sprite, Vertex};
 pub use error::{Error, Warning};
 pub use file::SceneFile;
 pub use graph::{Node, NodeId, NodeMut, NodeRef, Scene};
 pub use image::{Image, Picture};
+pub use material::{Material, Parameter};
+pub use particles::{Emitter, Orbit, Particles, Spread};
 pub use rect::Rect;
+pub use render_texture::RenderTexture;
+pub use text::{Align, Font, Text};
+pub use tile_map::{MapObject, TileLayer, TileMap};
 
 /// What the renderer reads. Not public API: it changes without notice.
 #[doc(hidden)]
-pub mod raw {
-    pub use crate::graph::tables::{Flags, Head, Links, NodeIndex, Paint, Pose, Tables};
-    pub use crate::image::packing::{GUTTER, LAYER_SIZE, MIP_LEVELS, Packer, Tile};
-
-    /// The tables behind `scene`.
-    pub fn tables(scene: &crate::Scene) -> &Tables {
-        &scene.tables
-    }
-
-    /// The tables behind `scene`, for taking its recorded changes.
-    pub fn tables_mut(scene: &mut crate::Scene) -> &mut Tables {
-        &mut scene.tables
-    }
-}
+pub mod raw;

@@ -2,7 +2,7 @@
 //!
 //! A later version may raise these.
 
-/// Bytes in a scene file or an image file.
+/// Bytes in any file.
 pub const FILE_BYTES: u64 = 512 << 20;
 
 /// Levels of nodes in a scene file, counting the root. Scenes built in code have no such limit.
@@ -11,7 +11,7 @@ pub const FILE_DEPTH: usize = 256;
 /// Nodes in a scene file.
 pub const FILE_NODES: usize = 2_000_000;
 
-/// Pixels in all the images that one scene file names: 2 GiB once decoded.
+/// Pixels in all the images that one scene file, atlas, font or map names: 2 GiB once decoded.
 pub const FILE_IMAGE_PIXELS: u64 = 1 << 29;
 
 /// Width or height of a scene file's picture, in pixels. Every adapter can draw this size.
@@ -22,3 +22,15 @@ pub const IMAGE_SIDE: u32 = 32_768;
 
 /// Pixels in an image: 8192 × 8192.
 pub const IMAGE_PIXELS: u64 = 1 << 26;
+
+/// Bytes in the string of one text in a scene file.
+pub const TEXT_BYTES: usize = 1 << 20;
+
+/// Particles that one emitter has alive at once.
+pub const PARTICLES: u32 = 100_000;
+
+/// Levels of nodes with a clip or a mask, one inside another.
+pub const CLIP_DEPTH: u32 = 256;
+
+/// Parameters of one material.
+pub const MATERIAL_PARAMETERS: usize = 16;

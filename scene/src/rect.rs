@@ -17,6 +17,17 @@ impl Rect {
         Self { min: Vec2::new(x, y), max: Vec2::new(x + width, y + height) }
     }
 
+    /// The smallest rectangle that holds every point; with none, an empty one at the origin.
+    pub(crate) fn around(points: impl IntoIterator<Item = Vec2>) -> Self {
+        let boxes = points.into_iter().map(|min| Self { min, max: min });
+        boxes.reduce(Self::union).unwrap_or(Self::new(0.0, 0.0, 0.0, 0.0))
+    }
+
+    /// Top left, top right, bottom left and bottom right.
+    pub(crate) fn corners(self) -> [Vec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max.with_x(self.min.x), self.max]
+    }
+
     /// Width and height.
     #[inline]
     pub fn size(self) -> Vec2 {

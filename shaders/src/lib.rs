@@ -8,7 +8,19 @@
 //! ```
 
 /// Draws pages of quads: the one pipeline that every drawable goes through.
-pub const QUADS: &str = concat!(include_str!("quads.wgsl"), include_str!("srgb.wgsl"));
+pub const QUADS: &str = concat!(
+    include_str!("tables.wgsl"),
+    include_str!("sampling.wgsl"),
+    include_str!("clips.wgsl"),
+    include_str!("quads.wgsl"),
+    include_str!("srgb.wgsl")
+);
+
+/// Calls a custom material. It needs [`QUADS`] and the material's own text beside it.
+pub const MATERIAL: &str = include_str!("material.wgsl");
+
+/// Prepares a render texture's picture for the texture array.
+pub const STORE: &str = include_str!("store.wgsl");
 
 /// Scatters one buffer of edits into the renderer's tables.
 pub const PATCH: &str = include_str!("patch.wgsl");

@@ -1,90 +1,31 @@
 // One instance is one page of quad ids, and a vertex pulls the rest: page -> quad -> matrix.
-// Colours are premultiplied and stay in sRGB space. `batch/layout.rs` documents each field.
+// Colours are premultiplied and stay in sRGB space.
 
-const PAGE_SIZE: u32 = 64;
-const NO_QUAD: u32 = 0xffffffff;
-// In place of a page: one quad of the camera's background colour.
-const BACKDROP: u32 = 0xffffffff;
-const CELL_SIZE: f32 = 1024;
-const UV_STEPS: f32 = 32;
-const NEAREST: u32 = 0x10000;
-const LAYER_SIZE: f32 = 2048;
-const MIP_LEVELS: u32 = 3;
-
-struct Quad {
-    corners: array<vec2f, 4>,
-    uv: vec2u,
-    frame: vec2u,
-    cell: u32,
-    color: u32,
-    matrix: u32,
-    sampling: u32,
-}
-
-struct Basis {
-    x_axis: vec2f,
-    y_axis: vec2f,
-    tint: u32,
-    padding: u32,
-}
-
-struct View {
-    x_axis: vec2f,
-    y_axis: vec2f,
-    center: vec2f,
-    center_in_clip: vec2f,
-    pixels_per_unit: f32,
-    background: u32,
-    padding: vec2u,
-}
-
-@group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var<storage, read> quads: array<Quad>;
-@group(0) @binding(2) var<storage, read> offsets: array<vec2f>;
-@group(0) @binding(3) var<storage, read> bases: array<Basis>;
-@group(0) @binding(4) var<storage, read> pages: array<u32>;
-@group(0) @binding(5) var layers: texture_2d_array<f32>;
-@group(0) @binding(6) var trilinear: sampler;
+// Off in a scene with no clips or masks, which then does not pay for them.
+@id(0) override CLIPPED: bool = false;
+// For an sRGB target that cannot be avoided: opaque colours are exact, and blending is linear.
+@id(1) override SRGB_TARGET: bool = false;
 
 struct Varyings {
     @builtin(position) position: vec4f,
     // In texels of the layer.
     @location(0) uv: vec2f,
-    @location(1) @interpolate(flat, either) color: vec4f,
-    // The least and greatest uv whose filter stays inside the sprite's frame.
+    @location(1) color: vec4f,
     @location(2) @interpolate(flat, either) bounds: vec4f,
     @location(3) @interpolate(flat, either) level: f32,
     @location(4) @interpolate(flat, either) sampling: u32,
-}
-
-fn halves(pair: u32) -> vec2f {
-    return vec2f(vec2u(pair & 0xffffu, pair >> 16u));
-}
-
-// The mip level for a quad whose sides span `texels` and, on the target, `across` and `down`.
-// A quad is affine, so one level serves all of it, and every backend picks the same.
-fn mip_level(texels: vec2f, across: vec2f, down: vec2f) -> f32 {
-    let area = max(abs(across.x * down.y - across.y * down.x), 1e-20);
-    let texels_per_pixel = max(texels.x * length(down), texels.y * length(across)) / area;
-    // Rounding must not blur a sprite that is drawn at its own size.
-    return select(0.0, min(log2(texels_per_pixel), f32(MIP_LEVELS - 1)), texels_per_pixel > 1.001);
-}
-
-// The centres of the first and last texels that lie wholly inside `frame` at a mip level.
-fn inner_texels(frame: vec4f, level: f32) -> vec4f {
-    let size = f32(1u << u32(ceil(level)));
-    return vec4f(ceil(frame.xy / size) + 0.5, floor(frame.zw / size) - 0.5) * size;
+    @location(5) @interpolate(flat, either) frame: vec2u,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @location(0) page: u32) -> Varyings {
-    let side = vec2((index & 1u) != 0u, (index & 2u) != 0u);
+    let side = vec2f(vec2((index & 1u) != 0u, (index & 2u) != 0u));
     // Unused slots keep this position, so their triangles have no area.
-    var out = Varyings(vec4f(-1.0, -1.0, 0.0, 1.0), vec2f(), vec4f(), vec4f(), 0.0, 0u);
+    var out = Varyings(vec4f(-1.0, -1.0, 0.0, 1.0), vec2f(), vec4f(), vec4f(), 0.0, 0u, vec2u());
     if page == BACKDROP {
         if index < 4u {
             // The scissor cuts it to the viewport. The first image of layer 0 is white.
-            out.position = vec4f(select(vec2f(-1.0), vec2f(1.0), side), 0.0, 1.0);
+            out.position = vec4f(side * 2.0 - 1.0, 0.0, 1.0);
             out.color = unpack4x8unorm(view.background);
             out.bounds = vec4f(4.5);
         }
@@ -97,53 +38,68 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) page: u32) -> Varyings
     let matrix = quads[id].matrix;
     let basis = bases[matrix];
     let linear = mat2x2(basis.x_axis, basis.y_axis);
-
-    // The large terms cancel first, so a quad far from the origin keeps its shape.
-    let cell = (halves(quads[id].cell) - 32768.0) * CELL_SIZE;
-    let origin = (offsets[matrix] - view.center) + linear * cell;
-    let from_center = origin + linear * quads[id].corners[index & 3u];
-    out.position = vec4f(mat2x2(view.x_axis, view.y_axis) * from_center + view.center_in_clip, 0.0, 1.0);
-    out.color = unpack4x8unorm(quads[id].color) * unpack4x8unorm(basis.tint);
+    out.sampling = quads[id].sampling;
+    out.frame = quads[id].frame;
 
     let first_uv = halves(quads[id].uv.x) / UV_STEPS;
-    let last_uv = halves(quads[id].uv.y) / UV_STEPS;
-    out.uv = select(first_uv, last_uv, side);
-    out.sampling = quads[id].sampling;
-    if (out.sampling & NEAREST) == 0u {
-        let to_pixels = linear * view.pixels_per_unit;
-        let first = quads[id].corners[0];
-        let across = to_pixels * (quads[id].corners[1] - first);
-        let down = to_pixels * (quads[id].corners[2] - first);
-        out.level = mip_level(last_uv - first_uv, across, down);
+    let second_uv = halves(quads[id].uv.y) / UV_STEPS;
+    let texels = second_uv - first_uv;
+    var uv_edges = mat2x2(texels.x, 0.0, 0.0, texels.y);
+    var cell = (halves(quads[id].cell) - 32768.0) * CELL_SIZE;
+    var corner = index & 3u;
+    var color = quads[id].color;
+    out.uv = first_uv + side * texels;
+    if (out.sampling & TRIANGLE) != 0u {
+        // The fourth vertex repeats the third, which leaves the second triangle no area.
+        corner = min(corner, 2u);
+        let rest = quads[id].corners[3];
+        uv_edges = mat2x2(texels, halves(rest.x) / UV_STEPS - first_uv);
+        out.uv = first_uv + uv_edges * vec2f(vec2(corner == 1u, corner == 2u));
+        color = select(select(color, rest.y, corner == 1u), quads[id].cell, corner == 2u);
+        cell = vec2f();
     }
-    // A small frame may hold no whole texel of a small level; then a larger level must do.
-    let frame = vec4f(halves(quads[id].frame.x), halves(quads[id].frame.y));
-    out.bounds = inner_texels(frame, out.level);
-    for (var tries = 1u; tries < MIP_LEVELS; tries++) {
-        if any(out.bounds.xy > out.bounds.zw) {
-            out.level = max(ceil(out.level) - 1.0, 0.0);
-            out.bounds = inner_texels(frame, out.level);
-        }
+    out.color = unpack4x8unorm(color) * unpack4x8unorm(basis.tint);
+
+    // The large terms cancel first, so a quad far from the origin keeps its shape.
+    let origin = (offsets[matrix] - view.center) + linear * cell;
+    let to_clip = mat2x2(view.x_axis, view.y_axis);
+    var position = to_clip * (origin + linear * bitcast<vec2f>(quads[id].corners[corner])) + view.center_in_clip;
+
+    let first = bitcast<vec2f>(quads[id].corners[0]);
+    let ends = mat2x2(bitcast<vec2f>(quads[id].corners[1]) - first, bitcast<vec2f>(quads[id].corners[2]) - first);
+    let half_size = view.target_size * vec2f(0.5, -0.5);
+    var edges = mat2x2(half_size.x, 0.0, 0.0, half_size.y) * (to_clip * (linear * ends));
+    let misfit = edges - uv_edges;
+    if (out.sampling & SNAPS) != 0u && length(vec4f(misfit[0], misfit[1])) < 0.125 {
+        // The bias makes every glyph of a label that lies between two pixels pick the same one.
+        let pixel = (to_clip * (origin + linear * first) + view.center_in_clip) * half_size + abs(half_size);
+        position = (floor(pixel + 0.53125) + side * texels - abs(half_size)) / half_size;
+        edges = uv_edges;
     }
+    out.position = vec4f(position, 0.0, 1.0);
+    let reach = reach_of(out.frame, out.sampling, mip_level(uv_edges, edges));
+    out.bounds = reach.bounds;
+    out.level = reach.level;
     return out;
 }
 
 fn shade(in: Varyings) -> vec4f {
-    // The nudge settles a pixel centre that falls exactly between two texels.
-    let snapped = floor(in.uv + 1.0 / 256.0) + 0.5;
-    let uv = clamp(select(in.uv, snapped, (in.sampling & NEAREST) != 0u), in.bounds.xy, in.bounds.zw);
-    return textureSampleLevel(layers, trilinear, uv / LAYER_SIZE, in.sampling & 0xffffu, in.level) * in.color;
+    return fetch(in.uv, Reach(in.bounds, in.level), in.sampling) * in.color;
+}
+
+fn finish(in: Varyings, shaded: vec4f) -> vec4f {
+    var color = shaded;
+    if CLIPPED && (in.sampling >> CLIP_SHIFT) != 0u {
+        color *= coverage(in.sampling >> CLIP_SHIFT, in.position.xy);
+    }
+    if SRGB_TARGET {
+        let cover = max(max(color.a, color.r), max(max(color.g, color.b), 1e-6));
+        color = vec4f(srgb_to_linear(color.rgb / cover) * cover, color.a);
+    }
+    return color;
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    return shade(in);
-}
-
-// For an sRGB target that cannot be avoided: opaque colours are exact, and blending is linear.
-@fragment
-fn fragment_for_srgb(in: Varyings) -> @location(0) vec4f {
-    let color = shade(in);
-    let cover = max(max(color.a, color.r), max(max(color.g, color.b), 1e-6));
-    return vec4f(srgb_to_linear(color.rgb / cover) * cover, color.a);
+    return finish(in, shade(in));
 }

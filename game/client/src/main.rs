@@ -23,7 +23,7 @@ struct Arguments {
     #[arg(long)]
     bots: bool,
     /// Play without a window, save the last frame, and print the draw calls
-    #[arg(long, value_name = "OUT.png", requires = "bots")]
+    #[arg(long, value_name = "OUT.png", requires = "bots", value_parser = png_path)]
     screenshot: Option<PathBuf>,
     /// Stop after this many steps of 1/60 s [default with --screenshot: 600]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -31,6 +31,12 @@ struct Arguments {
     /// Decides what the bots do [default: random in a window, else 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+}
+
+/// Refuses a name that promises another format, so that no other kind of file is overwritten.
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_png = text.to_lowercase().ends_with(".png");
+    if is_png { Ok(text.into()) } else { Err("the picture is a PNG, so name it *.png") }
 }
 
 fn main() -> ExitCode {

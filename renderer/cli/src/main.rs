@@ -1,8 +1,9 @@
-//! The `hitofude` command: renders, profiles and shows scene files.
+//! The `hitofude` command: renders, profiles and shows scene files and assets.
 //!
 //! It uses only the public API of `hitofude`. Bad input exits with 1, a wrong command line with 2.
 
 mod profile;
+mod viewer;
 
 use std::error::Error;
 use std::io::Write;
@@ -10,12 +11,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use hitofude::window::{KeyCode, Window};
 use hitofude::{RenderError, Renderer, SceneFile};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
+/// The latest moment that can be asked for. Every step up to it is played.
+const MAX_SECONDS: f64 = 3600.0;
+const STEPS_A_SECOND: f64 = 60.0;
+
 /// Renders, profiles and shows Hitofude scene files.
+///
+/// Each command also takes an atlas, a font, a particle emitter, a map or an image, and previews it.
 #[derive(Parser)]
 #[command(name = "hitofude", version)]
 struct Arguments {
@@ -27,24 +33,32 @@ struct Arguments {
 enum Command {
     /// Draw one frame to a PNG file, without a window
     Render {
-        /// The scene file
-        scene: PathBuf,
+        /// The scene file or asset
+        file: PathBuf,
         /// The PNG file to write
         #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
         output: PathBuf,
+        /// Draw the moment this long after the start
+        #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
+        time: f64,
     },
     /// Draw a few frames and report what they cost
     Profile {
-        /// The scene file
-        scene: PathBuf,
+        /// The scene file or asset
+        file: PathBuf,
         /// Print one JSON object
         #[arg(long)]
         json: bool,
+        /// Measure the moment this long after the start
+        #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
+        time: f64,
     },
-    /// Show the scene in a window; Esc closes it
+    /// Show it in a window, and reload it whenever one of its files is saved
+    ///
+    /// Drag to pan and scroll to zoom. Home resets the view, Space pauses, R reloads and Esc closes.
     View {
-        /// The scene file
-        scene: PathBuf,
+        /// The scene file or asset
+        file: PathBuf,
     },
 }
 
@@ -58,37 +72,60 @@ fn png_path(text: &str) -> Result<PathBuf, String> {
     }
 }
 
+fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
+    seconds.ok_or_else(|| format!("give a number from 0 to {MAX_SECONDS}"))
+}
+
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Render { scene, output } => render(&scene, &output),
-        Command::Profile { scene, json } => profile::run(&scene, json),
-        Command::View { scene } => view(&scene),
+        Command::Render { file, output, time } => render(&file, &output, time),
+        Command::Profile { file, json, time } => profile::run(&file, json, time),
+        Command::View { file } => viewer::run(&file),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            _ = writeln!(std::io::stderr(), "hitofude: {error}");
+            say(error);
             ExitCode::FAILURE
         }
     }
 }
 
-fn render(path: &Path, output: &Path) -> Outcome {
-    let mut file = SceneFile::load(path)?;
+/// Prints to standard error, which may be closed.
+fn say(message: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "hitofude: {message}");
+}
+
+/// Loads a file, prints its warnings, and plays it for `seconds` as a game would.
+fn open(path: &Path, seconds: f64) -> Result<SceneFile, hitofude::Error> {
+    let mut file = SceneFile::preview(path)?;
+    file.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    let steps = (seconds * STEPS_A_SECOND).ceil();
+    for step in 1..=steps as u32 {
+        // Each step aims at its own end, so that rounding does not add up.
+        let end = (f64::from(step) / STEPS_A_SECOND).min(seconds);
+        file.advance((end - file.scene.seconds()) as f32);
+    }
+    Ok(file)
+}
+
+fn render(path: &Path, output: &Path, seconds: f64) -> Outcome {
+    let mut file = open(path, seconds)?;
+    let is_output = |source: &PathBuf| {
+        source.canonicalize().is_ok_and(|it| output.canonicalize().is_ok_and(|out| it == out))
+    };
+    if file.sources().iter().any(is_output) {
+        return Err(format!(
+            "{}: {} uses this file; name another output",
+            output.display(),
+            path.display()
+        )
+        .into());
+    }
     let drawn = Renderer::headless()?.capture(&mut file.scene, &file.camera, file.size);
     let (picture, _) = checked(path, &mut file, drawn)?;
     Ok(picture.save_png(output)?)
-}
-
-fn view(path: &Path) -> Outcome {
-    let file = SceneFile::load(path)?;
-    let window =
-        Window::new(format!("{} – Hitofude", path.display()), file.size).with_camera(file.camera);
-    Ok(window.run(file.scene, |stage| {
-        if stage.input.key_pressed(KeyCode::Escape) {
-            stage.exit();
-        }
-    })?)
 }
 
 /// Names the file in a frame's error, and makes a node that was left out an error too: a picture

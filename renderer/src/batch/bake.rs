@@ -1,17 +1,16 @@
-//! Writing vertices: for subtrees that arrive, that change space, and for changed drawables.
+//! Deciding what to write: for subtrees that arrive, that change space, and for changed drawables.
 
-use bytemuck::Zeroable;
 use hitofude_scene::raw::{Flags, NodeIndex, Tables};
+use rustc_hash::FxHashMap;
 
 use super::Batch;
-use super::geometry::{self, Images, Piece};
-use super::layout::GpuQuad;
-use super::order::Extent;
+use super::geometry::{Cuttings, Images};
 use super::palette::Status;
-use super::quads::{LocalBox, QuadSink};
+use super::quads::QuadSink;
 use super::space::{Space, Spaces};
+use super::write::AnimatedTile;
 
-/// A node that would bake more drawables than this owns an entry from the start, which bounds
+/// A node that would bake more quads than this owns an entry from the start, which bounds
 /// the cost of its first move.
 pub(super) const MAX_BAKED: u32 = 256;
 
@@ -24,16 +23,20 @@ const MAX_CLIMB: u8 = 64;
 /// Problems beyond this many in one update are not reported.
 const MAX_PROBLEMS: usize = 32;
 
+pub(super) const OVERFLOWS: &str = "it is not drawn: its transform overflows";
+
 #[derive(Debug, Default)]
 pub(super) struct Baker {
     pub spaces: Spaces,
-    pieces: Vec<Piece>,
+    pub cuttings: Cuttings,
+    /// By tile layer.
+    pub animated: FxHashMap<NodeIndex, Vec<AnimatedTile>>,
     problems: Vec<(NodeIndex, String)>,
 }
 
 impl Baker {
     #[cold]
-    fn report(&mut self, node: NodeIndex, message: impl FnOnce() -> String) {
+    pub fn report(&mut self, node: NodeIndex, message: impl FnOnce() -> String) {
         if self.problems.len() < MAX_PROBLEMS {
             self.problems.push((node, message()));
         }
@@ -52,12 +55,7 @@ pub(super) fn is_landing(depth: u8) -> bool {
 }
 
 impl Batch {
-    pub(super) fn bake(
-        &mut self,
-        tables: &mut Tables,
-        images: &mut Images,
-        sink: &mut impl QuadSink,
-    ) {
+    pub(super) fn bake(&mut self, tables: &Tables, images: &mut Images, sink: &mut impl QuadSink) {
         self.baker.spaces.forget();
         let mut work = std::mem::take(&mut self.work);
         for node in work.rebased.drain(..) {
@@ -72,7 +70,19 @@ impl Batch {
                 self.attach(tables, images, sink, node);
             }
         }
+        for node in work.reclipped.drain(..) {
+            self.write_clip(tables, images, node);
+        }
+        for node in work.ticked.drain(..) {
+            self.write_animated_tiles(tables, images, sink, node);
+        }
         self.work = work;
+    }
+
+    pub(super) fn report_problems(&mut self, tables: &mut Tables) {
+        if let Some(node) = self.palette.overflowed.take() {
+            self.baker.report(node, || OVERFLOWS.to_owned());
+        }
         for (node, message) in self.baker.problems.drain(..) {
             tables.warn(node, message);
         }
@@ -101,7 +111,7 @@ impl Batch {
         }
     }
 
-    fn redraw(
+    pub(super) fn redraw(
         &mut self,
         tables: &Tables,
         images: &mut Images,
@@ -109,10 +119,15 @@ impl Batch {
         node: NodeIndex,
     ) {
         self.visited += 1;
-        if self.write_quads(tables, images, sink, node) {
-            self.blocks.ids.extend(self.quads.chain(self.nodes[node.row()].first_quad));
-            self.blocks.close_drawable(node);
+        if self.write_drawable(tables, images, sink, node) {
+            self.find_place(node);
         }
+    }
+
+    /// Has the new quads of an attached node put into the order.
+    pub(super) fn find_place(&mut self, node: NodeIndex) {
+        self.blocks.ids.extend(self.quads.chain(self.nodes[node.row()].first_quad));
+        self.blocks.close_drawable(node);
     }
 
     /// Builds a subtree that has no quads or entries yet.
@@ -127,21 +142,29 @@ impl Batch {
         let walker = std::mem::take(&mut self.walker);
         self.visited += walker.entered.len() as u64;
 
-        // Children first: how many drawables each node would bake if it had no entry.
-        for &node in walker.entered[1..].iter().rev() {
-            self.scratch[node.row()] += u32::from(tables.flags(node).contains(Flags::DRAWS));
-            if let baked @ ..=MAX_BAKED = self.scratch[node.row()] {
+        // Children first: how many quads each node would bake if it had no entry.
+        for &node in walker.entered.iter().rev() {
+            self.scratch[node.row()] += tables.weight(node);
+            if let baked @ ..=MAX_BAKED = self.scratch[node.row()]
+                && node != top
+            {
                 self.scratch[tables.links[node.row()].parent.row()] += baked;
             }
         }
         for &node in &walker.entered {
             let heavy = std::mem::take(&mut self.scratch[node.row()]) > MAX_BAKED;
-            let parent = tables.links[node.row()].parent.get();
-            let depth = parent.map_or(0, |parent| self.nodes[parent.row()].depth.wrapping_add(1));
+            let parent =
+                tables.links[node.row()].parent.get().map(|parent| self.nodes[parent.row()]);
+            let depth = parent.map_or(0, |parent| parent.depth.wrapping_add(1));
             let state = &mut self.nodes[node.row()];
             (state.attached, state.depth) = (true, depth);
+            state.clip = parent.map(|parent| parent.clip).unwrap_or_default();
             let around = self.baker.spaces.around(tables, &self.palette, node);
-            let status = if std::mem::take(&mut state.lively) {
+            let (lively, clips) =
+                (std::mem::take(&mut state.lively), tables.flags(node).contains(Flags::CLIPS));
+            let status = if clips {
+                Status::PINNED
+            } else if lively {
                 Status::RESTLESS | Status::EDITED
             } else if heavy || is_landing(depth) || is_far_parent(tables, node, &around) {
                 Status::PINNED
@@ -150,65 +173,15 @@ impl Batch {
             };
             let entry = self.palette.create(node, status);
             self.palette.link(entry, &around, tables);
+            if clips {
+                self.open_clip(tables, images, node);
+            }
         }
         for &node in &walker.drawn {
-            self.write_quads(tables, images, sink, node);
+            self.write_drawable(tables, images, sink, node);
             self.blocks.ids.extend(self.quads.chain(self.nodes[node.row()].first_quad));
         }
         self.blocks.close_subtree(top);
         self.walker = walker;
-    }
-
-    /// Writes the vertices of the drawable of `node`. Returns true if that took new quads, which
-    /// then need a place in the order.
-    #[inline]
-    fn write_quads(
-        &mut self,
-        tables: &Tables,
-        images: &mut Images,
-        sink: &mut impl QuadSink,
-        node: NodeIndex,
-    ) -> bool {
-        let flags = tables.flags(node);
-        self.baker.pieces.clear();
-        if flags.contains(Flags::DRAWS)
-            && let Some(drawable) = &tables.drawables[node.row()]
-            && let Err(image) = geometry::cut(drawable, images, &mut self.baker.pieces)
-        {
-            self.baker.report(node, || {
-                let layers = images.packer.max_layers();
-                format!(
-                    "the image {:?} is not drawn: all {layers} texture layers are full",
-                    image.name()
-                )
-            });
-        }
-        let count = self.baker.pieces.len();
-        let reallocated = self.quads.chain(self.nodes[node.row()].first_quad).count() != count;
-        if reallocated {
-            self.release_quads(node);
-            self.nodes[node.row()].first_quad = self.quads.allocate(node, count);
-        }
-        if count == 0 {
-            return false;
-        }
-
-        let space = self.baker.spaces.inside(tables, &self.palette, node);
-        let mut id = self.nodes[node.row()].first_quad;
-        for index in 0..count {
-            let baked = self.baker.pieces[index].bake(&space, flags.contains(Flags::ADDITIVE));
-            let (vertices, bounds) = baked.unwrap_or_else(|| {
-                self.baker.report(node, || "it is not drawn: its transform overflows".to_owned());
-                (GpuQuad::zeroed(), LocalBox::EMPTY)
-            });
-            sink.write(id, &vertices);
-            let quad = &mut self.quads[id];
-            quad.bounds = bounds;
-            if let Some(page) = quad.page.get() {
-                self.order.set_extent(page, Extent::Unknown);
-            }
-            id = quad.next;
-        }
-        reallocated
     }
 }

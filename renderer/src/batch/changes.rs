@@ -19,6 +19,10 @@ pub(super) struct Work {
     pub rebased: Vec<NodeIndex>,
     /// Nodes whose own drawable changed.
     pub redrawn: Vec<NodeIndex>,
+    /// Nodes whose clip or mask changed.
+    pub reclipped: Vec<NodeIndex>,
+    /// Nodes whose animated tiles changed.
+    pub ticked: Vec<NodeIndex>,
     /// The tops of subtrees that are newly shown.
     pub arrived: Vec<NodeIndex>,
     /// The tops of subtrees whose place in paint order changed.
@@ -84,6 +88,14 @@ impl Batch {
                 }
                 if changes.contains(Flags::REDRAWN) {
                     self.work.redrawn.push(node);
+                } else if changes.contains(Flags::RESTYLED) {
+                    self.restyle(tables, node);
+                }
+                if changes.contains(Flags::TICKED) {
+                    self.work.ticked.push(node);
+                }
+                if changes.contains(Flags::RECLIPPED) {
+                    self.work.reclipped.push(node);
                 }
                 if changes.contains(Flags::REORDERED) {
                     self.work.displaced.push(node);
@@ -128,6 +140,12 @@ impl Batch {
         }
         self.visited += 1;
         self.release_quads(node);
+        if std::mem::take(&mut self.nodes[node.row()].listed) {
+            self.clips.release(node);
+            self.styles.assign(node, None);
+            self.late.forget(node);
+            self.baker.animated.remove(&node);
+        }
         if let Some(entry) = self.palette.entry_of(node) {
             self.nodes[node.row()].lively = !self.palette.status(entry).contains(Status::PINNED);
             self.palette.release(entry);

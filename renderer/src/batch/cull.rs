@@ -5,6 +5,7 @@
 //! into *loose* pages that belong to the camera. Every test errs towards drawing.
 
 use glam::Vec2;
+use hitofude_scene::raw::NodeIndex;
 use hitofude_scene::{Camera, Culling, Rect};
 
 use super::Batch;
@@ -12,6 +13,7 @@ use super::extents::{EVERYWHERE, NOWHERE};
 use super::layout::{PAGE_SIZE, PageId, QuadId, Slots};
 use super::mirrored::set_bits;
 use super::order::{ChapterId, EMPTY_SLOTS, Extent};
+use super::styles::StyleId;
 
 /// A page with at least this many quads in view is drawn whole.
 const WORTH_A_PAGE: u32 = PAGE_SIZE as u32 / 2;
@@ -53,7 +55,7 @@ impl Sight {
     }
 
     #[inline]
-    fn misses(&self, world: Rect) -> bool {
+    pub(super) fn misses(&self, world: Rect) -> bool {
         (world.max.cmplt(self.bounds.min) | world.min.cmpgt(self.bounds.max)).any()
     }
 
@@ -63,11 +65,23 @@ impl Sight {
     }
 }
 
+/// The start of a stretch of pages in another style than those before it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    /// An index into [`DrawList::pages`].
+    pub start: u32,
+    pub style: StyleId,
+    /// The first node that it draws.
+    pub node: NodeIndex,
+}
+
 /// What one camera draws.
 #[derive(Debug, Default)]
 pub(crate) struct DrawList {
     /// The background, then pages from back to front.
     pub pages: Vec<PageId>,
+    /// Where the style changes. The list starts in the plain one.
+    pub runs: Vec<Run>,
     /// Quads in those pages.
     pub quads: u64,
     /// The loose pages of each chapter. They stay with it, so that an edit rewrites only its own.
@@ -78,6 +92,10 @@ pub(crate) struct DrawList {
 }
 
 impl DrawList {
+    fn style(&self) -> StyleId {
+        self.runs.last().map_or(StyleId::PLAIN, |run| run.style)
+    }
+
     pub fn was_made_for(&self, sight: &Sight) -> bool {
         self.made_for.is_some_and(|(earlier, _)| earlier == *sight)
     }
@@ -126,10 +144,15 @@ impl Batch {
             return false;
         }
         list.pages.clear();
+        list.runs.clear();
         list.pages.push(PageId::NONE);
         list.quads = 0;
         list.loose.resize_with(self.order.chapters.len(), Vec::new);
         list.allowance.renew(self.order.pages.len());
+        if self.styles.any() {
+            // Only measuring tells a page's style.
+            list.allowance.measurements = u32::MAX;
+        }
         for position in 0..self.order.sequence.len() {
             let chapter = self.order.sequence[position];
             if !self.order.chapters[chapter.row()].bounds.is_some_and(|bounds| sight.misses(bounds))
@@ -152,24 +175,25 @@ impl Batch {
         let mut bounds = Some(NOWHERE);
         for position in 0..self.order.chapters[chapter.row()].pages.len() {
             let page = self.order.chapters[chapter.row()].pages[position];
-            match self.judge(page, sight, &mut list.allowance) {
+            let verdict = self.judge(page, sight, &mut list.allowance);
+            let styled = self.styles.any() && self.extents.style(page) != Some(list.style());
+            match verdict {
                 Verdict::Nothing => {}
+                Verdict::Whole if styled && self.extents.style(page).is_none() => {
+                    let all = u64::MAX >> (64 - self.order.pages[page.row()].len);
+                    self.gather(list, &mut gathering, page, all, true);
+                }
                 Verdict::Whole => {
+                    if styled {
+                        self.enter_style(list, &mut gathering, self.order.slots[page.row()][0]);
+                    }
                     if gathering.len > 0 {
                         self.finish_loose_page(list, &mut gathering);
                     }
                     list.pages.push(page);
                     list.quads += u64::from(self.order.pages[page.row()].len);
                 }
-                Verdict::Some(slots) => {
-                    for slot in set_bits(slots) {
-                        gathering.slots[gathering.len] = self.order.slots[page.row()][slot];
-                        gathering.len += 1;
-                        if gathering.len == PAGE_SIZE {
-                            self.finish_loose_page(list, &mut gathering);
-                        }
-                    }
-                }
+                Verdict::Some(slots) => self.gather(list, &mut gathering, page, slots, styled),
             }
             bounds = match self.order.pages[page.row()].extent {
                 Extent::Still(own) => bounds.map(|total| total.union(own)),
@@ -180,6 +204,44 @@ impl Batch {
             self.finish_loose_page(list, &mut gathering);
         }
         self.order.chapters[chapter.row()].bounds = bounds;
+    }
+
+    /// Adds some slots of a page to the loose pages. With `styled`, the style may change among them.
+    #[inline]
+    fn gather(
+        &mut self,
+        list: &mut DrawList,
+        gathering: &mut Gathering,
+        page: PageId,
+        slots: u64,
+        styled: bool,
+    ) {
+        for slot in set_bits(slots) {
+            let id = self.order.slots[page.row()][slot];
+            if styled {
+                self.enter_style(list, gathering, id);
+            }
+            gathering.slots[gathering.len] = id;
+            gathering.len += 1;
+            if gathering.len == PAGE_SIZE {
+                self.finish_loose_page(list, gathering);
+            }
+        }
+    }
+
+    /// Starts a run if the quad that comes next needs one.
+    fn enter_style(&mut self, list: &mut DrawList, gathering: &mut Gathering, next: QuadId) {
+        let style = self.style_of(next);
+        if style != list.style() {
+            if gathering.len > 0 {
+                self.finish_loose_page(list, gathering);
+            }
+            list.runs.push(Run {
+                start: list.pages.len() as u32,
+                style,
+                node: self.quads[next].node,
+            });
+        }
     }
 
     fn finish_loose_page(&mut self, list: &mut DrawList, gathering: &mut Gathering) {

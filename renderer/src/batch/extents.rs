@@ -12,6 +12,7 @@ use super::layout::{PAGE_SIZE, PageId};
 use super::order::Extent;
 use super::palette::Status;
 use super::quads::LocalBox;
+use super::styles::StyleId;
 
 /// A page that uses more matrices than this is *mixed*, and keeps no boxes.
 const MAX_BOXES: usize = 8;
@@ -25,6 +26,8 @@ struct Boxes {
     len: u32,
     /// Whether the page's [`Spans`] are current.
     has_spans: bool,
+    /// The style of all its quads; `None` if they differ.
+    style: Option<StyleId>,
     boxes: [LocalBox; MAX_BOXES],
 }
 
@@ -47,6 +50,11 @@ pub(super) struct Extents {
 }
 
 impl Extents {
+    /// The style of all the quads of a page whose extent is known; `None` if they differ.
+    pub fn style(&self, page: PageId) -> Option<StyleId> {
+        self.boxes[page.row()].style
+    }
+
     /// The boxes of a page whose extent is known; none if it is mixed.
     #[inline]
     pub fn boxes(&self, page: PageId) -> &[LocalBox] {
@@ -58,7 +66,9 @@ impl Extents {
 impl Batch {
     /// Works out the extent of a page from its quads.
     pub(super) fn measure(&mut self, page: PageId) {
-        let mut found = Boxes { len: 0, has_spans: false, boxes: [LocalBox::EMPTY; MAX_BOXES] };
+        let style = self.common_style(page);
+        let mut found =
+            Boxes { len: 0, has_spans: false, style, boxes: [LocalBox::EMPTY; MAX_BOXES] };
         let mut rects = [NOWHERE; MAX_BOXES];
         for &id in self.order.quads_of(page) {
             let bounds = &self.quads[id].bounds;

@@ -13,8 +13,20 @@ pub(crate) const CELL_SIZE: f32 = 1024.0;
 /// Steps in a texel of a packed uv.
 pub(crate) const UV_STEPS: f32 = 32.0;
 
-/// The bit of [`GpuQuad::sampling`] that asks for nearest filtering.
-pub(crate) const NEAREST: u32 = 1 << 16;
+/// The bits of [`GpuQuad::sampling`] and [`GpuClip::sampling`]. The lowest eight are the layer.
+pub(crate) mod sampling {
+    pub const NEAREST: u32 = 1 << 8;
+    /// For a quad: it is shifted onto whole pixels when its texels are their size.
+    pub const SNAPS: u32 = 1 << 9;
+    /// For a quad: it has three corners, each with a uv and a colour.
+    pub const TRIANGLE: u32 = 1 << 10;
+    /// For a quad: the bits from here up are its innermost clip.
+    pub const CLIP_SHIFT: u32 = 11;
+    /// For a clip: it is a plain rectangle.
+    pub const UNTEXTURED: u32 = 1 << 9;
+    /// For a clip: the next row is another part of the same mask.
+    pub const CONTINUES: u32 = 1 << 10;
+}
 
 macro_rules! table_index {
     ($(#[$doc:meta])* $name:ident) => {
@@ -52,10 +64,18 @@ table_index! {
     PageId
 }
 
+/// A row of the clip table. Row 0 stands for no clip.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct ClipIndex(pub u32);
+
 /// Quad ids in paint order, then [`QuadId::NONE`] to the end.
 pub(crate) type Slots = [QuadId; PAGE_SIZE];
 
 /// The four vertices of a quad, with what they share stored once.
+///
+/// A triangle has its first two uvs in `uv`, the bits of its third uv and second colour in the last
+/// corner, and its third colour in `cell`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct GpuQuad {
@@ -71,8 +91,26 @@ pub(crate) struct GpuQuad {
     /// Premultiplied. Alpha is 0 for additive blending.
     pub color: [u8; 4],
     pub matrix: MatrixIndex,
-    /// The layer, and [`NEAREST`].
+    /// See [`sampling`].
     pub sampling: u32,
+}
+
+/// A clipping rectangle, or one tile of a mask.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuClip {
+    /// Where the top left and the bottom right of `uv` lie, in the matrix's space.
+    pub start: Vec2,
+    pub end: Vec2,
+    /// These two are as in a quad.
+    pub uv: [u16; 4],
+    pub frame: [u16; 4],
+    pub matrix: MatrixIndex,
+    /// The next row to apply, outwards.
+    pub next: ClipIndex,
+    /// See [`sampling`].
+    pub sampling: u32,
+    pub padding: u32,
 }
 
 /// A palette entry without its translation. That has a table of its own, so that sliding a node
@@ -107,11 +145,16 @@ pub(crate) struct ViewUniform {
     /// The camera's centre in the world, which is subtracted before anything is scaled.
     pub center: Vec2,
     pub center_in_clip: Vec2,
+    /// In pixels.
+    pub target_size: Vec2,
     /// Target pixels for each world pixel, to choose mip levels by.
     pub pixels_per_unit: f32,
     /// Premultiplied.
     pub background: [u8; 4],
-    pub padding: [u32; 2],
+    /// The scene's time if a material is in view, else 0, so that an idle frame sends nothing.
+    pub seconds: f32,
+    pub padding: u32,
+    pub more_padding: [u32; 2],
 }
 
 /// Rounds channels from 0..=1 to bytes.

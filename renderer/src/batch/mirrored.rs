@@ -54,6 +54,10 @@ impl<T> Mirrored<T> {
         }
     }
 
+    pub fn is_dirty(&self) -> bool {
+        self.any_dirty
+    }
+
     /// The shortest range that holds every dirty row, and how many are dirty.
     pub fn dirty_span(&self) -> Option<(Range<usize>, usize)> {
         if !self.any_dirty {

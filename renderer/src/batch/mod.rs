@@ -6,9 +6,11 @@
 
 mod bake;
 mod changes;
+mod clips;
 mod cull;
 mod extents;
 mod geometry;
+mod late;
 pub(crate) mod layout;
 mod mirrored;
 mod order;
@@ -17,14 +19,18 @@ mod quads;
 mod reorder;
 mod settle;
 mod space;
+mod styles;
+mod triangles;
 mod walk;
+mod write;
 
 use glam::Vec2;
 use hitofude_scene::raw::{Flags, NodeIndex, Tables};
 
 pub(crate) use self::cull::{DrawList, Sight};
 pub(crate) use self::geometry::Images;
-use self::layout::{Basis, QuadId, Slots};
+pub(crate) use self::late::Viewing;
+use self::layout::{Basis, ClipIndex, GpuClip, QuadId, Slots};
 pub(crate) use self::mirrored::Mirrored;
 pub(crate) use self::quads::QuadSink;
 
@@ -32,16 +38,27 @@ pub(crate) use self::quads::QuadSink;
 #[derive(Clone, Copy, Debug)]
 struct NodeState {
     first_quad: QuadId,
+    /// The innermost clip that cuts it.
+    clip: ClipIndex,
     /// It and all its ancestors are shown, and its quads exist.
     attached: bool,
     /// It was moving when it was last hidden, so it gets an entry as soon as it is shown again.
     lively: bool,
     /// Its depth in the tree, wrapped.
     depth: u8,
+    /// It may be in one of the maps that hold clips, styles, labels, emitters and animated tiles.
+    listed: bool,
 }
 
 impl NodeState {
-    const NEW: Self = Self { first_quad: QuadId::NONE, attached: false, lively: false, depth: 0 };
+    const NEW: Self = Self {
+        first_quad: QuadId::NONE,
+        attached: false,
+        lively: false,
+        depth: 0,
+        clip: ClipIndex(0),
+        listed: false,
+    };
 }
 
 /// The tables that the GPU has a copy of, besides the quads.
@@ -49,6 +66,7 @@ pub(crate) struct Mirrors<'a> {
     pub offsets: &'a mut Mirrored<Vec2>,
     pub bases: &'a mut Mirrored<Basis>,
     pub pages: &'a mut Mirrored<Slots>,
+    pub clips: &'a mut Mirrored<GpuClip>,
 }
 
 #[derive(Debug)]
@@ -58,6 +76,9 @@ pub(crate) struct Batch {
     quads: quads::Quads,
     order: order::Order,
     extents: extents::Extents,
+    clips: clips::Clips,
+    styles: styles::Styles,
+    late: late::Late,
     work: changes::Work,
     baker: bake::Baker,
     blocks: reorder::Blocks,
@@ -79,6 +100,9 @@ impl Batch {
             quads: Default::default(),
             order: Default::default(),
             extents: Default::default(),
+            clips: clips::Clips::new(),
+            styles: Default::default(),
+            late: Default::default(),
             work: Default::default(),
             baker: Default::default(),
             blocks: Default::default(),
@@ -92,17 +116,17 @@ impl Batch {
 
     /// Takes the scene's changes, and gives the number of nodes visited.
     ///
-    /// Upkeep happens only if something changed or `camera_moved`, so an idle frame sends nothing.
+    /// Upkeep happens only if something changed or the camera moved, so an idle frame sends nothing.
     pub fn update(
         &mut self,
         tables: &mut Tables,
         images: &mut Images,
         sink: &mut impl QuadSink,
-        camera_moved: bool,
+        viewing: &Viewing,
     ) -> u64 {
         let first = self.version == 0;
-        let settling = self.settler.tick() && (camera_moved || !tables.changed.is_empty());
-        if !first && !settling && tables.changed.is_empty() {
+        let settling = self.settler.tick() && (viewing.moved || !tables.changed.is_empty());
+        if !first && !settling && tables.changed.is_empty() && !self.late.is_due(viewing) {
             return 0;
         }
         self.version += 1;
@@ -120,8 +144,10 @@ impl Batch {
             self.settle(tables);
         }
         self.bake(tables, images, sink);
-        self.reorder(tables);
         self.palette.propagate();
+        self.bake_late(tables, images, sink, viewing);
+        self.reorder(tables);
+        self.report_problems(tables);
         self.wake_pages(tables);
         std::mem::take(&mut self.visited)
     }
@@ -131,7 +157,22 @@ impl Batch {
             offsets: &mut self.palette.offsets,
             bases: &mut self.palette.bases,
             pages: &mut self.order.slots,
+            clips: &mut self.clips.rows,
         }
+    }
+
+    /// Rises whenever the picture may have changed.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn has_clips(&self) -> bool {
+        self.clips.any()
+    }
+
+    /// Whether it has ever shown a render texture.
+    pub fn shows_render_textures(&self) -> bool {
+        self.baker.cuttings.any_render_texture
     }
 
     /// Quads in the scene, on screen or not.

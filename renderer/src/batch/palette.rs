@@ -77,6 +77,8 @@ pub(crate) struct Palette {
     pub bases: Mirrored<Basis>,
     /// Nodes whose entry was at rest and has moved. Their pages must stop trusting cached bounds.
     pub woken: Vec<NodeIndex>,
+    /// A node whose world transform has just overflowed.
+    pub overflowed: Option<NodeIndex>,
     /// By node.
     entries: Vec<MatrixIndex>,
     links: Vec<Link>,
@@ -196,7 +198,7 @@ impl Palette {
             let (head, entry) = (&mut heads[node.row()], entries[node.row()]);
             match links.get_mut(entry.row()) {
                 Some(link)
-                    if head.flags & Flags::CHANGES == Flags::MOVED
+                    if head.flags & (Flags::CHANGES | Flags::PARALLAX) == Flags::MOVED
                         && link.status & OBSTACLES == Status::RESTLESS =>
                 {
                     if link.parent != above.0 {
@@ -266,7 +268,7 @@ impl Palette {
     fn read_node(&mut self, entry: MatrixIndex, node: NodeIndex, changes: Flags, tables: &Tables) {
         let link = &mut self.links[entry.row()];
         let gap = link.status.contains(Status::HAS_GAP).then(|| &self.gaps[entry.row()]);
-        let position = tables.heads[node.row()].position;
+        let position = tables.offset(node);
         link.offset = gap.map_or(position, |gap| gap.0.transform_point2(position));
         if changes.contains(Flags::TURNED) {
             let linear = tables.poses[node.row()].matrix();
@@ -311,6 +313,9 @@ impl Palette {
             self.tints[row].world = self.tints[parent.row()].world * self.tints[row].local;
             basis.tint = pack_color(self.tints[row].world);
             self.faded.push(entry);
+        }
+        if !(offset + basis.x_axis + basis.y_axis).element_sum().is_finite() {
+            self.overflowed.get_or_insert(self.families[row].node);
         }
         self.offsets.update(row, offset);
         self.bases.update(row, basis);

@@ -5,12 +5,11 @@
 
 use std::ops::Range;
 
-use hitofude_scene::raw::{Flags, NodeIndex, Tables};
+use hitofude_scene::raw::{Flags, NodeIndex, Rank, Tables};
 
 use super::Batch;
 use super::layout::QuadId;
 use super::order::Cursor;
-use super::walk::Rank;
 
 /// A parent is sorted afresh when this many of its children, and at least one in
 /// [`BULK_SHARE`], were displaced.

@@ -62,7 +62,8 @@ impl Batch {
         if was.intersects(Status::EDITED | Status::PINNED) {
             return 0;
         }
-        let nodes = self.region(tables, node).take(MAX_BAKED as usize + 1).count();
+        let weights = self.region(tables, node).map(|node| tables.weight(node).max(1) as usize);
+        let nodes: usize = weights.take(MAX_BAKED as usize + 1).sum();
         self.baker.spaces.forget();
         let around = self.baker.spaces.around(tables, &self.palette, node);
         if nodes > MAX_BAKED as usize

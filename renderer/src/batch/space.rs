@@ -25,7 +25,7 @@ impl Space {
     /// The space of the still child `node`. A pose that is the identity costs no product.
     #[inline]
     pub fn enter(mut self, tables: &Tables, node: NodeIndex) -> Self {
-        self.transform.translation += self.transform.matrix2 * tables.heads[node.row()].position;
+        self.transform.translation += self.transform.matrix2 * tables.offset(node);
         let pose = &tables.poses[node.row()];
         if *pose != Pose::IDENTITY {
             self.transform.matrix2 *= pose.matrix();

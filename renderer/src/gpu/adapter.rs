@@ -5,8 +5,9 @@ use wgpu::{DeviceType, DownlevelFlags, PowerPreference};
 use super::Gpu;
 use crate::RenderError;
 
-const NEEDED: DownlevelFlags =
-    DownlevelFlags::VERTEX_STORAGE.union(DownlevelFlags::COMPUTE_SHADERS);
+const NEEDED: DownlevelFlags = DownlevelFlags::VERTEX_STORAGE
+    .union(DownlevelFlags::FRAGMENT_STORAGE)
+    .union(DownlevelFlags::COMPUTE_SHADERS);
 
 /// Opens the best adapter that works, with the highest limits that it has.
 pub(crate) fn open(

@@ -1,20 +1,31 @@
 //! The draw call.
 
+use std::ops::Range;
+
 use glam::UVec2;
 
 use super::pipelines::INDICES_A_PAGE;
 use crate::FrameStats;
 
+/// Pages of the list that one call draws.
+#[derive(Debug)]
+pub(super) struct Stretch {
+    pub pipeline: wgpu::RenderPipeline,
+    pub pages: Range<u32>,
+    /// Where its material's parameters lie in [`Draw::arguments`], in bytes.
+    pub arguments: Option<u32>,
+}
+
 /// All that is needed to record one camera's draw.
 #[derive(Debug)]
 pub(crate) struct Draw {
-    pub(super) pipeline: wgpu::RenderPipeline,
+    /// Everything up to the first material or blending that splits the draw.
+    pub(super) plain: Stretch,
+    pub(super) styled: Vec<Stretch>,
     pub(super) bindings: wgpu::BindGroup,
+    pub(super) arguments: Option<wgpu::BindGroup>,
     pub(super) indices: wgpu::Buffer,
     pub(super) list: wgpu::Buffer,
-    /// Where in `list` the pages start, in bytes.
-    pub(super) list_start: u64,
-    pub(super) pages: u32,
     pub(super) quads: u64,
     pub(super) scissor: (UVec2, UVec2),
     pub(super) target_size: UVec2,
@@ -27,12 +38,22 @@ impl Draw {
         if size != self.target_size {
             pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
         }
-        pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        pass.set_vertex_buffer(0, self.list.slice(self.list_start..));
-        pass.draw_indexed(0..INDICES_A_PAGE, 0, 0..self.pages);
-        stats.draw_calls += 1;
+        pass.set_vertex_buffer(0, self.list.slice(..));
+        let mut pipeline = None;
+        for stretch in
+            [&self.plain].into_iter().chain(&self.styled).filter(|it| !it.pages.is_empty())
+        {
+            if pipeline.replace(&stretch.pipeline) != Some(&stretch.pipeline) {
+                pass.set_pipeline(&stretch.pipeline);
+            }
+            if let Some(offset) = stretch.arguments {
+                pass.set_bind_group(1, &self.arguments, &[offset]);
+            }
+            pass.draw_indexed(0..INDICES_A_PAGE, 0, stretch.pages.clone());
+            stats.draw_calls += 1;
+        }
         stats.quads_drawn += self.quads;
     }
 
@@ -46,8 +67,22 @@ impl Draw {
     }
 }
 
+/// A pass that holds at most one camera's draw.
+pub(crate) fn draw_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+    draw: Option<&Draw>,
+    stats: &mut FrameStats,
+) {
+    let mut pass = begin_pass(encoder, view, load, stats);
+    if let Some(draw) = draw {
+        draw.record(&mut pass, stats);
+    }
+}
+
 /// Every render pass begins here, to be counted.
-pub(crate) fn begin_pass<'a>(
+pub(super) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,

@@ -21,7 +21,7 @@ pub(crate) struct Lens {
 
 impl Lens {
     pub fn new(camera: &Camera, pass: &PassInfo, clear: bool) -> Result<Self, RenderError> {
-        check(camera, pass)?;
+        check_camera(camera, pass)?;
         let (letterbox, viewport, size) =
             (pass.letterbox(), camera.viewport(), pass.size.as_vec2());
         let area =
@@ -46,7 +46,10 @@ impl Lens {
                 center_in_clip: (letterbox.to_target(viewport.center()) - size * 0.5) * to_clip,
                 pixels_per_unit,
                 background,
-                padding: [0; 2],
+                target_size: size,
+                seconds: 0.0,
+                padding: 0,
+                more_padding: [0; 2],
             },
             sight: Sight::new(camera, pixels_per_unit),
             scissor,
@@ -61,7 +64,7 @@ impl Lens {
     }
 }
 
-fn check(camera: &Camera, pass: &PassInfo) -> Result<(), RenderError> {
+pub(crate) fn check_camera(camera: &Camera, pass: &PassInfo) -> Result<(), RenderError> {
     if let Some(size) =
         pass.screen_size.filter(|size| !size.is_finite() || size.min_element() <= 0.0)
     {

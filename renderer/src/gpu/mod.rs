@@ -3,20 +3,29 @@
 mod adapter;
 mod draw;
 mod lens;
+mod materials;
 mod pipelines;
 mod readback;
+mod render_textures;
 mod retained;
 mod srgb_copy;
 mod tables;
 mod textures;
 mod upload;
+mod view_state;
 
 pub(crate) use adapter::open;
-pub(crate) use draw::{Draw, begin_pass};
+use draw::begin_pass;
+pub(crate) use draw::{Draw, draw_pass};
 pub(crate) use lens::Lens;
+#[cfg(feature = "window")]
+pub(crate) use lens::check_camera;
 pub(crate) use pipelines::Pipelines;
 pub(crate) use readback::{read_texture, readable_texture};
-pub(crate) use retained::{Retained, ViewKey};
+#[cfg(test)]
+pub(crate) use render_textures::Job as StoreJob;
+pub(crate) use render_textures::RenderTextures;
+pub(crate) use retained::Retained;
 pub(crate) use srgb_copy::SrgbCopy;
 pub(crate) use textures::TextureArray;
 pub(crate) use upload::Uploader;
@@ -24,6 +33,7 @@ pub(crate) use upload::Uploader;
 pub(crate) use upload::{
     HEADER_WORDS as PATCH_HEADER_WORDS, WORKGROUP_SIZE as PATCH_WORKGROUP_SIZE,
 };
+pub(crate) use view_state::{Drawing, ViewKey};
 
 use crate::{FrameStats, RenderError};
 
@@ -102,10 +112,22 @@ impl Gpu {
         })
     }
 
-    fn shader(&self, label: &str, source: &'static str) -> wgpu::ShaderModule {
+    fn shader(&self, label: &str, source: &str) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         self.device
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+    }
+
+    /// For a shader with one entry point.
+    fn compute_pipeline(&self, label: &str, source: &str) -> wgpu::ComputePipeline {
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(label),
+            layout: None,
+            module: &self.shader(label, source),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        })
     }
 
     /// Every buffer write of a frame goes through here, to be counted.

@@ -1,39 +1,16 @@
-//! What the renderer keeps for each scene, and for each camera that looks at it.
+//! What the renderer keeps for each scene.
 
 use std::sync::{Arc, Weak};
 
-use glam::UVec2;
-use hitofude_scene::Rect;
 use hitofude_scene::raw::Tables;
 
+use super::Gpu;
 use super::tables::SceneBuffers;
-use super::{Draw, Gpu, Lens, Pipelines, TextureArray};
-use crate::FrameStats;
-use crate::batch::layout::{PageId, ViewUniform};
-use crate::batch::{Batch, DrawList};
+use super::view_state::{ViewKey, ViewState};
+use crate::batch::Batch;
 
 /// Viewports that a scene remembers. Past that, the one unused for longest is taken over.
 const MAX_VIEWPORTS: usize = 8;
-
-/// How a camera is recognised from one frame to the next.
-#[derive(Debug)]
-pub(crate) enum ViewKey {
-    /// By its viewport and its target's size. Cameras that share both also share their state, which
-    /// is correct since each is submitted before the next is prepared.
-    Viewport(Rect, UVec2),
-    /// By the application's [`View`](crate::View).
-    Owned(Weak<()>),
-}
-
-impl PartialEq for ViewKey {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Viewport(a, a_size), Self::Viewport(b, b_size)) => a == b && a_size == b_size,
-            (Self::Owned(a), Self::Owned(b)) => a.ptr_eq(b),
-            _ => false,
-        }
-    }
-}
 
 pub(crate) struct Retained {
     scene: Weak<()>,
@@ -79,7 +56,7 @@ impl Retained {
         });
         match index {
             Some(index) => {
-                (self.views[index].key, self.views[index].last_used) = (key, self.revision);
+                self.views[index].key = key;
                 index
             }
             None => {
@@ -88,117 +65,15 @@ impl Retained {
             }
         }
     }
-}
 
-pub(crate) struct ViewState {
-    key: ViewKey,
-    last_used: u64,
-    pub list: DrawList,
-    uniform_buffer: wgpu::Buffer,
-    list_buffer: wgpu::Buffer,
-    /// What the two buffers hold.
-    sent_uniform: Option<ViewUniform>,
-    sent_list: Vec<PageId>,
-    /// With the generations of the scene's buffers and of the texture array that it binds.
-    bindings: Option<([u32; 2], wgpu::BindGroup)>,
-}
-
-impl ViewState {
-    fn new(gpu: &Gpu, key: ViewKey, last_used: u64) -> Self {
-        Self {
-            key,
-            last_used,
-            list: DrawList::default(),
-            uniform_buffer: gpu.buffer(
-                "hitofude camera",
-                size_of::<ViewUniform>() as u64,
-                wgpu::BufferUsages::UNIFORM,
-            ),
-            list_buffer: list_buffer(gpu, 1024),
-            sent_uniform: None,
-            sent_list: Vec::new(),
-            bindings: None,
-        }
+    /// Notes that a view is being drawn at `scale`, and gives the largest scale among those that
+    /// take turns with it. Text is rasterised for that, so it does not change from one to the next.
+    pub fn use_view(&mut self, index: usize, scale: f32) -> f32 {
+        let view = &mut self.views[index];
+        view.scale = scale;
+        let last_turn = std::mem::replace(&mut view.last_used, self.revision + 1);
+        let in_use =
+            |view: &&ViewState| view.last_used > last_turn || matches!(view.key, ViewKey::Owned(_));
+        self.views.iter().filter(in_use).map(|view| view.scale).fold(scale, f32::max)
     }
-
-    /// Sends the camera if it changed, and the part of the list that did.
-    pub fn upload(
-        &mut self,
-        gpu: &Gpu,
-        uniform: &ViewUniform,
-        relisted: bool,
-        stats: &mut FrameStats,
-    ) {
-        if self.sent_uniform.replace(*uniform) != Some(*uniform) {
-            gpu.write(&self.uniform_buffer, 0, bytemuck::bytes_of(uniform), stats);
-        }
-        let pages = &self.list.pages[..];
-        if !relisted || self.sent_list.starts_with(pages) {
-            return;
-        }
-        if size_of_val(pages) as u64 > self.list_buffer.size() {
-            self.list_buffer = list_buffer(gpu, size_of_val(pages).next_power_of_two());
-            self.sent_list.clear();
-        }
-        let differs = |at: &usize| self.sent_list.get(*at) != Some(&pages[*at]);
-        if let (Some(first), Some(last)) =
-            ((0..pages.len()).find(differs), (0..pages.len()).rfind(differs))
-        {
-            gpu.write(
-                &self.list_buffer,
-                first * size_of::<PageId>(),
-                bytemuck::cast_slice(&pages[first..=last]),
-                stats,
-            );
-        }
-        self.sent_list.clear();
-        self.sent_list.extend_from_slice(pages);
-    }
-
-    /// The draw call, unless it would draw nothing.
-    pub fn draw(
-        &mut self,
-        gpu: &Gpu,
-        lens: &Lens,
-        pipeline: wgpu::RenderPipeline,
-        shared: &Pipelines,
-        buffers: &SceneBuffers,
-        textures: &TextureArray,
-    ) -> Option<Draw> {
-        let skipped = usize::from(!lens.backdrop);
-        let pages = (self.list.pages.len() - skipped) as u32;
-        let scissor = lens.scissor.filter(|_| pages > 0)?;
-        let generations = [buffers.generation, textures.generation];
-        self.bindings.take_if(|(made_for, _)| *made_for != generations);
-        let (_, bindings) = self.bindings.get_or_insert_with(|| {
-            let [quads, offsets, bases, pages] = buffers.bindings();
-            let layers = wgpu::BindingResource::TextureView(&textures.view);
-            let sampler = wgpu::BindingResource::Sampler(&shared.sampler);
-            let resources = [
-                self.uniform_buffer.as_entire_binding(),
-                quads,
-                offsets,
-                bases,
-                pages,
-                layers,
-                sampler,
-            ];
-            (generations, gpu.bind_group(&shared.bindings, resources))
-        });
-        Some(Draw {
-            pipeline,
-            bindings: bindings.clone(),
-            indices: shared.indices.clone(),
-            list: self.list_buffer.clone(),
-            list_start: (skipped * size_of::<PageId>()) as u64,
-            pages,
-            quads: self.list.quads,
-            scissor,
-            target_size: lens.target_size,
-        })
-    }
-}
-
-fn list_buffer(gpu: &Gpu, bytes: usize) -> wgpu::Buffer {
-    gpu.buffer("hitofude draw list", bytes as u64, wgpu::BufferUsages::VERTEX)
 }

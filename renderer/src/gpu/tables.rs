@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Gpu;
 use crate::RenderError;
-use crate::batch::layout::{Basis, GpuQuad, Slots};
+use crate::batch::layout::{Basis, GpuClip, GpuQuad, Slots};
 
 /// In the order that the shaders bind them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,10 +13,11 @@ pub(super) enum Table {
     Offsets,
     Bases,
     Pages,
+    Clips,
 }
 
 impl Table {
-    pub const ALL: [Self; 4] = [Self::Quads, Self::Offsets, Self::Bases, Self::Pages];
+    pub const ALL: [Self; 5] = [Self::Quads, Self::Offsets, Self::Bases, Self::Pages, Self::Clips];
 
     pub const fn row_bytes(self) -> usize {
         match self {
@@ -24,6 +25,7 @@ impl Table {
             Self::Offsets => size_of::<Vec2>(),
             Self::Bases => size_of::<Basis>(),
             Self::Pages => size_of::<Slots>(),
+            Self::Clips => size_of::<GpuClip>(),
         }
     }
 
@@ -32,6 +34,7 @@ impl Table {
             Self::Quads => "quads",
             Self::Offsets | Self::Bases => "moving nodes",
             Self::Pages => "pages of quads",
+            Self::Clips => "clips and masks",
         }
     }
 
@@ -43,7 +46,7 @@ impl Table {
 
 #[derive(Debug)]
 pub(crate) struct SceneBuffers {
-    buffers: [wgpu::Buffer; 4],
+    buffers: [wgpu::Buffer; 5],
     /// Rises when a buffer is replaced, which outdates every bind group.
     pub(super) generation: u32,
     /// The patch shader's bindings, with the patch buffer that they were made for.
@@ -63,7 +66,7 @@ impl SceneBuffers {
         &self.buffers[table as usize]
     }
 
-    pub(super) fn bindings(&self) -> [wgpu::BindingResource<'_>; 4] {
+    pub(super) fn bindings(&self) -> [wgpu::BindingResource<'_>; 5] {
         self.buffers.each_ref().map(wgpu::Buffer::as_entire_binding)
     }
 

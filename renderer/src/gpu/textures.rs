@@ -15,7 +15,7 @@ const STAGING_BYTES: usize = 64 << 20;
 
 pub(crate) struct TextureArray {
     pub images: Images,
-    texture: wgpu::Texture,
+    pub(super) texture: wgpu::Texture,
     pub(super) view: wgpu::TextureView,
     /// Rises when the texture is replaced, which outdates every bind group.
     pub(super) generation: u32,

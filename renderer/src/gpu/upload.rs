@@ -23,7 +23,7 @@ pub(crate) const WORKGROUP_SIZE: usize = 64;
 const MAX_SECTION_BYTES: usize = UNIT_BYTES * WORKGROUP_SIZE * 65_535;
 
 /// The shader's `Section`s: rows, units a row, and where the indices and the contents start.
-type Header = [[u32; 4]; 4];
+type Header = [[u32; 4]; Table::ALL.len()];
 pub(crate) const HEADER_WORDS: usize = size_of::<Header>() / 4;
 
 pub(crate) struct Uploader {
@@ -40,14 +40,7 @@ pub(crate) struct Uploader {
 impl Uploader {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            pipeline: gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some("hitofude patch"),
-                layout: None,
-                module: &gpu.shader("hitofude patch", hitofude_shaders::PATCH),
-                entry_point: Some("scatter"),
-                compilation_options: Default::default(),
-                cache: None,
-            }),
+            pipeline: gpu.compute_pipeline("hitofude patch", hitofude_shaders::PATCH),
             patch_buffer: patch_buffer(gpu, 4096),
             patch: Vec::new(),
             ready: None,
@@ -117,6 +110,7 @@ impl Upload<'_> {
         let bases = self.send_rows(Table::Bases, mirrors.bases)?;
         self.stats.matrices_uploaded += offsets.max(bases) as u64;
         self.send_rows(Table::Pages, mirrors.pages)?;
+        self.send_rows(Table::Clips, mirrors.clips)?;
         self.send_patch();
         Ok(())
     }
@@ -205,8 +199,8 @@ impl Upload<'_> {
         let bindings = match self.buffers.patch_bindings.take() {
             Some((made_for, bindings)) if made_for == *buffer => bindings,
             _ => {
-                let [quads, offsets, bases, pages] = self.buffers.bindings();
-                let resources = [buffer.as_entire_binding(), quads, offsets, bases, pages];
+                let [quads, offsets, bases, pages, clips] = self.buffers.bindings();
+                let resources = [buffer.as_entire_binding(), quads, offsets, bases, pages, clips];
                 self.gpu.bind_group(&pipeline.get_bind_group_layout(0), resources)
             }
         };

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use glam::Vec2;
-use hitofude_scene::{Blend, Camera, Color, Culling, Image, NodeId, Scene};
+use hitofude_scene::{Blend, Camera, Color, Culling, Image, NodeId, Rect, Scene, Sprite};
 
-use super::model::{Look, Model, ModelNode, Swatch};
+use super::compounds;
+use super::model::{Look, Model, ModelNode};
 
 /// What kind of tree to grow.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +18,8 @@ pub struct Shape {
     pub crowd: f32,
     /// How far from its parent a child of those first few lies.
     pub spread: f32,
+    /// The share of drawables that are more than a sprite or a rectangle.
+    pub compounds: f32,
 }
 
 pub struct Editor {
@@ -27,7 +30,7 @@ pub struct Editor {
     shape: Shape,
     /// Oldest first. It holds stale handles too, which must do no harm.
     ids: Vec<NodeId>,
-    swatches: Vec<Swatch>,
+    swatches: Vec<Image>,
 }
 
 const HUBS: usize = 4;
@@ -35,8 +38,11 @@ const HUBS: usize = 4;
 impl Editor {
     pub fn new(seed: u64, shape: Shape, screen: Vec2) -> Self {
         let scene = Scene::new();
-        let model =
-            Model { root: scene.root(), nodes: HashMap::from([(scene.root(), ModelNode::PLAIN)]) };
+        let model = Model {
+            root: scene.root(),
+            nodes: HashMap::from([(scene.root(), ModelNode::PLAIN)]),
+            glyphs: Default::default(),
+        };
         let mut camera = Camera::new(screen);
         camera.set_center(Vec2::ZERO).set_background(Color::rgb(20, 40, 60));
         let mut editor = Self {
@@ -56,8 +62,14 @@ impl Editor {
         editor
     }
 
-    pub fn images(&self) -> &[Swatch] {
-        &self.swatches
+    /// Lets emitters and animated tiles move on, and copies their state to the model.
+    pub fn advance(&mut self) {
+        self.scene.advance(0.05);
+        for (&id, node) in &mut self.model.nodes {
+            if let Some(Look::Compound(drawable)) = &mut node.look {
+                drawable.clone_from(self.scene.node(id).unwrap().drawable().unwrap());
+            }
+        }
     }
 
     /// Grows the tree back to its size.
@@ -143,6 +155,9 @@ impl Editor {
             node.z = if self.chance(0.2) { self.rng.i32(-2..3) } else { 0 };
         }
         node.y_sort = self.chance(0.25);
+        if self.chance(0.03) {
+            self.change_windows(&mut node);
+        }
         node.look = self.chance(0.8).then(|| self.look());
         let id = self.scene.add(parent, node.node());
         assert_eq!(self.scene.contains(id), self.model.nodes.contains_key(&parent));
@@ -200,7 +215,7 @@ impl Editor {
             node.tint = node.tint.with_alpha(node.tint.alpha().max(200));
             node.scale = if node.scale.element_product() == 0.0 { Vec2::ONE } else { node.scale };
         }
-        match self.rng.u8(..17) {
+        match self.rng.u8(..19) {
             0..=3 => node.position += self.vector(15.0),
             4 => node.position.x = self.or_zero(0.8, 6000.0),
             5 => node.rotation = self.or_zero(0.2, 3.0),
@@ -216,7 +231,11 @@ impl Editor {
             10 => node.visible = self.chance(0.3),
             11 | 12 => node.z = self.rng.i32(-2..3),
             13 => node.y_sort = !node.y_sort,
-            14 => node.blend = if self.chance(0.5) { Blend::Add } else { Blend::Normal },
+            14 => {
+                node.blend =
+                    [Blend::Add, Blend::Normal, Blend::Multiply, Blend::Screen][self.rng.usize(..4)]
+            }
+            15 | 16 => self.change_windows(&mut node),
             _ => node.look = self.chance(0.8).then(|| self.look()),
         }
         let mut edit = self.scene.node_mut(id);
@@ -226,6 +245,7 @@ impl Editor {
             .set_skew(node.skew);
         edit.set_opacity(node.opacity).set_tint(node.tint).set_visible(node.visible);
         edit.set_z(node.z).set_y_sort(node.y_sort).set_blend(node.blend);
+        edit.set_clip(node.clip).set_mask(node.mask.clone());
         match &node.look {
             Some(look) => edit.set_drawable(look.drawable()),
             None => edit.clear_drawable(),
@@ -235,20 +255,31 @@ impl Editor {
         }
     }
 
+    fn change_windows(&mut self, node: &mut ModelNode) {
+        let (min, size) = (self.vector(15.0) - 20.0, self.vector(20.0) + 45.0);
+        node.clip = self.chance(0.6).then_some(Rect { min, max: min + size });
+        let image = self.swatches[self.rng.usize(..4)].clone();
+        node.mask = self.chance(0.3).then(|| Sprite::from(image).with_size(size));
+    }
+
     fn look(&mut self) -> Look {
+        if self.chance(self.shape.compounds) {
+            let (image, color) = (self.swatches[self.rng.usize(..3)].clone(), self.color());
+            return Look::Compound(compounds::random(&mut self.rng, &image, color.with_alpha(220)));
+        }
         let size = if self.chance(0.03) { Vec2::ZERO } else { self.vector(6.0) + 10.0 };
         let fill = match self.chance(0.7) {
             true => Ok(self.swatches[self.rng.usize(..self.swatches.len())].clone()),
             false => Err(self.color()),
         };
-        Look { size, anchor: self.vector(0.5) + 0.5, fill }
+        Look::Plain { size, anchor: self.vector(0.5) + 0.5, fill }
     }
 
-    fn swatch(&mut self, width: u32, alpha: u8) -> Swatch {
+    fn swatch(&mut self, width: u32, alpha: u8) -> Image {
         let color = self.color().with_alpha(alpha);
         let image =
             Image::from_rgba("swatch", [width, 4], color.to_array().repeat(width as usize * 4));
-        Swatch { image: image.unwrap(), color }
+        image.unwrap()
     }
 
     fn color(&mut self) -> Color {

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use hitofude_scene::raw::{LAYER_SIZE, MIP_LEVELS};
 use naga::{Expression, Literal, Module, TypeInner};
 
-use crate::batch::layout::{self, Basis, GpuQuad, PageId, QuadId, ViewUniform};
+use crate::batch::layout::{self, Basis, GpuClip, GpuQuad, PageId, QuadId, ViewUniform, sampling};
 
 fn parse(source: &str) -> Module {
     let module = naga::front::wgsl::parse_str(source).unwrap();
@@ -51,8 +51,14 @@ fn table_rows_have_the_same_layout() {
     assert_eq!(wgsl_struct(&module, "Basis"), rust_struct!(Basis: x_axis, y_axis, tint, padding));
     assert_eq!(
         wgsl_struct(&module, "View"),
-        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, pixels_per_unit, background, padding)
+        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, padding, more_padding)
     );
+    assert_eq!(
+        wgsl_struct(&module, "Clip"),
+        rust_struct!(GpuClip: start, end, uv, frame, matrix, next, sampling, padding)
+    );
+    let job = rust_struct!(crate::gpu::StoreJob: corner, size, starts, strides);
+    assert_eq!(wgsl_struct(&parse(hitofude_shaders::STORE), "Job"), job);
 }
 
 #[test]
@@ -64,7 +70,12 @@ fn constants_have_the_same_values() {
         ("BACKDROP", PageId::NONE.0.into()),
         ("CELL_SIZE", layout::CELL_SIZE.into()),
         ("UV_STEPS", layout::UV_STEPS.into()),
-        ("NEAREST", layout::NEAREST.into()),
+        ("NEAREST", sampling::NEAREST.into()),
+        ("SNAPS", sampling::SNAPS.into()),
+        ("TRIANGLE", sampling::TRIANGLE.into()),
+        ("CLIP_SHIFT", sampling::CLIP_SHIFT.into()),
+        ("UNTEXTURED", sampling::UNTEXTURED.into()),
+        ("CONTINUES", sampling::CONTINUES.into()),
         ("LAYER_SIZE", LAYER_SIZE.into()),
         ("MIP_LEVELS", MIP_LEVELS.into()),
     ] {

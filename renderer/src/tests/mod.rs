@@ -1,7 +1,9 @@
 //! Tests that look inside the renderer. Those that need only the public API are in `tests/`.
 
+mod compounds;
 mod editor;
 mod layouts;
 mod model;
+mod painter;
 mod random_edits;
 mod software_gpu;

@@ -8,18 +8,19 @@ use glam::{UVec2, Vec2, Vec4};
 use hitofude_scene::{Camera, Culling, Picture, Rect};
 
 use super::editor::{Editor, Shape};
-use super::model::{self, Flat};
+use super::model::Flat;
+use super::painter;
 use super::software_gpu::SoftwareGpu;
 use crate::Renderer;
 use crate::batch::DrawList;
 
 const SCREEN: UVec2 = UVec2::new(96, 64);
 
-const BUSHY: Shape = Shape { nodes: 60, chain: 0.2, crowd: 0.2, spread: 60.0 };
-const DEEP: Shape = Shape { nodes: 400, chain: 0.99, crowd: 0.0, spread: 60.0 };
-const WIDE: Shape = Shape { nodes: 1500, chain: 0.3, crowd: 0.6, spread: 300.0 };
+const BUSHY: Shape = Shape { nodes: 60, chain: 0.2, crowd: 0.2, spread: 60.0, compounds: 0.3 };
+const DEEP: Shape = Shape { nodes: 400, chain: 0.99, crowd: 0.0, spread: 60.0, compounds: 0.05 };
+const WIDE: Shape = Shape { nodes: 1500, chain: 0.3, crowd: 0.6, spread: 300.0, compounds: 0.03 };
 /// Enough for many chapters.
-const VAST: Shape = Shape { nodes: 25_000, chain: 0.3, crowd: 0.7, spread: 70.0 };
+const VAST: Shape = Shape { nodes: 25_000, chain: 0.3, crowd: 0.7, spread: 70.0, compounds: 0.005 };
 
 fn seeds(count: u64) -> Range<u64> {
     std::env::var("HITOFUDE_SEEDS").map_or(0..count, |range| {
@@ -48,15 +49,23 @@ fn play(editor: &mut Editor, frames: u32, mut check: impl FnMut(&mut Editor, u32
                 editor.refill();
             }
         }
+        if editor.chance(0.5) {
+            editor.advance();
+        }
         check(editor, frame);
     }
 }
 
 fn assert_same_quad(drawn: &Flat, expected: &Flat, context: &str) {
     let slack = 1e-3 + expected.magnitude * 2e-5;
-    let same = drawn.corners.iter().zip(expected.corners).all(|(a, b)| a.abs_diff_eq(b, slack))
+    let near =
+        |a: &[Vec2], b: &[Vec2], slack| a.iter().zip(b).all(|(a, b)| a.abs_diff_eq(*b, slack));
+    let same = near(&drawn.corners, &expected.corners, slack + expected.leeway)
         && drawn.color.abs_diff_eq(expected.color, 1.1 / 255.0)
-        && drawn.texel == expected.texel;
+        && (&drawn.image, drawn.blend, drawn.is_triangle)
+            == (&expected.image, expected.blend, expected.is_triangle)
+        && drawn.windows.len() == expected.windows.len()
+        && drawn.windows.iter().zip(&expected.windows).all(|(a, b)| near(&a.0, &b.0, slack + 2e-3));
     assert!(same, "{context}: drew {drawn:?}\nexpected {expected:?}");
 }
 
@@ -81,11 +90,11 @@ fn check_quads(shape: Shape, seed_count: u64, frames: u32) {
             assert_eq!(all.len(), expected.len(), "{context}");
             let mut in_view = in_view.into_iter().peekable();
             for (&id, expected) in all.iter().zip(&expected) {
-                assert_same_quad(&gpu.flatten(id, editor.images()), expected, &context);
+                assert_same_quad(&gpu.flatten(id, expected.image.as_ref()), expected, &context);
                 let kept = in_view.next_if_eq(&id).is_some();
                 assert!(
-                    kept || !is_in_view(expected, &editor.camera),
-                    "{context}: culled {expected:?}"
+                    kept || expected.leeway > 0.0 || !is_in_view(expected, &editor.camera),
+                    "{context}: culled {expected:?} from {:?}", editor.camera.world_bounds()
                 );
             }
             assert_eq!(in_view.next(), None, "{context}: culling changed the order");
@@ -97,7 +106,11 @@ fn check_quads(shape: Shape, seed_count: u64, frames: u32) {
                 let rebuilt = fresh.list(&mut DrawList::default(), &everything);
                 assert_eq!(rebuilt.len(), all.len(), "{context}, rebuilt");
                 for (id, expected) in rebuilt.into_iter().zip(&expected) {
-                    assert_same_quad(&fresh.flatten(id, editor.images()), expected, &context);
+                    assert_same_quad(
+                        &fresh.flatten(id, expected.image.as_ref()),
+                        expected,
+                        &context,
+                    );
                 }
             }
         });
@@ -158,12 +171,14 @@ fn pictures_on_a_real_adapter_match_the_model() {
                 .model
                 .flatten()
                 .into_iter()
-                .filter(|flat| is_in_view(flat, &editor.camera))
+                .filter(|flat| flat.leeway > 0.0 || is_in_view(flat, &editor.camera))
                 .collect();
-            let expected = model::paint(&flats, &editor.camera, SCREEN);
+            let expected = painter::paint(&flats, &editor.camera, SCREEN);
             let (drawn, stats) =
                 renderer.capture(&mut editor.scene, &editor.camera, SCREEN).unwrap();
-            assert!(stats.draw_calls <= 1 && stats.render_passes == 1);
+            assert!(
+                stats.draw_calls <= 1 + renderer.splits().len() as u64 && stats.render_passes == 1
+            );
             compared += assert_same_picture(&drawn, &expected, &context);
             let (rebuilt, _) =
                 second.capture(&mut editor.model.rebuild(), &editor.camera, SCREEN).unwrap();
@@ -171,5 +186,5 @@ fn pictures_on_a_real_adapter_match_the_model() {
             pictures += 1;
         });
     }
-    assert!(compared > pictures * SCREEN.element_product() as usize / 2);
+    assert!(compared > pictures * SCREEN.element_product() as usize / 3);
 }

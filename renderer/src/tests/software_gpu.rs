@@ -2,11 +2,13 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
-use hitofude_scene::{Camera, Color, Scene, raw};
+use hitofude_scene::{Blend, Camera, Image, Scene, raw};
 
-use super::model::{Flat, Swatch};
-use crate::batch::layout::{Basis, CELL_SIZE, GpuQuad, QuadId, Slots, UV_STEPS};
-use crate::batch::{Batch, DrawList, Images, Mirrored, QuadSink, Sight};
+use super::model::Flat;
+use crate::batch::layout::{
+    Basis, CELL_SIZE, GpuClip, GpuQuad, MatrixIndex, QuadId, Slots, UV_STEPS, sampling,
+};
+use crate::batch::{Batch, DrawList, Images, Mirrored, QuadSink, Sight, Viewing};
 
 #[derive(Default)]
 struct QuadTable {
@@ -23,7 +25,7 @@ impl QuadSink for QuadTable {
         self.written.resize(rows, 0);
         let again = std::mem::replace(&mut self.written[id.row()], self.update) == self.update;
         assert!(
-            !again || self.rows[id.row()] == *quad,
+            !again || bytemuck::bytes_of(&self.rows[id.row()]) == bytemuck::bytes_of(quad),
             "two values for one row would race in the patch shader"
         );
         self.rows[id.row()] = *quad;
@@ -37,11 +39,12 @@ pub struct SoftwareGpu {
     offsets: Vec<Vec2>,
     bases: Vec<Basis>,
     pages: Vec<Slots>,
+    clips: Vec<GpuClip>,
 }
 
 impl SoftwareGpu {
     pub fn new() -> Self {
-        let (batch, images) = (Batch::new(), Images::new(4).unwrap());
+        let (batch, images) = (Batch::new(), Images::new(64).unwrap());
         Self {
             batch,
             images,
@@ -49,48 +52,85 @@ impl SoftwareGpu {
             offsets: Vec::new(),
             bases: Vec::new(),
             pages: Vec::new(),
+            clips: Vec::new(),
         }
     }
 
     pub fn update(&mut self, scene: &mut Scene) {
         self.quads.update += 1;
-        self.batch.update(raw::tables_mut(scene), &mut self.images, &mut self.quads, true);
+        let viewing = Viewing { sight: None, scale: 1.0, moved: true };
+        self.batch.update(raw::tables_mut(scene), &mut self.images, &mut self.quads, &viewing);
+        self.images.packer.take_fresh().for_each(drop);
     }
 
-    /// The quads that `camera` draws, in order.
-    pub fn list(&mut self, list: &mut DrawList, camera: &Camera) -> Vec<QuadId> {
+    /// The quads that `camera` draws, in order, each with the blending of its draw.
+    pub fn list(&mut self, list: &mut DrawList, camera: &Camera) -> Vec<(QuadId, Blend)> {
         self.batch.cull(list, &Sight::new(camera, camera.zoom()));
         let mirrors = self.batch.mirrors();
         receive(&mut self.offsets, mirrors.offsets);
         receive(&mut self.bases, mirrors.bases);
         receive(&mut self.pages, mirrors.pages);
-        let ids: Vec<_> = list.pages[1..]
-            .iter()
-            .flat_map(|page| self.pages[page.row()])
-            .filter_map(QuadId::get)
-            .collect();
-        assert_eq!(ids.len() as u64, list.quads);
-        ids
+        receive(&mut self.clips, mirrors.clips);
+        let mut drawn = Vec::new();
+        for (at, page) in (0..).zip(&list.pages).skip(1) {
+            let run = list.runs[..list.runs.partition_point(|run| run.start <= at)].last();
+            let blend = run
+                .and_then(|run| self.batch.style(run.style))
+                .map_or(Blend::Normal, |style| style.blend);
+            drawn.extend(
+                self.pages[page.row()].into_iter().filter_map(QuadId::get).map(|id| (id, blend)),
+            );
+        }
+        assert_eq!(drawn.len() as u64, list.quads);
+        drawn
     }
 
-    pub fn flatten(&mut self, id: QuadId, swatches: &[Swatch]) -> Flat {
-        let quad = &self.quads.rows[id.row()];
-        let (offset, basis) = (self.offsets[quad.matrix.row()], self.bases[quad.matrix.row()]);
+    /// The quad in the world. It has `image` only if it reads that image's texels.
+    pub fn flatten(&mut self, (id, blend): (QuadId, Blend), image: Option<&Image>) -> Flat {
+        let mut quad = self.quads.rows[id.row()];
+        let is_triangle = quad.sampling & sampling::TRIANGLE != 0;
+        if is_triangle {
+            (quad.corners[3], quad.cell) = (quad.corners[2], [32768; 2]);
+        }
         let cell = (Vec2::from(quad.cell.map(f32::from)) - 32768.0) * CELL_SIZE;
         let unpack = |color: [u8; 4]| Vec4::from(color.map(f32::from)) / 255.0;
         let uv = Vec2::new(quad.uv[0].into(), quad.uv[1].into()) / UV_STEPS;
-        let holds_uv = |swatch: &&Swatch| {
-            let tiles = self.images.packer.tiles(&swatch.image).unwrap();
+        let holds_uv = |image: &&Image| {
+            let tiles = self.images.packer.tiles(image, false).unwrap();
             tiles.iter().any(|tile| {
-                tile.layer == quad.sampling & 0xffff && tile.area.contains(uv - tile.shift)
+                tile.layer == quad.sampling & 0xff && tile.area.contains(uv - tile.shift)
             })
         };
         Flat {
-            corners: quad.corners.map(|corner| offset + basis.apply(cell + corner)),
-            color: unpack(quad.color) * unpack(basis.tint),
-            texel: swatches.iter().find(holds_uv).map_or(Color::WHITE, |swatch| swatch.color),
+            image: image.filter(holds_uv).cloned(),
+            corners: quad.corners.map(|corner| self.in_world(quad.matrix, cell + corner)),
+            is_triangle,
+            color: unpack(quad.color) * unpack(self.bases[quad.matrix.row()].tint),
+            blend,
+            windows: self.windows(quad.sampling >> sampling::CLIP_SHIFT),
             magnitude: 0.0,
+            leeway: 0.0,
         }
+    }
+
+    fn in_world(&self, matrix: MatrixIndex, point: Vec2) -> Vec2 {
+        self.offsets[matrix.row()] + self.bases[matrix.row()].apply(point)
+    }
+
+    /// Their alphas are left to the picture test.
+    fn windows(&self, mut at: u32) -> Vec<([Vec2; 3], f32)> {
+        let (mut windows, mut first) = (Vec::new(), None);
+        while at != 0 {
+            let row = self.clips[at as usize];
+            let start = *first.get_or_insert(row.start);
+            if row.sampling & sampling::CONTINUES == 0 {
+                let corners = [start, start.with_x(row.end.x), start.with_y(row.end.y)];
+                windows.insert(0, (corners.map(|corner| self.in_world(row.matrix, corner)), 1.0));
+                first = None;
+            }
+            at = row.next.0;
+        }
+        windows
     }
 }
 

@@ -20,8 +20,11 @@ impl Clock {
         Self { step, owed: step }
     }
 
-    pub fn advance(&mut self, elapsed: Duration) {
-        self.owed += elapsed.min(MAX_CATCH_UP.max(self.step));
+    /// Returns as much of `elapsed` as will be caught up on.
+    pub fn advance(&mut self, elapsed: Duration) -> Duration {
+        let counted = elapsed.min(MAX_CATCH_UP.max(self.step));
+        self.owed += counted;
+        counted
     }
 
     /// Takes one step if one is owed.

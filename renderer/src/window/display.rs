@@ -4,10 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use glam::UVec2;
+use hitofude_scene::{Camera, Scene};
 use wgpu::CurrentSurfaceTexture as Acquired;
 
 use super::{Stage, window_error};
-use crate::{FrameStats, RenderError, Renderer, Target, gpu};
+use crate::{FrameStats, PassInfo, RenderError, Renderer, Target, gpu};
 
 /// What became of a frame.
 #[derive(Debug)]
@@ -97,6 +98,12 @@ impl Display {
     }
 
     fn draw(&mut self, stage: &mut Stage, size: UVec2) -> Result<Outcome, RenderError> {
+        // Checked before a frame is acquired, since one that is must be presented.
+        let pass = PassInfo::new(self.format, size);
+        let cameras = [&stage.camera].into_iter().chain(&stage.extra_cameras);
+        for camera in cameras.chain(stage.overlay.as_ref().map(|(_, camera)| camera)) {
+            gpu::check_camera(camera, &pass)?;
+        }
         // A surface must never be configured with no area.
         if size.min_element() == 0 {
             return Ok(Outcome::Skipped);
@@ -126,11 +133,17 @@ impl Display {
             ..Default::default()
         });
         let target = Target::new(&view).with_format(self.format).with_letterbox(stage.screen_size);
-        let mut stats = self.renderer.render(&mut stage.scene, &stage.camera, &target)?;
-        let target = target.with_clear(false);
-        for camera in &stage.extra_cameras {
-            stats += self.renderer.render(&mut stage.scene, camera, &target)?;
-        }
+        let (mut stats, mut splits) = (FrameStats::default(), std::mem::take(&mut stage.splits));
+        splits.clear();
+        let mut draw = |scene: &mut Scene, camera: &Camera, clear: bool| {
+            stats += self.renderer.render(scene, camera, &target.clone().with_clear(clear))?;
+            splits.extend(self.renderer.splits());
+            Ok::<_, RenderError>(())
+        };
+        draw(&mut stage.scene, &stage.camera, true)?;
+        stage.extra_cameras.iter().try_for_each(|camera| draw(&mut stage.scene, camera, false))?;
+        stage.overlay.iter_mut().try_for_each(|(scene, camera)| draw(scene, camera, false))?;
+        stage.splits = splits;
         stage.window.pre_present_notify();
         self.renderer.queue().present(frame);
         Ok(Outcome::Shown(stats))

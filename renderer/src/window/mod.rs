@@ -40,6 +40,9 @@ pub trait App {
     /// Runs once before each frame is drawn, after that frame's updates. Place nodes between two
     /// steps here, with [`Stage::step_fraction`].
     fn before_draw(&mut self, _stage: &mut Stage) {}
+
+    /// Runs once as the window closes, unless an error closed it. Save the game here.
+    fn on_exit(&mut self, _stage: &mut Stage) {}
 }
 
 /// The settings of a window, and the loop that runs it.
@@ -92,7 +95,8 @@ impl Window {
     /// Call it from the main thread, once in a process.
     ///
     /// # Errors
-    /// If there is no display or no usable adapter, or a frame cannot be drawn.
+    /// If there is no display or no usable adapter, or the device fails for good. A camera that cannot
+    /// be drawn with, such as one at zoom 0, only skips frames, with a message on standard error.
     pub fn run(self, scene: Scene, update: impl FnMut(&mut Stage)) -> Result<(), RenderError> {
         struct Closure<F>(F);
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
-use hitofude_scene::{Scene, Warning};
+use hitofude_scene::Scene;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
@@ -19,6 +19,9 @@ use crate::target::Letterbox;
 /// A driver reset takes seconds, and no adapter can be opened during it.
 const RECOVERY_PAUSE: Duration = Duration::from_millis(500);
 const RECOVERY_TRIES: u32 = 20;
+
+/// The scene advances once a frame, or when this much time has passed without one.
+const MAX_UNPLAYED: Duration = Duration::from_millis(50);
 
 /// Distinct warnings that are printed. A fault that repeats every frame is printed once.
 const MAX_PRINTED_WARNINGS: usize = 100;
@@ -67,7 +70,9 @@ struct Running {
     frame_pause: Duration,
     /// Losses and failed openings since a frame was last shown.
     failures: u32,
-    printed: Vec<Warning>,
+    /// Time that has passed since the scene last advanced.
+    unplayed: Duration,
+    printed: Vec<String>,
 }
 
 impl<A: App> ApplicationHandler for Runner<'_, A> {
@@ -120,7 +125,9 @@ impl<A: App> ApplicationHandler for Runner<'_, A> {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go while the connection to the display still exists.
-        self.running = None;
+        if let Some(mut running) = self.running.take() {
+            self.app.on_exit(&mut running.stage);
+        }
     }
 }
 
@@ -161,6 +168,8 @@ impl Running {
             scene,
             camera: settings.camera.clone(),
             extra_cameras: Vec::new(),
+            overlay: None,
+            splits: Vec::new(),
             input: Input::new(Letterbox::fit(screen_size, settings.screen_size)),
             screen_size,
             clock: Clock::new(settings.updates_per_second),
@@ -182,6 +191,7 @@ impl Running {
             next_frame: Instant::now(),
             frame_pause: if settings.vsync { Duration::from_millis(2) } else { Duration::ZERO },
             failures: 0,
+            unplayed: Duration::ZERO,
             printed: Vec::new(),
         };
         running.resize(UVec2::new(size.width, size.height));
@@ -196,12 +206,23 @@ impl Running {
     }
 
     fn update(&mut self, app: &mut impl App) {
-        let (stage, now) = (&mut self.stage, Instant::now());
-        stage.clock.advance(now - std::mem::replace(&mut self.last_update, now));
-        while !stage.exiting && stage.clock.take_step() {
-            app.update(stage);
-            stage.input.end_step();
-            stage.steps += 1;
+        let now = Instant::now();
+        self.unplayed +=
+            self.stage.clock.advance(now - std::mem::replace(&mut self.last_update, now));
+        while !self.stage.exiting && self.stage.clock.take_step() {
+            app.update(&mut self.stage);
+            self.stage.input.end_step();
+            self.stage.steps += 1;
+            // Only now, so that the application has had the chance to take them.
+            let overlay = self.stage.overlay.as_mut().map(|(scene, _)| scene.take_warnings());
+            for warning in
+                self.stage.scene.take_warnings().into_iter().chain(overlay.unwrap_or_default())
+            {
+                self.print_once(warning.to_string());
+            }
+        }
+        if self.unplayed > MAX_UNPLAYED {
+            self.stage.advance(std::mem::take(&mut self.unplayed).as_secs_f32());
         }
     }
 
@@ -228,7 +249,6 @@ impl Running {
             }
         };
         self.next_frame = started + pause;
-        self.print_warnings();
         Ok(())
     }
 
@@ -246,17 +266,22 @@ impl Running {
                 Err(error) => return Ok(Outcome::Lost(error.to_string())),
             },
         };
+        let largest = UVec2::splat(display.device().limits().max_texture_dimension_2d);
+        self.stage.advance(std::mem::take(&mut self.unplayed).as_secs_f32());
         app.before_draw(&mut self.stage);
-        let largest = display.device().limits().max_texture_dimension_2d;
-        display.show(&mut self.stage, self.size.min(UVec2::splat(largest)))
+        match display.show(&mut self.stage, self.size.min(largest)) {
+            Err(error @ RenderError::Camera { .. }) => {
+                self.print_once(format!("frames are skipped while {error}"));
+                Ok(Outcome::Skipped)
+            }
+            outcome => outcome,
+        }
     }
 
-    fn print_warnings(&mut self) {
-        for warning in self.stage.scene.take_warnings() {
-            if self.printed.len() < MAX_PRINTED_WARNINGS && !self.printed.contains(&warning) {
-                eprintln!("hitofude: {warning}");
-                self.printed.push(warning);
-            }
+    fn print_once(&mut self, message: String) {
+        if self.printed.len() < MAX_PRINTED_WARNINGS && !self.printed.contains(&message) {
+            eprintln!("hitofude: {message}");
+            self.printed.push(message);
         }
     }
 }

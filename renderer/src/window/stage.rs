@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use hitofude_scene::{Camera, Scene};
+use hitofude_scene::{Camera, NodeId, Scene};
 
 use super::Input;
 use super::clock::Clock;
-use crate::FrameStats;
+use crate::{FrameStats, Split};
 
 /// The scene in a running window, and all that an update needs.
 ///
@@ -15,13 +15,16 @@ use crate::FrameStats;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Stage {
-    /// What is drawn. Assign another to change screens.
+    /// What is drawn. It [advances](Scene::advance) by itself. Assign another to change screens.
     pub scene: Scene,
     /// The main camera.
     pub camera: Camera,
     /// Further cameras, drawn in order over the main one: a minimap, or a second player's half.
     /// Each is one more draw call.
     pub extra_cameras: Vec<Camera>,
+    /// A second scene and its camera, drawn over everything: a HUD that no zoom or turn of the main
+    /// camera affects. Give that camera a transparent background. It is one more draw call.
+    pub overlay: Option<(Scene, Camera)>,
     /// The keyboard and the mouse.
     pub input: Input,
     pub(super) screen_size: Vec2,
@@ -29,6 +32,7 @@ pub struct Stage {
     pub(super) steps: u64,
     pub(super) frames: u64,
     pub(super) stats: FrameStats,
+    pub(super) splits: Vec<Split>,
     pub(super) window: Arc<winit::window::Window>,
     pub(super) device: wgpu::Device,
     pub(super) exiting: bool,
@@ -64,6 +68,29 @@ impl Stage {
     /// The counters of the last frame shown, for all cameras together.
     pub fn stats(&self) -> FrameStats {
         self.stats
+    }
+
+    /// What split the draws of the last frame shown.
+    pub fn splits(&self) -> &[Split] {
+        &self.splits
+    }
+
+    /// The node of the main scene under the pointer, as [`Scene::pick`] finds it.
+    pub fn pick(&self) -> Option<NodeId> {
+        let pointer =
+            self.input.pointer().filter(|&pointer| self.camera.viewport().contains(pointer))?;
+        self.scene.pick(self.camera.screen_to_world(pointer))
+    }
+
+    pub(super) fn advance(&mut self, seconds: f32) {
+        self.scene.advance(seconds);
+        for camera in [&mut self.camera].into_iter().chain(&mut self.extra_cameras) {
+            camera.advance(&self.scene, seconds);
+        }
+        if let Some((scene, camera)) = &mut self.overlay {
+            scene.advance(seconds);
+            camera.advance(scene, seconds);
+        }
     }
 
     /// The winit window, for its title, cursor or fullscreen mode.

@@ -20,6 +20,9 @@ pub(super) fn print(keys: &FileKeys) -> Result<Vec<u8>, Fault> {
             format!("the file would be over {} MiB", limits::FILE_BYTES >> 20),
         ));
     }
+    // What the reader would refuse unread must not be written.
+    super::text::check_bounds(&String::from_utf8_lossy(&bytes))
+        .map_err(|fault| Fault::new("saving", fault.cause))?;
     Ok(bytes)
 }
 
@@ -72,9 +75,13 @@ impl Formatter for Layout {
         self.number(out, value)
     }
 
+    fn begin_string<W: ?Sized + io::Write>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(if self.item.take() == Some(false) { b" \"" } else { b"\"" })
+    }
+
     fn begin_array<W: ?Sized + io::Write>(&mut self, out: &mut W) -> io::Result<()> {
         self.open.push(false);
-        out.write_all(b"[")
+        out.write_all(if self.item.take() == Some(false) { b" [" } else { b"[" })
     }
 
     fn begin_array_value<W: ?Sized + io::Write>(

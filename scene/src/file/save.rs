@@ -1,89 +1,113 @@
 //! From a scene to a file's keys. Whatever would not load again is refused.
 
 use std::collections::HashMap;
-use std::path::{Component, Path};
+use std::path::Path;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
-use super::schema::{self, CameraKeys, FileKeys, NodeKeys, RectKeys, SpriteKeys};
-use super::values::{Angle, Hex, List, Number, Whole};
-use super::{Fault, SceneFile, VERSION, layout, load};
-use crate::{Camera, Color, Drawable, Image, NodeRef, Rectangle, Scene, Sprite, limits};
-
-const CENTER: Vec2 = Vec2::splat(0.5);
+use super::camera::CameraKeys;
+use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys};
+use super::emitters::EmitterKeys;
+use super::materials::MaterialKeys;
+use super::motion::{ActionKeys, TimelineKeys};
+use super::schema::{self, BlendName, FileKeys, NodeKeys};
+use super::sources::Catalogue;
+use super::texts::TextKeys;
+use super::values::{Angle, Hex, List, Number, Whole, unless, unless_empty};
+use super::{Fault, Refusal, SceneFile, VERSION, layout, meshes};
+use crate::motion::Action;
+use crate::{Camera, Color, Drawable, NodeId, NodeRef, Rect, Scene, limits};
 
 /// The file's bytes. `folder` is where it will lie, as a canonical path.
 pub(super) fn save(file: &SceneFile, folder: &Path) -> Result<Vec<u8>, Fault> {
-    schema::check_picture_size(file.size.to_array().map(i64::from))
+    let mut catalogue = Catalogue::new(folder);
+    let keys = file_keys(&file.scene, file.size, &file.camera, Color::BLACK, &mut catalogue)?;
+    let atlases = std::mem::take(&mut catalogue.atlases);
+    let atlases: Result<_, _> = atlases.iter().map(|atlas| catalogue.file(&atlas.path)).collect();
+    let atlases = unless_empty(atlases.map_err(|cause| Fault::new("atlases", cause))?);
+    layout::print(&FileKeys { version: Some(Whole(VERSION as i32)), atlases, ..keys })
+}
+
+fn file_keys(
+    scene: &Scene,
+    size: UVec2,
+    camera: &Camera,
+    background: Color,
+    catalogue: &mut Catalogue<'_>,
+) -> Result<FileKeys, Fault> {
+    schema::check_picture_size(size.to_array().map(i64::from))
         .map_err(|cause| Fault::new("size", cause))?;
-    load::check_camera(&file.camera)?;
-    if file.scene.node_count() > limits::FILE_NODES {
+    if scene.node_count() > limits::FILE_NODES {
         return Err(Fault::new("root", schema::too_many()));
     }
-    let mut saver = Saver { scene: &file.scene, folder, images: HashMap::new(), pixels: 0 };
-    let root =
-        file.scene.node(file.scene.root()).ok_or_else(|| Fault::new("root", "it is missing"))?;
-    layout::print(&FileKeys {
-        version: Whole(VERSION as i32),
-        size: List(file.size.to_array().map(|side| Whole(side as i32))),
-        background: unless(file.camera.background(), Color::BLACK).map(Hex),
-        camera: camera_keys(&file.camera, &Camera::new(file.size.as_vec2())).map(Into::into),
-        root: saver.node(root, 1)?.into(),
-    })
-}
-
-/// `None` for a value that the file can leave out.
-fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
-    (value != default).then_some(value)
-}
-
-fn camera_keys(camera: &Camera, default: &Camera) -> Option<CameraKeys> {
-    let viewport = unless(camera.viewport(), default.viewport());
-    (camera.clone().set_background(default.background()) != default).then(|| CameraKeys {
-        center: unless(camera.center(), default.center()).map(Into::into),
-        zoom: unless(camera.zoom(), 1.0).map(Number),
-        rotation: unless(camera.rotation(), 0.0).map(Angle),
-        viewport: viewport
-            .map(|at| List([at.min.x, at.min.y, at.size().x, at.size().y].map(Number))),
-        culling: unless(camera.culling(), default.culling()).map(Into::into),
-    })
-}
-
-fn rect_keys(rectangle: &Rectangle) -> RectKeys {
-    RectKeys {
-        size: rectangle.size().max(Vec2::ZERO).into(),
-        color: unless(rectangle.color(), Color::WHITE).map(Hex),
-        anchor: unless(rectangle.anchor(), CENTER).map(Into::into),
+    let mut render_textures = Vec::new();
+    for texture in scene.render_textures() {
+        let (image, name) = (texture.image(), texture.image().name());
+        let keys = file_keys(
+            &texture.scene,
+            image.size(),
+            &texture.camera,
+            Color::TRANSPARENT,
+            catalogue,
+        )?;
+        if catalogue.render_textures.iter().any(|earlier| earlier.name() == name) {
+            return Err(Fault::new(
+                format!("render texture {name:?}"),
+                "another has the same name",
+            ));
+        }
+        catalogue.render_textures.push(image.clone());
+        render_textures.push(FileKeys { name: Some(name.to_owned()), ..keys }.into());
     }
+    let mut saver = Saver { scene, catalogue, actions: HashMap::new() };
+    for (node, action) in scene.actions() {
+        saver.actions.entry(node).or_default().push(action);
+    }
+    let timelines = scene
+        .timelines()
+        .map(|(name, it, playing)| TimelineKeys::write(scene, name, it, playing).into());
+    Ok(FileKeys {
+        size: Some(List(size.to_array().map(|side| Whole(side as i32)))),
+        background: unless(camera.background(), background).map(Hex),
+        camera: CameraKeys::of(camera, &Camera::new(size.as_vec2()), scene)?.map(Into::into),
+        render_textures: unless_empty(render_textures),
+        root: scene
+            .node(scene.root())
+            .map(|root| saver.subtree(root, 1))
+            .transpose()?
+            .map(Into::into),
+        timelines: unless_empty(timelines.collect()),
+        ..FileKeys::default()
+    })
 }
 
-struct Saver<'a> {
+struct Saver<'a, 'b> {
     scene: &'a Scene,
-    folder: &'a Path,
-    /// How each image file is written.
-    images: HashMap<&'a Path, String>,
-    pixels: u64,
+    catalogue: &'a mut Catalogue<'b>,
+    actions: HashMap<NodeId, Vec<&'a Action>>,
 }
 
-impl<'a> Saver<'a> {
+impl Saver<'_, '_> {
     /// Recurses at most [`limits::FILE_DEPTH`] deep, on a stack made for it.
-    fn node(&mut self, node: NodeRef<'a>, depth: usize) -> Result<NodeKeys, Fault> {
-        let fault = |cause: String| Fault::new(format!("node {}", node.path()), cause);
-        if depth > limits::FILE_DEPTH {
-            return Err(fault(schema::too_deep()));
-        }
-        let (sprite, rect) = match node.drawable() {
-            Some(Drawable::Sprite(sprite)) => {
-                (Some(self.sprite(sprite).map_err(fault)?.into()), None)
-            }
-            Some(Drawable::Rectangle(rectangle)) => (None, Some(rect_keys(rectangle).into())),
-            None => (None, None),
+    fn subtree(&mut self, node: NodeRef<'_>, depth: usize) -> Result<NodeKeys, Fault> {
+        let keys = if depth > limits::FILE_DEPTH {
+            Err(schema::too_deep().into())
+        } else {
+            self.node(node)
         };
-        let mut children = Vec::new();
-        for child in node.children().filter_map(|id| self.scene.node(id)) {
-            children.push(self.node(child, depth + 1)?.into());
-        }
-        Ok(NodeKeys {
+        let keys = keys.map_err(|cause| Fault::new(format!("node {}", node.path()), cause))?;
+        let children = node.children().filter_map(|id| self.scene.node(id));
+        let children: Result<_, _> =
+            children.map(|child| self.subtree(child, depth + 1).map(Into::into)).collect();
+        Ok(NodeKeys { children: unless_empty(children?), ..keys })
+    }
+
+    fn node(&mut self, node: NodeRef<'_>) -> Result<NodeKeys, Refusal> {
+        let catalogue = &mut *self.catalogue;
+        let actions = self.actions.get(&node.id()).into_iter().flatten();
+        let actions: Result<_, _> =
+            actions.map(|action| ActionKeys::write(action, catalogue).map(Into::into)).collect();
+        let mut keys = NodeKeys {
             name: node.name().map(str::to_owned),
             position: unless(node.position(), Vec2::ZERO).map(Into::into),
             rotation: unless(node.rotation(), 0.0).map(Angle),
@@ -94,62 +118,40 @@ impl<'a> Saver<'a> {
             visible: unless(node.visible(), true),
             opacity: unless(node.opacity(), 1.0).map(Number),
             tint: unless(node.tint(), Color::WHITE).map(Hex),
-            blend: unless(node.blend(), Default::default()).map(Into::into),
-            sprite,
-            rect,
-            children: (!children.is_empty()).then_some(children),
-        })
-    }
-
-    fn sprite(&mut self, sprite: &'a Sprite) -> Result<SpriteKeys, String> {
-        let region = sprite.region.map(|region| region.map(i32::from));
-        if let Some(region) = region {
-            load::check_region(region, sprite.image())?;
+            blend: BlendName::write(node.blend()),
+            parallax: unless(node.parallax(), Vec2::ONE).map(Into::into),
+            clip: node.clip().map(|clip| Rect { max: clip.max.max(clip.min), ..clip }.into()),
+            mask: node
+                .mask()
+                .map(|mask| SpriteKeys::write(mask, catalogue))
+                .transpose()?
+                .map(Into::into),
+            material: node
+                .material()
+                .map(|it| MaterialKeys::write(it, catalogue))
+                .transpose()?
+                .map(Into::into),
+            actions: unless_empty(actions?),
+            ..NodeKeys::default()
+        };
+        match node.drawable() {
+            Some(Drawable::Sprite(it)) => {
+                keys.sprite = Some(SpriteKeys::write(it, catalogue)?.into())
+            }
+            Some(Drawable::Rectangle(it)) => keys.rect = Some(RectKeys::write(it).into()),
+            Some(Drawable::NineSlice(it)) => {
+                keys.nine_slice = Some(NineSliceKeys::write(it, catalogue)?.into())
+            }
+            Some(Drawable::Text(it)) => keys.text = Some(TextKeys::write(it, catalogue)?.into()),
+            Some(Drawable::Mesh(it)) => meshes::write(it, &mut keys, catalogue)?,
+            Some(Drawable::Particles(it)) => {
+                keys.particles = Some(EmitterKeys::write(it.emitter(), catalogue)?.into())
+            }
+            Some(Drawable::TileLayer(it)) => {
+                keys.tile_layer = Some(TileLayerKeys::write(it, catalogue)?.into())
+            }
+            None => {}
         }
-        Ok(SpriteKeys {
-            image: Some(self.image(sprite.image())?),
-            frame: None,
-            region: region.map(|region| List(region.map(Whole))),
-            size: sprite.size.map(|size| size.max(Vec2::ZERO).into()),
-            anchor: unless(sprite.anchor(), CENTER).map(Into::into),
-            flip_x: unless(sprite.flip()[0], false),
-            flip_y: unless(sprite.flip()[1], false),
-            filter: unless(sprite.filter(), Default::default()).map(Into::into),
-        })
+        Ok(keys)
     }
-
-    fn image(&mut self, image: &'a Image) -> Result<String, String> {
-        let name = image.name();
-        let file = image.path().ok_or_else(|| {
-            format!("the image {name:?} has no file; save it as a PNG and use `Image::load`")
-        })?;
-        if let Some(written) = self.images.get(file) {
-            return Ok(written.clone());
-        }
-        self.pixels += u64::from(image.size().element_product());
-        if self.pixels > limits::FILE_IMAGE_PIXELS {
-            return Err(schema::too_many_pixels());
-        }
-        let written = relative_path(self.folder, file)
-            .ok_or_else(|| format!("the path of {name:?} is not Unicode, or has a \\ in a name"))?;
-        self.images.insert(file, written.clone());
-        Ok(written)
-    }
-}
-
-/// The way from `folder` to `file`, with `/` between names. Both are absolute.
-fn relative_path(folder: &Path, file: &Path) -> Option<String> {
-    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        // Another Windows drive. Its canonical prefix is not valid with forward slashes.
-        let file = file.to_str()?;
-        let plain = file.strip_prefix(r"\\?\UNC").map(|share| format!("/{share}"));
-        return Some(
-            plain.unwrap_or_else(|| file.trim_start_matches(r"\\?\").to_owned()).replace('\\', "/"),
-        );
-    }
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let names = up.chain(file.components().skip(shared));
-    let names = names.map(|name| name.as_os_str().to_str().filter(|name| !name.contains('\\')));
-    Some(names.collect::<Option<Vec<_>>>()?.join("/"))
 }

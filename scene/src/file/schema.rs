@@ -1,104 +1,79 @@
-//! The keys of a scene file. `None` is a key left out, which has its default.
+//! The keys of a scene and of a node. `None` is a key left out, which has its default.
 
 use serde::{Deserialize, Serialize};
 
-use super::values::{Angle, Hex, List, Number, Object, Pair, Whole};
-use crate::{Blend, Culling, Filter, limits};
+use super::camera::CameraKeys;
+use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys, TileMapKeys};
+use super::emitters::EmitterKeys;
+use super::materials::MaterialKeys;
+use super::meshes::{LineKeys, MeshKeys, PolygonKeys};
+use super::motion::{ActionKeys, TimelineKeys};
+use super::texts::TextKeys;
+use super::values::{Angle, Area, Hex, List, Number, Object, Pair, Whole};
+use crate::{Align, Blend, Culling, Filter, limits};
 
-/// The top level.
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct FileKeys {
-    pub version: Whole,
-    pub size: List<Whole, 2>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub background: Option<Hex>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub camera: Option<Object<CameraKeys>>,
-    pub root: Object<NodeKeys>,
+/// Declares an object of the file: its required keys, then those that may be left out.
+macro_rules! keys {
+    ($(#[$doc:meta])* $name:ident { $($needed:ident: $needed_type:ty),* ; $($key:ident: $type:ty),* $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Debug, serde::Deserialize, serde::Serialize)]
+        #[serde(deny_unknown_fields)]
+        pub(super) struct $name {
+            $(pub $needed: $needed_type,)*
+            $(#[serde(skip_serializing_if = "Option::is_none")] pub $key: Option<$type>,)*
+        }
+    };
+    ($(#[$doc:meta])* $name:ident { $($key:ident: $type:ty),* $(,)? }) => {
+        keys! { $(#[$doc])* #[derive(Default)] $name { ; $($key: $type),* } }
+    };
 }
 
-/// `camera`.
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct CameraKeys {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub center: Option<Pair>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub zoom: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rotation: Option<Angle>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub viewport: Option<List<Number, 4>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub culling: Option<CullingName>,
+keys! {
+    /// The top level, and each of `render_textures`.
+    FileKeys {
+        version: Whole,
+        name: String,
+        size: List<Whole, 2>,
+        background: Hex,
+        atlases: Vec<String>,
+        camera: Object<CameraKeys>,
+        render_textures: Vec<Object<FileKeys>>,
+        root: Object<NodeKeys>,
+        timelines: Vec<Object<TimelineKeys>>,
+    }
 }
 
-/// `root`, and each of `children`.
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct NodeKeys {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub position: Option<Pair>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rotation: Option<Angle>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub scale: Option<Pair>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub skew: Option<List<Angle, 2>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub z: Option<Whole>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub y_sort: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub visible: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub opacity: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tint: Option<Hex>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub blend: Option<BlendName>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub sprite: Option<Object<SpriteKeys>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rect: Option<Object<RectKeys>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub children: Option<Vec<Object<NodeKeys>>>,
-}
-
-/// `sprite`.
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct SpriteKeys {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub image: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub frame: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub region: Option<List<Whole, 4>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub size: Option<Pair>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub anchor: Option<Pair>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub flip_x: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub flip_y: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub filter: Option<FilterName>,
-}
-
-/// `rect`.
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct RectKeys {
-    pub size: Pair,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub color: Option<Hex>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub anchor: Option<Pair>,
+keys! {
+    /// `root`, and each of `children`.
+    NodeKeys {
+        name: String,
+        position: Pair,
+        rotation: Angle,
+        scale: Pair,
+        skew: List<Angle, 2>,
+        z: Whole,
+        y_sort: bool,
+        visible: bool,
+        opacity: Number,
+        tint: Hex,
+        blend: BlendName,
+        parallax: Pair,
+        clip: Area,
+        mask: Object<SpriteKeys>,
+        material: Object<MaterialKeys>,
+        sprite: Object<SpriteKeys>,
+        rect: Object<RectKeys>,
+        nine_slice: Object<NineSliceKeys>,
+        text: Object<TextKeys>,
+        mesh: Object<MeshKeys>,
+        polygon: Object<PolygonKeys>,
+        line: Object<LineKeys>,
+        particles: Object<EmitterKeys>,
+        tile_layer: Object<TileLayerKeys>,
+        tile_map: Object<TileMapKeys>,
+        actions: Vec<Object<ActionKeys>>,
+        children: Vec<Object<NodeKeys>>,
+    }
 }
 
 /// Declares the file's words for a public enum, which keeps serde out of the public API.
@@ -110,27 +85,52 @@ macro_rules! words {
             $($variant),+
         }
 
-        impl From<$words> for $public {
-            fn from(word: $words) -> Self {
+        impl $words {
+            /// The value of a key that may be left out.
+            pub fn read(word: Option<Self>) -> $public {
                 match word {
-                    $($words::$variant => Self::$variant),+
+                    $(Some(Self::$variant) => $public::$variant,)+
+                    None => $public::default(),
                 }
             }
-        }
 
-        impl From<$public> for $words {
-            fn from(value: $public) -> Self {
-                match value {
+            /// `None` for the default.
+            pub fn write(value: $public) -> Option<Self> {
+                let word = match value {
                     $($public::$variant => Self::$variant),+
-                }
+                };
+                (value != $public::default()).then_some(word)
             }
         }
     };
 }
 
-words!(BlendName for Blend: Normal, Add);
+words!(AlignName for Align: Left, Center, Right);
+words!(BlendName for Blend: Normal, Add, Multiply, Screen);
 words!(FilterName for Filter: Linear, Nearest);
 words!(CullingName for Culling: X, Both, None);
+
+/// The one of `choices` that is present, or none. Each is a key's name and its value.
+pub(super) fn at_most_one<T>(
+    choices: impl IntoIterator<Item = (&'static str, Option<T>)>,
+    advice: &str,
+) -> Result<Option<T>, String> {
+    let mut present = choices.into_iter().filter_map(|(key, value)| Some((key, value?)));
+    match (present.next(), present.next()) {
+        (Some((first, _)), Some((second, _))) => {
+            Err(format!("it has both `{first}` and `{second}`; {advice}"))
+        }
+        (only, _) => Ok(only.map(|(_, value)| value)),
+    }
+}
+
+/// Checks an opacity.
+pub(super) fn check_opacity(Number(opacity): Number) -> Result<f32, String> {
+    match (0.0..=1.0).contains(&opacity) {
+        true => Ok(opacity),
+        false => Err(format!("the opacity {opacity} is not from 0 to 1")),
+    }
+}
 
 /// Checks the picture's size, for loading and saving alike.
 pub(super) fn check_picture_size([width, height]: [i64; 2]) -> Result<(), String> {
@@ -152,9 +152,4 @@ pub(super) fn too_deep() -> String {
 /// The message for more nodes than the limit.
 pub(super) fn too_many() -> String {
     format!("there are more than {} nodes", limits::FILE_NODES)
-}
-
-/// The message for more image pixels than the limit.
-pub(super) fn too_many_pixels() -> String {
-    format!("the scene's images have more than {} pixels in all", limits::FILE_IMAGE_PIXELS)
 }

@@ -17,7 +17,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<FileKeys, Fault> {
     let parsed = check_bounds(&text).and_then(|()| parse_keys(&text));
     // A newer file is likely to fail on a new key, and then its version is the cause to report.
     let version = match &parsed {
-        Ok(keys) => Some(keys.version),
+        Ok(keys) => keys.version,
         Err(_) => stated_version(&text),
     };
     match version {
@@ -58,9 +58,9 @@ fn position(before: &[u8]) -> String {
 }
 
 /// Bounds the parser's stack and memory before it starts, by counting brackets outside strings.
-fn check_bounds(text: &str) -> Result<(), Fault> {
-    // A level of nodes is an object and a list; the innermost node has a few brackets of its own.
-    const MAX_BRACKETS: usize = 2 * limits::FILE_DEPTH + 8;
+pub(super) fn check_bounds(text: &str) -> Result<(), Fault> {
+    // A level of nodes is an object and a list; the rest is for actions and render textures.
+    const MAX_BRACKETS: usize = 2 * limits::FILE_DEPTH + 64;
     let mut open = Vec::new();
     let mut nodes = 1;
     let mut bytes = text.bytes().enumerate();

@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::de::{self, value::MapAccessDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Color;
+use crate::{Color, Rect};
 
 /// A JSON number, before its range is checked.
 struct AnyNumber;
@@ -49,8 +49,38 @@ impl<'de> Deserialize<'de> for Number {
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 as i32 {
+            _ if !self.0.is_finite() => {
+                Err(serde::ser::Error::custom(format!("{} cannot be saved", self.0)))
+            }
             whole if f64::from(whole) == f64::from(self.0) => serializer.serialize_i32(whole),
             _ => serializer.serialize_f32(self.0),
+        }
+    }
+}
+
+/// A length of time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(super) struct Seconds(pub Number);
+
+impl From<f32> for Seconds {
+    fn from(seconds: f32) -> Self {
+        Self(Number(seconds))
+    }
+}
+
+impl From<Seconds> for f32 {
+    fn from(seconds: Seconds) -> Self {
+        seconds.0.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Seconds {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Number::deserialize(deserializer)? {
+            Number(seconds) if seconds < 0.0 => {
+                Err(de::Error::custom(format!("{seconds} is negative")))
+            }
+            seconds => Ok(Self(seconds)),
         }
     }
 }
@@ -128,6 +158,21 @@ impl From<Pair> for Vec2 {
     }
 }
 
+/// x, y, width and height.
+pub(super) type Area = List<Number, 4>;
+
+impl From<Rect> for Area {
+    fn from(rect: Rect) -> Self {
+        Self([rect.min.x, rect.min.y, rect.size().x, rect.size().y].map(Number))
+    }
+}
+
+impl From<Area> for Rect {
+    fn from(List([x, y, width, height]): Area) -> Self {
+        Self::new(x.0, y.0, width.0, height.0)
+    }
+}
+
 impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for List<T, N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Visitor<T, const N: usize>(PhantomData<T>);
@@ -182,6 +227,42 @@ impl Serialize for Hex {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
     }
+}
+
+/// One value, or a list of them.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Several<T> {
+    One(T),
+    Many(Vec<T>),
+}
+
+impl<'de, T: de::DeserializeOwned> Deserialize<'de> for Several<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match serde_json::Value::deserialize(deserializer)? {
+            list @ serde_json::Value::Array(_) => Vec::deserialize(list).map(Self::Many),
+            one => T::deserialize(one).map(Self::One),
+        }
+        .map_err(de::Error::custom)
+    }
+}
+
+impl<T: Serialize> Serialize for Several<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::One(one) => one.serialize(serializer),
+            Self::Many(many) => many.serialize(serializer),
+        }
+    }
+}
+
+/// `None` for a value that the file can leave out.
+pub(super) fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
+    (value != default).then_some(value)
+}
+
+/// `None` for a list that the file can leave out.
+pub(super) fn unless_empty<T>(list: Vec<T>) -> Option<Vec<T>> {
+    (!list.is_empty()).then_some(list)
 }
 
 /// A JSON object. A derived struct would also accept a list of its fields, which would tie the

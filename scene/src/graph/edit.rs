@@ -5,9 +5,10 @@ use std::fmt;
 use glam::Vec2;
 
 use super::NodeId;
+use super::extras::Extras;
 use super::node::stored_name;
 use super::tables::{Flags, NodeIndex, Tables};
-use crate::{Blend, Color, Drawable, Image, Sprite};
+use crate::{Blend, Color, Drawable, Image, Material, Rect, Sprite};
 
 /// A node to edit, from [`Scene::node_mut`](crate::Scene::node_mut).
 ///
@@ -125,7 +126,29 @@ impl NodeMut<'_> {
         if let Some(node) = self.switch(Flags::ADDITIVE, blend == Blend::Add) {
             self.tables.mark(node, Flags::REDRAWN);
         }
-        self
+        self.edit_extras("blending", Flags::REDRAWN, |extras| extras.set_blend(blend))
+    }
+
+    /// Sets or clears the clip.
+    pub fn set_clip(&mut self, clip: impl Into<Option<Rect>>) -> &mut Self {
+        self.edit_extras("clip", Flags::RECLIPPED, |extras| extras.clip = clip.into())
+    }
+
+    /// Sets or clears the mask.
+    pub fn set_mask(&mut self, mask: impl Into<Option<Sprite>>) -> &mut Self {
+        self.edit_extras("mask", Flags::RECLIPPED, |extras| extras.mask = mask.into())
+    }
+
+    /// Sets or clears the material. Changing only its parameters sends no vertices.
+    pub fn set_material(&mut self, material: impl Into<Option<Material>>) -> &mut Self {
+        self.edit_extras("material's parameter", Flags::RESTYLED, |extras| {
+            extras.material = material.into()
+        })
+    }
+
+    /// Sets the parallax.
+    pub fn set_parallax(&mut self, factor: impl Into<Vec2>) -> &mut Self {
+        self.edit_extras("parallax", Flags::MOVED, |extras| extras.parallax = factor.into())
     }
 
     /// Sets the name. An empty name is no name.
@@ -139,28 +162,91 @@ impl NodeMut<'_> {
     /// Replaces what the node shows.
     pub fn set_drawable(&mut self, drawable: impl Into<Drawable>) -> &mut Self {
         let drawable = drawable.into();
-        if let Some(node) =
-            self.accept("drawable's size", drawable.bounds().size(), drawable.is_finite())
-        {
+        if let Some(node) = self.accept("drawable's size or", "setting", drawable.is_finite()) {
             self.replace_drawable(node, Some(drawable));
         }
         self
     }
 
-    /// Shows `image`. A sprite keeps its region, size, anchor, flips and filter; any other node
-    /// becomes a plain sprite.
+    /// Shows `image`. A sprite or a mesh keeps its other settings; any other node becomes a plain
+    /// sprite.
     pub fn set_image(&mut self, image: &Image) -> &mut Self {
-        let sprite = match self.live().and_then(|node| self.tables.drawables[node.row()].as_ref()) {
-            Some(Drawable::Sprite(sprite)) => sprite.clone().with_image(image),
-            _ => Sprite::new(image),
-        };
-        self.set_drawable(sprite)
+        match self.drawable() {
+            Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.clone().with_image(image)),
+            Some(Drawable::Mesh(mesh)) => self.set_drawable(mesh.clone().with_image(image)),
+            _ => self.set_drawable(Sprite::new(image)),
+        }
+    }
+
+    /// Sets the string of a text, which keeps its other settings. Other nodes are left alone.
+    pub fn set_string(&mut self, string: &str) -> &mut Self {
+        match self.drawable() {
+            Some(Drawable::Text(text)) if text.string() != string => {
+                self.set_drawable(text.clone().with_string(string))
+            }
+            _ => self,
+        }
+    }
+
+    /// Sets the size of a sprite, a rectangle or a nine-slice. Other nodes are left alone.
+    pub fn set_size(&mut self, size: impl Into<Vec2>) -> &mut Self {
+        match self.drawable() {
+            Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.clone().with_size(size)),
+            Some(Drawable::Rectangle(rectangle)) => {
+                self.set_drawable(rectangle.clone().with_size(size))
+            }
+            Some(Drawable::NineSlice(panel)) => self.set_drawable(panel.clone().with_size(size)),
+            _ => self,
+        }
+    }
+
+    /// Stops an emitter, whose particles then live out their time, or starts its duration again.
+    /// Other nodes are left alone.
+    pub fn set_emitting(&mut self, emitting: bool) -> &mut Self {
+        if let Some(node) = self.live()
+            && let Some(Drawable::Particles(particles)) = &mut self.tables.drawables[node.row()]
+        {
+            particles.set_emitting(emitting);
+        }
+        self
     }
 
     /// Makes the node show nothing itself. Its children stay.
     pub fn clear_drawable(&mut self) -> &mut Self {
         if let Some(node) = self.live() {
             self.replace_drawable(node, None);
+        }
+        self
+    }
+
+    /// Takes the image and the region of an animation's frame.
+    pub(crate) fn show_frame(&mut self, frame: &Sprite) {
+        let mut sprite = match self.drawable() {
+            Some(Drawable::Sprite(sprite)) => sprite.clone().with_image(frame.image()),
+            _ => frame.clone(),
+        };
+        sprite.region = frame.region;
+        self.set_drawable(sprite);
+    }
+
+    fn drawable(&self) -> Option<&Drawable> {
+        self.tables.drawables[self.live()?.row()].as_ref()
+    }
+
+    fn edit_extras(
+        &mut self,
+        property: &str,
+        change: Flags,
+        edit: impl FnOnce(&mut Extras),
+    ) -> &mut Self {
+        let Some(node) = self.live() else { return self };
+        let before = self.tables.extras(node);
+        let mut after = before.clone();
+        edit(&mut after);
+        let change = change | after.knock_on_changes(before);
+        if after != *before && self.accept(property, "value", after.is_finite()).is_some() {
+            self.tables.store_extras(node, after);
+            self.tables.mark(node, change);
         }
         self
     }
@@ -191,9 +277,8 @@ impl NodeMut<'_> {
     }
 
     fn replace_drawable(&mut self, node: NodeIndex, drawable: Option<Drawable>) {
-        let draws = drawable.as_ref().is_some_and(|drawable| !drawable.is_blank());
-        if update(&mut self.tables.drawables[node.row()], drawable) {
-            self.tables.heads[node.row()].flags.set(Flags::DRAWS, draws);
+        if self.tables.drawables[node.row()] != drawable {
+            self.tables.store_drawable(node, drawable);
             self.tables.mark(node, Flags::REDRAWN);
             self.tables.refresh_shown(node);
         }

@@ -4,9 +4,10 @@ use std::fmt;
 
 use glam::{Affine2, Vec2};
 
+use super::extras::Extras;
 use super::tables::{Flags, NodeIndex};
 use super::{NodeId, Scene};
-use crate::{Blend, Color, Drawable};
+use crate::{Blend, Color, Drawable, Material, Rect, Sprite};
 
 /// A node to read, from [`Scene::node`].
 ///
@@ -14,7 +15,7 @@ use crate::{Blend, Color, Drawable};
 #[derive(Clone, Copy)]
 pub struct NodeRef<'a> {
     pub(super) scene: &'a Scene,
-    pub(super) index: NodeIndex,
+    pub(crate) index: NodeIndex,
 }
 
 impl<'a> NodeRef<'a> {
@@ -36,8 +37,8 @@ impl<'a> NodeRef<'a> {
 
     /// Finds a node by a path that starts below this one, such as `"arm/hand"`.
     ///
-    /// Each step takes the oldest child of that name, or else the child at that index. A name that
-    /// holds a `/` cannot be found.
+    /// Each step takes the oldest child of that name, or else the child at that index. A step
+    /// such as `#3` is always an index, which reaches a child whose name repeats or holds a `/`.
     pub fn find(self, path: &str) -> Option<NodeId> {
         self.scene.tables.find(self.index, path).map(|index| self.scene.id(index))
     }
@@ -105,8 +106,36 @@ impl<'a> NodeRef<'a> {
     pub fn blend(self) -> Blend {
         match self.scene.tables.flags(self.index).contains(Flags::ADDITIVE) {
             true => Blend::Add,
-            false => Blend::Normal,
+            false => self.extras().blend,
         }
+    }
+
+    /// The rectangle of its own space that cuts the node and its subtree. Nested clips intersect.
+    pub fn clip(self) -> Option<Rect> {
+        self.extras().clip
+    }
+
+    /// The sprite, placed in the node's space, whose alpha multiplies each drawable of the subtree.
+    /// It is 0 outside the sprite. Nested masks multiply.
+    pub fn mask(self) -> Option<&'a Sprite> {
+        self.extras().mask.as_ref()
+    }
+
+    /// The shader for the node's own drawable. Children do not inherit it.
+    pub fn material(self) -> Option<&'a Material> {
+        self.extras().material.as_ref()
+    }
+
+    /// How fast the subtree scrolls on each axis: 1 with its parent, 0.5 at half that, 0 not at all.
+    ///
+    /// Each time it is drawn, the node is shifted by (1 − parallax) × the camera's centre in its
+    /// parent's space. Its matrices hold the latest shift; its position does not.
+    pub fn parallax(self) -> Vec2 {
+        self.extras().parallax
+    }
+
+    pub(super) fn extras(self) -> &'a Extras {
+        self.scene.tables.extras(self.index)
     }
 
     /// What the node shows.
@@ -122,10 +151,7 @@ impl<'a> NodeRef<'a> {
     /// The transform from this node's space to the world, as of the latest edit.
     /// It takes one multiplication for each ancestor.
     pub fn world_matrix(self) -> Affine2 {
-        let tables = &self.scene.tables;
-        tables
-            .lineage(self.index)
-            .fold(Affine2::IDENTITY, |below, at| tables.local_matrix(at) * below)
+        self.scene.tables.world_matrix(self.index)
     }
 
     /// Where a point of this node's space lies in the world.

@@ -1,10 +1,15 @@
 //! The node tree. Nothing here recurses, so a tree may be any depth.
 
+mod copy;
 mod edit;
+pub(crate) mod extras;
 mod hierarchy;
 mod inspect;
 mod node;
+mod parallax;
 mod paths;
+mod pick;
+pub(crate) mod rank;
 pub(crate) mod tables;
 mod trig;
 
@@ -16,7 +21,8 @@ pub use inspect::NodeRef;
 pub use node::Node;
 use tables::{Flags, Head, Links, NodeIndex, Paint, Pose, Tables};
 
-use crate::{Blend, Error, Warning};
+use crate::motion::Motion;
+use crate::{Error, RenderTexture, Warning};
 
 /// A handle to a node of one [`Scene`].
 ///
@@ -38,6 +44,8 @@ impl NodeId {
 /// default, on a new node) and a [`Warning`] names the node.
 pub struct Scene {
     pub(crate) tables: Tables,
+    pub(crate) motion: Motion,
+    pub(crate) render_textures: Vec<RenderTexture>,
     free_rows: Vec<NodeIndex>,
     node_count: usize,
     arrivals: u64,
@@ -54,6 +62,8 @@ impl Scene {
     pub(crate) fn with_root(root: Node) -> Self {
         let mut scene = Self {
             tables: Tables::default(),
+            motion: Motion::default(),
+            render_textures: Vec::new(),
             free_rows: Vec::new(),
             node_count: 0,
             arrivals: 0,
@@ -152,15 +162,18 @@ impl Scene {
         Ok(())
     }
 
-    /// Takes the problems found since the last call, while editing or drawing; at most 32.
+    /// Takes the problems found since the last call, while editing or drawing: at most 32, and then
+    /// those of its render textures.
     ///
     /// The window runner prints those that the application leaves to standard error.
     pub fn take_warnings(&mut self) -> Vec<Warning> {
-        std::mem::take(&mut self.tables.warnings)
+        let mut warnings = std::mem::take(&mut self.tables.warnings);
+        warnings.extend(self.render_textures.iter_mut().flat_map(|it| it.scene.take_warnings()));
+        warnings
     }
 
     #[inline]
-    fn id(&self, index: NodeIndex) -> NodeId {
+    pub(crate) fn id(&self, index: NodeIndex) -> NodeId {
         NodeId { index, generation: self.tables.heads[index.row()].generation }
     }
 
@@ -171,8 +184,16 @@ impl Scene {
         let pose = std::mem::replace(&mut node.pose, Pose::IDENTITY);
         let opacity = std::mem::replace(&mut node.paint.opacity, 1.0);
         let drawable = node.drawable.take();
+        let extras = node.extras.take();
         let id = self.add(parent, node);
         let mut added = self.node_mut(id);
+        if let Some(extras) = extras {
+            added.set_clip(extras.clip).set_mask(extras.mask).set_parallax(extras.parallax);
+            added.set_material(extras.material);
+            if extras.blend != crate::Blend::Normal {
+                added.set_blend(extras.blend);
+            }
+        }
         added.set_position(position).set_opacity(opacity);
         added.set_rotation(pose.rotation).set_scale(pose.scale).set_skew(pose.skew);
         if let Some(drawable) = drawable {
@@ -189,12 +210,14 @@ impl Scene {
         head.position = node.position;
         head.flags.set(Flags::VISIBLE, node.visible);
         head.flags.set(Flags::Y_SORTS, node.y_sort);
-        head.flags.set(Flags::ADDITIVE, node.blend == Blend::Add);
-        head.flags.set(Flags::DRAWS, node.drawable.as_ref().is_some_and(|d| !d.is_blank()));
+        head.flags.set(Flags::ADDITIVE, node.additive);
         tables.poses[row] = node.pose;
         tables.paints[row] = node.paint;
         tables.links[row] = Links { z: node.z, ..Links::DETACHED };
-        tables.drawables[row] = node.drawable;
+        tables.store_drawable(index, node.drawable);
+        if let Some(extras) = node.extras {
+            tables.store_extras(index, *extras);
+        }
         tables.names[row] = node.name;
         let shown = tables.shows(index);
         tables.heads[row].flags.set(Flags::SHOWN, shown);
@@ -221,7 +244,10 @@ impl Scene {
     /// Frees one row. Its links stay, since the walk that frees a subtree still follows them.
     fn free(&mut self, node: NodeIndex) {
         let tables = &mut self.tables;
-        tables.drawables[node.row()] = None;
+        tables.store_drawable(node, None);
+        if tables.flags(node).intersects(Flags::EXTRAS) {
+            tables.store_extras(node, Default::default());
+        }
         tables.names[node.row()] = None;
         tables.mark(node, Flags::FREED);
         let head = &mut tables.heads[node.row()];

@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
+use super::extras::Extras;
 use super::tables::{Paint, Pose};
-use crate::{Blend, Color, Drawable, Rectangle, Sprite};
+use crate::{Blend, Color, Drawable, Material, Rect, Rectangle, Sprite};
 
 /// A node to pass to [`Scene::add`](crate::Scene::add).
 ///
@@ -18,8 +19,9 @@ pub struct Node {
     pub(crate) z: i32,
     pub(crate) visible: bool,
     pub(crate) y_sort: bool,
-    pub(crate) blend: Blend,
+    pub(crate) additive: bool,
     pub(crate) drawable: Option<Drawable>,
+    pub(crate) extras: Option<Box<Extras>>,
 }
 
 impl Node {
@@ -34,8 +36,9 @@ impl Node {
             z: 0,
             visible: true,
             y_sort: false,
-            blend: Blend::Normal,
+            additive: false,
             drawable: None,
+            extras: None,
         }
     }
 
@@ -54,6 +57,12 @@ impl Node {
     /// A node that shows a filled rectangle, centred on it.
     pub fn rect(size: impl Into<Vec2>, color: Color) -> Self {
         Self::new(Rectangle::new(size, color))
+    }
+
+    /// A node that shows white [`Text`](crate::Text) in the bundled font, centred on it.
+    #[cfg(feature = "text")]
+    pub fn text(string: impl Into<String>, font_size: f32) -> Self {
+        Self::new(crate::Text::new(string, font_size))
     }
 
     /// Sets the name. An empty name is no name.
@@ -125,7 +134,34 @@ impl Node {
 
     /// Sets how the node's own drawable blends.
     pub fn with_blend(mut self, blend: Blend) -> Self {
-        self.blend = blend;
+        self.additive = blend == Blend::Add;
+        if self.extras.is_some() || !matches!(blend, Blend::Normal | Blend::Add) {
+            self.extras.get_or_insert_default().set_blend(blend);
+        }
+        self
+    }
+
+    /// Cuts the node and its subtree to a rectangle of its own space.
+    pub fn with_clip(mut self, clip: Rect) -> Self {
+        self.extras.get_or_insert_default().clip = Some(clip);
+        self
+    }
+
+    /// Multiplies the node and its subtree by the alpha of an [`Image`](crate::Image) or a [`Sprite`].
+    pub fn with_mask(mut self, mask: impl Into<Sprite>) -> Self {
+        self.extras.get_or_insert_default().mask = Some(mask.into());
+        self
+    }
+
+    /// Colours the node's own drawable with a shader.
+    pub fn with_material(mut self, material: Material) -> Self {
+        self.extras.get_or_insert_default().material = Some(material);
+        self
+    }
+
+    /// Sets how fast the subtree scrolls on each axis: 1 with the world, 0 not at all.
+    pub fn with_parallax(mut self, factor: impl Into<Vec2>) -> Self {
+        self.extras.get_or_insert_default().parallax = factor.into();
         self
     }
 
@@ -137,6 +173,7 @@ impl Node {
             && self.pose.skew.is_finite()
             && self.paint.opacity.is_finite()
             && self.drawable.as_ref().is_none_or(Drawable::is_finite)
+            && self.extras.as_ref().is_none_or(|extras| extras.is_finite())
     }
 }
 

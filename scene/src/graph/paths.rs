@@ -17,6 +17,20 @@ impl Tables {
         path
     }
 
+    /// A path from below the root that finds `node` even where names repeat or look like numbers.
+    pub(crate) fn sure_path(&self, node: NodeIndex) -> String {
+        let step = |level: NodeIndex| {
+            let parent = self.links[level.row()].parent.get()?;
+            let is_sure =
+                |name: &&str| !name.contains('/') && self.find(parent, name) == Some(level);
+            let name = self.names[level.row()].as_deref().filter(is_sure);
+            Some(name.map_or_else(|| format!("#{}", self.sibling_index(level)), str::to_owned))
+        };
+        let mut steps: Vec<_> = self.lineage(node).filter_map(step).collect();
+        steps.reverse();
+        steps.join("/")
+    }
+
     /// Follows `path` from `start`, or from above the root if it begins with `/`.
     pub(crate) fn find(&self, start: NodeIndex, path: &str) -> Option<NodeIndex> {
         let mut steps = path.split('/').filter(|step| !step.is_empty());
@@ -27,15 +41,15 @@ impl Tables {
         steps.try_fold(start, |at, step| self.pick(|| self.children(at), step))
     }
 
-    /// The first sibling called `step`, else the one at that index.
+    /// The first sibling called `step`, else the one at that index. `#3` is always an index.
     fn pick<I: Iterator<Item = NodeIndex>>(
         &self,
         siblings: impl Fn() -> I,
         step: &str,
     ) -> Option<NodeIndex> {
-        siblings()
-            .find(|node| self.names[node.row()].as_deref() == Some(step))
-            .or_else(|| siblings().nth(step.parse().ok()?))
+        let by_index = |digits: &str| siblings().nth(digits.parse().ok()?);
+        let by_name = || siblings().find(|node| self.names[node.row()].as_deref() == Some(step));
+        step.strip_prefix('#').and_then(by_index).or_else(by_name).or_else(|| by_index(step))
     }
 
     fn sibling_index(&self, node: NodeIndex) -> usize {

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::extras::Extras;
 use crate::{Color, Drawable, Warning};
 
 /// The most warnings that wait to be taken. A fault that repeats every frame must not fill memory.
@@ -52,21 +55,37 @@ bitflags::bitflags! {
         const TOGGLED = 1 << 6;
         /// Changed: the node in this row was removed. Another may have taken the row since.
         const FREED = 1 << 7;
+        /// Changed: the values of its clip or mask.
+        const RECLIPPED = 1 << 8;
+        /// Changed: its material, but not whether it has one.
+        const RESTYLED = 1 << 9;
+        /// Changed: its animated tiles.
+        const TICKED = 1 << 10;
         /// All of the above.
-        const CHANGES = 0xff;
+        const CHANGES = 0x7ff;
 
         /// Not hidden by the user.
-        const VISIBLE = 1 << 8;
+        const VISIBLE = 1 << 16;
         /// The drawable blends additively.
-        const ADDITIVE = 1 << 9;
+        const ADDITIVE = 1 << 17;
         /// The children are ordered by y.
-        const Y_SORTS = 1 << 10;
+        const Y_SORTS = 1 << 18;
         /// The parent has `Y_SORTS`.
-        const Y_SORTED = 1 << 11;
+        const Y_SORTED = 1 << 19;
         /// The node has a drawable that is not blank.
-        const DRAWS = 1 << 12;
+        const DRAWS = 1 << 20;
         /// The subtree-drawable flag: visible, not faded out, and it `DRAWS` or has a shown child.
-        const SHOWN = 1 << 13;
+        const SHOWN = 1 << 21;
+        /// Its extras hold a clip or a mask.
+        const CLIPS = 1 << 22;
+        /// Its extras hold a material, or a blending that splits the draw.
+        const STYLED = 1 << 23;
+        /// Its extras hold a parallax.
+        const PARALLAX = 1 << 24;
+        /// It has extras.
+        const EXTRAS = Self::CLIPS.bits() | Self::STYLED.bits() | Self::PARALLAX.bits();
+        /// Its drawable is more than a sprite or a rectangle.
+        const COMPOUND = 1 << 25;
     }
 }
 
@@ -178,6 +197,14 @@ pub struct Tables {
     pub drawables: Vec<Option<Drawable>>,
     /// By node.
     pub names: Vec<Option<Box<str>>>,
+    /// For the few nodes that have [`Flags::EXTRAS`].
+    pub(crate) extras: FxHashMap<NodeIndex, Extras>,
+    /// Nodes that have [`Flags::PARALLAX`].
+    pub(crate) parallax: FxHashSet<NodeIndex>,
+    /// Nodes whose drawables change as the scene advances.
+    pub(crate) ticking: FxHashSet<NodeIndex>,
+    /// How far the scene has advanced.
+    pub seconds: f64,
     /// Each row that has a change flag, once. It cannot outgrow the tables if nobody draws.
     pub changed: Vec<NodeIndex>,
     /// Counts the times that a renderer took the changes. One that missed a turn must rebuild.
@@ -194,13 +221,53 @@ impl Tables {
         self.heads[node.row()].flags
     }
 
+    /// Where the origin of `node` lies in its parent's space, parallax included.
+    #[inline]
+    pub fn offset(&self, node: NodeIndex) -> Vec2 {
+        let head = &self.heads[node.row()];
+        match head.flags.contains(Flags::PARALLAX) {
+            true => head.position + self.extras(node).shift,
+            false => head.position,
+        }
+    }
+
     /// The transform from the space of `node` to its parent's.
     #[inline]
     pub fn local_matrix(&self, node: NodeIndex) -> Affine2 {
-        Affine2::from_mat2_translation(
-            self.poses[node.row()].matrix(),
-            self.heads[node.row()].position,
-        )
+        Affine2::from_mat2_translation(self.poses[node.row()].matrix(), self.offset(node))
+    }
+
+    /// The transform from the space of `node` to the world. It walks every ancestor.
+    pub fn world_matrix(&self, node: NodeIndex) -> Affine2 {
+        self.lineage(node).fold(Affine2::IDENTITY, |below, at| self.local_matrix(at) * below)
+    }
+
+    /// Roughly how many quads the drawable of `node` takes.
+    #[inline]
+    pub fn weight(&self, node: NodeIndex) -> u32 {
+        match self.flags(node) {
+            flags if !flags.contains(Flags::DRAWS) => 0,
+            flags if !flags.contains(Flags::COMPOUND) => 1,
+            _ => {
+                self.drawables[node.row()].as_ref().map_or(0, |it| it.weight().min(1 << 24) as u32)
+            }
+        }
+    }
+
+    /// Stores the drawable of `node`, with all that is derived from it but `SHOWN`.
+    #[inline]
+    pub(crate) fn store_drawable(&mut self, node: NodeIndex, drawable: Option<Drawable>) {
+        let flags = &mut self.heads[node.row()].flags;
+        let compound =
+            !matches!(drawable, None | Some(Drawable::Sprite(_) | Drawable::Rectangle(_)));
+        if compound && drawable.as_ref().is_some_and(Drawable::ticks) {
+            self.ticking.insert(node);
+        } else if flags.contains(Flags::COMPOUND) {
+            self.ticking.remove(&node);
+        }
+        flags.set(Flags::COMPOUND, compound);
+        flags.set(Flags::DRAWS, drawable.as_ref().is_some_and(|drawable| !drawable.is_blank()));
+        self.drawables[node.row()] = drawable;
     }
 
     /// The children of `node`, oldest first.

@@ -10,11 +10,14 @@ use crate::{Error, limits};
 
 const SUPPORTED: &str = "use PNG, JPEG, WebP or TIFF";
 
-pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Picture, Error> {
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Picture, Error> {
     let refuse = |cause: String| Error::Image { name: name.to_owned(), cause };
     let format = image::guess_format(bytes).map_err(|_| match bytes.is_empty() {
         true => refuse("the file is empty".to_owned()),
-        false => refuse(format!("not a known image format; {SUPPORTED}")),
+        false => refuse(match hitofude_formats::recognise(bytes) {
+            Err(hitofude_formats::Error::Unsupported(cause)) => cause,
+            _ => format!("not a known image format; {SUPPORTED}"),
+        }),
     })?;
     let label = format!("{format:?}").to_uppercase();
     if !format.reading_enabled() {
@@ -61,7 +64,7 @@ fn jpeg_ends(bytes: &[u8]) -> bool {
     rest.windows(2).any(|marker| marker == [0xff, 0xd9])
 }
 
-pub(super) fn check_size(name: &str, size: UVec2) -> Result<(), Error> {
+pub(crate) fn check_size(name: &str, size: UVec2) -> Result<(), Error> {
     let pixels = u64::from(size.x) * u64::from(size.y);
     let problem = if pixels == 0 {
         "which is empty".to_owned()

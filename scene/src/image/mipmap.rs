@@ -10,20 +10,20 @@ pub const MIP_LEVELS: u32 = 3;
 /// The side of the square of texels that becomes one texel of the smallest level.
 pub(super) const BLOCK: u32 = 1 << (MIP_LEVELS - 1);
 
-pub(super) type Texel = [u8; 4];
+pub(crate) type Texel = [u8; 4];
 
 /// The part of an image outside which filtering gives 0 at every level.
 ///
 /// That is the blocks which hold any alpha, and half a block more, so a quad trimmed to it
 /// draws the same pixels as the whole image.
-pub(super) fn reach(texels: &[Texel], size: UVec2) -> Rect {
+pub(super) fn reach(texels: &[Texel], (corner, stored): (UVec2, UVec2), size: UVec2) -> Rect {
     let (mut min, mut max) = (size, UVec2::ZERO);
-    for (y, row) in (0..).zip(texels.chunks_exact(size.x as usize)) {
+    for (y, row) in (0..).zip(texels.chunks_exact(stored.x.max(1) as usize)) {
         let solid = |texel: &Texel| texel[3] != 0;
         if let (Some(left), Some(right)) = (row.iter().position(solid), row.iter().rposition(solid))
         {
-            min = min.min(UVec2::new(left as u32, y));
-            max = max.max(UVec2::new(right as u32, y) + 1);
+            min = min.min(corner + UVec2::new(left as u32, y));
+            max = max.max(corner + UVec2::new(right as u32, y) + 1);
         }
     }
     if max == UVec2::ZERO {

@@ -9,9 +9,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::UVec2;
+pub(crate) use decode::{check_size, decode};
+use glam::{UVec2, Vec2};
+use mipmap::Texel;
 pub use picture::Picture;
 
+use crate::atlas::AtlasIndex;
 use crate::{Error, Rect, disk};
 
 /// Pixels for sprites to show. Cloning one is cheap, and any number of scenes can share it.
@@ -23,13 +26,37 @@ pub struct Image(Arc<Pixels>);
 
 struct Pixels {
     name: String,
-    /// Absolute, so that a scene can be saved to any folder.
-    path: Option<PathBuf>,
+    origin: Origin,
     size: UVec2,
-    /// Premultiplied RGBA, rows from the top. Kept to rebuild the GPU side after a lost device.
+    /// The corner and size of the part that `texels` holds. The rest is clear.
+    stored: (UVec2, UVec2),
+    /// Premultiplied, rows from the top. Kept to rebuild the GPU side after a lost device.
     texels: Vec<u8>,
     /// The only texels that can affect a picture at any mip level. Empty for a clear image.
     trimmed: Rect,
+    marks: Marks,
+}
+
+/// Where an image came from, which is how a scene file names it. Paths are absolute.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    Memory,
+    File(PathBuf),
+    /// The frame of the image's name.
+    Atlas(Arc<AtlasIndex>),
+    /// The texture inside this emitter file.
+    Emitter(PathBuf),
+    /// It has no texels here: a renderer draws them.
+    RenderTexture,
+}
+
+/// What an atlas says about a frame, besides its texels.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Marks {
+    pub pivot: Option<Vec2>,
+    pub insets: Option<[f32; 4]>,
+    /// What whole texels cannot express of the trim offset.
+    pub nudge: Vec2,
 }
 
 impl Image {
@@ -43,7 +70,7 @@ impl Image {
         let picture = decode::decode(&name, &disk::read(path)?)?;
         let absolute =
             disk::locate(path).map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
-        Ok(Self::premultiplying(name, Some(absolute), picture))
+        Ok(Self::premultiplying(name, Origin::File(absolute), picture))
     }
 
     /// Decodes the bytes of an image file, such as those from `include_bytes!`.
@@ -52,7 +79,7 @@ impl Image {
     /// # Errors
     /// If the bytes are damaged, in an unsupported format or over the [limits](crate::limits).
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self::premultiplying(name.to_owned(), None, decode::decode(name, bytes)?))
+        Ok(Self::premultiplying(name.to_owned(), Origin::Memory, decode::decode(name, bytes)?))
     }
 
     /// Makes an image from sRGB pixels with straight alpha: 4 bytes each, rows from the top.
@@ -61,7 +88,11 @@ impl Image {
     /// # Errors
     /// If the size is 0, over the [limits](crate::limits) or does not match `rgba`.
     pub fn from_rgba(name: &str, size: impl Into<UVec2>, rgba: Vec<u8>) -> Result<Self, Error> {
-        Ok(Self::premultiplying(name.to_owned(), None, Picture::checked(name, size.into(), rgba)?))
+        Ok(Self::premultiplying(
+            name.to_owned(),
+            Origin::Memory,
+            Picture::checked(name, size.into(), rgba)?,
+        ))
     }
 
     /// Width and height in pixels.
@@ -70,14 +101,17 @@ impl Image {
         self.0.size
     }
 
-    /// The path it was loaded from as given, or the name it was made with.
+    /// The path it was loaded from as given, its name in its atlas, or the name it was made with.
     pub fn name(&self) -> &str {
         &self.0.name
     }
 
     /// The absolute path of its file, if it was loaded from one.
     pub fn path(&self) -> Option<&Path> {
-        self.0.path.as_deref()
+        match &self.0.origin {
+            Origin::File(path) => Some(path),
+            _ => None,
+        }
     }
 
     #[inline]
@@ -85,7 +119,60 @@ impl Image {
         self.0.trimmed
     }
 
-    fn premultiplying(name: String, path: Option<PathBuf>, picture: Picture) -> Self {
+    /// Whether a clone of it exists.
+    #[cfg(feature = "text")]
+    pub(crate) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
+    pub(crate) fn downgrade(&self) -> std::sync::Weak<impl Send + Sync + use<>> {
+        Arc::downgrade(&self.0)
+    }
+
+    #[inline]
+    pub(crate) fn origin(&self) -> &Origin {
+        &self.0.origin
+    }
+
+    #[inline]
+    pub(crate) fn pivot(&self) -> Option<Vec2> {
+        self.0.marks.pivot
+    }
+
+    pub(crate) fn insets(&self) -> Option<[f32; 4]> {
+        self.0.marks.insets
+    }
+
+    #[inline]
+    pub(crate) fn nudge(&self) -> Vec2 {
+        self.0.marks.nudge
+    }
+
+    #[inline]
+    pub(crate) fn area(&self) -> Rect {
+        Rect { min: Vec2::ZERO, max: self.0.size.as_vec2() }
+    }
+
+    /// Premultiplied; clear outside the image.
+    #[inline]
+    pub(crate) fn texel(&self, at: UVec2) -> Texel {
+        let (corner, size) = self.0.stored;
+        match at.wrapping_sub(corner) {
+            at if at.cmplt(size).all() => {
+                self.0.texels.as_chunks().0[(at.y * size.x + at.x) as usize]
+            }
+            _ => [0; 4],
+        }
+    }
+
+    /// Whether the texel that holds `point` has any alpha. A render texture counts as solid.
+    pub(crate) fn is_solid_at(&self, point: Vec2) -> bool {
+        self.area().contains(point)
+            && (matches!(self.0.origin, Origin::RenderTexture)
+                || self.texel(point.as_uvec2())[3] > 0)
+    }
+
+    pub(crate) fn premultiplying(name: String, origin: Origin, picture: Picture) -> Self {
         let size = picture.size();
         let mut texels = picture.into_rgba();
         for texel in texels.as_chunks_mut::<4>().0.iter_mut().filter(|texel| texel[3] != 255) {
@@ -94,8 +181,48 @@ impl Image {
                 *channel = ((u32::from(*channel) * alpha + 127) / 255) as u8;
             }
         }
-        let trimmed = mipmap::reach(texels.as_chunks().0, size);
-        Self(Arc::new(Pixels { name, path, size, texels, trimmed }))
+        Self::assemble(name, origin, size, (UVec2::ZERO, size), texels, Marks::default())
+    }
+
+    /// An image of `size` whose `stored` corner and size hold premultiplied texels from `texel`.
+    /// The caller has checked `size`.
+    pub(crate) fn from_fn(
+        name: String,
+        origin: Origin,
+        size: UVec2,
+        stored: (UVec2, UVec2),
+        marks: Marks,
+        texel: impl Fn(UVec2) -> Texel,
+    ) -> Self {
+        let places = (0..stored.1.y).flat_map(|y| (0..stored.1.x).map(move |x| UVec2::new(x, y)));
+        Self::assemble(name, origin, size, stored, places.flat_map(texel).collect(), marks)
+    }
+
+    /// An image with no file that is stored whole, from premultiplied texels.
+    pub(crate) fn generated(name: &str, size: UVec2, texel: impl Fn(UVec2) -> Texel) -> Self {
+        Self::from_fn(
+            name.to_owned(),
+            Origin::Memory,
+            size,
+            (UVec2::ZERO, size),
+            Marks::default(),
+            texel,
+        )
+    }
+
+    fn assemble(
+        name: String,
+        origin: Origin,
+        size: UVec2,
+        stored: (UVec2, UVec2),
+        texels: Vec<u8>,
+        marks: Marks,
+    ) -> Self {
+        let trimmed = match origin {
+            Origin::RenderTexture => Rect { min: Vec2::ZERO, max: size.as_vec2() },
+            _ => mipmap::reach(texels.as_chunks().0, stored, size),
+        };
+        Self(Arc::new(Pixels { name, origin, size, stored, texels, trimmed, marks }))
     }
 }
 

@@ -7,7 +7,7 @@
 use std::sync::{Arc, Weak};
 
 use etagere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 
 pub use super::mipmap::MIP_LEVELS;
@@ -42,18 +42,21 @@ impl Tile {
         (corner, mipmap::round_up(area.max.as_uvec2()) - corner)
     }
 
+    /// Where it is stored at full size, with its gutter: the corner in the image, which may be
+    /// negative, then the corner in the layer, then the size.
+    pub fn stored(&self) -> (IVec2, UVec2, UVec2) {
+        let (corner, size) = Self::blocks(self.area);
+        let origin = (corner.as_vec2() + self.shift).as_uvec2() - GUTTER;
+        (corner.as_ivec2() - GUTTER as i32, origin, size + 2 * GUTTER)
+    }
+
     /// Calls `write(level, corner, size, texels)` with what to store at each mip level.
     pub fn levels(&self, image: &Image, mut write: impl FnMut(u32, UVec2, UVec2, &[u8])) {
-        let (corner, size) = Self::blocks(self.area);
-        let stored = size + 2 * GUTTER;
-        let origin = (corner.as_vec2() + self.shift).as_uvec2() - GUTTER;
-        let (source, last) = (image.0.texels.as_chunks().0, image.size() - 1);
+        let ((corner, origin, stored), last) = (self.stored(), image.size().as_ivec2() - 1);
         let mut texels: Vec<Texel> = Vec::with_capacity(stored.element_product() as usize);
-        for y in 0..stored.y {
-            let y = (corner.y + y).saturating_sub(GUTTER).min(last.y);
-            let row = &source[(y * image.size().x) as usize..];
-            let column = |x: u32| (corner.x + x).saturating_sub(GUTTER).min(last.x) as usize;
-            texels.extend((0..stored.x).map(|x| row[column(x)]));
+        for y in 0..stored.y as i32 {
+            let source = |x: i32| (corner + IVec2::new(x, y)).clamp(IVec2::ZERO, last).as_uvec2();
+            texels.extend((0..stored.x as i32).map(|x| image.texel(source(x))));
         }
         for level in 0..MIP_LEVELS {
             if level > 0 {
@@ -104,11 +107,15 @@ impl Packer {
     }
 
     /// The tiles of `image`, packing it if it is new. `None` if there is no room.
+    ///
+    /// With `whole` they cover its clear margins too, which may take a second copy.
     #[inline]
-    pub fn tiles(&mut self, image: &Image) -> Option<&[Tile]> {
-        let key = Arc::as_ptr(&image.0).addr();
+    pub fn tiles(&mut self, image: &Image, whole: bool) -> Option<&[Tile]> {
+        let area = if whole { image.area() } else { image.trimmed() };
+        // Addresses are even, so the low bit is free to tell the copies apart.
+        let key = Arc::as_ptr(&image.0).addr() | usize::from(whole && area != image.trimmed());
         if !self.packed.contains_key(&key) {
-            let tiles = self.pack(image)?;
+            let tiles = self.pack(image, area)?;
             self.packed.insert(key, Packed { image: Arc::downgrade(&image.0), tiles });
         }
         self.packed.get(&key).map(|packed| &*packed.tiles)
@@ -121,14 +128,13 @@ impl Packer {
     }
 
     #[cold]
-    fn pack(&mut self, image: &Image) -> Option<Box<[Tile]>> {
-        let trimmed = image.trimmed();
-        let (corner, size) = Tile::blocks(trimmed);
+    fn pack(&mut self, image: &Image, area: Rect) -> Option<Box<[Tile]>> {
+        let (corner, size) = Tile::blocks(area);
         let mut tiles = Vec::new();
         for y in (corner.y..corner.y + size.y).step_by(TILE_SIZE as usize) {
             for x in (corner.x..corner.x + size.x).step_by(TILE_SIZE as usize) {
                 let cell = Rect::new(x as f32, y as f32, TILE_SIZE as f32, TILE_SIZE as f32);
-                let Some(tile) = self.place(cell.intersection(trimmed)) else {
+                let Some(tile) = self.place(cell.intersection(area)) else {
                     release(&mut self.layers, &tiles);
                     return None;
                 };

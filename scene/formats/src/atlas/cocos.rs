@@ -19,7 +19,9 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
         return Err(Error::Unsupported(cause));
     }
     let scale = stated_scale(metadata.maybe("scale")?);
-    let mut atlas = Atlas { pages: vec![page(metadata)?], scale, ..Atlas::default() };
+    let premultiplied = metadata.or("premultiplyAlpha", false)?;
+    let mut atlas =
+        Atlas { pages: vec![page(metadata)?], scale, premultiplied, ..Atlas::default() };
     let mut outlines = Vec::new();
     for (name, entry) in entries {
         add(&mut atlas, name, entry).at(|| format!("frame {}", quote(name)))?;

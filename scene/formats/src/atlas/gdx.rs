@@ -59,6 +59,7 @@ fn add(atlas: &mut Atlas, block: &Block) -> Result<(), Error> {
         if atlas.pages.is_empty() {
             atlas.scale = stated_scale(block.fields.maybe("scale").at(|| place("page"))?);
         }
+        atlas.premultiplied |= matches!(block.fields.scalar("pma"), Some(Scalar::Text("true")));
         atlas.pages.push(block.name.to_owned());
         return Ok(());
     }

@@ -23,6 +23,8 @@ pub struct Atlas {
     pub related: Vec<String>,
     /// The scale that the file states, else 1.
     pub scale: f32,
+    /// Whether the pages' colours are already multiplied by their alpha.
+    pub premultiplied: bool,
 }
 
 /// How a frame is stored on its page.

@@ -1,64 +1,9 @@
-//! What a node can show.
+//! Images on nodes.
 
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 
-use crate::{Color, Image, Rect};
-
-const CENTER: Vec2 = Vec2::splat(0.5);
-
-/// The one thing that a node shows.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Drawable {
-    /// An image, or a part of one.
-    Sprite(Sprite),
-    /// A filled rectangle.
-    Rectangle(Rectangle),
-}
-
-impl Drawable {
-    /// The area it covers in its node's space, transparent parts included.
-    #[inline]
-    pub fn bounds(&self) -> Rect {
-        let (size, anchor) = match self {
-            Self::Sprite(sprite) => (sprite.size(), sprite.anchor),
-            Self::Rectangle(rectangle) => (rectangle.size, rectangle.anchor),
-        };
-        let min = -anchor * size;
-        Rect { min, max: min + size }
-    }
-
-    /// Whether drawing it could change no pixel.
-    #[inline]
-    pub(crate) fn is_blank(&self) -> bool {
-        match self {
-            Self::Sprite(sprite) => {
-                sprite.size().min_element() <= 0.0
-                    || sprite.region().intersection(sprite.image.trimmed()).is_empty()
-            }
-            Self::Rectangle(rectangle) => {
-                rectangle.size.min_element() <= 0.0 || rectangle.color.alpha() == 0
-            }
-        }
-    }
-
-    #[inline]
-    pub(crate) fn is_finite(&self) -> bool {
-        let bounds = self.bounds();
-        bounds.min.is_finite() && bounds.max.is_finite()
-    }
-}
-
-/// How a drawable combines with what is behind it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Blend {
-    /// Covers it, by the drawable's alpha.
-    #[default]
-    Normal,
-    /// Adds light to it.
-    Add,
-}
+use super::{CENTER, Patch, anchored};
+use crate::{Image, Rect};
 
 /// How a sprite's texels are sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,13 +23,13 @@ pub struct Sprite {
     /// x, y, width and height, in texels.
     pub(crate) region: Option<[u16; 4]>,
     pub(crate) size: Option<Vec2>,
-    anchor: Vec2,
+    pub(crate) anchor: Option<Vec2>,
     flip: [bool; 2],
     filter: Filter,
 }
 
 impl Sprite {
-    /// The whole image at its own size, centred on the node.
+    /// The whole image at its own size, around its atlas's pivot or else its centre.
     #[inline]
     pub fn new(image: &Image) -> Self {
         image.clone().into()
@@ -117,7 +62,7 @@ impl Sprite {
     /// Sets the fraction of the size that lies at the node's origin: `[0.0, 0.0]` is the top left.
     #[must_use]
     pub fn with_anchor(mut self, anchor: impl Into<Vec2>) -> Self {
-        self.anchor = anchor.into();
+        self.anchor = Some(anchor.into());
         self
     }
 
@@ -159,8 +104,9 @@ impl Sprite {
     }
 
     /// The fraction of the size that lies at the node's origin.
+    #[inline]
     pub fn anchor(&self) -> Vec2 {
-        self.anchor
+        self.anchor.or(self.image.pivot()).unwrap_or(CENTER)
     }
 
     /// Whether it is mirrored left to right, and top to bottom.
@@ -174,43 +120,22 @@ impl Sprite {
     pub fn filter(&self) -> Filter {
         self.filter
     }
-}
 
-/// A filled rectangle, placed around a node's origin.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rectangle {
-    size: Vec2,
-    anchor: Vec2,
-    color: Color,
-}
-
-impl Rectangle {
-    /// A rectangle of `size` pixels, centred on the node. A size of 0 or less draws nothing.
-    pub fn new(size: impl Into<Vec2>, color: Color) -> Self {
-        Self { size: size.into(), anchor: CENTER, color }
-    }
-
-    /// Sets the fraction of the size that lies at the node's origin: `[0.0, 0.0]` is the top left.
-    #[must_use]
-    pub fn with_anchor(mut self, anchor: impl Into<Vec2>) -> Self {
-        self.anchor = anchor.into();
-        self
-    }
-
-    /// The size in the node's space.
-    pub fn size(&self) -> Vec2 {
-        self.size
-    }
-
-    /// The fraction of the size that lies at the node's origin.
-    pub fn anchor(&self) -> Vec2 {
-        self.anchor
-    }
-
-    /// The fill.
     #[inline]
-    pub fn color(&self) -> Color {
-        self.color
+    pub(crate) fn bounds(&self) -> Rect {
+        anchored(self.size(), self.anchor())
+    }
+
+    #[inline]
+    pub(crate) fn patch(&self) -> Patch<'_> {
+        let (bounds, region, flip) = (self.bounds(), self.region(), BVec2::from_array(self.flip));
+        let mut from = Vec2::select(flip, bounds.max, bounds.min);
+        let mut to = Vec2::select(flip, bounds.min, bounds.max);
+        if self.image.nudge() != Vec2::ZERO {
+            let shift = self.image.nudge() * (to - from) / region.size();
+            (from, to) = (from + shift, to + shift);
+        }
+        Patch { region, filter: self.filter, ..Patch::new(Some(&self.image), from, to) }
     }
 }
 
@@ -221,7 +146,7 @@ impl From<Image> for Sprite {
             image,
             region: None,
             size: None,
-            anchor: CENTER,
+            anchor: None,
             flip: [false; 2],
             filter: Filter::Linear,
         }
@@ -232,18 +157,5 @@ impl From<&Image> for Sprite {
     #[inline]
     fn from(image: &Image) -> Self {
         Self::new(image)
-    }
-}
-
-impl From<Sprite> for Drawable {
-    #[inline]
-    fn from(sprite: Sprite) -> Self {
-        Self::Sprite(sprite)
-    }
-}
-
-impl From<Rectangle> for Drawable {
-    fn from(rectangle: Rectangle) -> Self {
-        Self::Rectangle(rectangle)
     }
 }

@@ -1,0 +1,57 @@
+//! Random drawables of the kinds that take several quads.
+
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+use glam::Vec2;
+use hitofude_scene::{
+    Color, Drawable, Emitter, Image, Mesh, NineSlice, Picture, Scene, Spread, Text, TileMap, Vertex,
+};
+
+/// Three tiles of one colour each. The first is animated.
+const MAP: &str = r#"<map orientation="orthogonal" width="3" height="2" tilewidth="4" tileheight="4">
+    <tileset firstgid="1" tilewidth="4" tileheight="4" tilecount="3" columns="3">
+        <image source="tiles.png"/>
+        <tile id="0"><animation><frame tileid="0" duration="70"/><frame tileid="2" duration="120"/></animation></tile>
+    </tileset>
+    <layer width="3" height="2"><data encoding="csv">1,2,0,3,1,2</data></layer>
+</map>"#;
+
+static TILES: LazyLock<Drawable> = LazyLock::new(|| {
+    let folder = tempfile::tempdir().unwrap();
+    let texels = (0..48_u8).flat_map(|at| [at % 12 / 4 * 100, 200, 50, 255]).collect();
+    Picture::new([12, 4], texels).unwrap().save_png(folder.path().join("tiles.png")).unwrap();
+    std::fs::write(folder.path().join("map.tmx"), MAP).unwrap();
+    let mut scene = Scene::new();
+    scene.add_tile_map(scene.root(), &TileMap::load(folder.path().join("map.tmx")).unwrap());
+    scene.node(scene.find("0/0").unwrap()).unwrap().drawable().unwrap().clone()
+});
+
+pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
+    let (kind, count, seed) = (rng.u8(..12), rng.usize(2..6), rng.u64(..));
+    let mut points = std::iter::repeat_with(|| Vec2::new(rng.f32(), rng.f32()) * 20.0 - 10.0);
+    match kind {
+        0 | 1 => NineSlice::new(image, points.next().unwrap() + 11.0).with_insets([1.0; 4]).into(),
+        2 | 3 => {
+            let vertices =
+                points.take(4).map(|point| Vertex::new(point, [0.5, 0.5]).with_color(color));
+            Mesh::new(vertices.collect(), vec![[0, 1, 2], [3, 2, 1]])
+                .unwrap()
+                .with_image(image)
+                .into()
+        }
+        4 | 5 => Mesh::line(points.take(count), 2.0, color).unwrap().into(),
+        6 => Text::new("攻撃 Go".chars().take(count).collect::<String>(), 6.0)
+            .with_color(color)
+            .into(),
+        7 | 8 => TILES.clone(),
+        _ => {
+            let mut emitter = Emitter::default();
+            (emitter.image, emitter.seed, emitter.additive) =
+                (Some(image.clone()), seed, count % 2 == 0);
+            (emitter.rate, emitter.life, emitter.start_size) =
+                (15.0, Spread::new(0.3, 0.2), 6.0.into());
+            emitter.into()
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Atlas files as sets of named images.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use hitofude_formats::atlas::{self as format, Turn};
+
+use crate::image::{self, Marks, Origin};
+use crate::motion::Animation;
+use crate::reader::{self, Reader, needed_by};
+use crate::{Color, Error, Image};
+
+/// How long a frame is shown in an animation if its atlas does not say.
+const FRAME_SECONDS: f32 = 0.1;
+
+/// The most files in one multipack.
+const MAX_FILES: usize = 1024;
+
+/// What each frame remembers of its atlas.
+#[derive(Debug)]
+pub(crate) struct AtlasIndex {
+    /// Absolute.
+    pub path: PathBuf,
+    pub names: HashMap<String, usize>,
+}
+
+/// The frames of an atlas file.
+///
+/// Each frame is an [`Image`] of its own, upright and at its untrimmed size, so anything that takes
+/// an image takes a frame. It carries the atlas's pivot and nine-slice insets.
+#[derive(Clone, Debug)]
+pub struct Atlas {
+    name: String,
+    index: Arc<AtlasIndex>,
+    /// With their seconds.
+    frames: Vec<(Image, f32)>,
+    tags: Vec<format::Tag>,
+    scale: f32,
+    warnings: Vec<String>,
+}
+
+impl Atlas {
+    /// Loads an atlas and its pages, with the other files of its multipack. The format is recognised
+    /// by content: TexturePacker, Phaser or Aseprite JSON, cocos2d plist, libGDX, Spine or Sparrow.
+    ///
+    /// # Errors
+    /// If it or a page is missing, damaged, unsupported or over the [limits](crate::limits).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let mut reader = Reader::default();
+        let atlas = Self::read(path.as_ref(), &mut reader)?;
+        Ok(Self { warnings: reader.warnings, ..atlas })
+    }
+
+    /// The frame of this name. Where a name repeats, the later ones are `name#2`, `name#3` and so on.
+    ///
+    /// # Errors
+    /// If there is none. The message suggests the nearest name.
+    pub fn frame(&self, name: &str) -> Result<Image, Error> {
+        self.get(name).cloned().ok_or_else(|| {
+            Error::not_found(
+                format!("{} has no frame", self.name),
+                name,
+                self.frames().map(Image::name),
+            )
+        })
+    }
+
+    /// Every frame, in the file's order. [`Image::name`] gives its name.
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = &Image> {
+        self.frames.iter().map(|(image, _)| image)
+    }
+
+    /// The animation with this tag. Failing that, the frames that are named `name` and then a number,
+    /// such as `walk_1.png`, in the order of those numbers. Frames with no stated time last 0.1 s.
+    ///
+    /// # Errors
+    /// If there is neither.
+    pub fn animation(&self, name: &str) -> Result<Animation, Error> {
+        let indices = match self.tags.iter().find(|tag| tag.name == name) {
+            Some(tag) => tag.frames.clone(),
+            None => {
+                let number = |image: &Image| {
+                    let rest =
+                        image.name().strip_prefix(name)?.trim_start_matches(['_', '-', ' ', '/']);
+                    rest.split('.').next()?.parse::<u64>().ok()
+                };
+                let numbered =
+                    self.frames().enumerate().filter_map(|(at, image)| Some((number(image)?, at)));
+                let mut numbered: Vec<_> = numbered.collect();
+                numbered.sort_unstable();
+                numbered.into_iter().map(|(_, at)| at).collect()
+            }
+        };
+        match indices.is_empty() {
+            true => {
+                Err(Error::not_found(format!("{} has no animation", self.name), name, self.tags()))
+            }
+            false => Ok(Animation::timed(indices.into_iter().map(|at| self.frames[at].clone()))),
+        }
+    }
+
+    /// The names of the tagged animations.
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.tags.iter().map(|tag| &*tag.name)
+    }
+
+    /// The scale that the file states. It is not applied.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// What had to be guessed, such as a page whose stated name is stale.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Image> {
+        self.index.names.get(name).map(|&at| &self.frames[at].0)
+    }
+
+    pub(crate) fn read(path: &Path, reader: &mut Reader) -> Result<Self, Error> {
+        let mut files = multipack(path, reader)?;
+        let (mut names, mut tags, mut repeats) = (HashMap::new(), Vec::new(), HashMap::new());
+        for (_, file) in &mut files {
+            let first = names.len();
+            for frame in &mut file.frames {
+                let stated = frame.name.clone();
+                while names.contains_key(&frame.name) {
+                    let count: &mut u32 = repeats.entry(stated.clone()).or_insert(1);
+                    *count += 1;
+                    frame.name = format!("{stated}#{count}");
+                }
+                names.insert(frame.name.clone(), names.len());
+            }
+            file.tags.iter_mut().flat_map(|tag| &mut tag.frames).for_each(|at| *at += first);
+            tags.append(&mut file.tags);
+        }
+        let index = Arc::new(AtlasIndex { path: reader::absolute(path), names });
+        let mut frames = Vec::new();
+        for (path, file) in &files {
+            let mut pages = Vec::new();
+            for written in &file.pages {
+                // With several pages, the atlas's own name would be the wrong picture for most.
+                let page = reader.find(path, written, file.pages.len() == 1)?;
+                let image = if file.premultiplied {
+                    premultiplied(&page, reader)
+                } else {
+                    reader.image(&page)
+                };
+                pages.push(image.map_err(needed_by(path))?);
+            }
+            for frame in &file.frames {
+                let image = cut_out(frame, &pages[frame.page], &index, path, reader)?;
+                frames.push((image, frame.seconds.unwrap_or(FRAME_SECONDS)));
+            }
+        }
+        let (name, scale) = (path.display().to_string(), files[0].1.scale);
+        Ok(Self { name, index, frames, tags, scale, warnings: Vec::new() })
+    }
+}
+
+/// The atlas at `path`, and then those that it links to, each once.
+fn multipack(path: &Path, reader: &mut Reader) -> Result<Vec<(PathBuf, format::Atlas)>, Error> {
+    let (mut waiting, mut seen) = (VecDeque::from([path.to_owned()]), HashSet::new());
+    let mut files = Vec::new();
+    while let Some(path) = waiting.pop_front() {
+        if !seen.insert(reader::absolute(&path)) {
+            continue;
+        }
+        let file =
+            format::parse(&reader.read(&path)?).map_err(|cause| Error::asset(&path, cause))?;
+        if seen.len().max(file.related.len()) > MAX_FILES {
+            return Err(Error::asset(&path, format!("its multipack has over {MAX_FILES} files")));
+        }
+        for written in &file.related {
+            match reader.find(&path, written, false) {
+                Ok(related) => waiting.push_back(related),
+                Err(_) => {
+                    reader.warn(&path, format!("{written:?}, of the same multipack, was not found"))
+                }
+            }
+        }
+        files.push((path, file));
+    }
+    Ok(files)
+}
+
+fn premultiplied(page: &Path, reader: &mut Reader) -> Result<Image, Error> {
+    let picture = reader.picture(page)?;
+    let texel = |at: UVec2| picture.pixel(at.x, at.y).map(Color::to_array).unwrap_or_default();
+    Ok(Image::generated(&page.display().to_string(), picture.size(), texel))
+}
+
+fn cut_out(
+    frame: &format::Frame,
+    page: &Image,
+    index: &Arc<AtlasIndex>,
+    path: &Path,
+    reader: &mut Reader,
+) -> Result<Image, Error> {
+    let (corner, size, offset) =
+        (UVec2::from(frame.corner), UVec2::from(frame.size), Vec2::from(frame.offset));
+    let whole = UVec2::from(frame.whole).max(size).max(UVec2::ONE);
+    image::check_size(&format!("frame {:?}", frame.name), whole).map_err(needed_by(path))?;
+    reader.spend(path, size)?;
+    let on_page = if frame.turn == Turn::Upright { size } else { UVec2::new(size.y, size.x) };
+    if corner.saturating_add(on_page).cmpgt(page.size()).any() {
+        reader.warn(path, format!("the frame {:?} reaches beyond {}", frame.name, page.name()));
+    }
+    let place = offset.as_uvec2().min(whole - size);
+    let marks = Marks {
+        pivot: frame.pivot.map(Vec2::from),
+        insets: frame.insets,
+        nudge: offset - place.as_vec2(),
+    };
+    let origin = Origin::Atlas(Arc::clone(index));
+    Ok(Image::from_fn(frame.name.clone(), origin, whole, (place, size), marks, |at| {
+        page.texel(corner.saturating_add(match frame.turn {
+            Turn::Upright => at,
+            Turn::Clockwise => UVec2::new(size.y - 1 - at.y, at.x),
+            Turn::CounterClockwise => UVec2::new(at.y, size.x - 1 - at.x),
+        }))
+    }))
+}

@@ -1,0 +1,209 @@
+//! Triangles: textured meshes, convex polygons and lines.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::{Triangle, stroke};
+use crate::{Color, Error, Filter, Image, Rect};
+
+/// A corner of a [`Mesh`]'s triangles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Vertex {
+    /// In the node's space.
+    pub position: Vec2,
+    /// A fraction of the image's untrimmed size, from its top left. Beyond 0 and 1 it is clear.
+    pub uv: Vec2,
+    /// Multiplies the image, and is blended across each triangle.
+    pub color: Color,
+}
+
+impl Vertex {
+    /// A white vertex.
+    pub fn new(position: impl Into<Vec2>, uv: impl Into<Vec2>) -> Self {
+        Self { position: position.into(), uv: uv.into(), color: Color::WHITE }
+    }
+
+    /// Sets the colour.
+    #[must_use]
+    pub fn with_color(mut self, color: Color) -> Self {
+        self.color = color;
+        self
+    }
+}
+
+/// How a mesh was described, which is how it is saved.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Recipe {
+    Triangles,
+    Polygon(Color),
+    Line { points: Vec<Vec2>, width: f32, color: Color, closed: bool },
+}
+
+#[derive(Debug, PartialEq)]
+struct Geometry {
+    vertices: Vec<Vertex>,
+    triangles: Vec<[u32; 3]>,
+    bounds: Rect,
+    recipe: Recipe,
+}
+
+/// Triangles of either winding, painted in order. Cloning one is cheap. Edges are not smoothed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mesh {
+    geometry: Arc<Geometry>,
+    image: Option<Image>,
+    filter: Filter,
+}
+
+impl Mesh {
+    /// Triangles that each name three of `vertices`.
+    ///
+    /// # Errors
+    /// If an index is out of range, or a number is not finite.
+    pub fn new(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Result<Self, Error> {
+        Self::build(vertices, triangles, Recipe::Triangles)
+    }
+
+    /// A filled convex polygon.
+    ///
+    /// # Errors
+    /// If it has fewer than three points, is not convex, or a number is not finite.
+    pub fn polygon(
+        points: impl IntoIterator<Item = impl Into<Vec2>>,
+        color: Color,
+    ) -> Result<Self, Error> {
+        let points: Vec<Vec2> = points.into_iter().map(Into::into).collect();
+        if points.len() < 3 {
+            return refuse(format!("a polygon needs 3 points or more, not {}", points.len()));
+        }
+        if !is_convex(&points) {
+            return refuse("the polygon is not convex; split it, or give its triangles as a mesh");
+        }
+        let fan = (2..points.len() as u32).map(|last| [0, last - 1, last]).collect();
+        Self::build(plain(points, color), fan, Recipe::Polygon(color))
+    }
+
+    /// A line of `width` through the points, with flat ends and mitred corners.
+    ///
+    /// # Errors
+    /// If a number is not finite.
+    pub fn line(
+        points: impl IntoIterator<Item = impl Into<Vec2>>,
+        width: f32,
+        color: Color,
+    ) -> Result<Self, Error> {
+        Self::stroked(points.into_iter().map(Into::into).collect(), width, color, false)
+    }
+
+    /// As [`line`](Self::line), and back to the first point.
+    ///
+    /// # Errors
+    /// If a number is not finite.
+    pub fn closed_line(
+        points: impl IntoIterator<Item = impl Into<Vec2>>,
+        width: f32,
+        color: Color,
+    ) -> Result<Self, Error> {
+        Self::stroked(points.into_iter().map(Into::into).collect(), width, color, true)
+    }
+
+    /// Textures it with `image`.
+    #[must_use]
+    pub fn with_image(mut self, image: &Image) -> Self {
+        self.image = Some(image.clone());
+        self
+    }
+
+    /// Sets how texels are sampled.
+    #[must_use]
+    pub fn with_filter(mut self, filter: Filter) -> Self {
+        self.filter = filter;
+        self
+    }
+
+    /// The vertices.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.geometry.vertices
+    }
+
+    /// Three indices into the vertices for each triangle.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.geometry.triangles
+    }
+
+    /// The texture, if it has one.
+    pub fn image(&self) -> Option<&Image> {
+        self.image.as_ref()
+    }
+
+    /// How texels are sampled.
+    pub fn filter(&self) -> Filter {
+        self.filter
+    }
+
+    pub(crate) fn recipe(&self) -> &Recipe {
+        &self.geometry.recipe
+    }
+
+    pub(super) fn bounds(&self) -> Rect {
+        self.geometry.bounds
+    }
+
+    pub(super) fn shapes(&self) -> impl Iterator<Item = Triangle<'_>> {
+        self.triangles().iter().map(|indices| Triangle {
+            image: self.image(),
+            vertices: indices.map(|index| self.vertices()[index as usize]),
+            filter: self.filter,
+        })
+    }
+
+    fn stroked(points: Vec<Vec2>, width: f32, color: Color, closed: bool) -> Result<Self, Error> {
+        if !width.is_finite() || !points.iter().all(|point| point.is_finite()) {
+            return refuse("the line's width or one of its points is not finite");
+        }
+        let (outline, triangles) = stroke::stroke(&points, width, closed);
+        Self::build(plain(outline, color), triangles, Recipe::Line { points, width, color, closed })
+    }
+
+    fn build(
+        vertices: Vec<Vertex>,
+        triangles: Vec<[u32; 3]>,
+        recipe: Recipe,
+    ) -> Result<Self, Error> {
+        let count = vertices.len();
+        if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= count)
+        {
+            return refuse(format!("a triangle names vertex {index}, but there are only {count}"));
+        }
+        if let Some(index) =
+            vertices.iter().position(|at| !(at.position.is_finite() && at.uv.is_finite()))
+        {
+            return refuse(format!("vertex {index} is not finite"));
+        }
+        let bounds = Rect::around(vertices.iter().map(|vertex| vertex.position));
+        let geometry = Arc::new(Geometry { vertices, triangles, bounds, recipe });
+        Ok(Self { geometry, image: None, filter: Filter::Linear })
+    }
+}
+
+fn refuse<T>(cause: impl ToString) -> Result<T, Error> {
+    Err(Error::Mesh { cause: cause.to_string() })
+}
+
+/// Vertices of one colour, with an image stretched over their bounds.
+fn plain(points: Vec<Vec2>, color: Color) -> Vec<Vertex> {
+    let bounds = Rect::around(points.iter().copied());
+    let uv = |point: Vec2| (point - bounds.min) / bounds.size().max(Vec2::splat(1e-20));
+    points.into_iter().map(|point| Vertex::new(point, uv(point)).with_color(color)).collect()
+}
+
+/// Whether it turns only one way, and only once around. Rounding may leave a slight dent.
+fn is_convex(points: &[Vec2]) -> bool {
+    let edges = points.iter().zip(points.iter().cycle().skip(1));
+    let edges: Vec<_> = edges.filter_map(|(&from, &to)| (to - from).try_normalize()).collect();
+    let turns = edges.iter().zip(edges.iter().cycle().skip(1));
+    let turned: f64 = turns.map(|(a, b)| f64::from(a.perp_dot(*b).atan2(a.dot(*b)).abs())).sum();
+    turned < std::f64::consts::TAU + 0.02
+}

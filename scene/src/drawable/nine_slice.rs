@@ -1,0 +1,133 @@
+//! Images that stretch without distorting their borders.
+
+use glam::Vec2;
+
+use super::{CENTER, Patch, anchored};
+use crate::{Filter, Image, Rect};
+
+/// An image whose corners keep their size while its edges and middle stretch: a panel or a gauge.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NineSlice(Box<Settings>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Settings {
+    image: Image,
+    size: Vec2,
+    anchor: Vec2,
+    insets: [f32; 4],
+    border_scale: f32,
+    filter: Filter,
+}
+
+impl NineSlice {
+    /// `image` stretched to `size`. Its insets are those in its atlas, or else a third of each side.
+    pub fn new(image: &Image, size: impl Into<Vec2>) -> Self {
+        let third = (image.size() / 3).as_vec2();
+        Self(Box::new(Settings {
+            image: image.clone(),
+            size: size.into(),
+            anchor: image.pivot().unwrap_or(CENTER),
+            insets: image.insets().unwrap_or([third.x, third.y, third.x, third.y]),
+            border_scale: 1.0,
+            filter: Filter::Linear,
+        }))
+    }
+
+    /// Sets the border's left, top, right and bottom, in texels from the untrimmed edges.
+    /// On an axis too short for them, they shrink in proportion.
+    #[must_use]
+    pub fn with_insets(mut self, insets: [f32; 4]) -> Self {
+        self.0.insets = insets;
+        self
+    }
+
+    /// Sets the pixels that each texel of the border covers: 0.5 for art drawn at twice its size.
+    /// A value that is not a number above 0 is taken as 1.
+    #[must_use]
+    pub fn with_border_scale(mut self, scale: f32) -> Self {
+        self.0.border_scale = if scale.is_finite() && scale > 0.0 { scale } else { 1.0 };
+        self
+    }
+
+    /// Sets the size. A size of 0 or less draws nothing.
+    #[must_use]
+    pub fn with_size(mut self, size: impl Into<Vec2>) -> Self {
+        self.0.size = size.into();
+        self
+    }
+
+    /// Sets the fraction of the size that lies at the node's origin.
+    #[must_use]
+    pub fn with_anchor(mut self, anchor: impl Into<Vec2>) -> Self {
+        self.0.anchor = anchor.into();
+        self
+    }
+
+    /// Sets how texels are sampled.
+    #[must_use]
+    pub fn with_filter(mut self, filter: Filter) -> Self {
+        self.0.filter = filter;
+        self
+    }
+
+    /// The image.
+    pub fn image(&self) -> &Image {
+        &self.0.image
+    }
+
+    /// The size in the node's space.
+    pub fn size(&self) -> Vec2 {
+        self.0.size
+    }
+
+    /// The fraction of the size that lies at the node's origin.
+    pub fn anchor(&self) -> Vec2 {
+        self.0.anchor
+    }
+
+    /// Left, top, right and bottom, in texels.
+    pub fn insets(&self) -> [f32; 4] {
+        self.0.insets
+    }
+
+    /// The pixels that each texel of the border covers.
+    pub fn border_scale(&self) -> f32 {
+        self.0.border_scale
+    }
+
+    /// How texels are sampled.
+    pub fn filter(&self) -> Filter {
+        self.0.filter
+    }
+
+    pub(super) fn patches(&self) -> impl Iterator<Item = Patch<'_>> {
+        let Settings { ref image, size, anchor, insets, border_scale, filter } = *self.0;
+        let [left, top, right, bottom] = insets.map(|inset| inset.max(0.0));
+        let (start, end) = (Vec2::new(left, top), Vec2::new(right, bottom));
+        let texels = cuts(image.area(), start, end);
+        let (start, end) = (texels[1] * border_scale, (texels[3] - texels[2]) * border_scale);
+        let pixels = cuts(anchored(size, anchor), start, end);
+        (0..9).filter_map(move |slice| {
+            let corner = |cuts: &[Vec2; 4], step: usize| {
+                Vec2::new(cuts[slice % 3 + step].x, cuts[slice / 3 + step].y)
+            };
+            let (from, to) = (corner(&pixels, 0), corner(&pixels, 1));
+            let (min, max) = (corner(&texels, 0), corner(&texels, 1));
+            // Where the insets meet, the middle is the line between them.
+            let margin = Vec2::select(min.cmplt(max), Vec2::ZERO, Vec2::splat(0.5));
+            let region = Rect { min: min - margin, max: max + margin }.intersection(image.area());
+            from.cmplt(to).all().then(|| Patch {
+                region,
+                filter,
+                ..Patch::new(Some(image), from, to)
+            })
+        })
+    }
+}
+
+/// The four lines that cut `area` into three on each axis.
+fn cuts(area: Rect, start: Vec2, end: Vec2) -> [Vec2; 4] {
+    let fits = (start + end).cmple(area.size());
+    let first = area.min + Vec2::select(fits, start, area.size() * start / (start + end));
+    [area.min, first, Vec2::select(fits, (area.max - end).max(first), first), area.max]
+}

@@ -1,0 +1,82 @@
+//! `camera`, in both directions.
+
+use glam::Vec2;
+
+use super::schema::CullingName;
+use super::values::{Angle, Area, Number, Object, Pair, Seconds, unless};
+use super::{Fault, motion};
+use crate::motion::Follow;
+use crate::{Camera, Scene};
+
+keys! {
+    CameraKeys {
+        center: Pair,
+        zoom: Number,
+        rotation: Angle,
+        viewport: Area,
+        culling: CullingName,
+        follow: Object<FollowKeys>,
+    }
+}
+
+keys! { FollowKeys { node: String; lag: Seconds, dead_zone: Pair, limits: Area } }
+
+impl CameraKeys {
+    pub fn aim(self, camera: &mut Camera, scene: &Scene) -> Result<(), Fault> {
+        camera.set_viewport(self.viewport.map_or(camera.viewport(), Into::into));
+        camera.set_center(self.center.map_or(camera.center(), Vec2::from));
+        camera.set_zoom(self.zoom.map_or(1.0, |zoom| zoom.0));
+        camera.set_rotation(self.rotation.map_or(0.0, |angle| angle.0));
+        camera.set_culling(CullingName::read(self.culling));
+        check(camera)?;
+        if let Some(Object(keys)) = self.follow {
+            let node = motion::find(scene, &keys.node)
+                .map_err(|cause| Fault::new("camera.follow", cause))?;
+            let follow = Follow::new(node).with_lag(keys.lag.map_or(0.0, Into::into));
+            let follow = follow.with_dead_zone(keys.dead_zone.map_or(Vec2::ZERO, Vec2::from));
+            camera.set_follow(Follow { limits: keys.limits.map(Into::into), ..follow });
+            if self.center.is_none() {
+                camera.advance(scene, f32::INFINITY);
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if `camera` is as `default`, but for its background.
+    pub fn of(camera: &Camera, default: &Camera, scene: &Scene) -> Result<Option<Self>, Fault> {
+        check(camera)?;
+        let follow = camera.follow().and_then(|follow| {
+            Some(FollowKeys {
+                node: motion::path(scene, follow.node)?,
+                lag: unless(follow.lag, 0.0).map(Into::into),
+                dead_zone: unless(follow.dead_zone, Vec2::ZERO).map(Into::into),
+                limits: follow.limits.map(Into::into),
+            })
+        });
+        Ok((camera.clone().set_background(default.background()) != default).then(|| Self {
+            center: (follow.is_some() || camera.center() != default.center())
+                .then(|| camera.center().into()),
+            zoom: unless(camera.zoom(), 1.0).map(Number),
+            rotation: unless(camera.rotation(), 0.0).map(Angle),
+            viewport: unless(camera.viewport(), default.viewport()).map(Into::into),
+            culling: CullingName::write(camera.culling()),
+            follow: follow.map(Into::into),
+        }))
+    }
+}
+
+fn check(camera: &Camera) -> Result<(), Fault> {
+    let viewport = camera.viewport();
+    if !(camera.zoom() > 0.0 && camera.zoom().is_finite()) {
+        Err(Fault::new("camera.zoom", format!("{} is not a number above 0", camera.zoom())))
+    } else if viewport.is_empty() || !viewport.size().is_finite() {
+        Err(Fault::new(
+            "camera.viewport",
+            format!("the size {} is empty or too large", viewport.size()),
+        ))
+    } else if !camera.center().is_finite() || !camera.rotation().is_finite() {
+        Err(Fault::new("camera", "the center or the rotation is not finite"))
+    } else {
+        Ok(())
+    }
+}

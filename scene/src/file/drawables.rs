@@ -1,0 +1,155 @@
+//! `sprite`, `mask`, `rect`, `nine_slice` and the keys for maps, in both directions.
+
+use glam::{UVec2, Vec2};
+
+use super::Refusal;
+use super::schema::FilterName;
+use super::sources::{Catalogue, Library, image_keys};
+use super::values::{Hex, List, Number, Pair, Whole, unless};
+use crate::drawable::CENTER;
+use crate::{Color, Image, NineSlice, Rectangle, Sprite, TileLayer, TileMap};
+
+pub(super) type Region = List<Whole, 4>;
+
+image_keys! { SpriteKeys { region: Region, size: Pair, anchor: Pair, flip_x: bool, flip_y: bool, filter: FilterName } }
+image_keys! { NineSliceKeys { size: Pair, insets: List<Number, 4>, border_scale: Number, anchor: Pair, filter: FilterName } }
+keys! { RectKeys { size: Pair; color: Hex, anchor: Pair } }
+keys! { TileMapKeys { file: String; filter: FilterName } }
+keys! { TileLayerKeys { file: String, layer: Whole; filter: FilterName } }
+
+impl SpriteKeys {
+    pub fn read(mut self, library: &mut Library<'_>) -> Result<Sprite, Refusal> {
+        let mut sprite = read_region(&library.image(self.take_source())?, self.region)?
+            .with_flip(self.flip_x.unwrap_or(false), self.flip_y.unwrap_or(false))
+            .with_filter(FilterName::read(self.filter));
+        sprite.size = self.size.map(read_size).transpose()?;
+        sprite.anchor = self.anchor.map(Into::into);
+        Ok(sprite)
+    }
+
+    pub fn write(sprite: &Sprite, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+        Ok(Self {
+            region: write_region(sprite)?,
+            size: sprite.size.map(write_size),
+            anchor: sprite.anchor.map(Into::into),
+            flip_x: unless(sprite.flip()[0], false),
+            flip_y: unless(sprite.flip()[1], false),
+            filter: FilterName::write(sprite.filter()),
+            ..Self::naming(catalogue.image(sprite.image())?)
+        })
+    }
+}
+
+impl NineSliceKeys {
+    pub fn read(mut self, library: &mut Library<'_>) -> Result<NineSlice, Refusal> {
+        let image = library.image(self.take_source())?;
+        let size = self.size.map_or(Ok(image.size().as_vec2()), read_size)?;
+        let panel = NineSlice::new(&image, size).with_filter(FilterName::read(self.filter));
+        let insets = self.insets.map_or(panel.insets(), |insets| insets.0.map(|inset| inset.0));
+        let (anchor, scale) = (
+            self.anchor.map_or(panel.anchor(), Into::into),
+            self.border_scale.map_or(1.0, |it| it.0),
+        );
+        if scale <= 0.0 {
+            return Err(format!("`border_scale` {scale} is not above 0").into());
+        }
+        let panel = panel.with_insets(insets).with_anchor(anchor).with_border_scale(scale);
+        check_insets(&panel)?;
+        Ok(panel)
+    }
+
+    pub fn write(panel: &NineSlice, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+        check_insets(panel)?;
+        Ok(Self {
+            size: Some(write_size(panel.size())),
+            insets: Some(List(panel.insets().map(Number))),
+            border_scale: unless(panel.border_scale(), 1.0).map(Number),
+            anchor: unless(panel.anchor(), panel.image().pivot().unwrap_or(CENTER)).map(Into::into),
+            filter: FilterName::write(panel.filter()),
+            ..Self::naming(catalogue.image(panel.image())?)
+        })
+    }
+}
+
+impl RectKeys {
+    pub fn read(self) -> Result<Rectangle, Refusal> {
+        let rectangle =
+            Rectangle::new(read_size(self.size)?, self.color.map_or(Color::WHITE, |hex| hex.0));
+        Ok(rectangle.with_anchor(self.anchor.map_or(CENTER, Into::into)))
+    }
+
+    pub fn write(rectangle: &Rectangle) -> Self {
+        Self {
+            size: write_size(rectangle.size()),
+            color: unless(rectangle.color(), Color::WHITE).map(Hex),
+            anchor: unless(rectangle.anchor(), CENTER).map(Into::into),
+        }
+    }
+}
+
+impl TileMapKeys {
+    pub fn read(self, library: &mut Library<'_>) -> Result<TileMap, Refusal> {
+        Ok(library.map(&self.file)?.with_filter(FilterName::read(self.filter)))
+    }
+}
+
+impl TileLayerKeys {
+    pub fn read(self, library: &mut Library<'_>) -> Result<TileLayer, Refusal> {
+        let map = library.map(&self.file)?.with_filter(FilterName::read(self.filter));
+        let layer = usize::try_from(self.layer.0).ok().and_then(|index| map.layer(index));
+        layer.ok_or_else(|| format!("{} has no layer {}", self.file, self.layer.0).into())
+    }
+
+    pub fn write(layer: &TileLayer, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+        let (file, index, filter) = layer.source();
+        Ok(Self {
+            file: catalogue.file(file)?,
+            layer: Whole(index as i32),
+            filter: FilterName::write(filter),
+        })
+    }
+}
+
+fn read_size(size: Pair) -> Result<Vec2, Refusal> {
+    match Vec2::from(size) {
+        size if size.min_element() < 0.0 => {
+            Err(format!("`size` {size} is negative; mirror with `scale`").into())
+        }
+        size => Ok(size),
+    }
+}
+
+fn write_size(size: Vec2) -> Pair {
+    size.max(Vec2::ZERO).into()
+}
+
+/// A plain sprite of `image`, or of a region that is checked to lie inside it.
+pub(super) fn read_region(image: &Image, region: Option<Region>) -> Result<Sprite, Refusal> {
+    let Some(region) = region.map(|region| region.0.map(|Whole(number)| number)) else {
+        return Ok(Sprite::new(image));
+    };
+    let UVec2 { x: columns, y: rows } = image.size();
+    let [x, y, width, height] = region.map(i32::cast_unsigned);
+    if region.iter().any(|&number| number < 0) || x + width > columns || y + height > rows {
+        let name = image.name();
+        return Err(
+            format!("`region` {region:?} is not inside {name}, which is {columns}×{rows}").into()
+        );
+    }
+    Ok(Sprite::new(image).with_region(x, y, width, height))
+}
+
+pub(super) fn write_region(sprite: &Sprite) -> Result<Option<Region>, Refusal> {
+    let region = sprite.region.map(|region| List(region.map(|number| Whole(number.into()))));
+    read_region(sprite.image(), region).map(|_| region)
+}
+
+fn check_insets(panel: &NineSlice) -> Result<(), Refusal> {
+    let (insets @ [left, top, right, bottom], image) = (panel.insets(), panel.image());
+    let fits = Vec2::new(left + right, top + bottom).cmple(image.size().as_vec2()).all();
+    if fits && insets.iter().all(|&inset| inset >= 0.0) {
+        return Ok(());
+    }
+    let (name, UVec2 { x, y }) = (image.name(), image.size());
+    Err(format!("`insets` {insets:?} are negative or do not fit {name}, which is {x}×{y}").into())
+}

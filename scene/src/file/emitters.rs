@@ -1,0 +1,228 @@
+//! `particles`, in both directions. Each key overrides the default emitter, or the one in `file`.
+
+use glam::{Vec2, Vec4};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::Refusal;
+use super::sources::{Catalogue, Library, image_keys};
+use super::values::{Angle, Hex, List, Number, Object, Pair, Several, Whole, unless};
+use crate::image::Origin;
+use crate::{Color, Emitter, Orbit, Spread, limits};
+
+image_keys! {
+    EmitterKeys {
+        file: String,
+        additive: bool,
+        seed: u64,
+        trails: bool,
+        capacity: Whole,
+        rate: Number,
+        duration: Number,
+        life: Varied<Number>,
+        area: Pair,
+        angle: Varied<Angle>,
+        speed: Varied<Number>,
+        gravity: Pair,
+        radial: Varied<Number>,
+        tangential: Varied<Number>,
+        aligned: bool,
+        orbit: Switched<Object<OrbitKeys>>,
+        start_size: Varied<Number>,
+        end_size: Switched<Varied<Number>>,
+        start_spin: Varied<Angle>,
+        end_spin: Varied<Angle>,
+        start_color: Channels,
+        start_color_variance: Channels,
+        end_color: Channels,
+        end_color_variance: Channels,
+    }
+}
+
+keys! { OrbitKeys { start_radius: Varied<Number>; end_radius: Varied<Number>, turn: Varied<Angle> } }
+
+/// A number, or `[mean, variance]`.
+#[derive(Debug, Serialize)]
+pub(super) struct Varied<T>(Several<T>);
+
+impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for Varied<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Several::deserialize(deserializer)? {
+            Several::Many(list) if list.len() != 2 => {
+                Err(serde::de::Error::custom("write a number, or [mean, variance]"))
+            }
+            several => Ok(Self(several)),
+        }
+    }
+}
+
+/// A value, or `false` to undo the one in `file`.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub(super) enum Switched<T> {
+    On(T),
+    Off(bool),
+}
+
+impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for Switched<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match serde_json::Value::deserialize(deserializer)? {
+            serde_json::Value::Bool(false) => Ok(Self::Off(false)),
+            value => T::deserialize(value).map(Self::On).map_err(serde::de::Error::custom),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(untagged, expecting = "write #rrggbb, #rrggbbaa, or 4 numbers from 0 to 1")]
+pub(super) enum Channels {
+    Hex(Hex),
+    Numbers(List<Number, 4>),
+}
+
+/// The file's form of a setting.
+trait Setting<T> {
+    fn read(self) -> T;
+    fn write(value: T) -> Self;
+}
+
+macro_rules! setting {
+    ($form:ty as $value:ty: $read:expr, $write:expr) => {
+        impl Setting<$value> for $form {
+            fn read(self) -> $value {
+                $read(self)
+            }
+
+            fn write(value: $value) -> Self {
+                $write(value)
+            }
+        }
+    };
+}
+
+setting!(bool as bool: bool::from, bool::from);
+setting!(u64 as u64: u64::from, u64::from);
+setting!(Pair as Vec2: Vec2::from, Pair::from);
+setting!(Number as f32: |number: Number| number.0, Number);
+setting!(Angle as f32: |angle: Angle| angle.0, Angle);
+setting!(Whole as u32: |whole: Whole| whole.0.cast_unsigned(), |count: u32| Whole(count.min(limits::PARTICLES) as i32));
+setting!(Number as Option<f32>: |time: Number| (time.0 >= 0.0).then_some(time.0), |time: Option<f32>| Number(time.map_or(-1.0, |time| time.max(0.0))));
+
+impl<T: Setting<f32> + Copy> Setting<Spread> for Varied<T> {
+    fn read(self) -> Spread {
+        match self.0 {
+            Several::One(mean) => mean.read().into(),
+            Several::Many(pair) => Spread::new(pair[0].read(), pair[1].read()),
+        }
+    }
+
+    fn write(Spread { mean, variance }: Spread) -> Self {
+        Self(if variance == 0.0 {
+            Several::One(T::write(mean))
+        } else {
+            Several::Many([mean, variance].map(T::write).into())
+        })
+    }
+}
+
+impl<V, T: Setting<V>> Setting<Option<V>> for Switched<T> {
+    fn read(self) -> Option<V> {
+        if let Self::On(value) = self { Some(value.read()) } else { None }
+    }
+
+    fn write(value: Option<V>) -> Self {
+        value.map_or(Self::Off(false), |value| Self::On(T::write(value)))
+    }
+}
+
+impl Setting<Orbit> for Object<OrbitKeys> {
+    fn read(self) -> Orbit {
+        let OrbitKeys { start_radius, end_radius, turn } = *self.0;
+        let turn = turn.map(Setting::read).unwrap_or_default();
+        Orbit { start_radius: start_radius.read(), end_radius: end_radius.map(Setting::read), turn }
+    }
+
+    fn write(Orbit { start_radius, end_radius, turn }: Orbit) -> Self {
+        let (start_radius, end_radius) =
+            (Varied::write(start_radius), end_radius.map(Varied::write));
+        OrbitKeys {
+            start_radius,
+            end_radius,
+            turn: unless(turn, Spread::default()).map(Varied::write),
+        }
+        .into()
+    }
+}
+
+impl Setting<Vec4> for Channels {
+    fn read(self) -> Vec4 {
+        match self {
+            Self::Hex(hex) => Vec4::from(hex.0.to_array().map(f32::from)) / 255.0,
+            Self::Numbers(list) => list.0.map(|number| number.0).into(),
+        }
+    }
+
+    fn write(channels: Vec4) -> Self {
+        let [red, green, blue, alpha] =
+            (channels * 255.0).round().to_array().map(|channel| channel as u8);
+        let hex = Hex(Color::rgba(red, green, blue, alpha));
+        if Self::Hex(hex).read() == channels {
+            Self::Hex(hex)
+        } else {
+            Self::Numbers(List(channels.to_array().map(Number)))
+        }
+    }
+}
+
+/// Makes the two directions from one list of keys and the fields that they stand for.
+macro_rules! settings {
+    ($($key:ident = $($field:ident).+),+) => {
+        impl EmitterKeys {
+            fn apply(self, emitter: &mut Emitter) {
+                $(if let Some(value) = self.$key {
+                    emitter.$($field).+ = value.read();
+                })+
+            }
+
+            fn record(&mut self, emitter: &Emitter, base: &Emitter) {
+                $(self.$key = unless(emitter.$($field).+, base.$($field).+).map(Setting::write);)+
+            }
+        }
+    };
+}
+
+settings! {
+    additive = additive, seed = seed, trails = trails, capacity = capacity, rate = rate,
+    duration = duration, life = life, area = area, angle = angle, speed = speed, gravity = gravity,
+    radial = radial, tangential = tangential, aligned = aligned, orbit = orbit,
+    start_size = start_size, end_size = end_size, start_spin = start_spin, end_spin = end_spin,
+    start_color = start_color.mean, start_color_variance = start_color.variance,
+    end_color = end_color.mean, end_color_variance = end_color.variance
+}
+
+impl EmitterKeys {
+    pub fn read(mut self, library: &mut Library<'_>) -> Result<Emitter, Refusal> {
+        if let Some(Whole(count)) =
+            self.capacity.filter(|count| count.0.cast_unsigned() > limits::PARTICLES)
+        {
+            return Err(format!("`capacity` {count} is not from 0 to {}", limits::PARTICLES).into());
+        }
+        let mut emitter =
+            self.file.as_ref().map(|file| library.emitter(file)).transpose()?.unwrap_or_default();
+        emitter.image = library.optional_image(self.take_source())?.or(emitter.image);
+        self.apply(&mut emitter);
+        Ok(emitter)
+    }
+
+    pub fn write(emitter: &Emitter, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+        let (mut keys, base) = match emitter.image.as_ref().map(|image| (image, image.origin())) {
+            Some((_, Origin::Emitter(file))) => (
+                Self { file: Some(catalogue.file(file)?), ..Self::default() },
+                Emitter::load(file)?,
+            ),
+            Some((image, _)) => (Self::naming(catalogue.image(image)?), Emitter::default()),
+            None => Default::default(),
+        };
+        keys.record(emitter, &base);
+        Ok(keys)
+    }
+}

@@ -1,0 +1,72 @@
+//! `material`, in both directions.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Refusal;
+use super::sources::{Catalogue, Library};
+use super::values::{Hex, List, Number, Pair};
+use crate::{Material, Parameter, limits};
+
+keys! { MaterialKeys { shader: String, wgsl: String, parameters: BTreeMap<String, ParameterValue> } }
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(
+    untagged,
+    expecting = "a parameter must be a number, a list of 2 or 4 numbers, or a colour"
+)]
+pub(super) enum ParameterValue {
+    Number(Number),
+    Vec2(Pair),
+    Vec4(List<Number, 4>),
+    Color(Hex),
+}
+
+impl MaterialKeys {
+    pub fn read(self, library: &mut Library<'_>) -> Result<Material, Refusal> {
+        let material = match (self.shader, self.wgsl) {
+            (Some(written), None) => library.shader(&written)?,
+            (None, Some(wgsl)) => Material::new("wgsl", &wgsl),
+            _ => return Err("it needs either `shader`, a file, or `wgsl`, the text".into()),
+        };
+        let parameters = self.parameters.unwrap_or_default();
+        check_count(parameters.len())?;
+        Ok(parameters.into_iter().fold(material, |material, (name, value)| match value {
+            ParameterValue::Number(number) => material.with(&name, number.0),
+            ParameterValue::Vec2(list) => material.with(&name, list.0.map(|number| number.0)),
+            ParameterValue::Vec4(list) => material.with(&name, list.0.map(|number| number.0)),
+            ParameterValue::Color(hex) => material.with(&name, hex.0),
+        }))
+    }
+
+    pub fn write(material: &Material, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+        check_count(material.parameters().len())?;
+        let parameters = material.parameters().map(|(name, value)| {
+            let value = match value {
+                Parameter::Number(number) => ParameterValue::Number(Number(number)),
+                Parameter::Vec2(vector) => ParameterValue::Vec2(vector.into()),
+                Parameter::Vec4(vector) => {
+                    ParameterValue::Vec4(List(vector.to_array().map(Number)))
+                }
+                Parameter::Color(color) => ParameterValue::Color(Hex(color)),
+            };
+            (name.to_owned(), value)
+        });
+        Ok(Self {
+            shader: material.path().map(|path| catalogue.file(path)).transpose()?,
+            wgsl: material.path().is_none().then(|| material.wgsl().to_owned()),
+            parameters: Some(parameters.collect::<BTreeMap<_, _>>()).filter(|all| !all.is_empty()),
+        })
+    }
+}
+
+fn check_count(count: usize) -> Result<(), Refusal> {
+    match count > limits::MATERIAL_PARAMETERS {
+        true => {
+            Err(format!("it has {count} parameters; the limit is {}", limits::MATERIAL_PARAMETERS)
+                .into())
+        }
+        false => Ok(()),
+    }
+}

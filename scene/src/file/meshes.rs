@@ -1,0 +1,108 @@
+//! `mesh`, `polygon` and `line`, in both directions.
+
+use glam::Vec2;
+
+use super::Refusal;
+use super::schema::{FilterName, NodeKeys};
+use super::sources::{Catalogue, Library, image_keys};
+use super::values::{Hex, List, Number, Pair, Whole, unless};
+use crate::drawable::Recipe;
+use crate::{Color, Mesh, Vertex};
+
+image_keys! {
+    MeshKeys { points: Vec<Pair>, uvs: Vec<Pair>, colors: Vec<Hex>, triangles: Vec<List<Whole, 3>>, filter: FilterName }
+}
+keys! { PolygonKeys { points: Vec<Pair>; color: Hex } }
+keys! { LineKeys { points: Vec<Pair>; width: Number, color: Hex, closed: bool } }
+
+impl MeshKeys {
+    pub fn read(mut self, library: &mut Library<'_>) -> Result<Mesh, Refusal> {
+        let image = library.optional_image(self.take_source())?;
+        let points = self.points.ok_or("missing key `points`")?;
+        let triangles = self.triangles.ok_or("missing key `triangles`")?;
+        if image.is_some() && self.uvs.is_none() {
+            return Err("a mesh with an image needs `uvs`".into());
+        }
+        let uvs = self.uvs.unwrap_or_else(|| vec![Vec2::ZERO.into(); points.len()]);
+        let colors = self.colors.unwrap_or_else(|| vec![Hex(Color::WHITE); points.len()]);
+        for (key, count) in [("uvs", uvs.len()), ("colors", colors.len())] {
+            if count != points.len() {
+                return Err(
+                    format!("there are {count} `{key}` for {} `points`", points.len()).into()
+                );
+            }
+        }
+        if let Some(Whole(index)) = triangles.iter().flat_map(|it| it.0).find(|index| index.0 < 0) {
+            return Err(format!("a triangle names vertex {index}").into());
+        }
+        let vertices = points.into_iter().zip(uvs).zip(colors);
+        let mesh = Mesh::new(
+            vertices
+                .map(|((point, uv), color)| Vertex::new(point, uv).with_color(color.0))
+                .collect(),
+            triangles.into_iter().map(|it| it.0.map(|index| index.0.cast_unsigned())).collect(),
+        )?;
+        Ok(image.iter().fold(mesh, Mesh::with_image).with_filter(FilterName::read(self.filter)))
+    }
+}
+
+impl PolygonKeys {
+    pub fn read(self) -> Result<Mesh, Refusal> {
+        Ok(Mesh::polygon(self.points, self.color.map_or(Color::WHITE, |hex| hex.0))?)
+    }
+}
+
+impl LineKeys {
+    pub fn read(self) -> Result<Mesh, Refusal> {
+        let (width, color) =
+            (self.width.map_or(1.0, |it| it.0), self.color.map_or(Color::WHITE, |hex| hex.0));
+        match self.closed {
+            _ if width < 0.0 => Err(format!("`width` {width} is negative").into()),
+            Some(true) => Ok(Mesh::closed_line(self.points, width, color)?),
+            _ => Ok(Mesh::line(self.points, width, color)?),
+        }
+    }
+}
+
+/// Sets whichever key describes `mesh`.
+pub(super) fn write(
+    mesh: &Mesh,
+    node: &mut NodeKeys,
+    catalogue: &mut Catalogue<'_>,
+) -> Result<(), Refusal> {
+    let vertices = || mesh.vertices().iter();
+    let points = vertices().map(|vertex| vertex.position.into()).collect();
+    match (mesh.recipe(), mesh.image()) {
+        (&Recipe::Polygon(color), None) => {
+            node.polygon =
+                Some(PolygonKeys { points, color: unless(color, Color::WHITE).map(Hex) }.into());
+        }
+        (Recipe::Line { points, width, color, closed }, None) => {
+            let keys = LineKeys {
+                points: points.iter().map(|&point| point.into()).collect(),
+                width: unless(width.max(0.0), 1.0).map(Number),
+                color: unless(*color, Color::WHITE).map(Hex),
+                closed: unless(*closed, false),
+            };
+            node.line = Some(keys.into());
+        }
+        (_, image) => {
+            let has_uvs = image.is_some() || vertices().any(|vertex| vertex.uv != Vec2::ZERO);
+            let has_colors = vertices().any(|vertex| vertex.color != Color::WHITE);
+            let triangles =
+                mesh.triangles().iter().map(|it| List(it.map(|index| Whole(index as i32))));
+            let keys = MeshKeys {
+                points: Some(points),
+                uvs: has_uvs.then(|| vertices().map(|vertex| vertex.uv.into()).collect()),
+                colors: has_colors.then(|| vertices().map(|vertex| Hex(vertex.color)).collect()),
+                triangles: Some(triangles.collect()),
+                filter: FilterName::write(mesh.filter()),
+                ..MeshKeys::naming(
+                    image.map(|image| catalogue.image(image)).transpose()?.unwrap_or_default(),
+                )
+            };
+            node.mesh = Some(keys.into());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,285 @@
+//! `actions` and `timelines`, in both directions.
+
+use super::Refusal;
+use super::drawables::{Region, read_region, write_region};
+use super::schema::{at_most_one, check_opacity};
+use super::sources::{Catalogue, Library, image_keys};
+use super::values::{Angle, Area, Hex, Number, Object, Pair, Seconds, unless};
+use crate::motion::{Action, Animation, Ease, Property, Step, Timeline};
+use crate::{Error, NodeId, Scene};
+
+keys! {
+    /// One of these keys says what it does; `seconds`, `ease` and `times` say how.
+    ActionKeys {
+        move_by: Pair,
+        move_to: Pair,
+        rotate_by: Angle,
+        rotate_to: Angle,
+        scale_to: Pair,
+        fade_to: Number,
+        tint_to: Hex,
+        clip_to: Area,
+        visible: bool,
+        delay: Seconds,
+        remove: bool,
+        animation: String,
+        seconds: Seconds,
+        ease: String,
+        times: u32,
+        frames: Vec<Object<FrameKeys>>,
+        sequence: Vec<Object<ActionKeys>>,
+        parallel: Vec<Object<ActionKeys>>,
+        repeat: Object<ActionKeys>,
+    }
+}
+
+image_keys! { FrameKeys { region: Region, seconds: Seconds } }
+
+keys! {
+    TimelineKeys { name: String; autoplay: bool, looping: bool, seconds: Seconds, tracks: Vec<Object<TrackKeys>> }
+}
+
+keys! { TrackKeys { node: String, keys: Vec<Object<KeyKeys>>; } }
+
+keys! {
+    KeyKeys {
+        time: Seconds,
+        position: Pair,
+        rotation: Angle,
+        scale: Pair,
+        opacity: Number,
+        tint: Hex,
+        visible: bool,
+        clip: Area,
+        ease: String,
+    }
+}
+
+/// How long a frame lasts if neither it nor its action says.
+const FRAME_SECONDS: f32 = 0.1;
+
+impl ActionKeys {
+    /// It recurses as deep as the file's brackets, on a stack made for that.
+    pub fn read(self, library: &mut Library<'_>) -> Result<Action, Refusal> {
+        let seconds = self.seconds.map(f32::from);
+        let change = |relative| {
+            move |property| Step::Tween {
+                property,
+                relative,
+                seconds: seconds.unwrap_or(0.0),
+                ease: Ease::Linear,
+            }
+        };
+        let mut parts = |parts: Option<Vec<Object<Self>>>| {
+            let parts =
+                parts.map(|parts| parts.into_iter().map(|part| part.0.read(library)).collect());
+            parts.transpose()
+        };
+        let (sequence, parallel) = (parts(self.sequence)?, parts(self.parallel)?);
+        let repeated = self.repeat.map(|body| body.0.read(library)).transpose()?;
+        let frames = self.frames.map(|frames| read_frames(frames, seconds, library)).transpose()?;
+        let named = self.animation.map(|name| library.animation(&name)).transpose()?.map(|found| {
+            match seconds {
+                Some(seconds) => {
+                    Animation::timed(found.frames().iter().map(|frame| (frame.0.clone(), seconds)))
+                }
+                None => found,
+            }
+        });
+        let choices = [
+            ("move_by", self.move_by.map(|by| Property::Position(by.into())).map(change(true))),
+            ("move_to", self.move_to.map(|to| Property::Position(to.into())).map(change(false))),
+            ("rotate_by", self.rotate_by.map(|by| Property::Rotation(by.0)).map(change(true))),
+            ("rotate_to", self.rotate_to.map(|to| Property::Rotation(to.0)).map(change(false))),
+            ("scale_to", self.scale_to.map(|to| Property::Scale(to.into())).map(change(false))),
+            (
+                "fade_to",
+                self.fade_to
+                    .map(check_opacity)
+                    .transpose()?
+                    .map(Property::Opacity)
+                    .map(change(false)),
+            ),
+            ("tint_to", self.tint_to.map(|to| Property::Tint(to.0)).map(change(false))),
+            ("clip_to", self.clip_to.map(|to| Property::Clip(to.into())).map(change(false))),
+            ("visible", self.visible.map(Property::Visible).map(change(false))),
+            ("delay", self.delay.map(|seconds| Step::Delay(seconds.into()))),
+            (
+                "remove",
+                self.remove.map(|remove| if remove { Step::Remove } else { Step::Delay(0.0) }),
+            ),
+            ("animation", named.map(Step::Animate)),
+            ("frames", frames.map(Step::Animate)),
+            ("sequence", sequence.map(Step::Sequence)),
+            ("parallel", parallel.map(Step::Parallel)),
+            ("repeat", repeated.map(|body| Step::Repeat(Box::new(body), self.times))),
+        ];
+        let step = at_most_one(choices, "put them in a `sequence` or a `parallel`")?;
+        let step = step.ok_or("an action needs a key that says what it does, such as `move_by`")?;
+        if seconds.is_some() && !matches!(step, Step::Tween { .. } | Step::Animate(_)) {
+            return Err("`seconds` belongs on a change or an animation".into());
+        } else if self.times.is_some() && !matches!(step, Step::Repeat(..)) {
+            return Err("`times` belongs beside `repeat`".into());
+        }
+        Ok(match self.ease {
+            Some(word) => Action(step).ease(read_ease(&word)?),
+            None => Action(step),
+        })
+    }
+
+    pub fn write(action: &Action, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+        let mut keys = Self::default();
+        let mut parts = |parts: &[Action]| -> Result<Vec<_>, Refusal> {
+            parts.iter().map(|part| Self::write(part, catalogue).map(Object::from)).collect()
+        };
+        match &action.0 {
+            &Step::Tween { property, relative, seconds, ease } => {
+                (keys.seconds, keys.ease) =
+                    (unless(seconds, 0.0).map(Into::into), write_ease(ease));
+                match (property, relative) {
+                    (Property::Position(by), true) => keys.move_by = Some(by.into()),
+                    (Property::Position(to), _) => keys.move_to = Some(to.into()),
+                    (Property::Rotation(by), true) => keys.rotate_by = Some(Angle(by)),
+                    (Property::Rotation(to), _) => keys.rotate_to = Some(Angle(to)),
+                    (Property::Scale(to), _) => keys.scale_to = Some(to.into()),
+                    (Property::Opacity(to), _) => keys.fade_to = Some(Number(to.clamp(0.0, 1.0))),
+                    (Property::Tint(to), _) => keys.tint_to = Some(Hex(to)),
+                    (Property::Visible(to), _) => keys.visible = Some(to),
+                    (Property::Clip(to), _) => keys.clip_to = Some(to.into()),
+                }
+            }
+            &Step::Delay(seconds) => keys.delay = Some(seconds.into()),
+            Step::Remove => keys.remove = Some(true),
+            Step::Sequence(all) => keys.sequence = Some(parts(all)?),
+            Step::Parallel(all) => keys.parallel = Some(parts(all)?),
+            Step::Repeat(body, times) => {
+                (keys.repeat, keys.times) = (Some(Self::write(body, catalogue)?.into()), *times)
+            }
+            Step::Animate(animation) => {
+                let frames = animation.frames().iter().map(|(sprite, seconds)| {
+                    let (region, seconds) = (write_region(sprite)?, Some((*seconds).into()));
+                    Ok(FrameKeys {
+                        region,
+                        seconds,
+                        ..FrameKeys::naming(catalogue.image(sprite.image())?)
+                    }
+                    .into())
+                });
+                keys.frames = Some(frames.collect::<Result<_, Refusal>>()?);
+            }
+        }
+        Ok(keys)
+    }
+}
+
+fn read_frames(
+    frames: Vec<Object<FrameKeys>>,
+    seconds: Option<f32>,
+    library: &mut Library<'_>,
+) -> Result<Animation, Refusal> {
+    let frames = frames.into_iter().map(|Object(mut keys)| {
+        let sprite = read_region(&library.image(keys.take_source())?, keys.region)?;
+        Ok((sprite, keys.seconds.map(f32::from).or(seconds).unwrap_or(FRAME_SECONDS)))
+    });
+    Ok(Animation::timed(frames.collect::<Result<Vec<_>, Refusal>>()?))
+}
+
+impl TimelineKeys {
+    pub fn add_to(self, scene: &mut Scene) -> Result<(), Refusal> {
+        if scene.timelines().any(|(name, ..)| name == self.name) {
+            return Err("another timeline has the same name".into());
+        }
+        let mut timeline = Timeline::new().with_looping(self.looping.unwrap_or(false));
+        timeline.length = self.seconds.map(Into::into);
+        for Object(track) in self.tracks.into_iter().flatten() {
+            let node = find(scene, &track.node)?;
+            for Object(key) in track.keys {
+                let time =
+                    key.time.ok_or_else(|| format!("a key of {:?} has no `time`", track.node))?;
+                let ease = key.ease.as_deref().map_or(Ok(Ease::Linear), read_ease)?;
+                let values = [
+                    key.position.map(|value| Property::Position(value.into())),
+                    key.rotation.map(|value| Property::Rotation(value.0)),
+                    key.scale.map(|value| Property::Scale(value.into())),
+                    key.opacity.map(check_opacity).transpose()?.map(Property::Opacity),
+                    key.tint.map(|value| Property::Tint(value.0)),
+                    key.visible.map(Property::Visible),
+                    key.clip.map(|value| Property::Clip(value.into())),
+                ];
+                for value in values.into_iter().flatten() {
+                    timeline = timeline.with_key(node, time.into(), value, ease);
+                }
+            }
+        }
+        scene.add_timeline(&self.name, timeline);
+        if self.autoplay.unwrap_or(true) {
+            scene.play(&self.name)?;
+        }
+        Ok(())
+    }
+
+    /// Tracks of nodes that were removed are left out.
+    pub fn write(scene: &Scene, name: &str, timeline: &Timeline, playing: bool) -> Self {
+        let tracks = timeline.tracks.iter().filter_map(|(node, keys)| {
+            let keys = keys.iter().map(|key| {
+                let mut keys = KeyKeys {
+                    time: Some(key.time.into()),
+                    ease: write_ease(key.ease),
+                    ..KeyKeys::default()
+                };
+                match key.value {
+                    Property::Position(value) => keys.position = Some(value.into()),
+                    Property::Rotation(value) => keys.rotation = Some(Angle(value)),
+                    Property::Scale(value) => keys.scale = Some(value.into()),
+                    Property::Opacity(value) => keys.opacity = Some(Number(value.clamp(0.0, 1.0))),
+                    Property::Tint(value) => keys.tint = Some(Hex(value)),
+                    Property::Visible(value) => keys.visible = Some(value),
+                    Property::Clip(value) => keys.clip = Some(value.into()),
+                }
+                keys.into()
+            });
+            Some(TrackKeys { node: path(scene, *node)?, keys: keys.collect() }.into())
+        });
+        Self {
+            name: name.to_owned(),
+            autoplay: unless(playing, true),
+            looping: unless(timeline.looping, false),
+            seconds: timeline.length.map(Into::into),
+            tracks: Some(tracks.collect()),
+        }
+    }
+}
+
+/// The node at `path`. If there is none, the error suggests the nearest.
+pub(super) fn find(scene: &Scene, path: &str) -> Result<NodeId, Refusal> {
+    scene.find(path).ok_or_else(|| {
+        let tables = &scene.tables;
+        let named = (0..).zip(&tables.names).filter(|(_, name)| name.is_some()).take(1000);
+        let paths: Vec<_> =
+            named.map(|(row, _)| tables.sure_path(crate::raw::NodeIndex(row))).collect();
+        Error::not_found("no node has the path", path, paths.iter().map(String::as_str)).into()
+    })
+}
+
+/// `None` if the node was removed.
+pub(super) fn path(scene: &Scene, node: NodeId) -> Option<String> {
+    scene.node(node).map(|node| scene.tables.sure_path(node.index))
+}
+
+/// `BackOut` is written `back_out`.
+fn word(ease: Ease) -> String {
+    let name = format!("{ease:?}").replace("In", "_in").replace("Out", "_out");
+    name.to_lowercase()
+}
+
+fn read_ease(written: &str) -> Result<Ease, Error> {
+    let words: Vec<_> = Ease::ALL.iter().copied().map(word).collect();
+    let found = words.iter().position(|word| word == written).map(|index| Ease::ALL[index]);
+    found.ok_or_else(|| {
+        Error::not_found("there is no ease", written, words.iter().map(String::as_str))
+    })
+}
+
+fn write_ease(ease: Ease) -> Option<String> {
+    unless(ease, Ease::Linear).map(word)
+}

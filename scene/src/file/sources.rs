@@ -1,0 +1,283 @@
+//! The other files that a scene file names: finding them on loading, and naming them on saving.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::Refusal;
+use super::schema::at_most_one;
+use crate::atlas::AtlasIndex;
+use crate::image::Origin;
+use crate::motion::Animation;
+use crate::reader::{self, Reader};
+use crate::{Atlas, Emitter, Error, Font, Image, Material, TileMap, limits};
+
+/// The keys by which any object names an image.
+#[derive(Debug, Default)]
+pub(super) struct Source {
+    pub image: Option<String>,
+    pub frame: Option<String>,
+    pub atlas: Option<String>,
+    pub render_texture: Option<String>,
+}
+
+/// Declares an object that names an image, with [`Source`]'s keys first.
+macro_rules! image_keys {
+    ($name:ident { $($key:ident: $type:ty),* $(,)? }) => {
+        keys! { $name { image: String, frame: String, atlas: String, render_texture: String, $($key: $type),* } }
+
+        impl $name {
+            fn take_source(&mut self) -> $crate::file::sources::Source {
+                let (image, frame) = (self.image.take(), self.frame.take());
+                let (atlas, render_texture) = (self.atlas.take(), self.render_texture.take());
+                $crate::file::sources::Source { image, frame, atlas, render_texture }
+            }
+
+            fn naming(source: $crate::file::sources::Source) -> Self {
+                let $crate::file::sources::Source { image, frame, atlas, render_texture } = source;
+                Self { image, frame, atlas, render_texture, ..Self::default() }
+            }
+        }
+    };
+}
+
+pub(super) use image_keys;
+
+/// Loads each file once.
+pub(super) struct Library<'a> {
+    path: &'a Path,
+    reader: &'a mut Reader,
+    /// Those that the scene lists, in its order.
+    listed: Vec<Arc<Atlas>>,
+    /// Those that have been declared so far.
+    pub render_textures: Vec<Image>,
+    images: HashMap<String, Image>,
+    atlases: HashMap<String, Arc<Atlas>>,
+    fonts: HashMap<Vec<Option<String>>, Font>,
+    emitters: HashMap<String, Emitter>,
+    maps: HashMap<String, TileMap>,
+    shaders: HashMap<String, Material>,
+}
+
+/// The value under `written`, read on first use.
+fn once<T: Clone>(
+    known: &mut HashMap<String, T>,
+    (owner, reader): (&Path, &mut Reader),
+    written: &str,
+    read: impl FnOnce(&Path, &mut Reader) -> Result<T, Error>,
+) -> Result<T, Refusal> {
+    if !known.contains_key(written) {
+        known.insert(written.to_owned(), read(&locate(owner, written)?, reader)?);
+    }
+    Ok(known[written].clone())
+}
+
+fn locate(owner: &Path, written: &str) -> Result<PathBuf, Refusal> {
+    if written.is_empty() {
+        Err("a file's name is empty".into())
+    } else {
+        Ok(reader::beside(owner, written))
+    }
+}
+
+impl<'a> Library<'a> {
+    pub fn new(path: &'a Path, reader: &'a mut Reader) -> Self {
+        Self {
+            path,
+            reader,
+            listed: Vec::new(),
+            render_textures: Vec::new(),
+            images: HashMap::new(),
+            atlases: HashMap::new(),
+            fonts: HashMap::new(),
+            emitters: HashMap::new(),
+            maps: HashMap::new(),
+            shaders: HashMap::new(),
+        }
+    }
+
+    pub fn list_atlas(&mut self, written: &str) -> Result<(), Refusal> {
+        let atlas = self.atlas(written)?;
+        self.listed.push(atlas);
+        Ok(())
+    }
+
+    pub fn declare_render_texture(&mut self, image: Image) -> Result<(), Refusal> {
+        self.reader.spend(self.path, image.size())?;
+        self.render_textures.push(image);
+        Ok(())
+    }
+
+    pub fn optional_image(&mut self, source: Source) -> Result<Option<Image>, Refusal> {
+        let Source { image, frame, atlas, render_texture } = &source;
+        let names = [("image", image), ("frame", frame), ("render_texture", render_texture)];
+        at_most_one(names.map(|(key, value)| (key, value.as_ref())), "keep one")?;
+        Ok(match (image, frame, atlas, render_texture) {
+            (_, None, Some(_), _) => return Err("`atlas` needs a `frame`".into()),
+            (_, Some(frame), Some(atlas), _) => Some(self.atlas(atlas)?.frame(frame)?),
+            (_, Some(frame), ..) => Some(self.frame(frame)?),
+            (Some(written), ..) => {
+                let files = (self.path, &mut *self.reader);
+                Some(once(&mut self.images, files, written, |path, reader| reader.image(path))?)
+            }
+            (.., Some(name)) => {
+                let known = || self.render_textures.iter();
+                let missing = || {
+                    Error::not_found(
+                        "no earlier render texture is called",
+                        name,
+                        known().map(Image::name),
+                    )
+                };
+                Some(known().find(|image| image.name() == name).ok_or_else(missing)?.clone())
+            }
+            _ => None,
+        })
+    }
+
+    pub fn image(&mut self, source: Source) -> Result<Image, Refusal> {
+        self.optional_image(source)?
+            .ok_or_else(|| "it needs an `image`, a `frame` or a `render_texture`".into())
+    }
+
+    pub fn animation(&self, name: &str) -> Result<Animation, Refusal> {
+        let tags = self.listed.iter().flat_map(|atlas| atlas.tags());
+        let found = self.listed.iter().find_map(|atlas| atlas.animation(name).ok());
+        Ok(found.ok_or_else(|| Error::not_found("no atlas has the animation", name, tags))?)
+    }
+
+    /// The first of `files` with the rest as its fallbacks. `None` is the bundled font.
+    pub fn font(&mut self, files: &[Option<String>]) -> Result<Font, Refusal> {
+        if !self.fonts.contains_key(files) {
+            let font = match files {
+                [Some(written)] => Font::read(&locate(self.path, written)?, self.reader)?,
+                [earlier @ .., _] if !earlier.is_empty() => {
+                    self.font(earlier)?.with_fallback(&self.font(&files[earlier.len()..])?)?
+                }
+                #[cfg(feature = "text")]
+                _ => Font::bundled(),
+                #[cfg(not(feature = "text"))]
+                _ => return Err("the bundled font needs the `text` feature".into()),
+            };
+            self.fonts.insert(files.to_vec(), font);
+        }
+        Ok(self.fonts[files].clone())
+    }
+
+    pub fn emitter(&mut self, written: &str) -> Result<Emitter, Refusal> {
+        once(&mut self.emitters, (self.path, self.reader), written, Emitter::read)
+    }
+
+    pub fn map(&mut self, written: &str) -> Result<TileMap, Refusal> {
+        once(&mut self.maps, (self.path, self.reader), written, TileMap::read)
+    }
+
+    pub fn shader(&mut self, written: &str) -> Result<Material, Refusal> {
+        once(&mut self.shaders, (self.path, self.reader), written, Material::read)
+    }
+
+    fn atlas(&mut self, written: &str) -> Result<Arc<Atlas>, Refusal> {
+        let read = |path: &Path, reader: &mut Reader| Atlas::read(path, reader).map(Arc::new);
+        once(&mut self.atlases, (self.path, self.reader), written, read)
+    }
+
+    fn frame(&self, name: &str) -> Result<Image, Error> {
+        let found = self.listed.iter().find_map(|atlas| atlas.get(name)).cloned();
+        let known = self.listed.iter().flat_map(|atlas| atlas.frames()).map(Image::name);
+        let what = if self.listed.is_empty() {
+            "`atlases` lists no file to hold the frame"
+        } else {
+            "no atlas has the frame"
+        };
+        found.ok_or_else(|| Error::not_found(what, name, known))
+    }
+}
+
+/// Names files relative to the one being saved. Whatever would not load again is refused.
+pub(super) struct Catalogue<'a> {
+    /// Canonical.
+    folder: &'a Path,
+    written: HashMap<PathBuf, String>,
+    /// Those that the scene will list.
+    pub atlases: Vec<Arc<AtlasIndex>>,
+    /// Those that have been declared so far.
+    pub render_textures: Vec<Image>,
+    pixels: u64,
+}
+
+impl<'a> Catalogue<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        Self {
+            folder,
+            written: HashMap::new(),
+            atlases: Vec::new(),
+            render_textures: Vec::new(),
+            pixels: 0,
+        }
+    }
+
+    pub fn file(&mut self, file: &Path) -> Result<String, Refusal> {
+        if !self.written.contains_key(file) {
+            if !file.is_file() {
+                return Err(format!("the file {} no longer exists", file.display()).into());
+            }
+            let unwritable =
+                || format!("the path {} is not Unicode, or has a \\ in a name", file.display());
+            self.written
+                .insert(file.to_owned(), relative_path(self.folder, file).ok_or_else(unwritable)?);
+        }
+        Ok(self.written[file].clone())
+    }
+
+    pub fn image(&mut self, image: &Image) -> Result<Source, Refusal> {
+        let name = image.name();
+        match image.origin() {
+            Origin::File(file) => {
+                if !self.written.contains_key(file) {
+                    self.pixels += u64::from(image.size().element_product());
+                }
+                if self.pixels > limits::FILE_IMAGE_PIXELS {
+                    return Err(reader::too_many_pixels().into());
+                }
+                Ok(Source { image: Some(self.file(file)?), ..Source::default() })
+            }
+            Origin::Atlas(own) => {
+                if self.atlases.iter().all(|listed| listed.path != own.path) {
+                    self.atlases.push(Arc::clone(own));
+                }
+                let first = self.atlases.iter().find(|listed| listed.names.contains_key(name));
+                let is_shadowed = first.is_none_or(|first| first.path != own.path);
+                let atlas = Some(self.file(&own.path)?).filter(|_| is_shadowed);
+                Ok(Source { frame: Some(name.to_owned()), atlas, ..Source::default() })
+            }
+            Origin::RenderTexture if self.render_textures.contains(image) => {
+                Ok(Source { render_texture: Some(name.to_owned()), ..Source::default() })
+            }
+            Origin::RenderTexture => {
+                Err(format!("the render texture {name:?} is not an earlier one of this scene")
+                    .into())
+            }
+            Origin::Memory | Origin::Emitter(_) => Err(format!(
+                "the image {name:?} has no file; save it as a PNG and use `Image::load`"
+            )
+            .into()),
+        }
+    }
+}
+
+/// The way from `folder` to `file`, with `/` between names. Both are absolute.
+fn relative_path(folder: &Path, file: &Path) -> Option<String> {
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        // Another Windows drive. Its canonical prefix is not valid with forward slashes.
+        let file = file.to_str()?;
+        let plain = file.strip_prefix(r"\\?\UNC").map(|share| format!("/{share}"));
+        return Some(
+            plain.unwrap_or_else(|| file.trim_start_matches(r"\\?\").to_owned()).replace('\\', "/"),
+        );
+    }
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let names = up.chain(file.components().skip(shared));
+    let names = names.map(|name| name.as_os_str().to_str().filter(|name| !name.contains('\\')));
+    Some(names.collect::<Option<Vec<_>>>()?.join("/"))
+}

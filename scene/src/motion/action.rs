@@ -1,0 +1,154 @@
+//! Describing actions.
+
+use glam::Vec2;
+
+use super::{Animation, Ease, Property};
+use crate::Color;
+
+/// Something for a node to do over time. Start it with [`Scene::run`](crate::Scene::run).
+///
+/// A time that is negative or NaN counts as 0.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use = "an action does nothing until it is run"]
+pub struct Action(pub(crate) Step);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Step {
+    /// With `relative`, the property's value is what to add.
+    Tween {
+        property: Property,
+        relative: bool,
+        seconds: f32,
+        ease: Ease,
+    },
+    Delay(f32),
+    Animate(Animation),
+    Remove,
+    Sequence(Vec<Action>),
+    Parallel(Vec<Action>),
+    /// `None` is for ever.
+    Repeat(Box<Action>, Option<u32>),
+}
+
+impl Action {
+    /// Eases every gradual change within it.
+    pub fn ease(mut self, ease: Ease) -> Self {
+        let mut waiting = vec![&mut self];
+        while let Some(action) = waiting.pop() {
+            match &mut action.0 {
+                Step::Tween { ease: own, .. } => *own = ease,
+                Step::Sequence(parts) | Step::Parallel(parts) => waiting.extend(parts),
+                Step::Repeat(action, _) => waiting.push(action),
+                Step::Delay(_) | Step::Animate(_) | Step::Remove => {}
+            }
+        }
+        self
+    }
+
+    /// This, and then `next`.
+    pub fn then(self, next: Self) -> Self {
+        let mut parts = if let Step::Sequence(parts) = self.0 { parts } else { vec![self] };
+        parts.push(next);
+        sequence(parts)
+    }
+
+    /// This and `other` at once.
+    pub fn with(self, other: Self) -> Self {
+        let mut parts = if let Step::Parallel(parts) = self.0 { parts } else { vec![self] };
+        parts.push(other);
+        parallel(parts)
+    }
+
+    /// This, `times` times.
+    pub fn repeat(self, times: u32) -> Self {
+        Self(Step::Repeat(Box::new(self), Some(times)))
+    }
+
+    /// This, again and again.
+    pub fn forever(self) -> Self {
+        Self(Step::Repeat(Box::new(self), None))
+    }
+}
+
+pub(super) fn sane(seconds: f32) -> f32 {
+    if seconds > 0.0 { seconds.min(f32::MAX) } else { 0.0 }
+}
+
+fn change(seconds: f32, property: Property, relative: bool) -> Action {
+    Action(Step::Tween { property, relative, seconds: sane(seconds), ease: Ease::Linear })
+}
+
+/// Takes a property from whatever it is when this starts to the given value.
+pub fn tween(seconds: f32, target: Property) -> Action {
+    change(seconds, target, false)
+}
+
+/// Moves by an offset. It adds to any other movement at the same time.
+pub fn move_by(seconds: f32, offset: impl Into<Vec2>) -> Action {
+    change(seconds, Property::Position(offset.into()), true)
+}
+
+/// Moves to a position.
+pub fn move_to(seconds: f32, position: impl Into<Vec2>) -> Action {
+    tween(seconds, Property::Position(position.into()))
+}
+
+/// Turns clockwise by an angle. It adds to any other turning at the same time.
+pub fn rotate_by(seconds: f32, radians: f32) -> Action {
+    change(seconds, Property::Rotation(radians), true)
+}
+
+/// Turns to an angle.
+pub fn rotate_to(seconds: f32, radians: f32) -> Action {
+    tween(seconds, Property::Rotation(radians))
+}
+
+/// Changes the scale.
+pub fn scale_to(seconds: f32, scale: impl Into<Vec2>) -> Action {
+    tween(seconds, Property::Scale(scale.into()))
+}
+
+/// Changes the opacity.
+pub fn fade_to(seconds: f32, opacity: f32) -> Action {
+    tween(seconds, Property::Opacity(opacity))
+}
+
+/// Fades to an opacity of 1.
+pub fn fade_in(seconds: f32) -> Action {
+    fade_to(seconds, 1.0)
+}
+
+/// Fades to an opacity of 0.
+pub fn fade_out(seconds: f32) -> Action {
+    fade_to(seconds, 0.0)
+}
+
+/// Changes the tint.
+pub fn tint_to(seconds: f32, tint: Color) -> Action {
+    tween(seconds, Property::Tint(tint))
+}
+
+/// Does nothing for a while.
+pub fn delay(seconds: f32) -> Action {
+    Action(Step::Delay(sane(seconds)))
+}
+
+/// Shows each frame of an animation once, and stays on the last.
+pub fn animate(animation: &Animation) -> Action {
+    Action(Step::Animate(animation.clone()))
+}
+
+/// Removes the node and its subtree.
+pub fn remove() -> Action {
+    Action(Step::Remove)
+}
+
+/// One after another.
+pub fn sequence(actions: impl IntoIterator<Item = Action>) -> Action {
+    Action(Step::Sequence(actions.into_iter().collect()))
+}
+
+/// All at once, until the longest ends.
+pub fn parallel(actions: impl IntoIterator<Item = Action>) -> Action {
+    Action(Step::Parallel(actions.into_iter().collect()))
+}

@@ -1,0 +1,35 @@
+//! Frame animations.
+
+use std::sync::Arc;
+
+use crate::Sprite;
+
+/// Pictures to show one after another. Play it with [`animate`](super::animate). Cloning one is cheap.
+///
+/// A frame sets its node's image and region. The node's sprite keeps its other settings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Animation(Arc<[(Sprite, f32)]>);
+
+impl Animation {
+    /// Images, or sprites with regions, at a steady rate.
+    pub fn new(frames: impl IntoIterator<Item = impl Into<Sprite>>, frames_a_second: f32) -> Self {
+        Self::timed(frames.into_iter().map(|frame| (frame, 1.0 / frames_a_second)))
+    }
+
+    /// Frames that each have their own seconds.
+    pub fn timed(frames: impl IntoIterator<Item = (impl Into<Sprite>, f32)>) -> Self {
+        let frames =
+            frames.into_iter().map(|(frame, seconds)| (frame.into(), super::action::sane(seconds)));
+        Self(frames.collect())
+    }
+
+    /// Each frame with its seconds.
+    pub fn frames(&self) -> &[(Sprite, f32)] {
+        &self.0
+    }
+
+    /// The length of all the frames.
+    pub fn seconds(&self) -> f32 {
+        self.0.iter().map(|frame| frame.1).sum()
+    }
+}

@@ -1,0 +1,171 @@
+//! Change over time: actions, frame animations and keyframe timelines.
+//!
+//! All of them move when the scene [advances](Scene::advance), which a window does by itself.
+//!
+//! ```
+//! use hitofude_scene::motion::{Ease, fade_out, move_by, remove};
+//! use hitofude_scene::{Color, Node, Scene};
+//!
+//! let mut scene = Scene::new();
+//! let coin = scene.add(scene.root(), Node::rect([8.0, 8.0], Color::WHITE));
+//! scene.run(coin, move_by(0.3, [0.0, -40.0]).ease(Ease::BackOut).then(fade_out(0.2)).then(remove()));
+//! scene.advance(0.4);
+//! assert_eq!(scene.node(coin).unwrap().position().y, -40.0);
+//! scene.advance(0.2);
+//! assert!(!scene.contains(coin));
+//! ```
+
+mod action;
+mod animation;
+mod ease;
+mod follow;
+mod player;
+mod property;
+mod timeline;
+
+pub(crate) use action::Step;
+pub use action::{
+    Action, animate, delay, fade_in, fade_out, fade_to, move_by, move_to, parallel, remove,
+    rotate_by, rotate_to, scale_to, sequence, tint_to, tween,
+};
+pub use animation::Animation;
+pub use ease::Ease;
+pub use follow::Follow;
+pub use property::Property;
+pub use timeline::Timeline;
+
+use self::player::Running;
+use self::timeline::Reel;
+use crate::raw::Flags;
+use crate::{Drawable, Error, NodeId, Scene};
+
+/// What is moving in one scene.
+#[derive(Debug)]
+pub(crate) struct Motion {
+    /// Oldest first, so that a later action has the last word on a property.
+    actions: Vec<Running>,
+    reels: Vec<Reel>,
+    speed: f32,
+}
+
+impl Default for Motion {
+    fn default() -> Self {
+        Self { actions: Vec::new(), reels: Vec::new(), speed: 1.0 }
+    }
+}
+
+impl Scene {
+    /// Moves timelines, actions, particles and animated tiles on by `seconds`, in that order, and
+    /// then the scenes of render textures. A time that is negative or not finite does nothing.
+    pub fn advance(&mut self, seconds: f32) {
+        let seconds = seconds * self.motion.speed;
+        if !(seconds > 0.0 && seconds.is_finite()) {
+            return;
+        }
+        self.tables.seconds += f64::from(seconds);
+        let mut motion = std::mem::take(&mut self.motion);
+        motion.reels.iter_mut().for_each(|reel| reel.advance(self, seconds));
+        motion.actions.retain_mut(|running| running.advance(self, seconds));
+        self.motion = motion;
+        self.advance_drawables(seconds);
+        for texture in &mut self.render_textures {
+            texture.scene.advance(seconds);
+            texture.camera.advance(&texture.scene, seconds);
+        }
+    }
+
+    /// The seconds that the scene has advanced in all.
+    pub fn seconds(&self) -> f64 {
+        self.tables.seconds
+    }
+
+    /// Sets what [`advance`](Self::advance) multiplies its time by: 0 pauses, and 1 is the default.
+    pub fn set_speed(&mut self, speed: f32) {
+        self.motion.speed = speed;
+    }
+
+    /// Starts `action` on a node, beside any that are running. It ends if the node is removed.
+    pub fn run(&mut self, node: NodeId, action: Action) {
+        if self.contains(node) {
+            self.motion.actions.push(Running::new(node, action));
+        }
+    }
+
+    /// Ends the node's actions where they are.
+    pub fn stop_actions(&mut self, node: NodeId) {
+        self.motion.actions.retain(|running| running.node != node);
+    }
+
+    /// Whether an action is running on the node.
+    pub fn has_actions(&self, node: NodeId) -> bool {
+        self.contains(node) && self.motion.actions.iter().any(|running| running.node == node)
+    }
+
+    /// Keeps `timeline` under `name`, in place of any other of that name. It is not yet playing.
+    pub fn add_timeline(&mut self, name: &str, timeline: Timeline) {
+        self.motion.reels.retain(|reel| reel.name != name);
+        self.motion.reels.push(Reel { name: name.to_owned(), timeline, position: None });
+    }
+
+    /// Plays a timeline from its start.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn play(&mut self, name: &str) -> Result<(), Error> {
+        let index = self.reel(name)?;
+        let mut reels = std::mem::take(&mut self.motion.reels);
+        reels[index].position = Some(0.0);
+        reels[index].advance(self, 0.0);
+        self.motion.reels = reels;
+        Ok(())
+    }
+
+    /// Stops a timeline, and leaves its nodes as they are.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn stop(&mut self, name: &str) -> Result<(), Error> {
+        self.reel(name).map(|index| self.motion.reels[index].position = None)
+    }
+
+    /// Whether a timeline of that name is playing.
+    pub fn is_playing(&self, name: &str) -> bool {
+        self.timelines().any(|(known, _, playing)| playing && known == name)
+    }
+
+    /// Each timeline with its name, and whether it is playing.
+    pub(crate) fn timelines(&self) -> impl Iterator<Item = (&str, &Timeline, bool)> {
+        self.motion.reels.iter().map(|reel| (&*reel.name, &reel.timeline, reel.position.is_some()))
+    }
+
+    pub(crate) fn actions(&self) -> impl Iterator<Item = (NodeId, &Action)> {
+        self.motion.actions.iter().map(|running| (running.node, &running.action))
+    }
+
+    fn reel(&self, name: &str) -> Result<usize, Error> {
+        let names = || self.timelines().map(|(name, ..)| name);
+        let index = names().position(|known| known == name);
+        index.ok_or_else(|| Error::not_found("the scene has no timeline", name, names()))
+    }
+
+    fn advance_drawables(&mut self, seconds: f32) {
+        let tables = &mut self.tables;
+        let ticking = std::mem::take(&mut tables.ticking);
+        for &node in &ticking {
+            let world = tables.world_matrix(node);
+            let change = match &mut tables.drawables[node.row()] {
+                Some(Drawable::Particles(swarm)) => {
+                    swarm.advance(seconds, world).then_some(Flags::REDRAWN)
+                }
+                Some(Drawable::TileLayer(layer)) => {
+                    layer.seek(tables.seconds).then_some(Flags::TICKED)
+                }
+                _ => None,
+            };
+            if let Some(change) = change {
+                tables.mark(node, change);
+            }
+        }
+        tables.ticking = ticking;
+    }
+}

@@ -1,0 +1,77 @@
+//! The properties that can be animated, as numbers to blend.
+
+use glam::{Vec2, Vec4};
+
+use crate::{Color, NodeMut, NodeRef, Rect};
+
+/// A property of a node, with a value for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Property {
+    /// In the parent's space.
+    Position(Vec2),
+    /// Clockwise radians. It is blended as a number, so it may make several turns.
+    Rotation(f32),
+    /// The factor on each axis.
+    Scale(Vec2),
+    /// From 0 to 1.
+    Opacity(f32),
+    /// Blended channel by channel.
+    Tint(Color),
+    /// It switches on arrival.
+    Visible(bool),
+    /// The clipping rectangle.
+    Clip(Rect),
+}
+
+impl Property {
+    pub(super) fn numbers(self) -> Vec4 {
+        match self {
+            Self::Position(vector) | Self::Scale(vector) => vector.extend(0.0).extend(0.0),
+            Self::Rotation(number) | Self::Opacity(number) => Vec4::X * number,
+            Self::Tint(color) => color.to_array().map(f32::from).into(),
+            Self::Visible(visible) => Vec4::X * f32::from(u8::from(visible)),
+            Self::Clip(Rect { min, max }) => Vec4::new(min.x, min.y, max.x, max.y),
+        }
+    }
+
+    /// The node's present value of this property.
+    pub(super) fn read(self, node: NodeRef<'_>) -> Vec4 {
+        let present = match self {
+            Self::Position(_) => Self::Position(node.position()),
+            Self::Rotation(_) => Self::Rotation(node.rotation()),
+            Self::Scale(_) => Self::Scale(node.scale()),
+            Self::Opacity(_) => Self::Opacity(node.opacity()),
+            Self::Tint(_) => Self::Tint(node.tint()),
+            Self::Visible(_) => Self::Visible(node.visible()),
+            Self::Clip(target) => Self::Clip(node.clip().unwrap_or(target)),
+        };
+        present.numbers()
+    }
+
+    /// The value that lies `progress` of the way from `from` to this one; exact at both ends.
+    pub(super) fn approached_from(self, from: Vec4, progress: f32) -> Vec4 {
+        match self {
+            _ if progress == 1.0 => self.numbers(),
+            Self::Visible(_) => from,
+            _ => from + (self.numbers() - from) * progress,
+        }
+    }
+
+    /// Sets this property of the node to `numbers`.
+    pub(super) fn write(self, numbers: Vec4, mut node: NodeMut<'_>) {
+        let [x, y, z, w] = numbers.to_array();
+        match self {
+            Self::Position(_) => node.set_position([x, y]),
+            Self::Rotation(_) => node.set_rotation(x),
+            Self::Scale(_) => node.set_scale([x, y]),
+            Self::Opacity(_) => node.set_opacity(x),
+            Self::Tint(_) => {
+                let [red, green, blue, alpha] = [x, y, z, w].map(|channel| channel.round() as u8);
+                node.set_tint(Color::rgba(red, green, blue, alpha))
+            }
+            Self::Visible(_) => node.set_visible(x > 0.0),
+            Self::Clip(_) => node.set_clip(Rect { min: Vec2::new(x, y), max: Vec2::new(z, w) }),
+        };
+    }
+}

@@ -1,0 +1,106 @@
+//! Keyframe timelines.
+
+use std::mem::discriminant;
+
+use super::action::sane;
+use super::{Ease, Property};
+use crate::{NodeId, Scene};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Key {
+    pub time: f32,
+    pub value: Property,
+    pub ease: Ease,
+}
+
+/// Keyframes for any properties of any nodes, on one clock.
+///
+/// Give it to [`Scene::add_timeline`], then [`play`](Scene::play) it. Before its first key and after
+/// its last, a property holds that key's value.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Timeline {
+    /// Each has keys for one property, in order of time, and at least one.
+    pub(crate) tracks: Vec<(NodeId, Vec<Key>)>,
+    pub(crate) looping: bool,
+    pub(crate) length: Option<f32>,
+}
+
+impl Timeline {
+    /// A timeline with no keys, which plays once.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a key: at `time` seconds the property has this value. `ease` shapes the way there from
+    /// the key before. Two keys at the same time make a jump.
+    #[must_use]
+    pub fn with_key(mut self, node: NodeId, time: f32, value: Property, ease: Ease) -> Self {
+        let key = Key { time: sane(time), value, ease };
+        let is_its_track = |(owner, keys): &&mut (NodeId, Vec<Key>)| {
+            *owner == node && discriminant(&keys[0].value) == discriminant(&value)
+        };
+        match self.tracks.iter_mut().rfind(is_its_track) {
+            Some((_, keys)) => {
+                keys.insert(keys.partition_point(|known| known.time <= key.time), key)
+            }
+            None => self.tracks.push((node, vec![key])),
+        }
+        self
+    }
+
+    /// Sets whether it starts again when it ends.
+    #[must_use]
+    pub fn with_looping(mut self, looping: bool) -> Self {
+        self.looping = looping;
+        self
+    }
+
+    /// Sets its length, in place of the time of its last key.
+    #[must_use]
+    pub fn with_seconds(mut self, seconds: f32) -> Self {
+        self.length = Some(sane(seconds));
+        self
+    }
+
+    /// Its length.
+    pub fn seconds(&self) -> f32 {
+        let ends = self.tracks.iter().filter_map(|(_, keys)| keys.last()).map(|key| key.time);
+        self.length.unwrap_or_else(|| ends.fold(0.0, f32::max))
+    }
+
+    fn show(&self, scene: &mut Scene, time: f32) {
+        for (node, keys) in &self.tracks {
+            let next = keys.partition_point(|key| key.time <= time);
+            let (from, to) = (keys[next.saturating_sub(1)], keys[next.min(keys.len() - 1)]);
+            let share =
+                if from.time < to.time { (time - from.time) / (to.time - from.time) } else { 1.0 };
+            let value = to.value.approached_from(from.value.numbers(), to.ease.apply(share));
+            to.value.write(value, scene.node_mut(*node));
+        }
+    }
+}
+
+/// A timeline in a scene.
+#[derive(Debug)]
+pub(super) struct Reel {
+    pub name: String,
+    pub timeline: Timeline,
+    /// `None` unless it is playing.
+    pub position: Option<f64>,
+}
+
+impl Reel {
+    pub fn advance(&mut self, scene: &mut Scene, seconds: f32) {
+        let Some(position) = self.position.map(|position| position + f64::from(seconds)) else {
+            return;
+        };
+        let length = f64::from(self.timeline.seconds());
+        let position = if self.timeline.looping && length > 0.0 {
+            position % length
+        } else {
+            position.min(length)
+        };
+        self.timeline.show(scene, position as f32);
+        self.position = (position < length).then_some(position);
+    }
+}

@@ -1,0 +1,63 @@
+//! The scene's insides, for the renderer of the same version.
+
+use std::sync::Weak;
+
+pub use crate::drawable::{Patch, ShapeSink, Triangle};
+pub use crate::graph::extras::Extras;
+pub use crate::graph::rank::Rank;
+pub use crate::graph::tables::{Flags, Head, Links, NodeIndex, Paint, Pose, Tables};
+pub use crate::image::packing::{GUTTER, LAYER_SIZE, MIP_LEVELS, Packer, Tile};
+pub use crate::text::GlyphCache;
+use crate::{Drawable, Image, NodeId, RenderTexture, Scene, Sprite, TileLayer};
+
+/// The tables behind `scene`.
+pub fn tables(scene: &Scene) -> &Tables {
+    &scene.tables
+}
+
+/// The tables behind `scene`, for taking its recorded changes.
+pub fn tables_mut(scene: &mut Scene) -> &mut Tables {
+    &mut scene.tables
+}
+
+/// The handle of the node in a row.
+pub fn node_id(scene: &Scene, node: NodeIndex) -> NodeId {
+    scene.id(node)
+}
+
+/// The render textures of `scene`, for drawing.
+pub fn render_textures_mut(scene: &mut Scene) -> &mut [RenderTexture] {
+    &mut scene.render_textures
+}
+
+/// Whether a renderer draws the image's texels.
+#[inline]
+pub fn is_render_texture(image: &Image) -> bool {
+    matches!(image.origin(), crate::image::Origin::RenderTexture)
+}
+
+/// One premultiplied texel; clear outside the image.
+pub fn texel(image: &Image, at: glam::UVec2) -> [u8; 4] {
+    image.texel(at)
+}
+
+/// Tells images apart by address without keeping one alive.
+pub fn identity(image: &Image) -> Weak<dyn Send + Sync> {
+    image.downgrade()
+}
+
+/// Sends the shapes of `drawable`. Text is rasterised for `scale` pixels a unit.
+#[inline]
+pub fn shapes(drawable: &Drawable, glyphs: &mut GlyphCache, scale: f32, sink: &mut impl ShapeSink) {
+    drawable.shapes(glyphs, scale, sink);
+}
+
+/// The one shape of a sprite.
+pub fn sprite_patch(sprite: &Sprite) -> Patch<'_> {
+    sprite.patch()
+}
+
+/// The present shape of one of a layer's tiles.
+pub fn tile_patch(layer: &TileLayer, index: u32) -> Patch<'_> {
+    layer.patch(index as usize)
+}

@@ -1,0 +1,209 @@
+//! TrueType and OpenType text: shaping, fallback and line breaking, through cosmic-text.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, Wrap, fontdb};
+use glam::Vec2;
+use swash::{CacheKey, FontRef};
+
+use super::layout::{Layout, Placed, paragraphs};
+use super::{Coat, GlyphCache, Settings, Text};
+use crate::drawable::{Patch, ShapeSink};
+
+/// Text is laid out at this size and then scaled, so that it wraps alike at any size.
+const LAYOUT_SIZE: f32 = 64.0;
+
+const LINE_HEIGHT: f32 = 1.25;
+
+/// The font sizes that are rasterised, in pixels. Beyond them the nearest is scaled.
+const RASTER_SIZES: (f32, f32) = (4.0, 512.0);
+
+/// The family name that the first face is given.
+const FIRST: &str = "first";
+
+/// One font file.
+#[derive(Clone)]
+pub(super) struct Face {
+    bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    offset: u32,
+    pub key: CacheKey,
+}
+
+impl Face {
+    fn new(bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Option<Self> {
+        let FontRef { offset, key, .. } = FontRef::from_index((*bytes).as_ref(), 0)?;
+        Some(Self { bytes, offset, key })
+    }
+
+    pub fn font(&self) -> FontRef<'_> {
+        FontRef { data: (*self.bytes).as_ref(), offset: self.offset, key: self.key }
+    }
+
+    /// Whether every table that the directory lists lies inside the file.
+    fn is_whole(&self) -> bool {
+        let bytes = self.font().data;
+        let Some([.., high, low]) =
+            bytes.get(self.offset as usize..).and_then(<[u8]>::first_chunk::<6>)
+        else {
+            return false;
+        };
+        let records =
+            bytes.get(self.offset as usize + 12..).unwrap_or_default().as_chunks::<16>().0;
+        let ends_inside = |record: &[u8; 16]| {
+            let words =
+                record.as_chunks().0.iter().map(|&word| u64::from(u32::from_be_bytes(word)));
+            words.skip(2).sum::<u64>() <= bytes.len() as u64
+        };
+        records
+            .get(..u16::from_be_bytes([*high, *low]).into())
+            .is_some_and(|all| all.iter().all(ends_inside))
+    }
+}
+
+pub(super) struct VectorFont {
+    /// In order of preference, with the bundled one last.
+    faces: Vec<(fontdb::ID, Face)>,
+    system: Mutex<FontSystem>,
+}
+
+impl VectorFont {
+    pub fn new(faces: Vec<Face>) -> Self {
+        static BUNDLED: std::sync::LazyLock<Option<Face>> =
+            std::sync::LazyLock::new(|| Face::new(Arc::new(hitofude_assets::FONT)));
+        let mut database = fontdb::Database::new();
+        // All claim one weight and style, so that nothing but their order ranks them.
+        let mut add = |(index, face): (usize, Face)| {
+            let family = if index == 0 { FIRST } else { "fallback" };
+            let id = database.push_face_info(fontdb::FaceInfo {
+                id: fontdb::ID::dummy(),
+                source: fontdb::Source::Binary(Arc::clone(&face.bytes)),
+                index: 0,
+                families: vec![(family.to_owned(), fontdb::Language::English_UnitedStates)],
+                post_script_name: family.to_owned(),
+                style: fontdb::Style::Normal,
+                weight: fontdb::Weight::NORMAL,
+                stretch: fontdb::Stretch::Normal,
+                monospaced: false,
+            });
+            (id, face)
+        };
+        let faces = faces.into_iter().chain(BUNDLED.clone()).enumerate().map(&mut add).collect();
+        let system = FontSystem::new_with_locale_and_db("ja".to_owned(), database);
+        Self { faces, system: Mutex::new(system) }
+    }
+
+    pub fn decode(bytes: Vec<u8>) -> Result<Self, &'static str> {
+        let face = Face::new(Arc::new(bytes)).ok_or("not a TrueType or OpenType font")?;
+        if !face.is_whole() {
+            return Err("the font is cut short");
+        }
+        let mut font = Self::new(vec![face]);
+        let (id, face) = &font.faces[0];
+        let system = font.system.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let has = |tag: &[u8; 4]| face.font().table(swash::tag_from_bytes(tag)).is_some();
+        let usable = [b"cmap", b"head", b"hhea", b"hmtx", b"maxp"].into_iter().all(has)
+            && system
+                .get_font(*id, fontdb::Weight::NORMAL)
+                .is_some_and(|font| font.metrics().units_per_em > 0);
+        if usable {
+            Ok(font)
+        } else {
+            Err("the font is damaged: a table that every font needs is unreadable")
+        }
+    }
+
+    pub fn followed_by(&self, other: &Self) -> Self {
+        // The bundled font has no other face, and then keeps its place at the front.
+        let own = &self.faces[..(self.faces.len() - 1).max(1)];
+        let faces = own.iter().chain(&other.faces[..other.faces.len() - 1]);
+        Self::new(faces.map(|(_, face)| face.clone()).collect())
+    }
+
+    pub fn characters(&self) -> Vec<char> {
+        let charmap = self.faces[0].1.font().charmap();
+        // Asking for each is bounded; a damaged table's own ranges are not.
+        ('\0'..='\u{323af}').filter(|&character| charmap.map(character) != 0).collect()
+    }
+
+    pub fn lay_out(&self, settings: &Settings) -> Layout {
+        let mut system = self.system.lock().unwrap_or_else(PoisonError::into_inner);
+        // The shaper trusts a font's tables further than loading can check them.
+        catch_unwind(AssertUnwindSafe(|| self.shape(&mut system, settings))).unwrap_or_default()
+    }
+
+    fn shape(&self, system: &mut FontSystem, settings: &Settings) -> Layout {
+        let scale = settings.font_size / LAYOUT_SIZE;
+        let height = settings.line_height.unwrap_or(LINE_HEIGHT) * settings.font_size;
+        let mut buffer = Buffer::new_empty(Metrics::new(LAYOUT_SIZE, LAYOUT_SIZE));
+        buffer.set_wrap(Wrap::Word);
+        // The slack lets a text be wrapped at exactly its own width.
+        buffer.set_size(settings.width.map(|width| (width / scale).clamp(0.0, 1e9) + 0.01), None);
+        let (attributes, mut layout) =
+            (Attrs::new().family(Family::Name(FIRST)), Layout::default());
+        for paragraph in paragraphs(&settings.string) {
+            buffer.set_text(
+                paragraph,
+                &attributes,
+                Shaping::Advanced,
+                Some(cosmic_text::Align::Left),
+            );
+            buffer.shape_until_scroll(system, false);
+            for run in buffer.layout_runs() {
+                let top = layout.size.y + (height - settings.font_size) / 2.0;
+                let baseline = top + (run.line_y - run.line_top) * scale;
+                let left = run.glyphs.iter().map(|glyph| glyph.x).reduce(f32::min).unwrap_or(0.0);
+                let blank = |character: char| character.is_whitespace() || character.is_control();
+                for glyph in
+                    run.glyphs.iter().filter(|it| !run.text[it.start..it.end].chars().all(blank))
+                {
+                    let face =
+                        self.faces.iter().position(|(id, _)| *id == glyph.font_id).unwrap_or(0);
+                    let offset = Vec2::new(glyph.x_offset, -glyph.y_offset) * settings.font_size;
+                    layout.glyphs.push(Placed {
+                        glyph: (face as u32) << 16 | u32::from(glyph.glyph_id),
+                        position: Vec2::new((glyph.x - left) * scale, baseline + glyph.y * scale)
+                            + offset,
+                    });
+                }
+                let start = run.glyphs.iter().map(|glyph| glyph.start).min().unwrap_or(0);
+                let end = run.glyphs.iter().map(|glyph| glyph.end).max().unwrap_or(0);
+                layout.end_line(&run.text[start..end], run.line_w * scale, height);
+            }
+        }
+        layout.aligned(settings, 0.0)
+    }
+
+    /// Every glyph lies a whole number of raster pixels from `corner`, with the rest of its x in its
+    /// raster. So when glyphs snap to the target's pixels, all shift alike.
+    pub fn paint(
+        &self,
+        text: &Text,
+        corner: Vec2,
+        coat: Coat,
+        cache: &mut GlyphCache,
+        scale: f32,
+        sink: &mut impl ShapeSink,
+    ) {
+        let size = (text.font_size() * scale).max(RASTER_SIZES.0).min(RASTER_SIZES.1);
+        let (scale, color) = (size / text.font_size(), coat.color.premultiplied());
+        // Large glyphs are costly to keep, and gain nothing from a fraction of a pixel.
+        let steps = if size > 48.0 { 1.0 } else { 4.0 };
+        for placed in &text.layout().glyphs {
+            let pen = (placed.position + coat.offset) * scale;
+            let x = (pen.x * steps).round() / steps;
+            let (face, glyph) = (&self.faces[placed.glyph as usize >> 16].1, placed.glyph as u16);
+            if let Some(raster) = cache.get(face, glyph, size, x - x.floor(), coat.spread * scale) {
+                let from = Vec2::new(x.floor(), pen.y.round()) + raster.offset;
+                let [from, to] =
+                    [from, from + raster.image.size().as_vec2()].map(|at| corner + at / scale);
+                let color = if raster.colored { glam::Vec4::splat(color.w) } else { color };
+                sink.patch(Patch {
+                    color,
+                    snaps: true,
+                    ..Patch::new(Some(&raster.image), from, to)
+                });
+            }
+        }
+    }
+}

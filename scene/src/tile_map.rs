@@ -1,0 +1,301 @@
+//! Tiled maps as nodes.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{Affine2, UVec2, Vec2};
+use hitofude_formats::map as format;
+
+use crate::drawable::Patch;
+use crate::reader::{self, Reader, needed_by};
+use crate::{Color, Error, Filter, Image, Node, NodeId, Rect, Scene, image};
+
+struct Contents {
+    /// Absolute.
+    path: PathBuf,
+    map: format::Map,
+    /// By tile. Each has its own gutter in the texture array, so filtering leaves no seams.
+    images: Vec<Image>,
+    /// By layer: its bounds, and the animated tiles that it places.
+    layers: Vec<(Rect, Vec<u32>)>,
+}
+
+/// A Tiled map, in any of its four orientations. Cloning one is cheap.
+#[derive(Clone)]
+pub struct TileMap {
+    contents: Arc<Contents>,
+    filter: Filter,
+    warnings: Vec<String>,
+}
+
+/// Something that a level's author marked in an object layer, such as a spawn point.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MapObject {
+    /// It may be empty.
+    pub name: String,
+    /// Its class, or in older files its type.
+    pub class: String,
+    /// The name of its layer.
+    pub layer: String,
+    /// Its origin in the map's space.
+    pub position: Vec2,
+    /// As the file states it.
+    pub size: Vec2,
+    /// Its custom properties, each value as text.
+    pub properties: Vec<(String, String)>,
+}
+
+impl TileMap {
+    /// Loads a TMX file with its tilesets, templates and images.
+    ///
+    /// # Errors
+    /// If any of them is missing, damaged, unsupported or over the [limits](crate::limits).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let mut reader = Reader::default();
+        let map = Self::read(path.as_ref(), &mut reader)?;
+        Ok(Self { warnings: reader.warnings, ..map })
+    }
+
+    /// Sets how tiles are sampled. Pixel art wants [`Filter::Nearest`].
+    #[must_use]
+    pub fn with_filter(mut self, filter: Filter) -> Self {
+        self.filter = filter;
+        self
+    }
+
+    /// The area of its grid, in pixels.
+    pub fn bounds(&self) -> Rect {
+        let [x, y, width, height] = self.contents.map.bounds;
+        Rect::new(x, y, width, height)
+    }
+
+    /// The background that the file states, for a camera to use.
+    pub fn background(&self) -> Option<Color> {
+        self.contents.map.background.map(color)
+    }
+
+    /// The objects of every object layer.
+    pub fn objects(&self) -> impl Iterator<Item = MapObject> {
+        let layers = &self.contents.map.layers;
+        layers.iter().flat_map(move |layer| {
+            let groups =
+                std::iter::successors(Some(layer), |at| at.parent.map(|group| &layers[group]));
+            let offset: Vec2 = groups.map(|at| Vec2::from(at.offset)).sum();
+            layer.objects.iter().map(move |object| MapObject {
+                name: object.name.clone(),
+                class: object.class.clone(),
+                layer: layer.name.clone(),
+                position: offset + Vec2::from(object.position),
+                size: object.size.into(),
+                properties: object.properties.clone(),
+            })
+        })
+    }
+
+    /// What had to be guessed, such as an image whose stated name is stale.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The layer at `index`, counting groups too.
+    pub(crate) fn layer(&self, index: usize) -> Option<TileLayer> {
+        let (contents, filter) = (Arc::clone(&self.contents), self.filter);
+        (index < contents.layers.len()).then_some(TileLayer {
+            contents,
+            index,
+            filter,
+            seconds: 0.0,
+        })
+    }
+
+    /// Adds a node for each layer under `parent`.
+    pub(crate) fn add_layers(&self, scene: &mut Scene, parent: NodeId, parallax: bool) {
+        let map = &self.contents.map;
+        // For each layer, its node and where the parallax origin lies in it.
+        let mut added: Vec<(NodeId, Vec2)> = Vec::new();
+        for (index, layer) in map.layers.iter().enumerate() {
+            let (above, origin) =
+                layer.parent.map_or((parent, map.parallax_origin.into()), |group| added[group]);
+            let factor = if parallax { layer.parallax.into() } else { Vec2::ONE };
+            let offset = Vec2::from(layer.offset);
+            let tiles = self.layer(index).filter(|tiles| tiles.tile_count() > 0);
+            let node = tiles.map_or_else(Node::group, Node::new).named(&layer.name);
+            let node = node.with_position(offset - origin * (1.0 - factor)).with_parallax(factor);
+            let node = node.with_visible(layer.visible).with_opacity(layer.opacity);
+            added.push((scene.add(above, node.with_tint(color(layer.tint))), origin - offset));
+        }
+    }
+
+    pub(crate) fn read(path: &Path, reader: &mut Reader) -> Result<Self, Error> {
+        let bytes = reader.read(path)?;
+        let mut files = Files { path, reader };
+        let map = format::parse(&bytes, &mut files).map_err(|cause| Error::asset(path, cause))?;
+        let sheets: Result<Vec<_>, _> =
+            map.sheets.iter().map(|sheet| files.image(&sheet.path)).collect();
+        let sheets = sheets.map_err(needed_by(path))?;
+        let mut images = Vec::new();
+        for tile in &map.tiles {
+            let (sheet, key) = (&sheets[tile.sheet], map.sheets[tile.sheet].color_key);
+            if tile.region.is_none() && key.is_none() {
+                images.push(sheet.clone());
+                continue;
+            }
+            let [x, y, width, height] =
+                tile.region.unwrap_or([0, 0, sheet.size().x, sheet.size().y]);
+            let size = UVec2::new(width, height).max(UVec2::ONE);
+            image::check_size("a tile", size).map_err(needed_by(path))?;
+            reader.spend(path, size)?;
+            images.push(Image::generated(sheet.name(), size, |at| {
+                match sheet.texel(at.saturating_add(UVec2::new(x, y))) {
+                    [red, green, blue, 255] if key == Some([red, green, blue]) => [0; 4],
+                    texel => texel,
+                }
+            }));
+        }
+        let layers = map.layers.iter().map(|layer| survey(layer, &map.tiles)).collect();
+        let contents = Arc::new(Contents { path: reader::absolute(path), map, images, layers });
+        Ok(Self { contents, filter: Filter::Linear, warnings: Vec::new() })
+    }
+}
+
+impl Scene {
+    /// Adds a group under `parent` with a node for each of the map's layers, named as in Tiled.
+    /// They are ordinary nodes: hide them, or put characters between them.
+    pub fn add_tile_map(&mut self, parent: NodeId, map: &TileMap) -> NodeId {
+        let group = self.add(parent, Node::group());
+        map.add_layers(self, group, true);
+        group
+    }
+}
+
+fn color([red, green, blue, alpha]: [u8; 4]) -> Color {
+    Color::rgba(red, green, blue, alpha)
+}
+
+fn unit_square_to_layer(placement: &format::Placement) -> Affine2 {
+    Affine2::from_cols(placement.across.into(), placement.down.into(), placement.corner.into())
+}
+
+fn survey(layer: &format::Layer, tiles: &[format::Tile]) -> (Rect, Vec<u32>) {
+    let corners = layer.placements.iter().flat_map(|placement| {
+        let unit = Rect::new(0.0, 0.0, 1.0, 1.0).corners();
+        unit.map(|corner| unit_square_to_layer(placement).transform_point2(corner))
+    });
+    let used = layer.placements.iter().map(|placement| placement.tile);
+    let mut animated: Vec<_> =
+        used.filter(|&tile| !tiles[tile as usize].animation.is_empty()).collect();
+    animated.sort_unstable();
+    animated.dedup();
+    (Rect::around(corners), animated)
+}
+
+struct Files<'a> {
+    path: &'a Path,
+    reader: &'a mut Reader,
+}
+
+impl Files<'_> {
+    fn find(&mut self, written: &str) -> PathBuf {
+        // Reading the stated path gives the better error.
+        let found = self.reader.find(self.path, written, false);
+        found.unwrap_or_else(|_| reader::beside(self.path, written))
+    }
+
+    fn image(&mut self, written: &str) -> Result<Image, Error> {
+        let path = self.find(written);
+        self.reader.image(&path)
+    }
+}
+
+impl format::Files for Files<'_> {
+    fn read(&mut self, path: &str) -> Result<Vec<u8>, String> {
+        let path = self.find(path);
+        self.reader.read(&path).map_err(|error| error.to_string())
+    }
+
+    fn image_size(&mut self, path: &str) -> Result<[u32; 2], String> {
+        self.image(path).map(|image| image.size().into()).map_err(|error| error.to_string())
+    }
+}
+
+impl fmt::Debug for TileMap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("TileMap").field(&self.contents.path).finish()
+    }
+}
+
+/// The tiles of one layer of a map, from [`Scene::add_tile_map`].
+#[derive(Clone)]
+pub struct TileLayer {
+    contents: Arc<Contents>,
+    index: usize,
+    filter: Filter,
+    /// The moment that its animated tiles show.
+    seconds: f64,
+}
+
+impl TileLayer {
+    /// The tiles that it places.
+    pub fn tile_count(&self) -> usize {
+        self.contents.map.layers[self.index].placements.len()
+    }
+
+    /// Its map's absolute path, its index there, and its filter.
+    pub(crate) fn source(&self) -> (&Path, usize, Filter) {
+        (&self.contents.path, self.index, self.filter)
+    }
+
+    pub(crate) fn bounds(&self) -> Rect {
+        self.contents.layers[self.index].0
+    }
+
+    pub(crate) fn is_animated(&self) -> bool {
+        !self.contents.layers[self.index].1.is_empty()
+    }
+
+    /// Moves its animations to a moment, and says whether any tile changed.
+    pub(crate) fn seek(&mut self, seconds: f64) -> bool {
+        let before = std::mem::replace(&mut self.seconds, seconds);
+        let animated = &self.contents.layers[self.index].1;
+        animated.iter().any(|&tile| self.shown(tile, before) != self.shown(tile, seconds))
+    }
+
+    pub(crate) fn patch(&self, index: usize) -> Patch<'_> {
+        let placement = &self.contents.map.layers[self.index].placements[index];
+        let frame = self.shown(placement.tile, self.seconds);
+        let image = &self.contents.images[frame.unwrap_or(placement.tile as usize)];
+        Patch {
+            transform: Some(unit_square_to_layer(placement)),
+            filter: self.filter,
+            animated: frame.map(|_| index as u32),
+            ..Patch::new(Some(image), Vec2::ZERO, Vec2::ONE)
+        }
+    }
+
+    /// The tile that stands in for an animated one.
+    fn shown(&self, tile: u32, seconds: f64) -> Option<usize> {
+        let frames = &self.contents.map.tiles[tile as usize].animation;
+        let (last, _) = *frames.last()?;
+        let mut left = seconds % frames.iter().map(|frame| f64::from(frame.1)).sum::<f64>();
+        let current = frames.iter().find(|frame| {
+            left -= f64::from(frame.1);
+            left < 0.0
+        });
+        Some(current.map_or(last, |frame| frame.0))
+    }
+}
+
+impl PartialEq for TileLayer {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.contents, &other.contents)
+            && (self.index, self.filter, self.seconds) == (other.index, other.filter, other.seconds)
+    }
+}
+
+impl fmt::Debug for TileLayer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("TileLayer").field(&self.contents.path).field(&self.index).finish()
+    }
+}

@@ -1,0 +1,78 @@
+// The tables that a draw reads. `batch/layout.rs` documents each field.
+
+const PAGE_SIZE: u32 = 64;
+const NO_QUAD: u32 = 0xffffffff;
+// In place of a page: one quad of the camera's background colour.
+const BACKDROP: u32 = 0xffffffff;
+const CELL_SIZE: f32 = 1024;
+const UV_STEPS: f32 = 32;
+const LAYER_SIZE: f32 = 2048;
+const MIP_LEVELS: u32 = 3;
+
+// The bits of `sampling`.
+const LAYER_BITS: u32 = 0xff;
+const NEAREST: u32 = 0x100;
+const SNAPS: u32 = 0x200;
+const TRIANGLE: u32 = 0x400;
+const CLIP_SHIFT: u32 = 11;
+const UNTEXTURED: u32 = 0x200;
+const CONTINUES: u32 = 0x400;
+
+struct Quad {
+    // Floats, but a triangle keeps integers in the last.
+    corners: array<vec2u, 4>,
+    uv: vec2u,
+    frame: vec2u,
+    cell: u32,
+    color: u32,
+    matrix: u32,
+    sampling: u32,
+}
+
+struct Basis {
+    x_axis: vec2f,
+    y_axis: vec2f,
+    tint: u32,
+    padding: u32,
+}
+
+struct Clip {
+    start: vec2f,
+    end: vec2f,
+    uv: vec2u,
+    frame: vec2u,
+    matrix: u32,
+    next: u32,
+    sampling: u32,
+    padding: u32,
+}
+
+struct View {
+    x_axis: vec2f,
+    y_axis: vec2f,
+    center: vec2f,
+    center_in_clip: vec2f,
+    target_size: vec2f,
+    pixels_per_unit: f32,
+    background: u32,
+    seconds: f32,
+    padding: u32,
+    more_padding: vec2u,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<storage, read> quads: array<Quad>;
+@group(0) @binding(2) var<storage, read> offsets: array<vec2f>;
+@group(0) @binding(3) var<storage, read> bases: array<Basis>;
+@group(0) @binding(4) var<storage, read> pages: array<u32>;
+@group(0) @binding(5) var<storage, read> clips: array<Clip>;
+@group(0) @binding(6) var layers: texture_2d_array<f32>;
+@group(0) @binding(7) var trilinear: sampler;
+
+fn halves(pair: u32) -> vec2f {
+    return vec2f(vec2u(pair & 0xffffu, pair >> 16u));
+}
+
+fn area_of(a: vec2f, b: vec2f) -> f32 {
+    return a.x * b.y - a.y * b.x;
+}
