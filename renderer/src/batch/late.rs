@@ -5,7 +5,7 @@
 
 use glam::{Mat2, Vec2};
 use hitofude_scene::raw::{Flags, NodeIndex, Tables};
-use hitofude_scene::{Drawable, Image};
+use hitofude_scene::{Drawable, Image, Rect};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::geometry::Images;
@@ -203,11 +203,9 @@ impl Batch {
             return true;
         };
         let space = self.baker.spaces.inside(tables, &self.palette, node);
-        let bounds = LocalBox {
-            matrix: space.matrix,
-            center: space.transform.transform_point2(own.center()),
-            half_size: space.transform.matrix2.abs() * own.size() * 0.5,
-        };
+        let center = space.transform.transform_point2(own.center());
+        let half = space.transform.matrix2.abs() * own.size() * 0.5;
+        let bounds = LocalBox::new(space.matrix, Rect { min: center - half, max: center + half });
         if sight.is_some_and(|sight| sight.misses(bounds.in_world(&self.palette))) {
             self.release_quads(node);
             return false;

@@ -29,7 +29,8 @@ impl LocalBox {
 
     #[inline]
     pub fn new(matrix: MatrixIndex, bounds: Rect) -> Self {
-        Self { matrix, center: bounds.center(), half_size: bounds.size() * 0.5 }
+        // A little over half, since a vast box's centre is rounded by more than a pixel.
+        Self { matrix, center: bounds.center(), half_size: bounds.size() * 0.500_005 }
     }
 
     #[inline]
