@@ -23,6 +23,9 @@ pub struct Asset {
 /// M PLUS 1 Medium, with Latin and Japanese. It is under the SIL Open Font License: see `fonts/OFL.txt`.
 pub static FONT: &[u8] = include_bytes!("../fonts/Mplus1-Medium.otf");
 
+/// The part of Noto Sans CJK JP that holds symbols and full-width forms, under the same licence.
+pub static SYMBOLS: &[u8] = include_bytes!("../fonts/NotoSansCJKjp-Symbols.otf");
+
 macro_rules! art {
     ($folder:literal: $($constant:ident = $file:literal,)+) => {$(
         #[doc = concat!("`", $folder, "/", $file, ".png`")]
@@ -45,15 +48,14 @@ pub mod duel {
         COAT = "coat",
         CROSSHAIR = "crosshair",
         CROWN = "crown",
-        DIGITS = "digits",
         DISC = "disc",
+        GAUGE = "gauge",
         GLOW = "glow",
         GROUND = "ground",
         HAT_TRIM = "hat-trim",
         HAT = "hat",
         HEAD = "head",
         HILLS = "hills",
-        ICONS = "icons",
         MITTEN = "mitten",
         MOON = "moon",
         MOUNTAINS = "mountains",

@@ -107,7 +107,7 @@ mod linux {
     }
 
     /// What to do, and then what to wait for.
-    type Step<'a> = (&'a str, &'a dyn Fn(&mut Stage), &'a dyn Fn(&Stage) -> bool);
+    type Step<'a> = (&'a str, &'a dyn Fn(&mut Stage), &'a dyn Fn(&mut Stage) -> bool);
 
     fn run_window(scale: f32) {
         let mut scene = Scene::new();
@@ -118,7 +118,7 @@ mod linux {
         );
         let mut camera = Camera::new([200.0, 100.0]);
         camera.set_background(Color::rgb(0, 0, 255));
-        let clicked = |stage: &Stage| {
+        let clicked = |stage: &mut Stage| {
             let on_square = |pointer: Vec2| pointer.abs_diff_eq(Vec2::splat(50.0), 1.0);
             stage.input.button_pressed(MouseButton::Left)
                 && stage.input.pointer().is_some_and(on_square)
@@ -126,13 +126,13 @@ mod linux {
         let click = format!("mousemove {0} {0} click 1", (50.0 * scale) as u32);
         let lost = std::cell::RefCell::new(None);
         let last_frame = std::cell::Cell::new((0, 0));
-        let updates_without_frames = |stage: &Stage| {
+        let updates_without_frames = |stage: &mut Stage| {
             let (frame, step) = last_frame.get();
             let stalled = frame == stage.frames();
             last_frame.set((stage.frames(), if stalled { step + 1 } else { 0 }));
             stalled && step > 0 && step % 30 == 0
         };
-        let steps: [Step<'_>; 11] = [
+        let steps: [Step<'_>; 13] = [
             ("the first picture", &|_| {}, &|stage| {
                 shows(scale, 0.0) && stage.stats().draw_calls == 1
             }),
@@ -146,6 +146,18 @@ mod linux {
                 "the same picture again",
                 &|stage| claim_size(stage, (200.0 * scale) as u16, (100.0 * scale) as u16),
                 &|stage| stage.frames() > last_frame.get().0 && shows(scale, 0.0),
+            ),
+            ("zoom 0", &|stage| _ = stage.camera.set_zoom(0.0), &updates_without_frames),
+            (
+                "a warning from drawing",
+                &|stage| {
+                    stage.camera.set_zoom(1.0);
+                    stage.scene.add(
+                        stage.scene.root(),
+                        Node::rect([1e30; 2], Color::WHITE).with_scale([1e30; 2]),
+                    );
+                },
+                &|stage| !stage.scene.take_warnings().is_empty(),
             ),
             ("a key", &|_| xdotool("key w"), &|stage| stage.input.key_pressed(KeyCode::KeyW)),
             ("a letterbox", &|stage| resize(stage, 800, 300), &|_| shows(3.0, 100.0)),

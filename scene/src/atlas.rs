@@ -94,9 +94,11 @@ impl Atlas {
             }
         };
         match indices.is_empty() {
-            true => {
-                Err(Error::not_found(format!("{} has no animation", self.name), name, self.tags()))
-            }
+            true => Err(Error::not_found(
+                format!("{} has no animation", self.name),
+                name,
+                self.animation_names(),
+            )),
             false => Ok(Animation::timed(indices.into_iter().map(|at| self.frames[at].clone()))),
         }
     }
@@ -114,6 +116,16 @@ impl Atlas {
     /// What had to be guessed, such as a page whose stated name is stale.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The tags, and the names of numbered frames without their numbers.
+    pub(crate) fn animation_names(&self) -> impl Iterator<Item = &str> {
+        let stems = self.frames().filter_map(|frame| {
+            let stem = frame.name().split('.').next()?;
+            let word = stem.trim_end_matches(|it: char| it.is_ascii_digit());
+            (word != stem).then(|| word.trim_end_matches(['_', '-', ' ', '/']))
+        });
+        self.tags().chain(stems)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Image> {

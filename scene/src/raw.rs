@@ -52,6 +52,11 @@ pub fn shapes(drawable: &Drawable, glyphs: &mut GlyphCache, scale: f32, sink: &m
     drawable.shapes(glyphs, scale, sink);
 }
 
+/// A box that holds all the marks that a text makes.
+pub fn ink_bounds(text: &crate::Text) -> crate::Rect {
+    text.ink_bounds()
+}
+
 /// The one shape of a sprite.
 pub fn sprite_patch(sprite: &Sprite) -> Patch<'_> {
     sprite.patch()

@@ -32,6 +32,7 @@ impl Play {
     fn pause(&mut self, stage: &mut Stage, paused: bool) {
         self.paused = paused;
         self.controls.spent = true;
+        stage.scene.set_speed(if paused { 0.0 } else { 1.0 });
         self.view.menu.open(&mut stage.scene, paused);
         // The crosshair stands in for the pointer.
         stage.window().set_cursor_visible(paused || self.game.player().is_none());

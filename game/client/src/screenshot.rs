@@ -5,6 +5,8 @@ use std::path::Path;
 
 use hitofude::{Camera, Renderer, Scene, Target};
 
+use hitofude_shooter_sim::TICKS_A_SECOND;
+
 use crate::local_match::LocalMatch;
 use crate::view::{SCREEN, View};
 
@@ -20,6 +22,7 @@ pub fn run(mut game: LocalMatch, frames: u32, path: &Path) -> Result<String, Box
     for _ in 0..frames {
         let hits = game.step(Default::default());
         view.step(&mut scene, &hits);
+        scene.advance(1.0 / TICKS_A_SECOND as f32);
         view.show(&mut scene, &game, 1.0, None);
         let target = Target::new(&preview).with_letterbox(SCREEN);
         most_calls = most_calls.max(renderer.render(&mut scene, &camera, &target)?.draw_calls);

@@ -102,7 +102,7 @@ fn open(path: &Path, seconds: f64) -> Result<SceneFile, hitofude::Error> {
     let mut file = SceneFile::preview(path)?;
     file.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
     let steps = (seconds * STEPS_A_SECOND).ceil();
-    for step in 1..=steps as u32 {
+    for step in 0..=steps as u32 {
         // Each step aims at its own end, so that rounding does not add up.
         let end = (f64::from(step) / STEPS_A_SECOND).min(seconds);
         file.advance((end - file.scene.seconds()) as f32);

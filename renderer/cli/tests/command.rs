@@ -57,6 +57,43 @@ fn profile_prints_the_first_and_last_frames_counters() {
 }
 
 #[test]
+fn the_battle_screen_is_one_draw_and_one_pass_at_any_moment() {
+    let text = include_str!("../../../assets/scenes/battle.json");
+    assert_eq!(text.matches("\"mask\":").count(), 20);
+    let folder = folder();
+    let art = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/art").replace('\\', "/");
+    fs::write(folder.path().join("battle.json"), text.replace("../art", &art)).unwrap();
+    for time in [0.0, 2.55, 7.9] {
+        let run = hitofude(&folder, &format!("profile battle.json --json --time {time}"), &[]);
+        let report: serde_json::Value = serde_json::from_str(&run.out).expect(&run.error);
+        let frame = &report["first_frame"];
+        assert!(
+            frame["draw_calls"] == 1 && frame["render_passes"] == 1 && report["nodes"] == 1994,
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn render_draws_a_later_moment_and_profile_names_splits() {
+    let folder = folder();
+    let moving = r#""name": "box", "blend": "screen", "actions": [{"move_by": [8, 0], "seconds": 2}], "position""#;
+    let scene = SCENE
+        .replace("\"position\"", moving)
+        .replace("\"root\": {", r#""root": {"rect": {"size": [1, 1]}, "#);
+    fs::write(folder.path().join("scene.json"), scene).unwrap();
+    assert_eq!(hitofude(&folder, "render scene.json -o out.png --time 1", &[]).code, Some(0));
+    let picture = Picture::load(folder.path().join("out.png")).unwrap();
+    assert_eq!(
+        [picture.pixel(3, 3), picture.pixel(4, 3)],
+        [Some(Color::rgb(0, 0, 255)), Some(Color::rgb(255, 0, 255))]
+    );
+    assert!(hitofude(&folder, "profile scene.json", &[]).out.contains("split by blend at /0/box"));
+    let run = hitofude(&folder, "render out.png -o out.png", &[]);
+    assert!(run.code == Some(1) && run.error.contains("name another output"), "{}", run.error);
+}
+
+#[test]
 fn bad_input_exits_with_1_and_leaves_the_output_alone() {
     let folder = folder();
     fs::write(folder.path().join("bad.json"), SCENE.replace("color", "colour")).unwrap();

@@ -35,6 +35,8 @@ pub(crate) struct Sight {
     bounds: Rect,
     /// A quarter wider on each side. What lies within this is not worth splitting.
     near: Rect,
+    /// What the camera really sees, whatever it culls.
+    seen: Rect,
 }
 
 impl Sight {
@@ -51,12 +53,17 @@ impl Sight {
             min: Vec2::select(culled, seen.min - by, EVERYWHERE.min),
             max: Vec2::select(culled, seen.max + by, EVERYWHERE.max),
         };
-        Self { bounds: grown(margin), near: grown(margin + seen.size() * 0.25) }
+        Self { bounds: grown(margin), near: grown(margin + seen.size() * 0.25), seen }
     }
 
     #[inline]
     pub(super) fn misses(&self, world: Rect) -> bool {
         (world.max.cmplt(self.bounds.min) | world.min.cmpgt(self.bounds.max)).any()
+    }
+
+    /// Whether no pixel can show any of `world`, even if it is submitted.
+    pub(super) fn hides(&self, world: Rect) -> bool {
+        (world.max.cmplt(self.seen.min) | world.min.cmpgt(self.seen.max)).any()
     }
 
     #[inline]

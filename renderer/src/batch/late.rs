@@ -4,12 +4,11 @@
 //! writes no quads at all.
 
 use glam::{Mat2, Vec2};
-use hitofude_scene::raw::{Flags, NodeIndex, Tables};
-use hitofude_scene::{Drawable, Image, Rect};
+use hitofude_scene::raw::{self, Flags, NodeIndex, Tables};
+use hitofude_scene::{Drawable, Image};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::geometry::Images;
-use super::layout::MatrixIndex;
 use super::palette::Palette;
 use super::quads::{LocalBox, QuadSink};
 use super::write::Writing;
@@ -20,6 +19,10 @@ const CALM_UPDATES: u8 = 8;
 
 /// While its scale keeps changing, a label may be drawn at this much of its raster's size.
 const TOLERANCE: std::ops::Range<f32> = 0.65..1.1;
+
+/// A label that is out of sight gets glyphs of the second size, in pixels, in place of any over the first.
+const LARGE_GLYPHS: f32 = 48.0;
+const STAND_IN_GLYPHS: f32 = 8.0;
 
 /// What an update knows of the camera.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +38,11 @@ pub(crate) struct Viewing {
 #[derive(Debug)]
 struct Label {
     /// Its node's space, less the translation.
-    space: (MatrixIndex, Mat2),
+    linear: Mat2,
+    bounds: LocalBox,
+    font_size: f32,
+    /// Its glyphs are stand-ins, since it was out of sight.
+    stands_in: bool,
     /// Pixels a unit: on the target when it was last looked at, and in its glyphs.
     wanted: f32,
     rastered: f32,
@@ -55,6 +62,7 @@ pub(super) struct Late {
     emitters: FxHashSet<NodeIndex>,
     scale: f32,
     any_restless: bool,
+    any_stand_ins: bool,
 }
 
 impl Late {
@@ -62,7 +70,8 @@ impl Late {
     #[inline]
     pub fn is_due(&self, viewing: &Viewing) -> bool {
         !self.labels.is_empty() && (self.any_restless || self.scale != viewing.scale)
-            || !self.emitters.is_empty() && (viewing.moved || viewing.sight.is_none())
+            || (self.any_stand_ins || !self.emitters.is_empty())
+                && (viewing.moved || viewing.sight.is_none())
     }
 
     /// Takes on the drawable of `node` if it is one that must wait.
@@ -98,15 +107,29 @@ impl Late {
 
 impl Label {
     fn new() -> Self {
-        let space = (Palette::WORLD, Mat2::IDENTITY);
-        Self { space, wanted: -1.0, rastered: -1.0, restless: 0, stale: false, glyphs: Vec::new() }
+        Self {
+            linear: Mat2::IDENTITY,
+            bounds: LocalBox::EMPTY,
+            font_size: 0.0,
+            stands_in: false,
+            wanted: -1.0,
+            rastered: -1.0,
+            restless: 0,
+            stale: false,
+            glyphs: Vec::new(),
+        }
+    }
+
+    fn needs_no_more_than_stand_ins(&self, palette: &Palette, sight: Option<Sight>) -> bool {
+        self.rastered * self.font_size > LARGE_GLYPHS
+            && sight.is_some_and(|sight| sight.hides(self.bounds.in_world(palette)))
     }
 
     /// Chooses the scale to rasterise for, and returns whether that changed.
     ///
     /// One change is followed exactly. A run of them, as in a zoom, is followed in steps of √2.
     fn follow(&mut self, palette: &Palette, view_scale: f32) -> bool {
-        let (basis, linear) = (&palette.bases[self.space.0.row()], self.space.1);
+        let (basis, linear) = (&palette.bases[self.bounds.matrix.row()], self.linear);
         let lengths =
             Vec2::new(basis.apply(linear.x_axis).length(), basis.apply(linear.y_axis).length());
         // This also turns NaN into a number.
@@ -139,7 +162,9 @@ impl Batch {
         viewing: &Viewing,
     ) {
         if !self.late.labels.is_empty() {
-            self.bake_labels(tables, images, sink, viewing.scale);
+            self.bake_labels(tables, images, sink, viewing);
+        } else {
+            self.late.any_stand_ins = false;
         }
         self.late.stale.clear();
         if !self.late.emitters.is_empty() {
@@ -154,15 +179,21 @@ impl Batch {
         tables: &Tables,
         images: &mut Images,
         sink: &mut impl QuadSink,
-        scale: f32,
+        viewing: &Viewing,
     ) {
-        let Late { labels, stale, any_restless, scale: last_scale, .. } = &mut self.late;
-        let any_may_differ = std::mem::replace(last_scale, scale) != scale
-            || std::mem::take(any_restless)
-            || self.palette.bases.is_dirty();
+        let Late { labels, stale, any_restless, any_stand_ins, scale, .. } = &mut self.late;
+        let any_may_differ = (std::mem::replace(scale, viewing.scale) != viewing.scale)
+            | std::mem::take(any_restless)
+            | std::mem::take(any_stand_ins)
+            | self.palette.bases.is_dirty();
         if any_may_differ {
             for (node, label) in labels.iter_mut().filter(|(_, label)| !label.stale) {
-                if label.follow(&self.palette, scale) {
+                let rescaled = label.follow(&self.palette, viewing.scale);
+                if label.stands_in
+                    && label.needs_no_more_than_stand_ins(&self.palette, viewing.sight)
+                {
+                    *any_stand_ins = true;
+                } else if rescaled || label.stands_in {
                     stale.push(*node);
                 }
                 *any_restless |= label.restless > 0;
@@ -170,14 +201,23 @@ impl Batch {
         }
         for index in 0..self.late.stale.len() {
             let node = self.late.stale[index];
-            let Some(label) = self.late.labels.get_mut(&node) else { continue };
+            let (Some(label), Some(Drawable::Text(text))) =
+                (self.late.labels.get_mut(&node), &tables.drawables[node.row()])
+            else {
+                continue;
+            };
             if std::mem::take(&mut label.stale) {
                 let space = self.baker.spaces.inside(tables, &self.palette, node);
-                label.space = (space.matrix, space.transform.matrix2);
-                label.follow(&self.palette, scale);
+                (label.linear, label.font_size) = (space.transform.matrix2, text.font_size());
+                label.bounds = space.enclose(raw::ink_bounds(text));
+                label.follow(&self.palette, viewing.scale);
                 self.late.any_restless |= label.restless > 0;
             }
-            let writing = Writing { scale: label.rastered, ..Writing::PLAIN };
+            label.stands_in = label.needs_no_more_than_stand_ins(&self.palette, viewing.sight);
+            self.late.any_stand_ins |= label.stands_in;
+            let scale =
+                if label.stands_in { STAND_IN_GLYPHS / label.font_size } else { label.rastered };
+            let writing = Writing { scale, ..Writing::PLAIN };
             if self.write_quads(tables, images, sink, node, writing) {
                 self.find_place(node);
             }
@@ -203,9 +243,7 @@ impl Batch {
             return true;
         };
         let space = self.baker.spaces.inside(tables, &self.palette, node);
-        let center = space.transform.transform_point2(own.center());
-        let half = space.transform.matrix2.abs() * own.size() * 0.5;
-        let bounds = LocalBox::new(space.matrix, Rect { min: center - half, max: center + half });
+        let bounds = space.enclose(own);
         if sight.is_some_and(|sight| sight.misses(bounds.in_world(&self.palette))) {
             self.release_quads(node);
             return false;

@@ -1,10 +1,12 @@
 //! Baking: a still node's transform, expressed in the space of an ancestor's matrix.
 
 use glam::{Affine2, Vec4};
+use hitofude_scene::Rect;
 use hitofude_scene::raw::{NodeIndex, Pose, Tables};
 
 use super::layout::MatrixIndex;
 use super::palette::Palette;
+use super::quads::LocalBox;
 
 /// A node's space, as a palette entry and the still transforms between that entry and the node.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +22,13 @@ impl Space {
 
     const fn of_entry(matrix: MatrixIndex) -> Self {
         Self { matrix, transform: Affine2::IDENTITY, tint: Vec4::ONE }
+    }
+
+    /// A box around an area of this space.
+    pub fn enclose(&self, area: Rect) -> LocalBox {
+        let center = self.transform.transform_point2(area.center());
+        let half = self.transform.matrix2.abs() * area.size() * 0.5;
+        LocalBox::new(self.matrix, Rect { min: center - half, max: center + half })
     }
 
     /// The space of the still child `node`. A pose that is the identity costs no product.

@@ -81,9 +81,10 @@ impl Batch {
     pub(super) fn restyle(&mut self, tables: &Tables, node: NodeIndex) {
         let (flags, extras) = (tables.flags(node), tables.extras(node));
         let style = flags.contains(Flags::STYLED | Flags::DRAWS).then(|| Style {
-            blend: if flags.contains(Flags::ADDITIVE) { Blend::Add } else { extras.blend },
+            blend: if tables.is_additive(node) { Blend::Add } else { extras.blend },
             material: extras.material.clone(),
         });
+        let style = style.filter(|style| style.blend != Blend::Add || style.material.is_some());
         self.nodes[node.row()].listed = true;
         if self.styles.assign(node, style) {
             for id in self.quads.chain(self.nodes[node.row()].first_quad) {

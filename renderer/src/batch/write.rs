@@ -139,7 +139,7 @@ impl Batch {
     ) {
         let space = self.baker.spaces.inside(tables, &self.palette, node);
         // A material must see the true alpha, so its pipeline does the adding.
-        let additive = tables.flags(node).contains(Flags::ADDITIVE) && !has_material(tables, node);
+        let additive = tables.is_additive(node) && !has_material(tables, node);
         let clip = self.nodes[node.row()].clip;
         for index in pieces {
             let baked = self.baker.cuttings.pieces[index].bake(&space, additive, clip);

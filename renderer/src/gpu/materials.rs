@@ -48,6 +48,27 @@ pub(super) fn compose(material: &Material) -> Result<String, String> {
     Ok(wgsl + &prefixed(&[hitofude_shaders::MATERIAL, hitofude_shaders::QUADS].concat()))
 }
 
+/// Fails with the compiler's messages, each after its line if that is one of the material's.
+pub(super) fn compile(
+    gpu: &Gpu,
+    material: &Material,
+    wgsl: &str,
+) -> Result<wgpu::ShaderModule, String> {
+    let mut module = None;
+    let compiled = gpu.checked(|| module.insert(gpu.shader(material.name(), wgsl)).clone());
+    compiled.map_err(|error| {
+        let info = module.map(|module| pollster::block_on(module.get_compilation_info()));
+        let messages = info.into_iter().flat_map(|info| info.messages).map(|found| {
+            let text = found.message.trim();
+            match found.location.map(|place| place.line_number as usize) {
+                Some(line) if line <= material.wgsl().lines().count() => format!("line {line}: {text}"),
+                _ => format!("it needs whole declarations, among them `fn material(in: Fragment) -> vec4f`: {text}"),
+            }
+        });
+        messages.reduce(|all, next| all + "\n" + &next).unwrap_or_else(|| error.to_string())
+    })
+}
+
 /// Renames all that the engine's shader declares, so that no material's own names can ever clash.
 fn prefixed(wgsl: &str) -> String {
     let is_break = |character: char| !character.is_alphanumeric() && character != '_';

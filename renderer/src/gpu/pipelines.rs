@@ -146,16 +146,15 @@ impl Pipelines {
         let (material, mut program) =
             known.map(|index| self.custom.remove(index)).unwrap_or_else(|| {
                 let compile = |wgsl: String| {
-                    let program = || Program {
-                        module: gpu.shader(material.name(), &wgsl),
+                    Ok(Program {
+                        module: materials::compile(gpu, material, &wgsl)?,
                         layout: pipeline_layout(
                             gpu,
                             &[Some(&self.bindings), Some(&self.arguments)],
                         ),
                         entries: materials::ENTRY_POINTS,
                         variants: Vec::new(),
-                    };
-                    gpu.checked(program).map_err(cause_of)
+                    })
                 };
                 (material.clone(), materials::compose(material).and_then(compile))
             });

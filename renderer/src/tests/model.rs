@@ -219,6 +219,9 @@ impl Model {
         if let Some(look) = &node.look {
             let mut own = here.clone();
             match node.blend {
+                _ if matches!(look, Look::Compound(Drawable::Particles(it)) if it.emitter().additive) => {
+                    own.flat.color.w = 0.0
+                }
                 Blend::Add => own.flat.color.w = 0.0,
                 blend => own.flat.blend = blend,
             }

@@ -94,7 +94,8 @@ fn check_quads(shape: Shape, seed_count: u64, frames: u32) {
                 let kept = in_view.next_if_eq(&id).is_some();
                 assert!(
                     kept || expected.leeway > 0.0 || !is_in_view(expected, &editor.camera),
-                    "{context}: culled {expected:?} from {:?}", editor.camera.world_bounds()
+                    "{context}: culled {expected:?} from {:?}",
+                    editor.camera.world_bounds()
                 );
             }
             assert_eq!(in_view.next(), None, "{context}: culling changed the order");

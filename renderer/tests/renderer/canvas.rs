@@ -57,6 +57,11 @@ pub fn image(size: [u32; 2], color: impl Fn(u32, u32) -> Color) -> Image {
     Image::from_rgba("test image", size, painted(size, color).into_rgba()).unwrap()
 }
 
+/// A different colour for each texel.
+pub fn pattern(x: u32, y: u32) -> Color {
+    Color::rgb((x * 37 % 251) as u8, (y * 59 % 251) as u8, ((x + 3 * y) % 256) as u8)
+}
+
 fn distance(a: Color, b: Color) -> u8 {
     a.to_array().into_iter().zip(b.to_array()).map(|(a, b)| a.abs_diff(b)).max().unwrap()
 }

@@ -3,8 +3,14 @@
 
 mod camera_pictures;
 mod canvas;
+mod clip_pictures;
+mod content_costs;
 mod costs;
+mod map_pictures;
 mod meter;
 mod order_pictures;
+mod shape_pictures;
+mod split_pictures;
 mod sprite_pictures;
 mod target_pictures;
+mod text_pictures;

@@ -81,4 +81,12 @@ fn a_transform_that_is_nan_or_overflows_is_named_and_the_rest_is_drawn() {
     assert_same(&canvas.draw(), &painted([4, 4], |_, _| GREEN), 0);
     let named: Vec<_> = canvas.scene.take_warnings().into_iter().map(|found| found.node).collect();
     assert_eq!(named, ["/0/good", "/0/1/bad"]);
+
+    let mover =
+        canvas.scene.add(huge, square(RED).named("mover").at(1.0, 1.0).with_scale([0.0, 0.0]));
+    for scale in [0.0, 1e-30, 1e30] {
+        canvas.scene.node_mut(mover).set_scale([scale; 2]);
+        canvas.draw();
+    }
+    assert!(canvas.scene.take_warnings().iter().any(|found| found.node == "/0/1/mover"));
 }

@@ -2,12 +2,7 @@
 
 use hitofude::{Blend, Color, Filter, Image, Node, Sprite};
 
-use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, painted};
-
-/// A different colour for each texel.
-fn pattern(x: u32, y: u32) -> Color {
-    Color::rgb((x * 37 % 251) as u8, (y * 59 % 251) as u8, ((x + 3 * y) % 256) as u8)
-}
+use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, painted, pattern};
 
 fn corner(image: &Image) -> Sprite {
     Sprite::new(image).with_anchor([0.0, 0.0])

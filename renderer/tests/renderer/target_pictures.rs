@@ -8,8 +8,12 @@ use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, 
 const GREY: Color = Color::rgb(128, 128, 128);
 
 fn texture(renderer: &Renderer, format: TextureFormat, samples: u32) -> wgpu::Texture {
+    renderer.device().create_texture(&descriptor(format, samples))
+}
+
+fn descriptor(format: TextureFormat, samples: u32) -> wgpu::TextureDescriptor<'static> {
     let read = if samples == 1 { TextureUsages::COPY_SRC } else { TextureUsages::empty() };
-    renderer.device().create_texture(&wgpu::TextureDescriptor {
+    wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: 8, height: 8, depth_or_array_layers: 1 },
         mip_level_count: 1,
@@ -19,7 +23,7 @@ fn texture(renderer: &Renderer, format: TextureFormat, samples: u32) -> wgpu::Te
         usage: TextureUsages::RENDER_ATTACHMENT | read,
         view_formats: &[],
         texture_binding_view_dimension: None,
-    })
+    }
 }
 
 #[test]
@@ -129,6 +133,13 @@ fn a_target_that_cannot_be_drawn_to_is_an_error() {
         let error = canvas.renderer.capture(&mut canvas.scene, &canvas.camera, size).unwrap_err();
         assert!(error.to_string().contains("size"), "{error}");
     }
+    let mipmapped = canvas.renderer.device().create_texture(&wgpu::TextureDescriptor {
+        mip_level_count: 2,
+        ..descriptor(TextureFormat::Rgba8Unorm, 1)
+    });
+    let view = mipmapped.create_view(&Default::default());
+    let error = canvas.renderer.render(&mut canvas.scene, &canvas.camera, &Target::new(&view));
+    assert!(error.unwrap_err().to_string().contains("first mip level"));
     let view =
         texture(&canvas.renderer, TextureFormat::R32Uint, 1).create_view(&Default::default());
     let error = canvas.renderer.render(&mut canvas.scene, &canvas.camera, &Target::new(&view));

@@ -33,6 +33,13 @@ impl NineSlice {
         }))
     }
 
+    /// Shows another image and keeps every other setting.
+    #[must_use]
+    pub fn with_image(mut self, image: &Image) -> Self {
+        self.0.image = image.clone();
+        self
+    }
+
     /// Sets the border's left, top, right and bottom, in texels from the untrimmed edges.
     /// On an axis too short for them, they shrink in proportion.
     #[must_use]

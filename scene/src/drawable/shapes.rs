@@ -19,7 +19,7 @@ pub struct Patch<'a> {
     pub to: Vec2,
     /// From the space of `from` and `to` to the node's.
     pub transform: Option<Affine2>,
-    /// Premultiplied; alpha 0 adds light.
+    /// Premultiplied.
     pub color: Vec4,
     /// How texels are sampled.
     pub filter: Filter,

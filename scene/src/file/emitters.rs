@@ -7,11 +7,12 @@ use super::Refusal;
 use super::sources::{Catalogue, Library, image_keys};
 use super::values::{Angle, Hex, List, Number, Object, Pair, Several, Whole, unless};
 use crate::image::Origin;
-use crate::{Color, Emitter, Orbit, Spread, limits};
+use crate::{Color, Emitter, Orbit, Particles, Spread, limits};
 
 image_keys! {
     EmitterKeys {
         file: String,
+        emitting: bool,
         additive: bool,
         seed: u64,
         trails: bool,
@@ -200,7 +201,7 @@ settings! {
 }
 
 impl EmitterKeys {
-    pub fn read(mut self, library: &mut Library<'_>) -> Result<Emitter, Refusal> {
+    pub fn read(mut self, library: &mut Library<'_>) -> Result<Particles, Refusal> {
         if let Some(Whole(count)) =
             self.capacity.filter(|count| count.0.cast_unsigned() > limits::PARTICLES)
         {
@@ -209,11 +210,15 @@ impl EmitterKeys {
         let mut emitter =
             self.file.as_ref().map(|file| library.emitter(file)).transpose()?.unwrap_or_default();
         emitter.image = library.optional_image(self.take_source())?.or(emitter.image);
+        let emitting = self.emitting.unwrap_or(true);
         self.apply(&mut emitter);
-        Ok(emitter)
+        let mut particles = Particles::new(emitter);
+        particles.set_emitting(emitting);
+        Ok(particles)
     }
 
-    pub fn write(emitter: &Emitter, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+    pub fn write(particles: &Particles, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+        let emitter = particles.emitter();
         let (mut keys, base) = match emitter.image.as_ref().map(|image| (image, image.origin())) {
             Some((_, Origin::Emitter(file))) => (
                 Self { file: Some(catalogue.file(file)?), ..Self::default() },
@@ -223,6 +228,7 @@ impl EmitterKeys {
             None => Default::default(),
         };
         keys.record(emitter, &base);
+        keys.emitting = particles.is_stopped().then_some(false);
         Ok(keys)
     }
 }

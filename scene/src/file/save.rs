@@ -145,7 +145,7 @@ impl Saver<'_, '_> {
             Some(Drawable::Text(it)) => keys.text = Some(TextKeys::write(it, catalogue)?.into()),
             Some(Drawable::Mesh(it)) => meshes::write(it, &mut keys, catalogue)?,
             Some(Drawable::Particles(it)) => {
-                keys.particles = Some(EmitterKeys::write(it.emitter(), catalogue)?.into())
+                keys.particles = Some(EmitterKeys::write(it, catalogue)?.into())
             }
             Some(Drawable::TileLayer(it)) => {
                 keys.tile_layer = Some(TileLayerKeys::write(it, catalogue)?.into())

@@ -141,7 +141,7 @@ impl<'a> Library<'a> {
     }
 
     pub fn animation(&self, name: &str) -> Result<Animation, Refusal> {
-        let tags = self.listed.iter().flat_map(|atlas| atlas.tags());
+        let tags = self.listed.iter().flat_map(|atlas| atlas.animation_names());
         let found = self.listed.iter().find_map(|atlas| atlas.animation(name).ok());
         Ok(found.ok_or_else(|| Error::not_found("no atlas has the animation", name, tags))?)
     }

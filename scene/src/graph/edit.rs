@@ -168,12 +168,13 @@ impl NodeMut<'_> {
         self
     }
 
-    /// Shows `image`. A sprite or a mesh keeps its other settings; any other node becomes a plain
+    /// Shows `image`. A sprite, a nine-slice or a mesh keeps its other settings; any other node becomes a plain
     /// sprite.
     pub fn set_image(&mut self, image: &Image) -> &mut Self {
         match self.drawable() {
             Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.clone().with_image(image)),
             Some(Drawable::Mesh(mesh)) => self.set_drawable(mesh.clone().with_image(image)),
+            Some(Drawable::NineSlice(panel)) => self.set_drawable(panel.clone().with_image(image)),
             _ => self.set_drawable(Sprite::new(image)),
         }
     }
@@ -223,6 +224,10 @@ impl NodeMut<'_> {
     pub(crate) fn show_frame(&mut self, frame: &Sprite) {
         let mut sprite = match self.drawable() {
             Some(Drawable::Sprite(sprite)) => sprite.clone().with_image(frame.image()),
+            Some(Drawable::NineSlice(_) | Drawable::Mesh(_)) if frame.region.is_none() => {
+                self.set_image(frame.image());
+                return;
+            }
             _ => frame.clone(),
         };
         sprite.region = frame.region;

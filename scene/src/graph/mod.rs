@@ -168,7 +168,13 @@ impl Scene {
     /// The window runner prints those that the application leaves to standard error.
     pub fn take_warnings(&mut self) -> Vec<Warning> {
         let mut warnings = std::mem::take(&mut self.tables.warnings);
-        warnings.extend(self.render_textures.iter_mut().flat_map(|it| it.scene.take_warnings()));
+        for texture in &mut self.render_textures {
+            let inner = texture.scene.take_warnings().into_iter();
+            warnings.extend(inner.map(|it| Warning {
+                node: format!("{}:{}", texture.image().name(), it.node),
+                ..it
+            }));
+        }
         warnings
     }
 

@@ -29,11 +29,7 @@ impl Tables {
         let to_parent = self.lineage(node).skip(1).fold(Affine2::IDENTITY, |below, at| {
             // A point that is shifted by (1 − parallax) of itself is left at parallax × itself.
             let unshifted = Affine2::from_scale(self.extras(at).parallax);
-            let placed = Affine2::from_mat2_translation(
-                self.poses[at.row()].matrix(),
-                self.heads[at.row()].position,
-            );
-            below * inverse(placed) * unshifted
+            below * inverse(self.own_matrix(at)) * unshifted
         });
         to_parent.transform_point2(center) * (1.0 - self.extras(node).parallax)
     }

@@ -237,6 +237,23 @@ impl Tables {
         Affine2::from_mat2_translation(self.poses[node.row()].matrix(), self.offset(node))
     }
 
+    /// The same without parallax.
+    pub(crate) fn own_matrix(&self, node: NodeIndex) -> Affine2 {
+        Affine2::from_mat2_translation(
+            self.poses[node.row()].matrix(),
+            self.heads[node.row()].position,
+        )
+    }
+
+    /// Whether the drawable of `node` adds light, by its node's blending or its own.
+    #[inline]
+    pub fn is_additive(&self, node: NodeIndex) -> bool {
+        let flags = self.flags(node);
+        flags.contains(Flags::ADDITIVE)
+            || flags.contains(Flags::COMPOUND)
+                && matches!(&self.drawables[node.row()], Some(Drawable::Particles(it)) if it.emitter().additive)
+    }
+
     /// The transform from the space of `node` to the world. It walks every ancestor.
     pub fn world_matrix(&self, node: NodeIndex) -> Affine2 {
         self.lineage(node).fold(Affine2::IDENTITY, |below, at| self.local_matrix(at) * below)

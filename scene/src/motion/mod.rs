@@ -34,6 +34,8 @@ pub use follow::Follow;
 pub use property::Property;
 pub use timeline::Timeline;
 
+use glam::Affine2;
+
 use self::player::Running;
 use self::timeline::Reel;
 use crate::raw::Flags;
@@ -56,10 +58,11 @@ impl Default for Motion {
 
 impl Scene {
     /// Moves timelines, actions, particles and animated tiles on by `seconds`, in that order, and
-    /// then the scenes of render textures. A time that is negative or not finite does nothing.
+    /// then the scenes of render textures. A time of 0 does only what takes no time, and one that is
+    /// negative or not finite does nothing.
     pub fn advance(&mut self, seconds: f32) {
         let seconds = seconds * self.motion.speed;
-        if !(seconds > 0.0 && seconds.is_finite()) {
+        if !(seconds >= 0.0 && seconds.is_finite() && self.motion.speed > 0.0) {
             return;
         }
         self.tables.seconds += f64::from(seconds);
@@ -67,7 +70,9 @@ impl Scene {
         motion.reels.iter_mut().for_each(|reel| reel.advance(self, seconds));
         motion.actions.retain_mut(|running| running.advance(self, seconds));
         self.motion = motion;
-        self.advance_drawables(seconds);
+        if seconds > 0.0 {
+            self.advance_drawables(seconds);
+        }
         for texture in &mut self.render_textures {
             texture.scene.advance(seconds);
             texture.camera.advance(&texture.scene, seconds);
@@ -152,7 +157,10 @@ impl Scene {
         let tables = &mut self.tables;
         let ticking = std::mem::take(&mut tables.ticking);
         for &node in &ticking {
-            let world = tables.world_matrix(node);
+            // Parallax is left out: it follows the camera, and is not the emitter moving.
+            let world = tables
+                .lineage(node)
+                .fold(Affine2::IDENTITY, |below, at| tables.own_matrix(at) * below);
             let change = match &mut tables.drawables[node.row()] {
                 Some(Drawable::Particles(swarm)) => {
                     swarm.advance(seconds, world).then_some(Flags::REDRAWN)

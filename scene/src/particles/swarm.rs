@@ -52,7 +52,7 @@ struct Swarm {
 }
 
 impl Particles {
-    pub(super) fn new(emitter: Emitter) -> Self {
+    pub(crate) fn new(emitter: Emitter) -> Self {
         Self(Box::new(Swarm {
             rng: Rng::with_seed(emitter.seed),
             emitter,
@@ -78,6 +78,11 @@ impl Particles {
     /// Whether it has stopped emitting and its last particle has died.
     pub fn is_finished(&self) -> bool {
         self.0.alive.is_empty() && !self.0.is_emitting()
+    }
+
+    /// Whether it was told to stop.
+    pub(crate) fn is_stopped(&self) -> bool {
+        !self.0.emitting
     }
 
     pub(crate) fn set_emitting(&mut self, emitting: bool) {
@@ -118,7 +123,7 @@ impl Particles {
     }
 
     pub(crate) fn patches(&self) -> impl Iterator<Item = Patch<'_>> {
-        let (image, additive) = (self.emitter().shown_image(), self.emitter().additive);
+        let image = self.emitter().shown_image();
         self.0.alive.iter().map(move |particle| {
             let straight = particle.color[0].lerp(particle.color[1], particle.age / particle.life);
             let linear =
@@ -128,7 +133,7 @@ impl Particles {
                     linear,
                     particle.home + particle.position,
                 )),
-                color: straight.with_w(if additive { 0.0 } else { 1.0 }) * straight.w,
+                color: straight.with_w(1.0) * straight.w,
                 ..Patch::new(Some(image), Vec2::splat(-0.5), Vec2::splat(0.5))
             }
         })

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use swash::scale::image::Content;
 use swash::scale::{Render, ScaleContext, Source, StrikeWith};
@@ -20,8 +20,8 @@ const ENTRY_BYTES: usize = 1024;
 /// Sizes are rounded to this many steps a pixel.
 const STEPS: f32 = 64.0;
 
-/// The face, the glyph, and in [`STEPS`] its size, its shift along x and its spread.
-type Key = (u64, u16, [u32; 3]);
+/// The face, the glyph, and in [`STEPS`] its size, its shift along x and its spread; and whether it is hollow.
+type Key = (u64, u16, [u32; 3], bool);
 
 #[derive(Clone, Debug)]
 pub(super) struct Raster {
@@ -50,7 +50,7 @@ impl GlyphCache {
         glyph: u16,
         size: f32,
         shift: f32,
-        spread: f32,
+        (spread, hollow): (f32, bool),
     ) -> Option<&Raster> {
         // A round takes half the budget, and what neither it nor the one before used is dropped.
         if self.round_bytes > SPARE_BYTES / 2 {
@@ -62,9 +62,10 @@ impl GlyphCache {
         }
         let steps = [size, shift, spread].map(|pixels| (pixels * STEPS).round() as u32);
         let (raster, used) =
-            self.rasters.entry((face.key.value(), glyph, steps)).or_insert_with(|| {
+            self.rasters.entry((face.key.value(), glyph, steps, hollow)).or_insert_with(|| {
                 let [size, shift, spread] = steps.map(|steps| steps as f32 / STEPS);
-                let draw = || rasterise(&mut self.context, face, glyph, size, shift, spread);
+                let draw =
+                    || rasterise(&mut self.context, face, glyph, size, shift, spread, hollow);
                 // The scaler trusts a font's tables further than loading can check them.
                 (catch_unwind(AssertUnwindSafe(draw)).unwrap_or_default(), u64::MAX)
             });
@@ -83,6 +84,7 @@ fn rasterise(
     size: f32,
     shift: f32,
     spread: f32,
+    hollow: bool,
 ) -> Option<Raster> {
     let mut scaler = context.builder(face.font()).size(size).build();
     // A damaged font can claim a glyph of any size.
@@ -106,18 +108,27 @@ fn rasterise(
         return None;
     }
     // A clear border lets the edges fade out when the glyph is turned or scaled.
-    let corner = glam::IVec2::new(area.left, -area.top) - 1;
+    let corner = IVec2::new(area.left, -area.top) - 1;
+    let texel_of = |coat: &swash::scale::image::Image, at: IVec2| {
+        let place = coat.placement;
+        let at = (corner + at - IVec2::new(place.left, -place.top)).as_uvec2();
+        let index =
+            (at.x < place.width && at.y < place.height).then(|| at.y * place.width + at.x)?;
+        match coat.content {
+            Content::Color => coat.data.as_chunks().0.get(index as usize).copied(),
+            _ => coat.data.get(index as usize).map(|&alpha| [255, 255, 255, alpha]),
+        }
+    };
     let image = Image::generated("a glyph", UVec2::new(area.width, area.height) + 2, |at| {
-        let texels = coats.iter().filter_map(|coat| {
-            let place = coat.placement;
-            let at = (corner + at.as_ivec2() - glam::IVec2::new(place.left, -place.top)).as_uvec2();
-            let index =
-                (at.x < place.width && at.y < place.height).then(|| at.y * place.width + at.x)?;
-            match coat.content {
-                Content::Color => coat.data.as_chunks().0.get(index as usize).copied(),
-                _ => coat.data.get(index as usize).map(|&alpha| [255, 255, 255, alpha]),
-            }
-        });
+        // A hollow keeps one texel under the glyph's edge, or the background would show between them.
+        let is_filled =
+            |step: IVec2| texel_of(&coats[0], at.as_ivec2() + step).is_some_and(|it| it[3] > 252);
+        if hollow
+            && [IVec2::ZERO, IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y].into_iter().all(is_filled)
+        {
+            return [0; 4];
+        }
+        let texels = coats.iter().filter_map(|coat| texel_of(coat, at.as_ivec2()));
         let [red, green, blue, alpha] = texels.max_by_key(|texel| texel[3]).unwrap_or_default();
         let dimmed = |channel: u8| (u16::from(channel) * u16::from(alpha) / 255) as u8;
         if colored { [dimmed(red), dimmed(green), dimmed(blue), alpha] } else { [alpha; 4] }

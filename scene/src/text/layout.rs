@@ -19,6 +19,9 @@ pub(super) struct Layout {
     pub size: Vec2,
     /// Without spaces.
     pub glyphs: Vec<Placed>,
+    /// How many different glyphs an outline font placed.
+    #[cfg(feature = "text")]
+    pub distinct: usize,
     pub lines: Vec<Box<str>>,
     /// Each line's glyphs and width.
     spans: Vec<(Range<usize>, f32)>,

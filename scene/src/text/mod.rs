@@ -17,8 +17,8 @@ use glam::Vec2;
 pub use glyph_cache::GlyphCache;
 use layout::Layout;
 
-use crate::Color;
 use crate::drawable::{CENTER, ShapeSink};
+use crate::{Color, Rect};
 
 /// Bitmap fonts need no cache.
 #[cfg(not(feature = "text"))]
@@ -65,6 +65,9 @@ struct Coat {
     offset: Vec2,
     /// How far beyond each glyph it reaches.
     spread: f32,
+    /// It leaves out the inside of each glyph, so that it does not show through a fading one.
+    #[cfg_attr(not(feature = "text"), expect(dead_code, reason = "a bitmap cannot be hollowed"))]
+    hollow: bool,
     color: Color,
 }
 
@@ -189,6 +192,14 @@ impl Text {
             && text.shadow.is_none_or(|it| it.0.is_finite())
     }
 
+    /// Generous, since a word may overflow the width and a glyph its em.
+    pub(crate) fn ink_bounds(&self) -> Rect {
+        let pens = Rect::around(self.layout().glyphs.iter().map(|placed| placed.position));
+        let shadow = self.settings().shadow.map_or(Vec2::ZERO, |(offset, _)| offset.abs());
+        let (corner, reach) = (-self.anchor() * self.size(), shadow + 2.0 * self.font_size());
+        Rect { min: corner + pens.min - reach, max: corner + pens.max + reach }
+    }
+
     pub(crate) fn weight(&self) -> usize {
         self.layout().glyphs.len() * self.coats().count()
     }
@@ -205,9 +216,11 @@ impl Text {
         let text = self.settings();
         let outline = text.outline.filter(|&(width, _)| width > 0.0);
         let spread = outline.map_or(0.0, |(width, _)| width.min(text.font_size / 2.0));
-        let shadow = text.shadow.map(|(offset, color)| Coat { offset, spread, color });
-        let outline = outline.map(|(_, color)| Coat { offset: Vec2::ZERO, spread, color });
-        let fill = Coat { offset: Vec2::ZERO, spread: 0.0, color: text.color };
+        let shadow =
+            text.shadow.map(|(offset, color)| Coat { offset, spread, hollow: false, color });
+        let outline =
+            outline.map(|(_, color)| Coat { offset: Vec2::ZERO, spread, hollow: true, color });
+        let fill = Coat { offset: Vec2::ZERO, spread: 0.0, hollow: false, color: text.color };
         [shadow, outline, Some(fill)].into_iter().flatten().filter(|coat| coat.color.alpha() > 0)
     }
 

@@ -19,8 +19,14 @@ const LINE_HEIGHT: f32 = 1.25;
 /// The font sizes that are rasterised, in pixels. Beyond them the nearest is scaled.
 const RASTER_SIZES: (f32, f32) = (4.0, 512.0);
 
+/// Roughly the most that one text's rasters may take, so that a zoomed page of kanji still fits.
+const RASTER_TEXELS: f32 = 16e6;
+
 /// The family name that the first face is given.
 const FIRST: &str = "first";
+
+/// The faces that end every font's list.
+static BUNDLED_FILES: [&[u8]; 2] = [hitofude_assets::FONT, hitofude_assets::SYMBOLS];
 
 /// One font file.
 #[derive(Clone)]
@@ -62,15 +68,16 @@ impl Face {
 }
 
 pub(super) struct VectorFont {
-    /// In order of preference, with the bundled one last.
+    /// In order of preference, with the bundled ones last.
     faces: Vec<(fontdb::ID, Face)>,
     system: Mutex<FontSystem>,
 }
 
 impl VectorFont {
     pub fn new(faces: Vec<Face>) -> Self {
-        static BUNDLED: std::sync::LazyLock<Option<Face>> =
-            std::sync::LazyLock::new(|| Face::new(Arc::new(hitofude_assets::FONT)));
+        static BUNDLED: std::sync::LazyLock<Vec<Face>> = std::sync::LazyLock::new(|| {
+            BUNDLED_FILES.into_iter().filter_map(|bytes| Face::new(Arc::new(bytes))).collect()
+        });
         let mut database = fontdb::Database::new();
         // All claim one weight and style, so that nothing but their order ranks them.
         let mut add = |(index, face): (usize, Face)| {
@@ -115,8 +122,8 @@ impl VectorFont {
 
     pub fn followed_by(&self, other: &Self) -> Self {
         // The bundled font has no other face, and then keeps its place at the front.
-        let own = &self.faces[..(self.faces.len() - 1).max(1)];
-        let faces = own.iter().chain(&other.faces[..other.faces.len() - 1]);
+        let own = &self.faces[..(self.faces.len() - BUNDLED_FILES.len()).max(1)];
+        let faces = own.iter().chain(&other.faces[..other.faces.len() - BUNDLED_FILES.len()]);
         Self::new(faces.map(|(_, face)| face.clone()).collect())
     }
 
@@ -171,6 +178,8 @@ impl VectorFont {
                 layout.end_line(&run.text[start..end], run.line_w * scale, height);
             }
         }
+        let glyphs = layout.glyphs.iter().map(|placed| placed.glyph);
+        layout.distinct = glyphs.collect::<rustc_hash::FxHashSet<_>>().len();
         layout.aligned(settings, 0.0)
     }
 
@@ -185,7 +194,10 @@ impl VectorFont {
         scale: f32,
         sink: &mut impl ShapeSink,
     ) {
-        let size = (text.font_size() * scale).max(RASTER_SIZES.0).min(RASTER_SIZES.1);
+        let affordable =
+            (RASTER_TEXELS / (text.layout().distinct * text.coats().count()) as f32).sqrt();
+        let size =
+            (text.font_size() * scale).min(affordable).max(RASTER_SIZES.0).min(RASTER_SIZES.1);
         let (scale, color) = (size / text.font_size(), coat.color.premultiplied());
         // Large glyphs are costly to keep, and gain nothing from a fraction of a pixel.
         let steps = if size > 48.0 { 1.0 } else { 4.0 };
@@ -193,7 +205,9 @@ impl VectorFont {
             let pen = (placed.position + coat.offset) * scale;
             let x = (pen.x * steps).round() / steps;
             let (face, glyph) = (&self.faces[placed.glyph as usize >> 16].1, placed.glyph as u16);
-            if let Some(raster) = cache.get(face, glyph, size, x - x.floor(), coat.spread * scale) {
+            if let Some(raster) =
+                cache.get(face, glyph, size, x - x.floor(), (coat.spread * scale, coat.hollow))
+            {
                 let from = Vec2::new(x.floor(), pen.y.round()) + raster.offset;
                 let [from, to] =
                     [from, from + raster.image.size().as_vec2()].map(|at| corner + at / scale);

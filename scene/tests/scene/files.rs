@@ -1,6 +1,6 @@
 use glam::Vec2;
 use hitofude_scene::{
-    Blend, Color, Culling, Drawable, Filter, Image, Node, Rect, Scene, SceneFile, limits,
+    Atlas, Blend, Color, Culling, Drawable, Filter, Image, Node, Rect, Scene, SceneFile, limits,
 };
 
 use crate::folder::{Folder, assert_mentions, with_root};
@@ -25,6 +25,36 @@ fn every_key_of_version_1_loads_and_is_saved_again() {
     assert_eq!(sprite.region(), Rect::new(1.0, 0.0, 4.0, 2.0));
     assert_eq!(node("勇者/0").drawable().unwrap().bounds(), Rect::new(0.0, -20.0, 30.0, 20.0));
     assert_eq!((node("1").visible(), node("1").tint()), (false, Color::rgba(255, 128, 0, 192)));
+}
+
+#[test]
+fn every_content_key_of_version_1_loads_and_is_saved_again() {
+    let (folder, text) = (Folder::new(), include_str!("version-1-content.json"));
+    assert_eq!(folder.saved(&folder.load(text).unwrap()), text);
+}
+
+#[test]
+fn saving_refuses_a_file_that_has_gone() {
+    let folder = Folder::new();
+    let file = folder.load(VERSION_1).unwrap();
+    std::fs::remove_file(folder.path("art/dot.png")).unwrap();
+    assert_mentions(
+        &file.save(folder.path("out.json")).unwrap_err(),
+        &["dot.png", "no longer exists"],
+    );
+}
+
+#[test]
+fn a_frame_that_an_earlier_atlas_shadows_is_saved_with_its_own() {
+    let (folder, mut scene) = (Folder::new(), Scene::new());
+    let other = folder.write("art/other.atlas", "dot.png\npanel\nbounds: 0,0,1,1\n");
+    for path in [folder.path("art/ui.atlas"), other] {
+        scene.add(scene.root(), Node::sprite(Atlas::load(path).unwrap().frame("panel").unwrap()));
+    }
+    let scene = folder.load(folder.saved(&SceneFile::new(scene, [8, 8]))).unwrap().scene;
+    let width =
+        |path| scene.node(scene.find(path).unwrap()).unwrap().drawable().unwrap().bounds().size().x;
+    assert_eq!([width("0"), width("1")], [4.0, 1.0]);
 }
 
 #[test]

@@ -61,6 +61,26 @@ fn every_node_is_found_by_its_path() {
 }
 
 #[test]
+fn an_index_reaches_a_node_whose_path_is_ambiguous() {
+    let mut scene = Scene::new();
+    let nodes = ["", "0", "0"].map(|name| scene.add(scene.root(), Node::group().named(name)));
+    assert_eq!(["#0", "0", "#2"].map(|path| scene.find(path).unwrap()), nodes);
+}
+
+#[test]
+fn a_copy_has_the_subtree_and_its_actions() {
+    let (mut template, mut scene) = (Scene::new(), Scene::new());
+    let ship = template
+        .add(template.root(), Node::group().named("ship").with_clip(Rect::new(0.0, 0.0, 1.0, 1.0)));
+    let gun = template.add(ship, Node::rect([1.0, 1.0], Color::WHITE).named("gun").at(5.0, 0.0));
+    template.run(gun, hitofude_scene::motion::move_by(1.0, [1.0, 0.0]));
+    let copy = scene.add_copy(scene.root(), template.node(ship).unwrap());
+    scene.advance(1.0);
+    assert!(scene.node_count() == 3 && scene.node(copy).unwrap().clip().is_some());
+    assert_near(scene.node(scene.find("ship/gun").unwrap()).unwrap().position(), [6.0, 0.0]);
+}
+
+#[test]
 fn transforms_scale_then_skew_then_turn_clockwise_then_move() {
     let mut scene = Scene::new();
     let parent = Node::group().at(100.0, 50.0).with_rotation(FRAC_PI_2).with_scale([2.0, 3.0]);

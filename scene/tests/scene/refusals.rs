@@ -28,6 +28,28 @@ fn a_bad_node_is_named_with_its_fault() {
         (r#"{"sprite": {"image": "art/text.png"}}"#, &["text.png", "PNG"]),
         (r#"{"sprite": {"image": "art\dot.png"}}"#, &["escape"]),
         (r#"{"sprite": {"image": "art/dot.png", "region": [4, 0, 5, 1]}}"#, &["region", "8×4"]),
+        (r#"{"sprite": {"frame": "hero"}}"#, &["hero", "`atlases`"]),
+        (
+            r#"{"sprite": {"frame": "pannel", "atlas": "art/ui.atlas"}}"#,
+            &["did you mean \"panel\""],
+        ),
+        (r#"{"mask": {"render_texture": "x"}}"#, &["mask", "\"x\""]),
+        (r#"{"clip": [0, 0, -1, 1]}"#, &["clip", "negative"]),
+        (r#"{"nine_slice": {"image": "art/dot.png", "insets": [5, 0, 5, 0]}}"#, &["insets", "8×4"]),
+        (r#"{"text": {"string": "a"}}"#, &["font_size"]),
+        (
+            r#"{"text": {"string": "a", "font_size": 9, "font": "art/dot.png"}}"#,
+            &["dot.png", "font"],
+        ),
+        (r#"{"polygon": {"points": [[0, 0], [9, 0], [1, 1], [0, 9]]}}"#, &["convex"]),
+        (r#"{"mesh": {"points": [[0, 0]], "triangles": [[0, 0, 1]]}}"#, &["vertex 1"]),
+        (r#"{"particles": {"life": [1, 2, 3]}}"#, &["life", "[mean, variance]"]),
+        (r#"{"particles": {"capacity": 1e9}}"#, &["capacity", "100000"]),
+        (r#"{"tile_layer": {"file": "art/map.tmx", "layer": 7}}"#, &["no layer 7"]),
+        (r#"{"actions": [{"fade_to": 0, "ease": "backout"}]}"#, &["\"back_out\""]),
+        (r#"{"actions": [{"fade_to": 0, "delay": 1}]}"#, &["`fade_to`", "`delay`"]),
+        (r#"{"actions": [{"delay": -1}]}"#, &["negative"]),
+        (r#"{"rect": {"size": [1e30, 1], "anchor": [1e30, 0]}}"#, &["too large"]),
         ("[]", &["an object"]),
     ] {
         let error = folder.load(with_root(root)).unwrap_err();
@@ -68,21 +90,23 @@ fn files_over_the_limits_are_refused_before_they_are_parsed() {
 #[test]
 fn a_damaged_file_never_panics_and_whatever_loads_can_be_saved() {
     let (folder, mut rng) = (Folder::new(), fastrand::Rng::with_seed(2));
-    let whole = include_bytes!("version-1.json");
-    for length in 0..whole.len() - 1 {
-        assert!(folder.load(&whole[..length]).is_err(), "{length} bytes loaded");
-    }
-    let mut loaded = 0;
-    for _ in 0..1500 {
-        let mut bytes = whole.to_vec();
-        bytes[rng.usize(..whole.len())] = *rng.choice(b"0199-e.,\"[]{}\\ \0\xff").unwrap();
-        match folder.load(bytes) {
-            Ok(file) => {
-                folder.load(folder.saved(&file)).unwrap();
-                loaded += 1;
-            }
-            Err(error) => assert_mentions(&error, &["scene.json"]),
+    for whole in [&include_bytes!("version-1.json")[..], include_bytes!("version-1-content.json")] {
+        for length in 0..whole.len() - 1 {
+            assert!(folder.load(&whole[..length]).is_err(), "{length} bytes loaded");
         }
+        let mut loaded = 0;
+        for _ in 0..1200 {
+            let mut bytes = whole.to_vec();
+            bytes[rng.usize(..whole.len())] = *rng.choice(b"0199-e.,\"[]{}\\ \0\xff").unwrap();
+            match folder.load(bytes) {
+                Ok(mut file) => {
+                    folder.load(folder.saved(&file)).unwrap();
+                    file.advance(3.0);
+                    loaded += 1;
+                }
+                Err(error) => assert_mentions(&error, &["scene.json"]),
+            }
+        }
+        assert!(loaded > 20);
     }
-    assert!(loaded > 20);
 }

@@ -1,66 +1,45 @@
 //! The flash, the sparks and the "+10" of a hit.
 
-use std::f32::consts::TAU;
-
-use hitofude::{Blend, Color, Error, Node, NodeId, Scene, Sprite, Vec2};
+use hitofude::glam::Vec4;
+use hitofude::motion::{Ease, delay, fade_out, move_by, remove, scale_to};
+use hitofude::{Blend, Color, Emitter, Error, Node, NodeId, Scene, Spread, Sprite, Vec2};
 use hitofude_assets::duel;
+use hitofude_shooter_sim::rules::HIT_POINTS;
 
-use super::art::{art, cells};
+use super::art::{art, lettering};
 
 const SECONDS: f32 = 0.7;
-const SPARKS: u8 = 10;
-
-struct Burst {
-    root: NodeId,
-    sparks: NodeId,
-    points: NodeId,
-    started: f64,
-}
+const GOLD: Color = Color::rgb(255, 196, 64);
 
 pub struct Bursts {
     parent: NodeId,
     glow: Sprite,
-    sparkle: Sprite,
-    plus_ten: [Sprite; 3],
-    live: Vec<Burst>,
+    sparks: Emitter,
 }
 
 impl Bursts {
     pub fn new(parent: NodeId) -> Result<Self, Error> {
-        let [zero, one, .., plus] = cells::<11>(duel::DIGITS)?;
-        let (glow, sparkle) = (art(duel::GLOW)?, art(duel::SPARKLE)?);
-        Ok(Self { parent, glow, sparkle, plus_ten: [plus, one, zero], live: Vec::new() })
+        let mut sparks = Emitter::default();
+        sparks.image = Some(art(duel::SPARKLE)?.image().clone());
+        (sparks.capacity, sparks.rate, sparks.duration) = (14, 1000.0, Some(0.05));
+        (sparks.life, sparks.speed) = (SECONDS.into(), Spread::new(170.0, 70.0));
+        (sparks.gravity, sparks.end_spin) = (Vec2::new(0.0, 260.0), Spread::new(0.0, 4.0));
+        (sparks.start_size, sparks.end_size) = (Spread::new(24.0, 6.0), Some(4.0.into()));
+        sparks.end_color = Vec4::ONE.into();
+        Ok(Self { parent, glow: art(duel::GLOW)?, sparks })
     }
 
-    pub fn start(&mut self, scene: &mut Scene, position: Vec2, color: Color, now: f64) {
-        let gold = Color::rgb(255, 196, 64);
+    pub fn start(&mut self, scene: &mut Scene, position: Vec2, color: Color) {
         let root = scene.add(self.parent, Node::group().with_position(position));
-        let sparks = scene.add(root, Node::group());
-        let flash = Node::sprite(self.glow.clone()).with_scale([2.0, 2.0]).with_tint(gold);
-        scene.add(sparks, flash.with_blend(Blend::Add));
-        for index in 0..SPARKS {
-            let (tint, reach) = if index % 2 == 0 { (gold, 60.0) } else { (color, 42.0) };
-            let offset = Vec2::from_angle(TAU * f32::from(index) / f32::from(SPARKS)) * reach;
-            scene.add(
-                sparks,
-                Node::sprite(self.sparkle.clone()).with_position(offset).with_tint(tint),
-            );
-        }
-        let points = scene.add(root, Node::group().with_scale([0.8, 0.8]).with_tint(gold));
-        for (sprite, x) in self.plus_ten.iter().zip([-22.0, 0.0, 21.0]) {
-            scene.add(points, Node::sprite(sprite.clone()).at(x, 0.0));
-        }
-        self.live.push(Burst { root, sparks, points, started: now });
-    }
-
-    pub fn show(&mut self, scene: &mut Scene, now: f64) {
-        self.live.retain(|burst| {
-            let age = ((now - burst.started) as f32 / SECONDS).max(0.0);
-            let spread = 1.0 - (1.0 - age).powi(3);
-            scene.node_mut(burst.root).set_opacity(2.0 - 2.0 * age);
-            scene.node_mut(burst.sparks).set_scale(Vec2::splat(0.3 + spread)).set_rotation(age);
-            scene.node_mut(burst.points).set_position([0.0, -20.0 - 50.0 * spread]);
-            age < 1.0 || !scene.remove(burst.root)
-        });
+        scene.run(root, delay(SECONDS).then(remove()));
+        let flash =
+            scene.add(root, Node::sprite(self.glow.clone()).with_tint(GOLD).with_blend(Blend::Add));
+        scene
+            .run(flash, scale_to(SECONDS, [2.6, 2.6]).ease(Ease::CubicOut).with(fade_out(SECONDS)));
+        self.sparks.seed += 1;
+        scene.add(root, Node::new(self.sparks.clone()).with_tint(color));
+        let points = lettering(format!("+{HIT_POINTS}"), 30.0).with_color(GOLD);
+        let points = scene.add(root, Node::new(points).at(0.0, -20.0));
+        scene.run(points, move_by(0.5, [0.0, -50.0]).ease(Ease::CubicOut).then(fade_out(0.2)));
     }
 }

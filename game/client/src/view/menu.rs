@@ -4,7 +4,7 @@ use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::duel;
 
 use super::SCREEN;
-use super::art::{art, cells};
+use super::art::frame;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -27,11 +27,10 @@ impl Menu {
     pub fn new(scene: &mut Scene, parent: NodeId) -> Result<Self, Error> {
         let veil = Node::rect(SCREEN, Color::rgba(10, 14, 44, 150)).with_position(SCREEN / 2.0);
         let root = scene.add(parent, veil.named("menu").with_visible(false));
-        let (panel, icons) = (art(duel::PANEL)?.with_size([80.0, 80.0]), cells::<3>(duel::ICONS)?);
+        let panel = Node::new(frame(duel::PANEL, [240.0, 52.0])?);
         let buttons = std::array::from_fn(|index| {
-            let button = Node::sprite(panel.clone()).at((index as f32 - 1.0) * 110.0, 0.0);
-            let button = scene.add(root, button);
-            scene.add(button, Node::sprite(icons[index].clone()));
+            let button = scene.add(root, panel.clone().at(0.0, (index as f32 - 1.0) * 68.0));
+            scene.add(button, Node::text(["Resume", "Start again", "Quit"][index], 22.0));
             button
         });
         Ok(Self { root, buttons, selected: 0, last_pointer: None })
@@ -54,11 +53,8 @@ impl Menu {
     /// The choice under the pointer, which is also selected if the pointer has moved.
     pub fn point_at(&mut self, scene: &Scene, pointer: Option<Vec2>) -> Option<Choice> {
         let moved = std::mem::replace(&mut self.last_pointer, pointer) != pointer;
-        let holds_pointer = |button: NodeId| {
-            let node = scene.node(button)?;
-            Some(node.drawable()?.bounds().contains(node.world_to_local(pointer?)?))
-        };
-        let index = self.buttons.iter().position(|&button| holds_pointer(button) == Some(true))?;
+        let is_button = |hit: NodeId| self.buttons.iter().position(|&button| button == hit);
+        let index = scene.pick_all(pointer?).find_map(is_button)?;
         if moved {
             self.selected = index;
         }
@@ -67,7 +63,7 @@ impl Menu {
 
     pub fn show(&self, scene: &mut Scene) {
         for (index, &button) in self.buttons.iter().enumerate() {
-            let (scale, opacity) = if index == self.selected { (1.15, 1.0) } else { (1.0, 0.65) };
+            let (scale, opacity) = if index == self.selected { (1.08, 1.0) } else { (1.0, 0.65) };
             scene.node_mut(button).set_scale([scale, scale]).set_opacity(opacity);
         }
     }

@@ -20,7 +20,7 @@ pub use self::menu::Choice;
 use self::menu::Menu;
 use self::presents::Presents;
 use self::santa::Puppet;
-use self::scenery::{Scenery, Snow};
+use self::scenery::Scenery;
 use crate::local_match::LocalMatch;
 
 /// The design resolution.
@@ -40,10 +40,9 @@ pub struct View {
     santas: [Puppet; 2],
     presents: Presents,
     bursts: Bursts,
-    snow: Snow,
     hud: Hud,
     crosshair: NodeId,
-    /// Steps so far. Every animation follows this, so pausing stops them all.
+    /// Steps so far. Poses and scenery follow this, so they stop with the match.
     steps: u64,
 }
 
@@ -61,8 +60,10 @@ impl View {
             ],
             presents: Presents::new(actors)?,
             bursts: Bursts::new(scene.add(root, Node::group().named("bursts")))?,
-            snow: Snow::new(scene, root)?,
-            hud: Hud::new(scene, root)?,
+            hud: {
+                scenery::add_snow(scene, root)?;
+                Hud::new(scene, root)?
+            },
             crosshair: scene.add(root, Node::sprite(art(duel::CROSSHAIR)?).named("crosshair")),
             menu: Menu::new(scene, root)?,
             steps: 0,
@@ -75,7 +76,7 @@ impl View {
         let now = self.seconds(1.0);
         for hit in hits {
             self.santas[hit.id.owner.other().index()].flinch(now);
-            self.bursts.start(scene, pixels(hit.position), team_color(hit.id.owner), now);
+            self.bursts.start(scene, pixels(hit.position), team_color(hit.id.owner));
         }
     }
 
@@ -92,9 +93,7 @@ impl View {
         }
         self.scenery.show(scene, positions[0].y / SCREEN.y, now);
         self.presents.show(scene, &game.duel, fraction);
-        self.bursts.show(scene, now);
-        self.snow.show(scene, now);
-        self.hud.show(scene, &game.duel, fraction);
+        self.hud.show(scene, game, fraction);
         self.menu.show(scene);
         scene
             .node_mut(self.crosshair)

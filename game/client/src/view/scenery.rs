@@ -1,7 +1,8 @@
 //! The winter night behind the duel, and the snow in front of it.
 
 use fastrand::Rng;
-use hitofude::{Blend, Color, Error, Node, NodeId, Scene, Sprite, Vec2};
+use hitofude::glam::Vec4;
+use hitofude::{Blend, Color, Emitter, Error, Node, NodeId, Scene, Spread, Sprite, Vec2};
 use hitofude_assets::duel;
 
 use super::{SCREEN, art, wave};
@@ -111,28 +112,15 @@ fn range(scene: &mut Scene, parent: NodeId, name: &str, picture: &Sprite, bottom
     group
 }
 
-pub struct Snow {
-    flakes: Vec<(NodeId, Drift)>,
-}
-
-impl Snow {
-    pub fn new(scene: &mut Scene, parent: NodeId) -> Result<Self, Error> {
-        let (mut rng, disc) = (Rng::with_seed(25), art(duel::DISC)?);
-        let group = scene.add(parent, Node::group().named("snow").with_opacity(0.85));
-        let mut flake = || {
-            let nearness = rng.f32().powi(2);
-            let sprite = disc.clone().with_size(Vec2::splat(2.5 + 4.5 * nearness));
-            let start = Vec2::new(rng.f32(), rng.f32()) * (SCREEN + 40.0);
-            let velocity = Vec2::new(-6.0 - 12.0 * rng.f32(), 24.0) * (1.0 + 2.0 * nearness);
-            (scene.add(group, Node::sprite(sprite)), Drift { start, velocity, margin: 20.0 })
-        };
-        Ok(Self { flakes: (0..260).map(|_| flake()).collect() })
-    }
-
-    pub fn show(&self, scene: &mut Scene, now: f64) {
-        for (flake, drift) in &self.flakes {
-            let flutter = 8.0 * wave(now + f64::from(drift.start.x), 0.3);
-            scene.node_mut(*flake).set_position(drift.at(now) + Vec2::X * flutter);
-        }
-    }
+/// Snow that is already falling over the whole screen.
+pub fn add_snow(scene: &mut Scene, parent: NodeId) -> Result<(), Error> {
+    let mut snow = Emitter::default();
+    snow.image = Some(art(duel::DISC)?.image().clone());
+    (snow.rate, snow.life, snow.area) = (22.0, 16.0.into(), Vec2::new(SCREEN.x * 0.65, 0.0));
+    (snow.angle, snow.speed) = (Spread::new(1.85, 0.2), Spread::new(56.0, 18.0));
+    (snow.start_size, snow.start_color) = (Spread::new(4.5, 2.0), Vec4::ONE.with_w(0.85).into());
+    snow.end_color = snow.start_color;
+    scene.add(parent, Node::new(snow).named("snow").at(SCREEN.x * 0.6, -10.0));
+    scene.advance(16.0);
+    Ok(())
 }

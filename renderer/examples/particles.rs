@@ -1,0 +1,26 @@
+//! A fountain that follows the pointer, and a vortex in radius mode.
+
+use hitofude::glam::Vec4;
+use hitofude::window::Window;
+use hitofude::{Emitter, Node, Orbit, Scene, Spread, Vec2};
+
+fn main() -> Result<(), hitofude::RenderError> {
+    let mut scene = Scene::new();
+    let root = scene.root();
+    let mut sparks = Emitter::default();
+    (sparks.additive, sparks.rate, sparks.life) = (true, 300.0, Spread::new(1.5, 0.4));
+    (sparks.angle, sparks.speed) = (Spread::new(-1.57, 0.3), Spread::new(300.0, 60.0));
+    (sparks.gravity, sparks.start_color) =
+        (Vec2::new(0.0, 320.0), Vec4::new(1.0, 0.5, 0.1, 1.0).into());
+    let fountain = scene.add(root, Node::new(sparks.clone()).at(180.0, 300.0));
+
+    let mut inwards = Orbit::new(Spread::new(120.0, 15.0), 4.0);
+    inwards.end_radius = Some(0.0.into());
+    (sparks.orbit, sparks.start_color) = (Some(inwards), Vec4::new(0.2, 0.5, 1.0, 1.0).into());
+    scene.add(root, Node::new(sparks).at(460.0, 180.0));
+    Window::new("Particles", [640, 360]).run(scene, |stage| {
+        if let Some(pointer) = stage.input.pointer() {
+            stage.scene.node_mut(fountain).set_position(pointer);
+        }
+    })
+}

@@ -1,0 +1,136 @@
+//! Materials, blendings and render textures, and the splits that they are charged with.
+
+use hitofude::{Blend, Color, Material, Node, NodeId, Rect, Scene, SplitReason, Sprite};
+
+use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, painted, pattern};
+
+fn splits(canvas: &Canvas) -> Vec<(NodeId, SplitReason)> {
+    let splits: Vec<_> =
+        canvas.renderer.splits().iter().map(|split| (split.node, split.reason)).collect();
+    assert_eq!(canvas.stats.draw_calls, splits.len() as u64 + 1);
+    splits
+}
+
+fn pixel(x: u8, color: Color) -> Node {
+    Node::rect([1.0, 1.0], color).at(f32::from(x) + 0.5, 0.5)
+}
+
+#[test]
+fn multiply_and_screen_split_the_draw_only_where_the_blending_changes() {
+    let mut canvas = Canvas::new(4, 1);
+    canvas.add(Node::rect([9.0, 9.0], Color::rgb(200, 100, 0)));
+    let grey = Color::rgb(128, 128, 128);
+    let multiply = canvas.add(pixel(0, grey).with_blend(Blend::Multiply));
+    canvas.add(pixel(1, Color::BLACK.with_alpha(128)).with_blend(Blend::Multiply));
+    let screen = canvas.add(pixel(2, grey).with_blend(Blend::Screen));
+    canvas.add(pixel(3, BLUE));
+    let expected =
+        [Color::rgb(100, 50, 0), Color::rgb(100, 50, 0), Color::rgb(228, 178, 128), BLUE];
+    assert_same(&canvas.draw(), &painted([4, 1], |x, _| expected[x as usize]), 1);
+    assert_eq!(splits(&canvas), [multiply, screen, screen].map(|node| (node, SplitReason::Blend)));
+}
+
+#[test]
+fn equal_materials_share_a_draw_and_parameters_change_without_vertices() {
+    let mut canvas = Canvas::new(3, 1);
+    // It declares names that the engine's own shader has too.
+    let paint = Material::new(
+        "paint",
+        "fn shade(view: f32) -> f32 { return view; }
+        fn material(in: Fragment) -> vec4f { return (parameters.color + vec4f(parameters.more, 0, 0)) * shade(parameters.gain); }",
+    );
+    let paint = paint.with("gain", 1.0).with("more", [0.0, 0.0]);
+    let nodes = [(0, RED), (1, RED), (2, GREEN)]
+        .map(|(x, color)| canvas.add(pixel(x, BLUE).with_material(paint.with("color", color))));
+    assert_same(&canvas.draw(), &painted([3, 1], |x, _| [RED, RED, GREEN][x as usize]), 0);
+    assert_eq!(splits(&canvas), [(nodes[2], SplitReason::Material)]);
+
+    canvas.scene.node_mut(nodes[2]).set_material(paint.with("color", RED).with("more", [0.0, 1.0]));
+    assert_pixel(&canvas.draw(), [2, 0], Color::rgb(255, 255, 0), 0);
+    assert_eq!((canvas.stats.quads_uploaded, canvas.stats.draw_calls), (0, 2));
+    canvas.scene.node_mut(nodes[2]).set_material(paint.with("color", RED));
+    assert_pixel(&canvas.draw(), [2, 0], RED, 0);
+    assert_eq!(splits(&canvas), []);
+    canvas.draw();
+    assert_eq!(canvas.stats.bytes_uploaded, 0);
+}
+
+#[test]
+fn a_material_samples_its_whole_sprite_sees_the_time_and_is_clipped() {
+    let mut canvas = Canvas::new(16, 4);
+    let source = |x, y| if x < 12 { Color::TRANSPARENT } else { pattern(x, y) };
+    let slide = "fn material(in: Fragment) -> vec4f { return sample(in, in.uv + vec2f(in.time, 0) / in.size) * in.tint; }";
+    let sprite = Sprite::from(image([16, 4], source)).with_anchor([0.0, 0.0]);
+    canvas.add(
+        Node::sprite(sprite)
+            .with_material(Material::new("slide", slide))
+            .with_clip(Rect::new(0.0, 0.0, 16.0, 3.0)),
+    );
+    canvas.scene.advance(11.0);
+    let expected =
+        |x, y| if (1..5).contains(&x) && y < 3 { pattern(x + 11, y) } else { Color::BLACK };
+    assert_same(&canvas.draw(), &painted([16, 4], expected), 1);
+}
+
+#[test]
+fn a_shader_that_does_not_compile_is_named_and_its_node_is_still_drawn() {
+    let mut canvas = Canvas::new(1, 1);
+    let broken =
+        Material::new("glow.wgsl", "fn material(in: Fragment) -> vec4f {\n    return colour;\n}");
+    canvas.add(pixel(0, GREEN).named("lamp").with_material(broken));
+    assert_pixel(&canvas.draw(), [0, 0], GREEN, 0);
+    let warning = canvas.scene.take_warnings()[0].to_string();
+    assert!(
+        ["/0/lamp", "glow.wgsl", "colour", "line 2"].iter().all(|part| warning.contains(part)),
+        "{warning}"
+    );
+}
+
+#[test]
+fn half_white_through_a_render_texture_and_faded_equals_drawing_it_directly() {
+    let veil = Node::rect([6.0, 6.0], Color::WHITE.with_alpha(128));
+    let mut inner = Scene::new();
+    inner.add(inner.root(), veil.clone().at(8.0, 8.0));
+    let [mut direct, mut through] = [(); 2].map(|()| Canvas::new(16, 16));
+    let texture = through.scene.add_render_texture("veil", [16, 16], inner).unwrap();
+    direct.add(veil.at(8.0, 8.0).with_opacity(0.5));
+    let sprite = through.add(Node::sprite(texture).at(8.0, 8.0).with_opacity(0.5));
+    for canvas in [&mut direct, &mut through] {
+        canvas.camera.set_background(Color::rgb(200, 40, 90));
+    }
+    assert_same(&through.draw(), &direct.draw(), 1);
+    assert_eq!(splits(&through), [(sprite, SplitReason::RenderTexture)]);
+
+    through.camera.set_background(Color::WHITE);
+    for scale in [0.3, 2.3] {
+        through.scene.node_mut(sprite).set_scale([scale, scale]).set_rotation(0.5);
+        assert_same(&through.draw(), &painted([16, 16], |_, _| Color::WHITE), 1);
+        assert_eq!(
+            (through.stats.draw_calls, through.stats.render_passes),
+            (1, 1),
+            "it has not changed"
+        );
+    }
+}
+
+#[test]
+fn a_render_texture_follows_its_scene_through_another_and_survives_a_new_renderer() {
+    let mut canvas = Canvas::new(5, 3);
+    let first = canvas.scene.add_render_texture("first", [2100, 3], Scene::new()).unwrap();
+    let mut relay = Scene::new();
+    relay.add(
+        relay.root(),
+        Node::sprite(Sprite::new(&first).with_anchor([0.0, 0.0])).at(-2038.0, 0.0),
+    );
+    let second = canvas.scene.add_render_texture("second", [5, 3], relay).unwrap();
+    canvas.add(Node::sprite(second).at(2.5, 1.5));
+    for shift in [0, 1, 1] {
+        let scene = &mut canvas.scene.render_texture_mut(&first).unwrap().scene;
+        let art = Sprite::from(image([9, 3], |x, y| pattern(x + shift, y))).with_anchor([0.0, 0.0]);
+        scene.node_mut(scene.root()).set_drawable(art).set_position([2038.0, 0.0]);
+        assert_same(&canvas.draw(), &painted([5, 3], |x, y| pattern(x + shift, y)), 0);
+    }
+    canvas.renderer = crate::canvas::renderer();
+    assert_same(&canvas.draw(), &painted([5, 3], |x, y| pattern(x + 1, y)), 0);
+    assert_eq!(canvas.stats.render_passes, 3);
+}

@@ -1,0 +1,136 @@
+//! Atlases, maps and previews from files. The formats' own details are tested with their parsers.
+
+use glam::{UVec2, Vec2};
+use hitofude_scene::{Atlas, Image, NineSlice, Picture, Rect, Scene, SceneFile, TileMap, raw};
+
+use crate::folder::{Folder, assert_mentions};
+
+fn reds(image: &Image) -> Vec<u8> {
+    let size = image.size();
+    (0..size.element_product())
+        .map(|at| raw::texel(image, UVec2::new(at % size.x, at / size.x))[0])
+        .collect()
+}
+
+/// A page of 2 × 3 texels whose reds count from 1.
+fn write_page(folder: &Folder, name: &str, alpha: u8) {
+    let texels = (1..=6).flat_map(|red| [red, 0, 0, alpha]).collect();
+    Picture::new([2, 3], texels).unwrap().save_png(folder.path(name)).unwrap();
+}
+
+fn json_atlas(frame: &str, image: &str, related: &str) -> String {
+    format!(
+        r#"{{"frames": {{"{frame}": {{"frame": {{"x": 0, "y": 0, "w": 3, "h": 2}}, "rotated": true, "trimmed": true,
+        "spriteSourceSize": {{"x": 1, "y": 0, "w": 3, "h": 2}}, "sourceSize": {{"w": 4, "h": 3}}, "pivot": {{"x": 0, "y": 1}}}}}},
+        "meta": {{"image": "{image}", "scale": "0.5", "related_multi_packs": [{related}]}}}}"#
+    )
+}
+
+#[test]
+fn a_turned_and_trimmed_frame_is_upright_and_whole() {
+    let folder = Folder::new();
+    write_page(&folder, "page.png", 255);
+    let clockwise = Atlas::load(folder.write("a.json", json_atlas("f", "page.png", ""))).unwrap();
+    let frame = clockwise.frame("f").unwrap();
+    assert_eq!(reds(&frame), [0, 2, 4, 6, 0, 1, 3, 5, 0, 0, 0, 0]);
+    assert_eq!((NineSlice::new(&frame, [9.0, 9.0]).anchor(), clockwise.scale()), (Vec2::Y, 0.5));
+    let counter = folder.write("b.atlas", "page.png\nf\nbounds: 0,0,3,2\nrotate: 90\n");
+    assert_eq!(reds(&Atlas::load(counter).unwrap().frame("f").unwrap()), [5, 3, 1, 6, 4, 2]);
+}
+
+#[test]
+fn a_premultiplied_page_is_not_multiplied_again() {
+    let folder = Folder::new();
+    write_page(&folder, "page.png", 128);
+    for (stated, expected) in [(true, [5, 6]), (false, [3, 3])] {
+        let path =
+            folder.write("a.atlas", format!("page.png\npma: {stated}\nf\nbounds: 0,2,2,1\n"));
+        assert_eq!(reds(&Atlas::load(path).unwrap().frame("f").unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_stale_page_name_is_guessed_with_a_warning_and_a_missing_page_is_named() {
+    let folder = Folder::new();
+    write_page(&folder, "page.png", 255);
+    write_page(&folder, "own.png", 255);
+    for (stated, found) in
+        [("PAGE.PNG", "page.png"), (r"C:\\art\\page.png", "page.png"), ("old.png", "own.png")]
+    {
+        let atlas = Atlas::load(folder.write("own.json", json_atlas("f", stated, ""))).unwrap();
+        // Some file systems ignore case themselves.
+        if !folder.path(stated).exists() {
+            assert_mentions(&atlas.warnings()[0], &["own.json", found]);
+        }
+    }
+    let error = Atlas::load(folder.write("lone.json", json_atlas("f", "old.png", ""))).unwrap_err();
+    assert_mentions(&error, &["lone.json", "old.png"]);
+}
+
+#[test]
+fn a_multipack_that_links_in_a_circle_loads_each_file_once() {
+    let folder = Folder::new();
+    write_page(&folder, "page.png", 255);
+    folder.write("b.json", json_atlas("ui/second.png", "page.png", r#""a.json""#));
+    let atlas = Atlas::load(
+        folder.write("a.json", json_atlas("first", "page.png", r#""b.json", "a.json""#)),
+    )
+    .unwrap();
+    assert_eq!(atlas.frames().map(Image::name).collect::<Vec<_>>(), ["first", "ui/second.png"]);
+    assert_mentions(
+        &atlas.frame("second").unwrap_err(),
+        &["a.json", "did you mean \"ui/second.png\""],
+    );
+}
+
+#[test]
+fn numbered_frames_are_an_animation_and_a_split_gives_insets() {
+    let atlas = Atlas::load(Folder::new().path("art/ui.atlas")).unwrap();
+    let walk = atlas.animation("walk").unwrap();
+    let names: Vec<_> = walk.frames().iter().map(|(sprite, _)| sprite.image().name()).collect();
+    assert_eq!(names, ["walk_1", "walk_2", "walk_10"]);
+    assert_eq!(
+        NineSlice::new(&atlas.frame("panel").unwrap(), [9.0, 9.0]).insets(),
+        [1.0, 0.0, 2.0, 1.0]
+    );
+}
+
+#[test]
+fn a_map_becomes_named_layers_and_lists_its_objects() {
+    let map = TileMap::load(Folder::new().path("art/map.tmx")).unwrap();
+    let mut scene = Scene::new();
+    scene.add_tile_map(scene.root(), &map);
+    let ground = scene.node(scene.find("0/ground").unwrap()).unwrap();
+    assert_eq!(
+        (ground.opacity(), ground.drawable().unwrap().bounds()),
+        (0.5, Rect::new(4.0, 0.0, 4.0, 4.0))
+    );
+    assert_eq!([scene.pick([1.0, 1.0]), scene.pick([5.0, 1.0])], [None, Some(ground.id())]);
+    let spawn = map.objects().next().unwrap();
+    assert_eq!(
+        (&*spawn.name, &*spawn.layer, spawn.position),
+        ("spawn", "marks", Vec2::new(11.0, 2.0))
+    );
+}
+
+#[test]
+fn every_kind_of_asset_has_a_preview_that_lists_its_files() {
+    let folder = Folder::new();
+    for (name, files) in
+        [("art/ui.atlas", 2), ("art/map.tmx", 2), ("art/font.otf", 1), ("art/dot.png", 1)]
+    {
+        let preview = SceneFile::preview(folder.path(name)).unwrap();
+        assert_eq!(preview.sources().len(), files, "{name}");
+        let size = preview.size;
+        let mut points =
+            (0..size.element_product()).map(|at| UVec2::new(at % size.x, at / size.x).as_vec2());
+        assert!(
+            points.any(|at| preview.scene.pick(preview.camera.screen_to_world(at)).is_some()),
+            "{name}"
+        );
+        assert_mentions(&SceneFile::load(folder.path(name)).unwrap_err(), &["not a scene file"]);
+    }
+    let error = SceneFile::preview(folder.write("sheet.png", b"CCZ!\0\0\0\x02\0\0\0\0\0\0\0\0"))
+        .unwrap_err();
+    assert_mentions(&error, &["sheet.png", "CCZ"]);
+}

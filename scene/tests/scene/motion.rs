@@ -1,0 +1,160 @@
+use glam::Vec2;
+use hitofude_scene::motion::{
+    Action, Animation, Ease, Follow, Property, Timeline, animate, delay, fade_out, move_by,
+    move_to, remove, rotate_by, scale_to, sequence, tint_to,
+};
+use hitofude_scene::{Camera, Color, Drawable, Image, Node, NodeId, Rect, Scene, Sprite};
+
+use crate::folder::{Folder, assert_mentions};
+
+fn running(action: Action) -> (Scene, NodeId) {
+    let mut scene = Scene::new();
+    let node = scene.add(scene.root(), Node::group().at(10.0, 0.0));
+    scene.run(node, action);
+    (scene, node)
+}
+
+#[test]
+fn actions_reach_the_same_state_at_any_frame_rate() {
+    let leap = move_by(0.3, [80.0, 0.0]).ease(Ease::BackOut).with(rotate_by(0.5, 1.0));
+    let rest = scale_to(0.4, [3.0, 1.0]).with(tint_to(0.4, Color::BLACK)).with(fade_out(0.8));
+    for frames in [1_u16, 7, 144] {
+        let (mut scene, id) =
+            running(leap.clone().repeat(2).then(delay(0.3)).then(rest.clone()).then(remove()));
+        (0..frames).for_each(|_| scene.advance(1.5 / f32::from(frames)));
+        let node = scene.node(id).unwrap();
+        let state = [node.position().x, node.rotation(), node.scale().x, node.opacity()];
+        assert!(
+            glam::Vec4::from(state).abs_diff_eq([170.0, 2.0, 2.0, 0.75].into(), 1e-4),
+            "{state:?}"
+        );
+        assert!(node.tint().to_array()[0].abs_diff(128) <= 1 && scene.has_actions(id));
+        scene.advance(0.61);
+        assert!(!scene.contains(id));
+    }
+}
+
+#[test]
+fn relative_moves_add_up_and_an_endless_sway_does_not_drift() {
+    let (mut scene, id) = running(
+        move_by(0.7, [0.0, 9.0]).then(move_by(0.7, [0.0, -9.0])).ease(Ease::SineInOut).repeat(500),
+    );
+    scene.run(id, move_by(1.0, [4.0, 0.0]));
+    (0..50_000).for_each(|_| scene.advance(1.0 / 60.0));
+    assert!(
+        scene.node(id).unwrap().position().abs_diff_eq(Vec2::new(14.0, 0.0), 1e-4)
+            && !scene.has_actions(id)
+    );
+}
+
+#[test]
+fn actions_that_take_no_time_never_hang() {
+    for action in
+        [sequence([]), delay(f32::NAN), delay(1e-30), move_to(0.0, [1.0, 1.0]).repeat(u32::MAX)]
+    {
+        let (mut scene, id) = running(action.forever().forever());
+        [1e30, f32::NAN, -1.0, 0.01].into_iter().for_each(|seconds| scene.advance(seconds));
+        assert!(scene.has_actions(id));
+        scene.stop_actions(id);
+        assert!(!scene.has_actions(id));
+    }
+}
+
+#[test]
+fn what_takes_no_time_happens_at_time_0_and_a_nine_slice_stays_one() {
+    let image = Image::from_rgba("panel", [3, 3], vec![255; 36]).unwrap();
+    let (mut scene, id) = running(fade_out(0.0).then(animate(&Animation::new([&image], 1.0))));
+    scene.node_mut(id).set_drawable(hitofude_scene::NineSlice::new(&image, [9.0, 9.0]));
+    scene.advance(0.0);
+    let node = scene.node(id).unwrap();
+    assert!(node.opacity() == 0.0 && matches!(node.drawable(), Some(Drawable::NineSlice(_))));
+}
+
+#[test]
+fn eases_have_their_usual_values() {
+    for (ease, time, expected) in [
+        (Ease::Step, 0.99, 0.0),
+        (Ease::QuadIn, 0.5, 0.25),
+        (Ease::CubicOut, 0.5, 0.875),
+        (Ease::SineInOut, 0.25, 0.1464),
+        (Ease::ExpoIn, 0.9, 0.4995),
+        (Ease::BackOut, 0.5, 1.0877),
+        (Ease::BounceOut, 0.5, 0.7656),
+        (Ease::BounceOut, 0.9, 0.9881),
+        (Ease::ElasticOut, 0.15, 1.3529),
+    ] {
+        assert!((ease.apply(time) - expected).abs() < 1e-3, "{ease:?} gives {}", ease.apply(time));
+        assert_eq!([ease.apply(-1.0), ease.apply(1.0)], [0.0, 1.0]);
+    }
+}
+
+#[test]
+fn an_animation_changes_the_picture_and_keeps_the_sprites_settings() {
+    let sheet = Image::from_rgba("sheet", [3, 1], vec![255; 12]).unwrap();
+    let frames = [0, 1, 2].map(|x| Sprite::new(&sheet).with_region(x, 0, 1, 1));
+    let (mut scene, id) = running(animate(&Animation::new(frames, 10.0)).forever());
+    scene.node_mut(id).set_drawable(Sprite::new(&sheet).with_flip(true, false));
+    for (seconds, x) in [(0.05, 0.0), (0.1, 1.0), (0.2, 0.0), (0.5, 2.0)] {
+        scene.advance(seconds);
+        let Some(Drawable::Sprite(sprite)) = scene.node(id).unwrap().drawable() else {
+            panic!("no sprite")
+        };
+        assert_eq!((sprite.region().min.x, sprite.flip()), (x, [true, false]));
+    }
+}
+
+#[test]
+fn a_timeline_holds_eases_jumps_and_loops() {
+    let (mut scene, id) = running(delay(0.0));
+    let keys = [
+        (1.0, 2.0, Ease::Linear),
+        (3.0, 8.0, Ease::Linear),
+        (2.0, 6.0, Ease::QuadIn),
+        (3.0, -1.0, Ease::Linear),
+    ];
+    let timeline = keys.into_iter().fold(Timeline::new(), |it, (time, angle, ease)| {
+        it.with_key(id, time, Property::Rotation(angle), ease)
+    });
+    scene.add_timeline("swing", timeline.clone().with_seconds(4.0).with_looping(true));
+    scene.play("swing").unwrap();
+    for (seconds, angle) in [(0.0, 2.0), (1.5, 3.0), (1.0, 7.0), (1.0, -1.0), (2.0, 3.0)] {
+        scene.advance(seconds);
+        assert_eq!(scene.node(id).unwrap().rotation(), angle);
+    }
+    scene.add_timeline("swing", timeline);
+    scene.play("swing").unwrap();
+    scene.advance(99.0);
+    assert!(scene.node(id).unwrap().rotation() == -1.0 && !scene.is_playing("swing"));
+    assert_mentions(&scene.play("swign").unwrap_err(), &["did you mean \"swing\""]);
+}
+
+#[test]
+fn a_files_timeline_plays_from_loading_and_its_camera_follows() {
+    let text = r#"{"version": 1, "size": [8, 8], "camera": {"follow": {"node": "hero"}},
+        "root": {"children": [{"name": "hero"}]}, "timelines": [{"name": "walk", "tracks": [
+        {"node": "hero", "keys": [{"time": 0, "position": [50, 0]}, {"time": 2, "position": [90, 0]}]}]}]}"#;
+    let mut file = Folder::new().load(text).unwrap();
+    assert_eq!(file.camera.center().x, 50.0);
+    file.advance(0.5);
+    assert_eq!(file.camera.center().x, 60.0);
+    assert_mentions(
+        &Folder::new().load(text.replacen("\"hero\"", "\"heor\"", 1)).unwrap_err(),
+        &["did you mean \"hero\""],
+    );
+}
+
+#[test]
+fn a_following_camera_lags_alike_at_any_rate_and_keeps_its_limits() {
+    let (mut scene, id) = running(delay(0.0));
+    scene.node_mut(id).set_position([160.0, 900.0]);
+    let follow = Follow::new(id)
+        .with_lag(0.5)
+        .with_dead_zone([20.0, 0.0])
+        .with_limits(Rect::new(0.0, 0.0, 999.0, 150.0));
+    for frames in [1_u8, 60] {
+        let mut camera = Camera::new([100.0, 100.0]);
+        camera.set_follow(follow);
+        (0..frames).for_each(|_| camera.advance(&scene, 0.5 / f32::from(frames)));
+        assert!(camera.center().abs_diff_eq(Vec2::new(113.21, 100.0), 0.01), "{}", camera.center());
+    }
+}

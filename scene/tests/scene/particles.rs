@@ -1,0 +1,89 @@
+use glam::Vec2;
+use hitofude_scene::{Drawable, Emitter, Node, NodeId, Orbit, Particles, Scene, Spread};
+
+fn started(change: impl FnOnce(&mut Emitter)) -> (Scene, NodeId) {
+    let (mut scene, mut emitter) = (Scene::new(), Emitter::default());
+    change(&mut emitter);
+    let node = scene.add(scene.root(), Node::new(emitter));
+    (scene, node)
+}
+
+fn swarm(scene: &Scene, node: NodeId) -> &Particles {
+    let Some(Drawable::Particles(particles)) = scene.node(node).unwrap().drawable() else {
+        panic!("no particles")
+    };
+    particles
+}
+
+#[test]
+fn the_seed_decides_the_particles() {
+    let [first, again, other] = [1, 1, 2].map(|seed| {
+        let (mut scene, node) = started(|emitter| emitter.seed = seed);
+        scene.advance(0.7);
+        scene.node(node).unwrap().drawable().unwrap().bounds()
+    });
+    assert!(first == again && first != other);
+}
+
+#[test]
+fn the_rate_capacity_and_duration_are_kept_at_any_frame_rate() {
+    for frames in [1_u8, 30, 240] {
+        let (mut scene, node) =
+            started(|it| (it.life, it.duration, it.capacity) = (3.0.into(), Some(2.0), 80));
+        for expected in [50, 80, 80, 30, 0] {
+            (0..frames).for_each(|_| scene.advance(0.995 / f32::from(frames)));
+            assert!(
+                swarm(&scene, node).count().abs_diff(expected) <= 1,
+                "{}",
+                swarm(&scene, node).count()
+            );
+        }
+        assert!(swarm(&scene, node).is_finished());
+        scene.node_mut(node).set_emitting(true);
+        scene.advance(0.19);
+        scene.node_mut(node).set_emitting(false);
+        scene.advance(1.0);
+        assert_eq!(swarm(&scene, node).count(), 10);
+    }
+}
+
+#[test]
+fn a_parallax_shift_leaves_no_trail() {
+    let [still, panned] = [0.0, 50.0].map(|speed| {
+        let (mut scene, node) = started(|_| {});
+        scene.node_mut(node).set_parallax([0.0, 0.0]);
+        for frame in 0..30_u8 {
+            hitofude_scene::raw::tables_mut(&mut scene)
+                .apply_parallax(Vec2::X * speed * f32::from(frame));
+            scene.advance(0.02);
+        }
+        scene.node(node).unwrap().drawable().unwrap().bounds()
+    });
+    assert_eq!(still, panned);
+}
+
+#[test]
+fn an_orbit_turns_clockwise_while_its_radius_changes() {
+    let (mut scene, node) = started(|it| {
+        let mut orbit = Orbit::new(100.0, std::f32::consts::FRAC_PI_2);
+        orbit.end_radius = Some(0.0.into());
+        (it.orbit, it.capacity, it.angle, it.life) = (Some(orbit), 1, 0.0.into(), 4.0.into());
+    });
+    scene.advance(1.0);
+    let center = scene.node(node).unwrap().drawable().unwrap().bounds().center();
+    assert!(center.abs_diff_eq(Vec2::new(0.0, 75.0), 0.01), "{center}");
+}
+
+#[test]
+fn extreme_settings_and_times_neither_hang_nor_overflow() {
+    for value in [0.0, -1.0, 1e-30, 1e30] {
+        let (mut scene, node) = started(|it| {
+            (it.rate, it.gravity, it.life) = (value, Vec2::splat(value), Spread::new(value, value));
+            (it.speed, it.radial, it.start_size, it.start_spin) =
+                (value.into(), value.into(), value.into(), value.into());
+        });
+        [0.01, 1e9, 1e30].into_iter().for_each(|seconds| scene.advance(seconds));
+        assert!(scene.node(node).unwrap().drawable().unwrap().bounds().size().is_finite());
+        assert!(swarm(&scene, node).count() <= 1000);
+    }
+}
