@@ -49,7 +49,7 @@ fn panning_over_a_million_sprites_touches_only_those_in_view() {
 #[test]
 fn motion_alone_never_uploads_vertices() {
     for (name, quads) in
-        [("battle", 600), ("bunnies", 100_000), ("rigs-all", 100_000), ("y-sort", 10_000)]
+        [("battle", 480 + 120 * 9), ("bunnies", 100_000), ("rigs-all", 100_000), ("y-sort", 10_000)]
     {
         for frame in frames(name, 10) {
             assert_eq!((frame.quads_uploaded, frame.quads_drawn + frame.quads_culled), (0, quads));

@@ -1,8 +1,9 @@
 //! A role-playing battle screen's shape: 2,000 nodes, 8 deep. Half have nothing drawable below and
-//! an eighth are identities. 600 sprites, 60 of them additive, interleave 6 textures. 100 nodes move.
+//! an eighth are identities. 600 sprites interleave 6 textures; 120 are nine-slices and 60 are
+//! additive. 100 nodes move.
 
 use fastrand::Rng;
-use hitofude::{Blend, Node, NodeId, Scene, Vec2};
+use hitofude::{Blend, NineSlice, Node, NodeId, Scene, Vec2};
 
 use super::{Running, SCREEN, images, point, spread, sprite};
 
@@ -40,10 +41,13 @@ pub(super) fn battle() -> Running {
             groups.get(index).copied().unwrap_or_else(|| pick(&mut rng, &groups, DEPTH - 1));
         let position = point(&mut rng, SCREEN - 400.0) + 200.0;
         let blend = if index % 10 == 0 { Blend::Add } else { Blend::Normal };
-        placed.push((
-            scene.add(parent, sprite(&images[index % images.len()], position).with_blend(blend)),
-            position,
-        ));
+        let image = &images[index % images.len()];
+        let node = match index % 5 {
+            1 => Node::new(NineSlice::new(image, [4.0, 4.0]).with_insets([1.0; 4]))
+                .with_position(position),
+            _ => sprite(image, position).with_blend(blend),
+        };
+        placed.push((scene.add(parent, node), position));
     }
     for _ in 0..LAYOUT_NODES {
         let (parent, depth) = pick(&mut rng, &groups, DEPTH - 1);

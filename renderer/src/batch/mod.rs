@@ -10,6 +10,7 @@ mod clips;
 mod cull;
 mod extents;
 mod geometry;
+mod judge;
 mod late;
 pub(crate) mod layout;
 mod mirrored;
@@ -18,6 +19,7 @@ mod palette;
 mod quads;
 mod reorder;
 mod settle;
+mod sight;
 mod space;
 mod styles;
 mod triangles;
@@ -27,12 +29,13 @@ mod write;
 use glam::Vec2;
 use hitofude_scene::raw::{Flags, NodeIndex, Tables};
 
-pub(crate) use self::cull::{DrawList, Sight};
+pub(crate) use self::cull::DrawList;
 pub(crate) use self::geometry::Images;
 pub(crate) use self::late::Viewing;
 use self::layout::{Basis, ClipIndex, GpuClip, QuadId, Slots};
 pub(crate) use self::mirrored::Mirrored;
 pub(crate) use self::quads::QuadSink;
+pub(crate) use self::sight::Sight;
 
 /// What the batch remembers about a node, besides its palette entry.
 #[derive(Clone, Copy, Debug)]

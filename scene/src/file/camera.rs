@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::schema::CullingName;
 use super::values::{Angle, Area, Number, Object, Pair, Seconds, unless};
-use super::{Fault, motion};
+use super::{Fault, timelines};
 use crate::motion::Follow;
 use crate::{Camera, Scene};
 
@@ -30,7 +30,7 @@ impl CameraKeys {
         camera.set_culling(CullingName::read(self.culling));
         check(camera)?;
         if let Some(Object(keys)) = self.follow {
-            let node = motion::find(scene, &keys.node)
+            let node = timelines::find(scene, &keys.node)
                 .map_err(|cause| Fault::new("camera.follow", cause))?;
             let follow = Follow::new(node).with_lag(keys.lag.map_or(0.0, Into::into));
             let follow = follow.with_dead_zone(keys.dead_zone.map_or(Vec2::ZERO, Vec2::from));
@@ -47,7 +47,7 @@ impl CameraKeys {
         check(camera)?;
         let follow = camera.follow().and_then(|follow| {
             Some(FollowKeys {
-                node: motion::path(scene, follow.node)?,
+                node: timelines::path(scene, follow.node)?,
                 lag: unless(follow.lag, 0.0).map(Into::into),
                 dead_zone: unless(follow.dead_zone, Vec2::ZERO).map(Into::into),
                 limits: follow.limits.map(Into::into),

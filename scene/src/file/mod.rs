@@ -3,6 +3,7 @@
 #[macro_use]
 mod schema;
 
+mod actions;
 mod camera;
 mod drawables;
 mod emitters;
@@ -10,12 +11,12 @@ mod layout;
 mod load;
 mod materials;
 mod meshes;
-mod motion;
 mod preview;
 mod save;
 mod sources;
 mod text;
 mod texts;
+mod timelines;
 mod values;
 
 use std::path::{Path, PathBuf};

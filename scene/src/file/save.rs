@@ -5,14 +5,15 @@ use std::path::Path;
 
 use glam::{UVec2, Vec2};
 
+use super::actions::ActionKeys;
 use super::camera::CameraKeys;
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys};
 use super::emitters::EmitterKeys;
 use super::materials::MaterialKeys;
-use super::motion::{ActionKeys, TimelineKeys};
 use super::schema::{self, BlendName, FileKeys, NodeKeys};
 use super::sources::Catalogue;
 use super::texts::TextKeys;
+use super::timelines::TimelineKeys;
 use super::values::{Angle, Hex, List, Number, Whole, unless, unless_empty};
 use super::{Fault, Refusal, SceneFile, VERSION, layout, meshes};
 use crate::motion::Action;

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::actions::ActionKeys;
 use super::camera::CameraKeys;
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys, TileMapKeys};
 use super::emitters::EmitterKeys;
 use super::materials::MaterialKeys;
 use super::meshes::{LineKeys, MeshKeys, PolygonKeys};
-use super::motion::{ActionKeys, TimelineKeys};
 use super::texts::TextKeys;
+use super::timelines::TimelineKeys;
 use super::values::{Angle, Area, Hex, List, Number, Object, Pair, Whole};
 use crate::{Align, Blend, Culling, Filter, limits};
 

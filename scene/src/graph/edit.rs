@@ -8,7 +8,7 @@ use super::NodeId;
 use super::extras::Extras;
 use super::node::stored_name;
 use super::tables::{Flags, NodeIndex, Tables};
-use crate::{Blend, Color, Drawable, Image, Material, Rect, Sprite};
+use crate::{Blend, Color, Material, Rect, Sprite};
 
 /// A node to edit, from [`Scene::node_mut`](crate::Scene::node_mut).
 ///
@@ -159,85 +159,6 @@ impl NodeMut<'_> {
         self
     }
 
-    /// Replaces what the node shows.
-    pub fn set_drawable(&mut self, drawable: impl Into<Drawable>) -> &mut Self {
-        let drawable = drawable.into();
-        if let Some(node) = self.accept("drawable's size or", "setting", drawable.is_finite()) {
-            self.replace_drawable(node, Some(drawable));
-        }
-        self
-    }
-
-    /// Shows `image`. A sprite, a nine-slice or a mesh keeps its other settings; any other node becomes a plain
-    /// sprite.
-    pub fn set_image(&mut self, image: &Image) -> &mut Self {
-        match self.drawable() {
-            Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.clone().with_image(image)),
-            Some(Drawable::Mesh(mesh)) => self.set_drawable(mesh.clone().with_image(image)),
-            Some(Drawable::NineSlice(panel)) => self.set_drawable(panel.clone().with_image(image)),
-            _ => self.set_drawable(Sprite::new(image)),
-        }
-    }
-
-    /// Sets the string of a text, which keeps its other settings. Other nodes are left alone.
-    pub fn set_string(&mut self, string: &str) -> &mut Self {
-        match self.drawable() {
-            Some(Drawable::Text(text)) if text.string() != string => {
-                self.set_drawable(text.clone().with_string(string))
-            }
-            _ => self,
-        }
-    }
-
-    /// Sets the size of a sprite, a rectangle or a nine-slice. Other nodes are left alone.
-    pub fn set_size(&mut self, size: impl Into<Vec2>) -> &mut Self {
-        match self.drawable() {
-            Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.clone().with_size(size)),
-            Some(Drawable::Rectangle(rectangle)) => {
-                self.set_drawable(rectangle.clone().with_size(size))
-            }
-            Some(Drawable::NineSlice(panel)) => self.set_drawable(panel.clone().with_size(size)),
-            _ => self,
-        }
-    }
-
-    /// Stops an emitter, whose particles then live out their time, or starts its duration again.
-    /// Other nodes are left alone.
-    pub fn set_emitting(&mut self, emitting: bool) -> &mut Self {
-        if let Some(node) = self.live()
-            && let Some(Drawable::Particles(particles)) = &mut self.tables.drawables[node.row()]
-        {
-            particles.set_emitting(emitting);
-        }
-        self
-    }
-
-    /// Makes the node show nothing itself. Its children stay.
-    pub fn clear_drawable(&mut self) -> &mut Self {
-        if let Some(node) = self.live() {
-            self.replace_drawable(node, None);
-        }
-        self
-    }
-
-    /// Takes the image and the region of an animation's frame.
-    pub(crate) fn show_frame(&mut self, frame: &Sprite) {
-        let mut sprite = match self.drawable() {
-            Some(Drawable::Sprite(sprite)) => sprite.clone().with_image(frame.image()),
-            Some(Drawable::NineSlice(_) | Drawable::Mesh(_)) if frame.region.is_none() => {
-                self.set_image(frame.image());
-                return;
-            }
-            _ => frame.clone(),
-        };
-        sprite.region = frame.region;
-        self.set_drawable(sprite);
-    }
-
-    fn drawable(&self) -> Option<&Drawable> {
-        self.tables.drawables[self.live()?.row()].as_ref()
-    }
-
     fn edit_extras(
         &mut self,
         property: &str,
@@ -281,24 +202,16 @@ impl NodeMut<'_> {
         self
     }
 
-    fn replace_drawable(&mut self, node: NodeIndex, drawable: Option<Drawable>) {
-        if self.tables.drawables[node.row()] != drawable {
-            self.tables.store_drawable(node, drawable);
-            self.tables.mark(node, Flags::REDRAWN);
-            self.tables.refresh_shown(node);
-        }
-    }
-
     /// The node's row, unless the handle is stale.
     #[inline]
-    fn live(&self) -> Option<NodeIndex> {
+    pub(super) fn live(&self) -> Option<NodeIndex> {
         let head = self.tables.heads.get(self.id.index.row())?;
         (head.generation == self.id.generation).then_some(self.id.index)
     }
 
     /// The node's row, unless the handle is stale or the value must be refused.
     #[inline]
-    fn accept(
+    pub(super) fn accept(
         &mut self,
         property: &str,
         value: impl fmt::Display,

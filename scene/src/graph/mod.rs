@@ -1,5 +1,6 @@
 //! The node tree. Nothing here recurses, so a tree may be any depth.
 
+mod content;
 mod copy;
 mod edit;
 pub(crate) mod extras;
