@@ -36,12 +36,14 @@ pub(super) fn compose(material: &Material) -> Result<String, String> {
     if material.parameters().len() > 0 {
         wgsl += "@group(1) @binding(0) var<uniform> parameters: hitofude_Parameters;\nstruct hitofude_Parameters {\n";
         for (name, value) in material.parameters() {
-            let kind = match value {
-                Parameter::Number(_) => "f32",
-                Parameter::Vec2(_) => "vec2f",
-                _ => "vec4f",
+            // Spelt-out padding, because `@align` does not reach OpenGL's uniform blocks.
+            let (kind, padding) = match value {
+                Parameter::Number(_) => ("f32", 3),
+                Parameter::Vec2(_) => ("vec2f", 2),
+                _ => ("vec4f", 0),
             };
-            _ = writeln!(wgsl, "    @align(16) {name}: {kind},");
+            _ = writeln!(wgsl, "    {name}: {kind},");
+            (0..padding).for_each(|slot| _ = writeln!(wgsl, "    {PREFIX}{slot}_{name}: f32,"));
         }
         wgsl += "}\n";
     }
