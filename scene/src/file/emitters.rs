@@ -202,11 +202,7 @@ settings! {
 
 impl EmitterKeys {
     pub fn read(mut self, library: &mut Library<'_>) -> Result<Particles, Refusal> {
-        if let Some(Whole(count)) =
-            self.capacity.filter(|count| count.0.cast_unsigned() > limits::PARTICLES)
-        {
-            return Err(format!("`capacity` {count} is not from 0 to {}", limits::PARTICLES).into());
-        }
+        self.check()?;
         let mut emitter =
             self.file.as_ref().map(|file| library.emitter(file)).transpose()?.unwrap_or_default();
         emitter.image = library.optional_image(self.take_source())?.or(emitter.image);
@@ -229,6 +225,33 @@ impl EmitterKeys {
         };
         keys.record(emitter, &base);
         keys.emitting = particles.is_stopped().then_some(false);
-        Ok(keys)
+        keys.check().map(|()| keys)
+    }
+
+    /// Refuses values that would silently show nothing or only white, for loading and saving alike.
+    fn check(&self) -> Result<(), Refusal> {
+        if let Some(Whole(count)) =
+            self.capacity.filter(|count| count.0.cast_unsigned() > limits::PARTICLES)
+        {
+            return Err(format!("`capacity` {count} is not from 0 to {}", limits::PARTICLES).into());
+        }
+        let life = self.life.as_ref().map(|life| match &life.0 {
+            Several::One(mean) => *mean,
+            Several::Many(pair) => pair[0],
+        });
+        for (key, value) in [("rate", self.rate), ("life", life)] {
+            if let Some(Number(value)) = value.filter(|value| value.0 < 0.0) {
+                return Err(format!("`{key}` {value} is negative").into());
+            }
+        }
+        for (key, color) in [("start_color", &self.start_color), ("end_color", &self.end_color)] {
+            if let Some(Channels::Numbers(List(numbers))) = color
+                && let Some(Number(number)) =
+                    numbers.iter().find(|number| !(0.0..=1.0).contains(&number.0))
+            {
+                return Err(format!("`{key}` has {number}; its numbers are from 0 to 1").into());
+            }
+        }
+        Ok(())
     }
 }

@@ -44,6 +44,8 @@ fn a_bad_node_is_named_with_its_fault() {
         (r#"{"polygon": {"points": [[0, 0], [9, 0], [1, 1], [0, 9]]}}"#, &["convex"]),
         (r#"{"mesh": {"points": [[0, 0]], "triangles": [[0, 0, 1]]}}"#, &["vertex 1"]),
         (r#"{"particles": {"life": [1, 2, 3]}}"#, &["life", "[mean, variance]"]),
+        (r#"{"particles": {"rate": -5}}"#, &["`rate` -5"]),
+        (r#"{"particles": {"start_color": [255, 128, 0, 1]}}"#, &["255", "from 0 to 1"]),
         (r#"{"particles": {"capacity": 1e9}}"#, &["capacity", "100000"]),
         (r#"{"tile_layer": {"file": "art/map.tmx", "layer": 7}}"#, &["no layer 7"]),
         (r#"{"actions": [{"fade_to": 0, "ease": "backout"}]}"#, &["\"back_out\""]),
