@@ -12,9 +12,6 @@ use crate::motion::Animation;
 use crate::reader::{self, Reader, needed_by};
 use crate::{Color, Error, Image};
 
-/// How long a frame is shown in an animation if its atlas does not say.
-const FRAME_SECONDS: f32 = 0.1;
-
 /// The most files in one multipack.
 const MAX_FILES: usize = 1024;
 
@@ -165,7 +162,7 @@ impl Atlas {
             }
             for frame in &file.frames {
                 let image = cut_out(frame, &pages[frame.page], &index, path, reader)?;
-                frames.push((image, frame.seconds.unwrap_or(FRAME_SECONDS)));
+                frames.push((image, frame.seconds.unwrap_or(Animation::FRAME_SECONDS)));
             }
         }
         let (name, scale) = (path.display().to_string(), files[0].1.scale);

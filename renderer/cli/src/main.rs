@@ -97,10 +97,14 @@ fn say(message: impl std::fmt::Display) {
     _ = writeln!(std::io::stderr(), "hitofude: {message}");
 }
 
+fn say_warnings(file: &SceneFile) {
+    file.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
+}
+
 /// Loads a file, prints its warnings, and plays it for `seconds` as a game would.
 fn open(path: &Path, seconds: f64) -> Result<SceneFile, hitofude::Error> {
     let mut file = SceneFile::preview(path)?;
-    file.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    say_warnings(&file);
     let steps = (seconds * STEPS_A_SECOND).ceil();
     for step in 0..=steps as u32 {
         // Each step aims at its own end, so that rounding does not add up.

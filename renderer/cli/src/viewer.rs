@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use hitofude::window::{App, KeyCode, MouseButton, Stage, Window};
 use hitofude::{Camera, Color, Node, Rect, Rectangle, Renderer, Scene, SceneFile, Text, Vec2};
 
-use crate::{Outcome, checked, open, say};
+use crate::{Outcome, checked, open, say, say_warnings};
 
 /// Steps between looks at the files, and between tries while loading fails. A failed load does not
 /// tell which files it still lacks, so it is simply tried again.
@@ -95,7 +95,7 @@ impl Viewer {
         self.watched = watched;
         match loaded {
             Ok(file) => {
-                file.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
+                say_warnings(&file);
                 self.watched.retain(|(path, _)| file.sources().contains(path));
                 self.home = fitted(&file, stage.screen_size());
                 let before = std::mem::replace(&mut stage.camera, self.home.clone());

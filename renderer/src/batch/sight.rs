@@ -34,16 +34,21 @@ impl Sight {
 
     #[inline]
     pub(super) fn misses(&self, world: Rect) -> bool {
-        (world.max.cmplt(self.bounds.min) | world.min.cmpgt(self.bounds.max)).any()
+        are_apart(world, self.bounds)
     }
 
     /// Whether no pixel can show any of `world`, even if it is submitted.
     pub(super) fn hides(&self, world: Rect) -> bool {
-        (world.max.cmplt(self.seen.min) | world.min.cmpgt(self.seen.max)).any()
+        are_apart(world, self.seen)
     }
 
     #[inline]
     pub(super) fn is_near(&self, world: Rect) -> bool {
         (world.min.cmpge(self.near.min) & world.max.cmple(self.near.max)).all()
     }
+}
+
+#[inline]
+fn are_apart(a: Rect, b: Rect) -> bool {
+    (a.max.cmplt(b.min) | a.min.cmpgt(b.max)).any()
 }

@@ -49,7 +49,6 @@ impl Batch {
         if tables.flags(node).intersects(Flags::COMPOUND | Flags::STYLED)
             || self.nodes[node.row()].listed
         {
-            self.nodes[node.row()].listed = true;
             self.restyle(tables, node);
             self.baker.animated.remove(&node);
             if self.late.defer(tables, node) {

@@ -93,7 +93,7 @@ impl Sprite {
             Some([x, y, width, height]) => {
                 Rect::new(x.into(), y.into(), width.into(), height.into())
             }
-            None => Rect { min: Vec2::ZERO, max: self.image.size().as_vec2() },
+            None => self.image.area(),
         }
     }
 

@@ -35,9 +35,6 @@ keys! {
 
 image_keys! { FrameKeys { region: Region, seconds: Seconds } }
 
-/// How long a frame lasts if neither it nor its action says.
-const FRAME_SECONDS: f32 = 0.1;
-
 impl ActionKeys {
     /// It recurses as deep as the file's brackets, on a stack made for that.
     pub fn read(self, library: &mut Library<'_>) -> Result<Action, Refusal> {
@@ -159,7 +156,7 @@ fn read_frames(
 ) -> Result<Animation, Refusal> {
     let frames = frames.into_iter().map(|Object(mut keys)| {
         let sprite = read_region(&library.image(keys.take_source())?, keys.region)?;
-        Ok((sprite, keys.seconds.map(f32::from).or(seconds).unwrap_or(FRAME_SECONDS)))
+        Ok((sprite, keys.seconds.map(f32::from).or(seconds).unwrap_or(Animation::FRAME_SECONDS)))
     });
     Ok(Animation::timed(frames.collect::<Result<Vec<_>, Refusal>>()?))
 }

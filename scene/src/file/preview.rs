@@ -7,6 +7,7 @@ use hitofude_formats::Kind;
 
 use super::{SceneFile, load};
 use crate::reader::Reader;
+use crate::text::is_blank;
 use crate::{
     Atlas, Color, Culling, Drawable, Emitter, Error, Font, Image, Node, Rect, Scene, Sprite, Text,
     TileMap,
@@ -88,7 +89,7 @@ fn frames(atlas: &Atlas) -> SceneFile {
 fn glyphs(font: &Font) -> SceneFile {
     let size = font.native_size().unwrap_or(28.0);
     let mut characters = font.characters();
-    characters.retain(|character| !character.is_whitespace() && !character.is_control());
+    characters.retain(|&character| !is_blank(character));
     characters.truncate(MAX_GLYPHS);
     let a_row = (2.0 * characters.len() as f32).sqrt().max(8.0) as usize;
     let rows = characters

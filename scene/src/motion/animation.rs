@@ -11,6 +11,9 @@ use crate::Sprite;
 pub struct Animation(Arc<[(Sprite, f32)]>);
 
 impl Animation {
+    /// How long a frame lasts if the atlas or scene file that lists it does not say.
+    pub(crate) const FRAME_SECONDS: f32 = 0.1;
+
     /// Images, or sprites with regions, at a steady rate.
     pub fn new(frames: impl IntoIterator<Item = impl Into<Sprite>>, frames_a_second: f32) -> Self {
         Self::timed(frames.into_iter().map(|frame| (frame, 1.0 / frames_a_second)))

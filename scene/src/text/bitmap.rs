@@ -7,7 +7,7 @@ use glam::Vec2;
 use hitofude_formats::bmfont::{self, Glyph};
 use rustc_hash::FxHashMap;
 
-use super::layout::{Layout, Placed, paragraphs};
+use super::layout::{Layout, Placed, is_blank, paragraphs};
 use super::{Coat, Settings, Text};
 use crate::drawable::{Patch, ShapeSink};
 use crate::image::Origin;
@@ -116,7 +116,7 @@ impl BitmapFont {
         for character in line.chars() {
             pen += self.kerning.get(&(previous, character)).unwrap_or(&0.0);
             previous = character;
-            let blank = character.is_whitespace() || character.is_control();
+            let blank = is_blank(character);
             let choices = if blank {
                 [Some(character), Some(' '), Some(' ')]
             } else {

@@ -61,3 +61,8 @@ pub(super) fn paragraphs(string: &str) -> impl Iterator<Item = &str> {
     ];
     string.split("\r\n").flat_map(|part| part.split(BREAKS))
 }
+
+/// Whether a character leaves no ink, whatever glyph the font has for it.
+pub(crate) fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character.is_control()
+}

@@ -16,6 +16,7 @@ use glam::Vec2;
 #[cfg(feature = "text")]
 pub use glyph_cache::GlyphCache;
 use layout::Layout;
+pub(crate) use layout::is_blank;
 
 use crate::drawable::{CENTER, ShapeSink};
 use crate::{Color, Rect};

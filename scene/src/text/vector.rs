@@ -7,7 +7,7 @@ use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, Wrap, fon
 use glam::Vec2;
 use swash::{CacheKey, FontRef};
 
-use super::layout::{Layout, Placed, paragraphs};
+use super::layout::{Layout, Placed, is_blank, paragraphs};
 use super::{Coat, GlyphCache, Settings, Text};
 use crate::drawable::{Patch, ShapeSink};
 
@@ -160,9 +160,8 @@ impl VectorFont {
                 let top = layout.size.y + (height - settings.font_size) / 2.0;
                 let baseline = top + (run.line_y - run.line_top) * scale;
                 let left = run.glyphs.iter().map(|glyph| glyph.x).reduce(f32::min).unwrap_or(0.0);
-                let blank = |character: char| character.is_whitespace() || character.is_control();
                 for glyph in
-                    run.glyphs.iter().filter(|it| !run.text[it.start..it.end].chars().all(blank))
+                    run.glyphs.iter().filter(|it| !run.text[it.start..it.end].chars().all(is_blank))
                 {
                     let face =
                         self.faces.iter().position(|(id, _)| *id == glyph.font_id).unwrap_or(0);
