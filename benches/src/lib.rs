@@ -1,59 +1,129 @@
-//! The benchmark workloads, and the harness that times them. `docs/performance.md` has the method.
+//! The benchmarks: Hitofude on the shared workloads, beside its peers, a bare wgpu program and a
+//! ladder of simpler renderers. `docs/performance.md` has the method.
 //!
-//! Workloads use only the public API of `hitofude`, with no hints. Tests elsewhere assert counts;
-//! times are only ever reported.
+//! The workloads use only the public API of `hitofude`, with no hints. Tests assert counts; times
+//! are only ever reported.
 //!
 //! ```
-//! let battle = &hitofude_benches::WORKLOADS[0];
-//! assert_eq!((battle.build)().scene.node_count(), 2000);
+//! let plan = (hitofude_workloads::WORKLOADS[0].plan)();
+//! let mut battle = hitofude_benches::Engine::new(plan, false)?;
+//! assert_eq!(battle.draw()?.draw_calls, 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod floor;
-mod harness;
+mod contenders;
+mod race;
 mod report;
-mod workloads;
+mod suite;
 
+use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-pub use harness::Bench;
-pub use workloads::{Running, WORKLOADS, Workload};
+pub use contenders::Engine;
+use hitofude_workloads::worker::{self, Failure};
+use hitofude_workloads::{EXTRAS, WORKLOADS, Workload};
 
-/// Times Hitofude's CPU cost on wgpu's noop device.
+use crate::race::{Entrant, Pace};
+
+/// Times Hitofude: its CPU cost on wgpu's noop device, and whole frames on a real adapter.
 #[derive(Parser)]
 struct Arguments {
-    /// The workloads to run; all of them if none is named
-    #[arg(value_parser = WORKLOADS.map(|workload| workload.name))]
+    /// The workloads to run; the eight main ones if none is named
+    #[arg(value_parser = workload_names())]
     workloads: Vec<String>,
-    /// Frames to time in each workload
-    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+    /// Also run the floor: bare wgpu that sends only the bytes that must change
+    #[arg(long)]
+    floor: bool,
+    /// Also build and run Bevy and macroquad, and the floor. macroquad needs an X display
+    #[arg(long)]
+    peers: bool,
+    /// With --peers: draw the results as a PNG
+    #[arg(long, value_name = "FILE", requires = "peers")]
+    chart: Option<PathBuf>,
+    /// Instead, add the optimisations one by one to a plain recursive renderer
+    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers"])]
+    ladder: bool,
+    /// Instead, compare 100,000 sprites with 1,000,000
+    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder"])]
+    scaling: bool,
+    /// Leave out the real adapter, and so the comparison of pictures
+    #[arg(long)]
+    cpu_only: bool,
+    /// The most frames to time in each workload; slow ones stop after about 3 s
+    #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     frames: u32,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Run as one of the harness's processes
+    #[arg(long, hide = true)]
+    worker: bool,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
 }
 
+fn workload_names() -> Vec<&'static str> {
+    WORKLOADS.iter().chain(&EXTRAS).map(|workload| workload.name).collect()
+}
+
 /// Runs the benchmarks as the command line asks.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let chosen = |workload: &&Workload| {
-        arguments.workloads.is_empty()
-            || arguments.workloads.iter().any(|name| name == workload.name)
-    };
-    let mut results = Vec::new();
-    for workload in WORKLOADS.iter().filter(chosen) {
-        eprintln!("running {}", workload.name);
-        match harness::measure(workload, arguments.frames) {
-            Ok(result) => results.push(result),
-            Err(error) => {
-                eprintln!("{}: {error}", workload.name);
-                return ExitCode::FAILURE;
-            }
+    match run(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
         }
     }
-    println!("{}", if arguments.json { report::json(&results) } else { report::table(&results) });
-    ExitCode::SUCCESS
+}
+
+fn run(arguments: &Arguments) -> Result<(), Failure> {
+    if arguments.worker {
+        return worker::serve(contenders::build);
+    }
+    if cfg!(debug_assertions) {
+        eprintln!("This is a debug build, so its times mean nothing. Add --release.");
+    }
+    let pace = Pace { frames: arguments.frames, whole_frames: !arguments.cpu_only };
+    let heats = if arguments.ladder {
+        suite::ladder(pace)?
+    } else if arguments.scaling {
+        suite::scaling(pace)?
+    } else {
+        suite::compare(&chosen(arguments), &entrants(arguments)?, pace)?
+    };
+    let text = if arguments.json {
+        report::json(&heats)
+    } else if arguments.ladder {
+        report::ladder(&heats)
+    } else if arguments.scaling {
+        report::scaling(&heats)
+    } else {
+        report::comparison(&heats)
+    };
+    writeln!(std::io::stdout(), "{text}")?;
+    arguments.chart.as_ref().map_or(Ok(()), |path| report::chart(&heats, path))
+}
+
+fn chosen(arguments: &Arguments) -> Vec<Workload> {
+    if !arguments.workloads.is_empty() {
+        return arguments.workloads.iter().filter_map(|it| hitofude_workloads::find(it)).collect();
+    }
+    // Fill rate says something only beside the floor.
+    let large = hitofude_workloads::find("large").filter(|_| arguments.floor || arguments.peers);
+    WORKLOADS.into_iter().chain(large).collect()
+}
+
+fn entrants(arguments: &Arguments) -> Result<Vec<Entrant>, Failure> {
+    let mut entrants = vec![Entrant::own(contenders::HITOFUDE)?];
+    if arguments.floor || arguments.peers {
+        entrants.push(Entrant::own(contenders::FLOOR)?);
+    }
+    if arguments.peers {
+        entrants.extend(Entrant::peers()?);
+    }
+    Ok(entrants)
 }

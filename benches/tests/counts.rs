@@ -1,15 +1,17 @@
 //! What the benchmark workloads cost in draws, quads and bytes. Times are never asserted.
 
 use hitofude::FrameStats;
-use hitofude_benches::{Bench, WORKLOADS};
+use hitofude_benches::Engine;
 
 /// The frames of a workload once it is under way, long enough for upkeep to fall due.
 fn frames(name: &str, count: usize) -> Vec<FrameStats> {
-    let workload = WORKLOADS.iter().find(|workload| workload.name == name).unwrap();
-    let mut bench = Bench::new((workload.build)()).unwrap();
-    bench.draw().unwrap();
-    bench.frame().unwrap();
-    let frames: Vec<_> = (0..count).map(|_| bench.frame().unwrap()).collect();
+    let mut engine = Engine::new((hitofude_workloads::find(name).unwrap().plan)(), false).unwrap();
+    engine.draw().unwrap();
+    let frame = |_| {
+        engine.edit();
+        engine.draw().unwrap()
+    };
+    let frames: Vec<_> = (0..=count).map(frame).skip(1).collect();
     assert!(frames.iter().all(|frame| (frame.draw_calls, frame.render_passes) == (1, 1)));
     frames
 }

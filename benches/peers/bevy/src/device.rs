@@ -1,0 +1,103 @@
+//! A wgpu device and a target to lend to Bevy.
+
+use std::sync::Arc;
+
+use bevy::math::Vec2;
+use bevy::render::renderer::{
+    RenderAdapter, RenderAdapterInfo, RenderInstance, RenderQueue, WgpuWrapper,
+};
+use bevy::render::settings::RenderCreation;
+use bevy::render::texture::ManualTextureView;
+use bevy::tasks::block_on;
+use hitofude_workloads::SCREEN;
+use hitofude_workloads::worker::Failure;
+
+pub struct Device {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    texture: wgpu::Texture,
+    info: wgpu::AdapterInfo,
+}
+
+impl Device {
+    /// A real adapter gets all its limits, as Bevy would ask; the noop device, the defaults.
+    pub fn open(real: bool) -> Result<(Self, RenderCreation), Failure> {
+        let mut settings = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        if !real {
+            settings.backends = wgpu::Backends::NOOP;
+            settings.backend_options.noop.enable = true;
+        }
+        let instance = wgpu::Instance::new(settings);
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let wanted = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = block_on(async {
+            match wgpu::util::initialize_adapter_from_env(&instance, None).await {
+                Err(_) => instance.request_adapter(&wanted).await,
+                named => named,
+            }
+        })?;
+        let required_limits = if real { adapter.limits() } else { wgpu::Limits::default() };
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = block_on(adapter.request_device(&descriptor))?;
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d {
+                width: SCREEN[0] as u32,
+                height: SCREEN[1] as u32,
+                depth_or_array_layers: 1,
+            },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        let info = adapter.get_info();
+        let creation = RenderCreation::manual(
+            device.clone().into(),
+            RenderQueue(Arc::new(WgpuWrapper::new(queue.clone()))),
+            RenderAdapterInfo(WgpuWrapper::new(info.clone())),
+            RenderAdapter(Arc::new(WgpuWrapper::new(adapter))),
+            RenderInstance(Arc::new(WgpuWrapper::new(instance))),
+        );
+        Ok((Self { device, queue, texture, info }, creation))
+    }
+
+    pub fn target(&self) -> ManualTextureView {
+        ManualTextureView {
+            texture_view: self.texture.create_view(&Default::default()).into(),
+            size: Vec2::from(SCREEN).as_uvec2(),
+            view_format: self.texture.format(),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        format!("{} ({:?})", self.info.name, self.info.backend)
+    }
+
+    pub fn wait(&self) -> Result<(), Failure> {
+        if self.info.backend != wgpu::Backend::Noop {
+            self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        }
+        Ok(())
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>, Failure> {
+        let (size, row) = (self.texture.size(), self.texture.width() * 4);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: u64::from(row * size.height),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(self.texture.as_image_copy(), to, size);
+        self.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        self.wait()?;
+        Ok(buffer.get_mapped_range(..).to_vec())
+    }
+}

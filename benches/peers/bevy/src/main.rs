@@ -1,0 +1,158 @@
+//! The workloads in Bevy, as a worker for `hitofude-benches --peers`.
+//!
+//! Every variant has a hand-packed atlas, no multisampling, z from paint order, and hand-written
+//! culling in place of Bevy's.
+//!
+//! - `sprites` uses `Sprite`, with the single-threaded executor.
+//! - `meshes` uses `SpriteMesh` instead, which batches only sprites that show the same rectangle.
+//! - `parallel` has Bevy's default executor and pipelined rendering, with `SpriteMesh` where that
+//!   batches. A frame then overlaps the one before, so it is not run where frames are waited for.
+
+mod device;
+mod scripts;
+mod spawn;
+
+use std::sync::{Arc, Mutex};
+
+use bevy::camera::{ManualTextureViewHandle, RenderTarget};
+use bevy::core_pipeline::core_2d::Transparent2d;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::render_phase::ViewSortedRenderPhases;
+use bevy::render::texture::ManualTextureViews;
+use bevy::render::{Render, RenderApp, RenderPlugin, RenderSystems};
+use bevy::sprite_render::ExtractedSlices;
+use bevy::window::ExitCondition;
+use hitofude_workloads::worker::{self, Contender, Counts, Failure, Job};
+use hitofude_workloads::{Plan, SCREEN};
+
+use crate::device::Device;
+use crate::scripts::Playing;
+
+/// Updates before images, meshes, materials and pipelines have all reached the GPU.
+const LOADING_UPDATES: usize = 4;
+
+/// Filled in by the render world while it holds a value.
+#[derive(Clone, Default, Resource)]
+struct Tally(Arc<Mutex<Option<Counts>>>);
+
+impl Tally {
+    fn replace(&self, counts: Option<Counts>) -> Option<Counts> {
+        std::mem::replace(&mut *self.0.lock().expect("no system panics"), counts)
+    }
+}
+
+struct Game {
+    app: App,
+    device: Device,
+    tally: Tally,
+    pipelined: bool,
+}
+
+impl Contender for Game {
+    fn first_draw(&mut self) -> Result<(), Failure> {
+        (0..LOADING_UPDATES).try_for_each(|_| self.frame())?;
+        self.app.insert_resource(Playing);
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<(), Failure> {
+        self.app.update();
+        self.device.wait()
+    }
+
+    fn counted_frame(&mut self) -> Result<Counts, Failure> {
+        self.tally.replace(Some(Counts::default()));
+        self.frame()?;
+        if self.pipelined {
+            self.app.world_mut().remove_resource::<Playing>();
+            self.frame()?;
+            self.app.insert_resource(Playing);
+        }
+        Ok(self.tally.replace(None).unwrap_or_default())
+    }
+
+    fn picture(&mut self) -> Result<Vec<u8>, Failure> {
+        self.device.read()
+    }
+
+    fn adapter(&self) -> String {
+        self.device.name()
+    }
+}
+
+/// Steps through the phase as Bevy does when it draws.
+fn count(
+    tally: Res<Tally>,
+    phases: Res<ViewSortedRenderPhases<Transparent2d>>,
+    slices: Res<ExtractedSlices>,
+) {
+    let mut tally = tally.0.lock().expect("no system panics");
+    let Some(counts) = &mut *tally else { return };
+    *counts = Counts { quads: (slices.slices.len() / 9 * 8) as u64, ..Counts::default() };
+    for phase in phases.values() {
+        let mut index = 0;
+        while let Some((_, item)) = phase.items.get_index(index) {
+            counts.draw_calls += u64::from(!item.batch_range.is_empty());
+            counts.quads += item.batch_range.len() as u64;
+            index += item.batch_range.len().max(1);
+        }
+    }
+}
+
+fn build(job: &Job, plan: Plan) -> Result<Box<dyn Contender>, Failure> {
+    let (meshes, pipelined) = match job.variant.as_str() {
+        "sprites" => (false, false),
+        "meshes" => (true, false),
+        "parallel" => (plan.textures == 1, true),
+        other => return Err(format!("there is no variant {other:?}").into()),
+    };
+    let (device, render_creation) = Device::open(job.picture.is_some())?;
+    let mut plugins = DefaultPlugins
+        .set(LogPlugin { level: Level::ERROR, ..default() })
+        .set(WindowPlugin {
+            primary_window: None,
+            exit_condition: ExitCondition::DontExit,
+            ..default()
+        })
+        .set(RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() });
+    if !pipelined {
+        plugins = plugins.disable::<PipelinedRenderingPlugin>();
+    }
+    let (mut app, tally) = (App::new(), Tally::default());
+    app.add_plugins(plugins).add_plugins(scripts::plugin);
+    app.sub_app_mut(RenderApp)
+        .insert_resource(tally.clone())
+        .add_systems(Render, count.after(RenderSystems::Render).before(RenderSystems::Cleanup));
+    app.finish();
+    app.cleanup();
+    if !pipelined {
+        for part in app.sub_apps_mut().iter_mut() {
+            for (_, schedule) in part.world_mut().resource_mut::<Schedules>().iter_mut() {
+                schedule.set_executor(SingleThreadedExecutor::new());
+            }
+        }
+    }
+
+    let (world, target) = (app.world_mut(), ManualTextureViewHandle(0));
+    world.resource_mut::<ManualTextureViews>().insert(target, device.target());
+    world.spawn((
+        Camera2d,
+        Camera { clear_color: Color::BLACK.into(), ..default() },
+        RenderTarget::TextureView(target),
+        (Msaa::Off, Tonemapping::None, DebandDither::Disabled),
+        Transform::from_translation(
+            spawn::place(SCREEN.map(|side| side / 2.0), 0.0)
+                - spawn::place(plan.nodes[0].position, 0.0),
+        ),
+    ));
+    spawn::scene(world, plan, meshes);
+    Ok(Box::new(Game { app, device, tally, pipelined }))
+}
+
+fn main() -> Result<(), Failure> {
+    worker::serve(build)
+}

@@ -1,0 +1,110 @@
+//! The scripts as systems.
+
+use std::ops::Range;
+
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::prelude::*;
+use hitofude_workloads::{Churn, Joint, Look, Motion, Pan, Point, SCREEN, Sway};
+
+use crate::spawn::{Art, place};
+
+/// Edits happen only while this exists.
+#[derive(Resource)]
+pub struct Playing;
+
+#[derive(Component)]
+pub struct Home(pub Point);
+
+#[derive(Resource)]
+pub struct Swaying(pub Sway);
+
+#[derive(Component)]
+pub struct Bouncing(pub Motion);
+
+#[derive(Resource)]
+pub struct YSorted(pub bool);
+
+#[derive(Component)]
+pub struct Spinning(pub Joint);
+
+#[derive(Resource)]
+pub struct Panning {
+    pub pan: Pan,
+    /// Each group with its sprites.
+    pub strips: Vec<Vec<Entity>>,
+    pub shown: Range<usize>,
+}
+
+#[derive(Resource)]
+pub struct Churning {
+    pub churn: Churn,
+    pub art: Art,
+    /// With the z of its next sprite.
+    pub groups: Vec<(Entity, f32)>,
+    pub sprites: Vec<Entity>,
+    pub z_step: f32,
+}
+
+pub fn plugin(app: &mut App) {
+    let systems = (
+        sway.run_if(resource_exists::<Swaying>),
+        bounce.run_if(resource_exists::<YSorted>),
+        spin,
+        pan.run_if(resource_exists::<Panning>),
+        churn.run_if(resource_exists::<Churning>),
+    );
+    app.add_systems(Update, systems.run_if(resource_exists::<Playing>));
+}
+
+fn sway(mut swaying: ResMut<Swaying>, movers: Query<(&mut Transform, &Home)>) {
+    let offset = swaying.0.step();
+    for (mut transform, home) in movers {
+        transform.translation = place(home.0, transform.translation.z) + place(offset, 0.0);
+    }
+}
+
+fn bounce(y_sorted: Res<YSorted>, movers: Query<(&mut Transform, &mut Bouncing)>) {
+    for (mut transform, mut bouncing) in movers {
+        let position = bouncing.0.step();
+        let z = if y_sorted.0 { position[1] } else { transform.translation.z };
+        transform.translation = place(position, z);
+    }
+}
+
+fn spin(joints: Query<(&mut Transform, &mut Spinning)>) {
+    for (mut transform, mut spinning) in joints {
+        transform.rotation = Quat::from_rotation_z(-spinning.0.step());
+    }
+}
+
+fn pan(
+    mut commands: Commands,
+    mut panning: ResMut<Panning>,
+    mut camera: Single<&mut Transform, With<Camera>>,
+) {
+    camera.translation.x = panning.pan.step() + SCREEN[0] / 2.0;
+    let now = panning.pan.strips_in_view();
+    let before = std::mem::replace(&mut panning.shown, now.clone());
+    for &entity in before.clone().filter(|at| !now.contains(at)).flat_map(|at| &panning.strips[at])
+    {
+        commands.entity(entity).insert(Disabled);
+    }
+    for &entity in now.filter(|at| !before.contains(at)).flat_map(|at| &panning.strips[at]) {
+        commands.entity(entity).remove::<Disabled>();
+    }
+}
+
+fn churn(world: &mut World) {
+    world.resource_scope(|world, mut churning: Mut<Churning>| {
+        let Churning { churn, art, groups, sprites, z_step } = &mut *churning;
+        for at in churn.leavers() {
+            world.despawn(sprites.swap_remove(at));
+        }
+        for (group, position) in churn.newcomers() {
+            let (group, z) = &mut groups[group];
+            *z = (*z + *z_step).fract();
+            let transform = Transform::from_translation(place(position, *z));
+            sprites.push(art.spawn(world, Look::default(), (transform, ChildOf(*group))));
+        }
+    });
+}

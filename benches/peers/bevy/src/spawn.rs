@@ -1,0 +1,131 @@
+//! A plan as entities. The root's children are Bevy's roots, and y is up.
+
+use std::sync::Arc;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::sprite::SpriteAlphaMode;
+use bevy::transform::systems::StaticTransformOptimizations;
+use hitofude_workloads::{Atlas, Look, Plan, Point, Script};
+
+use crate::scripts::{Bouncing, Churning, Home, Panning, Spinning, Swaying, YSorted};
+
+/// Between one sprite and the next. A million of them fit the camera's range.
+const Z_STEP: f32 = 1.0 / 2048.0;
+
+pub fn place([x, y]: Point, z: f32) -> Vec3 {
+    Vec3::new(x, -y, z)
+}
+
+#[derive(Clone, Resource)]
+pub struct Art {
+    atlas: Arc<Atlas>,
+    image: Handle<Image>,
+    size: f32,
+    meshes: bool,
+}
+
+impl Art {
+    /// Bevy's sprites cannot be additive, so those are drawn plainly.
+    pub fn spawn(&self, world: &mut World, look: Look, rest: impl Bundle) -> Entity {
+        let (image, size) = (self.image.clone(), Vec2::splat(self.size));
+        let rect = Some(Rect::from_center_size(self.atlas.center(look.texture).into(), size));
+        let slicer = TextureSlicer { border: BorderRect::all(1.0), ..default() };
+        let image_mode = if look.sliced { SpriteImageMode::Sliced(slicer) } else { default() };
+        let custom_size = look.sliced.then_some(size);
+        if self.meshes {
+            let alpha_mode = SpriteAlphaMode::Blend;
+            let sprite =
+                SpriteMesh { image, rect, image_mode, custom_size, alpha_mode, ..default() };
+            world.spawn((sprite, NoFrustumCulling, rest)).id()
+        } else {
+            let sprite = Sprite { image, rect, image_mode, custom_size, ..default() };
+            world.spawn((sprite, NoFrustumCulling, rest)).id()
+        }
+    }
+}
+
+pub fn scene(world: &mut World, plan: Plan, meshes: bool) {
+    let atlas = Atlas::straight(&plan);
+    // Not sRGB, so that Bevy blends the same numbers as the others.
+    let image = world.resource_mut::<Assets<Image>>().add(Image::new(
+        Extent3d { width: atlas.size[0], height: atlas.size[1], depth_or_array_layers: 1 },
+        TextureDimension::D2,
+        atlas.texels.clone(),
+        TextureFormat::Rgba8Unorm,
+        RenderAssetUsages::default(),
+    ));
+    let art = Art { atlas: Arc::new(atlas), image, size: plan.sprite_size as f32, meshes };
+    let entities = tree(world, &plan, &art);
+    let children = plan.children();
+    let entities_of = |nodes: &[u32]| -> Vec<Entity> {
+        nodes.iter().map(|&node| entities[node as usize]).collect()
+    };
+    let tops = entities_of(&children[0]);
+    match plan.script {
+        Script::Still => {}
+        Script::Sway(sway) => {
+            for &(node, home) in &sway.movers {
+                world.entity_mut(entities[node as usize]).insert(Home(home));
+            }
+            world.insert_resource(Swaying(sway));
+        }
+        Script::Bounce(motions) => {
+            world.insert_batch(tops.into_iter().zip(motions.into_iter().map(Bouncing)));
+            world.insert_resource(YSorted(plan.y_sort));
+            world.insert_resource(StaticTransformOptimizations::Disabled);
+        }
+        Script::Spin(joints) => {
+            world.insert_batch(entities[1..].iter().copied().zip(joints.into_iter().map(Spinning)));
+            world.insert_resource(StaticTransformOptimizations::Disabled);
+        }
+        Script::Pan(pan) => {
+            let strip = |&top: &u32| entities_of(&[&[top], &children[top as usize][..]].concat());
+            let strips: Vec<_> = children[0].iter().map(strip).collect();
+            // Transforms and visibility must reach every entity before it is put to sleep.
+            world.run_schedule(PostUpdate);
+            let shown = pan.strips_in_view();
+            for (_, strip) in strips.iter().enumerate().filter(|(at, _)| !shown.contains(at)) {
+                world.insert_batch(strip.iter().map(|&entity| (entity, Disabled)));
+            }
+            world.insert_resource(Panning { pan, strips, shown });
+        }
+        Script::Churn(churn) => {
+            let sprites = entities[1 + tops.len()..].to_vec();
+            let mut groups = Vec::new();
+            // Each group gets a whole unit of z, for its newcomers to count up through.
+            for (z, (&top, &node)) in (-500_i16..).zip(tops.iter().zip(&children[0])) {
+                world.get_mut::<Transform>(top).expect("it was spawned with one").translation.z =
+                    z.into();
+                groups.push((top, (children[node as usize].len() + 1) as f32 * Z_STEP));
+            }
+            world.insert_resource(Churning { churn, art, groups, sprites, z_step: Z_STEP / 8.0 });
+        }
+    }
+}
+
+/// Gives each node's entity.
+fn tree(world: &mut World, plan: &Plan, art: &Art) -> Vec<Entity> {
+    let mut depths = vec![0.0; plan.nodes.len()];
+    for (rank, node) in plan.paint_order().into_iter().enumerate() {
+        depths[node as usize] = rank as f32 * Z_STEP;
+    }
+    let mut entities = vec![Entity::PLACEHOLDER];
+    for (node, depth) in plan.nodes.iter().zip(&depths).skip(1) {
+        let parent = node.parent as usize;
+        let transform = Transform::from_translation(place(node.position, depth - depths[parent]))
+            .with_rotation(Quat::from_rotation_z(-node.rotation));
+        let entity = match node.look {
+            Some(look) => art.spawn(world, look, transform),
+            None => world.spawn((transform, Visibility::default())).id(),
+        };
+        if parent != 0 {
+            world.entity_mut(entity).insert(ChildOf(entities[parent]));
+        }
+        entities.push(entity);
+    }
+    entities
+}

@@ -1,0 +1,95 @@
+//! The workloads in macroquad, as a worker for `hitofude-benches --peers`.
+//!
+//! Both variants have a hand-packed atlas, the largest batches that 16-bit indices allow, and the
+//! hand-written transforms and culling of [`HandScene`].
+//!
+//! - `sprites` calls `draw_texture_ex`, and changes material for additive sprites.
+//! - `meshes` leaves the sprite API: it writes vertices itself, keeps those of a still scene, and
+//!   adds light by premultiplied alpha, so it never changes material.
+
+mod driver;
+mod painters;
+
+use hitofude_workloads::worker::{self, Contender, Counts, Failure, Job};
+use hitofude_workloads::{HandScene, Plan, SCREEN};
+use macroquad::prelude::*;
+
+use crate::painters::{Meshes, Painter, Sprites};
+
+struct Game<P> {
+    scene: HandScene,
+    painter: P,
+}
+
+impl<P: Painter> Game<P> {
+    /// The window never swaps its buffers, which spares macroquad its UI and input upkeep too.
+    fn draw(&mut self) {
+        driver::with_context(|context| context.quad_gl.reset());
+        clear_background(BLACK);
+        self.painter.paint(&mut self.scene);
+        driver::with_context(|context| context.flush());
+        driver::wait();
+    }
+}
+
+impl<P: Painter> Contender for Game<P> {
+    fn first_draw(&mut self) -> Result<(), Failure> {
+        self.draw();
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<(), Failure> {
+        self.scene.step();
+        self.first_draw()
+    }
+
+    fn counted_frame(&mut self) -> Result<Counts, Failure> {
+        driver::take_counts();
+        self.frame()?;
+        Ok(driver::take_counts())
+    }
+
+    fn picture(&mut self) -> Result<Vec<u8>, Failure> {
+        let screen = get_screen_data();
+        Ok(screen.bytes.chunks(screen.width() * 4).rev().flatten().copied().collect())
+    }
+
+    fn adapter(&self) -> String {
+        driver::name()
+    }
+}
+
+fn build(job: &Job, plan: Plan) -> Result<Box<dyn Contender>, Failure> {
+    driver::intercept(job.picture.is_some())?;
+    let scene = HandScene::new(&plan);
+    Ok(match job.variant.as_str() {
+        "sprites" => Box::new(Game { scene, painter: Sprites::new(&plan)? }),
+        "meshes" => Box::new(Game { scene, painter: Meshes::new(&plan)? }),
+        other => return Err(format!("there is no variant {other:?}").into()),
+    })
+}
+
+fn settings() -> macroquad::conf::Conf {
+    macroquad::conf::Conf {
+        miniquad_conf: Conf {
+            window_title: "macroquad".to_owned(),
+            window_width: SCREEN[0] as i32,
+            window_height: SCREEN[1] as i32,
+            window_resizable: false,
+            sample_count: 0,
+            ..Default::default()
+        },
+        draw_call_vertex_capacity: 65_535,
+        draw_call_index_capacity: 98_304,
+        ..Default::default()
+    }
+}
+
+#[macroquad::main(settings)]
+async fn main() {
+    next_frame().await;
+    if let Err(error) = worker::serve(build) {
+        eprintln!("macroquad: {error}");
+        std::process::exit(1);
+    }
+}

@@ -1,0 +1,186 @@
+//! A plain recursive renderer, and the optimisations of Final Fantasy Record Keeper added to it one
+//! by one. Every rung has the same atlas and pipeline, and sends its vertices and matrices in one
+//! write each, so only the technique differs.
+
+use std::ops::Range;
+
+use hitofude::Vec2;
+use hitofude::glam::Affine2;
+use hitofude_workloads::worker::{Contender, Counts, Failure};
+use hitofude_workloads::{Atlas, Plan, SCREEN, Script, Sway};
+
+use super::bare::{self, Bare, Matrix, PALETTE_SIZE, Vertex};
+
+/// A dynamic offset must be a multiple of 256 bytes.
+const MATRICES_AN_OFFSET: usize = 256 / size_of::<Matrix>();
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rung {
+    pub name: &'static str,
+    drawable_flags: bool,
+    identity_skipping: bool,
+    x_culling: bool,
+    /// Matrices a draw.
+    palette: usize,
+}
+
+pub(crate) const RUNGS: [Rung; 5] = {
+    let plain = Rung {
+        name: "recursive",
+        drawable_flags: false,
+        identity_skipping: false,
+        x_culling: false,
+        palette: 1,
+    };
+    let flags = Rung { name: "+ drawable flags", drawable_flags: true, ..plain };
+    let identities = Rung { name: "+ identity skipping", identity_skipping: true, ..flags };
+    let culling = Rung { name: "+ X culling", x_culling: true, ..identities };
+    let palette = Rung { name: "+ 30-matrix palette", palette: PALETTE_SIZE, ..culling };
+    [plain, flags, identities, culling, palette]
+};
+
+struct Node {
+    local: Affine2,
+    is_identity: bool,
+    has_drawable: bool,
+    /// Its own, in its own space.
+    vertices: Vec<Vertex>,
+    children: Vec<u32>,
+}
+
+/// What a walk of the tree gathers.
+#[derive(Default)]
+struct Frame {
+    vertices: Vec<Vertex>,
+    matrices: Vec<Matrix>,
+    /// Each one's offset in `matrices`, in bytes, and its quads.
+    draws: Vec<(u32, Range<u32>)>,
+    /// Matrices in the last draw.
+    used: usize,
+    visited: u64,
+}
+
+struct Tree {
+    nodes: Vec<Node>,
+    rung: Rung,
+    half_size: f32,
+}
+
+pub(super) struct Recursive {
+    bare: Bare,
+    tree: Tree,
+    sway: Sway,
+    frame: Frame,
+}
+
+impl Recursive {
+    pub fn new(plan: Plan, rung: Rung, real: bool) -> Result<Self, Failure> {
+        let atlas = Atlas::premultiplied(&plan);
+        let parts = plan.nodes.iter().zip(plan.children()).zip(plan.drawable_subtrees());
+        let nodes: Vec<_> = parts
+            .map(|((node, children), has_drawable)| {
+                let local = Affine2::from_angle_translation(node.rotation, node.position.into());
+                let mut vertices = Vec::new();
+                if let Some(look) = node.look {
+                    bare::push_sprite(&mut vertices, &atlas, look, plan.sprite_size);
+                }
+                let is_identity = local == Affine2::IDENTITY;
+                Node { local, is_identity, has_drawable, vertices, children }
+            })
+            .collect();
+        let quads = nodes.iter().map(|node| node.vertices.len() / 4).sum();
+        let bare = Bare::new(&plan, real, "by_matrix", quads, nodes.len() * 256)?;
+        let tree = Tree { nodes, rung, half_size: plan.sprite_size as f32 / 2.0 };
+        let Script::Sway(sway) = plan.script else {
+            return Err("the ladder runs only the battle".into());
+        };
+        Ok(Self { bare, tree, sway, frame: Frame::default() })
+    }
+}
+
+impl Tree {
+    fn visit(&self, node: &Node, parent: &Affine2, frame: &mut Frame) {
+        frame.visited += 1;
+        let product;
+        let world = if self.rung.identity_skipping && node.is_identity {
+            parent
+        } else {
+            product = *parent * node.local;
+            &product
+        };
+        if !node.vertices.is_empty() && !(self.rung.x_culling && self.is_aside(world)) {
+            frame.add(&node.vertices, world, self.rung.palette);
+        }
+        for child in node.children.iter().map(|&child| &self.nodes[child as usize]) {
+            if child.has_drawable || !self.rung.drawable_flags {
+                self.visit(child, world, frame);
+            }
+        }
+    }
+
+    fn is_aside(&self, world: &Affine2) -> bool {
+        let reach = (world.x_axis.x.abs() + world.y_axis.x.abs()) * self.half_size;
+        world.translation.x + reach < 0.0 || world.translation.x - reach > SCREEN[0]
+    }
+}
+
+impl Frame {
+    fn add(&mut self, vertices: &[Vertex], world: &Affine2, palette: usize) {
+        if self.draws.is_empty() || self.used == palette {
+            let start = self.matrices.len().next_multiple_of(MATRICES_AN_OFFSET);
+            let quad = self.vertices.len() as u32 / 4;
+            self.matrices.resize(start, Matrix::default());
+            self.draws.push(((start * size_of::<Matrix>()) as u32, quad..quad));
+            self.used = 0;
+        }
+        self.matrices.push([world.x_axis, world.y_axis, world.translation, Vec2::ZERO]);
+        self.vertices.extend(vertices.iter().map(|&vertex| vertex.under(self.used as u32)));
+        self.used += 1;
+        if let Some((_, quads)) = self.draws.last_mut() {
+            quads.end = self.vertices.len() as u32 / 4;
+        }
+    }
+}
+
+impl Contender for Recursive {
+    fn first_draw(&mut self) -> Result<(), Failure> {
+        let Self { bare, tree, frame, .. } = self;
+        frame.vertices.clear();
+        frame.matrices.clear();
+        frame.draws.clear();
+        frame.visited = 0;
+        tree.visit(&tree.nodes[0], &Affine2::IDENTITY, frame);
+        bare.write(&bare.vertices, bytemuck::cast_slice(&frame.vertices));
+        bare.write(&bare.uniforms, bytemuck::cast_slice(&frame.matrices));
+        bare.draw(&frame.draws)
+    }
+
+    fn frame(&mut self) -> Result<(), Failure> {
+        let offset = Vec2::from(self.sway.step());
+        for &(node, home) in &self.sway.movers {
+            let node = &mut self.tree.nodes[node as usize];
+            node.local.translation = Vec2::from(home) + offset;
+            node.is_identity = false;
+        }
+        self.first_draw()
+    }
+
+    fn counted_frame(&mut self) -> Result<Counts, Failure> {
+        self.frame()?;
+        let Frame { vertices, matrices, draws, visited, .. } = &self.frame;
+        Ok(Counts {
+            draw_calls: draws.len() as u64,
+            quads: vertices.len() as u64 / 4,
+            bytes: Some((size_of_val(&vertices[..]) + size_of_val(&matrices[..])) as u64),
+            nodes_visited: Some(*visited),
+        })
+    }
+
+    fn picture(&mut self) -> Result<Vec<u8>, Failure> {
+        self.bare.screen.picture()
+    }
+
+    fn adapter(&self) -> String {
+        self.bare.screen.adapter()
+    }
+}

@@ -1,0 +1,109 @@
+//! The programs that race, and talking to them.
+
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+
+use hitofude_workloads::worker::{self, Failure, Job, Ready, Timings, Turn};
+
+/// Each peer's variants. Their programs describe them.
+const PEERS: [(&str, &[&str]); 2] =
+    [("macroquad", &["sprites", "meshes"]), ("bevy", &["sprites", "meshes", "parallel"])];
+
+/// One way of drawing, in one program.
+#[derive(Clone, Debug)]
+pub(crate) struct Entrant {
+    /// `None` for what this program draws itself.
+    pub peer: Option<&'static str>,
+    pub variant: &'static str,
+    program: PathBuf,
+}
+
+impl Entrant {
+    pub fn own(variant: &'static str) -> Result<Self, Failure> {
+        Ok(Self { peer: None, variant, program: std::env::current_exe()? })
+    }
+
+    /// Builds the peers, which are a workspace of their own.
+    pub fn peers() -> Result<Vec<Self>, Failure> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers");
+        let target = folder.join("target");
+        eprintln!("Building the peers. The first time, Bevy takes many minutes.");
+        let status = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+            .args(["build", "--release", "--locked", "--target-dir"])
+            .arg(&target)
+            .current_dir(&folder)
+            .status()
+            .map_err(|error| format!("cannot run cargo in {}: {error}", folder.display()))?;
+        if !status.success() {
+            return Err(format!("the peers in {} did not build", folder.display()).into());
+        }
+        let entrants = PEERS.into_iter().flat_map(|(peer, variants)| {
+            let file = format!("peer-{peer}{}", std::env::consts::EXE_SUFFIX);
+            let program = target.join("release").join(file);
+            variants.iter().map(move |&variant| Self {
+                peer: Some(peer),
+                variant,
+                program: program.clone(),
+            })
+        });
+        Ok(entrants.collect())
+    }
+
+    pub fn name(&self) -> String {
+        self.peer.map_or(self.variant.to_owned(), |peer| format!("{peer} {}", self.variant))
+    }
+
+    /// Whether a frame of its can be waited for. One that overlaps the next cannot.
+    pub fn finishes_frames(&self) -> bool {
+        self.variant != "parallel"
+    }
+
+    pub(super) fn start(
+        &self,
+        workload: &str,
+        picture: Option<PathBuf>,
+    ) -> Result<Worker, Failure> {
+        let mut child = Command::new(&self.program)
+            .arg("--worker")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(|error| format!("cannot run {}: {error}", self.program.display()))?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or("no pipes")?;
+        let mut link = Link { child, input, output: BufReader::new(output) };
+        let job = Job { workload: workload.to_owned(), variant: self.variant.to_owned(), picture };
+        worker::send(&mut link.input, &job).map_err(|_| STOPPED)?;
+        let ready = worker::receive(&mut link.output)?.ok_or(STOPPED)?;
+        Ok(Worker { link, ready })
+    }
+}
+
+const STOPPED: &str = "its process stopped, with the message above";
+
+/// An entrant with its scene built, waiting for a turn.
+pub(super) struct Worker {
+    link: Link,
+    pub ready: Ready,
+}
+
+impl Worker {
+    pub fn take_turn(&mut self, turn: Turn) -> Result<Timings, Failure> {
+        worker::send(&mut self.link.input, &turn).map_err(|_| STOPPED)?;
+        Ok(worker::receive(&mut self.link.output)?.ok_or(STOPPED)?)
+    }
+}
+
+struct Link {
+    child: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+}
+
+impl Drop for Link {
+    /// A worker holds nothing worth saving, and a large scene takes seconds to free.
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}

@@ -1,0 +1,72 @@
+//! Making sure that nobody wins by drawing less.
+
+use hitofude_workloads::HandScene;
+use hitofude_workloads::worker::{Failure, PROOF_FRAME};
+
+use super::{Heat, Outcome};
+
+/// Channels may differ by this much: engines round their blending differently.
+const TOLERANCE: u8 = 12;
+
+/// The share of painted pixels that may differ by more. An edge that falls on a pixel's centre goes
+/// either way, and Bevy has no additive sprites.
+const MAX_MISMATCH: f64 = 0.01;
+
+/// Each must have submitted at least a quad for each sprite in view.
+pub(super) fn check_quads(heat: &Heat) -> Result<(), Failure> {
+    for outcomes in heat.chunk_by(|a, b| a.workload.name == b.workload.name) {
+        let mut scene = HandScene::new(&(outcomes[0].workload.plan)());
+        (0..PROOF_FRAME).for_each(|_| scene.step());
+        let needed = scene.sprites_in_view();
+        for outcome in outcomes {
+            let quads = outcome.cpu.ready.counts.quads;
+            if quads < needed {
+                return Err(refuse(
+                    outcome,
+                    &format!("{quads} quads for {needed} sprites in view"),
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Gives the share of painted pixels that differ, if it is small.
+pub(super) fn compare(outcome: &Outcome, picture: &[u8], reference: &[u8]) -> Result<f64, Failure> {
+    match mismatch(picture, reference) {
+        share @ ..=MAX_MISMATCH => Ok(share),
+        share => Err(refuse(outcome, &format!("{:.1}% of its pixels wrongly", share * 100.0))),
+    }
+}
+
+/// 1 if the sizes differ or nothing is painted.
+fn mismatch(picture: &[u8], reference: &[u8]) -> f64 {
+    let (mut painted, mut different) = (0_u32, 0_u32);
+    for (a, b) in picture.chunks_exact(4).zip(reference.chunks_exact(4)) {
+        painted += u32::from(a[..3] != [0; 3] || b[..3] != [0; 3]);
+        different += u32::from((0..3).any(|channel| a[channel].abs_diff(b[channel]) > TOLERANCE));
+    }
+    if painted == 0 || picture.len() != reference.len() {
+        return 1.0;
+    }
+    f64::from(different) / f64::from(painted)
+}
+
+fn refuse(outcome: &Outcome, what: &str) -> Failure {
+    format!("on {}, {} drew {what}", outcome.workload.name, outcome.entrant.name()).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::mismatch;
+
+    #[test]
+    fn only_painted_pixels_count_and_a_blank_picture_never_passes() {
+        let (black, red, darker) = ([0, 0, 0, 255], [200, 0, 0, 255], [190, 0, 0, 255]);
+        let reference = [red, red, black, black].concat();
+        assert_eq!(mismatch(&[darker, red, black, black].concat(), &reference), 0.0);
+        assert_eq!(mismatch(&[red, black, black, black].concat(), &reference), 0.5);
+        assert_eq!(mismatch(&[red, red].concat(), &reference), 1.0);
+        assert_eq!(mismatch(&black, &black), 1.0);
+    }
+}

@@ -1,0 +1,97 @@
+//! Engine CPU as a chart, drawn by the engine. The axis is logarithmic, so it has dots, not bars.
+
+use std::path::Path;
+
+use hitofude::{Camera, Color, Mesh, Node, Renderer, Scene, Text, Vec2};
+use hitofude_workloads::worker::Failure;
+
+use super::{best_peer, figure, floor};
+use crate::race::{Heat, Outcome};
+
+const WIDTH: f32 = 900.0;
+const TOP: f32 = 96.0;
+const ROW: f32 = 50.0;
+
+/// The axis starts at this x with 0.001 ms, and takes `DECADE` pixels for each power of ten.
+const LEFT: f32 = 130.0;
+const DECADE: f32 = 122.0;
+const TICKS: [&str; 6] = ["0.001", "0.01", "0.1", "1", "10", "100 ms"];
+
+const INK: Color = Color::rgb(40, 44, 52);
+const RULE: Color = Color::rgb(222, 225, 230);
+
+type Series = (&'static str, Color, fn(&Heat) -> Option<&Outcome>);
+const SERIES: [Series; 4] = [
+    ("floor", Color::rgb(150, 155, 165), floor),
+    ("Hitofude", Color::rgb(213, 62, 40), |heat| heat.first()),
+    ("macroquad", Color::rgb(0, 114, 178), |heat| best_peer(heat, Some("macroquad"))),
+    ("Bevy", Color::rgb(0, 140, 100), |heat| best_peer(heat, Some("bevy"))),
+];
+
+struct Sheet(Scene);
+
+impl Sheet {
+    fn put(&mut self, node: Node, x: f32, y: f32) {
+        self.0.add(self.0.root(), node.at(x, y));
+    }
+
+    /// `anchor` is 0 for text that starts at x, and 1 for text that ends there.
+    fn write(&mut self, text: &str, (size, color): (f32, Color), anchor: f32, x: f32, y: f32) {
+        self.put(
+            Node::new(Text::new(text, size).with_color(color).with_anchor([anchor, 0.5])),
+            x,
+            y,
+        );
+    }
+
+    fn dot(&mut self, color: Color, x: f32, y: f32) -> Result<(), Failure> {
+        let rim = (0..24_u16).map(|at| Vec2::from_angle(f32::from(at * 15).to_radians()) * 6.0);
+        self.put(Node::new(Mesh::polygon(rim, color)?), x, y);
+        Ok(())
+    }
+}
+
+pub(crate) fn chart(heats: &[Heat], path: &Path) -> Result<(), Failure> {
+    let heats: Vec<_> = heats.iter().filter(|heat| heat[0].workload.target.is_some()).collect();
+    let (mut sheet, bottom) = (Sheet(Scene::new()), TOP + ROW * heats.len() as f32);
+    let title = "CPU time a frame, with each peer's fastest variant. Further left is faster.";
+    sheet.write(title, (17.0, INK), 0.0, 20.0, 26.0);
+    for (x, (name, color, _)) in [136.0, 226.0, 346.0, 486.0].into_iter().zip(SERIES) {
+        sheet.dot(color, x, 62.0)?;
+        sheet.write(name, (15.0, color), 0.0, x + 12.0, 62.0);
+    }
+    sheet.write("faster by", (15.0, INK), 1.0, WIDTH - 20.0, TOP - 12.0);
+    for (decade, label) in (0_u8..).zip(TICKS) {
+        let x = LEFT + f32::from(decade) * DECADE;
+        sheet.put(Node::rect([1.0, bottom - TOP], RULE), x, (TOP + bottom) / 2.0);
+        sheet.write(label, (14.0, INK), 0.5, x, bottom + 16.0);
+    }
+    for (row, heat) in heats.into_iter().enumerate() {
+        draw_row(&mut sheet, heat, TOP + ROW * (row as f32 + 0.5))?;
+    }
+
+    let size = Vec2::new(WIDTH, bottom + 40.0);
+    let mut camera = Camera::new(size * 2.0);
+    camera.set_center(size / 2.0).set_zoom(2.0).set_background(Color::WHITE);
+    let (picture, _) =
+        Renderer::headless()?.capture(&mut sheet.0, &camera, (size * 2.0).as_uvec2())?;
+    Ok(picture.save_png(path)?)
+}
+
+fn draw_row(sheet: &mut Sheet, heat: &Heat, y: f32) -> Result<(), Failure> {
+    sheet.write(heat[0].workload.name, (16.0, INK), 0.0, 20.0, y);
+    sheet.put(Node::rect([5.0 * DECADE, 1.0], RULE), LEFT + 2.5 * DECADE, y);
+    // Neighbours in the series take turns above and below, so that their figures do not collide.
+    for ((_, color, pick), side) in SERIES.into_iter().zip([15.0, -15.0, 15.0, -15.0]) {
+        if let Some(outcome) = pick(heat) {
+            let x = LEFT + (outcome.cpu.median.log10() as f32 + 3.0) * DECADE;
+            sheet.dot(color, x, y)?;
+            sheet.write(&figure(outcome.cpu.median), (12.0, color), 0.5, x, y + side);
+        }
+    }
+    if let Some(peer) = best_peer(heat, None) {
+        let ratio = format!("{}×", figure(peer.cpu.median / heat[0].cpu.median));
+        sheet.write(&ratio, (18.0, SERIES[1].1), 1.0, WIDTH - 20.0, y);
+    }
+    Ok(())
+}

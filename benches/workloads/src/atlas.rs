@@ -1,0 +1,50 @@
+//! A plan's textures packed by hand, for the renderers that do not pack their own.
+
+use crate::Plan;
+
+/// Each texture is surrounded by this many texels of its own colour.
+const GUTTER: u32 = 2;
+
+/// One row of textures.
+#[derive(Clone, Debug)]
+pub struct Atlas {
+    /// In texels.
+    pub size: [u32; 2],
+    /// RGBA, rows from the top.
+    pub texels: Vec<u8>,
+    sprite_size: u32,
+}
+
+impl Atlas {
+    /// With straight alpha.
+    pub fn straight(plan: &Plan) -> Self {
+        Self::new(plan, |color| color)
+    }
+
+    /// With premultiplied alpha.
+    pub fn premultiplied(plan: &Plan) -> Self {
+        Self::new(plan, |[red, green, blue, alpha]| {
+            let scaled = |channel| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
+            [scaled(red), scaled(green), scaled(blue), alpha]
+        })
+    }
+
+    fn new(plan: &Plan, convert: impl Fn([u8; 4]) -> [u8; 4]) -> Self {
+        let cell = plan.sprite_size + 2 * GUTTER;
+        let row: Vec<u8> = (0..plan.textures)
+            .flat_map(|texture| convert(Plan::color(texture)).repeat(cell as usize))
+            .collect();
+        Self {
+            size: [cell * u32::from(plan.textures), cell],
+            texels: row.repeat(cell as usize),
+            sprite_size: plan.sprite_size,
+        }
+    }
+
+    /// The centre of a texture, in texels.
+    #[inline]
+    pub fn center(&self, texture: u8) -> [f32; 2] {
+        let cell = (self.sprite_size + 2 * GUTTER) as f32;
+        [(f32::from(texture) + 0.5) * cell, cell / 2.0]
+    }
+}

@@ -1,0 +1,129 @@
+//! What happens each frame. An engine loops over this data in its own way, and is charged for it.
+
+use fastrand::Rng;
+
+use crate::scenes::point;
+use crate::{Point, SCREEN};
+
+/// A frame's edits. Numbers of nodes are places in [`Plan::nodes`](crate::Plan::nodes).
+#[derive(Clone, Debug)]
+pub enum Script {
+    /// None.
+    Still,
+    /// Some nodes circle around where they started.
+    Sway(Sway),
+    /// The root's children bounce around the screen, each with its motion, in order.
+    Bounce(Vec<Motion>),
+    /// Every node but the root turns, each with its joint, in order.
+    Spin(Vec<Joint>),
+    /// The camera moves along the root's children, which are strips of equal width.
+    Pan(Pan),
+    /// Sprites leave and join the root's children.
+    Churn(Churn),
+}
+
+/// See [`Script::Sway`].
+#[derive(Clone, Debug)]
+pub struct Sway {
+    /// Each node that moves, and its home.
+    pub movers: Vec<(u32, Point)>,
+    pub(crate) phase: f32,
+}
+
+impl Sway {
+    /// How far from home they all are in the next frame.
+    pub fn step(&mut self) -> Point {
+        self.phase += 0.05;
+        [self.phase.cos() * 6.0, self.phase.sin() * 6.0]
+    }
+}
+
+/// A point that moves a few pixels a frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    /// Where it is now.
+    pub position: Point,
+    pub(crate) velocity: Point,
+}
+
+impl Motion {
+    /// Its next position.
+    #[inline]
+    pub fn step(&mut self) -> Point {
+        let axes = self.position.iter_mut().zip(&mut self.velocity);
+        for ((position, velocity), edge) in axes.zip(SCREEN) {
+            *position += *velocity;
+            if *position < 0.0 || *position > edge {
+                *velocity = -*velocity;
+            }
+        }
+        self.position
+    }
+}
+
+/// An angle that grows steadily.
+#[derive(Clone, Copy, Debug)]
+pub struct Joint {
+    pub(crate) angle: f32,
+    pub(crate) speed: f32,
+}
+
+impl Joint {
+    /// Its next angle: clockwise, in radians.
+    #[inline]
+    pub fn step(&mut self) -> f32 {
+        self.angle += self.speed;
+        self.angle
+    }
+}
+
+/// See [`Script::Pan`].
+#[derive(Clone, Debug)]
+pub struct Pan {
+    /// The world x at the screen's left edge.
+    pub left: f32,
+    pub(crate) strips: usize,
+}
+
+impl Pan {
+    pub(crate) const STRIP_WIDTH: f32 = 64.0;
+
+    /// The next [`left`](Self::left). At the end of the world it starts again.
+    pub fn step(&mut self) -> f32 {
+        self.left += 8.0;
+        if self.left + SCREEN[0] > self.strips as f32 * Self::STRIP_WIDTH {
+            self.left = 0.0;
+        }
+        self.left
+    }
+
+    /// The strips that may be in view: the culling that a peer's user writes by hand.
+    pub fn strips_in_view(&self) -> std::ops::Range<usize> {
+        let strip = |x: f32| (x / Self::STRIP_WIDTH) as usize;
+        strip(self.left - 2.0)..self.strips.min(strip(self.left + SCREEN[0] + 2.0) + 1)
+    }
+}
+
+/// See [`Script::Churn`]. An engine keeps a list of its sprites, which starts in the plan's order.
+#[derive(Clone, Debug)]
+pub struct Churn {
+    pub(crate) rng: Rng,
+    pub(crate) groups: usize,
+    pub(crate) sprites: usize,
+}
+
+impl Churn {
+    pub(crate) const PATCH: Point = [200.0; 2];
+    const TURNOVER: usize = 1000;
+
+    /// Places in the list to `swap_remove`, one after another.
+    pub fn leavers(&mut self) -> impl Iterator<Item = usize> {
+        (0..Self::TURNOVER).map(|gone| self.rng.usize(..self.sprites - gone))
+    }
+
+    /// Sprites to push on the list: each one's place among the root's children, and its position.
+    pub fn newcomers(&mut self) -> impl Iterator<Item = (usize, Point)> {
+        (0..Self::TURNOVER)
+            .map(|_| (self.rng.usize(..self.groups), point(&mut self.rng, Self::PATCH)))
+    }
+}
