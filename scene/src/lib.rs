@@ -16,6 +16,7 @@
 //! ```
 
 mod atlas;
+mod cache;
 mod camera;
 mod color;
 mod disk;

@@ -2,6 +2,7 @@
 
 use std::sync::Weak;
 
+pub use crate::cache::prefetch;
 pub use crate::drawable::{Patch, ShapeSink, Triangle};
 pub use crate::graph::extras::Extras;
 pub use crate::graph::rank::Rank;

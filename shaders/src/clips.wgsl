@@ -10,7 +10,7 @@ fn from_center_at(pixel: vec2f) -> vec2f {
 fn row_coverage(at: u32, from_center: vec2f) -> f32 {
     let row = clips[at];
     let size = row.end - row.start;
-    let linear = mat2x2(bases[row.matrix].x_axis, bases[row.matrix].y_axis);
+    let linear = basis_of(row.matrix);
     let edges = mat2x2(linear[0] * size.x, linear[1] * size.y);
     let area = area_of(edges[0], edges[1]);
     let point = from_center - (offsets[row.matrix] - view.center) - linear * row.start;

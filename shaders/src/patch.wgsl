@@ -10,7 +10,7 @@ struct Section {
 }
 
 struct Patch {
-    sections: array<Section, 5>,
+    sections: array<Section, 6>,
     words: array<u32>,
 }
 
@@ -18,8 +18,9 @@ struct Patch {
 @group(0) @binding(1) var<storage, read_write> quads: array<vec2u>;
 @group(0) @binding(2) var<storage, read_write> offsets: array<vec2u>;
 @group(0) @binding(3) var<storage, read_write> bases: array<vec2u>;
-@group(0) @binding(4) var<storage, read_write> pages: array<vec2u>;
-@group(0) @binding(5) var<storage, read_write> clips: array<vec2u>;
+@group(0) @binding(4) var<storage, read_write> tints: array<vec2u>;
+@group(0) @binding(5) var<storage, read_write> pages: array<vec2u>;
+@group(0) @binding(6) var<storage, read_write> clips: array<vec2u>;
 
 const WORKGROUP_SIZE: u32 = 64;
 
@@ -38,7 +39,8 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
         case 0u: { quads[to] = unit; }
         case 1u: { offsets[to] = unit; }
         case 2u: { bases[to] = unit; }
-        case 3u: { pages[to] = unit; }
+        case 3u: { tints[to] = unit; }
+        case 4u: { pages[to] = unit; }
         default: { clips[to] = unit; }
     }
 }

@@ -6,91 +6,107 @@
 // For an sRGB target that cannot be avoided: opaque colours are exact, and blending is linear.
 @id(1) override SRGB_TARGET: bool = false;
 
+// On a software adapter a fourth location slows small sprites by a third, even if nothing reads it.
 struct Varyings {
     @builtin(position) position: vec4f,
     // In texels of the layer.
     @location(0) uv: vec2f,
     @location(1) color: vec4f,
-    @location(2) @interpolate(flat, either) bounds: vec4f,
-    @location(3) @interpolate(flat, either) level: f32,
-    @location(4) @interpolate(flat, either) sampling: u32,
-    @location(5) @interpolate(flat, either) frame: vec2u,
+    // A packed `Reach`, and then the quad's `sampling`.
+    @location(2) @interpolate(flat, either) reading: vec4u,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @location(0) page: u32) -> Varyings {
-    let side = vec2f(vec2((index & 1u) != 0u, (index & 2u) != 0u));
+    return pull(index, page);
+}
+
+fn quad_at(index: u32, page: u32) -> u32 {
+    return pages[page * PAGE_SIZE + index / 4u];
+}
+
+fn pull(index: u32, page: u32) -> Varyings {
+    let corner = index & 3u;
+    let side = vec2f(vec2((corner & 1u) != 0u, corner > 1u));
     // Unused slots keep this position, so their triangles have no area.
-    var out = Varyings(vec4f(-1.0, -1.0, 0.0, 1.0), vec2f(), vec4f(), vec4f(), 0.0, 0u, vec2u());
+    var out = Varyings(vec4f(-1.0, -1.0, 0.0, 1.0), vec2f(), vec4f(), vec4u());
     if page == BACKDROP {
         if index < 4u {
             // The scissor cuts it to the viewport. The first image of layer 0 is white.
             out.position = vec4f(side * 2.0 - 1.0, 0.0, 1.0);
             out.color = unpack4x8unorm(view.background);
-            out.bounds = vec4f(4.5);
+            out.reading = vec4u(pack_reach(Reach(vec4f(4.5), 0.0)), 0u);
         }
         return out;
     }
-    let id = pages[page * PAGE_SIZE + index / 4u];
+    let id = quad_at(index, page);
     if id == NO_QUAD {
         return out;
     }
+    // Loads are most of the cost on a software adapter, so each field is read once.
     let matrix = quads[id].matrix;
-    let basis = bases[matrix];
-    let linear = mat2x2(basis.x_axis, basis.y_axis);
-    out.sampling = quads[id].sampling;
-    out.frame = quads[id].frame;
-
-    let first_uv = halves(quads[id].uv.x) / UV_STEPS;
-    let second_uv = halves(quads[id].uv.y) / UV_STEPS;
-    let texels = second_uv - first_uv;
-    var uv_edges = mat2x2(texels.x, 0.0, 0.0, texels.y);
-    var cell = (halves(quads[id].cell) - 32768.0) * CELL_SIZE;
-    var corner = index & 3u;
+    let sampling = quads[id].sampling;
+    let uvs = quads[id].uv;
+    let packed_cell = quads[id].cell;
+    let first = bitcast<vec2f>(quads[id].corners[0]);
+    let second = bitcast<vec2f>(quads[id].corners[1]);
+    let third = bitcast<vec2f>(quads[id].corners[2]);
     var color = quads[id].color;
+
+    let first_uv = halves(uvs.x) / UV_STEPS;
+    let texels = halves(uvs.y) / UV_STEPS - first_uv;
+    var uv_edges = mat2x2(texels.x, 0.0, 0.0, texels.y);
+    var cell = (halves(packed_cell) - 32768.0) * CELL_SIZE;
+    var point = select(select(first, second, corner == 1u), third, corner > 1u);
     out.uv = first_uv + side * texels;
-    if (out.sampling & TRIANGLE) != 0u {
+    if (sampling & TRIANGLE) != 0u {
         // The fourth vertex repeats the third, which leaves the second triangle no area.
-        corner = min(corner, 2u);
         let rest = quads[id].corners[3];
         uv_edges = mat2x2(texels, halves(rest.x) / UV_STEPS - first_uv);
-        out.uv = first_uv + uv_edges * vec2f(vec2(corner == 1u, corner == 2u));
-        color = select(select(color, rest.y, corner == 1u), quads[id].cell, corner == 2u);
+        out.uv = first_uv + uv_edges * vec2f(vec2(corner == 1u, corner > 1u));
+        color = select(select(color, rest.y, corner == 1u), packed_cell, corner > 1u);
         cell = vec2f();
+    } else if corner == 3u {
+        point = bitcast<vec2f>(quads[id].corners[3]);
     }
-    out.color = unpack4x8unorm(color) * unpack4x8unorm(basis.tint);
+    out.color = unpack4x8unorm(color) * unpack4x8unorm(tints[matrix].color);
 
     // The large terms cancel first, so a quad far from the origin keeps its shape.
+    let linear = basis_of(matrix);
     let origin = (offsets[matrix] - view.center) + linear * cell;
     let to_clip = mat2x2(view.x_axis, view.y_axis);
-    var position = to_clip * (origin + linear * bitcast<vec2f>(quads[id].corners[corner])) + view.center_in_clip;
+    var position = to_clip * (origin + linear * point) + view.center_in_clip;
 
-    let first = bitcast<vec2f>(quads[id].corners[0]);
-    let ends = mat2x2(bitcast<vec2f>(quads[id].corners[1]) - first, bitcast<vec2f>(quads[id].corners[2]) - first);
     let half_size = view.target_size * vec2f(0.5, -0.5);
+    let ends = mat2x2(second - first, third - first);
     var edges = mat2x2(half_size.x, 0.0, 0.0, half_size.y) * (to_clip * (linear * ends));
     let misfit = edges - uv_edges;
-    if (out.sampling & SNAPS) != 0u && length(vec4f(misfit[0], misfit[1])) < 0.125 {
+    if (sampling & SNAPS) != 0u && length(vec4f(misfit[0], misfit[1])) < 0.125 {
         // The bias makes every glyph of a label that lies between two pixels pick the same one.
         let pixel = (to_clip * (origin + linear * first) + view.center_in_clip) * half_size + abs(half_size);
         position = (floor(pixel + 0.53125) + side * texels - abs(half_size)) / half_size;
         edges = uv_edges;
     }
     out.position = vec4f(position, 0.0, 1.0);
-    let reach = reach_of(out.frame, out.sampling, mip_level(uv_edges, edges));
-    out.bounds = reach.bounds;
-    out.level = reach.level;
+    let reach = reach_of(quads[id].frame, sampling, mip_level(uv_edges, edges));
+    out.reading = vec4u(pack_reach(reach), sampling);
     return out;
 }
 
+// `uv` is in texels of the layer.
+fn texel_at(in: Varyings, uv: vec2f) -> vec4f {
+    return fetch(uv, unpack_reach(in.reading.xyz), in.reading.w);
+}
+
 fn shade(in: Varyings) -> vec4f {
-    return fetch(in.uv, Reach(in.bounds, in.level), in.sampling) * in.color;
+    return texel_at(in, in.uv) * in.color;
 }
 
 fn finish(in: Varyings, shaded: vec4f) -> vec4f {
     var color = shaded;
-    if CLIPPED && (in.sampling >> CLIP_SHIFT) != 0u {
-        color *= coverage(in.sampling >> CLIP_SHIFT, in.position.xy);
+    let clip = in.reading.w >> CLIP_SHIFT;
+    if CLIPPED && clip != 0u {
+        color *= coverage(clip, in.position.xy);
     }
     if SRGB_TARGET {
         let cover = max(max(color.a, color.r), max(max(color.g, color.b), 1e-6));

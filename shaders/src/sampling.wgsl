@@ -6,6 +6,16 @@ struct Reach {
     level: f32,
 }
 
+// Bounds are whole numbers of half texels.
+fn pack_reach(reach: Reach) -> vec3u {
+    let steps = vec4u(reach.bounds * 2.0);
+    return vec3u(steps.xz | (steps.yw << vec2(16u)), bitcast<u32>(reach.level));
+}
+
+fn unpack_reach(packed: vec3u) -> Reach {
+    return Reach(vec4f(halves(packed.x), halves(packed.y)) * 0.5, bitcast<f32>(packed.z));
+}
+
 // The mip level for a shape whose two edges span `uv_edges` texels and `edges` pixels.
 // A shape is affine, so one level serves all of it, and every backend picks the same.
 fn mip_level(uv_edges: mat2x2f, edges: mat2x2f) -> f32 {

@@ -29,10 +29,8 @@ struct Quad {
     sampling: u32,
 }
 
-struct Basis {
-    x_axis: vec2f,
-    y_axis: vec2f,
-    tint: u32,
+struct Tint {
+    color: u32,
     padding: u32,
 }
 
@@ -63,11 +61,17 @@ struct View {
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> quads: array<Quad>;
 @group(0) @binding(2) var<storage, read> offsets: array<vec2f>;
-@group(0) @binding(3) var<storage, read> bases: array<Basis>;
-@group(0) @binding(4) var<storage, read> pages: array<u32>;
-@group(0) @binding(5) var<storage, read> clips: array<Clip>;
-@group(0) @binding(6) var layers: texture_2d_array<f32>;
-@group(0) @binding(7) var trilinear: sampler;
+@group(0) @binding(3) var<storage, read> bases: array<vec4f>;
+@group(0) @binding(4) var<storage, read> tints: array<Tint>;
+@group(0) @binding(5) var<storage, read> pages: array<u32>;
+@group(0) @binding(6) var<storage, read> clips: array<Clip>;
+@group(0) @binding(7) var layers: texture_2d_array<f32>;
+@group(0) @binding(8) var trilinear: sampler;
+
+fn basis_of(matrix: u32) -> mat2x2f {
+    let axes = bases[matrix];
+    return mat2x2(axes.xy, axes.zw);
+}
 
 fn halves(pair: u32) -> vec2f {
     return vec2f(vec2u(pair & 0xffffu, pair >> 16u));

@@ -50,14 +50,15 @@ impl Motion {
     /// Its next position.
     #[inline]
     pub fn step(&mut self) -> Point {
-        let axes = self.position.iter_mut().zip(&mut self.velocity);
-        for ((position, velocity), edge) in axes.zip(SCREEN) {
-            *position += *velocity;
-            if *position < 0.0 || *position > edge {
-                *velocity = -*velocity;
+        let mut advance = |axis: usize| {
+            let position = self.position[axis] + self.velocity[axis];
+            self.position[axis] = position;
+            if (position - SCREEN[axis] / 2.0).abs() > SCREEN[axis] / 2.0 {
+                self.velocity[axis] = -self.velocity[axis];
             }
-        }
-        self.position
+            position
+        };
+        [advance(0), advance(1)]
     }
 }
 

@@ -4,6 +4,7 @@ use hitofude_scene::raw::{Flags, NodeIndex, Tables};
 use rustc_hash::FxHashMap;
 
 use super::Batch;
+use super::ahead::nodes_past;
 use super::geometry::{Cuttings, Images};
 use super::palette::Status;
 use super::quads::QuadSink;
@@ -64,12 +65,14 @@ impl Batch {
         for node in work.redrawn.drain(..) {
             self.redraw(tables, images, sink, node);
         }
-        for node in work.arrived.drain(..) {
+        for (at, &node) in work.arrived.iter().enumerate() {
+            self.before_attaching(tables, nodes_past(&work.arrived, at, |&node| node));
             // On a first update the root can be listed twice.
             if !self.nodes[node.row()].attached {
                 self.attach(tables, images, sink, node);
             }
         }
+        work.arrived.clear();
         for node in work.reclipped.drain(..) {
             self.write_clip(tables, images, node);
         }
@@ -138,9 +141,14 @@ impl Batch {
         sink: &mut impl QuadSink,
         top: NodeIndex,
     ) {
+        if tables.links[top.row()].shown_children == 0 {
+            self.admit(tables, images, top, tables.weight(top));
+            self.write_drawable(tables, images, sink, top);
+            self.blocks.ids.extend(self.quads.chain(self.nodes[top.row()].first_quad));
+            return self.blocks.close_subtree(top);
+        }
         self.walker.walk(tables, top);
         let walker = std::mem::take(&mut self.walker);
-        self.visited += walker.entered.len() as u64;
 
         // Children first: how many quads each node would bake if it had no entry.
         for &node in walker.entered.iter().rev() {
@@ -152,30 +160,8 @@ impl Batch {
             }
         }
         for &node in &walker.entered {
-            let heavy = std::mem::take(&mut self.scratch[node.row()]) > MAX_BAKED;
-            let parent =
-                tables.links[node.row()].parent.get().map(|parent| self.nodes[parent.row()]);
-            let depth = parent.map_or(0, |parent| parent.depth.wrapping_add(1));
-            let state = &mut self.nodes[node.row()];
-            (state.attached, state.depth) = (true, depth);
-            state.clip = parent.map(|parent| parent.clip).unwrap_or_default();
-            let around = self.baker.spaces.around(tables, &self.palette, node);
-            let (lively, clips) =
-                (std::mem::take(&mut state.lively), tables.flags(node).contains(Flags::CLIPS));
-            let status = if clips {
-                Status::PINNED
-            } else if lively {
-                Status::RESTLESS | Status::EDITED
-            } else if heavy || is_landing(depth) || is_far_parent(tables, node, &around) {
-                Status::PINNED
-            } else {
-                continue;
-            };
-            let entry = self.palette.create(node, status);
-            self.palette.link(entry, &around, tables);
-            if clips {
-                self.open_clip(tables, images, node);
-            }
+            let baked = std::mem::take(&mut self.scratch[node.row()]);
+            self.admit(tables, images, node, baked);
         }
         for &node in &walker.drawn {
             self.write_drawable(tables, images, sink, node);
@@ -183,5 +169,33 @@ impl Batch {
         }
         self.blocks.close_subtree(top);
         self.walker = walker;
+    }
+
+    /// Attaches one node, whose parent is attached. It gets an entry if it needs one from the start.
+    #[inline]
+    fn admit(&mut self, tables: &Tables, images: &mut Images, node: NodeIndex, baked: u32) {
+        self.visited += 1;
+        let parent = tables.links[node.row()].parent.get().map(|parent| self.nodes[parent.row()]);
+        let depth = parent.map_or(0, |parent| parent.depth.wrapping_add(1));
+        let state = &mut self.nodes[node.row()];
+        (state.attached, state.depth) = (true, depth);
+        state.clip = parent.map(|parent| parent.clip).unwrap_or_default();
+        let around = self.baker.spaces.around(tables, &self.palette, node);
+        let (lively, clips) =
+            (std::mem::take(&mut state.lively), tables.flags(node).contains(Flags::CLIPS));
+        let status = if clips {
+            Status::PINNED
+        } else if lively {
+            Status::RESTLESS | Status::EDITED
+        } else if baked > MAX_BAKED || is_landing(depth) || is_far_parent(tables, node, &around) {
+            Status::PINNED
+        } else {
+            return;
+        };
+        let entry = self.palette.create(node, status);
+        self.palette.link(entry, &around, tables);
+        if clips {
+            self.open_clip(tables, images, node);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use hitofude_scene::raw::{Flags, NodeIndex, Tables};
 
+use super::ahead::nodes_past;
 use super::bake::MAX_BAKED;
 use super::layout::QuadId;
 use super::palette::Status;
@@ -13,6 +14,8 @@ const MOTION: Flags = Flags::MOVED.union(Flags::TURNED).union(Flags::FADED);
 /// One update's work. The lists are empty between updates and keep their capacity.
 #[derive(Debug, Default)]
 pub(super) struct Work {
+    /// Changed nodes that the palette's quick loops passed over.
+    unsorted: Vec<NodeIndex>,
     /// Changes that an entry could not absorb.
     pub structural: Vec<(NodeIndex, Flags)>,
     /// Nodes that gained or lost an entry: all that is baked below them changes space.
@@ -33,10 +36,10 @@ impl Batch {
     /// Clears the scene's change flags. Nodes that have an entry and only moved are done here.
     pub(super) fn take_changes(&mut self, tables: &mut Tables) {
         let mut changed = std::mem::take(&mut tables.changed);
-        let mut followed = changed.len();
-        self.palette.slide(&mut changed, &mut tables.heads);
-        followed -= changed.len();
-        for &node in &changed {
+        let Work { displaced, unsorted, structural, .. } = &mut self.work;
+        self.palette.follow_edits(&changed, tables, displaced, unsorted);
+        let mut followed = changed.len() - unsorted.len();
+        for node in unsorted.drain(..) {
             let head = &mut tables.heads[node.row()];
             let mut changes = head.flags & Flags::CHANGES;
             head.flags -= Flags::CHANGES;
@@ -49,7 +52,7 @@ impl Batch {
                 changes -= MOTION;
             }
             if !changes.is_empty() {
-                self.work.structural.push((node, changes));
+                structural.push((node, changes));
             }
         }
         self.visited += followed as u64;
@@ -61,9 +64,12 @@ impl Batch {
     pub(super) fn detach_leavers(&mut self, tables: &Tables) {
         let structural = std::mem::take(&mut self.work.structural);
         // Removed nodes go first: a new node may already have the same row.
-        for &(node, _) in structural.iter().filter(|(_, changes)| changes.contains(Flags::FREED)) {
-            self.detach(node);
-            self.nodes[node.row()] = NodeState::NEW;
+        for (at, &(node, changes)) in structural.iter().enumerate() {
+            self.before_detaching(nodes_past(&structural, at, |change| change.0));
+            if changes.contains(Flags::FREED) {
+                self.detach(node);
+                self.nodes[node.row()] = NodeState::NEW;
+            }
         }
         for &(top, changes) in &structural {
             let leaves =
@@ -73,6 +79,9 @@ impl Batch {
                 next = tables.step(node, top, self.nodes[node.row()].attached);
                 self.detach(node);
             }
+        }
+        if !structural.is_empty() {
+            self.work.displaced.retain(|node| self.nodes[node.row()].attached);
         }
         self.work.structural = structural;
     }
@@ -120,8 +129,8 @@ impl Batch {
     pub(super) fn release_quads(&mut self, node: NodeIndex) {
         let mut next = std::mem::replace(&mut self.nodes[node.row()].first_quad, QuadId::NONE);
         while let Some(id) = next.get() {
-            next = self.quads[id].next;
-            self.order.lift(&mut self.quads, id);
+            next = self.quads.next(id);
+            self.order.lift(id);
             self.quads.release(id);
         }
     }

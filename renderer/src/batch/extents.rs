@@ -70,6 +70,7 @@ impl Batch {
         let mut found =
             Boxes { len: 0, has_spans: false, style, boxes: [LocalBox::EMPTY; MAX_BOXES] };
         let mut rects = [NOWHERE; MAX_BOXES];
+        self.order.quads_of(page).iter().for_each(|&id| self.quads.prefetch_bounds(id));
         for &id in self.order.quads_of(page) {
             let bounds = &self.quads[id].bounds;
             let known =
@@ -124,7 +125,7 @@ impl Batch {
                 waking.extend(
                     self.quads
                         .chain(self.nodes[node.row()].first_quad)
-                        .map(|id| self.quads[id].page),
+                        .filter_map(|id| self.order.page_of(id)),
                 );
             }
         }

@@ -9,12 +9,12 @@ use super::{Batch, Sight};
 const WORTH_A_PAGE: u32 = PAGE_SIZE as u32 / 2;
 
 /// Changed pages that a frame measures even though they pass [`Batch::probes_pass`].
-const SPARE_MEASUREMENTS: u32 = 16;
+const SPARE_MEASUREMENTS: u32 = 2;
 
 /// Probing misses the cache, so in a scene of at least this many pages, one that passed is taken on
 /// trust and probed again only every few frames.
 const TRUSTING_PAGES: usize = 256;
-const TRUSTED_FRAMES: usize = 8;
+const TRUSTED_FRAMES: usize = 32;
 
 /// This many trusted pages failing in a row mean that the view has changed, and end all trust.
 const MAX_LETDOWNS: u32 = 3;

@@ -129,9 +129,8 @@ impl Label {
     ///
     /// One change is followed exactly. A run of them, as in a zoom, is followed in steps of √2.
     fn follow(&mut self, palette: &Palette, view_scale: f32) -> bool {
-        let (basis, linear) = (&palette.bases[self.bounds.matrix.row()], self.linear);
-        let lengths =
-            Vec2::new(basis.apply(linear.x_axis).length(), basis.apply(linear.y_axis).length());
+        let world = palette.bases[self.bounds.matrix.row()] * self.linear;
+        let lengths = Vec2::new(world.x_axis.length(), world.y_axis.length());
         // This also turns NaN into a number.
         let wanted = f32::min(lengths.max_element() * view_scale, 1e9);
         let (before, is_new) = (self.rastered, self.wanted < 0.0);

@@ -113,26 +113,15 @@ pub(crate) struct GpuClip {
     pub padding: u32,
 }
 
-/// A palette entry without its translation. That has a table of its own, so that sliding a node
-/// sends 8 bytes.
+/// The tint of a palette entry. Its translation and its 2×2 basis each have a table too, so that
+/// an edit sends only the part that changed.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Basis {
-    pub x_axis: Vec2,
-    pub y_axis: Vec2,
+pub(crate) struct GpuTint {
     /// Premultiplied.
-    pub tint: [u8; 4],
+    pub color: [u8; 4],
+    /// Rows are patched in units of 8 bytes.
     pub padding: u32,
-}
-
-impl Basis {
-    pub const IDENTITY: Self =
-        Self { x_axis: Vec2::X, y_axis: Vec2::Y, tint: [255; 4], padding: 0 };
-
-    #[inline]
-    pub fn apply(&self, vector: Vec2) -> Vec2 {
-        self.x_axis * vector.x + self.y_axis * vector.y
-    }
 }
 
 /// One camera on one target.

@@ -42,15 +42,27 @@ impl<T> Mirrored<T> {
         }
     }
 
-    /// For changing many rows in one loop.
+    /// Rows to change, all of which will be sent again.
     #[inline]
-    pub fn writer(&mut self) -> Writer<'_, T> {
+    pub fn edit_range(&mut self, rows: Range<usize>) -> &mut [T] {
+        let mut at = rows.start;
+        while at < rows.end {
+            let count = (64 - at % 64).min(rows.end - at);
+            self.dirty[at / 64] |= u64::MAX >> (64 - count) << (at % 64);
+            at += count;
+        }
+        self.any_dirty |= !rows.is_empty();
+        &mut self.rows[rows]
+    }
+
+    /// For changing many of the first `len` rows in one loop. A length that the caller has checked
+    /// against saves checking again.
+    #[inline]
+    pub fn writer(&mut self, len: usize) -> Writer<'_, T> {
         Writer {
-            rows: &mut self.rows,
+            rows: &mut self.rows[..len],
             dirty: &mut self.dirty,
             any_dirty: &mut self.any_dirty,
-            word: 0,
-            bits: 0,
         }
     }
 
@@ -97,47 +109,27 @@ impl<T> Deref for Mirrored<T> {
     }
 }
 
-/// Changes rows, and keeps their dirty bits in a register while they fall in one word.
+/// The parts of a [`Mirrored`], borrowed apart so that a loop need not look them up again.
 pub(crate) struct Writer<'a, T> {
     rows: &'a mut [T],
     dirty: &'a mut [u64],
     any_dirty: &'a mut bool,
-    word: usize,
-    bits: u64,
 }
 
-impl<T> Writer<'_, T> {
+impl<T: Copy + PartialEq> Writer<'_, T> {
     #[inline]
-    pub fn get(&self, row: usize) -> T
-    where
-        T: Copy,
-    {
+    pub fn get(&self, row: usize) -> T {
         self.rows[row]
     }
 
+    /// Stores `value`, and has it sent only if it differs.
     #[inline]
-    pub fn set(&mut self, row: usize, value: T) {
-        self.rows[row] = value;
-        if row / 64 != self.word {
-            self.store_bits();
-            self.word = row / 64;
-        }
-        self.bits |= 1 << (row % 64);
-    }
-
-    #[inline]
-    fn store_bits(&mut self) {
-        if self.bits != 0 {
-            self.dirty[self.word] |= std::mem::take(&mut self.bits);
+    pub fn update(&mut self, row: usize, value: T) {
+        if self.rows[row] != value {
+            self.rows[row] = value;
+            self.dirty[row / 64] |= 1 << (row % 64);
             *self.any_dirty = true;
         }
-    }
-}
-
-impl<T> Drop for Writer<'_, T> {
-    #[inline]
-    fn drop(&mut self) {
-        self.store_bits();
     }
 }
 

@@ -4,6 +4,7 @@
 //! change of structure the [`order`]. [`Batch::update`] reads the scene's list of changes and
 //! makes those edits; [`Batch::cull`] then lists the pages that a camera sees.
 
+mod ahead;
 mod bake;
 mod changes;
 mod clips;
@@ -20,19 +21,20 @@ mod quads;
 mod reorder;
 mod settle;
 mod sight;
+mod sort;
 mod space;
 mod styles;
 mod triangles;
 mod walk;
 mod write;
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 use hitofude_scene::raw::{Flags, NodeIndex, Tables};
 
 pub(crate) use self::cull::DrawList;
 pub(crate) use self::geometry::Images;
 pub(crate) use self::late::Viewing;
-use self::layout::{Basis, ClipIndex, GpuClip, QuadId, Slots};
+use self::layout::{ClipIndex, GpuClip, GpuTint, QuadId, Slots};
 pub(crate) use self::mirrored::Mirrored;
 pub(crate) use self::quads::QuadSink;
 pub(crate) use self::sight::Sight;
@@ -67,7 +69,8 @@ impl NodeState {
 /// The tables that the GPU has a copy of, besides the quads.
 pub(crate) struct Mirrors<'a> {
     pub offsets: &'a mut Mirrored<Vec2>,
-    pub bases: &'a mut Mirrored<Basis>,
+    pub bases: &'a mut Mirrored<Mat2>,
+    pub tints: &'a mut Mirrored<GpuTint>,
     pub pages: &'a mut Mirrored<Slots>,
     pub clips: &'a mut Mirrored<GpuClip>,
 }
@@ -159,6 +162,7 @@ impl Batch {
         Mirrors {
             offsets: &mut self.palette.offsets,
             bases: &mut self.palette.bases,
+            tints: &mut self.palette.tints,
             pages: &mut self.order.slots,
             clips: &mut self.clips.rows,
         }

@@ -5,16 +5,19 @@
 //! without looking at its pages. No page or chapter in the list is empty between updates.
 
 use hitofude_scene::Rect;
+use hitofude_scene::raw::prefetch;
 
 use super::layout::{PAGE_SIZE, PageId, QuadId, Slots};
 use super::mirrored::Mirrored;
-use super::quads::Quads;
 
 const CHAPTER_SIZE: usize = 64;
 
 /// Neighbours merge only if that leaves some room, or the next insertion would split them again.
 const MERGED_PAGE_SIZE: usize = PAGE_SIZE * 7 / 8;
 const MERGED_CHAPTER_SIZE: usize = CHAPTER_SIZE * 3 / 4;
+
+/// Up to this many gaps in a page are closed one by one, which spares looking up its other quads.
+const FEW_GAPS: u32 = 4;
 
 pub(crate) const EMPTY_SLOTS: Slots = [QuadId::NONE; PAGE_SIZE];
 
@@ -70,9 +73,11 @@ pub(crate) struct Order {
     pub chapters: Vec<Chapter>,
     /// Chapters, back to front.
     pub sequence: Vec<ChapterId>,
+    /// By quad: its page, or `NONE` while it is out of the order.
+    homes: Vec<PageId>,
     free_pages: Vec<PageId>,
     free_chapters: Vec<ChapterId>,
-    /// Pages that have gaps, each with the first quad lifted from it.
+    /// The first few quads lifted from each page that has gaps.
     thinned: Vec<(PageId, QuadId)>,
     spill: Vec<QuadId>,
 }
@@ -82,6 +87,28 @@ impl Order {
     #[inline]
     pub fn quads_of(&self, page: PageId) -> &[QuadId] {
         &self.slots[page.row()][..self.pages[page.row()].len as usize]
+    }
+
+    /// The page that holds a quad, if it is in the order.
+    #[inline]
+    pub fn page_of(&self, id: QuadId) -> Option<PageId> {
+        self.homes.get(id.row())?.get()
+    }
+
+    #[inline]
+    pub fn prefetch_home(&self, id: QuadId) {
+        prefetch(&self.homes, id.row());
+    }
+
+    #[inline]
+    pub fn prefetch_page(&self, page: PageId) {
+        prefetch(&self.slots, page.row());
+        prefetch(&self.pages, page.row());
+    }
+
+    /// Call this before inserting quads from new rows.
+    pub fn fit_quads(&mut self, rows: usize) {
+        self.homes.resize(rows, PageId::NONE);
     }
 
     /// Records what is known about a page. Its chapter's bounds will be worked out again.
@@ -95,48 +122,56 @@ impl Order {
     /// Takes a quad out of the order, if it is in it. Call [`Self::close_gaps`] before anything else
     /// reads the pages: lifting many quads then compacts each page only once.
     #[inline]
-    pub fn lift(&mut self, quads: &mut Quads, id: QuadId) {
-        if let Some(page) = std::mem::replace(&mut quads[id].page, PageId::NONE).get() {
+    pub fn lift(&mut self, id: QuadId) {
+        if let Some(page) = self.page_of(id) {
+            self.homes[id.row()] = PageId::NONE;
             let gaps = &mut self.pages[page.row()].gaps;
-            if *gaps == 0 {
+            if *gaps < FEW_GAPS {
                 self.thinned.push((page, id));
             }
             *gaps += 1;
         }
     }
 
-    pub fn close_gaps(&mut self, quads: &mut Quads) {
-        while let Some((page, first)) = self.thinned.pop() {
-            let len = self.pages[page.row()].len as usize;
-            let kept = len - std::mem::take(&mut self.pages[page.row()].gaps) as usize;
-            if kept == 0 {
+    pub fn close_gaps(&mut self) {
+        while let Some((page, lifted)) = self.thinned.pop() {
+            if let Some(&(later, _)) = self.thinned.iter().rev().nth(4) {
+                self.prefetch_page(later);
+            }
+            let Page { len, gaps, .. } = self.pages[page.row()];
+            let closed = if gaps > FEW_GAPS || gaps == len { gaps } else { gaps.min(1) };
+            let (len, kept) = (len as usize, (len - closed) as usize);
+            self.pages[page.row()].gaps -= closed;
+            if closed == 0 {
+                continue;
+            } else if kept == 0 {
                 self.drop_page(page);
                 continue;
             }
-            let gap = self.slot_of(page, first);
+            let gap = self.slot_of(page, lifted);
             let slots = self.slots.edit(page.row());
-            if kept + 1 == len {
+            if closed == 1 {
                 slots.copy_within(gap + 1..len, gap);
             } else {
                 let mut to = 0;
                 for from in 0..len {
                     slots[to] = slots[from];
-                    to += usize::from(quads[slots[from]].page == page);
+                    to += usize::from(self.homes[slots[from].row()] == page);
                 }
             }
             slots[kept..len].fill(QuadId::NONE);
             self.pages[page.row()].len = kept as u32;
             self.set_extent(page, Extent::Unknown);
             if kept <= PAGE_SIZE / 2 {
-                self.merge_with_neighbour(quads, page);
+                self.merge_with_neighbour(page);
             }
         }
     }
 
     /// The place just after a quad that is in the order.
     #[inline]
-    pub fn after(&self, quads: &Quads, id: QuadId) -> Cursor {
-        let page = quads[id].page;
+    pub fn after(&self, id: QuadId) -> Cursor {
+        let page = self.homes[id.row()];
         Cursor { page, slot: self.slot_of(page, id) + 1 }
     }
 
@@ -160,13 +195,13 @@ impl Order {
 
     /// Puts one or more lifted quads at `cursor`.
     #[inline]
-    pub fn insert(&mut self, quads: &mut Quads, mut cursor: Cursor, ids: &[QuadId]) {
+    pub fn insert(&mut self, mut cursor: Cursor, ids: &[QuadId]) {
         let fits = |page: PageId| self.pages[page.row()].len as usize + ids.len() <= PAGE_SIZE;
         if !fits(cursor.page) {
             let at_end = cursor.slot == self.pages[cursor.page.row()].len as usize;
             match self.neighbours(cursor.page)[1].filter(|&next| at_end && fits(next)) {
                 Some(page) => cursor = Cursor { page, slot: 0 },
-                None => return self.split(quads, cursor, ids),
+                None => return self.split(cursor, ids),
             }
         }
         let Cursor { page, slot } = cursor;
@@ -175,7 +210,7 @@ impl Order {
         slots.copy_within(slot..len, slot + ids.len());
         for (place, &id) in slots[slot..].iter_mut().zip(ids) {
             *place = id;
-            quads[id].page = page;
+            self.homes[id.row()] = page;
         }
         self.pages[page.row()].len += ids.len() as u32;
         self.set_extent(page, Extent::Unknown);
@@ -207,7 +242,7 @@ impl Order {
         slots.fold(0, |found, (&other, slot)| found | if other == id { slot } else { 0 }) as usize
     }
 
-    fn split(&mut self, quads: &mut Quads, cursor: Cursor, ids: &[QuadId]) {
+    fn split(&mut self, cursor: Cursor, ids: &[QuadId]) {
         let mut spill = std::mem::take(&mut self.spill);
         let (head, tail) = self.quads_of(cursor.page).split_at(cursor.slot);
         spill.extend(head.iter().chain(ids).chain(tail));
@@ -223,13 +258,13 @@ impl Order {
             }
             self.pages[page.row()].len = 0;
             *self.slots.edit(page.row()) = EMPTY_SLOTS;
-            self.insert(quads, Cursor { page, slot: 0 }, chunk);
+            self.insert(Cursor { page, slot: 0 }, chunk);
         }
         spill.clear();
         self.spill = spill;
     }
 
-    fn merge_with_neighbour(&mut self, quads: &mut Quads, page: PageId) {
+    fn merge_with_neighbour(&mut self, page: PageId) {
         let [previous, next] = self.neighbours(page);
         let pairs = [previous.map(|previous| (previous, page)), next.map(|next| (page, next))];
         // A neighbour that still has gaps will look for a merge in its own turn.
@@ -240,7 +275,6 @@ impl Order {
         if let Some((back, front)) = pair {
             let (moved, len) = (self.slots[front.row()], self.pages[front.row()].len as usize);
             self.insert(
-                quads,
                 Cursor { page: back, slot: self.pages[back.row()].len as usize },
                 &moved[..len],
             );

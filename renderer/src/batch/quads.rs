@@ -4,9 +4,9 @@ use std::ops::{Index, IndexMut};
 
 use glam::Vec2;
 use hitofude_scene::Rect;
-use hitofude_scene::raw::NodeIndex;
+use hitofude_scene::raw::{NodeIndex, prefetch};
 
-use super::layout::{GpuQuad, MatrixIndex, PageId, QuadId};
+use super::layout::{GpuQuad, MatrixIndex, QuadId};
 use super::palette::Palette;
 
 /// Where finished vertices go.
@@ -42,8 +42,8 @@ impl LocalBox {
     #[inline]
     pub fn in_world(&self, palette: &Palette) -> Rect {
         let basis = &palette.bases[self.matrix.row()];
-        let center = palette.offsets[self.matrix.row()] + basis.apply(self.center);
-        let half = basis.x_axis.abs() * self.half_size.x + basis.y_axis.abs() * self.half_size.y;
+        let center = palette.offsets[self.matrix.row()] + *basis * self.center;
+        let half = basis.abs() * self.half_size;
         Rect { min: center - half, max: center + half }
     }
 }
@@ -52,15 +52,13 @@ impl LocalBox {
 pub(crate) struct Quad {
     pub bounds: LocalBox,
     pub node: NodeIndex,
-    /// The same node's next quad.
-    pub next: QuadId,
-    /// `NONE` while it is out of the paint order.
-    pub page: PageId,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Quads {
     rows: Vec<Quad>,
+    /// By quad: the same node's next one. It is apart from the rest, so that it stays in the cache.
+    next: Vec<QuadId>,
     free: Vec<QuadId>,
 }
 
@@ -68,16 +66,17 @@ impl Quads {
     /// Takes `count` rows for `node`, and gives the first of their chain.
     #[inline]
     pub fn allocate(&mut self, node: NodeIndex, count: usize) -> QuadId {
-        let quad = Quad { bounds: LocalBox::EMPTY, node, next: QuadId::NONE, page: PageId::NONE };
+        let quad = Quad { bounds: LocalBox::EMPTY, node };
         let (mut first, mut last) = (QuadId::NONE, QuadId::NONE);
         for _ in 0..count {
             let id = self.free.pop().unwrap_or_else(|| {
                 self.rows.push(quad);
+                self.next.push(QuadId::NONE);
                 QuadId(self.rows.len() as u32 - 1)
             });
-            self[id] = quad;
+            (self[id], self.next[id.row()]) = (quad, QuadId::NONE);
             match last.get() {
-                Some(last) => self[last].next = id,
+                Some(last) => self.next[last.row()] = id,
                 None => first = id,
             }
             last = id;
@@ -90,10 +89,40 @@ impl Quads {
         self.free.push(id);
     }
 
+    /// The same node's next quad, or `NONE`.
+    #[inline]
+    pub fn next(&self, id: QuadId) -> QuadId {
+        self.next[id.row()]
+    }
+
+    #[inline]
+    pub fn prefetch_bounds(&self, id: QuadId) {
+        prefetch(&self.rows, id.row());
+    }
+
+    #[inline]
+    pub fn prefetch_next(&self, id: QuadId) {
+        prefetch(&self.next, id.row());
+    }
+
+    /// Starts loading the row that will be taken after `others` more, and gives it; or `NONE`.
+    #[inline]
+    pub fn prefetch_free(&self, others: usize) -> QuadId {
+        let id = self.free.iter().rev().nth(others).copied().unwrap_or(QuadId::NONE);
+        self.prefetch_bounds(id);
+        self.prefetch_next(id);
+        id
+    }
+
     /// `first` and the quads that follow it in the same node.
     #[inline]
     pub fn chain(&self, first: QuadId) -> impl Iterator<Item = QuadId> + '_ {
-        std::iter::successors(first.get(), |&id| self[id].next.get())
+        std::iter::successors(first.get(), |&id| self.next(id).get())
+    }
+
+    /// Rows, free ones included.
+    pub fn rows(&self) -> usize {
+        self.rows.len()
     }
 
     /// Quads in use.

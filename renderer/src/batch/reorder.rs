@@ -8,6 +8,7 @@ use std::ops::Range;
 use hitofude_scene::raw::{Flags, NodeIndex, Rank, Tables};
 
 use super::Batch;
+use super::ahead::nodes_past;
 use super::layout::QuadId;
 use super::order::Cursor;
 
@@ -34,6 +35,8 @@ pub(super) struct Blocks {
     list: Vec<Block>,
     /// For each ancestor of the block being placed, the rank of its child that leads there.
     route: Vec<(NodeIndex, Rank)>,
+    /// Each run of siblings among the displaced nodes, with their parent.
+    runs: Vec<(NodeIndex, Range<usize>)>,
     /// Nodes touched in this update, to notice when rebuilding the order would be cheaper.
     steps: usize,
 }
@@ -67,6 +70,7 @@ impl Batch {
     pub(super) fn reorder(&mut self, tables: &Tables) {
         // Many edits deep in one tree would each pay for its depth. This keeps the total linear.
         let budget = 4096 + 8 * self.nodes.len();
+        self.order.fit_quads(self.quads.rows());
         let mut displaced = std::mem::take(&mut self.work.displaced);
         self.prefer_parents(tables, &mut displaced);
         for node in displaced.drain(..) {
@@ -75,17 +79,18 @@ impl Batch {
             }
         }
         self.work.displaced = displaced;
-        self.order.close_gaps(&mut self.quads);
+        self.order.close_gaps();
 
         for index in 0..self.blocks.list.len() {
             if self.blocks.steps <= budget {
+                self.before_placing(tables, nodes_past(&self.blocks.list, index, |it| it.node));
                 self.place(tables, index);
             }
         }
         if self.blocks.steps > budget {
             self.blocks.clear();
             self.lift_subtree(tables, NodeIndex::ROOT);
-            self.order.close_gaps(&mut self.quads);
+            self.order.close_gaps();
             (0..self.blocks.list.len()).for_each(|index| self.place(tables, index));
         }
         self.blocks.clear();
@@ -98,22 +103,28 @@ impl Batch {
             return;
         }
         let parent_of = |node: NodeIndex| tables.links[node.row()].parent.get().unwrap_or(node);
-        for &node in displaced.iter() {
-            self.scratch[parent_of(node).row()] += 1;
-        }
-        let count = displaced.len();
-        for index in 0..count {
-            let (node, parent) = (displaced[index], parent_of(displaced[index]));
-            let siblings = &mut self.scratch[parent.row()];
-            if *siblings < BULK_COUNT.max(tables.links[parent.row()].shown_children / BULK_SHARE) {
-                displaced.push(node);
-            } else if std::mem::replace(siblings, TAKEN) != TAKEN {
-                displaced.push(parent);
+        let (runs, count) = (&mut self.blocks.runs, displaced.len());
+        for (at, &node) in displaced.iter().enumerate() {
+            match runs.last_mut() {
+                Some((parent, run)) if *parent == parent_of(node) => run.end = at + 1,
+                _ => runs.push((parent_of(node), at..at + 1)),
             }
         }
-        for node in displaced.drain(..count) {
-            self.scratch[parent_of(node).row()] = 0;
+        for (parent, run) in runs.iter() {
+            self.scratch[parent.row()] += run.len() as u32;
         }
+        for (parent, run) in runs.iter() {
+            let siblings = &mut self.scratch[parent.row()];
+            if *siblings < BULK_COUNT.max(tables.links[parent.row()].shown_children / BULK_SHARE) {
+                displaced.extend_from_within(run.clone());
+            } else if std::mem::replace(siblings, TAKEN) != TAKEN {
+                displaced.push(*parent);
+            }
+        }
+        for (parent, _) in runs.drain(..) {
+            self.scratch[parent.row()] = 0;
+        }
+        displaced.drain(..count);
     }
 
     fn lift_subtree(&mut self, tables: &Tables, top: NodeIndex) {
@@ -123,9 +134,9 @@ impl Batch {
         for node in &self.walker.drawn {
             let mut next = self.nodes[node.row()].first_quad;
             while let Some(id) = next.get() {
-                self.order.lift(&mut self.quads, id);
+                self.order.lift(id);
                 self.blocks.ids.push(id);
-                next = self.quads[id].next;
+                next = self.quads.next(id);
             }
         }
         self.blocks.close_subtree(top);
@@ -137,16 +148,16 @@ impl Batch {
         // Blocks can nest. One that an outer block has placed is done; an outer one takes back
         // the inner ones.
         let ids = &self.blocks.ids[block.ids.clone()];
-        let placed = ids.iter().filter(|&&id| self.quads[id].page.get().is_some()).count();
+        let placed = ids.iter().filter(|&&id| self.order.page_of(id).is_some()).count();
         if placed == ids.len() {
             return;
         } else if placed > 0 {
-            ids.iter().for_each(|&id| self.order.lift(&mut self.quads, id));
-            self.order.close_gaps(&mut self.quads);
+            ids.iter().for_each(|&id| self.order.lift(id));
+            self.order.close_gaps();
         }
         let cursor =
             self.after_sibling(tables, &block).unwrap_or_else(|| self.search(tables, &block));
-        self.order.insert(&mut self.quads, cursor, &self.blocks.ids[block.ids]);
+        self.order.insert(cursor, &self.blocks.ids[block.ids]);
     }
 
     /// The common case, with no search: the block follows an older leaf of the same z.
@@ -168,8 +179,8 @@ impl Batch {
                 return None;
             }
             let last = self.quads.chain(state.first_quad).last();
-            if let Some(last) = last.filter(|&id| self.quads[id].page.get().is_some()) {
-                return Some(self.order.after(&self.quads, last));
+            if let Some(last) = last.filter(|&id| self.order.page_of(id).is_some()) {
+                return Some(self.order.after(last));
             }
         }
         None

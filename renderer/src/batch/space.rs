@@ -32,7 +32,7 @@ impl Space {
     }
 
     /// The space of the still child `node`. A pose that is the identity costs no product.
-    #[inline]
+    #[inline(always)]
     pub fn enter(mut self, tables: &Tables, node: NodeIndex) -> Self {
         self.transform.translation += self.transform.matrix2 * tables.offset(node);
         let pose = &tables.poses[node.row()];
@@ -59,7 +59,7 @@ impl Spaces {
     }
 
     /// The space that the drawable and the children of `node` are in.
-    #[inline]
+    #[inline(always)]
     pub fn inside(&mut self, tables: &Tables, palette: &Palette, node: NodeIndex) -> Space {
         match palette.entry_of(node) {
             Some(entry) => Space::of_entry(entry),
@@ -68,7 +68,7 @@ impl Spaces {
     }
 
     /// The space of the parent of `node`.
-    #[inline]
+    #[inline(always)]
     pub fn around(&mut self, tables: &Tables, palette: &Palette, node: NodeIndex) -> Space {
         let parent = tables.links[node.row()].parent;
         match self.lineage.last() {

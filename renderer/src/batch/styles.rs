@@ -88,7 +88,7 @@ impl Batch {
         self.nodes[node.row()].listed = true;
         if self.styles.assign(node, style) {
             for id in self.quads.chain(self.nodes[node.row()].first_quad) {
-                if let Some(page) = self.quads[id].page.get() {
+                if let Some(page) = self.order.page_of(id) {
                     self.order.set_extent(page, Extent::Unknown);
                 }
             }

@@ -2,6 +2,8 @@
 
 use hitofude_scene::raw::{Flags, NodeIndex, Rank, Tables};
 
+use super::sort::{Sibling, Sorter};
+
 #[derive(Clone, Copy, Debug)]
 enum Step {
     Enter(NodeIndex),
@@ -16,9 +18,9 @@ pub(crate) struct Walker {
     /// Those that have a drawable, back to front.
     pub drawn: Vec<NodeIndex>,
     stack: Vec<Step>,
-    /// The shown children of one node, oldest first, and keys that sort them.
-    siblings: Vec<NodeIndex>,
-    keys: Vec<(u64, u32)>,
+    /// The shown children of one node.
+    siblings: Vec<Sibling>,
+    sorter: Sorter,
 }
 
 impl Walker {
@@ -41,25 +43,29 @@ impl Walker {
         }
     }
 
-    /// Stacks the children and the drawable of `node`, front first. Subtrees with nothing to draw
-    /// are passed over by their flag.
+    /// Stacks the children and the drawable of `node`, front first; a row of leaves needs no stack.
+    /// Subtrees with nothing to draw are passed over by their flag.
     fn open(&mut self, tables: &Tables, node: NodeIndex) {
+        let mut all_leaves = true;
         self.siblings.clear();
-        self.keys.clear();
         for child in
             tables.children(node).filter(|&child| tables.flags(child).contains(Flags::SHOWN))
         {
-            self.keys.push((Rank::of(tables, child).z_and_y, self.siblings.len() as u32));
-            self.siblings.push(child);
+            self.siblings.push(Sibling { key: Rank::of(tables, child).z_and_y, node: child });
+            all_leaves &= tables.links[child.row()].shown_children == 0;
         }
-        self.keys.sort_unstable();
-        let (behind, in_front) =
-            self.keys.split_at(self.keys.partition_point(|key| key.0 < Rank::OWN.z_and_y));
-        let enter = |key: &(u64, u32)| Step::Enter(self.siblings[key.1 as usize]);
-        self.stack.extend(in_front.iter().rev().map(enter));
-        if tables.flags(node).contains(Flags::DRAWS) {
-            self.stack.push(Step::Draw(node));
+        self.sorter.sort(&mut self.siblings);
+        let behind = self.siblings.partition_point(|sibling| sibling.key < Rank::OWN.z_and_y);
+        let (behind, in_front) = self.siblings.split_at(behind);
+        let own = tables.flags(node).contains(Flags::DRAWS).then_some(node);
+        if all_leaves {
+            self.entered.extend(self.siblings.iter().map(|sibling| sibling.node));
+            self.drawn.extend(behind.iter().map(|sibling| sibling.node).chain(own));
+            self.drawn.extend(in_front.iter().map(|sibling| sibling.node));
+        } else {
+            let enter = |sibling: &Sibling| Step::Enter(sibling.node);
+            self.stack.extend(in_front.iter().rev().map(enter).chain(own.map(Step::Draw)));
+            self.stack.extend(behind.iter().rev().map(enter));
         }
-        self.stack.extend(behind.iter().rev().map(enter));
     }
 }

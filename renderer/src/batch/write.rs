@@ -147,12 +147,11 @@ impl Batch {
                 (GpuQuad::zeroed(), LocalBox::EMPTY)
             });
             sink.write(id, &vertices);
-            let quad = &mut self.quads[id];
-            quad.bounds = shared_bounds.unwrap_or(bounds);
-            if let Some(page) = quad.page.get() {
+            self.quads[id].bounds = shared_bounds.unwrap_or(bounds);
+            if let Some(page) = self.order.page_of(id) {
                 self.order.set_extent(page, Extent::Unknown);
             }
-            id = quad.next;
+            id = self.quads.next(id);
         }
     }
 

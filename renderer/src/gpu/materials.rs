@@ -15,7 +15,7 @@ type Block = [Vec4; MATERIAL_PARAMETERS];
 pub(super) const ARGUMENT_BYTES: usize = size_of::<Block>();
 
 const PREFIX: &str = "hitofude_";
-pub(super) const ENTRY_POINTS: [&str; 2] = ["hitofude_vertex", "hitofude_material"];
+pub(super) const ENTRY_POINTS: [&str; 2] = ["hitofude_material_vertex", "hitofude_material"];
 
 /// Whether two materials differ at most in their parameters' values.
 pub(super) fn same_program(a: &Material, b: &Material) -> bool {

@@ -67,6 +67,7 @@ impl Pipelines {
             table,
             table,
             (ShaderStages::VERTEX, table.1),
+            (ShaderStages::VERTEX, table.1),
             (ShaderStages::FRAGMENT, table.1),
             (ShaderStages::FRAGMENT, layers),
             (ShaderStages::FRAGMENT, sampler),

@@ -1,10 +1,10 @@
 //! The storage buffers of one scene.
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 
 use super::Gpu;
 use crate::RenderError;
-use crate::batch::layout::{Basis, GpuClip, GpuQuad, Slots};
+use crate::batch::layout::{GpuClip, GpuQuad, GpuTint, Slots};
 
 /// In the order that the shaders bind them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,18 +12,21 @@ pub(super) enum Table {
     Quads,
     Offsets,
     Bases,
+    Tints,
     Pages,
     Clips,
 }
 
 impl Table {
-    pub const ALL: [Self; 5] = [Self::Quads, Self::Offsets, Self::Bases, Self::Pages, Self::Clips];
+    pub const ALL: [Self; 6] =
+        [Self::Quads, Self::Offsets, Self::Bases, Self::Tints, Self::Pages, Self::Clips];
 
     pub const fn row_bytes(self) -> usize {
         match self {
             Self::Quads => size_of::<GpuQuad>(),
             Self::Offsets => size_of::<Vec2>(),
-            Self::Bases => size_of::<Basis>(),
+            Self::Bases => size_of::<Mat2>(),
+            Self::Tints => size_of::<GpuTint>(),
             Self::Pages => size_of::<Slots>(),
             Self::Clips => size_of::<GpuClip>(),
         }
@@ -32,7 +35,7 @@ impl Table {
     const fn contents(self) -> &'static str {
         match self {
             Self::Quads => "quads",
-            Self::Offsets | Self::Bases => "moving nodes",
+            Self::Offsets | Self::Bases | Self::Tints => "moving nodes",
             Self::Pages => "pages of quads",
             Self::Clips => "clips and masks",
         }
@@ -46,7 +49,7 @@ impl Table {
 
 #[derive(Debug)]
 pub(crate) struct SceneBuffers {
-    buffers: [wgpu::Buffer; 5],
+    buffers: [wgpu::Buffer; Table::ALL.len()],
     /// Rises when a buffer is replaced, which outdates every bind group.
     pub(super) generation: u32,
     /// The patch shader's bindings, with the patch buffer that they were made for.
@@ -66,7 +69,7 @@ impl SceneBuffers {
         &self.buffers[table as usize]
     }
 
-    pub(super) fn bindings(&self) -> [wgpu::BindingResource<'_>; 5] {
+    pub(super) fn bindings(&self) -> [wgpu::BindingResource<'_>; Table::ALL.len()] {
         self.buffers.each_ref().map(wgpu::Buffer::as_entire_binding)
     }
 

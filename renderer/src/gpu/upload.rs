@@ -108,7 +108,8 @@ impl Upload<'_> {
         self.failure.take().map_or(Ok(()), Err)?;
         let offsets = self.send_rows(Table::Offsets, mirrors.offsets)?;
         let bases = self.send_rows(Table::Bases, mirrors.bases)?;
-        self.stats.matrices_uploaded += offsets.max(bases) as u64;
+        let tints = self.send_rows(Table::Tints, mirrors.tints)?;
+        self.stats.matrices_uploaded += offsets.max(bases).max(tints) as u64;
         self.send_rows(Table::Pages, mirrors.pages)?;
         self.send_rows(Table::Clips, mirrors.clips)?;
         self.send_patch();
@@ -199,8 +200,9 @@ impl Upload<'_> {
         let bindings = match self.buffers.patch_bindings.take() {
             Some((made_for, bindings)) if made_for == *buffer => bindings,
             _ => {
-                let [quads, offsets, bases, pages, clips] = self.buffers.bindings();
-                let resources = [buffer.as_entire_binding(), quads, offsets, bases, pages, clips];
+                let [quads, offsets, bases, tints, pages, clips] = self.buffers.bindings();
+                let resources =
+                    [buffer.as_entire_binding(), quads, offsets, bases, tints, pages, clips];
                 self.gpu.bind_group(&pipeline.get_bind_group_layout(0), resources)
             }
         };

@@ -137,7 +137,7 @@ impl ViewState {
         let generations = [buffers.generation, textures.generation];
         self.bindings.take_if(|(made_for, _)| *made_for != generations);
         let (_, bindings) = self.bindings.get_or_insert_with(|| {
-            let [quads, offsets, bases, pages, clips] = buffers.bindings();
+            let [quads, offsets, bases, tints, pages, clips] = buffers.bindings();
             let layers = wgpu::BindingResource::TextureView(&textures.view);
             let sampler = wgpu::BindingResource::Sampler(&shared.sampler);
             let resources = [
@@ -145,6 +145,7 @@ impl ViewState {
                 quads,
                 offsets,
                 bases,
+                tints,
                 pages,
                 clips,
                 layers,

@@ -5,7 +5,9 @@ use std::mem::offset_of;
 use hitofude_scene::raw::{LAYER_SIZE, MIP_LEVELS};
 use naga::{Expression, Literal, Module, TypeInner};
 
-use crate::batch::layout::{self, Basis, GpuClip, GpuQuad, PageId, QuadId, ViewUniform, sampling};
+use crate::batch::layout::{
+    self, GpuClip, GpuQuad, GpuTint, PageId, QuadId, ViewUniform, sampling,
+};
 
 fn parse(source: &str) -> Module {
     let module = naga::front::wgsl::parse_str(source).unwrap();
@@ -48,7 +50,7 @@ fn table_rows_have_the_same_layout() {
         wgsl_struct(&module, "Quad"),
         rust_struct!(GpuQuad: corners, uv, frame, cell, color, matrix, sampling)
     );
-    assert_eq!(wgsl_struct(&module, "Basis"), rust_struct!(Basis: x_axis, y_axis, tint, padding));
+    assert_eq!(wgsl_struct(&module, "Tint"), rust_struct!(GpuTint: color, padding));
     assert_eq!(
         wgsl_struct(&module, "View"),
         rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, padding, more_padding)

@@ -1,12 +1,12 @@
 //! A stand-in for the GPU. It gets only what the batch says is dirty, and runs the vertex stage.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec4};
+use glam::{Mat2, Vec2, Vec4};
 use hitofude_scene::{Blend, Camera, Image, Scene, raw};
 
 use super::model::Flat;
 use crate::batch::layout::{
-    Basis, CELL_SIZE, GpuClip, GpuQuad, MatrixIndex, QuadId, Slots, UV_STEPS, sampling,
+    CELL_SIZE, GpuClip, GpuQuad, GpuTint, MatrixIndex, QuadId, Slots, UV_STEPS, sampling,
 };
 use crate::batch::{Batch, DrawList, Images, Mirrored, QuadSink, Sight, Viewing};
 
@@ -37,7 +37,8 @@ pub struct SoftwareGpu {
     images: Images,
     quads: QuadTable,
     offsets: Vec<Vec2>,
-    bases: Vec<Basis>,
+    bases: Vec<Mat2>,
+    tints: Vec<GpuTint>,
     pages: Vec<Slots>,
     clips: Vec<GpuClip>,
 }
@@ -51,6 +52,7 @@ impl SoftwareGpu {
             quads: QuadTable::default(),
             offsets: Vec::new(),
             bases: Vec::new(),
+            tints: Vec::new(),
             pages: Vec::new(),
             clips: Vec::new(),
         }
@@ -69,6 +71,7 @@ impl SoftwareGpu {
         let mirrors = self.batch.mirrors();
         receive(&mut self.offsets, mirrors.offsets);
         receive(&mut self.bases, mirrors.bases);
+        receive(&mut self.tints, mirrors.tints);
         receive(&mut self.pages, mirrors.pages);
         receive(&mut self.clips, mirrors.clips);
         let mut drawn = Vec::new();
@@ -105,7 +108,7 @@ impl SoftwareGpu {
             image: image.filter(holds_uv).cloned(),
             corners: quad.corners.map(|corner| self.in_world(quad.matrix, cell + corner)),
             is_triangle,
-            color: unpack(quad.color) * unpack(self.bases[quad.matrix.row()].tint),
+            color: unpack(quad.color) * unpack(self.tints[quad.matrix.row()].color),
             blend,
             windows: self.windows(quad.sampling >> sampling::CLIP_SHIFT),
             magnitude: 0.0,
@@ -114,7 +117,7 @@ impl SoftwareGpu {
     }
 
     fn in_world(&self, matrix: MatrixIndex, point: Vec2) -> Vec2 {
-        self.offsets[matrix.row()] + self.bases[matrix.row()].apply(point)
+        self.offsets[matrix.row()] + self.bases[matrix.row()] * point
     }
 
     /// Their alphas are left to the picture test.

@@ -9,7 +9,7 @@ impl NodeRef<'_> {
         let (tables, row) = (&self.scene.tables, self.index.row());
         let flags = tables.flags(self.index);
         Node {
-            name: tables.names[row].clone(),
+            name: tables.name(self.index).map(Into::into),
             position: self.position(),
             pose: tables.poses[row],
             paint: tables.paints[row],

@@ -154,7 +154,7 @@ impl NodeMut<'_> {
     /// Sets the name. An empty name is no name.
     pub fn set_name(&mut self, name: impl Into<String>) -> &mut Self {
         if let Some(node) = self.live() {
-            self.tables.names[node.row()] = stored_name(name.into());
+            self.tables.store_name(node, stored_name(name.into()));
         }
         self
     }
@@ -183,20 +183,22 @@ impl NodeMut<'_> {
         let node = self.id.index;
         let Some(head) = self.tables.heads.get_mut(node.row()) else { return self };
         let position = destination(head.position);
-        if head.generation != self.id.generation || position == head.position {
+        // Both numbers are tested at once, as bits.
+        let [now, before] = [position, head.position].map(bytemuck::cast::<Vec2, u64>);
+        if head.generation != self.id.generation || now == before {
             return self;
         }
-        if !position.is_finite() {
+        if !are_finite(now) {
             refuse(self.tables, node, "position", position);
             return self;
         }
-        let before = head.flags;
+        let flags = head.flags;
         head.flags |= Flags::MOVED;
-        if before.contains(Flags::Y_SORTED) && position.y != head.position.y {
+        if flags.contains(Flags::Y_SORTED) && position.y != head.position.y {
             head.flags |= Flags::REORDERED;
         }
         head.position = position;
-        if !before.intersects(Flags::CHANGES) {
+        if !flags.intersects(Flags::CHANGES) {
             self.tables.changed.push(node);
         }
         self
@@ -236,6 +238,12 @@ impl fmt::Debug for NodeMut<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("NodeMut").field(&self.id).finish()
     }
+}
+
+/// Whether neither of two `f32` has an exponent of all ones, which would carry into its sign.
+#[inline]
+fn are_finite(bits: u64) -> bool {
+    ((bits & 0x7f80_0000_7f80_0000) + 0x0080_0000_0080_0000) & 0x8000_0000_8000_0000 == 0
 }
 
 /// Stores `value`, and says whether it differed.

@@ -26,7 +26,7 @@ impl<'a> NodeRef<'a> {
 
     /// The name, if it has one. Names need not be unique.
     pub fn name(self) -> Option<&'a str> {
-        self.scene.tables.names[self.index.row()].as_deref()
+        self.scene.tables.name(self.index)
     }
 
     /// The names from the root down, such as `/battle/hero`. An unnamed node appears as its index

@@ -22,6 +22,7 @@ pub use inspect::NodeRef;
 pub use node::Node;
 use tables::{Flags, Head, Links, NodeIndex, Paint, Pose, Tables};
 
+use crate::cache::prefetch;
 use crate::motion::Motion;
 use crate::{Error, RenderTexture, Warning};
 
@@ -116,6 +117,11 @@ impl Scene {
         if !self.contains(parent) {
             return NodeId::STALE;
         }
+        // The newest sibling is about to point to this node, and the next one added takes that row.
+        prefetch(&self.tables.links, self.tables.links[parent.index.row()].last_child.row());
+        if let [.., next, _] = self.free_rows[..] {
+            self.tables.prefetch(next);
+        }
         if !node.is_finite() {
             return self.add_checking_each_value(parent, node);
         }
@@ -127,9 +133,12 @@ impl Scene {
 
     /// Removes a node and its subtree. Returns false for the root or a stale handle.
     pub fn remove(&mut self, id: NodeId) -> bool {
+        self.tables.prefetch(id.index);
         if !self.contains(id) || id.index == NodeIndex::ROOT {
             return false;
         }
+        // Dropping an image is atomic, so it would wait for the stores to the siblings' cold rows.
+        self.tables.store_drawable(id.index, None);
         self.tables.unlink(id.index);
         let mut next = Some(id.index);
         while let Some(node) = next {
@@ -225,7 +234,7 @@ impl Scene {
         if let Some(extras) = node.extras {
             tables.store_extras(index, *extras);
         }
-        tables.names[row] = node.name;
+        tables.store_name(index, node.name);
         let shown = tables.shows(index);
         tables.heads[row].flags.set(Flags::SHOWN, shown);
         self.node_count += 1;
@@ -244,7 +253,6 @@ impl Scene {
         tables.paints.push(Paint::IDENTITY);
         tables.links.push(Links::DETACHED);
         tables.drawables.push(None);
-        tables.names.push(None);
         index
     }
 
@@ -255,7 +263,7 @@ impl Scene {
         if tables.flags(node).intersects(Flags::EXTRAS) {
             tables.store_extras(node, Default::default());
         }
-        tables.names[node.row()] = None;
+        tables.store_name(node, None);
         tables.mark(node, Flags::FREED);
         let head = &mut tables.heads[node.row()];
         head.flags = Flags::FREED;

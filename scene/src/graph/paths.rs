@@ -9,7 +9,7 @@ impl Tables {
         let mut path = String::new();
         for &level in lineage.iter().rev() {
             path.push('/');
-            match &self.names[level.row()] {
+            match self.name(level) {
                 Some(name) => path.push_str(name),
                 None => path.push_str(&self.sibling_index(level).to_string()),
             }
@@ -23,7 +23,7 @@ impl Tables {
             let parent = self.links[level.row()].parent.get()?;
             let is_sure =
                 |name: &&str| !name.contains('/') && self.find(parent, name) == Some(level);
-            let name = self.names[level.row()].as_deref().filter(is_sure);
+            let name = self.name(level).filter(is_sure);
             Some(name.map_or_else(|| format!("#{}", self.sibling_index(level)), str::to_owned))
         };
         let mut steps: Vec<_> = self.lineage(node).filter_map(step).collect();
@@ -48,7 +48,7 @@ impl Tables {
         step: &str,
     ) -> Option<NodeIndex> {
         let by_index = |digits: &str| siblings().nth(digits.parse().ok()?);
-        let by_name = || siblings().find(|node| self.names[node.row()].as_deref() == Some(step));
+        let by_name = || siblings().find(|node| self.name(*node) == Some(step));
         step.strip_prefix('#').and_then(by_index).or_else(by_name).or_else(|| by_index(step))
     }
 

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Mat2, Vec2, Vec4};
+use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, Vec4};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::extras::Extras;
+use super::trig;
+use crate::cache::prefetch;
 use crate::{Color, Drawable, Warning};
 
 /// The most warnings that wait to be taken. A fault that repeats every frame must not fill memory.
@@ -118,13 +120,34 @@ impl Pose {
     /// rotate × skew × scale.
     #[inline]
     pub fn matrix(&self) -> Mat2 {
-        let (sin, cos) = super::trig::sin_cos(self.rotation);
+        let (sin, cos) = trig::sin_cos(self.rotation);
         let (mut x_axis, mut y_axis) = (Vec2::new(cos, sin), Vec2::new(-sin, cos));
         if self.skew != Vec2::ZERO {
             (x_axis, y_axis) =
                 (x_axis + y_axis * self.skew.y.tan(), y_axis + x_axis * self.skew.x.tan());
         }
         Mat2::from_cols(x_axis * self.scale.x, y_axis * self.scale.y)
+    }
+
+    /// Fills `matrices` with the [`matrix`](Self::matrix) of each of `nodes`, several at a time.
+    pub fn matrices<const N: usize>(poses: &[Self], nodes: &[NodeIndex], matrices: &mut [Mat2; N]) {
+        let (mut angles, mut sines, mut cosines) = ([0.0; N], [0.0; N], [0.0; N]);
+        for (angle, node) in angles.iter_mut().zip(nodes) {
+            *angle = poses[node.row()].rotation;
+        }
+        for at in 0..nodes.len().next_multiple_of(4).min(N) {
+            (sines[at], cosines[at]) = trig::sin_cos_near(angles[at]);
+        }
+        for (at, node) in nodes.iter().take(N).enumerate() {
+            let (pose, sin, cos) = (&poses[node.row()], sines[at], cosines[at]);
+            let is_plain = bytemuck::cast::<Vec2, u64>(pose.skew) == 0;
+            matrices[at] = if is_plain && pose.rotation.abs() <= trig::NEAR {
+                let scaled = Vec4::new(cos, sin, -sin, cos) * pose.scale.xxyy();
+                Mat2::from_cols_array(&scaled.to_array())
+            } else {
+                pose.matrix()
+            };
+        }
     }
 }
 
@@ -182,7 +205,7 @@ impl Links {
     };
 }
 
-/// Every node of a scene. All the per-node arrays have the same length.
+/// Every node of a scene. The public per-node arrays have the same length.
 #[derive(Debug, Default)]
 pub struct Tables {
     /// By node.
@@ -195,8 +218,8 @@ pub struct Tables {
     pub links: Vec<Links>,
     /// By node.
     pub drawables: Vec<Option<Drawable>>,
-    /// By node.
-    pub names: Vec<Option<Box<str>>>,
+    /// By node, but only as far as the last that has had one.
+    pub(crate) names: Vec<Option<Box<str>>>,
     /// For the few nodes that have [`Flags::EXTRAS`].
     pub(crate) extras: FxHashMap<NodeIndex, Extras>,
     /// Nodes that have [`Flags::PARALLAX`].
@@ -219,6 +242,31 @@ impl Tables {
     #[inline]
     pub fn flags(&self, node: NodeIndex) -> Flags {
         self.heads[node.row()].flags
+    }
+
+    /// Starts loading every row of `node`.
+    #[inline]
+    pub fn prefetch(&self, node: NodeIndex) {
+        prefetch(&self.heads, node.row());
+        prefetch(&self.links, node.row());
+        prefetch(&self.drawables, node.row());
+        prefetch(&self.poses, node.row());
+        prefetch(&self.paints, node.row());
+    }
+
+    /// The name of `node`, if it has one.
+    pub fn name(&self, node: NodeIndex) -> Option<&str> {
+        self.names.get(node.row())?.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn store_name(&mut self, node: NodeIndex, name: Option<Box<str>>) {
+        if name.is_some() && self.names.len() <= node.row() {
+            self.names.resize(node.row() + 1, None);
+        }
+        if let Some(slot) = self.names.get_mut(node.row()) {
+            *slot = name;
+        }
     }
 
     /// Where the origin of `node` lies in its parent's space, parallax included.
@@ -272,7 +320,7 @@ impl Tables {
     }
 
     /// Stores the drawable of `node`, with all that is derived from it but `SHOWN`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store_drawable(&mut self, node: NodeIndex, drawable: Option<Drawable>) {
         let flags = &mut self.heads[node.row()].flags;
         let compound =

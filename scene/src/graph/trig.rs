@@ -3,12 +3,18 @@
 
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 
+/// The largest angle that [`sin_cos_near`] is accurate for.
+pub(super) const NEAR: f32 = 1e6;
+
 /// Within 2e-7 of the true values, and exactly (0, 1) at 0.
 #[inline]
 pub(super) fn sin_cos(radians: f32) -> (f32, f32) {
-    if radians.abs() > 1e6 {
-        return radians.sin_cos();
-    }
+    if radians.abs() > NEAR { radians.sin_cos() } else { sin_cos_near(radians) }
+}
+
+/// A loop over this vectorises.
+#[inline(always)]
+pub(super) fn sin_cos_near(radians: f32) -> (f32, f32) {
     // Adding this leaves the nearest whole number in the low bits of the sum.
     const ROUNDER: f64 = (3_u64 << 51) as f64;
     let rounded = f64::from(radians) * FRAC_2_PI + ROUNDER;

@@ -3,10 +3,13 @@
 //! Entries form a tree of their own, which skips every still node. A move is propagated through
 //! that tree only, so its cost follows the moving descendants and not the size of the subtree.
 
-use glam::{Affine2, Mat2, Vec2, Vec4};
-use hitofude_scene::raw::{Flags, Head, NodeIndex, Tables};
+mod follow;
+mod propagate;
 
-use super::layout::{Basis, MatrixIndex, pack_color};
+use glam::{Affine2, Mat2, Vec2, Vec4};
+use hitofude_scene::raw::{Flags, NodeIndex, Tables, prefetch};
+
+use super::layout::{GpuTint, MatrixIndex};
 use super::mirrored::Mirrored;
 use super::space::Space;
 
@@ -44,12 +47,19 @@ struct Link {
     offset: Vec2,
 }
 
-/// Premultiplied, and not rounded, so that error does not grow with depth.
+/// Tints: premultiplied, and not rounded, so that error does not grow with depth.
 #[derive(Clone, Copy, Debug)]
-struct Tints {
+struct Factors {
     /// Relative to the parent entry.
     local: Vec4,
     world: Vec4,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Brood {
+    children: u32,
+    /// While [`Palette::follow_edits`] runs: children yet to take up the entry's new transform.
+    behind: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +84,8 @@ pub(crate) struct Palette {
     /// World translations, by entry.
     pub offsets: Mirrored<Vec2>,
     /// The rest of the world transforms, by entry.
-    pub bases: Mirrored<Basis>,
+    pub bases: Mirrored<Mat2>,
+    pub tints: Mirrored<GpuTint>,
     /// Nodes whose entry was at rest and has moved. Their pages must stop trusting cached bounds.
     pub woken: Vec<NodeIndex>,
     /// A node whose world transform has just overflowed.
@@ -87,13 +98,16 @@ pub(crate) struct Palette {
     families: Vec<Family>,
     /// The still transform and tint between an entry's node and its parent entry.
     gaps: Vec<(Affine2, Vec4)>,
-    tints: Vec<Tints>,
+    factors: Vec<Factors>,
+    broods: Vec<Brood>,
     free: Vec<MatrixIndex>,
     dirty: Vec<MatrixIndex>,
     /// An entry was released in this update, so `dirty` may list free rows, or a row twice.
     released: bool,
     /// Entries whose world tint changed in this propagation, and still have `FADED` to say so.
     faded: Vec<MatrixIndex>,
+    /// Nodes whose edits were followed, and whose entries have children.
+    parents: Vec<NodeIndex>,
     waiting: Vec<MatrixIndex>,
 }
 
@@ -119,6 +133,11 @@ impl Palette {
     #[inline]
     pub fn entry_of(&self, node: NodeIndex) -> Option<MatrixIndex> {
         self.entries[node.row()].get()
+    }
+
+    #[inline]
+    pub fn prefetch_entry(&self, node: NodeIndex) {
+        prefetch(&self.entries, node.row());
     }
 
     /// `None` for a free row and for [`Self::WORLD`].
@@ -168,6 +187,7 @@ impl Palette {
         (family.previous, family.next) = (MatrixIndex::NONE, next);
         let node = family.node;
         self.links[around.matrix.row()].status |= Status::HAS_CHILDREN;
+        self.broods[around.matrix.row()].children += 1;
 
         let link = &mut self.links[entry.row()];
         link.parent = around.matrix;
@@ -179,89 +199,11 @@ impl Palette {
         self.read_node(entry, node, Flags::all(), tables);
     }
 
-    /// Follows the nodes in `changed` that only slid, and leaves the others in the list.
-    ///
-    /// This is the hottest loop: a few stores a node. A parent may yet move in this update;
-    /// propagation then comes back to its children.
-    #[inline(never)]
-    pub fn slide(&mut self, changed: &mut Vec<NodeIndex>, heads: &mut [Head]) {
-        const OBSTACLES: Status =
-            Status::RESTLESS.union(Status::HAS_GAP).union(Status::HAS_CHILDREN);
-        let (entries, links, bases) =
-            (&self.entries[..heads.len()], &mut self.links[..], &*self.bases);
-        let mut offsets = self.offsets.writer();
-        // Siblings come in runs, and no entry that slides here is a parent.
-        let mut above = (Self::WORLD, Vec2::ZERO, Basis::IDENTITY);
-        let (nodes, mut left) = (&mut changed[..], 0);
-        for at in 0..nodes.len() {
-            let node = nodes[at];
-            let (head, entry) = (&mut heads[node.row()], entries[node.row()]);
-            match links.get_mut(entry.row()) {
-                Some(link)
-                    if head.flags & (Flags::CHANGES | Flags::PARALLAX) == Flags::MOVED
-                        && link.status & OBSTACLES == Status::RESTLESS =>
-                {
-                    if link.parent != above.0 {
-                        above =
-                            (link.parent, offsets.get(link.parent.row()), bases[link.parent.row()]);
-                    }
-                    head.flags -= Flags::MOVED;
-                    link.status |= Status::EDITED | Status::CARRIED;
-                    link.offset = head.position;
-                    offsets.set(entry.row(), above.1 + above.2.apply(head.position));
-                }
-                _ => {
-                    nodes[left] = node;
-                    left += 1;
-                }
-            }
-        }
-        changed.truncate(left);
-    }
-
     /// Follows any change to the transform or tint of the entry's node.
     #[inline]
     pub fn follow(&mut self, entry: MatrixIndex, node: NodeIndex, changes: Flags, tables: &Tables) {
         self.links[entry.row()].status |= Status::EDITED;
         self.read_node(entry, node, changes, tables);
-    }
-
-    /// Brings every dirty entry and its descendants up to date, each once, parents first.
-    pub fn propagate(&mut self) {
-        // With every entry listed already, there are no descendants to find.
-        let all_dirty = !std::mem::take(&mut self.released)
-            && self.dirty.len() + self.free.len() + 1 == self.rows();
-        let mut at = 0;
-        while let Some(&entry) = self.dirty.get(at).filter(|_| !all_dirty) {
-            if self.status(entry).contains(Status::HAS_CHILDREN | Status::DIRTY) {
-                let mut next = self.families[entry.row()].first_child;
-                while let Some(child) = next.get() {
-                    self.mark_dirty(child);
-                    next = self.families[child.row()].next;
-                }
-            }
-            at += 1;
-        }
-        for at in 0..self.dirty.len() {
-            let mut entry = self.dirty[at];
-            if !self.status(entry).contains(Status::DIRTY) {
-                continue;
-            }
-            while let parent = self.links[entry.row()].parent
-                && self.status(parent).contains(Status::DIRTY)
-            {
-                self.waiting.push(entry);
-                entry = parent;
-            }
-            self.compute_world(entry);
-            while let Some(entry) = self.waiting.pop() {
-                self.compute_world(entry);
-            }
-        }
-        self.dirty.clear();
-        for entry in self.faded.drain(..) {
-            self.links[entry.row()].status -= Status::FADED;
-        }
     }
 
     #[inline]
@@ -276,7 +218,7 @@ impl Palette {
         }
         if changes.contains(Flags::FADED) {
             link.status |= Status::FADED;
-            self.tints[entry.row()].local =
+            self.factors[entry.row()].local =
                 gap.map_or(Vec4::ONE, |gap| gap.1) * tables.paints[node.row()].factor();
         }
         self.mark_dirty(entry);
@@ -291,39 +233,10 @@ impl Palette {
         }
     }
 
-    #[inline(always)]
-    fn compute_world(&mut self, entry: MatrixIndex) {
-        let row = entry.row();
-        let Link { parent, mut status, offset } = self.links[row];
-        if !status.intersects(Status::RESTLESS | Status::FRESH) {
-            status |= Status::RESTLESS;
-            self.woken.push(self.families[row].node);
-        }
-        status |= self.status(parent) & Status::FADED;
-        self.links[row].status = (status - Status::DIRTY - Status::FRESH) | Status::CARRIED;
-
-        let (above, own) = (&self.bases[parent.row()], &self.linears[row]);
-        let offset = self.offsets[parent.row()] + above.apply(offset);
-        let mut basis = Basis {
-            x_axis: above.apply(own.x_axis),
-            y_axis: above.apply(own.y_axis),
-            ..self.bases[row]
-        };
-        if status.contains(Status::FADED) {
-            self.tints[row].world = self.tints[parent.row()].world * self.tints[row].local;
-            basis.tint = pack_color(self.tints[row].world);
-            self.faded.push(entry);
-        }
-        if !(offset + basis.x_axis + basis.y_axis).element_sum().is_finite() {
-            self.overflowed.get_or_insert(self.families[row].node);
-        }
-        self.offsets.update(row, offset);
-        self.bases.update(row, basis);
-    }
-
     fn unlink(&mut self, entry: MatrixIndex) {
         let parent = std::mem::replace(&mut self.links[entry.row()].parent, MatrixIndex::NONE);
         let Some(parent) = parent.get() else { return };
+        self.broods[parent.row()].children -= 1;
         let Family { previous, next, .. } = self.families[entry.row()];
         match previous.get() {
             Some(previous) => self.families[previous.row()].next = next,
@@ -346,9 +259,11 @@ impl Palette {
         self.linears.push(Mat2::IDENTITY);
         self.families.push(Family::NONE);
         self.gaps.push((Affine2::IDENTITY, Vec4::ONE));
-        self.tints.push(Tints { local: Vec4::ONE, world: Vec4::ONE });
+        self.factors.push(Factors { local: Vec4::ONE, world: Vec4::ONE });
+        self.broods.push(Brood::default());
         self.offsets.push(Vec2::ZERO);
-        self.bases.push(Basis::IDENTITY);
+        self.bases.push(Mat2::IDENTITY);
+        self.tints.push(GpuTint { color: [255; 4], padding: 0 });
         MatrixIndex(self.links.len() as u32 - 1)
     }
 }

@@ -1,0 +1,78 @@
+//! Carrying changed transforms and tints down the tree of entries.
+
+use glam::{Mat2, Vec2, Vec4};
+
+use super::{Link, Palette, Status};
+use crate::batch::layout::{GpuTint, MatrixIndex, pack_color};
+
+impl Palette {
+    /// Brings every dirty entry and its descendants up to date, each once, parents first.
+    pub fn propagate(&mut self) {
+        // With every entry listed already, there are no descendants to find.
+        let all_dirty = !std::mem::take(&mut self.released)
+            && self.dirty.len() + self.free.len() + 1 == self.rows();
+        let mut at = 0;
+        while let Some(&entry) = self.dirty.get(at).filter(|_| !all_dirty) {
+            if self.status(entry).contains(Status::HAS_CHILDREN | Status::DIRTY) {
+                let mut next = self.families[entry.row()].first_child;
+                while let Some(child) = next.get() {
+                    self.mark_dirty(child);
+                    next = self.families[child.row()].next;
+                }
+            }
+            at += 1;
+        }
+        for at in 0..self.dirty.len() {
+            let mut entry = self.dirty[at];
+            if !self.status(entry).contains(Status::DIRTY) {
+                continue;
+            }
+            while let parent = self.links[entry.row()].parent
+                && self.status(parent).contains(Status::DIRTY)
+            {
+                self.waiting.push(entry);
+                entry = parent;
+            }
+            self.compute_world(entry);
+            while let Some(entry) = self.waiting.pop() {
+                self.compute_world(entry);
+            }
+        }
+        self.dirty.clear();
+        for entry in self.faded.drain(..) {
+            self.links[entry.row()].status -= Status::FADED;
+        }
+    }
+
+    #[inline(always)]
+    fn compute_world(&mut self, entry: MatrixIndex) {
+        let row = entry.row();
+        let Link { parent, mut status, offset } = self.links[row];
+        if !status.intersects(Status::RESTLESS | Status::FRESH) {
+            status |= Status::RESTLESS;
+            self.woken.push(self.families[row].node);
+        }
+        status |= self.status(parent) & Status::FADED;
+        self.links[row].status = (status - Status::DIRTY - Status::FRESH) | Status::CARRIED;
+
+        let above = self.bases[parent.row()];
+        let (offset, basis) =
+            (self.offsets[parent.row()] + above * offset, above * self.linears[row]);
+        if status.contains(Status::FADED) {
+            let world = self.factors[parent.row()].world * self.factors[row].local;
+            self.factors[row].world = world;
+            self.tints.update(row, GpuTint { color: pack_color(world), padding: 0 });
+            self.faded.push(entry);
+        }
+        if overflows(offset, basis) {
+            self.overflowed.get_or_insert(self.families[row].node);
+        }
+        self.offsets.update(row, offset);
+        self.bases.update(row, basis);
+    }
+}
+
+#[inline(always)]
+pub(super) fn overflows(offset: Vec2, basis: Mat2) -> bool {
+    !(Vec4::from_array(basis.to_cols_array()) + Vec4::from((offset, offset))).is_finite()
+}
