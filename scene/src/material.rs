@@ -41,6 +41,13 @@ struct Shader {
     /// Absolute.
     path: Option<PathBuf>,
     wgsl: String,
+    tells_time: bool,
+}
+
+impl Shader {
+    fn new(name: String, path: Option<PathBuf>, wgsl: String) -> Self {
+        Self { name, path, tells_time: wgsl.contains("time"), wgsl }
+    }
 }
 
 /// A value for a [`Material`]. The variant decides the parameter's type in WGSL.
@@ -60,7 +67,7 @@ pub enum Parameter {
 impl Material {
     /// A material with no parameters yet. `name` appears in messages.
     pub fn new(name: &str, wgsl: &str) -> Self {
-        Self::of(Shader { name: name.to_owned(), path: None, wgsl: wgsl.to_owned() })
+        Self::of(Shader::new(name.to_owned(), None, wgsl.to_owned()))
     }
 
     /// Loads the WGSL from a file.
@@ -101,6 +108,10 @@ impl Material {
         self.shader.path.as_deref()
     }
 
+    pub(crate) fn tells_time(&self) -> bool {
+        self.shader.tells_time
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         self.parameters().all(|(_, value)| value.to_vec4().is_finite())
     }
@@ -110,7 +121,7 @@ impl Material {
         let text = text.map_err(|_| Error::asset(path, "a shader must be UTF-8 text"))?;
         let (name, wgsl) =
             (path.display().to_string(), text.trim_start_matches('\u{feff}').to_owned());
-        Ok(Self::of(Shader { name, path: Some(reader::absolute(path)), wgsl }))
+        Ok(Self::of(Shader::new(name, Some(reader::absolute(path)), wgsl)))
     }
 
     fn of(shader: Shader) -> Self {

@@ -67,3 +67,8 @@ pub fn sprite_patch(sprite: &Sprite) -> Patch<'_> {
 pub fn tile_patch(layer: &TileLayer, index: u32) -> Patch<'_> {
     layer.patch(index as usize)
 }
+
+/// Whether a material may read the scene's time.
+pub fn tells_time(material: &crate::Material) -> bool {
+    material.tells_time()
+}

@@ -108,7 +108,7 @@ impl Tree {
             product = *parent * node.local;
             &product
         };
-        if !node.vertices.is_empty() && !(self.rung.x_culling && self.is_aside(world)) {
+        if !(node.vertices.is_empty() || self.rung.x_culling && self.is_aside(world)) {
             frame.add(&node.vertices, world, self.rung.palette);
         }
         for child in node.children.iter().map(|&child| &self.nodes[child as usize]) {

@@ -221,11 +221,10 @@ impl Batch {
                 self.find_place(node);
             }
             let glyphs = &mut self.baker.cuttings.glyphs;
-            self.late
-                .labels
-                .entry(node)
-                .and_modify(|label| std::mem::swap(&mut label.glyphs, glyphs));
-            glyphs.clear();
+            self.late.labels.entry(node).and_modify(|label| {
+                label.glyphs.clear();
+                label.glyphs.append(glyphs);
+            });
         }
     }
 

@@ -126,10 +126,15 @@ impl<T: Copy + PartialEq> Writer<'_, T> {
     #[inline]
     pub fn update(&mut self, row: usize, value: T) {
         if self.rows[row] != value {
-            self.rows[row] = value;
-            self.dirty[row / 64] |= 1 << (row % 64);
-            *self.any_dirty = true;
+            self.set(row, value);
         }
+    }
+
+    #[inline]
+    pub fn set(&mut self, row: usize, value: T) {
+        self.rows[row] = value;
+        self.dirty[row / 64] |= 1 << (row % 64);
+        *self.any_dirty = true;
     }
 }
 

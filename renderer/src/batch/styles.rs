@@ -1,6 +1,6 @@
 //! Materials and blendings that need a draw of their own. Equal ones share an id, and so a draw.
 
-use hitofude_scene::raw::{Flags, NodeIndex, Tables};
+use hitofude_scene::raw::{self, Flags, NodeIndex, Tables};
 use hitofude_scene::{Blend, Material};
 use rustc_hash::FxHashMap;
 
@@ -75,7 +75,7 @@ impl Batch {
     pub fn tells_time(&self, list: &DrawList) -> bool {
         let mut materials =
             list.runs.iter().filter_map(|run| self.style(run.style)?.material.as_ref());
-        materials.any(|material| material.wgsl().contains("time"))
+        materials.any(raw::tells_time)
     }
 
     pub(super) fn restyle(&mut self, tables: &Tables, node: NodeIndex) {

@@ -1,6 +1,7 @@
 //! The draw call.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::UVec2;
 
@@ -8,7 +9,7 @@ use super::pipelines::INDICES_A_PAGE;
 use crate::FrameStats;
 
 /// Pages of the list that one call draws.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Stretch {
     pub pipeline: wgpu::RenderPipeline,
     pub pages: Range<u32>,
@@ -21,7 +22,7 @@ pub(super) struct Stretch {
 pub(crate) struct Draw {
     /// Everything up to the first material or blending that splits the draw.
     pub(super) plain: Stretch,
-    pub(super) styled: Vec<Stretch>,
+    pub(super) styled: Arc<Vec<Stretch>>,
     pub(super) bindings: wgpu::BindGroup,
     pub(super) arguments: Option<wgpu::BindGroup>,
     pub(super) indices: wgpu::Buffer,
@@ -43,7 +44,7 @@ impl Draw {
         pass.set_vertex_buffer(0, self.list.slice(..));
         let mut pipeline = None;
         for stretch in
-            [&self.plain].into_iter().chain(&self.styled).filter(|it| !it.pages.is_empty())
+            [&self.plain].into_iter().chain(&*self.styled).filter(|it| !it.pages.is_empty())
         {
             if pipeline.replace(&stretch.pipeline) != Some(&stretch.pipeline) {
                 pass.set_pipeline(&stretch.pipeline);

@@ -1,6 +1,6 @@
 //! What the renderer keeps for each camera that looks at a scene, and the draw that it makes.
 
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 
 use glam::UVec2;
 use hitofude_scene::Rect;
@@ -65,6 +65,8 @@ pub(crate) struct ViewState {
     /// With the generations of the scene's buffers and of the texture array that it binds.
     bindings: Option<([u32; 2], wgpu::BindGroup)>,
     arguments: Arguments,
+    /// Shared with the latest draw, and used again once that is dropped.
+    styled: Arc<Vec<Stretch>>,
 }
 
 impl ViewState {
@@ -83,6 +85,7 @@ impl ViewState {
             sent_list: Vec::new(),
             bindings: None,
             arguments: Arguments::default(),
+            styled: Arc::default(),
             scale: 0.0,
         }
     }
@@ -131,7 +134,7 @@ impl ViewState {
         let Some(scissor) = lens.scissor.filter(|_| !pages.is_empty()) else { return Ok(None) };
         let first_change = self.list.runs.first().map_or(pages.end, |run| run.start);
         let plain = Stretch { pipeline, pages: pages.start..first_change, arguments: None };
-        let styled = self.styled_stretches(&mut drawing, variant, !plain.pages.is_empty())?;
+        self.list_styled_stretches(&mut drawing, variant, !plain.pages.is_empty())?;
 
         let shared = &*drawing.pipelines;
         let generations = [buffers.generation, textures.generation];
@@ -155,7 +158,7 @@ impl ViewState {
         });
         Ok(Some(Draw {
             plain,
-            styled,
+            styled: Arc::clone(&self.styled),
             bindings: bindings.clone(),
             arguments: self.arguments.bindings(),
             indices: shared.indices.clone(),
@@ -167,13 +170,15 @@ impl ViewState {
     }
 
     /// A stretch for each run of the list. Every one that follows another is recorded as a split.
-    fn styled_stretches(
+    fn list_styled_stretches(
         &mut self,
         drawing: &mut Drawing<'_>,
         plain: Variant,
         after_plain: bool,
-    ) -> Result<Vec<Stretch>, RenderError> {
-        let (gpu, runs, mut stretches) = (drawing.gpu, &self.list.runs, Vec::new());
+    ) -> Result<(), RenderError> {
+        let (gpu, runs, stretches) =
+            (drawing.gpu, &self.list.runs, Arc::make_mut(&mut self.styled));
+        stretches.clear();
         for (index, run) in runs.iter().enumerate() {
             let (style, previous) =
                 (drawing.batch.style(run.style), index.checked_sub(1).map(|at| runs[at]));
@@ -207,7 +212,7 @@ impl ViewState {
             stretches.push(Stretch { pipeline, pages: run.start..end, arguments });
         }
         self.arguments.upload(gpu, &drawing.pipelines.arguments, drawing.stats);
-        Ok(stretches)
+        Ok(())
     }
 }
 

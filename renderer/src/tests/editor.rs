@@ -18,6 +18,8 @@ pub struct Shape {
     pub crowd: f32,
     /// How far from its parent a child of those first few lies.
     pub spread: f32,
+    /// The chance that a frame edits nearly every node.
+    pub sweeps: f32,
     /// The share of drawables that are more than a sprite or a rectangle.
     pub compounds: f32,
 }
@@ -27,7 +29,7 @@ pub struct Editor {
     pub model: Model,
     pub camera: Camera,
     pub rng: Rng,
-    shape: Shape,
+    pub shape: Shape,
     /// Oldest first. It holds stale handles too, which must do no harm.
     ids: Vec<NodeId>,
     swatches: Vec<Image>,
@@ -114,6 +116,24 @@ impl Editor {
         }
     }
 
+    /// Nudges or turns nearly every node, as an animation does: mostly parents first.
+    pub fn sweep(&mut self) {
+        let mut ids = self.ids.clone();
+        if self.chance(0.2) {
+            ids.reverse();
+        }
+        let [skipped, turned] = [0.02, 1.0].map(|most| [0.0, 0.0, 0.01, most][self.rng.usize(..4)]);
+        for id in ids {
+            if self.chance(turned) {
+                let rotation = self.rng.f32();
+                self.scene.node_mut(id).set_rotation(rotation);
+                self.model.nodes.entry(id).and_modify(|node| node.rotation = rotation);
+            } else if !self.chance(skipped) {
+                self.nudge(id);
+            }
+        }
+    }
+
     pub fn pick(&mut self) -> NodeId {
         let among = if self.chance(0.1) { HUBS.min(self.ids.len()) } else { self.ids.len() };
         self.ids[self.rng.usize(..among)]
@@ -159,6 +179,24 @@ impl Editor {
             self.change_windows(&mut node);
         }
         node.look = self.chance(0.8).then(|| self.look());
+        self.insert(parent, node);
+    }
+
+    /// Adds a long row of plain leaves, with a few of them under another parent.
+    pub fn add_rank(&mut self) {
+        let parents = [self.pick(), self.pick()];
+        for _ in 0..150 {
+            let parent = parents[usize::from(self.chance(0.005))];
+            let look = Look::Plain { size: Vec2::ONE, anchor: Vec2::ZERO, fill: Err(Color::WHITE) };
+            let (position, look) = (self.vector(30.0), Some(look));
+            self.insert(
+                parent,
+                ModelNode { parent: Some(parent), position, look, ..ModelNode::PLAIN },
+            );
+        }
+    }
+
+    fn insert(&mut self, parent: NodeId, node: ModelNode) {
         let id = self.scene.add(parent, node.node());
         assert_eq!(self.scene.contains(id), self.model.nodes.contains_key(&parent));
         if let Some(parent) = self.model.nodes.get_mut(&parent) {

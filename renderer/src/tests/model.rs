@@ -121,6 +121,8 @@ pub struct Flat {
 #[derive(Clone)]
 struct Context {
     matrix: Affine2,
+    /// From 1 up: each ancestor's sine adds to the matrix's error.
+    drift: f32,
     flat: Flat,
 }
 
@@ -136,7 +138,8 @@ impl Context {
             corners: corners.map(|corner| self.matrix.transform_point2(corner)),
             color: self.flat.color * color,
             image: image.cloned(),
-            magnitude: self.flat.magnitude + (self.matrix.matrix2.abs() * reach).max_element(),
+            magnitude: self.flat.magnitude
+                + (self.matrix.matrix2.abs() * reach).max_element() * self.drift,
             ..self.flat.clone()
         }
     }
@@ -186,7 +189,7 @@ impl Model {
             leeway: 0.0,
         };
         let mut flats = Vec::new();
-        self.visit(self.root, Context { matrix: Affine2::IDENTITY, flat }, &mut flats);
+        self.visit(self.root, Context { matrix: Affine2::IDENTITY, drift: 1.0, flat }, &mut flats);
         flats
     }
 
@@ -199,6 +202,7 @@ impl Model {
             Mat2::from_cols(Vec2::new(1.0, node.skew.y.tan()), Vec2::new(node.skew.x.tan(), 1.0));
         let linear = Mat2::from_angle(node.rotation) * skew * Mat2::from_diagonal(node.scale);
         here.flat.magnitude += (here.matrix.matrix2.abs() * node.position.abs()).max_element();
+        here.drift += if node.rotation == 0.0 { 0.0 } else { 0.01 };
         here.matrix *= Affine2::from_mat2_translation(linear, node.position);
         here.flat.color *= node.tint.premultiplied() * node.opacity;
         if let Some(mask) = &node.mask {

@@ -16,11 +16,17 @@ use crate::batch::DrawList;
 
 const SCREEN: UVec2 = UVec2::new(96, 64);
 
-const BUSHY: Shape = Shape { nodes: 60, chain: 0.2, crowd: 0.2, spread: 60.0, compounds: 0.3 };
-const DEEP: Shape = Shape { nodes: 400, chain: 0.99, crowd: 0.0, spread: 60.0, compounds: 0.05 };
-const WIDE: Shape = Shape { nodes: 1500, chain: 0.3, crowd: 0.6, spread: 300.0, compounds: 0.03 };
+const BUSHY: Shape =
+    Shape { nodes: 60, chain: 0.2, crowd: 0.2, spread: 60.0, sweeps: 0.05, compounds: 0.3 };
+const DEEP: Shape =
+    Shape { nodes: 400, chain: 0.99, crowd: 0.0, spread: 60.0, sweeps: 0.05, compounds: 0.05 };
+const WIDE: Shape =
+    Shape { nodes: 1500, chain: 0.3, crowd: 0.6, spread: 300.0, sweeps: 0.05, compounds: 0.03 };
+/// Long rows of siblings, which are all edited together.
+const RANKED: Shape = Shape { sweeps: 0.9, ..BUSHY };
 /// Enough for many chapters.
-const VAST: Shape = Shape { nodes: 25_000, chain: 0.3, crowd: 0.7, spread: 70.0, compounds: 0.005 };
+const VAST: Shape =
+    Shape { nodes: 25_000, chain: 0.3, crowd: 0.7, spread: 70.0, sweeps: 0.05, compounds: 0.005 };
 
 fn seeds(count: u64) -> Range<u64> {
     std::env::var("HITOFUDE_SEEDS").map_or(0..count, |range| {
@@ -32,6 +38,9 @@ fn seeds(count: u64) -> Range<u64> {
 /// Calls `check` after each frame's edits. In a calm stretch only a few nodes move, so the others
 /// settle; the edits after it wake them again.
 fn play(editor: &mut Editor, frames: u32, mut check: impl FnMut(&mut Editor, u32)) {
+    if editor.shape.sweeps > 0.5 {
+        (0..3).for_each(|_| editor.add_rank());
+    }
     let movers = [editor.pick(), editor.pick()];
     for frame in 0..frames {
         if (100..700).contains(&(frame % 800)) {
@@ -40,6 +49,9 @@ fn play(editor: &mut Editor, frames: u32, mut check: impl FnMut(&mut Editor, u32
                 editor.move_camera();
             }
         } else if frame > 0 {
+            if editor.chance(editor.shape.sweeps) {
+                editor.sweep();
+            }
             let most = [0, 1, 3, 10, 60][editor.rng.usize(..5)];
             (0..editor.rng.u32(..=most)).for_each(|_| editor.edit());
             if editor.chance(0.15) {
@@ -136,6 +148,11 @@ fn quads_match_the_model_in_deep_trees() {
 #[test]
 fn quads_match_the_model_in_wide_trees() {
     check_quads(WIDE, 6, 900);
+}
+
+#[test]
+fn quads_match_the_model_when_whole_ranks_move() {
+    check_quads(RANKED, 24, 60);
 }
 
 #[test]

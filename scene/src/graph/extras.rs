@@ -70,7 +70,8 @@ impl Extras {
 impl Tables {
     /// The extras of `node`, which for most are the defaults.
     pub fn extras(&self, node: NodeIndex) -> &Extras {
-        self.extras.get(&node).unwrap_or(&NO_EXTRAS)
+        let any = self.flags(node).intersects(Flags::EXTRAS);
+        any.then(|| self.extras.get(&node)).flatten().unwrap_or(&NO_EXTRAS)
     }
 
     pub(super) fn store_extras(&mut self, node: NodeIndex, mut extras: Extras) {

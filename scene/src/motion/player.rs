@@ -17,6 +17,7 @@ pub(super) struct Running {
 
 #[derive(Clone, Debug, Default)]
 struct Progress {
+    begun: bool,
     done: bool,
     elapsed: f64,
     /// Parts of a sequence, repetitions, or frames that are complete.
@@ -56,8 +57,15 @@ impl Progress {
 
     /// The progress of the one part that is running.
     fn part(&mut self) -> &mut Self {
-        self.parts.resize_with(1, Self::default);
+        self.parts.resize_with(self.parts.len().max(1), Self::default);
         &mut self.parts[0]
+    }
+
+    /// Goes back to the start, and keeps its memory for the next round.
+    fn rewind(&mut self) {
+        let mut parts = std::mem::take(&mut self.parts);
+        parts.iter_mut().for_each(Self::rewind);
+        *self = Self { parts, ..Self::default() };
     }
 }
 
@@ -97,13 +105,15 @@ impl Player<'_> {
             Step::Sequence(parts) => {
                 while let Some(part) = parts.get(progress.count) {
                     seconds = self.play(part, progress.part(), seconds)?;
-                    progress.parts.clear();
+                    progress.part().rewind();
                     progress.count += 1;
                 }
                 Some(seconds)
             }
             Step::Parallel(parts) => {
-                progress.parts.resize_with(parts.len(), Progress::default);
+                progress
+                    .parts
+                    .resize_with(parts.len().max(progress.parts.len()), Progress::default);
                 let mut least_left = Some(seconds);
                 for (part, own) in
                     parts.iter().zip(&mut progress.parts).filter(|(_, own)| !own.done)
@@ -119,9 +129,9 @@ impl Player<'_> {
                     if self.repetitions == MAX_REPETITIONS {
                         return None;
                     }
-                    let fresh = progress.parts.is_empty();
+                    let fresh = !std::mem::replace(&mut progress.part().begun, true);
                     let left = self.play(body, progress.part(), seconds)?;
-                    progress.parts.clear();
+                    progress.part().rewind();
                     (progress.count, self.repetitions) = (progress.count + 1, self.repetitions + 1);
                     // What takes no time and never ends happens once a frame.
                     if times.is_none() && fresh && left == seconds {

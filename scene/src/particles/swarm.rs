@@ -101,7 +101,9 @@ impl Particles {
         let swarm = &mut *self.0;
         let had_any = !swarm.alive.is_empty();
         let before = swarm.origin.replace(world.translation).filter(|_| swarm.emitter.trails);
-        let invertible = before.filter(|_| world.matrix2.determinant() != 0.0);
+        // Under a flattened and turned parent the determinant is rounding error, and not quite 0.
+        let size = world.x_axis.length_squared() + world.y_axis.length_squared();
+        let invertible = before.filter(|_| world.matrix2.determinant().abs() > size * 1e-3);
         let left_behind =
             invertible.map(|before| world.matrix2.inverse() * (before - world.translation));
         let left_behind = left_behind.filter(|shift| shift.is_finite()).unwrap_or_default();

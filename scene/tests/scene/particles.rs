@@ -87,3 +87,18 @@ fn extreme_settings_and_times_neither_hang_nor_overflow() {
         assert!(swarm(&scene, node).count() <= 1000);
     }
 }
+
+#[test]
+fn a_flattened_and_turned_parent_does_not_fling_the_trail() {
+    let mut scene = Scene::new();
+    let flat = Node::group().with_rotation(0.7).with_scale([1.0, 0.0]);
+    let parent = scene.add(scene.root(), flat);
+    let node = scene.add(parent, Node::new(Emitter::default()));
+    for frame in 0..30_u8 {
+        scene.node_mut(parent).translate([3.0, 1.0]);
+        scene.node_mut(node).set_rotation(f32::from(frame) * 0.37);
+        scene.advance(0.02);
+    }
+    let bounds = scene.node(node).unwrap().drawable().unwrap().bounds();
+    assert!(bounds.size().max_element() < 1000.0, "{bounds:?}");
+}

@@ -4,10 +4,10 @@
 //! parents were edited before their children, as they mostly are. Where one was not, or where a
 //! child was not edited at all, propagation comes back to it.
 
-use glam::Mat2;
+use glam::{Mat2, Vec4};
 use hitofude_scene::raw::{Flags, Head, NodeIndex, Pose, Tables};
 
-use super::propagate::overflows;
+use super::propagate::compose;
 use super::{Link, Palette, Status};
 use crate::batch::mirrored::set_bits;
 
@@ -28,6 +28,7 @@ struct Followed {
     parents: u64,
     /// The change in the number of children that are behind their parents.
     behind: i64,
+    may_overflow: bool,
 }
 
 impl Palette {
@@ -41,7 +42,7 @@ impl Palette {
         others: &mut Vec<NodeIndex>,
     ) {
         let (mut turns, mut behind) = ([Mat2::IDENTITY; CHUNK], 0);
-        for nodes in changed.chunks(CHUNK) {
+        for (chunk, nodes) in changed.chunks(CHUNK).enumerate() {
             if nodes.try_into().is_ok_and(|nodes| self.slide_row(nodes, tables, displaced)) {
                 continue;
             }
@@ -53,12 +54,18 @@ impl Palette {
             let node_at = |at: usize| nodes[at];
             others.extend(set_bits(followed.left).map(node_at));
             displaced.extend(set_bits(followed.displaced).map(node_at));
-            self.parents.extend(set_bits(followed.parents).map(node_at));
+            self.parents.push((chunk * CHUNK, followed.parents));
             behind += followed.behind;
+            if followed.may_overflow {
+                // Propagation finds which node it is.
+                for at in (0..nodes.len()).filter(|at| followed.left >> at & 1 == 0) {
+                    self.mark_dirty(self.entries[nodes[at].row()]);
+                }
+            }
         }
-        if behind > 0 {
-            for at in 0..self.parents.len() {
-                let entry = self.entries[self.parents[at].row()];
+        while let Some((start, parents)) = self.parents.pop().filter(|_| behind > 0) {
+            for at in set_bits(parents) {
+                let entry = self.entries[changed[start + at].row()];
                 if std::mem::take(&mut self.broods[entry.row()].behind) > 0 {
                     self.mark_dirty(entry);
                 }
@@ -136,7 +143,7 @@ impl Palette {
         let rows = links.len();
         let (linears, broods) = (&mut self.linears[..rows], &mut self.broods[..rows]);
         let (mut offsets, mut bases) = (self.offsets.writer(rows), self.bases.writer(rows));
-        let mut followed = Followed::default();
+        let (mut followed, mut sums) = (Followed::default(), Vec4::ZERO);
         for (at, (node, turn)) in nodes.iter().zip(turns).enumerate() {
             let (head, row) = (&mut heads[node.row()], entries[node.row()].row());
             let flags = head.flags;
@@ -155,17 +162,17 @@ impl Palette {
                 true => gap.map_or(*turn, |gap| gap.matrix2 * *turn),
                 false => linears[row],
             };
-            let above = bases.get(parent);
-            let (world, basis) = (offsets.get(parent) + above * offset, above * linear);
-            if overflows(world, basis) {
-                followed.left |= 1 << at;
-                continue;
-            }
+            let above = (offsets.get(parent), bases.get(parent));
+            let (world, basis, sum) = compose(above, offset, linear);
+            sums += sum;
             head.flags -= Flags::CHANGES;
             (link.offset, linears[row]) = (offset, linear);
             link.status |= Status::EDITED | Status::CARRIED;
             offsets.update(row, world);
-            bases.update(row, basis);
+            match flags.contains(Flags::TURNED) {
+                true => bases.set(row, basis),
+                false => bases.update(row, basis),
+            }
             if broods[parent].behind > 0 {
                 broods[parent].behind -= 1;
                 followed.behind -= 1;
@@ -179,6 +186,6 @@ impl Palette {
                 followed.displaced |= 1 << at;
             }
         }
-        followed
+        Followed { may_overflow: !sums.is_finite(), ..followed }
     }
 }

@@ -106,8 +106,8 @@ pub(crate) struct Palette {
     released: bool,
     /// Entries whose world tint changed in this propagation, and still have `FADED` to say so.
     faded: Vec<MatrixIndex>,
-    /// Nodes whose edits were followed, and whose entries have children.
-    parents: Vec<NodeIndex>,
+    /// Where each chunk of followed edits starts, and a bit for each whose entry has children.
+    parents: Vec<(usize, u64)>,
     waiting: Vec<MatrixIndex>,
 }
 

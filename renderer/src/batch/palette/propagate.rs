@@ -1,6 +1,6 @@
 //! Carrying changed transforms and tints down the tree of entries.
 
-use glam::{Mat2, Vec2, Vec4};
+use glam::{Mat2, Vec2, Vec4, Vec4Swizzles};
 
 use super::{Link, Palette, Status};
 use crate::batch::layout::{GpuTint, MatrixIndex, pack_color};
@@ -55,16 +55,15 @@ impl Palette {
         status |= self.status(parent) & Status::FADED;
         self.links[row].status = (status - Status::DIRTY - Status::FRESH) | Status::CARRIED;
 
-        let above = self.bases[parent.row()];
-        let (offset, basis) =
-            (self.offsets[parent.row()] + above * offset, above * self.linears[row]);
+        let above = (self.offsets[parent.row()], self.bases[parent.row()]);
+        let (offset, basis, sum) = compose(above, offset, self.linears[row]);
         if status.contains(Status::FADED) {
             let world = self.factors[parent.row()].world * self.factors[row].local;
             self.factors[row].world = world;
             self.tints.update(row, GpuTint { color: pack_color(world), padding: 0 });
             self.faded.push(entry);
         }
-        if overflows(offset, basis) {
+        if !sum.is_finite() {
             self.overflowed.get_or_insert(self.families[row].node);
         }
         self.offsets.update(row, offset);
@@ -72,7 +71,13 @@ impl Palette {
     }
 }
 
+/// A local translation and basis under a world transform, and a sum that is finite if they are.
+/// It takes half the shuffles of the two products apart.
 #[inline(always)]
-pub(super) fn overflows(offset: Vec2, basis: Mat2) -> bool {
-    !(Vec4::from_array(basis.to_cols_array()) + Vec4::from((offset, offset))).is_finite()
+pub(super) fn compose(above: (Vec2, Mat2), offset: Vec2, linear: Mat2) -> (Vec2, Mat2, Vec4) {
+    let [axes, own] = [above.1, linear].map(|matrix| Vec4::from_array(matrix.to_cols_array()));
+    let (x_axis, y_axis) = (axes.xyxy(), axes.zwzw());
+    let basis = x_axis * own.xxzz() + y_axis * own.yyww();
+    let world = Vec4::from((above.0, above.0)) + (x_axis * offset.x + y_axis * offset.y);
+    (world.xy(), Mat2::from_cols_array(&basis.to_array()), basis + world)
 }

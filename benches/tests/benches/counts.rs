@@ -5,6 +5,7 @@ use hitofude_benches::Engine;
 
 /// The frames of a workload once it is under way, long enough for upkeep to fall due.
 fn frames(name: &str, count: usize) -> Vec<FrameStats> {
+    let _alone = crate::engine_alone();
     let mut engine = Engine::new((hitofude_workloads::find(name).unwrap().plan)(), false).unwrap();
     engine.draw().unwrap();
     let frame = |_| {

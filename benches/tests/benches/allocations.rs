@@ -1,0 +1,83 @@
+//! A steady frame allocates nothing, wgpu's own allocations aside.
+
+use hitofude::{Blend, Camera, Color, Material, Node, Renderer, Scene, SceneFile, Target, wgpu};
+use hitofude_benches::Engine;
+use hitofude_workloads::WORKLOADS;
+
+#[global_allocator]
+static HEAP: dhat::Alloc = dhat::Alloc;
+
+/// The call stacks that allocate in `work`, outside wgpu.
+#[inline(never)]
+fn engine_allocations(work: impl FnOnce()) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("heap.json");
+    let profiler = dhat::Profiler::builder().file_name(&file).trim_backtraces(None).build();
+    work();
+    drop(profiler);
+    let heap: serde_json::Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
+    let stacks = heap["pps"].as_array().unwrap().iter().map(|site| {
+        let frames = site["fs"].as_array().unwrap().iter();
+        let names = frames.map(|frame| heap["ftbl"][frame.as_u64().unwrap() as usize].as_str());
+        names.map(Option::unwrap).collect::<Vec<_>>().join("\n")
+    });
+    let is_wgpus = |stack: &str| stack.contains(": wgpu") || stack.contains(": <wgpu");
+    stacks.filter(|stack| stack.contains("engine_allocations") && !is_wgpus(stack)).collect()
+}
+
+/// Lists grow to their size in the first frames. Upkeep falls due in both stretches.
+fn assert_steady(name: &str, warm_up: u32, mut frame: impl FnMut()) {
+    (0..warm_up).for_each(|_| frame());
+    let mut stacks = engine_allocations(|| (0..250).for_each(|_| frame()));
+    // A label that has just appeared gets a list of its glyphs.
+    stacks.retain(|stack| !stack.contains("bake_labels"));
+    assert!(stacks.is_empty(), "{name} allocates in\n{}", stacks.join("\n\nand in\n"));
+}
+
+fn drawing() -> impl FnMut(&mut Scene, &Camera) {
+    let (device, queue) = wgpu::Device::noop(&Default::default());
+    let mut renderer = Renderer::new(&device, &queue).unwrap();
+    let view = renderer.create_texture([1280, 720]).unwrap().create_view(&Default::default());
+    move |scene, camera| _ = renderer.render(scene, camera, &Target::new(&view)).unwrap()
+}
+
+#[test]
+fn the_profiler_sees_the_engine_allocate() {
+    let _alone = crate::engine_alone();
+    let (mut scene, mut draw) = (Scene::new(), drawing());
+    scene.add(scene.root(), Node::rect([8.0, 8.0], Color::WHITE));
+    let stacks = engine_allocations(|| draw(&mut scene, &Camera::new([1280.0, 720.0])));
+    assert!(stacks.iter().any(|stack| stack.contains("batch")), "{stacks:?}");
+}
+
+#[test]
+fn no_workload_allocates_in_a_steady_frame() {
+    let _alone = crate::engine_alone();
+    for workload in WORKLOADS {
+        let mut engine = Engine::new((workload.plan)(), false).unwrap();
+        engine.draw().unwrap();
+        assert_steady(workload.name, if workload.name == "churn" { 1500 } else { 300 }, || {
+            engine.edit();
+            engine.draw().unwrap();
+        });
+    }
+}
+
+#[test]
+fn nor_do_timelines_particles_masks_text_and_materials() {
+    let _alone = crate::engine_alone();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/scenes/battle.json");
+    let (mut file, mut draw) = (SceneFile::load(path).unwrap(), drawing());
+    let pulse = "fn material(in: Fragment) -> vec4f { return in.color * fract(in.time); }";
+    let square = Node::rect([80.0, 80.0], Color::WHITE).at(100.0, 100.0);
+    for node in [
+        square.clone().with_material(Material::new("pulse", pulse).with("unused", 1.0)),
+        square.with_blend(Blend::Multiply),
+    ] {
+        file.scene.add(file.scene.root(), node);
+    }
+    assert_steady("battle.json", 1500, || {
+        file.scene.advance(1.0 / 60.0);
+        draw(&mut file.scene, &file.camera);
+    });
+}

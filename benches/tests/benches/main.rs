@@ -1,0 +1,13 @@
+//! The workloads' counts and allocations, and the harness itself.
+
+mod allocations;
+mod command;
+mod counts;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The heap profiler sees every thread, so tests that run the engine take turns.
+fn engine_alone() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
