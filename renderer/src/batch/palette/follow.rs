@@ -20,6 +20,9 @@ const MOTION: Flags = Flags::MOVED.union(Flags::TURNED);
 const OTHER_CHANGES: Flags =
     Flags::CHANGES.union(Flags::PARALLAX).difference(MOTION.union(Flags::REORDERED));
 
+/// Of these, the entry of a moving leaf with no gap has only the first.
+const LEAF: Status = Status::RESTLESS.union(Status::HAS_GAP).union(Status::HAS_CHILDREN);
+
 /// What became of a chunk of nodes. Each mask has a bit for each of them.
 #[derive(Default)]
 struct Followed {
@@ -83,7 +86,6 @@ impl Palette {
         tables: &mut Tables,
         displaced: &mut Vec<NodeIndex>,
     ) -> bool {
-        const LEAF: Status = Status::RESTLESS.union(Status::HAS_GAP).union(Status::HAS_CHILDREN);
         let (node, entry) = (nodes[0].row(), self.entries[nodes[0].row()].row());
         let (Some(heads), Some(entries), Some(links)) = (
             tables.heads[node..].first_chunk_mut::<CHUNK>(),
@@ -156,6 +158,17 @@ impl Palette {
                 continue;
             };
             let (parent, status) = (link.parent.row(), link.status);
+            if flags.contains(Flags::REORDERED) {
+                followed.displaced |= 1 << at;
+            }
+            if status & LEAF == Status::RESTLESS && !flags.contains(Flags::TURNED) {
+                // It stays behind its parent, since its basis is not worked out again.
+                head.flags -= Flags::CHANGES;
+                link.status |= Status::EDITED | Status::CARRIED;
+                link.offset = head.position;
+                offsets.set(row, offsets.get(parent) + bases.get(parent) * head.position);
+                continue;
+            }
             let gap = status.contains(Status::HAS_GAP).then(|| &self.gaps[row].0);
             let offset = gap.map_or(head.position, |gap| gap.transform_point2(head.position));
             let linear = match flags.contains(Flags::TURNED) {
@@ -181,9 +194,6 @@ impl Palette {
                 broods[row].behind = broods[row].children;
                 followed.behind += i64::from(broods[row].children);
                 followed.parents |= 1 << at;
-            }
-            if flags.contains(Flags::REORDERED) {
-                followed.displaced |= 1 << at;
             }
         }
         Followed { may_overflow: !sums.is_finite(), ..followed }
