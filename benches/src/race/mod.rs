@@ -106,8 +106,7 @@ pub(crate) fn run(field: &[(Entrant, Workload)], pace: Pace) -> Result<Heat, Fai
 fn draw_for_real(heat: &mut Heat, folder: &Path, pace: Pace) -> Result<(), Failure> {
     let (file, mut reference) = (folder.join("picture.rgba"), None);
     let (mut drawn, mut workers) = (Vec::new(), Vec::new());
-    let chosen: Vec<_> = heat.iter().map(|outcome| is_worth_drawing(outcome, heat)).collect();
-    for (outcome, _) in heat.iter_mut().zip(chosen).filter(|(_, chosen)| *chosen) {
+    for outcome in heat.iter_mut().filter(|outcome| is_worth_drawing(outcome)) {
         match outcome.entrant.start(outcome.workload.name, Some(file.clone())) {
             Ok(worker) => workers.push(worker),
             Err(error) => {
@@ -129,15 +128,10 @@ fn draw_for_real(heat: &mut Heat, folder: &Path, pace: Pace) -> Result<(), Failu
     Ok(())
 }
 
-/// Not a variant that takes twice the CPU of another of its peer's. Such a one has failed to batch,
-/// and thousands of its draws can fill a software driver's memory.
-fn is_worth_drawing(outcome: &Outcome, heat: &Heat) -> bool {
-    let outclasses = |other: &Outcome| {
-        other.entrant.peer.is_some_and(|peer| outcome.entrant.peer == Some(peer))
-            && other.entrant.finishes_frames()
-            && other.cpu.median * 2.0 < outcome.cpu.median
-    };
-    outcome.entrant.finishes_frames() && !heat.iter().any(outclasses)
+/// Not a peer's variant that has failed to batch: its draws can fill a software driver's memory.
+fn is_worth_drawing(outcome: &Outcome) -> bool {
+    let has_batched = outcome.entrant.peer.is_none() || outcome.cpu.ready.counts.draw_calls < 200;
+    has_batched && outcome.entrant.finishes_frames()
 }
 
 fn take_turns(mut workers: Vec<Worker>, rounds: u32, frames: u32) -> Result<Vec<Lap>, Failure> {
