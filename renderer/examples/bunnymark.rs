@@ -1,6 +1,7 @@
 //! Bouncing bunnies, with a live count and frame time. Hold the left mouse button to add more, and
 //! the right to take them away. An argument sets how many to start with.
 
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use hitofude::window::{App, MouseButton, Stage, Window};
@@ -129,10 +130,17 @@ fn bunny_image() -> Result<Image, hitofude::Error> {
     )
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let count = std::env::args().nth(1).map_or(Ok(1000), |count| {
-        count.parse().map_err(|_| format!("{count} is not a number of bunnies"))
-    })?;
+fn main() -> ExitCode {
+    let result = match std::env::args().nth(1).map_or(Ok(1000), |count| count.parse()) {
+        Ok(count) => run(count).map_err(|error| error.to_string()),
+        Err(_) => Err("usage: bunnymark [NUMBER OF BUNNIES]".to_owned()),
+    };
+    result
+        .inspect_err(|message| eprintln!("{message}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(count: usize) -> Result<(), hitofude::RenderError> {
     let mut scene = Scene::new();
     let root = scene.root();
     let field = scene.add(root, Node::group());
@@ -153,5 +161,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut camera = hitofude::Camera::new(SCREEN);
     camera.set_background(Color::rgb(70, 110, 90));
     let window = Window::new("Bunnymark", SCREEN.as_uvec2()).with_camera(camera).with_vsync(false);
-    Ok(window.run_app(scene, &mut app)?)
+    window.run_app(scene, &mut app)
 }

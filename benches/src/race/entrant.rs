@@ -54,6 +54,11 @@ impl Entrant {
         self.peer.map_or(self.variant.to_owned(), |peer| format!("{peer} {}", self.variant))
     }
 
+    /// Whether it leaves its engine's sprites aside, for a batcher written for the one scene.
+    pub fn is_hand_batched(&self) -> bool {
+        (self.peer, self.variant) == (Some("macroquad"), "meshes")
+    }
+
     /// Whether a frame of its can be waited for. One that overlaps the next cannot.
     pub fn finishes_frames(&self) -> bool {
         self.variant != "parallel"

@@ -82,7 +82,9 @@ pub(crate) fn run(field: &[(Entrant, Workload)], pace: Pace) -> Result<Heat, Fai
                 started.push((entrant.clone(), *workload));
                 workers.push(worker);
             }
-            Err(error) if entrant.peer.is_some() => leave_out(entrant, &error),
+            Err(error) if entrant.peer.is_some() => {
+                eprintln!("{} is not measured: {error}", entrant.name())
+            }
             Err(error) => return Err(format!("{}: {error}", entrant.name()).into()),
         }
     }
@@ -110,7 +112,10 @@ fn draw_for_real(heat: &mut Heat, folder: &Path, pace: Pace) -> Result<(), Failu
         match outcome.entrant.start(outcome.workload.name, Some(file.clone())) {
             Ok(worker) => workers.push(worker),
             Err(error) => {
-                leave_out(&outcome.entrant, &format!("on a real adapter, {error}").into());
+                let name = outcome.entrant.name();
+                eprintln!(
+                    "{name}'s whole frames are not measured (--cpu-only skips them): {error}"
+                );
                 if reference.is_none() {
                     return Ok(());
                 }
@@ -148,8 +153,4 @@ fn take_turns(mut workers: Vec<Worker>, rounds: u32, frames: u32) -> Result<Vec<
         .zip(turns)
         .map(|(worker, turns)| Lap::new(worker.ready, &turns))
         .collect())
-}
-
-fn leave_out(entrant: &Entrant, error: &Failure) {
-    eprintln!("{} is not measured: {error}", entrant.name());
 }

@@ -5,12 +5,13 @@ use std::path::Path;
 use hitofude::{Camera, Color, Mesh, Node, Renderer, Scene, Text, Vec2};
 use hitofude_workloads::worker::Failure;
 
-use super::{best_peer, figure, floor};
+use super::{best_peer, figure, floor, hand_batched, speed_up};
 use crate::race::{Heat, Outcome};
 
-const WIDTH: f32 = 900.0;
+const WIDTH: f32 = 970.0;
 const TOP: f32 = 96.0;
 const ROW: f32 = 50.0;
+const RATIO_COLUMNS: [f32; 2] = [WIDTH - 135.0, WIDTH - 20.0];
 
 /// The axis starts at this x with 0.001 ms, and takes `DECADE` pixels for each power of ten.
 const LEFT: f32 = 130.0;
@@ -21,9 +22,10 @@ const INK: Color = Color::rgb(40, 44, 52);
 const RULE: Color = Color::rgb(222, 225, 230);
 
 type Series = (&'static str, Color, fn(&Heat) -> Option<&Outcome>);
-const SERIES: [Series; 4] = [
+const SERIES: [Series; 5] = [
     ("floor", Color::rgb(150, 155, 165), floor),
     ("Hitofude", Color::rgb(213, 62, 40), |heat| heat.first()),
+    ("macroquad, hand-batched", Color::rgb(150, 90, 190), hand_batched),
     ("macroquad", Color::rgb(0, 114, 178), |heat| best_peer(heat, Some("macroquad"))),
     ("Bevy", Color::rgb(0, 140, 100), |heat| best_peer(heat, Some("bevy"))),
 ];
@@ -54,13 +56,16 @@ impl Sheet {
 pub(crate) fn chart(heats: &[Heat], path: &Path) -> Result<(), Failure> {
     let heats: Vec<_> = heats.iter().filter(|heat| heat[0].workload.target.is_some()).collect();
     let (mut sheet, bottom) = (Sheet(Scene::new()), TOP + ROW * heats.len() as f32);
-    let title = "CPU time a frame, with each peer's fastest variant. Further left is faster.";
+    let title = "CPU time a frame. Further left is faster.";
     sheet.write(title, (17.0, INK), 0.0, 20.0, 26.0);
-    for (x, (name, color, _)) in [136.0, 226.0, 346.0, 486.0].into_iter().zip(SERIES) {
+    for (x, (name, color, _)) in [136.0, 216.0, 324.0, 552.0, 676.0].into_iter().zip(SERIES) {
         sheet.dot(color, x, 62.0)?;
         sheet.write(name, (15.0, color), 0.0, x + 12.0, 62.0);
     }
-    sheet.write("faster by", (15.0, INK), 1.0, WIDTH - 20.0, TOP - 12.0);
+    sheet.write("faster than", (14.0, INK), 0.5, WIDTH - 110.0, TOP - 34.0);
+    for (x, name) in RATIO_COLUMNS.into_iter().zip(["sprite APIs", "hand-batched"]) {
+        sheet.write(name, (14.0, INK), 1.0, x, TOP - 12.0);
+    }
     for (decade, label) in (0_u8..).zip(TICKS) {
         let x = LEFT + f32::from(decade) * DECADE;
         sheet.put(Node::rect([1.0, bottom - TOP], RULE), x, (TOP + bottom) / 2.0);
@@ -82,16 +87,17 @@ fn draw_row(sheet: &mut Sheet, heat: &Heat, y: f32) -> Result<(), Failure> {
     sheet.write(heat[0].workload.name, (16.0, INK), 0.0, 20.0, y);
     sheet.put(Node::rect([5.0 * DECADE, 1.0], RULE), LEFT + 2.5 * DECADE, y);
     // Neighbours in the series take turns above and below, so that their figures do not collide.
-    for ((_, color, pick), side) in SERIES.into_iter().zip([15.0, -15.0, 15.0, -15.0]) {
+    for ((_, color, pick), side) in SERIES.into_iter().zip([15.0, -15.0, 15.0, -15.0, 15.0]) {
         if let Some(outcome) = pick(heat) {
             let x = LEFT + (outcome.cpu.median.log10() as f32 + 3.0) * DECADE;
             sheet.dot(color, x, y)?;
             sheet.write(&figure(outcome.cpu.median), (12.0, color), 0.5, x, y + side);
         }
     }
-    if let Some(peer) = best_peer(heat, None) {
-        let ratio = format!("{}×", figure(peer.cpu.median / heat[0].cpu.median));
-        sheet.write(&ratio, (18.0, SERIES[1].1), 1.0, WIDTH - 20.0, y);
+    for (x, other) in RATIO_COLUMNS.into_iter().zip([best_peer(heat, None), hand_batched(heat)]) {
+        if let Some(ratio) = speed_up(heat, other) {
+            sheet.write(&format!("{}×", figure(ratio)), (18.0, SERIES[1].1), 1.0, x, y);
+        }
     }
     Ok(())
 }

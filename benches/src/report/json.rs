@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{best_peer, megabytes};
+use super::{best_peer, hand_batched, megabytes, speed_up};
 use crate::race::{Heat, Outcome};
 
 /// An entry for each of Hitofude's outcomes, with whatever ran beside it under `others`.
@@ -14,7 +14,8 @@ pub(crate) fn json(heats: &[Heat]) -> String {
         let (own, mut entry) = (&outcomes[0], describe(&outcomes[0]));
         entry["name"] = json!(own.workload.name);
         entry["others"] = outcomes[1..].iter().map(describe).collect();
-        entry["speed_up"] = json!(best_peer(heat, None).map(|it| it.cpu.median / own.cpu.median));
+        entry["speed_up"] = json!(speed_up(heat, best_peer(heat, None)));
+        entry["speed_up_over_hand_batched"] = json!(speed_up(heat, hand_batched(heat)));
         entry["target"] = json!(own.workload.target);
         entry
     });

@@ -11,11 +11,22 @@ pub(crate) use tables::{comparison, ladder, scaling};
 use crate::contenders::FLOOR;
 use crate::race::{Heat, Outcome};
 
-/// The variant of `peer` that took the least CPU time; of any peer if none is named.
+/// Of the ways that `peer` itself draws sprites, the one that took the least CPU time; of any peer's
+/// if none is named.
 fn best_peer<'a>(heat: &'a Heat, peer: Option<&str>) -> Option<&'a Outcome> {
     heat.iter()
         .filter(|outcome| outcome.entrant.peer.is_some_and(|it| peer.is_none_or(|peer| peer == it)))
+        .filter(|outcome| !outcome.entrant.is_hand_batched())
         .min_by(|a, b| a.cpu.median.total_cmp(&b.cpu.median))
+}
+
+fn hand_batched(heat: &Heat) -> Option<&Outcome> {
+    heat.iter().find(|outcome| outcome.entrant.is_hand_batched())
+}
+
+/// How many times faster Hitofude was than `other`.
+fn speed_up(heat: &Heat, other: Option<&Outcome>) -> Option<f64> {
+    other.map(|other| other.cpu.median / heat[0].cpu.median)
 }
 
 fn floor(heat: &Heat) -> Option<&Outcome> {

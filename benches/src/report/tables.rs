@@ -1,6 +1,6 @@
 //! Results for people, as Markdown tables that also line up in a terminal.
 
-use super::{best_peer, figure, floor, megabytes};
+use super::{best_peer, figure, floor, hand_batched, megabytes, speed_up};
 use crate::race::{Heat, Outcome};
 
 const NOT_MEASURED: &str = "-";
@@ -11,7 +11,7 @@ pub(crate) fn comparison(heats: &[Heat]) -> String {
         sections.push(side_by_side("Engine CPU, median ms (draw calls)", heats, |outcome| {
             let (cpu, draws) = (&outcome.cpu, outcome.cpu.ready.counts.draw_calls);
             // Threads make the two clocks differ.
-            let threads = (cpu.processor > cpu.mean * 1.15)
+            let threads = (cpu.processor > cpu.mean * 1.15 + 0.05)
                 .then(|| format!(", {} on all threads", figure(cpu.processor)));
             Some(format!("{} ({draws}){}", figure(cpu.median), threads.unwrap_or_default()))
         }));
@@ -59,16 +59,16 @@ fn side_by_side(title: &str, heats: &[Heat], cell: fn(&Outcome) -> Option<String
 }
 
 fn ratios(heats: &[Heat]) -> String {
-    let header =
-        "workload|best peer|faster by|target|CPU over the floor|whole frame over the floor";
+    let header = "workload|best sprite API|faster by|target|than macroquad meshes|CPU over the floor|whole frame over the floor";
     let rows = heats.iter().map(|heat| {
         let (own, peer, floor) = (&heat[0], best_peer(heat, None), floor(heat));
         let whole = floor.and_then(|floor| own.whole.as_ref().zip(floor.whole.as_ref()));
         vec![
             own.workload.name.to_owned(),
             or_dash(peer.map(|peer| peer.entrant.name())),
-            or_dash(peer.map(|peer| times(peer.cpu.median / own.cpu.median))),
+            or_dash(speed_up(heat, peer).map(times)),
             or_dash(own.workload.target.map(|target| format!("{target}×"))),
+            or_dash(speed_up(heat, hand_batched(heat)).map(times)),
             or_dash(floor.map(|floor| times(own.cpu.median / floor.cpu.median))),
             or_dash(whole.map(|(own, floor)| times(own.median / floor.median))),
         ]

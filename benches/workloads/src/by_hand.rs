@@ -37,7 +37,7 @@ impl Quad {
 
 impl Look {
     /// Calls `each` with the one quad or the nine that make a sprite of `size` pixels.
-    #[inline]
+    #[inline(always)]
     pub fn quads(self, size: u32, mut each: impl FnMut(Quad)) {
         let half = size as f32 / 2.0;
         if !self.sliced {

@@ -1,23 +1,24 @@
 //! The workloads in macroquad, as a worker for `hitofude-benches --peers`.
 //!
 //! Both variants have a hand-packed atlas, the largest batches that 16-bit indices allow, and the
-//! hand-written transforms and culling of [`HandScene`].
+//! hand-written transforms and culling of `HandScene`.
 //!
 //! - `sprites` calls `draw_texture_ex`, and changes material for additive sprites.
-//! - `meshes` leaves the sprite API: it writes vertices itself, keeps those of a still scene, and
+//! - `meshes` leaves the sprite API: it writes vertices itself, keeps those of still sprites, and
 //!   adds light by premultiplied alpha, so it never changes material.
 
 mod driver;
+mod meshes;
 mod painters;
 
 use hitofude_workloads::worker::{self, Contender, Counts, Failure, Job};
-use hitofude_workloads::{HandScene, Plan, SCREEN};
+use hitofude_workloads::{Plan, SCREEN};
 use macroquad::prelude::*;
 
-use crate::painters::{Meshes, Painter, Sprites};
+use crate::meshes::{Kept, Streamed};
+use crate::painters::{Painter, Sprites};
 
 struct Game<P> {
-    scene: HandScene,
     painter: P,
 }
 
@@ -26,7 +27,7 @@ impl<P: Painter> Game<P> {
     fn draw(&mut self) {
         driver::with_context(|context| context.quad_gl.reset());
         clear_background(BLACK);
-        self.painter.paint(&mut self.scene);
+        self.painter.paint();
         driver::with_context(|context| context.flush());
         driver::wait();
     }
@@ -39,7 +40,7 @@ impl<P: Painter> Contender for Game<P> {
     }
 
     fn frame(&mut self) -> Result<(), Failure> {
-        self.scene.step();
+        self.painter.step();
         self.first_draw()
     }
 
@@ -61,10 +62,10 @@ impl<P: Painter> Contender for Game<P> {
 
 fn build(job: &Job, plan: Plan) -> Result<Box<dyn Contender>, Failure> {
     driver::intercept(job.picture.is_some())?;
-    let scene = HandScene::new(&plan);
     Ok(match job.variant.as_str() {
-        "sprites" => Box::new(Game { scene, painter: Sprites::new(&plan)? }),
-        "meshes" => Box::new(Game { scene, painter: Meshes::new(&plan)? }),
+        "sprites" => Box::new(Game { painter: Sprites::new(&plan)? }),
+        "meshes" if Kept::suits(&plan) => Box::new(Game { painter: Kept::new(&plan)? }),
+        "meshes" => Box::new(Game { painter: Streamed::new(&plan)? }),
         other => return Err(format!("there is no variant {other:?}").into()),
     })
 }

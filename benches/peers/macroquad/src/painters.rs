@@ -1,7 +1,7 @@
-//! Two ways to hand sprites to macroquad.
+//! Drawing through macroquad's sprite API.
 
 use hitofude_workloads::worker::Failure;
-use hitofude_workloads::{Atlas, HandScene, Plan, Script};
+use hitofude_workloads::{Atlas, HandScene, Plan};
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
@@ -25,18 +25,17 @@ varying lowp vec4 color;
 uniform sampler2D Texture;
 void main() { gl_FragColor = texture2D(Texture, uv) * color; }";
 
-/// Quads in a mesh: few enough to stay in the first-level cache. macroquad joins the meshes.
-const MESH_QUADS: usize = 96;
-
 pub trait Painter {
-    fn paint(&mut self, scene: &mut HandScene);
+    /// Makes one frame's edits.
+    fn step(&mut self);
+    fn paint(&mut self);
 }
 
-fn upload(atlas: &Atlas) -> Texture2D {
+pub fn upload(atlas: &Atlas) -> Texture2D {
     Texture2D::from_rgba8(atlas.size[0] as u16, atlas.size[1] as u16, &atlas.texels)
 }
 
-fn blending(source: BlendFactor, destination: BlendFactor) -> Result<Material, Failure> {
+pub fn blending(source: BlendFactor, destination: BlendFactor) -> Result<Material, Failure> {
     let color_blend = Some(BlendState::new(Equation::Add, source, destination));
     let pipeline_params = PipelineParams { color_blend, ..Default::default() };
     Ok(load_material(
@@ -46,6 +45,7 @@ fn blending(source: BlendFactor, destination: BlendFactor) -> Result<Material, F
 }
 
 pub struct Sprites {
+    scene: HandScene,
     atlas: Atlas,
     texture: Texture2D,
     additive: Material,
@@ -56,13 +56,23 @@ impl Sprites {
     pub fn new(plan: &Plan) -> Result<Self, Failure> {
         let atlas = Atlas::straight(plan);
         let additive = blending(BlendFactor::Value(BlendValue::SourceAlpha), BlendFactor::One)?;
-        Ok(Self { texture: upload(&atlas), atlas, additive, size: plan.sprite_size })
+        Ok(Self {
+            scene: HandScene::new(plan),
+            texture: upload(&atlas),
+            atlas,
+            additive,
+            size: plan.sprite_size,
+        })
     }
 }
 
 impl Painter for Sprites {
-    fn paint(&mut self, scene: &mut HandScene) {
-        scene.paint(|sprite| {
+    fn step(&mut self) {
+        self.scene.step();
+    }
+
+    fn paint(&mut self) {
+        self.scene.paint(|sprite| {
             if sprite.look.additive {
                 gl_use_material(&self.additive);
             }
@@ -84,70 +94,5 @@ impl Painter for Sprites {
                 gl_use_default_material();
             }
         });
-    }
-}
-
-pub struct Meshes {
-    atlas: Atlas,
-    premultiplied: Material,
-    size: u32,
-    mesh: Mesh,
-    /// For a still scene: every mesh, once it has been written.
-    kept: Option<Vec<Mesh>>,
-}
-
-impl Meshes {
-    pub fn new(plan: &Plan) -> Result<Self, Failure> {
-        let atlas = Atlas::premultiplied(plan);
-        let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
-        let indices = (0..MESH_QUADS as u16)
-            .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner))
-            .collect();
-        Ok(Self {
-            mesh: Mesh { vertices: Vec::new(), indices, texture: Some(upload(&atlas)) },
-            atlas,
-            premultiplied: blending(BlendFactor::One, behind)?,
-            size: plan.sprite_size,
-            kept: matches!(plan.script, Script::Still).then(Vec::new),
-        })
-    }
-
-    fn send(mesh: &mut Mesh, kept: &mut Option<Vec<Mesh>>) {
-        let indices = &mesh.indices[..mesh.vertices.len() / 4 * 6];
-        crate::driver::with_context(|context| {
-            context.quad_gl.texture(mesh.texture.as_ref());
-            context.quad_gl.geometry(&mesh.vertices, indices);
-        });
-        if let Some(kept) = kept {
-            let (vertices, texture) = (mesh.vertices.clone(), mesh.texture.clone());
-            kept.push(Mesh { vertices, indices: indices.to_vec(), texture });
-        }
-        mesh.vertices.clear();
-    }
-}
-
-impl Painter for Meshes {
-    fn paint(&mut self, scene: &mut HandScene) {
-        gl_use_material(&self.premultiplied);
-        if let Some(kept) = self.kept.as_ref().filter(|kept| !kept.is_empty()) {
-            return kept.iter().for_each(draw_mesh);
-        }
-        let texel = Vec2::from(self.atlas.size.map(|side| 1.0 / side as f32));
-        scene.paint(|sprite| {
-            let center = Vec2::from(self.atlas.center(sprite.look.texture));
-            let color = [255, 255, 255, if sprite.look.additive { 0 } else { 255 }];
-            sprite.look.quads(self.size, |quad| {
-                self.mesh.vertices.extend(quad.corners().map(|corner| Vertex {
-                    position: Vec2::from(sprite.to_screen(corner)).extend(0.0),
-                    uv: (center + Vec2::from(corner)) * texel,
-                    color,
-                    normal: Vec4::ZERO,
-                }));
-                if self.mesh.vertices.len() == MESH_QUADS * 4 {
-                    Self::send(&mut self.mesh, &mut self.kept);
-                }
-            });
-        });
-        Self::send(&mut self.mesh, &mut self.kept);
     }
 }
