@@ -68,3 +68,13 @@ pub mod duel {
         TREE = "tree",
     }
 }
+
+/// What Snowfield adds to that.
+pub mod snowfield {
+    art! {
+        "snowfield":
+        LANTERN = "lantern",
+        PLAIN = "plain",
+        WALL = "wall",
+    }
+}

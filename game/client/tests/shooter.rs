@@ -1,23 +1,71 @@
-//! The `shooter` command, run as a user would.
+//! The `shooter` command, run as a user would. Every server is on loopback.
 
-use std::process::{Command, Output};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
 
 use hitofude::Picture;
+use tempfile::TempDir;
 
-fn shooter(arguments: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_shooter")).args(arguments).output().unwrap()
+/// Bots with no window, whose files go to `folder`.
+fn shooter(folder: &TempDir, picture: &str, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shooter"));
+    command
+        .current_dir(folder)
+        .args(["--bots", "--state", "state", "--screenshot", picture])
+        .args(arguments);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn report(output: Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn refusal(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+/// A real `shooter-server`, which is killed with the test.
+struct Server {
+    process: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(state: &Path, bind: &str) -> Self {
+        let name = format!("shooter-server{}", std::env::consts::EXE_SUFFIX);
+        let mut process =
+            Command::new(Path::new(env!("CARGO_BIN_EXE_shooter")).with_file_name(name))
+                .args(["--bind", bind, "--state"])
+                .arg(state)
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .expect("`cargo test --workspace` builds the server");
+        let mut line = String::new();
+        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        Self { process, address: line.trim().trim_start_matches("Join at ").to_owned() }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
 }
 
 #[test]
 fn a_bot_match_is_one_draw_call_and_ends_in_a_picture_of_both_santas() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("duel.png");
-    let output = shooter(&["--bots", "--frames", "900", "--screenshot", path.to_str().unwrap()]);
-    let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let folder = TempDir::new().unwrap();
+    let report = report(shooter(&folder, "duel.png", &["--frames", "900"]).output().unwrap());
     assert!(report.contains("draw calls: 1 ") && !report.contains("score: 0 to 0"), "{report}");
 
-    let picture = Picture::load(path).unwrap();
+    let picture = Picture::load(folder.path().join("duel.png")).unwrap();
     let coat_pixels = |columns: std::ops::Range<u32>, channel: usize| {
         let pixels = columns.flat_map(|x| (120..540).map(move |y| (x, y)));
         let colors = pixels.map(|(x, y)| picture.pixel(x, y).unwrap().to_array());
@@ -27,8 +75,48 @@ fn a_bot_match_is_one_draw_call_and_ends_in_a_picture_of_both_santas() {
 }
 
 #[test]
+fn snowfield_and_its_hud_are_one_draw_call() {
+    let folder = TempDir::new().unwrap();
+    let report = report(shooter(&folder, "field.png", &["--mode", "snowfield"]).output().unwrap());
+    assert!(report.contains("draw calls: 1 ") && report.matches(" to ").count() == 4, "{report}");
+}
+
+#[test]
 fn a_screenshot_that_cannot_be_saved_is_an_error_that_names_it() {
-    let output = shooter(&["--bots", "--frames", "1", "--screenshot", "no/such/folder.png"]);
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("no/such/folder.png"));
+    let (folder, path) = (TempDir::new().unwrap(), "no/such/folder.png");
+    assert!(refusal(&mut shooter(&folder, path, &["--frames", "1"])).contains(path));
+}
+
+#[test]
+fn two_processes_play_a_duel_on_a_real_server_to_equal_scores() {
+    let folder = TempDir::new().unwrap();
+    let server = Server::start(&folder.path().join("server"), "127.0.0.1:0");
+    let players = [("a.png", "0"), ("b.png", "5")].map(|(picture, loss)| {
+        let arguments =
+            ["--connect", &server.address, "--frames", "12000", "--rtt", "60", "--loss", loss];
+        shooter(&folder, picture, &arguments).spawn().unwrap()
+    });
+    let reports = players.map(|player| report(player.wait_with_output().unwrap()));
+    let [first, second] = reports.each_ref().map(|report| report.lines().next().unwrap());
+    assert!(first == second && first.contains("100"), "{reports:?}");
+}
+
+#[test]
+fn a_server_is_trusted_on_first_use_and_refused_when_its_key_changes() {
+    let folder = TempDir::new().unwrap();
+    let server = Server::start(&folder.path().join("first"), "127.0.0.1:0");
+    let (place, fingerprint) =
+        server.address.split_once('#').map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap();
+    let join = |picture| shooter(&folder, picture, &["--connect", &place, "--frames", "120"]);
+    let players = ["a.png", "b.png"].map(|picture| join(picture).spawn().unwrap());
+    // The first to finish ends the other's match, so only one need succeed.
+    assert!(players.map(|mut player| player.wait().unwrap().success()).contains(&true));
+    drop(server);
+
+    let _another = Server::start(&folder.path().join("second"), &place);
+    let message = refusal(&mut join("c.png"));
+    assert!(
+        message.contains("not the server that was expected") && message.contains(&fingerprint),
+        "{message}"
+    );
 }

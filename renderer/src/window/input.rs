@@ -4,6 +4,7 @@ use glam::Vec2;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
+use super::typing::{Typed, Typing};
 use crate::target::Letterbox;
 
 /// Touchpads scroll in pixels; this many make a line.
@@ -22,6 +23,7 @@ pub struct Input {
     pointer: Option<Vec2>,
     outside: bool,
     scroll: Vec2,
+    typing: Typing,
     pub(super) letterbox: Letterbox,
 }
 
@@ -33,6 +35,7 @@ impl Input {
             pointer: None,
             outside: false,
             scroll: Vec2::ZERO,
+            typing: Typing::default(),
             letterbox,
         }
     }
@@ -83,7 +86,20 @@ impl Input {
         self.scroll
     }
 
+    /// What was typed since the last update, in order, by the keyboard's layout and with auto-repeat.
+    ///
+    /// While a field is being edited, let an input method in with `stage.window().set_ime_allowed(true)`.
+    pub fn typed(&self) -> &[Typed] {
+        &self.typing.typed
+    }
+
+    /// The word that an input method has not yet finished. Show it at the caret.
+    pub fn composition(&self) -> &str {
+        &self.typing.composition
+    }
+
     pub(super) fn handle(&mut self, event: &WindowEvent) {
+        self.typing.handle(event);
         match event {
             // Synthetic presses report keys that were down before the focus came, as in Alt+Tab.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
@@ -120,6 +136,7 @@ impl Input {
         self.keys.end_step();
         self.buttons.end_step();
         self.scroll = Vec2::ZERO;
+        self.typing.typed.clear();
     }
 }
 

@@ -22,11 +22,13 @@ mod display;
 mod input;
 mod runner;
 mod stage;
+mod typing;
 
 use glam::UVec2;
 use hitofude_scene::{Camera, Scene};
 pub use input::Input;
 pub use stage::Stage;
+pub use typing::Typed;
 pub use winit::event::MouseButton;
 pub use winit::keyboard::KeyCode;
 

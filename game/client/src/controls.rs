@@ -1,0 +1,75 @@
+//! From the keyboard and the mouse, or a bot, to one tick's input.
+
+use hitofude::Vec2;
+use hitofude::window::{self, KeyCode, MouseButton};
+use hitofude_shooter_net::Frame;
+use hitofude_shooter_sim::{Bot, Input, PIXEL, Point, Stride, Throw};
+
+use crate::view::scroll;
+
+/// A click this many ticks before the cooldown ends still throws, as soon as it can.
+const EARLY_CLICK: u8 = 10;
+
+/// The game's ticks follow the server's clock and not the window's, so what is pressed is kept here
+/// until a tick has seen it.
+#[derive(Default)]
+pub struct Controls {
+    held: Stride,
+    tapped: Stride,
+    pointer: Option<Vec2>,
+    clicked: bool,
+    firing: bool,
+}
+
+impl Controls {
+    pub fn read(&mut self, input: &window::Input) {
+        let axis = |less: [KeyCode; 2], more: [KeyCode; 2]| {
+            let any =
+                |keys: [KeyCode; 2]| i32::from(keys.into_iter().any(|key| input.key_down(key)));
+            any(more) - any(less)
+        };
+        self.held = Stride::new(
+            axis([KeyCode::KeyA, KeyCode::ArrowLeft], [KeyCode::KeyD, KeyCode::ArrowRight]),
+            axis([KeyCode::KeyW, KeyCode::ArrowUp], [KeyCode::KeyS, KeyCode::ArrowDown]),
+        );
+        if self.held != Stride::STAND {
+            self.tapped = self.held;
+        }
+        self.pointer = input.pointer();
+        let pressed = input.button_pressed(MouseButton::Left);
+        self.clicked |= pressed;
+        // A button that is still down from a click on a menu does not throw.
+        self.firing = (self.firing || pressed) && input.button_down(MouseButton::Left);
+    }
+
+    pub fn decide(&mut self, frame: &Frame) -> Input {
+        let stride = std::mem::replace(&mut self.tapped, self.held);
+        let cooldown = frame.world.santas[frame.seat].map_or(u8::MAX, |santa| santa.cooldown);
+        // The step counts the cooldown down before it looks at the input.
+        let (ready, wanted) = (cooldown <= 1, self.clicked || self.firing);
+        self.clicked &= !ready && cooldown <= EARLY_CLICK;
+        let throw = self.pointer.filter(|_| ready && wanted).map(|pointer| {
+            let own = Vec2::from(frame.positions[frame.seat]);
+            let aim = (pointer + Vec2::X * scroll(frame) - own) * PIXEL as f32;
+            Throw { aim: Point { x: aim.x as i32, y: aim.y as i32 }, view_delay: 0 }
+        });
+        Input { stride, throw }
+    }
+}
+
+/// A bot that plays whichever seat it is given.
+pub struct Autopilot {
+    seed: u64,
+    bot: Option<Bot>,
+}
+
+impl Autopilot {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, bot: None }
+    }
+
+    pub fn decide(&mut self, frame: &Frame) -> Input {
+        self.bot.take_if(|bot| bot.seat() != frame.seat);
+        self.bot.get_or_insert_with(|| Bot::new(frame.seat, self.seed)).decide(&frame.world)
+    }
+}

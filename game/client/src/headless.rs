@@ -1,0 +1,140 @@
+//! A bot's match with no window.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use hitofude::{Camera, Renderer, Scene, Target, wgpu};
+use hitofude_shooter_net::protocol::Request;
+use hitofude_shooter_net::{Client, Event, Status};
+use hitofude_shooter_server::{Rig, Settings};
+use hitofude_shooter_sim::{TICKS_A_SECOND, World};
+
+use crate::connection::{Connection, Route};
+use crate::controls::Autopilot;
+use crate::view::{Art, SCREEN, View};
+use crate::{Failure, Options, score_line};
+
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / TICKS_A_SECOND as u64);
+
+/// Frames that it stays for after a round, so that the others hear the result before it leaves.
+const BOW: u32 = 2 * TICKS_A_SECOND;
+
+/// Alone for this long on a server, it gives up.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Stage {
+    scene: Scene,
+    view: View,
+    renderer: Renderer,
+    most_calls: u64,
+    /// As the server last told it.
+    world: Option<World>,
+}
+
+/// Saves the last frame, and returns a report.
+pub fn run(options: &Options, path: &Path) -> Result<String, Failure> {
+    let mut scene = Scene::new();
+    let view = View::new(&mut scene, &mut Art::default())?;
+    let mut stage =
+        Stage { scene, view, renderer: Renderer::headless()?, most_calls: 0, world: None };
+    let frames = match &options.connect {
+        Some(address) => {
+            let mut connection = Connection::open(Route::Join(address.clone()), options)?;
+            let frames = play_online(&mut stage, &mut connection, options);
+            connection.close();
+            frames?
+        }
+        None => play_alone(&mut stage, options)?,
+    };
+    let (picture, last) =
+        stage.renderer.capture(&mut stage.scene, &Camera::new(SCREEN), SCREEN.as_uvec2())?;
+    picture.save_png(path)?;
+    Ok(format!(
+        "{}\ndraw calls: {} (the most in any of {frames} frames)\nlast frame: {} nodes, {} quads, saved as {}",
+        stage.world.as_ref().map_or("no match was played".to_owned(), score_line),
+        stage.most_calls.max(last.draw_calls),
+        stage.scene.node_count(),
+        last.quads_drawn,
+        path.display(),
+    ))
+}
+
+/// On a simulated clock, so that the same seed gives the same match. It draws every frame.
+fn play_alone(stage: &mut Stage, options: &Options) -> Result<u32, Failure> {
+    let (seed, frames) = (options.seed.unwrap_or(1), options.frames.unwrap_or(600));
+    let (mut rig, mut pilot) =
+        (Rig::new(Settings { seed, ..Settings::default() })?, Autopilot::new(seed));
+    rig.connect(&options.name, options.conditions())?;
+    // Nobody sees these frames, so they are small, which spares a software rasteriser.
+    let preview = stage.renderer.create_texture((SCREEN / 10.0).as_uvec2())?;
+    let preview = preview.create_view(&Default::default());
+    let (mut played, mut asked) = (0, false);
+    while played < frames {
+        // Three frames make 50 ms.
+        rig.run(Duration::from_millis([17, 17, 16][played as usize % 3]), |_, it| pilot.decide(it));
+        let player = &mut rig.players[0];
+        match player.client.status() {
+            Status::Closed(error) => return Err(error.clone().into()),
+            Status::Lobby if !std::mem::replace(&mut asked, true) => {
+                player.client.request(player.now, &Request::PlayBots(options.mode));
+            }
+            _ if played % (5 * TICKS_A_SECOND) == 1 => {
+                player.client.request(player.now, &Request::Rematch)
+            }
+            _ => {}
+        }
+        if stage.show(player.now, &player.client, &std::mem::take(&mut player.events)) {
+            let target = Target::new(&preview).with_letterbox(SCREEN);
+            let stats = stage.renderer.render(&mut stage.scene, &Camera::new(SCREEN), &target)?;
+            stage.most_calls = stage.most_calls.max(stats.draw_calls);
+            // Without a window, nothing else stops frames from queueing faster than they are drawn.
+            stage.renderer.device().poll(wgpu::PollType::wait_indefinitely())?;
+            played += 1;
+        }
+    }
+    Ok(frames)
+}
+
+/// In real time, for one round. It draws only the last frame.
+fn play_online(
+    stage: &mut Stage,
+    connection: &mut Connection,
+    options: &Options,
+) -> Result<u32, Failure> {
+    let (mut pilot, started) = (Autopilot::new(options.seed.unwrap_or(1)), Instant::now());
+    let (mut played, mut bowed) = (0, 0);
+    while bowed < BOW && options.frames.is_none_or(|frames| played < frames) {
+        let now = Instant::now();
+        let events = connection.exchange(now, |frame| pilot.decide(frame));
+        played += u32::from(stage.show(now, &connection.client, &events));
+        bowed += u32::from(bowed > 0 || stage.world.as_ref().is_some_and(World::is_over));
+        match connection.client.status() {
+            Status::Closed(_) | Status::Lobby if bowed > 0 => break,
+            Status::Closed(error) => return Err(error.clone().into()),
+            Status::Lobby if played > 0 => {
+                return Err("the match ended before its round did".into());
+            }
+            _ if played == 0 && now > started + PATIENCE => {
+                return Err("nobody came to play".into());
+            }
+            _ => std::thread::sleep(FRAME.saturating_sub(now.elapsed())),
+        }
+    }
+    Ok(1)
+}
+
+impl Stage {
+    /// Returns whether there was a match to show.
+    fn show(&mut self, now: Instant, client: &Client, events: &[Event]) -> bool {
+        let Some(frame) = client.frame(now) else { return false };
+        for event in events {
+            if let Event::Hit(hit) = event {
+                self.view.hit(&mut self.scene, hit);
+            }
+        }
+        self.scene.advance(FRAME.as_secs_f32());
+        self.view.show(&mut self.scene, Some((&frame, client.roster())), false);
+        self.world = client.confirmed().cloned();
+        true
+    }
+}

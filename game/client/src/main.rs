@@ -1,0 +1,106 @@
+//! `shooter`: Santa duels and Snowfields, alone or online. It uses only the public API of `hitofude`.
+
+mod connection;
+mod controls;
+mod headless;
+mod memory;
+mod play;
+mod ui;
+mod view;
+
+use std::io::Write;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, value_parser};
+use hitofude_shooter_net::{Address, Conditions};
+use hitofude_shooter_sim::{Mode, World};
+
+/// Santas throw presents. WASD or the arrows move, a click throws, Enter chats, and Esc opens the menu.
+#[derive(Clone, Parser)]
+#[command(name = "shooter", version)]
+struct Options {
+    /// Join this server at once: HOST, HOST:PORT or HOST:PORT#FINGERPRINT
+    #[arg(long, value_name = "ADDRESS")]
+    connect: Option<Address>,
+    /// duel or snowfield
+    #[arg(long, default_value = "duel")]
+    mode: Mode,
+    /// What the others see you as
+    #[arg(long, default_value = "Santa")]
+    name: String,
+    /// Where to listen when you host [default: every address, on port 24120 if that is free]
+    #[arg(long, value_name = "IP:PORT")]
+    bind: Option<SocketAddr>,
+    /// Add this many ms to the round trip
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u16).range(..=2000))]
+    rtt: u16,
+    /// Make each packet up to this many ms sooner or later
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u16).range(..=1000))]
+    jitter: u16,
+    /// Lose this percentage of packets, each way
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u8).range(..=100))]
+    loss: u8,
+    /// Let a bot play for you, against other bots unless you --connect
+    #[arg(long)]
+    bots: bool,
+    /// Play without a window, save the last frame, and print the draw calls
+    #[arg(long, value_name = "OUT.png", requires = "bots", value_parser = png_path)]
+    screenshot: Option<PathBuf>,
+    /// Stop after this many steps of 1/60 s [default with --screenshot: 600, or online, one round]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    frames: Option<u32>,
+    /// Decides what the bots do [default: random in a window, else 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Where known servers, and your key as a host, are kept [default: the user's data folder]
+    #[arg(long, value_name = "FOLDER")]
+    state: Option<PathBuf>,
+}
+
+/// In words for the player.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+impl Options {
+    fn conditions(&self) -> Conditions {
+        Conditions::new(self.rtt, self.jitter, self.loss)
+    }
+
+    fn state_folder(&self) -> PathBuf {
+        self.state.clone().unwrap_or_else(hitofude_shooter_server::state_folder)
+    }
+}
+
+/// Refuses a name that promises another format, so that no other kind of file is overwritten.
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_png = text.to_lowercase().ends_with(".png");
+    if is_png { Ok(text.into()) } else { Err("the picture is a PNG, so name it *.png") }
+}
+
+/// Seat by seat, up to the last that is taken or has scored.
+fn score_line(world: &World) -> String {
+    let in_use =
+        world.mode.seats().filter(|&it| world.santas[it].is_some() || world.scores[it] > 0);
+    let count = in_use.last().map_or(0, |seat| seat.index() + 1).max(2);
+    let scores: Vec<_> = world.scores.0[..count].iter().map(u32::to_string).collect();
+    format!("score: {}", scores.join(" to "))
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let report = match &options.screenshot {
+        Some(path) => headless::run(&options, path).map(Some),
+        None => play::run(options),
+    };
+    match report {
+        Ok(report) => {
+            report.into_iter().for_each(|report| _ = writeln!(std::io::stdout(), "{report}"));
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            _ = writeln!(std::io::stderr(), "shooter: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What the client keeps on disk about a server: its fingerprint, and a ticket to resume with.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use hitofude_shooter_net::protocol::{MAX_BYTES, Ticket, decode, encode};
+use hitofude_shooter_net::{Address, Fingerprint};
+use hitofude_shooter_server::write_privately;
+
+use crate::Failure;
+
+/// Games on one machine that can each keep a ticket at once.
+const TICKET_FILES: u8 = 16;
+
+pub struct Memory {
+    address: Address,
+    /// Join addresses, one to a line.
+    known_servers: PathBuf,
+    /// Locked while this program runs. Two windows thus never share a ticket, and the next program
+    /// to start finds that of one which died.
+    ticket_file: Option<File>,
+}
+
+impl Memory {
+    pub fn open(folder: &Path, address: Address) -> Self {
+        let ticket_file = (0..TICKET_FILES).find_map(|number| {
+            std::fs::create_dir_all(folder).ok()?;
+            let mut options = OpenOptions::new();
+            #[cfg(unix)]
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+            let path = folder.join(format!("ticket-{number}"));
+            let file = options.read(true).write(true).create(true).open(path).ok()?;
+            file.try_lock().ok().map(|()| file)
+        });
+        Self { address, known_servers: folder.join("known-servers"), ticket_file }
+    }
+
+    /// The address's own, or else the one that this server had before.
+    pub fn fingerprint(&self) -> Result<Option<Fingerprint>, Failure> {
+        if self.address.fingerprint.is_some() {
+            return Ok(self.address.fingerprint);
+        }
+        Ok(self.servers()?.into_iter().find(|it| self.is_it(it)).and_then(|it| it.fingerprint))
+    }
+
+    /// A ticket goes only to the server that gave it.
+    pub fn ticket(&mut self, fingerprint: Fingerprint) -> Option<Ticket> {
+        let mut bytes = Vec::new();
+        self.ticket_file.as_mut()?.take(MAX_BYTES as u64).read_to_end(&mut bytes).ok()?;
+        let (issuer, ticket): (String, Ticket) = decode(&bytes).ok()?;
+        (issuer == fingerprint.to_string()).then_some(ticket)
+    }
+
+    pub fn remember(&mut self, fingerprint: Fingerprint, ticket: Ticket) -> Result<(), Failure> {
+        // Without the file, only resuming after a crash is lost.
+        _ = self.store_ticket(&encode(&(fingerprint.to_string(), ticket)));
+        let (mut servers, address) =
+            (self.servers()?, Address { fingerprint: Some(fingerprint), ..self.address.clone() });
+        if servers.contains(&address) {
+            return Ok(());
+        }
+        servers.retain(|other| !self.is_it(other));
+        let text: String = servers.iter().chain([&address]).map(|it| format!("{it}\n")).collect();
+        write_privately(&self.known_servers, text.as_bytes()).map_err(|cause| self.refuse(cause))
+    }
+
+    pub fn forget_ticket(&mut self) {
+        _ = self.store_ticket(&[]);
+    }
+
+    fn store_ticket(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let Some(file) = &mut self.ticket_file else { return Ok(()) };
+        file.set_len(0)?;
+        file.rewind()?;
+        file.write_all(bytes)
+    }
+
+    fn servers(&self) -> Result<Vec<Address>, Failure> {
+        let text = match std::fs::read_to_string(&self.known_servers) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+            text => text.map_err(|cause| self.refuse(cause))?,
+        };
+        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+        lines
+            .map(|(number, line)| {
+                line.parse().map_err(|it| self.refuse(format!("line {number}: {it}")))
+            })
+            .collect()
+    }
+
+    fn is_it(&self, other: &Address) -> bool {
+        (&other.host, other.port) == (&self.address.host, self.address.port)
+    }
+
+    fn refuse(&self, cause: impl std::fmt::Display) -> Failure {
+        format!("{}: {cause}", self.known_servers.display()).into()
+    }
+}

@@ -1,0 +1,233 @@
+//! The game in a window.
+
+mod pages;
+mod session;
+
+use std::time::Instant;
+
+use hitofude::window::{App, KeyCode, Stage, Typed, Window};
+use hitofude::winit::dpi::{PhysicalPosition, PhysicalSize};
+use hitofude::{Node, NodeId, Scene};
+use hitofude_assets::duel;
+use hitofude_shooter_net::Event;
+use hitofude_shooter_net::protocol::{MAX_NAME, Request};
+use hitofude_shooter_sim::Mode;
+
+use self::pages::Choice;
+use self::session::Session;
+use crate::connection::Route;
+use crate::controls::{Autopilot, Controls};
+use crate::ui::{Chat, Clipboard, Field, Menu, NetGraph};
+use crate::view::{Art, SCREEN, View};
+use crate::{Failure, Options, score_line};
+
+const MAX_ADDRESS: usize = 300;
+
+struct Play {
+    options: Options,
+    session: Session,
+    controls: Controls,
+    autopilot: Option<Autopilot>,
+    view: View,
+    menu: Menu<Choice>,
+    chat: Chat,
+    graph: NetGraph,
+    crosshair: NodeId,
+    name: Field,
+    address: Field,
+    clipboard: Clipboard,
+    /// Esc has opened the menu over a match.
+    in_menu: bool,
+    /// Whether the window has been told to take text, and to show its pointer.
+    told: Option<[bool; 2]>,
+    report: Option<String>,
+}
+
+/// Plays until the window closes, and gives the score of a match that was under way.
+pub fn run(options: Options) -> Result<Option<String>, Failure> {
+    let (mut scene, mut art) = (Scene::new(), Art::default());
+    let view = View::new(&mut scene, &mut art)?;
+    let address = options.connect.as_ref().map(ToString::to_string).unwrap_or_default();
+    let mut play = Play {
+        graph: NetGraph::new(&mut scene, &mut art, view.world)?,
+        chat: Chat::new(&mut scene, &mut art)?,
+        menu: Menu::new(&mut scene, &mut art)?,
+        crosshair: scene
+            .add(scene.root(), Node::sprite(art.sprite(duel::CROSSHAIR)?).named("crosshair")),
+        view,
+        session: Session::default(),
+        controls: Controls::default(),
+        autopilot: options
+            .bots
+            .then(|| Autopilot::new(options.seed.unwrap_or_else(|| fastrand::u64(..)))),
+        name: Field::new(&options.name, MAX_NAME),
+        address: Field::new(&address, MAX_ADDRESS),
+        clipboard: Clipboard::default(),
+        in_menu: false,
+        told: None,
+        report: None,
+        options,
+    };
+    let route = play.options.connect.clone().map(Route::Join);
+    if let Some(route) = route.or(play.options.bots.then_some(Route::Solo)) {
+        play.start(route);
+    }
+    Window::new("Santa shooter", SCREEN.as_uvec2()).run_app(scene, &mut play)?;
+    Ok(play.report)
+}
+
+impl Play {
+    fn start(&mut self, route: Route) {
+        self.options.name = self.name.text().to_owned();
+        self.session.start(route, self.options.clone());
+    }
+
+    fn exchange(&mut self, scene: &mut Scene, now: Instant) {
+        let events = self.session.exchange(now, |frame| match &mut self.autopilot {
+            Some(autopilot) => autopilot.decide(frame),
+            None => self.controls.decide(frame),
+        });
+        for event in events {
+            match (event, self.session.client()) {
+                (Event::Hit(hit), _) => self.view.hit(scene, &hit),
+                (Event::Chat(seat, text), Some(client)) => {
+                    self.chat.hear(now, client.roster(), seat, &text)
+                }
+                (Event::Hushed, _) => self.chat.note(now, "Not sent: you are chatting too fast."),
+                (Event::Welcomed { resumed: true, .. }, _) => self.chat.note(now, "You are back."),
+                _ => {}
+            }
+        }
+    }
+
+    /// The keys go to the chat, or else to a menu, or else to the Santa.
+    fn take_input(&mut self, stage: &mut Stage, now: Instant) {
+        let (input, playing) = (&stage.input, self.session.is_playing());
+        let escape = input.key_pressed(KeyCode::Escape);
+        self.in_menu &= playing;
+        self.graph.take_keys(input);
+        let mut choice = self.menu.choose(&stage.scene, input, now);
+        if self.chat.is_open() {
+            if escape || !playing {
+                self.chat.close();
+            } else if let Some(line) = self.chat.take_typing(input.typed(), &mut self.clipboard) {
+                self.session.request(now, &Request::Chat(line));
+            }
+        } else if playing && escape {
+            self.in_menu = !self.in_menu;
+        } else if self.menu.is_modal() {
+            match self.menu.selected() {
+                Some(Choice::Name) => self.name.take_typing(input.typed(), &mut self.clipboard),
+                Some(Choice::Address) => {
+                    self.address.take_typing(input.typed(), &mut self.clipboard)
+                }
+                _ => {}
+            }
+            choice = choice.or(escape.then_some(Choice::Leave));
+        } else if let Some(enter) = input.typed().iter().position(|&it| it == Typed::Enter) {
+            self.chat.open();
+            if let Some(line) =
+                self.chat.take_typing(&input.typed()[enter + 1..], &mut self.clipboard)
+            {
+                self.session.request(now, &Request::Chat(line));
+            }
+        } else if input.key_pressed(KeyCode::KeyR) {
+            choice = Some(Choice::Rematch);
+        }
+        if self.chat.is_open() || self.menu.is_modal() || choice.is_some() {
+            self.controls = Controls::default();
+        } else {
+            self.controls.read(input);
+        }
+        choice.into_iter().for_each(|choice| self.act(stage, now, choice));
+    }
+
+    fn act(&mut self, stage: &mut Stage, now: Instant, choice: Choice) {
+        match choice {
+            Choice::Name | Choice::Address => {}
+            Choice::Mode if self.options.mode == Mode::Duel => self.options.mode = Mode::Snowfield,
+            Choice::Mode => self.options.mode = Mode::Duel,
+            Choice::Solo => self.start(Route::Solo),
+            Choice::Host => self.start(Route::Host),
+            Choice::Join => match self.address.text().parse() {
+                Ok(address) => self.start(Route::Join(address)),
+                Err(_) if self.address.text().is_empty() => {
+                    self.session.fail("Type or paste the server's address first.");
+                }
+                Err(error) => self.session.fail(error),
+            },
+            Choice::Bots => self.session.request(now, &Request::PlayBots(self.options.mode)),
+            Choice::Again => self.session.ask_again(now),
+            Choice::Rematch => self.session.request(now, &Request::Rematch),
+            Choice::Copy => {
+                let copied =
+                    self.session.invitation().map(|it| self.clipboard.copy(&it.to_string()));
+                self.session.copied = copied;
+            }
+            Choice::Resume => self.in_menu = false,
+            Choice::Leave => self.session.stop(),
+            Choice::Quit => stage.exit(),
+        }
+    }
+
+    fn tell_window(&mut self, stage: &Stage, aiming: bool) {
+        let in_field = matches!(self.menu.selected(), Some(Choice::Name));
+        let typing = self.chat.is_open() || in_field;
+        if self.told.replace([typing, aiming]) != Some([typing, aiming]) {
+            let (window, size) = (stage.window(), stage.window().inner_size());
+            window.set_ime_allowed(typing);
+            let (x, y) = if in_field {
+                (size.width / 2, size.height / 3)
+            } else {
+                (size.width / 20, size.height * 9 / 10)
+            };
+            window.set_ime_cursor_area(PhysicalPosition::new(x, y), PhysicalSize::new(1, 24));
+            // The crosshair stands in for the pointer.
+            window.set_cursor_visible(!aiming);
+        }
+    }
+}
+
+impl App for Play {
+    fn update(&mut self, stage: &mut Stage) {
+        let now = Instant::now();
+        self.take_input(stage, now);
+        self.exchange(&mut stage.scene, now);
+        let composition = stage.input.composition();
+        let page = pages::page(self, composition);
+        self.menu.show(&mut stage.scene, page, now);
+        let is_over =
+            self.session.client().and_then(|it| it.confirmed()).is_some_and(|it| it.is_over());
+        if self.autopilot.is_some() && is_over && stage.steps().is_multiple_of(300) {
+            self.session.request(now, &Request::Rematch);
+        }
+        if Some(stage.steps() + 1) == self.options.frames.map(u64::from) {
+            stage.exit();
+        }
+    }
+
+    fn before_draw(&mut self, stage: &mut Stage) {
+        // A tick may have fallen due since the update, and the frame must not wait for it.
+        let now = Instant::now();
+        self.exchange(&mut stage.scene, now);
+        let (scene, input, client) = (&mut stage.scene, &stage.input, self.session.client());
+        let frame = client.and_then(|client| client.frame(now));
+        let scoreboard = input.key_down(KeyCode::Tab) && !self.menu.is_modal();
+        self.view.show(scene, frame.as_ref().zip(client.map(|it| it.roster())), scoreboard);
+        self.chat.show(scene, now, client.map(|it| it.roster()), input.composition());
+        self.graph.show(scene, now, client, frame.as_ref());
+        let aim = input
+            .pointer()
+            .filter(|_| frame.is_some() && !self.menu.is_open() && self.autopilot.is_none());
+        scene
+            .node_mut(self.crosshair)
+            .set_visible(aim.is_some())
+            .set_position(aim.unwrap_or_default());
+        self.tell_window(stage, aim.is_some());
+    }
+
+    fn on_exit(&mut self, _: &mut Stage) {
+        self.report = self.session.client().and_then(|client| client.confirmed()).map(score_line);
+        self.session.stop();
+    }
+}

@@ -1,0 +1,126 @@
+//! Which menu is shown, and what it says.
+
+use hitofude_shooter_net::{Client, Status};
+use hitofude_shooter_sim::Mode;
+
+use super::Play;
+use super::session::{State, Wait};
+use crate::ui::{Item, Page};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    Name,
+    Address,
+    Mode,
+    Solo,
+    Host,
+    Join,
+    Bots,
+    Again,
+    Rematch,
+    Copy,
+    Resume,
+    Leave,
+    Quit,
+}
+
+/// `None` while the player is playing.
+pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
+    let (session, cancel) = (&play.session, || Item::button("Cancel", Choice::Leave));
+    let client = match &session.state {
+        State::Home => return Some(home(play, composition)),
+        State::Opening(_) => return Some(Page::new("Connecting…", "", [cancel()])),
+        State::Failed(why) => {
+            return Some(Page::new("Not connected", why, [Item::button("Back", Choice::Leave)]));
+        }
+        State::Open(connection) => &connection.client,
+    };
+    let invitation =
+        session.invitation().map(|it| format!("Others can join at\n{it}")).unwrap_or_default();
+    let copy = session.invitation().map(|_| {
+        let label = match session.copied {
+            None => "Copy the address",
+            Some(true) => "Copied",
+            Some(false) => "There is no clipboard",
+        };
+        Item::button(label, Choice::Copy)
+    });
+    Some(match (client.status(), session.wait) {
+        (Status::Seated, _) if play.in_menu => {
+            let last = [
+                Item::button("Leave the match", Choice::Leave),
+                Item::button("Quit", Choice::Quit),
+            ];
+            let items =
+                [Item::button("Resume", Choice::Resume)].into_iter().chain(copy).chain(last);
+            Page::new("The match goes on", &invitation, items)
+        }
+        (Status::Seated, _) => return result(client),
+        (Status::Reconnecting, _) => {
+            Page::new("Reconnecting…", "The server has gone quiet. Your score is kept.", [cancel()])
+        }
+        (Status::Lobby, Wait::Seeking) => {
+            Page::new("Looking for players…", &invitation, copy.into_iter().chain([cancel()]))
+        }
+        (Status::Lobby, Wait::Alone) => {
+            let items =
+                copy.into_iter().chain([Item::button("Play with bots", Choice::Bots), cancel()]);
+            Page::new(
+                "Nobody has come yet",
+                format!("You are still in the queue. {invitation}").trim(),
+                items,
+            )
+        }
+        (Status::Lobby, Wait::Deserted) => {
+            let items =
+                [Item::button("Find another", Choice::Again), Item::button("Leave", Choice::Leave)];
+            Page::new(
+                "The match is over",
+                "The other player has left, or you were away too long.",
+                items,
+            )
+        }
+        _ => Page::new("Connecting…", "", [cancel()]),
+    })
+}
+
+fn home(play: &Play, composition: &str) -> Page<Choice> {
+    let selected = |choice| (play.menu.selected() == Some(choice)).then_some(composition);
+    let mode = match play.options.mode {
+        Mode::Duel => "Mode: Santa duel",
+        Mode::Snowfield => "Mode: Snowfield",
+    };
+    let items = [
+        Item::field(
+            "Name",
+            play.name.shown(selected(Choice::Name), 40),
+            Choice::Name,
+            Choice::Name,
+        ),
+        Item::button(mode, Choice::Mode),
+        Item::button("Play solo", Choice::Solo),
+        Item::button("Host", Choice::Host),
+        Item::field(
+            "Address",
+            play.address.shown(selected(Choice::Address), 40),
+            Choice::Address,
+            Choice::Join,
+        ),
+        Item::button("Join", Choice::Join),
+        Item::button("Quit", Choice::Quit),
+    ];
+    Page { first: 2, ..Page::new("Santa shooter", "", items) }
+}
+
+/// After a duel. The players can still walk and chat.
+fn result(client: &Client) -> Option<Page<Choice>> {
+    client.confirmed().filter(|world| world.mode == Mode::Duel && world.is_over())?;
+    let own = client.seat()?;
+    let label = match client.roster().taken().find(|(_, member)| member.wants_rematch) {
+        Some((seat, _)) if seat == own => "Waiting for the other…".to_owned(),
+        Some((_, member)) => format!("{} wants a rematch (R)", member.name),
+        None => "Rematch (R)".to_owned(),
+    };
+    let items = [Item::button(&label, Choice::Rematch), Item::button("Leave", Choice::Leave)];
+    Some(Page { modal: false, ..Page::new("", "", items) })
+}

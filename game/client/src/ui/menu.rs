@@ -1,0 +1,169 @@
+//! A column of buttons and fields, for the keys and the mouse.
+
+use std::time::{Duration, Instant};
+
+use hitofude::window::{Input, KeyCode, MouseButton, Typed};
+use hitofude::{Align, Color, Error, NineSlice, Node, NodeId, Scene, Text, Vec2};
+use hitofude_assets::duel;
+
+use crate::view::{Art, SCREEN, lettering};
+
+const BUTTON: Vec2 = Vec2::new(340.0, 44.0);
+const FIELD: Vec2 = Vec2::new(500.0, 44.0);
+const PITCH: f32 = 52.0;
+
+/// A page that comes up in the midst of play ignores clicks for this long, which were meant as throws.
+const GRACE: Duration = Duration::from_millis(1200);
+
+#[derive(PartialEq)]
+pub struct Item<C> {
+    label: String,
+    /// A field's text.
+    value: Option<String>,
+    /// What it is known by, and what a click on it chooses.
+    choice: C,
+    on_enter: C,
+}
+
+impl<C: Copy> Item<C> {
+    pub fn button(label: &str, choice: C) -> Self {
+        Self { label: label.to_owned(), value: None, choice, on_enter: choice }
+    }
+
+    pub fn field(label: &str, value: String, choice: C, on_enter: C) -> Self {
+        Self { label: label.to_owned(), value: Some(value), choice, on_enter }
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Page<C> {
+    pub title: String,
+    pub message: String,
+    pub items: Vec<Item<C>>,
+    /// The item that is selected at first.
+    pub first: usize,
+    /// It dims the match and takes the keys.
+    pub modal: bool,
+}
+
+impl<C> Page<C> {
+    pub fn new(title: &str, message: &str, items: impl IntoIterator<Item = Item<C>>) -> Self {
+        let (title, message, items) =
+            (title.to_owned(), message.to_owned(), items.into_iter().collect());
+        Self { title, message, items, first: 0, modal: true }
+    }
+}
+
+pub struct Menu<C> {
+    root: NodeId,
+    panel: NineSlice,
+    page: Option<(Page<C>, NodeId)>,
+    buttons: Vec<NodeId>,
+    selected: usize,
+    opened: Instant,
+    /// A pointer at rest must not take the selection back from the keys.
+    last_pointer: Option<Vec2>,
+}
+
+impl<C: Copy + PartialEq> Menu<C> {
+    pub fn new(scene: &mut Scene, art: &mut Art) -> Result<Self, Error> {
+        Ok(Self {
+            root: scene.add(scene.root(), Node::group().named("menu").with_position(SCREEN / 2.0)),
+            panel: art.frame(duel::PANEL, BUTTON)?,
+            page: None,
+            buttons: Vec::new(),
+            selected: 0,
+            opened: Instant::now(),
+            last_pointer: None,
+        })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.page.is_some()
+    }
+
+    pub fn is_modal(&self) -> bool {
+        self.page.as_ref().is_some_and(|(page, _)| page.modal)
+    }
+
+    pub fn selected(&self) -> Option<C> {
+        Some(self.page.as_ref()?.0.items.get(self.selected)?.choice)
+    }
+
+    /// Moves the selection, and gives what was clicked or entered.
+    pub fn choose(&mut self, scene: &Scene, input: &Input, now: Instant) -> Option<C> {
+        let (pointer, (page, _)) = (input.pointer(), self.page.as_ref()?);
+        let moved = std::mem::replace(&mut self.last_pointer, pointer) != pointer;
+        let is_button = |hit: NodeId| self.buttons.iter().position(|&button| button == hit);
+        let under = pointer.and_then(|pointer| scene.pick_all(pointer).find_map(is_button));
+        let clicked =
+            input.button_pressed(MouseButton::Left) && (page.modal || now > self.opened + GRACE);
+        // A field keeps the typing until another item is clicked.
+        let may_hover = moved && page.items.get(self.selected)?.value.is_none();
+        if let Some(index) =
+            under.filter(|&at| clicked || may_hover && page.items[at].value.is_none())
+        {
+            self.selected = index;
+            return clicked.then(|| page.items[index].choice);
+        }
+        if !page.modal || !input.composition().is_empty() {
+            return None;
+        }
+        let count = page.items.len();
+        for (key, by) in [(KeyCode::ArrowDown, 1), (KeyCode::Tab, 1), (KeyCode::ArrowUp, count - 1)]
+        {
+            self.selected = (self.selected + by * usize::from(input.key_pressed(key))) % count;
+        }
+        input.typed().contains(&Typed::Enter).then(|| page.items[self.selected].on_enter)
+    }
+
+    pub fn show(&mut self, scene: &mut Scene, page: Option<Page<C>>, now: Instant) {
+        if self.page.as_ref().map(|(shown, _)| shown) != page.as_ref() {
+            let earlier = self.page.take().map(|(earlier, node)| {
+                scene.remove(node);
+                earlier.title
+            });
+            if let Some(page) = page.as_ref().filter(|page| earlier.as_ref() != Some(&page.title)) {
+                (self.selected, self.opened) = (page.first, now);
+            }
+            self.page = page.map(|page| {
+                let node = self.build(scene, &page);
+                (page, node)
+            });
+        }
+        for (index, &button) in self.buttons.iter().enumerate() {
+            let (scale, opacity) = if index == self.selected { (1.05, 1.0) } else { (1.0, 0.7) };
+            scene.node_mut(button).set_scale([scale, scale]).set_opacity(opacity);
+        }
+    }
+
+    fn build(&mut self, scene: &mut Scene, page: &Page<C>) -> NodeId {
+        let veil = Color::rgba(10, 14, 44, if page.modal { 170 } else { 0 });
+        let root = scene.add(self.root, Node::rect(SCREEN, veil));
+        let message = Text::new(&page.message, 18.0).with_width(720.0).with_align(Align::Center);
+        let gap = if page.message.is_empty() { 0.0 } else { message.size().y + 20.0 };
+        let height = 76.0 + gap + PITCH * page.items.len() as f32;
+        let top = if page.modal { -height / 2.0 } else { 10.0 };
+        scene.add(root, Node::new(lettering(&page.title, 42.0)).at(0.0, top + 26.0));
+        scene.add(root, Node::new(message.with_anchor([0.5, 0.0])).at(0.0, top + 72.0));
+        let add = |(index, item): (usize, &Item<C>)| {
+            let y = top + 76.0 + gap + PITCH * (index as f32 + 0.5);
+            let button = scene.add(root, Node::new(self.panel.clone()).at(0.0, y));
+            let Some(value) = &item.value else {
+                scene.add(button, Node::text(&item.label, 20.0));
+                return button;
+            };
+            scene.node_mut(button).set_size(FIELD);
+            let label = Text::new(&item.label, 16.0).with_color(Color::rgb(160, 175, 235));
+            for (text, x) in [(label, 18.0), (Text::new(value, 16.0), 92.0)] {
+                scene.add(
+                    button,
+                    Node::new(text.with_anchor([0.0, 0.5])).at(x - FIELD.x / 2.0, 0.0),
+                );
+            }
+            button
+        };
+        self.buttons = page.items.iter().enumerate().map(add).collect();
+        root
+    }
+}

@@ -1,0 +1,155 @@
+//! The duel's gauges, Snowfield's clock and map, the countdown and the result.
+
+use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
+use hitofude_assets::duel;
+use hitofude_shooter_net::Frame;
+use hitofude_shooter_sim::rules::{COUNTDOWN, WINNING_SCORE};
+use hitofude_shooter_sim::{Mode, Phase, Seat, TICKS_A_SECOND};
+
+use super::{Art, Roster, SCREEN, lettering, pixels, team_color};
+
+const GAUGE: Vec2 = Vec2::new(200.0, 14.0);
+const MAP: Vec2 = Vec2::new(240.0, 10.0);
+
+struct Score {
+    name: NodeId,
+    number: NodeId,
+    gauge: NodeId,
+}
+
+pub struct Hud {
+    root: NodeId,
+    duel: NodeId,
+    scores: Vec<Score>,
+    snowfield: NodeId,
+    clock: NodeId,
+    /// On the map, by seat.
+    dots: Vec<NodeId>,
+    headline: NodeId,
+    hint: NodeId,
+}
+
+impl Score {
+    fn new(scene: &mut Scene, art: &mut Art, parent: NodeId, seat: Seat) -> Result<Self, Error> {
+        let outwards = if seat.index() == 0 { -1.0 } else { 1.0 };
+        let panel = Node::new(art.frame(duel::PANEL, [300.0, 52.0])?).at(outwards * 156.0, 0.0);
+        let panel = scene.add(parent, panel);
+        let outer_end = [0.5 + outwards / 2.0, 0.5];
+        let bar = Node::new(art.frame(duel::GAUGE, GAUGE)?.with_anchor(outer_end))
+            .at(outwards * 136.0, 10.0);
+        scene.add(panel, bar.clone().with_tint(Color::rgba(143, 159, 224, 70)));
+        let name =
+            Node::new(lettering("", 14.0).with_anchor(outer_end)).at(outwards * 134.0, -11.0);
+        Ok(Self {
+            gauge: scene.add(panel, bar.with_tint(team_color(seat))),
+            name: scene.add(panel, name),
+            number: scene.add(panel, Node::text("", 32.0).at(outwards * -108.0, -1.0)),
+        })
+    }
+}
+
+impl Hud {
+    pub fn new(scene: &mut Scene, art: &mut Art, parent: NodeId) -> Result<Self, Error> {
+        let root = scene.add(parent, Node::group().named("hud").at(SCREEN.x / 2.0, 34.0));
+        let duel = scene.add(root, Node::group().named("gauges"));
+        let scores = Mode::Duel
+            .seats()
+            .map(|it| Score::new(scene, art, duel, it))
+            .collect::<Result<_, _>>()?;
+        let snowfield =
+            scene.add(root, Node::new(art.frame(duel::PANEL, [280.0, 56.0])?).named("clock"));
+        let map = Node::new(art.frame(duel::GAUGE, MAP)?).with_tint(Color::rgba(143, 159, 224, 70));
+        scene.add(snowfield, map.at(0.0, 14.0));
+        let dot = Node::sprite(art.sprite(duel::DISC)?.with_size([9.0, 9.0]));
+        Ok(Self {
+            root,
+            duel,
+            scores,
+            snowfield,
+            clock: scene.add(snowfield, Node::text("", 24.0).at(0.0, -10.0)),
+            dots: Seat::all()
+                .map(|it| scene.add(snowfield, dot.clone().with_tint(team_color(it))))
+                .collect(),
+            headline: scene.add(root, Node::new(lettering("", 64.0)).named("headline")),
+            hint: scene.add(root, Node::new(lettering("", 20.0)).named("hint").at(0.0, 340.0)),
+        })
+    }
+
+    pub fn show(&self, scene: &mut Scene, game: Option<(&Frame, &Roster)>) {
+        scene.node_mut(self.root).set_visible(game.is_some());
+        let Some((frame, roster)) = game else { return };
+        let (world, is_duel) = (&frame.world, frame.world.mode == Mode::Duel);
+        scene.node_mut(self.duel).set_visible(is_duel);
+        scene.node_mut(self.snowfield).set_visible(!is_duel);
+        if is_duel {
+            self.show_gauges(scene, frame, roster);
+        } else {
+            self.show_map(scene, frame);
+        }
+
+        let (headline, seconds) = match (world.phase(), world.leader()) {
+            (Phase::Countdown(ticks), _) => {
+                let seconds =
+                    (ticks.min(COUNTDOWN) as f32 - frame.fraction).max(0.0) / TICKS_A_SECOND as f32;
+                (seconds.ceil().max(1.0).to_string(), seconds)
+            }
+            (Phase::Playing(_), _) => (String::new(), 0.0),
+            (Phase::Over, None) => ("A draw".to_owned(), 0.0),
+            (Phase::Over, Some(seat)) if seat == frame.seat => ("You win!".to_owned(), 0.0),
+            (Phase::Over, Some(seat)) => (format!("{} wins", name_of(roster, seat)), 0.0),
+        };
+        let (pop, y) = (
+            1.0 + 0.5 * seconds.fract().powi(4),
+            if world.is_over() && !is_duel { 80.0 } else { 230.0 },
+        );
+        scene
+            .node_mut(self.headline)
+            .set_string(&headline)
+            .set_scale([pop, pop])
+            .set_position([0.0, y]);
+        let keys = if is_duel { "W and S" } else { "WASD" };
+        let hint = format!("{keys} to walk, click to throw, Enter to chat");
+        scene.node_mut(self.hint).set_string(&hint).set_opacity(3.0 * seconds);
+    }
+
+    fn show_gauges(&self, scene: &mut Scene, frame: &Frame, roster: &Roster) {
+        for (score, seat) in self.scores.iter().zip(Seat::all()) {
+            let (points, away) =
+                (frame.world.scores[seat], roster[seat].as_ref().is_some_and(|it| it.away));
+            let remark = if seat == frame.seat {
+                " (you)"
+            } else if away {
+                " (away)"
+            } else {
+                ""
+            };
+            scene.node_mut(score.name).set_string(&format!("{}{remark}", name_of(roster, seat)));
+            scene.node_mut(score.number).set_string(&points.to_string());
+            let share = (points as f32 / WINNING_SCORE as f32).min(1.0);
+            scene.node_mut(score.gauge).set_size(GAUGE.with_x(GAUGE.x * share));
+        }
+    }
+
+    /// It has only those whom the server tells of, who are near.
+    fn show_map(&self, scene: &mut Scene, frame: &Frame) {
+        let clock = match frame.world.phase() {
+            Phase::Playing(Some(ticks)) => {
+                let seconds = ticks.div_ceil(TICKS_A_SECOND);
+                format!("{}:{:02}", seconds / 60, seconds % 60)
+            }
+            Phase::Over => "Next round soon".to_owned(),
+            _ => "Get ready".to_owned(),
+        };
+        scene.node_mut(self.clock).set_string(&clock);
+        for (&dot, seat) in self.dots.iter().zip(Seat::all()) {
+            let x = (frame.positions[seat][0] / pixels(frame.world.mode.field()).x - 0.5) * MAP.x;
+            let size = if seat == frame.seat { 1.6 } else { 1.0 };
+            let shown = frame.world.santas[seat].is_some();
+            scene.node_mut(dot).set_visible(shown).set_position([x, 14.0]).set_scale([size, size]);
+        }
+    }
+}
+
+pub(super) fn name_of(roster: &Roster, seat: Seat) -> &str {
+    roster[seat].as_ref().map_or("", |member| &member.name)
+}

@@ -1,0 +1,129 @@
+//! The scene that shows a match. It only reads the client's frames.
+
+mod art;
+mod bursts;
+mod hud;
+mod pond;
+mod presents;
+mod santa;
+
+mod scoreboard;
+mod sky;
+mod snowfield;
+
+use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
+use hitofude_shooter_net::Frame;
+use hitofude_shooter_net::protocol::Member;
+use hitofude_shooter_sim::{BySeat, Hit, Mode, PIXEL, Point, Seat, rules};
+
+pub use self::art::{Art, lettering};
+use self::bursts::Bursts;
+use self::hud::Hud;
+use self::pond::Pond;
+use self::presents::Presents;
+use self::santa::Puppet;
+use self::scoreboard::Scoreboard;
+use self::sky::Sky;
+use self::snowfield::Snowfield;
+
+/// The design resolution.
+pub const SCREEN: Vec2 = pixels(rules::SCREEN);
+
+pub type Roster = BySeat<Option<Member>>;
+
+pub const fn pixels(point: Point) -> Vec2 {
+    Vec2::new(point.x as f32 / PIXEL as f32, point.y as f32 / PIXEL as f32)
+}
+
+/// The world's x at the screen's left edge: the player is in the middle, where the field allows.
+pub fn scroll(frame: &Frame) -> f32 {
+    let room = pixels(frame.world.mode.field()).x - SCREEN.x;
+    (frame.positions[frame.seat][0] - SCREEN.x / 2.0).clamp(0.0, room)
+}
+
+fn team_color(seat: Seat) -> Color {
+    const COLORS: BySeat<Color> = BySeat([
+        Color::rgb(232, 62, 76),
+        Color::rgb(62, 134, 245),
+        Color::rgb(52, 180, 96),
+        Color::rgb(250, 190, 50),
+        Color::rgb(168, 96, 232),
+        Color::rgb(250, 128, 48),
+        Color::rgb(48, 200, 208),
+        Color::rgb(248, 128, 190),
+    ]);
+    COLORS[seat]
+}
+
+/// A player's colour, for lettering.
+pub fn light_color(seat: Seat) -> Color {
+    let [red, green, blue, _] = team_color(seat).to_array().map(|channel| 128 + channel / 2);
+    Color::rgb(red, green, blue)
+}
+
+pub struct View {
+    /// What scrolls.
+    pub world: NodeId,
+    sky: Sky,
+    pond: Pond,
+    snowfield: Snowfield,
+    santas: Vec<Puppet>,
+    presents: Presents,
+    bursts: Bursts,
+    hud: Hud,
+    scoreboard: Scoreboard,
+}
+
+impl View {
+    pub fn new(scene: &mut Scene, art: &mut Art) -> Result<Self, Error> {
+        let root = scene.root();
+        scene.node_mut(root).set_name("game");
+        let sky = Sky::new(scene, art, root)?;
+        let world = scene.add(root, Node::group().named("world"));
+        let actors = scene.add(world, Node::group().named("actors").with_y_sort(true).with_z(1));
+        let above = scene.add(world, Node::group().named("above").with_z(2));
+        sky::add_snow(scene, art, root)?;
+        Ok(Self {
+            world,
+            sky,
+            pond: Pond::new(scene, art, world)?,
+            snowfield: Snowfield::new(scene, art, world, actors)?,
+            santas: Seat::all()
+                .map(|it| Puppet::new(scene, art, [actors, above], it))
+                .collect::<Result<_, _>>()?,
+            presents: Presents::new(art, actors)?,
+            bursts: Bursts::new(art, above)?,
+            hud: Hud::new(scene, art, root)?,
+            scoreboard: Scoreboard::new(scene, art, root)?,
+        })
+    }
+
+    pub fn hit(&mut self, scene: &mut Scene, hit: &Hit) {
+        self.santas[hit.victim.index()].flinch(scene.seconds());
+        self.bursts.start(scene, pixels(hit.position), team_color(hit.id.owner), hit.scored);
+    }
+
+    /// With no match it shows the empty pond.
+    pub fn show(&mut self, scene: &mut Scene, game: Option<(&Frame, &Roster)>, scoreboard: bool) {
+        let (now, frame) = (scene.seconds(), game.map(|(frame, _)| frame));
+        let is_snowfield = frame.is_some_and(|frame| frame.world.mode == Mode::Snowfield);
+        let left = frame.map_or(0.0, scroll);
+        let height =
+            frame.filter(|_| !is_snowfield).map_or(0.6, |it| it.positions[it.seat][1] / SCREEN.y);
+        let sway = height - 0.6 + 0.2 * wave(now, 0.05);
+        scene.node_mut(self.world).set_position([-left, 0.0]);
+        self.sky.show(scene, left, sway, now);
+        self.pond.show(scene, !is_snowfield, sway);
+        self.snowfield.show(scene, is_snowfield, now);
+        self.santas.iter().for_each(|puppet| puppet.pose(scene, game, now));
+        self.presents.show(scene, frame);
+        self.hud.show(scene, game);
+        self.scoreboard.show(scene, game, scoreboard);
+    }
+}
+
+/// A sine wave from -1 to 1, `hertz` times a second. Its time is in double precision, so that
+/// animations stay smooth after days.
+fn wave(seconds: f64, hertz: f32) -> f32 {
+    (seconds * f64::from(hertz) * std::f64::consts::TAU).sin() as f32
+}

@@ -1,0 +1,99 @@
+//! The winter night behind every field, and the snow in front of it.
+
+use fastrand::Rng;
+use hitofude::glam::Vec4;
+use hitofude::{Color, Emitter, Error, Node, NodeId, Scene, Spread, Vec2};
+use hitofude_assets::duel;
+
+use super::{Art, SCREEN, wave};
+
+pub const HORIZON: f32 = 170.0;
+
+/// How far beyond each edge a cloud goes before it wraps.
+const CLOUD_MARGIN: f32 = 100.0;
+
+/// A picture repeated across the screen.
+struct Range {
+    node: NodeId,
+    period: f32,
+    /// How far it shifts for a full sway of the viewpoint, in pixels, and for each pixel scrolled.
+    sway: f32,
+    parallax: f32,
+}
+
+pub struct Sky {
+    ranges: Vec<Range>,
+    /// Each with where it starts, and its pixels a second.
+    clouds: [(NodeId, Vec2, f64); 3],
+    stars: [NodeId; 3],
+}
+
+impl Sky {
+    pub fn new(scene: &mut Scene, art: &mut Art, parent: NodeId) -> Result<Self, Error> {
+        let mut rng = Rng::with_seed(12);
+        let root = scene.add(parent, Node::group().named("sky"));
+        let sky = art.sprite(duel::SKY)?.with_size([SCREEN.x, HORIZON + 20.0]);
+        scene.add(root, Node::sprite(sky.with_anchor([0.0, 0.0])));
+        let sparkle = art.sprite(duel::SPARKLE)?;
+        let stars = [(); 3].map(|()| {
+            let group = scene.add(root, Node::group().named("stars"));
+            for _ in 0..22 {
+                let star = sparkle.clone().with_size(Vec2::splat(4.0 + 6.0 * rng.f32()));
+                scene.add(group, Node::sprite(star).at(rng.f32() * SCREEN.x, rng.f32() * 110.0));
+            }
+            group
+        });
+        let moon =
+            scene.add(root, Node::sprite(art.sprite(duel::MOON)?).named("moon").at(836.0, 52.0));
+        scene.add(moon, art.light([220.0; 2], Color::rgb(120, 110, 110))?.with_z(-1));
+        let cloud =
+            Node::sprite(art.sprite(duel::CLOUD)?).with_tint(Color::rgba(160, 165, 230, 60));
+        let clouds = [(200.0, 50.0, 5.0), (620.0, 78.0, 8.0), (980.0, 65.0, 6.5)]
+            .map(|(x, y, speed)| (scene.add(root, cloud.clone()), Vec2::new(x, y), speed));
+
+        let mut ranges = Vec::new();
+        for (asset, drop, sway, parallax) in
+            [(duel::MOUNTAINS, 14.0, 8.0, 0.12), (duel::HILLS, 26.0, 20.0, 0.4)]
+        {
+            let picture = art.sprite(asset)?.with_anchor([0.0, 1.0]);
+            let (node, period) =
+                (scene.add(root, Node::group().named(asset.name)), picture.size().x);
+            for index in 0..=(SCREEN.x / period).ceil() as u8 {
+                scene.add(
+                    node,
+                    Node::sprite(picture.clone()).at(f32::from(index) * period, HORIZON + drop),
+                );
+            }
+            ranges.push(Range { node, period, sway, parallax });
+        }
+        Ok(Self { ranges, clouds, stars })
+    }
+
+    /// `left` is how far the world has scrolled, and `sway` how far the viewpoint has, from -1 to 1.
+    pub fn show(&self, scene: &mut Scene, left: f32, sway: f32, now: f64) {
+        for range in &self.ranges {
+            let shift = 40.0 + left * range.parallax + sway * range.sway;
+            scene.node_mut(range.node).set_position([-shift.rem_euclid(range.period), 0.0]);
+        }
+        for (cloud, start, speed) in self.clouds {
+            let x = (f64::from(start.x) + speed * now) % f64::from(SCREEN.x + 2.0 * CLOUD_MARGIN);
+            scene.node_mut(cloud).set_position(start.with_x(x as f32 - CLOUD_MARGIN));
+        }
+        for (group, hertz) in self.stars.into_iter().zip([0.31, 0.43, 0.57]) {
+            scene.node_mut(group).set_opacity(0.6 + 0.35 * wave(now, hertz));
+        }
+    }
+}
+
+/// Snow that is already falling over the whole screen.
+pub fn add_snow(scene: &mut Scene, art: &mut Art, parent: NodeId) -> Result<(), Error> {
+    let mut snow = Emitter::default();
+    snow.image = Some(art.image(duel::DISC)?);
+    (snow.rate, snow.life, snow.area) = (22.0, 16.0.into(), Vec2::new(SCREEN.x * 0.65, 0.0));
+    (snow.angle, snow.speed) = (Spread::new(1.85, 0.2), Spread::new(56.0, 18.0));
+    (snow.start_size, snow.start_color) = (Spread::new(4.5, 2.0), Vec4::ONE.with_w(0.85).into());
+    snow.end_color = snow.start_color;
+    scene.add(parent, Node::new(snow).named("snow").at(SCREEN.x * 0.6, -10.0));
+    scene.advance(16.0);
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! Many duels on one server thread, over real loopback sockets.
+
+use std::net::Ipv4Addr;
+use std::time::{Duration, Instant};
+
+use hitofude_shooter_net::protocol::Request;
+use hitofude_shooter_net::{Client, Conditions, Identity, Joining, Socket, Status};
+use hitofude_shooter_server::{Host, Settings};
+use hitofude_shooter_sim::{Mode, TICKS_A_SECOND, World};
+use serde_json::json;
+
+use crate::Figures;
+use crate::marksman::Marksman;
+
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / TICKS_A_SECOND as u64);
+
+/// Clients that start in each frame, which is within the server's rate of handshakes.
+const ARRIVALS: usize = 2;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Duels at once, each with two bots
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=400))]
+    duels: u16,
+    /// How long to play once all have joined
+    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..=3600))]
+    seconds: u16,
+}
+
+struct Player {
+    client: Client,
+    socket: Socket,
+    marksman: Marksman,
+}
+
+impl Player {
+    /// With `may_ask`, it calls the server if it has reason to.
+    fn update(&mut self, may_ask: bool) {
+        let (now, client) = (Instant::now(), &mut self.client);
+        self.socket.receive(now, client);
+        client.update(now, |frame| self.marksman.decide(frame));
+        while client.poll_event().is_some() {}
+        if may_ask && *client.status() == Status::Lobby {
+            client.request(now, &Request::Seek(Mode::Duel));
+        } else if may_ask && client.confirmed().is_some_and(World::is_over) {
+            client.request(now, &Request::Rematch);
+        }
+        self.socket.send(now, client);
+    }
+}
+
+/// The server's figures cover the joining too, which is its hardest time.
+pub fn run(options: &Options) -> Figures {
+    let (count, identity) = (2 * usize::from(options.duels), Identity::generate()?);
+    let settings = Settings { max_players: count, ..Settings::default() };
+    let host = Host::bind((Ipv4Addr::LOCALHOST, 0).into(), &identity, settings)?.spawn();
+    let (server, fingerprint) = (host.addresses[0].resolve()?, Some(identity.fingerprint()));
+    let joining = Joining { server, fingerprint, name: "Load".into(), ticket: None, seed: None };
+
+    let (mut players, started) = (Vec::new(), Instant::now());
+    let frames = (count / ARRIVALS) as u32 + u32::from(options.seconds) * TICKS_A_SECOND;
+    for frame in 0..frames {
+        for _ in 0..ARRIVALS.min(count - players.len()) {
+            let socket = Socket::open(server, Conditions::default())
+                .map_err(|error| format!("cannot open socket {}: {error}", players.len() + 1))?;
+            let client = Client::new(Instant::now(), joining.clone())?;
+            players.push(Player { client, socket, marksman: Marksman::new(players.len() as u64) });
+        }
+        for (index, player) in (0..).zip(&mut players) {
+            player.update((frame + index) % 30 == 0);
+        }
+        std::thread::sleep(
+            (started + FRAME * (frame + 1)).saturating_duration_since(Instant::now()),
+        );
+    }
+
+    let playing = players.iter().filter(|it| *it.client.status() == Status::Seated).count();
+    let meters = players.iter().map(|player| player.client.meters());
+    let (snapshots, corrections) =
+        meters.fold((0, 0), |sum, it| (sum.0 + it.snapshots, sum.1 + it.corrections));
+    let report = host.finish().ok_or("the server's thread failed")?;
+    Ok(json!({
+        "duels": report.matches,
+        "players_at_end": playing,
+        "core_share": report.busy.div_duration_f64(report.elapsed),
+        "ticks": report.ticks,
+        "late_tick_share": report.late_ticks as f64 / report.ticks.max(1) as f64,
+        "worst_tick_ms": report.worst.as_secs_f64() * 1000.0,
+        "snapshots": snapshots,
+        "corrected_share": corrections as f64 / snapshots.max(1) as f64,
+    }))
+}

@@ -1,0 +1,57 @@
+//! `shooter-lab`: measures the netcode. `docs/networking.md` has the figures and what each means.
+
+mod link;
+mod load;
+mod marksman;
+mod witness;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Measures the shooter's netcode.
+#[derive(Parser)]
+#[command(name = "shooter-lab", version)]
+struct Arguments {
+    #[command(subcommand)]
+    experiment: Experiment,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Experiment {
+    /// Bots play through the real transport, on a simulated link and clock
+    Link(link::Options),
+    /// Bots play duels against a server on real loopback sockets, for a bounded time
+    Load(load::Options),
+}
+
+type Figures = Result<serde_json::Value, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let figures = match &arguments.experiment {
+        Experiment::Link(options) => link::run(options),
+        Experiment::Load(options) => load::run(options),
+    };
+    let mut out = std::io::stdout();
+    match figures {
+        Ok(figures) if arguments.json => _ = writeln!(out, "{figures:#}"),
+        Ok(figures) => {
+            for (key, value) in figures.as_object().into_iter().flatten() {
+                match value.as_f64().filter(|_| value.is_f64()) {
+                    Some(number) => _ = writeln!(out, "{key:22}{number:.4}"),
+                    None => _ = writeln!(out, "{key:22}{value}"),
+                }
+            }
+        }
+        Err(error) => {
+            _ = writeln!(std::io::stderr(), "shooter-lab: {error}");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
+}

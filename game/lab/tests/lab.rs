@@ -1,0 +1,50 @@
+//! A short run of the targets that `docs/networking.md` measures at length.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+fn lab(arguments: &str) -> Value {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shooter-lab"));
+    let output = command.args(arguments.split(' ')).arg("--json").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn both_modes_meet_their_targets_on_the_bad_link() {
+    for (mode, seconds, down) in [("duel", 150, 7000.0), ("snowfield", 130, 12_000.0)] {
+        let figures = lab(&format!("link --mode {mode} --seconds {seconds}"));
+        let at = |key: &str| figures[key].as_f64().unwrap();
+        assert!(at("hits_seen") > 150.0 && at("rounds") > 0.0, "{figures}");
+        assert!(at("corrected_share") <= 0.01 && at("extrapolated_share") <= 0.005, "{figures}");
+        assert!(at("hit_agreement") >= 0.99 && at("phantom_hit_share") <= 0.01, "{figures}");
+        assert!(at("down_bytes_per_s") <= down && at("up_bytes_per_s") <= 8000.0, "{figures}");
+        assert_eq!(figures["scores_agree"], true);
+
+        let without = lab(&format!("link --mode {mode} --seconds 60 --no-lag-compensation"));
+        assert!(
+            without["hit_agreement"].as_f64().unwrap() <= at("hit_agreement") - 0.2,
+            "{without}"
+        );
+    }
+}
+
+#[test]
+fn a_clean_link_needs_no_corrections_and_a_seed_repeats() {
+    for mode in ["duel", "snowfield"] {
+        let arguments = format!("link --mode {mode} --seconds 15 --jitter 0 --loss 0");
+        let figures = lab(&arguments);
+        assert!(
+            figures["corrected_share"] == 0.0 && figures["extrapolated_share"] == 0.0,
+            "{figures}"
+        );
+    }
+    assert_eq!(lab("link --seconds 20 --seed 7"), lab("link --seconds 20 --seed 7"));
+}
+
+#[test]
+fn a_load_run_seats_everyone_and_stops_by_itself() {
+    let figures = lab("load --duels 3 --seconds 3");
+    assert!(figures["duels"] == 3 && figures["players_at_end"] == 6, "{figures}");
+}

@@ -1,0 +1,116 @@
+//! Steering the client's clock, so that its inputs reach the server just before they are needed.
+//!
+//! Each sample is the difference of two clocks, with a one-way delay in it. None depends on where
+//! the steering has put the clock, so there is no loop to oscillate. Times are in ticks.
+
+use std::collections::VecDeque;
+
+use hitofude_shooter_sim::History;
+
+/// Others are shown this far behind the newest snapshot: 100 ms.
+pub(crate) const INTERPOLATION_TICKS: f64 = 6.0;
+
+/// How early an input should arrive, jitter aside: in time for a second copy too.
+const MARGIN: f64 = 1.5;
+
+/// The most that the clock runs fast or slow by, and the error that it jumps or waits out instead.
+const SLEW: f64 = 0.06;
+const JUMP: f64 = 4.0;
+
+/// A second of samples.
+const WINDOW: usize = 31;
+
+#[derive(Debug)]
+struct Estimate {
+    samples: VecDeque<f64>,
+    /// The mean of the middle half, which a stall does not move.
+    typical: f64,
+    /// How much higher the highest are, outliers aside.
+    spread: f64,
+}
+
+impl Estimate {
+    fn new(guess: f64) -> Self {
+        Self { samples: VecDeque::new(), typical: guess, spread: 0.0 }
+    }
+
+    fn add(&mut self, sample: f64) {
+        self.samples.drain(..usize::from(self.samples.len() == WINDOW));
+        self.samples.push_back(sample);
+        let mut sorted = Vec::from(self.samples.clone());
+        sorted.sort_by(f64::total_cmp);
+        let middle = &sorted[sorted.len() / 4..sorted.len() - sorted.len() / 4];
+        self.typical = middle.iter().sum::<f64>() / middle.len() as f64;
+        let spread = (sorted[sorted.len() * 9 / 10] - self.typical).clamp(0.0, 4.0);
+        self.spread += (spread - self.spread) / 16.0;
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Clock {
+    /// The server's time when a packet arrives, less ours when it left.
+    up: Estimate,
+    /// A snapshot's tick, less our time when it arrived.
+    down: Estimate,
+    /// Between updates. A slow frame holds an input back for as long.
+    gap: f64,
+    /// Our time at the last update, and the predicted time then.
+    local: f64,
+    predicted: f64,
+    view_delay: u32,
+}
+
+impl Clock {
+    /// For a first snapshot at `tick`.
+    pub fn new(local: f64, tick: f64, round_trip: f64) -> Self {
+        let (up, down) = (Estimate::new(tick + round_trip - local), Estimate::new(tick - local));
+        let mut clock = Self { up, down, gap: 1.0, local, predicted: 0.0, view_delay: 0 };
+        clock.predicted = local + clock.lead();
+        clock.fit_view_delay();
+        clock
+    }
+
+    pub fn note_echo(&mut self, sent: f64, arrived: f64) {
+        self.up.add(arrived - sent);
+    }
+
+    pub fn note_snapshot(&mut self, tick: f64, arrived: f64) {
+        self.down.add(tick - arrived);
+    }
+
+    /// Gives the predicted time, which never goes back and never passes `limit`.
+    pub fn advance(&mut self, local: f64, limit: f64) -> f64 {
+        let elapsed = (local - self.local).max(0.0);
+        // Several updates of one slow frame come together, and count as one.
+        self.gap += (elapsed.min(6.0) - self.gap) * (elapsed / 60.0).min(0.1);
+        let error = local + self.lead() - (self.predicted + elapsed);
+        let nudge = (error * elapsed / 20.0).clamp(-SLEW * elapsed, SLEW * elapsed);
+        let step = elapsed + if error.abs() > JUMP { error } else { nudge };
+        self.predicted = (self.predicted + step).min(limit).max(self.predicted);
+        self.local = local;
+        self.fit_view_delay();
+        self.predicted
+    }
+
+    /// The predicted time for a frame that is drawn a little after the last update.
+    pub fn predicted(&self, local: f64) -> f64 {
+        self.predicted + (local - self.local).clamp(0.0, 1.0)
+    }
+
+    /// Ticks from the time at which others are shown to the predicted time.
+    pub fn view_delay(&self) -> u32 {
+        self.view_delay
+    }
+
+    fn lead(&self) -> f64 {
+        self.up.typical + self.up.spread + self.gap.max(1.0) + MARGIN
+    }
+
+    /// It is whole and changes seldom, since a shot keeps the delay that it was thrown with.
+    fn fit_view_delay(&mut self) {
+        let wanted = self.lead() - self.down.typical + INTERPOLATION_TICKS;
+        if !(-1.4..0.9).contains(&(wanted - f64::from(self.view_delay))) {
+            self.view_delay = (wanted.round() as u32).clamp(1, History::LENGTH - 4);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Join addresses: `host:port#fingerprint`.
+
+use std::fmt;
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::str::FromStr;
+
+use crate::Error;
+use crate::protocol::plain;
+
+/// The UDP port of an address that names none.
+pub const DEFAULT_PORT: u16 = 24_120;
+
+/// The first half of the SHA-256 of a certificate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint(u128);
+
+impl Fingerprint {
+    pub(super) fn of(certificate: &[u8]) -> Self {
+        let digest = ring::digest::digest(&ring::digest::SHA256, certificate);
+        Self(digest.as_ref()[..16].iter().fold(0, |bits, &byte| bits << 8 | u128::from(byte)))
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}
+
+impl FromStr for Fingerprint {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_hex = text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let bits = u128::from_str_radix(text, 16).ok().filter(|_| is_hex);
+        bits.map(Self).ok_or("a fingerprint is 32 hexadecimal digits")
+    }
+}
+
+/// Where a server is, and perhaps how to know it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Address {
+    /// A name or an IP address, in lower case.
+    pub host: String,
+    /// Its UDP port.
+    pub port: u16,
+    /// Of its certificate.
+    pub fingerprint: Option<Fingerprint>,
+}
+
+impl Address {
+    /// The whole address of a server.
+    pub fn new(socket: SocketAddr, fingerprint: Fingerprint) -> Self {
+        Self { host: socket.ip().to_string(), port: socket.port(), fingerprint: Some(fingerprint) }
+    }
+
+    /// Looks the host up, which may take seconds. IPv4 is preferred, since a server binds that by default.
+    ///
+    /// # Errors
+    /// If the host is not known.
+    pub fn resolve(&self) -> Result<SocketAddr, Error> {
+        let found = (self.host.as_str(), self.port).to_socket_addrs().into_iter().flatten();
+        found
+            .min_by_key(SocketAddr::is_ipv6)
+            .ok_or_else(|| refuse(&self.host, "no such host was found"))
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.host.contains(':') {
+            true => write!(f, "[{}]:{}", self.host, self.port)?,
+            false => write!(f, "{}:{}", self.host, self.port)?,
+        }
+        self.fingerprint.map_or(Ok(()), |fingerprint| write!(f, "#{fingerprint}"))
+    }
+}
+
+impl FromStr for Address {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (place, fingerprint) = match text.trim().split_once('#') {
+            Some((place, digits)) => (place, Some(digits.parse().map_err(|it| refuse(text, it))?)),
+            None => (text.trim(), None),
+        };
+        let bare = |host: &str| host.trim_start_matches('[').trim_end_matches(']').to_lowercase();
+        let is_ip = |host: &str| bare(host).parse::<IpAddr>().is_ok();
+        let (host, port) = match place.rsplit_once(':').filter(|_| !is_ip(place)) {
+            Some((host, port)) => (host, port.parse().ok().filter(|&port| port > 0)),
+            None => (place, Some(DEFAULT_PORT)),
+        };
+        let port = port.ok_or_else(|| refuse(text, "a port is a number from 1 to 65535"))?;
+        let is_name = (1..=253).contains(&host.len())
+            && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte));
+        if !is_name && !is_ip(host) {
+            return Err(refuse(text, "it should be HOST, HOST:PORT or HOST:PORT#FINGERPRINT"));
+        }
+        Ok(Self { host: bare(host), port, fingerprint })
+    }
+}
+
+fn refuse(text: &str, cause: &str) -> Error {
+    Error::Address { text: plain(text, 80), cause: cause.to_owned() }
+}

@@ -1,0 +1,183 @@
+//! A server on a real socket and the real clock.
+
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use hitofude_shooter_net::{Address, Identity};
+
+use crate::{Error, Server, Settings};
+
+/// How often the socket is read between ticks while anyone is connected.
+const POLL: Duration = Duration::from_millis(2);
+
+/// How long it stays after telling its players, to tell again those who did not hear.
+const LINGER: Duration = Duration::from_millis(400);
+
+const STATUS_PERIOD: Duration = Duration::from_secs(60);
+
+/// A tick that starts later than this is late.
+const LATE: Duration = Duration::from_millis(4);
+
+/// How a server has kept up.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Report {
+    /// Ticks that were run.
+    pub ticks: u64,
+    /// Those that started over 4 ms after they were due.
+    pub late_ticks: u64,
+    /// The latest start.
+    pub worst: Duration,
+    /// The thread's processor time.
+    pub busy: Duration,
+    /// The time that has passed.
+    pub elapsed: Duration,
+    /// The most matches at once.
+    pub matches: usize,
+}
+
+/// A server that is listening.
+pub struct Host {
+    socket: UdpSocket,
+    server: Server,
+    addresses: Vec<Address>,
+}
+
+/// A server on a thread of its own. Dropping it shuts the server down.
+#[derive(Debug)]
+pub struct Running {
+    /// See [`Host::addresses`].
+    pub addresses: Vec<Address>,
+    stop: Arc<AtomicBool>,
+    thread: Option<JoinHandle<Report>>,
+}
+
+impl Host {
+    /// Port 0 takes any that is free.
+    ///
+    /// # Errors
+    /// If it cannot listen there.
+    pub fn bind(
+        address: SocketAddr,
+        identity: &Identity,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        let refuse = |cause| Error::Bind { address, cause };
+        let socket = UdpSocket::bind(address).map_err(refuse)?;
+        socket.set_nonblocking(true).map_err(refuse)?;
+        let bound = socket.local_addr().map_err(refuse)?;
+        let address_at =
+            |ip| Address::new(SocketAddr::new(ip, bound.port()), identity.fingerprint());
+        let addresses = reachable(bound.ip()).into_iter().map(address_at).collect();
+        Ok(Self {
+            socket,
+            server: Server::new(Instant::now(), identity, settings, false)?,
+            addresses,
+        })
+    }
+
+    /// To join it by: at least one. The most public is first, and one for this machine last.
+    pub fn addresses(&self) -> &[Address] {
+        &self.addresses
+    }
+
+    /// Serves until `stop` is set, then tells the players.
+    pub fn run(mut self, stop: &AtomicBool) -> Report {
+        let (started, busy) = (Instant::now(), ThreadTime::try_now().ok());
+        let (mut report, mut next_status) = (Report::default(), started + STATUS_PERIOD);
+        while !stop.load(Ordering::Relaxed) {
+            let Some(lateness) = self.turn() else { continue };
+            report.ticks += 1;
+            report.late_ticks += u64::from(lateness > LATE);
+            report.worst = report.worst.max(lateness);
+            report.matches = report.matches.max(self.server.worlds().count());
+            if self.server.next_tick() > next_status {
+                next_status = self.server.next_tick() + STATUS_PERIOD;
+                let (players, matches) = (self.server.players(), self.server.worlds().count());
+                tracing::info!(players, matches, report.ticks, report.late_ticks, "status");
+            }
+        }
+        report.busy = busy.and_then(|busy| busy.try_elapsed().ok()).unwrap_or_default();
+        report.elapsed = started.elapsed();
+
+        let stopped = Instant::now();
+        self.server.shut_down(stopped);
+        while self.server.connections() > 0 && stopped.elapsed() < LINGER {
+            self.turn();
+        }
+        report
+    }
+
+    /// Runs it on a new thread.
+    pub fn spawn(self) -> Running {
+        let (stop, addresses) = (Arc::new(AtomicBool::new(false)), self.addresses.clone());
+        let flag = Arc::clone(&stop);
+        Running { addresses, stop, thread: Some(std::thread::spawn(move || self.run(&flag))) }
+    }
+
+    /// Reads, then ticks or sleeps. If it ticked, it says how late.
+    fn turn(&mut self) -> Option<Duration> {
+        // A flood may hold a tick up only this long.
+        let deadline = self.server.next_tick().max(Instant::now()) + POLL;
+        let mut buffer = [0; 1500];
+        while let now = Instant::now()
+            && now < deadline
+        {
+            match self.socket.recv_from(&mut buffer) {
+                Ok((length, from)) => self.server.receive(now, from, &buffer[..length]),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
+                // Some systems report here that an earlier packet was not delivered.
+                Err(_) => {}
+            }
+        }
+        let (now, due) = (Instant::now(), self.server.next_tick());
+        if now < due {
+            let is_idle = self.server.connections() == 0;
+            std::thread::sleep(if is_idle { due - now } else { POLL.min(due - now) });
+            return None;
+        }
+        self.server.tick(now);
+        while let Some((to, packet)) = self.server.poll_transmit() {
+            _ = self.socket.send_to(&packet, to);
+        }
+        Some(now - due)
+    }
+}
+
+impl Running {
+    /// Shuts the server down, and says how it kept up.
+    pub fn finish(mut self) -> Option<Report> {
+        self.halt()
+    }
+
+    fn halt(&mut self) -> Option<Report> {
+        self.stop.store(true, Ordering::Relaxed);
+        self.thread.take()?.join().ok()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.halt();
+    }
+}
+
+/// The addresses that lead to a socket which is bound to `ip`.
+fn reachable(ip: IpAddr) -> Vec<IpAddr> {
+    if !ip.is_unspecified() {
+        return vec![ip];
+    }
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+    let outward =
+        interfaces.filter(|it| !it.is_loopback() && !it.is_link_local()).map(|it| it.ip());
+    let own = if ip.is_ipv4() {
+        Ipv4Addr::LOCALHOST.into()
+    } else {
+        std::net::Ipv6Addr::LOCALHOST.into()
+    };
+    outward.filter(|other| other.is_ipv4() == ip.is_ipv4()).chain([own]).collect()
+}

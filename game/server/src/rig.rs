@@ -1,0 +1,165 @@
+//! A server and its clients on a simulated network and a simulated clock, through the real transport.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::{Duration, Instant};
+
+use hitofude_shooter_net::protocol::Request;
+use hitofude_shooter_net::{
+    Client, Conditions, DEFAULT_PORT, Error, Event, Frame, Identity, Joining, Link,
+};
+use hitofude_shooter_sim::{Hit, Input};
+
+use crate::{Server, Settings};
+
+/// The simulation's grain.
+const STEP: Duration = Duration::from_millis(1);
+
+/// IPv4's and UDP's.
+const HEADER_BYTES: u64 = 28;
+
+/// One client's machine.
+pub struct Terminal {
+    /// Its program.
+    pub client: Client,
+    /// Towards the server.
+    pub up: Link,
+    /// From the server.
+    pub down: Link,
+    /// The time between its updates, which is also how often it reads its socket.
+    pub frame_time: Duration,
+    /// How fast its clock runs; 1 is true.
+    pub clock_rate: f64,
+    /// While this is set it does not run, and packets wait for it.
+    pub frozen: bool,
+    /// What it has been told.
+    pub events: Vec<Event>,
+    /// Bytes sent up and down, headers included.
+    pub bytes: [u64; 2],
+    /// What its clock says.
+    pub now: Instant,
+    next_frame: Instant,
+}
+
+/// Both ends and the time between them. Nothing in it is a real address.
+pub struct Rig {
+    /// The true time, which is the server's.
+    pub now: Instant,
+    /// The server.
+    pub server: Server,
+    /// In the order that they connected.
+    pub players: Vec<Terminal>,
+    /// Every hit that the server has decided.
+    pub hits: Vec<Hit>,
+    /// What the next client is made from.
+    pub joining: Joining,
+    /// What the server has sent to addresses that are no player's.
+    pub strays: Vec<(SocketAddr, Vec<u8>)>,
+    seed: u64,
+}
+
+impl Rig {
+    /// A server with no players yet. The same settings and the same inputs give the same run.
+    ///
+    /// # Errors
+    /// If no key can be made.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        let (now, identity) = (Instant::now(), Identity::generate()?);
+        Ok(Self {
+            now,
+            server: Server::new(now, &identity, settings, true)?,
+            players: Vec::new(),
+            hits: Vec::new(),
+            joining: Joining {
+                server: (Ipv4Addr::LOCALHOST, DEFAULT_PORT).into(),
+                fingerprint: Some(identity.fingerprint()),
+                name: String::new(),
+                ticket: None,
+                seed: None,
+            },
+            strays: Vec::new(),
+            seed: settings.seed,
+        })
+    }
+
+    /// Starts a client that draws 60 frames a second, and gives its place in `players`.
+    ///
+    /// # Errors
+    /// As [`Client::new`].
+    pub fn connect(&mut self, name: &str, conditions: Conditions) -> Result<usize, Error> {
+        let index = self.players.len();
+        let seed = self.seed.wrapping_mul(1 << 20).wrapping_add(3 * index as u64 + 1);
+        let joining = Joining { name: name.to_owned(), seed: Some(seed), ..self.joining.clone() };
+        self.players.push(Terminal {
+            client: Client::new(self.now, joining)?,
+            up: Link::new(conditions, seed.wrapping_add(1)),
+            down: Link::new(conditions, seed.wrapping_add(2)),
+            frame_time: Duration::from_micros(16_667),
+            clock_rate: 1.0,
+            frozen: false,
+            events: Vec::new(),
+            bytes: [0; 2],
+            now: self.now,
+            next_frame: self.now + STEP * (index as u32 * 7 % 16),
+        });
+        Ok(index)
+    }
+
+    /// Has a player call the server.
+    pub fn request(&mut self, player: usize, request: &Request) {
+        let terminal = &mut self.players[player];
+        terminal.client.request(terminal.now, request);
+    }
+
+    /// Lets time pass, with every player standing still.
+    pub fn idle(&mut self, time: Duration) {
+        self.run(time, |_, _| Input::default());
+    }
+
+    /// Lets time pass. `decide` gives a player's input for each of his ticks.
+    pub fn run(&mut self, time: Duration, mut decide: impl FnMut(usize, &Frame) -> Input) {
+        for _ in 0..time.as_millis() {
+            self.now += STEP;
+            for (index, terminal) in self.players.iter_mut().enumerate() {
+                terminal.step(self.now, |frame| decide(index, frame));
+                while let Some(packet) = terminal.up.receive(self.now) {
+                    self.server.receive(self.now, address_of(index), &packet);
+                }
+            }
+            if self.now >= self.server.next_tick() {
+                self.hits.extend(self.server.tick(self.now));
+            }
+            while let Some((to, packet)) = self.server.poll_transmit() {
+                match (0..self.players.len()).find(|&index| address_of(index) == to) {
+                    Some(index) => {
+                        self.players[index].bytes[1] += packet.len() as u64 + HEADER_BYTES;
+                        self.players[index].down.send(self.now, packet);
+                    }
+                    None => self.strays.push((to, packet)),
+                }
+            }
+        }
+    }
+}
+
+impl Terminal {
+    fn step(&mut self, now: Instant, decide: impl FnMut(&Frame) -> Input) {
+        self.now += STEP.mul_f64(self.clock_rate);
+        if self.frozen || now < self.next_frame {
+            return;
+        }
+        self.next_frame = (self.next_frame + self.frame_time).max(now);
+        while let Some(packet) = self.down.receive(now) {
+            self.client.receive(self.now, &packet);
+        }
+        self.client.update(self.now, decide);
+        self.events.extend(std::iter::from_fn(|| self.client.poll_event()));
+        while let Some(packet) = self.client.poll_transmit(self.now) {
+            self.bytes[0] += packet.len() as u64 + HEADER_BYTES;
+            self.up.send(now, packet);
+        }
+    }
+}
+
+fn address_of(player: usize) -> SocketAddr {
+    (Ipv4Addr::from_bits(0x7f01_0000 + player as u32), 50_000).into()
+}

@@ -1,0 +1,257 @@
+//! The gate between connections and the lobby, and the tick. Nothing that comes in is trusted.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use hitofude_shooter_net::protocol::{
+    Farewell, InputPacket, Malformed, Request, VERSION, decode, encode, version_of,
+};
+use hitofude_shooter_net::{Arrival, Budget, Error, Identity, Listener, PeerId};
+use hitofude_shooter_sim::{Hit, TICKS_A_SECOND, Tick, World};
+
+use crate::lobby::{Lobby, PlayerId};
+
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_A_SECOND as u64);
+
+/// A server that has been held up for longer drops the time, and does not race to catch up.
+const MAX_BACKLOG: Duration = Duration::from_millis(250);
+
+/// How a server runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// Players whose seats are being held count too.
+    pub max_players: usize,
+    /// Off only to measure what it gains.
+    pub lag_compensation: bool,
+    /// Decides what bots do.
+    pub seed: u64,
+    /// Where the count of ticks starts.
+    pub first_tick: Tick,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { max_players: 256, lag_compensation: true, seed: 0, first_tick: Tick(0) }
+    }
+}
+
+/// An open connection.
+struct Guest {
+    /// From his hello on.
+    player: Option<PlayerId>,
+    messages: Budget,
+    datagrams: Budget,
+}
+
+/// Many matches, with no socket and no clock.
+pub struct Server {
+    listener: Listener,
+    lobby: Lobby,
+    guests: BTreeMap<PeerId, Guest>,
+    connections: BTreeMap<PlayerId, PeerId>,
+    next_tick: Instant,
+    hits: Vec<Hit>,
+    /// For the lines that a stranger can cause, with the number left out since the last.
+    log: (Budget, u64),
+}
+
+impl Server {
+    /// With `repeatable`, the transport is seeded too, which is for simulations only.
+    ///
+    /// # Errors
+    /// If the identity's key does not fit its certificate.
+    pub fn new(
+        now: Instant,
+        identity: &Identity,
+        settings: Settings,
+        repeatable: bool,
+    ) -> Result<Self, Error> {
+        let seed = repeatable.then_some(settings.seed);
+        Ok(Self {
+            listener: Listener::new(now, identity, settings.max_players, seed)?,
+            lobby: Lobby::new(settings),
+            guests: BTreeMap::new(),
+            connections: BTreeMap::new(),
+            next_tick: now + TICK,
+            hits: Vec::new(),
+            log: (Budget::new(now, 2.0, 100.0), 0),
+        })
+    }
+
+    /// Takes a packet.
+    pub fn receive(&mut self, now: Instant, from: SocketAddr, packet: &[u8]) {
+        self.listener.receive(now, from, packet);
+        self.take_arrivals(now);
+    }
+
+    /// When [`tick`](Self::tick) is next due.
+    pub fn next_tick(&self) -> Instant {
+        self.next_tick
+    }
+
+    /// Steps every match once, and queues what there is to send. It returns their hits.
+    pub fn tick(&mut self, now: Instant) -> &[Hit] {
+        self.next_tick =
+            if now > self.next_tick + MAX_BACKLOG { now } else { self.next_tick } + TICK;
+        self.hits.clear();
+        self.lobby.step(now, &mut self.hits, |player, snapshot| {
+            if let Some(channel) =
+                self.connections.get(&player).and_then(|&it| self.listener.channel(it))
+            {
+                channel.send_datagram(encode(&snapshot));
+            }
+        });
+        self.send_notices(now);
+        self.listener.flush(now);
+        self.take_arrivals(now);
+        &self.hits
+    }
+
+    /// The next packet to send, and where to.
+    pub fn poll_transmit(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
+        self.listener.poll_transmit()
+    }
+
+    /// Tells every player, and takes no more. Keep it running for a moment, so that they hear.
+    pub fn shut_down(&mut self, now: Instant) {
+        self.listener.shut_down(now);
+    }
+
+    /// Every match.
+    pub fn worlds(&self) -> impl Iterator<Item = &World> {
+        self.lobby.worlds()
+    }
+
+    /// Those whose seats are being held too.
+    pub fn players(&self) -> usize {
+        self.lobby.player_count()
+    }
+
+    /// Of any kind, closing ones included.
+    pub fn connections(&self) -> usize {
+        self.listener.connections()
+    }
+
+    /// Inputs of the seated players that came too late for their tick.
+    pub fn late_inputs(&mut self) -> u64 {
+        self.connections.keys().filter_map(|&it| Some(self.lobby.feed(it)?.late_inputs())).sum()
+    }
+
+    fn take_arrivals(&mut self, now: Instant) {
+        while let Some((peer, arrival)) = self.listener.poll() {
+            let outcome = match arrival {
+                Arrival::Opened => {
+                    // An honest client sends 60 datagrams a second, which may bunch up behind a stall.
+                    let [messages, datagrams] = [(4.0, 30.0), (150.0, 600.0)]
+                        .map(|(rate, burst)| Budget::new(now, rate, burst));
+                    self.guests.insert(peer, Guest { player: None, messages, datagrams });
+                    Ok(())
+                }
+                Arrival::Message(bytes) => self.take_message(now, peer, &bytes),
+                Arrival::Datagram(bytes) => self.take_datagram(now, peer, &bytes),
+                Arrival::Closed(why) => {
+                    self.see_off(now, peer, &why);
+                    Ok(())
+                }
+            };
+            outcome.unwrap_or_else(|why| self.eject(now, peer, why));
+            self.send_notices(now);
+        }
+    }
+
+    fn take_message(&mut self, now: Instant, peer: PeerId, bytes: &[u8]) -> Result<(), Farewell> {
+        let Some(guest) = self.guests.get_mut(&peer) else { return Ok(()) };
+        if !guest.messages.spend(now) {
+            return Err(Farewell::Flooding);
+        }
+        match (guest.player, decode(bytes)) {
+            (Some(player), Ok(request)) => {
+                self.lobby.request(now, player, request).map_err(malformed)
+            }
+            (None, _) if version_of(bytes).is_some_and(|it| it != VERSION) => {
+                Err(Farewell::Version(VERSION))
+            }
+            (None, Ok(Request::Hello { name, ticket, .. })) => {
+                let player = self.lobby.welcome(now, &name, ticket).ok_or(Farewell::Full)?;
+                guest.player = Some(player);
+                self.listener.admit(peer);
+                if let Some(earlier) = self.connections.insert(player, peer) {
+                    self.guests.entry(earlier).and_modify(|guest| guest.player = None);
+                    self.eject(now, earlier, Farewell::Replaced);
+                }
+                if let Some(unlogged) = self.may_log(now) {
+                    let address = self.listener.channel(peer).map(|it| it.address().to_string());
+                    tracing::info!(
+                        player = player.0,
+                        name = self.lobby.name(player),
+                        address,
+                        unlogged,
+                        "joined"
+                    );
+                }
+                Ok(())
+            }
+            _ => Err(Farewell::Malformed),
+        }
+    }
+
+    fn take_datagram(&mut self, now: Instant, peer: PeerId, bytes: &[u8]) -> Result<(), Farewell> {
+        let Some(guest) = self.guests.get_mut(&peer) else { return Ok(()) };
+        if !guest.datagrams.spend(now) {
+            return Err(Farewell::Flooding);
+        }
+        let (packet, tick): (InputPacket, _) = (decode(bytes).map_err(malformed)?, self.lobby.tick);
+        let feed = guest.player.and_then(|player| self.lobby.feed(player));
+        let Some((feed, channel)) = feed.zip(self.listener.channel(peer)) else { return Ok(()) };
+        feed.note_link(channel.round_trip(), channel.is_strained());
+        let since_tick = (now + TICK).saturating_duration_since(self.next_tick);
+        feed.receive(&packet, tick, since_tick.div_duration_f64(TICK)).map_err(malformed)
+    }
+
+    fn eject(&mut self, now: Instant, peer: PeerId, why: Farewell) {
+        self.see_off(now, peer, &Error::Closed(why));
+        if let Some(channel) = self.listener.channel(peer) {
+            channel.close(now, why);
+        }
+    }
+
+    fn see_off(&mut self, now: Instant, peer: PeerId, why: &Error) {
+        let Some(guest) = self.guests.remove(&peer) else { return };
+        if let Some(player) = guest.player {
+            self.connections.remove(&player);
+            self.lobby.disconnect(now, player, *why == Error::Lost);
+        }
+        if let Some(unlogged) = self.may_log(now) {
+            let address = self.listener.channel(peer).map(|it| it.address().to_string());
+            let reason = match why {
+                Error::Closed(farewell) => format!("{farewell:?}"),
+                Error::Lost => "Lost".to_owned(),
+                _ => "Failed".to_owned(),
+            };
+            tracing::info!(player = guest.player.map(|it| it.0), address, reason, unlogged, "left");
+        }
+    }
+
+    fn send_notices(&mut self, now: Instant) {
+        for (player, notice) in self.lobby.notices.drain(..) {
+            if let Some(channel) =
+                self.connections.get(&player).and_then(|&it| self.listener.channel(it))
+            {
+                channel.send_message(now, &encode(&notice));
+            }
+        }
+    }
+
+    /// `None` if the line must be left out; else how many were since the last, if any.
+    fn may_log(&mut self, now: Instant) -> Option<Option<u64>> {
+        let (budget, unlogged) = &mut self.log;
+        let allowed = budget.spend(now);
+        *unlogged += u64::from(!allowed);
+        allowed.then(|| Some(std::mem::take(unlogged)).filter(|&count| count > 0))
+    }
+}
+
+fn malformed(_: Malformed) -> Farewell {
+    Farewell::Malformed
+}

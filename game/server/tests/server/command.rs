@@ -1,0 +1,96 @@
+//! `shooter-server`, run as a user would, on loopback.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use hitofude_shooter_net::{Address, Client, Conditions, Joining, Socket, Status};
+
+/// It is killed if the test fails.
+struct Process(Option<Child>);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if let Some(mut child) = self.0.take() {
+            _ = child.kill();
+            _ = child.wait();
+        }
+    }
+}
+
+fn command(state: &Path, bind: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shooter-server"));
+    command
+        .args(["--bind", bind, "--state"])
+        .arg(state)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+fn start(state: &Path) -> (Process, Address) {
+    let (mut process, mut line) =
+        (Process(command(state, "127.0.0.1:0").spawn().ok()), String::new());
+    BufReader::new(process.0.as_mut().unwrap().stdout.take().unwrap())
+        .read_line(&mut line)
+        .unwrap();
+    (process, line.strip_prefix("Join at ").unwrap().parse().unwrap())
+}
+
+#[cfg(unix)]
+#[test]
+fn it_logs_json_and_on_sigterm_tells_its_players_and_exits() {
+    use hitofude_shooter_net::{Error, protocol::Farewell};
+
+    let state = tempfile::tempdir().unwrap();
+    let (mut process, address) = start(state.path());
+    let (server, name) = (address.resolve().unwrap(), "\"}\n\u{1b}[2J".to_owned());
+    let joining =
+        Joining { server, fingerprint: address.fingerprint, name, ticket: None, seed: None };
+    let mut client = Client::new(Instant::now(), joining).unwrap();
+    let mut socket = Socket::open(server, Conditions::default()).unwrap();
+    let mut next_status = || {
+        let (before, deadline) =
+            (client.status().clone(), Instant::now() + Duration::from_secs(30));
+        while *client.status() == before && Instant::now() < deadline {
+            socket.receive(Instant::now(), &mut client);
+            client.update(Instant::now(), |_| Default::default());
+            socket.send(Instant::now(), &mut client);
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        client.status().clone()
+    };
+    assert_eq!(next_status(), Status::Lobby);
+    let id = process.0.as_ref().unwrap().id();
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -TERM {id}")]).status().unwrap().success()
+    );
+    assert_eq!(next_status(), Status::Closed(Error::Closed(Farewell::Shutdown)));
+
+    let output = process.0.take().unwrap().wait_with_output().unwrap();
+    let lines: Vec<serde_json::Value> =
+        output.stderr.lines().map(|it| serde_json::from_str(&it.unwrap()).unwrap()).collect();
+    assert!(
+        output.status.success() && lines.iter().any(|line| line["name"] == "\"} [2J"),
+        "{lines:?}"
+    );
+}
+
+#[test]
+fn it_keeps_its_fingerprint_and_names_what_stops_it_from_starting() {
+    let state = tempfile::tempdir().unwrap();
+    let ((_first, address), (_second, again)) = (start(state.path()), start(state.path()));
+    assert_eq!(address.fingerprint, again.fingerprint);
+
+    let refusal = |bind: &str| {
+        let output = command(state.path(), bind).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let (taken, key) = (address.resolve().unwrap().to_string(), state.path().join("server-key"));
+    assert!(refusal(&taken).contains(&format!("cannot listen on {taken}")));
+    std::fs::write(&key, "notes").unwrap();
+    assert!(refusal("127.0.0.1:0").contains(key.to_str().unwrap()));
+    assert_eq!(std::fs::read(key).unwrap(), b"notes");
+}

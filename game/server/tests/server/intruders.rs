@@ -1,0 +1,221 @@
+//! Faulty clients, on the simulated network. Each harms only itself, while a duel goes on beside it.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use fastrand::Rng;
+use hitofude_shooter_net::protocol::{
+    Farewell, InputPacket, Notice, Request, Seating, Ticket, VERSION, decode, encode,
+};
+use hitofude_shooter_net::{Arrival, Channel, Conditions, Dialer, Error, Status};
+use hitofude_shooter_server::{Rig, Settings};
+use hitofude_shooter_sim::{Input, Mode, Point, Stride, Throw, World};
+
+use crate::{duel, seconds, status, weave};
+
+const ADDRESS: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::new(127, 9, 9, 9)), 9);
+
+/// A connection that sends whatever it likes.
+struct Intruder {
+    rig: Rig,
+    dialer: Dialer,
+    notices: Vec<Notice>,
+    closed: Option<Error>,
+}
+
+impl Intruder {
+    fn new() -> Self {
+        let rig = duel(Settings::default(), Conditions::new(40, 0, 0));
+        let dialer = Dialer::new(rig.now, rig.joining.server, None, Some(1)).unwrap();
+        let mut intruder = Self { rig, dialer, notices: Vec::new(), closed: None };
+        intruder.run(200, |_, _| {});
+        intruder
+    }
+
+    /// One that has said hello, and plays a bot.
+    fn seated(mode: Mode) -> (Self, Seating) {
+        let mut intruder = Self::new();
+        intruder.send(&encode(&hello(VERSION, None)));
+        intruder.send(&encode(&Request::PlayBots(mode)));
+        let seating = intruder
+            .notices
+            .iter()
+            .find_map(|it| if let Notice::Seated(it) = it { Some(*it) } else { None });
+        (intruder, seating.unwrap())
+    }
+
+    fn send(&mut self, message: &[u8]) {
+        self.dialer.channel.send_message(self.rig.now, message);
+        self.run(100, |_, _| {});
+    }
+
+    /// Calls `act` every millisecond.
+    fn run(&mut self, milliseconds: u32, mut act: impl FnMut(&mut Channel, &Rig)) {
+        for _ in 0..milliseconds {
+            let Self { rig, dialer, .. } = self;
+            act(&mut dialer.channel, rig);
+            while let Some(packet) = dialer.poll_transmit(rig.now) {
+                rig.server.receive(rig.now, ADDRESS, &packet);
+            }
+            rig.run(seconds(0.001), weave);
+            rig.strays.drain(..).for_each(|(_, packet)| dialer.receive(rig.now, &packet));
+            while let Some(arrival) = dialer.poll(rig.now) {
+                match arrival {
+                    Arrival::Message(bytes) => self.notices.push(decode(&bytes).unwrap()),
+                    Arrival::Closed(error) => self.closed = Some(error),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn assert_ejected(mut self, why: Farewell) {
+        self.run(2000, |_, _| {});
+        assert_eq!(self.closed, Some(Error::Closed(why)));
+        assert_undisturbed(&mut self.rig);
+    }
+}
+
+fn hello(version: u16, ticket: Option<Ticket>) -> Request {
+    Request::Hello { version, name: "Krampus".to_owned(), ticket }
+}
+
+fn last_world(rig: &Rig) -> &World {
+    rig.server.worlds().last().unwrap()
+}
+
+fn assert_undisturbed(rig: &mut Rig) {
+    assert_eq!(
+        (rig.server.players(), rig.server.connections(), rig.server.late_inputs()),
+        (2, 2, 0)
+    );
+    assert!([0, 1].iter().all(|&player| *status(rig, player) == Status::Seated));
+}
+
+#[test]
+fn another_version_is_told_so_whatever_its_hello_looks_like() {
+    let mut intruder = Intruder::new();
+    intruder.send(&[encode(&hello(VERSION + 1, None)), vec![1, 2, 3]].concat());
+    intruder.assert_ejected(Farewell::Version(VERSION));
+}
+
+#[test]
+fn malformed_and_oversized_traffic_disconnects_its_sender() {
+    let faults: [fn(&mut Channel, &Rig); 6] = [
+        |channel, rig| channel.send_message(rig.now, &[200, 1]),
+        |channel, rig| channel.send_message(rig.now, &[]),
+        |channel, rig| channel.send_message(rig.now, &encode(&hello(VERSION, None))),
+        |channel, rig| channel.send_unframed(rig.now, &[0xff, 0xff]),
+        |channel, _| channel.send_datagram(vec![0xff; 1000]),
+        |channel, rig| {
+            let tick = last_world(rig).tick;
+            channel.send_datagram(encode(&InputPacket::new(
+                1,
+                tick,
+                tick,
+                &[Input::default(); 500],
+            )));
+        },
+    ];
+    for fault in faults {
+        let (mut intruder, _) = Intruder::seated(Mode::Duel);
+        intruder.run(1, fault);
+        intruder.assert_ejected(Farewell::Malformed);
+    }
+    let mut intruder = Intruder::new();
+    intruder.send(&encode(&Request::Seek(Mode::Duel)));
+    intruder.assert_ejected(Farewell::Malformed);
+}
+
+#[test]
+fn a_flood_of_messages_or_datagrams_disconnects_its_sender() {
+    let floods: [fn(&mut Channel, &Rig); 2] = [
+        |channel, rig| channel.send_message(rig.now, &encode(&Request::Rematch)),
+        |channel, rig| {
+            let tick = last_world(rig).tick;
+            channel.send_datagram(encode(&InputPacket::new(1, tick, tick, &[])));
+        },
+    ];
+    for flood in floods {
+        let (mut intruder, _) = Intruder::seated(Mode::Duel);
+        intruder.run(2000, flood);
+        intruder.assert_ejected(Farewell::Flooding);
+    }
+}
+
+#[test]
+fn a_connection_that_never_says_hello_is_closed() {
+    let mut intruder = Intruder::new();
+    intruder.run(8000, |_, _| {});
+    intruder.assert_ejected(Farewell::Stalled);
+}
+
+#[test]
+fn a_guessed_ticket_takes_nobodys_seat() {
+    let mut intruder = Intruder::new();
+    intruder.send(&encode(&hello(VERSION, Some(Ticket([0; 16])))));
+    assert!(matches!(intruder.notices[..], [Notice::Welcome { resumed: false, .. }]));
+    assert!([0, 1].iter().all(|&player| *status(&intruder.rig, player) == Status::Seated));
+}
+
+#[test]
+fn sending_inputs_faster_gives_no_speed_and_no_shots() {
+    let (mut intruder, Seating { seat, stay, .. }) = Intruder::seated(Mode::Snowfield);
+    intruder.run(3000, |_, _| {});
+    let (start, mut fired) = (last_world(&intruder.rig).clone(), std::collections::HashSet::new());
+    let throw = Some(Throw { aim: Point { x: -1, y: 0 }, view_delay: 0 });
+    let (inputs, mut turn) = ([Input { stride: Stride::new(1, 0), throw }; 60], 0_u32);
+    intruder.run(1000, |channel, rig| {
+        let world = last_world(rig);
+        fired.extend(world.presents.iter().map(|it| it.id).filter(|id| id.owner == seat));
+        // Four times as often as an honest client, and a second ahead.
+        turn += 1;
+        if turn.is_multiple_of(4) {
+            channel.send_datagram(encode(&InputPacket::new(
+                stay,
+                world.tick.after(60),
+                world.tick,
+                &inputs,
+            )));
+        }
+    });
+    let end = last_world(&intruder.rig);
+    let walked = end.santas[seat].unwrap().position.x - start.santas[seat].unwrap().position.x;
+    assert!((10_000..=200 * end.tick.since(start.tick)).contains(&walked), "{walked} units");
+    assert_eq!((fired.len(), intruder.closed), (3, None));
+}
+
+#[test]
+fn junk_draws_no_larger_reply_and_leaves_nothing_behind() {
+    let (mut rig, mut rng) =
+        (duel(Settings::default(), Conditions::new(40, 0, 0)), Rng::with_seed(1));
+    for round in 0..3000 {
+        let length = if round < 1000 { round % 20 } else { rng.usize(..1400) };
+        let junk: Vec<u8> = (0..length).map(|_| rng.u8(..)).collect();
+        rig.server.receive(rig.now, ADDRESS, &junk);
+        rig.run(seconds(0.001), weave);
+        let replied: usize = rig.strays.drain(..).map(|(_, packet)| packet.len()).sum();
+        assert!(replied <= if length < 20 { 0 } else { length }, "{replied} bytes for {length}");
+    }
+    assert_undisturbed(&mut rig);
+}
+
+#[test]
+fn handshakes_that_never_finish_are_bounded_and_keep_nobody_out() {
+    let mut rig = duel(Settings::default(), Conditions::new(40, 0, 0));
+    for caller in 0..600_u32 {
+        let first =
+            Dialer::new(rig.now, rig.joining.server, None, None).unwrap().poll_transmit(rig.now);
+        let from = (Ipv4Addr::from_bits(0x7f09_0000 + caller), 9).into();
+        rig.server.receive(rig.now, from, &first.unwrap());
+        rig.run(seconds(0.002), weave);
+        assert!(rig.server.connections() <= 2 + 16 + 1);
+        if caller == 300 {
+            rig.connect("Honest", Conditions::new(40, 0, 0)).unwrap();
+        }
+    }
+    assert_eq!(*status(&rig, 2), Status::Lobby);
+    let now = rig.players[2].now;
+    rig.players[2].client.close(now);
+    rig.run(seconds(10.0), weave);
+    assert_undisturbed(&mut rig);
+}

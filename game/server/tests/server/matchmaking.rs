@@ -1,0 +1,129 @@
+//! Finding a match, chatting in it, and leaving it.
+
+use hitofude_shooter_net::protocol::{Farewell, Request};
+use hitofude_shooter_net::{Conditions, Error, Event, Identity, Status};
+use hitofude_shooter_server::{Rig, Settings};
+use hitofude_shooter_sim::{Mode, Phase};
+
+use crate::{bad_link, duel, pelt, seconds, seek, status, world};
+
+fn rig() -> Rig {
+    Rig::new(Settings::default()).unwrap()
+}
+
+fn names(rig: &Rig, player: usize) -> Vec<&str> {
+    rig.players[player].client.roster().taken().map(|(_, member)| &*member.name).collect()
+}
+
+#[test]
+fn a_lone_player_is_never_paired_with_himself_and_is_offered_a_bot_after_5_s() {
+    let mut rig = rig();
+    seek(&mut rig, Mode::Duel, Conditions::default());
+    rig.request(0, &Request::Seek(Mode::Duel));
+    rig.idle(seconds(3.9));
+    assert!(*status(&rig, 0) == Status::Lobby && !rig.players[0].events.contains(&Event::Alone));
+    rig.idle(seconds(0.2));
+    assert_eq!(rig.players[0].events.last(), Some(&Event::Alone));
+    rig.request(0, &Request::PlayBots(Mode::Duel));
+    rig.idle(seconds(60.0));
+    assert_eq!((names(&rig, 0), world(&rig).phase()), (vec!["Nick", "Dancer (bot)"], Phase::Over));
+}
+
+#[test]
+fn players_are_paired_as_they_come_and_by_mode() {
+    let mut rig = rig();
+    for mode in [Mode::Duel, Mode::Snowfield, Mode::Duel, Mode::Duel, Mode::Duel, Mode::Duel] {
+        seek(&mut rig, mode, bad_link());
+    }
+    rig.idle(seconds(2.0));
+    let seats: Vec<_> =
+        rig.players.iter().map(|it| it.client.seat().map(|seat| seat.index())).collect();
+    assert_eq!(seats, [Some(0), None, Some(1), Some(0), Some(1), None]);
+    assert_eq!(names(&rig, 0), ["Nick", "Nick 2"]);
+}
+
+#[test]
+fn a_rematch_needs_both_and_a_duel_ends_when_one_leaves() {
+    let mut rig = duel(Settings::default(), bad_link());
+    rig.request(1, &Request::Rematch);
+    rig.run(seconds(8.0), pelt);
+    rig.request(0, &Request::Rematch);
+    rig.idle(seconds(2.0));
+    assert!(
+        world(&rig).is_over()
+            && rig.players[1].client.roster().0[0].as_ref().unwrap().wants_rematch
+    );
+    rig.request(1, &Request::Rematch);
+    rig.idle(seconds(6.0));
+    assert_eq!((world(&rig).phase(), world(&rig).scores.0[0]), (Phase::Playing(None), 0));
+
+    rig.request(0, &Request::Leave);
+    rig.idle(seconds(2.0));
+    assert_eq!(
+        (rig.players[1].events.last(), rig.server.worlds().count()),
+        (Some(&Event::Deserted), 0)
+    );
+}
+
+#[test]
+fn players_join_and_leave_a_snowfield_mid_round_and_take_the_bots_seats() {
+    let mut rig = rig();
+    seek(&mut rig, Mode::Snowfield, bad_link());
+    rig.request(0, &Request::PlayBots(Mode::Snowfield));
+    rig.idle(seconds(10.0));
+    (0..8).for_each(|_| _ = seek(&mut rig, Mode::Snowfield, bad_link()));
+    rig.idle(seconds(2.0));
+    assert!(
+        names(&rig, 0).len() == 8 && names(&rig, 0).iter().all(|name| name.starts_with("Nick"))
+    );
+    assert_eq!(*status(&rig, 8), Status::Lobby, "the ninth waits");
+
+    let seat = rig.players[3].client.seat().unwrap();
+    rig.request(3, &Request::Leave);
+    rig.idle(seconds(2.0));
+    assert_eq!((rig.players[8].client.seat(), world(&rig).scores[seat]), (Some(seat), 0));
+    rig.request(8, &Request::Leave);
+    rig.idle(seconds(2.0));
+    let frame = rig.players[0].client.frame(rig.players[0].now).unwrap();
+    assert!(frame.world.santas[seat].is_none() && matches!(frame.world.phase(), Phase::Playing(_)));
+}
+
+#[test]
+fn chat_is_plain_short_limited_in_rate_and_stays_in_its_match() {
+    let mut rig = duel(Settings::default(), bad_link());
+    let outsider = seek(&mut rig, Mode::Duel, bad_link());
+    let line = format!("\u{1b}[31m\n{}", "雪".repeat(200));
+    (0..10).for_each(|_| rig.request(1, &Request::Chat(line.clone())));
+    rig.idle(seconds(3.0));
+    let heard = |player: usize| {
+        rig.players[player].events.iter().filter(|it| matches!(it, Event::Chat(..)))
+    };
+    let expected =
+        Event::Chat(rig.players[1].client.seat().unwrap(), format!("[31m {}", "雪".repeat(95)));
+    assert!(
+        heard(0).count() == 5 && heard(0).all(|it| *it == expected) && heard(outsider).count() == 0
+    );
+    assert!(rig.players[1].events.contains(&Event::Hushed));
+}
+
+#[test]
+fn a_client_is_told_when_the_server_is_full_unreachable_another_or_stopping() {
+    let mut rig = duel(Settings { max_players: 2, ..Settings::default() }, bad_link());
+    let third = rig.connect("Late", bad_link()).unwrap();
+    let cut_off = rig.connect("Far", Conditions::new(0, 0, 100)).unwrap();
+    let expected = Identity::generate().unwrap().fingerprint();
+    let found = rig.joining.fingerprint.replace(expected).unwrap();
+    let misled = rig.connect("Wary", bad_link()).unwrap();
+    rig.idle(seconds(7.0));
+    rig.server.shut_down(rig.now);
+    rig.idle(seconds(0.4));
+    for (player, error) in [
+        (third, Error::Closed(Farewell::Full)),
+        (cut_off, Error::Unreachable),
+        (misled, Error::Impostor { expected, found }),
+        (0, Error::Closed(Farewell::Shutdown)),
+        (1, Error::Closed(Farewell::Shutdown)),
+    ] {
+        assert_eq!(*status(&rig, player), Status::Closed(error));
+    }
+}

@@ -1,0 +1,137 @@
+//! The two modes' fields.
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::{BOTTOM, FOOTPRINT, MARGIN, SCREEN, TOP};
+use crate::{PIXEL, Point, SEATS, Seat};
+
+/// A kind of match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+pub enum Mode {
+    /// Two Santas on one screen, who walk up and down. The first to 100 wins.
+    Duel,
+    /// Up to eight, who roam six screens among trees and walls, in timed rounds.
+    Snowfield,
+}
+
+/// What an obstacle is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cover {
+    /// A fir.
+    Tree,
+    /// A wall of snow blocks that runs up the screen.
+    Wall,
+}
+
+/// Something that stops Santas and presents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Obstacle {
+    /// What it is.
+    pub cover: Cover,
+    /// The centre of its box, at the height of a Santa's centre.
+    pub position: Point,
+}
+
+impl Obstacle {
+    /// The size of its box.
+    pub fn size(self) -> Point {
+        match self.cover {
+            Cover::Tree => Point::from_pixels(44, 56),
+            Cover::Wall => Point::from_pixels(40, 112),
+        }
+    }
+}
+
+const fn tree(x: i32, y: i32) -> Obstacle {
+    Obstacle { cover: Cover::Tree, position: Point::from_pixels(x, y) }
+}
+
+const fn wall(x: i32, y: i32) -> Obstacle {
+    Obstacle { cover: Cover::Wall, position: Point::from_pixels(x, y) }
+}
+
+/// From left to right, a screen to a line.
+#[rustfmt::skip]
+static SNOWFIELD: [Obstacle; 30] = [
+    tree(150, 230), tree(260, 440), wall(480, 330), tree(690, 215), tree(820, 455),
+    wall(1080, 240), tree(1260, 400), tree(1420, 250), wall(1640, 420), tree(1830, 290),
+    tree(2010, 460), wall(2200, 290), tree(2420, 215), tree(2500, 430), wall(2720, 340),
+    wall(3040, 320), tree(3260, 225), tree(3340, 450), wall(3560, 370), tree(3750, 210),
+    tree(3930, 380), wall(4120, 245), tree(4340, 420), tree(4500, 270), wall(4680, 425),
+    tree(4940, 220), tree(5070, 445), wall(5280, 330), tree(5500, 235), tree(5610, 430),
+];
+
+/// Where Snowfield's players start: near enough to find each other.
+const STARTS: [(i32, i32); SEATS] = [
+    (2600, 250),
+    (3160, 410),
+    (2320, 380),
+    (3440, 290),
+    (2880, 460),
+    (2880, 200),
+    (2080, 220),
+    (3680, 450),
+];
+
+impl Mode {
+    /// Its name in options and logs.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Duel => "duel",
+            Self::Snowfield => "snowfield",
+        }
+    }
+
+    /// The seats that it has.
+    pub fn seats(self) -> impl Iterator<Item = Seat> + Clone {
+        Seat::all().take(if self == Self::Duel { 2 } else { SEATS })
+    }
+
+    /// The size of its field.
+    pub fn field(self) -> Point {
+        Point { x: SCREEN.x * if self == Self::Duel { 1 } else { 6 }, y: SCREEN.y }
+    }
+
+    /// From left to right.
+    pub fn obstacles(self) -> &'static [Obstacle] {
+        if self == Self::Duel { &[] } else { &SNOWFIELD }
+    }
+
+    /// The ticks that a present flies for, at most.
+    pub fn flight(self) -> i32 {
+        if self == Self::Duel { 120 } else { 80 }
+    }
+
+    pub(crate) fn start(self, seat: Seat) -> Point {
+        match self {
+            Self::Duel => {
+                Point { x: [MARGIN, SCREEN.x - MARGIN][seat.index() % 2], y: (TOP + BOTTOM) / 2 }
+            }
+            Self::Snowfield => Point::from_pixels(STARTS[seat.index()].0, STARTS[seat.index()].1),
+        }
+    }
+
+    /// Whether a box overlaps an obstacle.
+    pub(crate) fn blocks(self, position: Point, size: Point) -> bool {
+        let (all, reach) = (self.obstacles(), 64 * PIXEL);
+        let near = &all[all.partition_point(|it| it.position.x < position.x - reach)..];
+        near.iter()
+            .take_while(|it| it.position.x < position.x + reach)
+            .any(|it| position.overlaps(size, it.position, it.size()))
+    }
+
+    pub(crate) fn has_room_at(self, position: Point) -> bool {
+        (MARGIN / 2..=self.field().x - MARGIN / 2).contains(&position.x)
+            && (TOP..=BOTTOM).contains(&position.y)
+            && !self.blocks(position, FOOTPRINT)
+    }
+}
+
+impl std::str::FromStr for Mode {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let mode = [Self::Duel, Self::Snowfield].into_iter().find(|mode| mode.name() == name);
+        mode.ok_or("the modes are duel and snowfield")
+    }
+}

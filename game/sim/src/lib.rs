@@ -1,0 +1,42 @@
+//! The rules of the Hitofude shooter: integers, and one step function for the server and its clients.
+//!
+//! Nothing here reads a clock, a socket or a renderer, and no rule uses floating point, so every
+//! machine that is given the same inputs reaches the same state. It is part of the game, not of the
+//! engine's stable API.
+//!
+//! ```
+//! use hitofude_shooter_sim::{Bot, History, Inputs, Mode, Seat, Tick, World};
+//!
+//! let (mut world, mut history) = (World::new(Mode::Duel, Tick(0)), History::default());
+//! let mut bots: Vec<_> = Seat::all().take(2).map(|seat| Bot::new(seat, 7)).collect();
+//! bots.iter().for_each(|bot| world.enter(bot.seat()));
+//! while !world.is_over() {
+//!     let mut inputs = Inputs::default();
+//!     bots.iter_mut().for_each(|bot| inputs[bot.seat()] = bot.decide(&world));
+//!     world.step(&inputs, &mut history);
+//! }
+//! assert!(world.scores.0.contains(&100));
+//! ```
+
+mod bot;
+mod field;
+mod history;
+mod input;
+mod present;
+pub mod rules;
+mod santa;
+mod seat;
+mod space;
+mod tick;
+mod world;
+
+pub use bot::Bot;
+pub use field::{Cover, Mode, Obstacle};
+pub use history::History;
+pub use input::{Input, Inputs, Stride, Throw};
+pub use present::{Hit, Present, ShotId};
+pub use santa::Santa;
+pub use seat::{BySeat, SEATS, Seat};
+pub use space::{PIXEL, Point};
+pub use tick::{TICKS_A_SECOND, Tick};
+pub use world::{Phase, World};

@@ -1,0 +1,29 @@
+//! Time in the simulation.
+
+use serde::{Deserialize, Serialize};
+
+/// The rate of the fixed step.
+pub const TICKS_A_SECOND: u32 = 60;
+
+/// A moment. It wraps after two years, so ticks are compared by their difference and have no order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
+pub struct Tick(pub u32);
+
+impl Tick {
+    /// The tick that is `ticks` later.
+    #[must_use]
+    pub fn after(self, ticks: u32) -> Self {
+        Self(self.0.wrapping_add(ticks))
+    }
+
+    /// The tick that is `ticks` earlier.
+    #[must_use]
+    pub fn before(self, ticks: u32) -> Self {
+        Self(self.0.wrapping_sub(ticks))
+    }
+
+    /// Ticks from `earlier` to this one; negative if that is in fact later.
+    pub fn since(self, earlier: Self) -> i32 {
+        self.0.wrapping_sub(earlier.0).cast_signed()
+    }
+}
