@@ -102,7 +102,7 @@ fn home(play: &Play, composition: &str) -> Page<Choice> {
         Item::button("Host", Choice::Host),
         Item::field(
             "Address",
-            play.address.shown(selected(Choice::Address), 40),
+            play.address.shown(selected(Choice::Address), 37),
             Choice::Address,
             Choice::Join,
         ),

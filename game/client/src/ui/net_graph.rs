@@ -65,7 +65,7 @@ impl NetGraph {
     /// The boxes go under `world`, which scrolls.
     pub fn new(scene: &mut Scene, art: &mut Art, world: NodeId) -> Result<Self, Error> {
         let panel = Node::new(art.frame(duel::PANEL, [228.0, 184.0])?.with_anchor([0.0, 0.0]));
-        let panel = scene.add(scene.root(), panel.named("network").at(8.0, 68.0));
+        let panel = scene.add(scene.root(), panel.named("network").at(136.0, 68.0));
         let graphs = [
             (18.0, Color::rgb(120, 180, 255), 200.0),
             (74.0, REWOUND, 50.0),
@@ -149,7 +149,7 @@ impl NetGraph {
             self.graphs.each_ref().map(|graph| graph.samples.iter().sum::<f32>());
         let labels = [
             format!(
-                "ping {round_trip:.0} ms, rewind {} ms",
+                "ping {round_trip:.0} ms, view delay {} ms",
                 frame.view_delay * 1000 / TICKS_A_SECOND
             ),
             format!("snapshots lost: {:.0}%", lost / BARS as f32),
