@@ -18,7 +18,7 @@ mod linux {
     use std::process::{Command, Stdio};
     use std::time::{Duration, Instant};
 
-    use hitofude::window::{KeyCode, MouseButton, Stage, Window};
+    use hitofude::window::{KeyCode, MouseButton, Stage, Typed, Window};
     use hitofude::{Camera, Color, Node, Scene, Vec2};
     use x11rb::connection::Connection;
     use x11rb::protocol::xproto::{self, ConnectionExt, EventMask, ImageFormat};
@@ -160,6 +160,10 @@ mod linux {
                 &|stage| !stage.scene.take_warnings().is_empty(),
             ),
             ("a key", &|_| xdotool("key w"), &|stage| stage.input.key_pressed(KeyCode::KeyW)),
+            ("a capital", &|_| xdotool("key shift+q"), &|it| {
+                it.input.typed() == [Typed::Character('Q')]
+            }),
+            ("a paste", &|_| xdotool("key ctrl+v"), &|it| it.input.typed() == [Typed::Paste]),
             ("a letterbox", &|stage| resize(stage, 800, 300), &|_| shows(3.0, 100.0)),
             ("a click in the letterbox", &|_| xdotool("mousemove 250 150 click 1"), &clicked),
             (

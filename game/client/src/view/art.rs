@@ -40,5 +40,5 @@ impl Art {
 
 /// Text that can be read on both snow and sky.
 pub fn lettering(string: impl Into<String>, size: f32) -> Text {
-    Text::new(string, size).with_outline(1.5 + size / 20.0, Color::rgb(27, 34, 80))
+    Text::new(string, size).with_outline(0.6 + size / 16.0, Color::rgb(27, 34, 80))
 }

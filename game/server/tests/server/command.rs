@@ -38,6 +38,17 @@ fn start(state: &Path) -> (Process, Address) {
     (process, line.strip_prefix("Join at ").unwrap().parse().unwrap())
 }
 
+fn next_status(client: &mut Client, socket: &mut Socket) -> Status {
+    let (before, deadline) = (client.status().clone(), Instant::now() + Duration::from_secs(30));
+    while *client.status() == before && Instant::now() < deadline {
+        socket.receive(Instant::now(), client);
+        client.update(Instant::now(), |_| Default::default());
+        socket.send(Instant::now(), client);
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    client.status().clone()
+}
+
 #[cfg(unix)]
 #[test]
 fn it_logs_json_and_on_sigterm_tells_its_players_and_exits() {
@@ -50,23 +61,15 @@ fn it_logs_json_and_on_sigterm_tells_its_players_and_exits() {
         Joining { server, fingerprint: address.fingerprint, name, ticket: None, seed: None };
     let mut client = Client::new(Instant::now(), joining).unwrap();
     let mut socket = Socket::open(server, Conditions::default()).unwrap();
-    let mut next_status = || {
-        let (before, deadline) =
-            (client.status().clone(), Instant::now() + Duration::from_secs(30));
-        while *client.status() == before && Instant::now() < deadline {
-            socket.receive(Instant::now(), &mut client);
-            client.update(Instant::now(), |_| Default::default());
-            socket.send(Instant::now(), &mut client);
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        client.status().clone()
-    };
-    assert_eq!(next_status(), Status::Lobby);
+    assert_eq!(next_status(&mut client, &mut socket), Status::Lobby);
     let id = process.0.as_ref().unwrap().id();
     assert!(
         Command::new("sh").args(["-c", &format!("kill -TERM {id}")]).status().unwrap().success()
     );
-    assert_eq!(next_status(), Status::Closed(Error::Closed(Farewell::Shutdown)));
+    assert_eq!(
+        next_status(&mut client, &mut socket),
+        Status::Closed(Error::Closed(Farewell::Shutdown))
+    );
 
     let output = process.0.take().unwrap().wait_with_output().unwrap();
     let lines: Vec<serde_json::Value> =
@@ -75,6 +78,27 @@ fn it_logs_json_and_on_sigterm_tells_its_players_and_exits() {
         output.status.success() && lines.iter().any(|line| line["name"] == "\"} [2J"),
         "{lines:?}"
     );
+}
+
+#[test]
+fn a_stream_of_visitors_cannot_fill_the_log() {
+    let state = tempfile::tempdir().unwrap();
+    let (mut process, address) = start(state.path());
+    let mut log = process.0.as_mut().unwrap().stderr.take().unwrap();
+    let reader = std::thread::spawn(move || std::io::read_to_string(&mut log).unwrap());
+    let (server, started) = (address.resolve().unwrap(), Instant::now());
+    for _ in 0..100 {
+        let joining =
+            Joining { server, fingerprint: None, name: "a".into(), ticket: None, seed: None };
+        let mut client = Client::new(Instant::now(), joining).unwrap();
+        let mut socket = Socket::open(server, Conditions::default()).unwrap();
+        assert_eq!(next_status(&mut client, &mut socket), Status::Lobby);
+        socket.close(Instant::now(), &mut client);
+    }
+    drop(process);
+    let (lines, allowed) =
+        (reader.join().unwrap().lines().count(), 102 + 2 * started.elapsed().as_secs() as usize);
+    assert!((100..=allowed + 2).contains(&lines), "{lines} lines for 200 events");
 }
 
 #[test]
