@@ -132,7 +132,7 @@ mod linux {
             last_frame.set((stage.frames(), if stalled { step + 1 } else { 0 }));
             stalled && step > 0 && step % 30 == 0
         };
-        let steps: [Step<'_>; 13] = [
+        let steps: [Step<'_>; 15] = [
             ("the first picture", &|_| {}, &|stage| {
                 shows(scale, 0.0) && stage.stats().draw_calls == 1
             }),

@@ -57,12 +57,12 @@ impl Connection {
                 own(host)
             }
             Route::Join(address) => {
-                memory = Some(Memory::open(&options.state_folder(), address.clone()));
+                memory = Some(Memory::new(&options.state_folder(), address.clone()));
                 (address, None)
             }
         };
         let fingerprint = memory.as_ref().map_or(Ok(address.fingerprint), Memory::fingerprint)?;
-        let ticket = memory.as_mut().zip(fingerprint).and_then(|(memory, it)| memory.ticket(it));
+        let ticket = memory.as_mut().and_then(|memory| memory.claim_ticket(fingerprint));
         let server = address.resolve()?;
         let socket = Socket::open(server, options.conditions())
             .map_err(|cause| Error::Transport(format!("{server} cannot be reached: {cause}")))?;

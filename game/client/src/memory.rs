@@ -23,17 +23,8 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn open(folder: &Path, address: Address) -> Self {
-        let ticket_file = (0..TICKET_FILES).find_map(|number| {
-            std::fs::create_dir_all(folder).ok()?;
-            let mut options = OpenOptions::new();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-            let path = folder.join(format!("ticket-{number}"));
-            let file = options.read(true).write(true).create(true).open(path).ok()?;
-            file.try_lock().ok().map(|()| file)
-        });
-        Self { address, known_servers: folder.join("known-servers"), ticket_file }
+    pub fn new(folder: &Path, address: Address) -> Self {
+        Self { address, known_servers: folder.join("known-servers"), ticket_file: None }
     }
 
     /// The address's own, or else the one that this server had before.
@@ -44,12 +35,31 @@ impl Memory {
         Ok(self.servers()?.into_iter().find(|it| self.is_it(it)).and_then(|it| it.fingerprint))
     }
 
-    /// A ticket goes only to the server that gave it.
-    pub fn ticket(&mut self, fingerprint: Fingerprint) -> Option<Ticket> {
-        let mut bytes = Vec::new();
-        self.ticket_file.as_mut()?.take(MAX_BYTES as u64).read_to_end(&mut bytes).ok()?;
-        let (issuer, ticket): (String, Ticket) = decode(&bytes).ok()?;
-        (issuer == fingerprint.to_string()).then_some(ticket)
+    /// Takes a file to keep a ticket in: one that holds this server's, if there is one that no
+    /// running game has. A ticket goes only to the server that gave it.
+    pub fn claim_ticket(&mut self, fingerprint: Option<Fingerprint>) -> Option<Ticket> {
+        let (folder, issuer) = (self.known_servers.parent()?, fingerprint.map(|it| it.to_string()));
+        std::fs::create_dir_all(folder).ok()?;
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        for number in 0..TICKET_FILES {
+            options.read(true).write(true).create(self.ticket_file.is_none());
+            let (file, mut bytes) =
+                (options.open(folder.join(format!("ticket-{number}"))).ok()?, Vec::new());
+            if file.try_lock().is_err() {
+                continue;
+            }
+            _ = (&file).take(MAX_BYTES as u64).read_to_end(&mut bytes);
+            let found =
+                decode::<(String, Ticket)>(&bytes).ok().filter(|it| Some(&it.0) == issuer.as_ref());
+            if let Some((_, ticket)) = found {
+                self.ticket_file = Some(file);
+                return Some(ticket);
+            }
+            self.ticket_file.get_or_insert(file);
+        }
+        None
     }
 
     pub fn remember(&mut self, fingerprint: Fingerprint, ticket: Ticket) -> Result<(), Failure> {
@@ -95,5 +105,28 @@ impl Memory {
 
     fn refuse(&self, cause: impl std::fmt::Display) -> Failure {
         format!("{}: {cause}", self.known_servers.display()).into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ticket_outlives_its_game_and_is_never_taken_from_a_running_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let [ours, other] =
+            ["1", "2"].map(|digit| digit.repeat(32).parse::<Fingerprint>().unwrap());
+        let start = |fingerprint| {
+            let mut memory = Memory::new(folder.path(), "127.0.0.1:9".parse().unwrap());
+            (memory.claim_ticket(Some(fingerprint)), memory)
+        };
+        let ((_, mut first), (_, mut second)) = (start(ours), start(ours));
+        first.remember(ours, Ticket([1; 16])).unwrap();
+        second.remember(ours, Ticket([2; 16])).unwrap();
+        assert_eq!((start(ours).0, first.fingerprint().unwrap()), (None, Some(ours)));
+        first.forget_ticket();
+        drop((first, second));
+        assert_eq!((start(other).0, start(ours).0), (None, Some(Ticket([2; 16]))));
     }
 }

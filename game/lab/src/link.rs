@@ -66,6 +66,9 @@ pub fn run(options: &Options) -> Figures {
             players[index].witness.watch(frame);
             players[index].marksman.decide(frame)
         });
+        if rig.players.iter().any(|terminal| *terminal.client.status() != Status::Seated) {
+            return Err("on this link a player lost his connection".into());
+        }
         rig.server.worlds().for_each(|world| note_result(&mut results, world));
         for (player, terminal) in players.iter_mut().zip(&mut rig.players) {
             let Some(frame) = terminal.client.frame(terminal.now) else { continue };

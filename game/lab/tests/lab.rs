@@ -31,6 +31,12 @@ fn both_modes_meet_their_targets_on_the_bad_link() {
 }
 
 #[test]
+fn a_thrower_still_hits_what_he_sees_a_little_past_the_cap() {
+    let figures = lab("link --rtt 220 --seconds 120");
+    assert!(figures["phantom_hit_share"].as_f64().unwrap() <= 0.02, "{figures}");
+}
+
+#[test]
 fn a_clean_link_needs_no_corrections_and_a_seed_repeats() {
     for mode in ["duel", "snowfield"] {
         let arguments = format!("link --mode {mode} --seconds 15 --jitter 0 --loss 0");

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use hitofude_shooter_net::Feed;
 use hitofude_shooter_net::protocol::{
     MAX_CHAT, MAX_NAME, Malformed, Notice, Request, Seating, Snapshot, Ticket, plain,
 };
-use hitofude_shooter_net::{Budget, Feed};
 use hitofude_shooter_sim::{Hit, Mode, Seat, Tick, World};
 
 use crate::Settings;
@@ -40,7 +40,6 @@ struct Player {
     place: Place,
     stay: u8,
     away_since: Option<Instant>,
-    chat: Budget,
 }
 
 pub(crate) struct Lobby {
@@ -69,12 +68,7 @@ impl Lobby {
     }
 
     /// Lets a player in, or back in if he has a ticket. `None` if there is no room.
-    pub fn welcome(
-        &mut self,
-        now: Instant,
-        name: &str,
-        ticket: Option<Ticket>,
-    ) -> Option<PlayerId> {
+    pub fn welcome(&mut self, name: &str, ticket: Option<Ticket>) -> Option<PlayerId> {
         let known = self.players.iter().find(|(_, player)| Some(player.ticket) == ticket);
         let id = match known.map(|(&id, player)| (id, player.place)) {
             Some((id, Place::Seated(room, seat))) => return self.resume(id, room, seat),
@@ -84,8 +78,8 @@ impl Lobby {
         };
         let name =
             Some(plain(name, MAX_NAME)).filter(|it| !it.is_empty()).unwrap_or("Santa".into());
-        let (ticket, chat) = (Ticket::generate()?, Budget::new(now, 0.5, 5.0));
-        let player = Player { name, ticket, place: Place::Idle, stay: 0, away_since: None, chat };
+        let ticket = Ticket::generate()?;
+        let player = Player { name, ticket, place: Place::Idle, stay: 0, away_since: None };
         self.players.insert(id, player);
         self.notices.push((id, Notice::Welcome { ticket, resumed: false }));
         Some(id)
@@ -114,17 +108,21 @@ impl Lobby {
         id: PlayerId,
         request: Request,
     ) -> Result<(), Malformed> {
-        let Some(player) = self.players.get_mut(&id) else { return Ok(()) };
+        let Some(player) = self.players.get(&id) else { return Ok(()) };
         match (request, player.place) {
             (Request::Hello { .. }, _) => return Err(Malformed),
             (Request::Leave, _) => self.leave(id),
             (Request::Seek(mode), Place::Queued(queue, _)) if mode == queue => {}
             (Request::Seek(mode), Place::Idle | Place::Queued(..)) => self.seek(now, id, mode),
-            (Request::PlayBots(mode), Place::Idle | Place::Queued(..)) => self.play_bots(id, mode),
+            (Request::PlayBots(mode), Place::Idle | Place::Queued(..)) => {
+                self.play_bots(now, id, mode)
+            }
             (Request::Rematch, Place::Seated(room, seat)) => self.vote_for_rematch(room, seat),
             (Request::Chat(text), Place::Seated(room, seat)) => match plain(&text, MAX_CHAT) {
                 text if text.is_empty() => {}
-                text if player.chat.spend(now) => self.announce(room, &Notice::Chat(seat, text)),
+                text if self.rooms.get_mut(&room).is_some_and(|it| it.chat[seat].spend(now)) => {
+                    self.announce(room, &Notice::Chat(seat, text))
+                }
                 _ => self.notices.push((id, Notice::Hushed)),
             },
             // It may have crossed a notice that moved him.
@@ -148,6 +146,9 @@ impl Lobby {
         self.tick = self.tick.after(1);
         for room in self.rooms.values_mut() {
             hits.extend(room.step(self.settings.lag_compensation, &mut send));
+            if let Some(roster) = room.take_roster(now).map(|it| Notice::Roster(Box::new(it))) {
+                self.notices.extend(room.players().map(|player| (player, roster.clone())));
+            }
         }
         let mut expired = Vec::new();
         for (&id, player) in &mut self.players {
@@ -180,7 +181,7 @@ impl Lobby {
         if let Some((&room, _)) = open {
             self.seat(id, room);
         } else if let Some((&other, _)) = self.players.iter().find(|(_, player)| waits(player)) {
-            let room = self.open_room(mode);
+            let room = self.open_room(now, mode);
             self.seat(other, room);
             self.seat(id, room);
         } else if let Some(player) = self.players.get_mut(&id) {
@@ -188,8 +189,9 @@ impl Lobby {
         }
     }
 
-    fn play_bots(&mut self, id: PlayerId, mode: Mode) {
-        let (room, seed) = (self.open_room(mode), self.settings.seed.wrapping_add(self.serial));
+    fn play_bots(&mut self, now: Instant, id: PlayerId, mode: Mode) {
+        let (room, seed) =
+            (self.open_room(now, mode), self.settings.seed.wrapping_add(self.serial));
         let seats = mode.seats().skip(1).take(SNOWFIELD_BOTS);
         self.change_room(room, |room| seats.for_each(|seat| room.seat_bot(seat, seed)));
         self.seat(id, room);
@@ -212,9 +214,9 @@ impl Lobby {
         }
     }
 
-    fn open_room(&mut self, mode: Mode) -> RoomId {
+    fn open_room(&mut self, now: Instant, mode: Mode) -> RoomId {
         let id = self.next_serial();
-        self.rooms.insert(id, Room::new(mode, self.tick));
+        self.rooms.insert(id, Room::new(now, mode, self.tick));
         id
     }
 
@@ -253,12 +255,11 @@ impl Lobby {
         }
     }
 
-    /// Makes a change, and tells everyone there who is now in the room.
+    /// Makes a change, after which everyone there is soon told who is in the room.
     fn change_room(&mut self, id: RoomId, change: impl FnOnce(&mut Room)) {
         if let Some(room) = self.rooms.get_mut(&id) {
             change(room);
-            let roster = Notice::Roster(Box::new(room.roster()));
-            self.announce(id, &roster);
+            room.changed = true;
         }
     }
 

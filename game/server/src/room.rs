@@ -1,7 +1,9 @@
 //! One match, and who sits in it.
 
-use hitofude_shooter_net::Feed;
+use std::time::Instant;
+
 use hitofude_shooter_net::protocol::{Member, Snapshot};
+use hitofude_shooter_net::{Budget, Feed};
 use hitofude_shooter_sim::{Bot, BySeat, History, Hit, Inputs, Mode, Santa, Seat, Tick, World};
 
 use crate::lobby::PlayerId;
@@ -26,14 +28,22 @@ pub(crate) struct Room {
     pub world: World,
     history: History,
     occupants: BySeat<Option<Occupant>>,
+    /// These belong to the seats and the room, so that coming back under a new name renews neither.
+    pub chat: BySeat<Budget>,
+    rosters: Budget,
+    /// The roster has changed since it was last sent.
+    pub changed: bool,
 }
 
 impl Room {
-    pub fn new(mode: Mode, tick: Tick) -> Self {
+    pub fn new(now: Instant, mode: Mode, tick: Tick) -> Self {
         Self {
             world: World::new(mode, tick),
             history: History::default(),
             occupants: BySeat::default(),
+            chat: BySeat(std::array::from_fn(|_| Budget::new(now, 0.5, 5.0))),
+            rosters: Budget::new(now, 3.0, 4.0),
+            changed: false,
         }
     }
 
@@ -108,7 +118,14 @@ impl Room {
         })
     }
 
-    pub fn roster(&self) -> BySeat<Option<Member>> {
+    /// The roster, if it has changed and may be sent again.
+    pub fn take_roster(&mut self, now: Instant) -> Option<BySeat<Option<Member>>> {
+        let is_due = self.changed && self.rosters.spend(now);
+        self.changed &= !is_due;
+        is_due.then(|| self.roster())
+    }
+
+    fn roster(&self) -> BySeat<Option<Member>> {
         BySeat(self.occupants.0.each_ref().map(|occupant| {
             occupant.as_ref().map(|it| Member {
                 name: it.name.clone(),

@@ -40,6 +40,7 @@ impl Default for Settings {
 struct Guest {
     /// From his hello on.
     player: Option<PlayerId>,
+    address: Option<String>,
     messages: Budget,
     datagrams: Budget,
 }
@@ -145,7 +146,8 @@ impl Server {
                     // An honest client sends 60 datagrams a second, which may bunch up behind a stall.
                     let [messages, datagrams] = [(4.0, 30.0), (150.0, 600.0)]
                         .map(|(rate, burst)| Budget::new(now, rate, burst));
-                    self.guests.insert(peer, Guest { player: None, messages, datagrams });
+                    let address = self.listener.channel(peer).map(|it| it.address().to_string());
+                    self.guests.insert(peer, Guest { player: None, address, messages, datagrams });
                     Ok(())
                 }
                 Arrival::Message(bytes) => self.take_message(now, peer, &bytes),
@@ -173,11 +175,10 @@ impl Server {
                 Err(Farewell::Version(VERSION))
             }
             (None, Ok(Request::Hello { name, ticket, .. })) => {
-                let player = self.lobby.welcome(now, &name, ticket).ok_or(Farewell::Full)?;
+                let player = self.lobby.welcome(&name, ticket).ok_or(Farewell::Full)?;
                 guest.player = Some(player);
                 self.listener.admit(peer);
                 if let Some(earlier) = self.connections.insert(player, peer) {
-                    self.guests.entry(earlier).and_modify(|guest| guest.player = None);
                     self.eject(now, earlier, Farewell::Replaced);
                 }
                 if let Some(unlogged) = self.may_log(now) {
@@ -218,12 +219,13 @@ impl Server {
 
     fn see_off(&mut self, now: Instant, peer: PeerId, why: &Error) {
         let Some(guest) = self.guests.remove(&peer) else { return };
-        if let Some(player) = guest.player {
+        // A connection that was replaced no longer speaks for its player.
+        if let Some(player) = guest.player.filter(|it| self.connections.get(it) == Some(&peer)) {
             self.connections.remove(&player);
             self.lobby.disconnect(now, player, *why == Error::Lost);
         }
         if let Some(unlogged) = self.may_log(now) {
-            let address = self.listener.channel(peer).map(|it| it.address().to_string());
+            let address = guest.address;
             let reason = match why {
                 Error::Closed(farewell) => format!("{farewell:?}"),
                 Error::Lost => "Lost".to_owned(),

@@ -6,9 +6,13 @@
 use std::collections::VecDeque;
 
 use hitofude_shooter_sim::History;
+use hitofude_shooter_sim::rules::MAX_REWIND;
 
 /// Others are shown this far behind the newest snapshot: 100 ms.
 pub(crate) const INTERPOLATION_TICKS: f64 = 6.0;
+
+/// How much of that may be given up on a slow link.
+const SPARE_BUFFER: f64 = 5.0;
 
 /// How early an input should arrive, jitter aside: in time for a second copy too.
 const MARGIN: f64 = 1.5;
@@ -61,11 +65,11 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    /// For a first snapshot at `tick`.
-    pub fn new(local: f64, tick: f64, round_trip: f64) -> Self {
-        let (up, down) = (Estimate::new(tick + round_trip - local), Estimate::new(tick - local));
-        let mut clock = Self { up, down, gap: 1.0, local, predicted: 0.0, view_delay: 0 };
-        clock.predicted = local + clock.lead();
+    /// At the first snapshot, from which both its own time and the server's ticks are counted.
+    pub fn new(round_trip: f64, limit: f64) -> Self {
+        let (up, down) = (Estimate::new(round_trip), Estimate::new(0.0));
+        let mut clock = Self { up, down, gap: 1.0, local: 0.0, predicted: 0.0, view_delay: 0 };
+        clock.predicted = clock.lead().min(limit);
         clock.fit_view_delay();
         clock
     }
@@ -109,7 +113,10 @@ impl Clock {
     /// It is whole and changes seldom, since a shot keeps the delay that it was thrown with.
     fn fit_view_delay(&mut self) {
         let wanted = self.lead() - self.down.typical + INTERPOLATION_TICKS;
-        if !(-1.4..0.9).contains(&(wanted - f64::from(self.view_delay))) {
+        // Past the cap a shot would be tested elsewhere than it is seen, so the buffer shrinks first.
+        let wanted = wanted.min(f64::from(MAX_REWIND).max(wanted - SPARE_BUFFER));
+        let is_past_cap = self.view_delay > MAX_REWIND.into() && wanted <= MAX_REWIND.into();
+        if is_past_cap || !(-1.4..0.9).contains(&(wanted - f64::from(self.view_delay))) {
             self.view_delay = (wanted.round() as u32).clamp(1, History::LENGTH - 4);
         }
     }

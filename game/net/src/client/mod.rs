@@ -20,10 +20,10 @@ use crate::protocol::{
 };
 use crate::{Arrival, Dialer, Error, Fingerprint};
 
-/// How long it keeps trying to get back into a match. The server holds the seat for longer.
-const RECONNECTING: Duration = Duration::from_secs(15);
+/// How long it keeps trying to get back into a match. The server holds the seat for 30 s.
+const RECONNECTING: Duration = Duration::from_secs(28);
 
-/// How long a server may take to answer a hello.
+/// How long a server may take to answer a hello, or to send a first snapshot.
 const GREETING: Duration = Duration::from_secs(10);
 
 /// Events that wait to be taken, at most.
@@ -89,7 +89,7 @@ pub struct Client {
     joining: Joining,
     dialer: Dialer,
     status: Status,
-    /// When connecting or reconnecting is given up.
+    /// When waiting for the server is given up.
     deadline: Instant,
     seating: Option<Seating>,
     /// From the first snapshot on.
@@ -129,6 +129,7 @@ impl Client {
         match (&self.status, &mut self.prediction) {
             (Status::Connecting, _) if now > self.deadline => self.give_up(now, Error::Unreachable),
             (Status::Reconnecting, _) if now > self.deadline => self.give_up(now, Error::Lost),
+            (Status::Seated, None) if now > self.deadline => self.give_up(now, Error::Lost),
             (Status::Seated, Some(prediction)) => {
                 prediction.advance(now, decide);
                 let period = 1 + i32::from(self.dialer.channel.is_strained());
@@ -217,7 +218,7 @@ impl Client {
                     self.dialer.channel.send_message(now, &encode(&hello));
                     Ok(())
                 }
-                Arrival::Message(bytes) => decode(&bytes).and_then(|it| self.take_notice(it)),
+                Arrival::Message(bytes) => decode(&bytes).and_then(|it| self.take_notice(now, it)),
                 Arrival::Datagram(bytes) => {
                     decode(&bytes).and_then(|it| self.take_snapshot(now, &it))
                 }
@@ -232,7 +233,7 @@ impl Client {
         }
     }
 
-    fn take_notice(&mut self, notice: Notice) -> Result<(), Malformed> {
+    fn take_notice(&mut self, now: Instant, notice: Notice) -> Result<(), Malformed> {
         match notice {
             Notice::Welcome { ticket, resumed } => {
                 let fingerprint = self.dialer.fingerprint().ok_or(Malformed)?;
@@ -243,7 +244,9 @@ impl Client {
                 self.unseat();
                 self.tell(Event::Welcomed { fingerprint, ticket, resumed });
             }
+            _ if !matches!(self.status, Status::Lobby | Status::Seated) => return Err(Malformed),
             Notice::Seated(seating) => {
+                self.deadline = now + GREETING;
                 (self.status, self.seating, self.prediction) =
                     (Status::Seated, Some(seating), None);
             }

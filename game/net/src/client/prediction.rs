@@ -69,7 +69,7 @@ impl Prediction {
             seating,
             started: now,
             newest_count: 0,
-            clock: Clock::new(0.0, 0.0, ticks_in(round_trip)),
+            clock: Clock::new(ticks_in(round_trip), MAX_AHEAD.into()),
             received: [world.clone()].into(),
             predicted: world,
             history,

@@ -230,3 +230,11 @@ fn a_correction_fades_in_100_ms_at_any_frame_rate() {
         assert!(corrections(&rig) > 0 && largest_step < 3.4, "{largest_step} px at {frame_ms} ms");
     }
 }
+
+#[test]
+fn a_link_that_is_too_slow_to_play_on_is_still_no_fault_of_the_clients() {
+    let mut rig = Rig::new(Settings::default()).unwrap();
+    let players = [(); 2].map(|()| seek(&mut rig, Mode::Duel, Conditions::new(1500, 0, 0)));
+    rig.run(seconds(15.0), weave);
+    assert!(players.iter().all(|&player| *status(&rig, player) == Status::Seated));
+}

@@ -127,3 +127,27 @@ fn a_client_is_told_when_the_server_is_full_unreachable_another_or_stopping() {
         assert_eq!(*status(&rig, player), Status::Closed(error));
     }
 }
+
+#[test]
+fn coming_and_going_renews_no_chat_and_floods_nobody() {
+    let mut rig = rig();
+    seek(&mut rig, Mode::Snowfield, Conditions::default());
+    rig.request(0, &Request::PlayBots(Mode::Snowfield));
+    rig.idle(seconds(1.0));
+    let before = rig.players[0].bytes[1];
+    for _ in 0..50 {
+        let visitor = rig.connect("Again", Conditions::default()).unwrap();
+        rig.idle(seconds(0.15));
+        for _ in 0..9 {
+            for request in
+                [Request::Seek(Mode::Snowfield), Request::Chat("ho".into()), Request::Leave]
+            {
+                rig.request(visitor, &request);
+            }
+        }
+        rig.idle(seconds(0.05));
+    }
+    let heard = rig.players[0].events.iter().filter(|it| matches!(it, Event::Chat(..))).count();
+    let bytes = rig.players[0].bytes[1] - before;
+    assert!((5..=10).contains(&heard) && bytes < 70_000, "{heard} lines and {bytes} B in 10 s");
+}
