@@ -10,6 +10,7 @@ mod node;
 mod parallax;
 mod paths;
 mod pick;
+pub(crate) mod pose;
 pub(crate) mod rank;
 pub(crate) mod tables;
 mod trig;
@@ -20,7 +21,8 @@ use std::hash::{BuildHasher, RandomState};
 pub use edit::NodeMut;
 pub use inspect::NodeRef;
 pub use node::Node;
-use tables::{Flags, Head, Links, NodeIndex, Paint, Pose, Tables};
+use pose::Pose;
+use tables::{Flags, Head, Links, NodeIndex, Paint, Tables};
 
 use crate::cache::prefetch;
 use crate::motion::Motion;

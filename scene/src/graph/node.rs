@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::extras::Extras;
-use super::tables::{Paint, Pose};
+use super::pose::Pose;
+use super::tables::Paint;
 use crate::{Blend, Color, Drawable, Material, Rect, Rectangle, Sprite};
 
 /// A node to pass to [`Scene::add`](crate::Scene::add).
