@@ -25,6 +25,7 @@
 mod batch;
 mod error;
 mod gpu;
+pub mod profile;
 mod renderer;
 mod stats;
 mod target;

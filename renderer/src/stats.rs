@@ -15,7 +15,7 @@ pub struct Split {
     pub reason: SplitReason,
 }
 
-/// Why a draw was [split](Split). It prints as `material`, `blend` or `render-texture`.
+/// Why a draw was [split](Split). It prints as its name in lower case, such as `render-texture`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SplitReason {
@@ -26,6 +26,10 @@ pub enum SplitReason {
     /// The node shows a render texture that had to be drawn again, in a pass of its own.
     /// If no node shows it, this names the root.
     RenderTexture,
+    /// The picture is copied to a target that has an sRGB format. Only a [report](crate::profile::Report) lists this.
+    SrgbTarget,
+    /// A window has another camera. Only a [report](crate::profile::Report) lists this.
+    Camera,
 }
 
 impl fmt::Display for SplitReason {
@@ -34,49 +38,59 @@ impl fmt::Display for SplitReason {
             Self::Material => "material",
             Self::Blend => "blend",
             Self::RenderTexture => "render-texture",
+            Self::SrgbTarget => "srgb-target",
+            Self::Camera => "camera",
         })
     }
 }
 
-/// The counters of one frame, each taken where the work happens.
-///
-/// Add them with `+=` to total several cameras or scenes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct FrameStats {
-    /// Draw calls: 1, or 0 if nothing is in view, unless something [splits](Split) the draw or the
-    /// target has an sRGB format.
-    pub draw_calls: u64,
-    /// Render passes begun by the renderer: 0 inside the application's own pass.
-    pub render_passes: u64,
-    /// Nodes whose transform, drawable or order was read. An idle frame reads none.
-    pub nodes_visited: u64,
-    /// Quads sent to the rasteriser.
-    pub quads_drawn: u64,
-    /// Quads left out because they are off screen.
-    pub quads_culled: u64,
-    /// Quads whose vertices were sent to the GPU.
-    pub quads_uploaded: u64,
-    /// Palette entries sent to the GPU, whole or only their translation.
-    pub matrices_uploaded: u64,
-    /// Bytes sent to the GPU, texels included.
-    pub bytes_uploaded: u64,
-    /// Calls that wrote to a GPU buffer or texture.
-    pub writes: u64,
+/// Declares the counters, so that a new one is summed and reported like the rest.
+macro_rules! counters {
+    ($($(#[$doc:meta])+ $name:ident,)+) => {
+        /// The counters of one frame, each taken where the work happens.
+        ///
+        /// Add them with `+=` to total several cameras or scenes.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub struct FrameStats {
+            $($(#[$doc])+ pub $name: u64,)+
+        }
+
+        impl FrameStats {
+            /// Each counter after its field's name.
+            pub(crate) fn named(&self) -> Vec<(&'static str, u64)> {
+                vec![$((stringify!($name), self.$name)),+]
+            }
+        }
+
+        impl AddAssign for FrameStats {
+            fn add_assign(&mut self, other: Self) {
+                $(self.$name += other.$name;)+
+            }
+        }
+    };
 }
 
-impl AddAssign for FrameStats {
-    fn add_assign(&mut self, other: Self) {
-        *self = Self {
-            draw_calls: self.draw_calls + other.draw_calls,
-            render_passes: self.render_passes + other.render_passes,
-            nodes_visited: self.nodes_visited + other.nodes_visited,
-            quads_drawn: self.quads_drawn + other.quads_drawn,
-            quads_culled: self.quads_culled + other.quads_culled,
-            quads_uploaded: self.quads_uploaded + other.quads_uploaded,
-            matrices_uploaded: self.matrices_uploaded + other.matrices_uploaded,
-            bytes_uploaded: self.bytes_uploaded + other.bytes_uploaded,
-            writes: self.writes + other.writes,
-        };
-    }
+counters! {
+    /// Draw calls: 1, or 0 if nothing is in view, unless something [splits](Split) the draw or the
+    /// target has an sRGB format.
+    draw_calls,
+    /// Render passes begun by the renderer: 0 inside the application's own pass.
+    render_passes,
+    /// Pipelines, bind groups, buffers, viewports and scissors that were set in those passes.
+    state_changes,
+    /// Nodes whose transform, drawable or order was read. An idle frame reads none.
+    nodes_visited,
+    /// Quads sent to the rasteriser.
+    quads_drawn,
+    /// Quads left out because they are off screen.
+    quads_culled,
+    /// Quads whose vertices were sent to the GPU.
+    quads_uploaded,
+    /// Palette entries sent to the GPU, whole or only their translation.
+    matrices_uploaded,
+    /// Bytes sent to the GPU, texels included.
+    bytes_uploaded,
+    /// Calls that wrote to a GPU buffer or texture.
+    writes,
 }

@@ -18,11 +18,13 @@ mod linux {
     use std::process::{Command, Stdio};
     use std::time::{Duration, Instant};
 
+    use hitofude::profile::Diagram;
     use hitofude::window::{KeyCode, MouseButton, Stage, Typed, Window};
     use hitofude::{Camera, Color, Node, Scene, Vec2};
     use x11rb::connection::Connection;
     use x11rb::protocol::xproto::{self, ConnectionExt, EventMask, ImageFormat};
 
+    const BLUE: Color = Color::rgb(0, 0, 255);
     const SCALE: &str = "WINIT_X11_SCALE_FACTOR";
 
     pub fn main() {
@@ -80,7 +82,7 @@ mod linux {
         at(42.0, 42.0) == Color::rgb(128, 128, 128)
             && at(58.0, 58.0) == Color::rgb(128, 128, 128)
             && at(62.0, 50.0) == Color::BLACK
-            && at(199.0, 99.0) == Color::rgb(0, 0, 255)
+            && at(199.0, 99.0) == BLUE
             && (bar == 0.0 || at(-1.0, 50.0) == Color::BLACK)
     }
 
@@ -117,7 +119,7 @@ mod linux {
             Node::rect([20.0, 20.0], Color::rgba(255, 255, 255, 128)).at(50.0, 50.0),
         );
         let mut camera = Camera::new([200.0, 100.0]);
-        camera.set_background(Color::rgb(0, 0, 255));
+        camera.set_background(BLUE);
         let clicked = |stage: &mut Stage| {
             let on_square = |pointer: Vec2| pointer.abs_diff_eq(Vec2::splat(50.0), 1.0);
             stage.input.button_pressed(MouseButton::Left)
@@ -132,7 +134,7 @@ mod linux {
             last_frame.set((stage.frames(), if stalled { step + 1 } else { 0 }));
             stalled && step > 0 && step % 30 == 0
         };
-        let steps: [Step<'_>; 15] = [
+        let steps: [Step<'_>; 21] = [
             ("the first picture", &|_| {}, &|stage| {
                 shows(scale, 0.0) && stage.stats().draw_calls == 1
             }),
@@ -166,6 +168,33 @@ mod linux {
             ("a paste", &|_| xdotool("key ctrl+v"), &|it| it.input.typed() == [Typed::Paste]),
             ("a letterbox", &|stage| resize(stage, 800, 300), &|_| shows(3.0, 100.0)),
             ("a click in the letterbox", &|_| xdotool("mousemove 250 150 click 1"), &clicked),
+            (
+                "the profiler",
+                &|stage| {
+                    stage.start_recording();
+                    xdotool("key F3");
+                },
+                &|_| {
+                    pixel(Vec2::new(1.0, 1.0)) != Color::BLACK
+                        && pixel(Vec2::new(690.0, 290.0)) == BLUE
+                },
+            ),
+            ("the heat map", &|_| xdotool("key F3"), &|_| {
+                pixel(Vec2::new(390.0, 290.0)) == Diagram::Overdraw.color(1)
+            }),
+            ("the draw calls", &|_| xdotool("key F3"), &|_| {
+                pixel(Vec2::new(390.0, 290.0)).to_array()[2] > 120
+            }),
+            ("the culling bounds", &|_| xdotool("key F3"), &|_| {
+                pixel(Vec2::new(450.0, 100.0)) == Color::WHITE
+            }),
+            ("the profiler to close", &|_| xdotool("key F3"), &|_| shows(3.0, 100.0)),
+            ("figures without the overlay", &|_| {}, &|stage| {
+                let recording = stage.stop_recording().unwrap();
+                let report = recording.last_report().unwrap();
+                assert_eq!([recording.most_draw_calls(), report.atlas.images], [1, 1]);
+                report.stats.bytes_uploaded == 0
+            }),
             (
                 "a new device",
                 &|stage| lost.borrow_mut().insert(stage.device().clone()).destroy(),

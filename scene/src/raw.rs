@@ -43,6 +43,21 @@ pub fn texel(image: &Image, at: glam::UVec2) -> [u8; 4] {
     image.texel(at)
 }
 
+/// The only texels that can affect a picture.
+pub fn trimmed(image: &Image) -> crate::Rect {
+    image.trimmed()
+}
+
+/// Replaces the file at `path`, or leaves it as it was.
+pub fn write_file(path: &std::path::Path, bytes: &[u8]) -> Result<(), crate::Error> {
+    crate::disk::write(path, bytes)
+}
+
+/// The bytes of a PNG file. `path` appears in a failure's message.
+pub fn png(picture: &crate::Picture, path: &std::path::Path) -> Result<Vec<u8>, crate::Error> {
+    picture.png(path)
+}
+
 /// Tells images apart by address without keeping one alive.
 pub fn identity(image: &Image) -> Weak<dyn Send + Sync> {
     image.downgrade()

@@ -13,6 +13,7 @@ pub const QUADS: &str = concat!(
     include_str!("sampling.wgsl"),
     include_str!("clips.wgsl"),
     include_str!("quads.wgsl"),
+    include_str!("diagrams.wgsl"),
     include_str!("srgb.wgsl")
 );
 
@@ -26,4 +27,8 @@ pub const STORE: &str = include_str!("store.wgsl");
 pub const PATCH: &str = include_str!("patch.wgsl");
 
 /// Copies a finished picture to a target that can only be written as sRGB.
-pub const COPY: &str = concat!(include_str!("copy.wgsl"), include_str!("srgb.wgsl"));
+pub const COPY: &str =
+    concat!(include_str!("cover.wgsl"), include_str!("copy.wgsl"), include_str!("srgb.wgsl"));
+
+/// Colours each pixel by the number of layers that were counted on it.
+pub const HEAT: &str = concat!(include_str!("cover.wgsl"), include_str!("heat.wgsl"));

@@ -3,18 +3,17 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use hitofude::profile::Recording;
 use hitofude::{Camera, Renderer, Scene, Target, wgpu};
 use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{Client, Event, Status};
 use hitofude_shooter_server::{Rig, Settings};
-use hitofude_shooter_sim::{TICKS_A_SECOND, World};
+use hitofude_shooter_sim::{TICK, TICKS_A_SECOND, World};
 
 use crate::connection::{Connection, Route};
 use crate::controls::Autopilot;
 use crate::view::{Art, SCREEN, View};
 use crate::{Failure, Options, score_line};
-
-const FRAME: Duration = Duration::from_nanos(1_000_000_000 / TICKS_A_SECOND as u64);
 
 /// Frames that it stays for after a round, so that the others hear the result before it leaves.
 const BOW: u32 = 2 * TICKS_A_SECOND;
@@ -26,7 +25,9 @@ struct Stage {
     scene: Scene,
     view: View,
     renderer: Renderer,
-    most_calls: u64,
+    /// What the frames before the last are drawn to.
+    canvas: wgpu::TextureView,
+    recording: Recording,
     /// As the server last told it.
     world: Option<World>,
 }
@@ -35,24 +36,32 @@ struct Stage {
 pub fn run(options: &Options, path: &Path) -> Result<String, Failure> {
     let mut scene = Scene::new();
     let view = View::new(&mut scene, &mut Art::default())?;
+    let mut renderer = Renderer::headless()?;
+    renderer.set_timing(options.profile.is_some());
+    // Unless they are profiled, these frames are small, which spares a software rasteriser.
+    let size = if options.profile.is_some() { SCREEN } else { SCREEN / 10.0 };
+    let canvas = renderer.create_texture(size.as_uvec2())?.create_view(&Default::default());
     let mut stage =
-        Stage { scene, view, renderer: Renderer::headless()?, most_calls: 0, world: None };
-    let frames = match &options.connect {
+        Stage { scene, view, renderer, canvas, recording: Recording::new(), world: None };
+    match &options.connect {
         Some(address) => {
             let mut connection = Connection::open(Route::Join(address.clone()), options)?;
-            let frames = play_online(&mut stage, &mut connection, options);
+            let played = play_online(&mut stage, &mut connection, options);
             connection.close();
-            frames?
+            played?;
+            stage.draw(options, true)?;
         }
         None => play_alone(&mut stage, options)?,
-    };
+    }
     let (picture, last) =
         stage.renderer.capture(&mut stage.scene, &Camera::new(SCREEN), SCREEN.as_uvec2())?;
     picture.save_png(path)?;
+    options.profile.iter().try_for_each(|path| stage.recording.save_json(path))?;
     Ok(format!(
-        "{}\ndraw calls: {} (the most in any of {frames} frames)\nlast frame: {} nodes, {} quads, saved as {}",
+        "{}\ndraw calls: {} (the most in any of {} frames)\nlast frame: {} nodes, {} quads, saved as {}",
         stage.world.as_ref().map_or("no match was played".to_owned(), score_line),
-        stage.most_calls.max(last.draw_calls),
+        stage.recording.most_draw_calls().max(last.draw_calls),
+        stage.recording.frame_count(),
         stage.scene.node_count(),
         last.quads_drawn,
         path.display(),
@@ -60,14 +69,11 @@ pub fn run(options: &Options, path: &Path) -> Result<String, Failure> {
 }
 
 /// On a simulated clock, so that the same seed gives the same match. It draws every frame.
-fn play_alone(stage: &mut Stage, options: &Options) -> Result<u32, Failure> {
+fn play_alone(stage: &mut Stage, options: &Options) -> Result<(), Failure> {
     let (seed, frames) = (options.seed.unwrap_or(1), options.frames.unwrap_or(600));
     let (mut rig, mut pilot) =
         (Rig::new(Settings { seed, ..Settings::default() })?, Autopilot::new(seed));
     rig.connect(&options.name, options.conditions())?;
-    // Nobody sees these frames, so they are small, which spares a software rasteriser.
-    let preview = stage.renderer.create_texture((SCREEN / 10.0).as_uvec2())?;
-    let preview = preview.create_view(&Default::default());
     let (mut played, mut asked) = (0, false);
     while played < frames {
         // Three frames make 50 ms.
@@ -84,15 +90,11 @@ fn play_alone(stage: &mut Stage, options: &Options) -> Result<u32, Failure> {
             _ => {}
         }
         if stage.show(player.now, &player.client, &std::mem::take(&mut player.events)) {
-            let target = Target::new(&preview).with_letterbox(SCREEN);
-            let stats = stage.renderer.render(&mut stage.scene, &Camera::new(SCREEN), &target)?;
-            stage.most_calls = stage.most_calls.max(stats.draw_calls);
-            // Without a window, nothing else stops frames from queueing faster than they are drawn.
-            stage.renderer.device().poll(wgpu::PollType::wait_indefinitely())?;
+            stage.draw(options, played % TICKS_A_SECOND == 0 || played + 1 == frames)?;
             played += 1;
         }
     }
-    Ok(frames)
+    Ok(())
 }
 
 /// In real time, for one round. It draws only the last frame.
@@ -100,7 +102,7 @@ fn play_online(
     stage: &mut Stage,
     connection: &mut Connection,
     options: &Options,
-) -> Result<u32, Failure> {
+) -> Result<(), Failure> {
     let (mut pilot, started) = (Autopilot::new(options.seed.unwrap_or(1)), Instant::now());
     let (mut played, mut bowed) = (0, 0);
     while bowed < BOW && options.frames.is_none_or(|frames| played < frames) {
@@ -117,13 +119,28 @@ fn play_online(
             _ if played == 0 && now > started + PATIENCE => {
                 return Err("nobody came to play".into());
             }
-            _ => std::thread::sleep(FRAME.saturating_sub(now.elapsed())),
+            _ => std::thread::sleep(TICK.saturating_sub(now.elapsed())),
         }
     }
-    Ok(1)
+    Ok(())
 }
 
 impl Stage {
+    /// With `closely`, a frame that is being profiled is searched for findings too.
+    fn draw(&mut self, options: &Options, closely: bool) -> Result<(), Failure> {
+        let Self { scene, renderer, recording, .. } = self;
+        let (camera, target) =
+            (Camera::new(SCREEN), Target::new(&self.canvas).with_letterbox(SCREEN));
+        if closely && options.profile.is_some() {
+            recording.add_report(renderer.profile(scene, &camera, &target)?);
+        } else {
+            recording.add_frame(renderer.render(scene, &camera, &target)?, renderer.take_timings());
+        }
+        // Without a window, nothing else stops frames from queueing faster than they are drawn.
+        renderer.device().poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(())
+    }
+
     /// Returns whether there was a match to show.
     fn show(&mut self, now: Instant, client: &Client, events: &[Event]) -> bool {
         let Some(frame) = client.frame(now) else { return false };
@@ -132,7 +149,7 @@ impl Stage {
                 self.view.hit(&mut self.scene, hit);
             }
         }
-        self.scene.advance(FRAME.as_secs_f32());
+        self.scene.advance(TICK.as_secs_f32());
         self.view.show(&mut self.scene, Some((&frame, client.roster())), false);
         self.world = client.confirmed().cloned();
         true

@@ -10,7 +10,7 @@ mod view;
 
 use std::io::Write;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
@@ -46,8 +46,11 @@ struct Options {
     #[arg(long)]
     bots: bool,
     /// Play without a window, save the last frame, and print the draw calls
-    #[arg(long, value_name = "OUT.png", requires = "bots", value_parser = png_path)]
+    #[arg(long, value_name = "OUT.png", requires = "bots", value_parser = ending("png"))]
     screenshot: Option<PathBuf>,
+    /// Record what each frame costs, and what the profiler finds
+    #[arg(long, value_name = "OUT.json", value_parser = ending("json"))]
+    profile: Option<PathBuf>,
     /// Stop after this many steps of 1/60 s [default with --screenshot: 600, or online, one round]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     frames: Option<u32>,
@@ -67,15 +70,28 @@ impl Options {
         Conditions::new(self.rtt, self.jitter, self.loss)
     }
 
+    /// Files are written after the match, which is too late to learn that they cannot be.
+    fn check_outputs(&self) -> Result<(), Failure> {
+        let has_no_folder = |path: &&PathBuf| {
+            path.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir())
+        };
+        match self.screenshot.iter().chain(&self.profile).find(has_no_folder) {
+            Some(path) => Err(format!("{}: its folder does not exist", path.display()).into()),
+            None => Ok(()),
+        }
+    }
+
     fn state_folder(&self) -> PathBuf {
         self.state.clone().unwrap_or_else(hitofude_shooter_server::state_folder)
     }
 }
 
 /// Refuses a name that promises another format, so that no other kind of file is overwritten.
-fn png_path(text: &str) -> Result<PathBuf, &'static str> {
-    let is_png = text.to_lowercase().ends_with(".png");
-    if is_png { Ok(text.into()) } else { Err("the picture is a PNG, so name it *.png") }
+fn ending(wanted: &'static str) -> impl Clone + Fn(&str) -> Result<PathBuf, String> {
+    move |text| match Path::new(text).extension() {
+        Some(ending) if ending.eq_ignore_ascii_case(wanted) => Ok(text.into()),
+        _ => Err(format!("name it *.{wanted}, since that is its format")),
+    }
 }
 
 /// Seat by seat, up to the last that is taken or has scored.
@@ -89,10 +105,10 @@ fn score_line(world: &World) -> String {
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    let report = match &options.screenshot {
+    let report = options.check_outputs().and_then(|()| match &options.screenshot {
         Some(path) => headless::run(&options, path).map(Some),
         None => play::run(options),
-    };
+    });
     match report {
         Ok(report) => {
             report.into_iter().for_each(|report| _ = writeln!(std::io::stdout(), "{report}"));

@@ -120,3 +120,22 @@ fn a_server_is_trusted_on_first_use_and_refused_when_its_key_changes() {
         "{message}"
     );
 }
+
+#[test]
+fn a_run_is_recorded_frame_by_frame() {
+    let folder = TempDir::new().unwrap();
+    report(
+        shooter(&folder, "a.png", &["--frames", "5", "--profile", "run.json"]).output().unwrap(),
+    );
+    let run: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.path().join("run.json")).unwrap()).unwrap();
+    let frames = run["frames"].as_array().unwrap();
+    assert!(
+        frames.len() == 5 && frames.iter().all(|it| it["draw_calls"] == 1 && it["cpu_ms"] != 0.0)
+    );
+    assert!(run["findings"].is_array() && run["last_frame"]["draws"][0]["node"].is_string());
+    assert!(
+        refusal(&mut shooter(&folder, "a.png", &["--profile", "gone/run.json"]))
+            .contains("gone/run.json")
+    );
+}

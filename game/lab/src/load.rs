@@ -1,18 +1,16 @@
 //! Many duels on one server thread, over real loopback sockets.
 
 use std::net::Ipv4Addr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{Client, Conditions, Identity, Joining, Socket, Status};
 use hitofude_shooter_server::{Host, Settings};
-use hitofude_shooter_sim::{Mode, TICKS_A_SECOND, World};
+use hitofude_shooter_sim::{Mode, TICK, TICKS_A_SECOND, World};
 use serde_json::json;
 
 use crate::Figures;
 use crate::marksman::Marksman;
-
-const FRAME: Duration = Duration::from_nanos(1_000_000_000 / TICKS_A_SECOND as u64);
 
 /// Clients that start in each frame, which is within the server's rate of handshakes.
 const ARRIVALS: usize = 2;
@@ -70,7 +68,7 @@ pub fn run(options: &Options) -> Figures {
             player.update((frame + index) % 30 == 0);
         }
         std::thread::sleep(
-            (started + FRAME * (frame + 1)).saturating_duration_since(Instant::now()),
+            (started + TICK * (frame + 1)).saturating_duration_since(Instant::now()),
         );
     }
 

@@ -8,11 +8,9 @@ use hitofude_shooter_net::protocol::{
     Farewell, InputPacket, Malformed, Request, VERSION, decode, encode, version_of,
 };
 use hitofude_shooter_net::{Arrival, Budget, Error, Identity, Listener, PeerId};
-use hitofude_shooter_sim::{Hit, TICKS_A_SECOND, Tick, World};
+use hitofude_shooter_sim::{Hit, TICK, Tick, World};
 
 use crate::lobby::{Lobby, PlayerId};
-
-const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_A_SECOND as u64);
 
 /// A server that has been held up for longer drops the time, and does not race to catch up.
 const MAX_BACKLOG: Duration = Duration::from_millis(250);

@@ -38,5 +38,5 @@ pub use present::{Hit, Present, ShotId};
 pub use santa::Santa;
 pub use seat::{BySeat, SEATS, Seat};
 pub use space::{PIXEL, Point};
-pub use tick::{TICKS_A_SECOND, Tick};
+pub use tick::{TICK, TICKS_A_SECOND, Tick};
 pub use world::{Phase, World};

@@ -1,7 +1,9 @@
 //! The `hitofude` command: renders, profiles and shows scene files and assets.
 //!
-//! It uses only the public API of `hitofude`. Bad input exits with 1, a wrong command line with 2.
+//! It uses only the public API of `hitofude`. Bad input exits with 1, a wrong command line with 2,
+//! and a scene that is over its budget with 3.
 
+mod output;
 mod profile;
 mod viewer;
 
@@ -36,40 +38,21 @@ enum Command {
         /// The scene file or asset
         file: PathBuf,
         /// The PNG file to write
-        #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
+        #[arg(short, long, value_name = "OUT.png", value_parser = output::png)]
         output: PathBuf,
         /// Draw the moment this long after the start
         #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
         time: f64,
     },
-    /// Draw a few frames and report what they cost
-    Profile {
-        /// The scene file or asset
-        file: PathBuf,
-        /// Print one JSON object
-        #[arg(long)]
-        json: bool,
-        /// Measure the moment this long after the start
-        #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
-        time: f64,
-    },
+    /// Draw a few frames, and report what they cost and which nodes are to blame
+    Profile(profile::Options),
     /// Show it in a window, and reload it whenever one of its files is saved
     ///
-    /// Drag to pan and scroll to zoom. Home resets the view, Space pauses, R reloads and Esc closes.
+    /// Drag to pan and scroll to zoom. Home resets the view, Space pauses, R reloads, F3 profiles and Esc closes.
     View {
         /// The scene file or asset
         file: PathBuf,
     },
-}
-
-/// Refuses a name that promises another format, which also protects `-o scene.json`.
-fn png_path(text: &str) -> Result<PathBuf, String> {
-    match Path::new(text).extension() {
-        Some(ending) if !ending.eq_ignore_ascii_case("png") => {
-            Err("the picture is a PNG, so name it *.png".to_owned())
-        }
-        _ => Ok(text.into()),
-    }
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
@@ -79,12 +62,14 @@ fn seconds(text: &str) -> Result<f64, String> {
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Render { file, output, time } => render(&file, &output, time),
-        Command::Profile { file, json, time } => profile::run(&file, json, time),
-        Command::View { file } => viewer::run(&file),
+        Command::Render { file, output, time } => {
+            render(&file, &output, time).map(|()| ExitCode::SUCCESS)
+        }
+        Command::Profile(options) => profile::run(&options),
+        Command::View { file } => viewer::run(&file).map(|()| ExitCode::SUCCESS),
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => {
             say(error);
             ExitCode::FAILURE
@@ -116,17 +101,7 @@ fn open(path: &Path, seconds: f64) -> Result<SceneFile, hitofude::Error> {
 
 fn render(path: &Path, output: &Path, seconds: f64) -> Outcome {
     let mut file = open(path, seconds)?;
-    let is_output = |source: &PathBuf| {
-        source.canonicalize().is_ok_and(|it| output.canonicalize().is_ok_and(|out| it == out))
-    };
-    if file.sources().iter().any(is_output) {
-        return Err(format!(
-            "{}: {} uses this file; name another output",
-            output.display(),
-            path.display()
-        )
-        .into());
-    }
+    output::spare_sources(output, path, &file)?;
     let drawn = Renderer::headless()?.capture(&mut file.scene, &file.camera, file.size);
     let (picture, _) = checked(path, &mut file, drawn)?;
     Ok(picture.save_png(output)?)

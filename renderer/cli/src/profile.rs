@@ -1,88 +1,95 @@
-//! `hitofude profile`: the counters of a scene's first frame and of a later one.
+//! `hitofude profile`: what a scene's first frame and a later one cost, and why.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-use hitofude::{FrameStats, NodeId, Renderer, Scene, Target};
-use serde_json::{Map, Value, json};
+use clap::value_parser;
+use hitofude::profile::{Diagram, Recording};
+use hitofude::{Renderer, Target, wgpu};
 
-use crate::{Outcome, checked, open};
+use crate::{Outcome, STEPS_A_SECOND, checked, open, output, say, seconds};
 
-const FRAMES: usize = 3;
+const OVER_BUDGET: u8 = 3;
 
-pub fn run(path: &Path, as_json: bool, seconds: f64) -> Outcome {
-    let mut file = open(path, seconds)?;
+#[derive(clap::Args)]
+pub struct Options {
+    /// The scene file or asset
+    file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Save the last frame's overdraw as a picture
+    #[arg(long, value_name = "OUT.png", value_parser = output::png)]
+    heatmap: Option<PathBuf>,
+    /// Save one page with the picture, the heat map, the draws and the findings
+    #[arg(long, value_name = "OUT.html", value_parser = output::html)]
+    html: Option<PathBuf>,
+    /// Exit with 3 if any frame takes more draw calls than this
+    #[arg(long, value_name = "N")]
+    max_draw_calls: Option<u64>,
+    /// Draw this many frames, 1/60 s apart
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(3..=36_000))]
+    frames: u32,
+    /// Start this long after the scene does
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
+    time: f64,
+}
+
+/// Besides the first and the last, one frame in this many is looked into.
+const FRAMES_A_REPORT: u32 = 30;
+
+pub fn run(options: &Options) -> Outcome<ExitCode> {
+    let path = &options.file;
+    let mut file = open(path, options.time)?;
+    let mut outputs = options.heatmap.iter().chain(&options.html);
+    outputs.try_for_each(|output| output::spare_sources(output, path, &file))?;
     let mut renderer = Renderer::headless()?;
-    let view = renderer.create_texture(file.size)?.create_view(&Default::default());
-    let mut frames = [FrameStats::default(); FRAMES];
-    let mut splits = None;
-    for stats in &mut frames {
-        let frame = renderer.render(&mut file.scene, &file.camera, &Target::new(&view));
-        *stats = checked(path, &mut file, frame)?;
-        splits.get_or_insert_with(|| renderer.splits().to_vec());
-    }
-    let splits = splits
-        .into_iter()
-        .flatten()
-        .map(|split| (path_of(&file.scene, split.node), split.reason.to_string()));
-    let [first, .., last] = frames.map(counters);
-    let info = renderer.device().adapter_info();
-    let (adapter, nodes) = (format!("{} on {}", info.name, info.backend), file.scene.node_count());
-
-    let mut report = String::new();
-    if as_json {
-        let object = |counters: &[(&str, u64)]| -> Map<_, _> {
-            counters.iter().map(|&(key, count)| (key.to_owned(), Value::from(count))).collect()
-        };
-        let (first_frame, last_frame) = (object(&first), object(&last));
-        let splits: Vec<_> =
-            splits.map(|(node, reason)| json!({"node": node, "reason": reason})).collect();
-        let all = json!({
-            "adapter": adapter,
-            "nodes": nodes,
-            "findings": [],
-            "splits": splits,
-            "first_frame": first_frame,
-            "last_frame": last_frame,
-        });
-        writeln!(report, "{all:#}")?;
-    } else {
-        writeln!(report, "{}: {nodes} nodes, drawn by {adapter}\n", path.display())?;
-        writeln!(report, "{:18}{:>13}{:>13}", "", "first frame", "last frame")?;
-        for ((key, first), (_, last)) in first.iter().zip(last) {
-            writeln!(report, "{:18}{first:>13}{last:>13}", key.replace('_', " "))?;
+    let texture = renderer.create_texture(file.size)?;
+    let view = texture.create_view(&Default::default());
+    let (target, mut recording) = (Target::new(&view), Recording::new());
+    renderer.set_timing(true);
+    for frame in 0..options.frames {
+        file.advance(if frame == 0 { 0.0 } else { STEPS_A_SECOND.recip() as f32 });
+        if frame % FRAMES_A_REPORT == 0 || frame + 1 == options.frames {
+            let report = renderer.profile(&mut file.scene, &file.camera, &target);
+            recording.add_report(checked(path, &mut file, report)?);
+        } else {
+            let stats = renderer.render(&mut file.scene, &file.camera, &target);
+            recording.add_frame(checked(path, &mut file, stats)?, renderer.take_timings());
         }
-        for (node, reason) in splits {
-            writeln!(report, "split by {reason} at {}", node.unwrap_or_default())?;
+        // Or frames would queue up, and no GPU time would come back.
+        renderer.device().poll(wgpu::PollType::wait_indefinitely())?;
+    }
+
+    if options.heatmap.is_some() || options.html.is_some() {
+        let picture = renderer.read_texture(&texture)?;
+        renderer.render_diagram(&mut file.scene, &file.camera, &target, Diagram::Overdraw)?;
+        let heat_map = renderer.read_texture(&texture)?;
+        options.heatmap.iter().try_for_each(|output| heat_map.save_png(output))?;
+        if let Some((output, last)) = options.html.as_ref().zip(recording.last_report()) {
+            let mut report = last.clone();
+            report.findings = recording.findings().to_vec();
+            report.save_html(output, &path.display().to_string(), &picture, &heat_map)?;
         }
     }
-    match io::stdout().write_all(report.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("standard output: {error}").into())
-        }
-        _ => Ok(()),
+    let text = match options.json {
+        true => recording.to_json(),
+        false => format!("{}: {recording}", path.display()),
+    };
+    if let Err(error) = io::stdout().write_all(text.as_bytes())
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        return Err(format!("standard output: {error}").into());
     }
-}
-
-/// The node's path, after its render texture's name if it is in one.
-fn path_of(scene: &Scene, node: NodeId) -> Option<String> {
-    scene.node(node).map(|node| node.path()).or_else(|| {
-        let mut textures = scene.render_textures().iter();
-        textures.find_map(|it| Some(format!("{}:{}", it.image().name(), path_of(&it.scene, node)?)))
-    })
-}
-
-fn counters(stats: FrameStats) -> [(&'static str, u64); 9] {
-    [
-        ("draw_calls", stats.draw_calls),
-        ("render_passes", stats.render_passes),
-        ("nodes_visited", stats.nodes_visited),
-        ("quads_drawn", stats.quads_drawn),
-        ("quads_culled", stats.quads_culled),
-        ("quads_uploaded", stats.quads_uploaded),
-        ("matrices_uploaded", stats.matrices_uploaded),
-        ("bytes_uploaded", stats.bytes_uploaded),
-        ("writes", stats.writes),
-    ]
+    match (recording.most_draw_calls(), options.max_draw_calls) {
+        (calls, Some(limit)) if calls > limit => {
+            say(format_args!(
+                "{}: over the limit of {limit} draw calls, with {calls}",
+                path.display()
+            ));
+            Ok(ExitCode::from(OVER_BUDGET))
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
 }

@@ -21,6 +21,15 @@ fn folder() -> TempDir {
     folder
 }
 
+/// A folder that also holds one of the sample scenes.
+fn with_sample(name: &str) -> TempDir {
+    let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets").replace('\\', "/");
+    let text = fs::read_to_string(format!("{assets}/scenes/{name}.json")).unwrap();
+    let (folder, text) = (folder(), text.replace("../art", &format!("{assets}/art")));
+    fs::write(folder.path().join(format!("{name}.json")), text).unwrap();
+    folder
+}
+
 fn hitofude(folder: &TempDir, line: &str, environment: &[(&str, &str)]) -> Run {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hitofude"));
     command
@@ -60,9 +69,7 @@ fn profile_prints_the_first_and_last_frames_counters() {
 fn the_battle_screen_is_one_draw_and_one_pass_at_any_moment() {
     let text = include_str!("../../../assets/scenes/battle.json");
     assert_eq!(text.matches("\"mask\":").count(), 20);
-    let folder = folder();
-    let art = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/art").replace('\\', "/");
-    fs::write(folder.path().join("battle.json"), text.replace("../art", &art)).unwrap();
+    let folder = with_sample("battle");
     for time in [0.0, 2.55, 7.9] {
         let run = hitofude(&folder, &format!("profile battle.json --json --time {time}"), &[]);
         let report: serde_json::Value = serde_json::from_str(&run.out).expect(&run.error);
@@ -88,8 +95,66 @@ fn render_draws_a_later_moment_and_profile_names_splits() {
         [picture.pixel(3, 3), picture.pixel(4, 3)],
         [Some(Color::rgb(0, 0, 255)), Some(Color::rgb(255, 0, 255))]
     );
-    assert!(hitofude(&folder, "profile scene.json", &[]).out.contains("split by blend at /0/box"));
+    assert!(
+        hitofude(&folder, "profile scene.json", &[])
+            .out
+            .contains("1 quad from /0/box, split by blend")
+    );
     let run = hitofude(&folder, "render out.png -o out.png", &[]);
+    assert!(run.code == Some(1) && run.error.contains("name another output"), "{}", run.error);
+}
+
+#[test]
+fn the_slow_festival_has_every_kind_of_finding_and_the_mended_one_none_that_costs() {
+    let profile = |name: &str| {
+        let line = format!("profile {name}.json --json --max-draw-calls 1");
+        let run = hitofude(&with_sample(name), &line, &[]);
+        let report: serde_json::Value = serde_json::from_str(&run.out).expect(&run.error);
+        let gist =
+            |it: &serde_json::Value| format!("{} {} {}", it["kind"], it["node"], it["absorbed"]);
+        let findings = report["findings"].as_array().unwrap().iter().map(gist);
+        (run.code, Vec::from_iter(findings.map(|it| it.replace('"', "").replace("/festival/", ""))))
+    };
+    let expected = [
+        "overdraw fog false",
+        "invisible-sprite hud/flash false",
+        "transparent-area hud/border false",
+        "extra-pass portal false",
+        "redundant-state lanterns false",
+        "batch-break lanterns/0/paper false",
+        "batch-break shade false",
+        "offscreen credits false",
+        "layout-nodes anchors true",
+        "layout-nodes parade true",
+        "offscreen parade true",
+        "empty-draw hud/hint true",
+        "invisible-sprite hud/cursor true",
+    ];
+    let (code, findings) = profile("festival-slow");
+    assert!(code == Some(3) && findings.len() == expected.len(), "{findings:#?}");
+    assert!(expected.iter().all(|it| findings.contains(&it.to_string())), "{findings:#?}");
+    let (code, findings) = profile("festival");
+    assert!(code == Some(0) && findings.iter().all(|it| it.ends_with("true")), "{findings:#?}");
+}
+
+#[test]
+fn profile_saves_pictures_and_keeps_names_as_text() {
+    let folder = folder();
+    let named =
+        r#"{"name": "<script>&\u001b[2J", "opacity": 0, "rect": {"size": [1, 1]}}, {"position""#;
+    fs::write(folder.path().join("scene.json"), SCENE.replace("{\"position\"", named)).unwrap();
+    let run = hitofude(&folder, "profile scene.json --heatmap heat.png --html page.html", &[]);
+    assert!(run.out.contains(r"invisible-sprite at /0/<script>&\u{1b}[2J"), "{}", run.out);
+    let heat = Picture::load(folder.path().join("heat.png")).unwrap();
+    let layers = [1, 0].map(|layers| Some(hitofude::profile::Diagram::Overdraw.color(layers)));
+    assert_eq!([heat.pixel(3, 3), heat.pixel(4, 3)], layers);
+    let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
+    assert!(page.contains("/0/&lt;script&gt;&amp;") && !page.contains("<script"));
+    assert_eq!(
+        [page.matches("src=").count(), page.matches("src=\"data:image/png").count()],
+        [2, 2]
+    );
+    let run = hitofude(&folder, "profile heat.png --heatmap heat.png", &[]);
     assert!(run.code == Some(1) && run.error.contains("name another output"), "{}", run.error);
 }
 
@@ -112,7 +177,12 @@ fn bad_input_exits_with_1_and_leaves_the_output_alone() {
 
 #[test]
 fn a_wrong_command_line_exits_with_2() {
-    for line in ["paint scene.json", "render scene.json", "render scene.json -o scene.json"] {
+    for line in [
+        "paint scene.json",
+        "render scene.json",
+        "render scene.json -o scene.json",
+        "profile scene.json --html scene.json",
+    ] {
         assert_eq!(hitofude(&folder(), line, &[]).code, Some(2), "{line}");
     }
 }

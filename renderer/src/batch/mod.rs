@@ -11,6 +11,7 @@ mod clips;
 mod cull;
 mod extents;
 mod geometry;
+mod inspect;
 mod judge;
 mod late;
 pub(crate) mod layout;
@@ -38,6 +39,7 @@ use self::layout::{ClipIndex, GpuClip, GpuTint, QuadId, Slots};
 pub(crate) use self::mirrored::Mirrored;
 pub(crate) use self::quads::QuadSink;
 pub(crate) use self::sight::Sight;
+use crate::profile::{Phase, Stopwatch};
 
 /// What the batch remembers about a node, besides its palette entry.
 #[derive(Clone, Copy, Debug)]
@@ -129,6 +131,7 @@ impl Batch {
         images: &mut Images,
         sink: &mut impl QuadSink,
         viewing: &Viewing,
+        stopwatch: &mut Stopwatch,
     ) -> u64 {
         let first = self.version == 0;
         let settling = self.settler.tick() && (viewing.moved || !tables.changed.is_empty());
@@ -143,18 +146,20 @@ impl Batch {
         if first {
             self.work.structural.push((NodeIndex::ROOT, Flags::PLACED));
         }
-        self.take_changes(tables);
-        self.detach_leavers(tables);
-        self.plan_bakes(tables);
-        if settling {
-            self.settle(tables);
-        }
-        self.bake(tables, images, sink);
-        self.palette.propagate();
-        self.bake_late(tables, images, sink, viewing);
-        self.reorder(tables);
+        stopwatch.time(Phase::Matrices, || self.take_changes(tables));
+        stopwatch.time(Phase::Quads, || {
+            self.detach_leavers(tables);
+            self.plan_bakes(tables);
+            if settling {
+                self.settle(tables);
+            }
+            self.bake(tables, images, sink);
+        });
+        stopwatch.time(Phase::Matrices, || self.palette.propagate());
+        stopwatch.time(Phase::Quads, || self.bake_late(tables, images, sink, viewing));
+        stopwatch.time(Phase::Order, || self.reorder(tables));
+        stopwatch.time(Phase::Cull, || self.wake_pages(tables));
         self.report_problems(tables);
-        self.wake_pages(tables);
         std::mem::take(&mut self.visited)
     }
 

@@ -38,8 +38,14 @@ impl Sight {
     }
 
     /// Whether no pixel can show any of `world`, even if it is submitted.
-    pub(super) fn hides(&self, world: Rect) -> bool {
+    pub fn hides(&self, world: Rect) -> bool {
         are_apart(world, self.seen)
+    }
+
+    /// Whether `world` is hidden only on an axis that is not culled.
+    pub fn could_cull(&self, world: Rect) -> bool {
+        let apart = world.max.cmplt(self.seen.min) | world.min.cmpgt(self.seen.max);
+        (apart & self.bounds.min.cmpeq(EVERYWHERE.min)).any() && !self.misses(world)
     }
 
     #[inline]

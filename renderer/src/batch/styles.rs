@@ -4,9 +4,11 @@ use hitofude_scene::raw::{self, Flags, NodeIndex, Tables};
 use hitofude_scene::{Blend, Material};
 use rustc_hash::FxHashMap;
 
+use super::cull::Run;
 use super::layout::{PageId, QuadId};
 use super::order::Extent;
 use super::{Batch, DrawList};
+use crate::SplitReason;
 
 #[derive(Clone, Debug, Hash, PartialEq)]
 pub(crate) struct Style {
@@ -68,6 +70,16 @@ impl Batch {
     /// `None` for the plain style.
     pub fn style(&self, id: StyleId) -> Option<&Style> {
         self.styles.rows.get(id.0 as usize)?.as_ref().map(|(style, _)| style)
+    }
+
+    /// The node that is charged for starting a run, and why.
+    pub fn split_before(&self, runs: &[Run], index: usize) -> (NodeIndex, SplitReason) {
+        let (run, previous) = (runs[index], index.checked_sub(1).map(|at| runs[at]));
+        let material = |run: Run| self.style(run.style)?.material.as_ref();
+        // The way back to the plain style is charged to the run that left it.
+        let charged = previous.filter(|_| run.style == StyleId::PLAIN).unwrap_or(run);
+        let same_material = previous.and_then(material) == material(run);
+        (charged.node, if same_material { SplitReason::Blend } else { SplitReason::Material })
     }
 
     /// Whether a material in the list may read the scene's time.

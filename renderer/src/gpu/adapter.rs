@@ -32,6 +32,7 @@ pub(crate) fn open(
             let descriptor = wgpu::DeviceDescriptor {
                 label: Some("hitofude"),
                 required_limits: adapter.limits(),
+                required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
                 ..Default::default()
             };
             match pollster::block_on(adapter.request_device(&descriptor)) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::pipelines::INDICES_A_PAGE;
+use super::timer::Stamps;
 use crate::FrameStats;
 
 /// Pages of the list that one call draws.
@@ -35,27 +36,41 @@ pub(crate) struct Draw {
 impl Draw {
     /// Records into a pass that has just begun, setting only the state that differs from that.
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>, stats: &mut FrameStats) {
-        let (corner, size) = self.scissor;
-        if size != self.target_size {
-            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-        }
-        pass.set_bind_group(0, &self.bindings, &[]);
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        pass.set_vertex_buffer(0, self.list.slice(..));
-        let mut pipeline = None;
-        for stretch in
-            [&self.plain].into_iter().chain(&*self.styled).filter(|it| !it.pages.is_empty())
-        {
+        self.bind(pass, stats);
+        let (mut pipeline, mut arguments) = (None, None);
+        for stretch in self.stretches() {
             if pipeline.replace(&stretch.pipeline) != Some(&stretch.pipeline) {
                 pass.set_pipeline(&stretch.pipeline);
+                stats.state_changes += 1;
             }
-            if let Some(offset) = stretch.arguments {
+            if let Some(offset) = stretch.arguments
+                && arguments.replace(offset) != Some(offset)
+            {
                 pass.set_bind_group(1, &self.arguments, &[offset]);
+                stats.state_changes += 1;
             }
             pass.draw_indexed(0..INDICES_A_PAGE, 0, stretch.pages.clone());
             stats.draw_calls += 1;
         }
         stats.quads_drawn += self.quads;
+    }
+
+    /// Sets what all its calls share.
+    pub(super) fn bind(&self, pass: &mut wgpu::RenderPass<'_>, stats: &mut FrameStats) {
+        let (corner, size) = self.scissor;
+        if size != self.target_size {
+            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+            stats.state_changes += 1;
+        }
+        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+        pass.set_vertex_buffer(0, self.list.slice(..));
+        stats.state_changes += 3;
+    }
+
+    /// One for each call.
+    pub(super) fn stretches(&self) -> impl Iterator<Item = &Stretch> {
+        [&self.plain].into_iter().chain(&*self.styled).filter(|it| !it.pages.is_empty())
     }
 
     /// Records into a pass whose state is unknown.
@@ -65,6 +80,7 @@ impl Draw {
         pass.set_scissor_rect(0, 0, width, height);
         self.record(pass, stats);
         pass.set_scissor_rect(0, 0, width, height);
+        stats.state_changes += 3;
     }
 }
 
@@ -73,10 +89,11 @@ pub(crate) fn draw_pass(
     encoder: &mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,
+    stamps: Stamps<'_>,
     draw: Option<&Draw>,
     stats: &mut FrameStats,
 ) {
-    let mut pass = begin_pass(encoder, view, load, stats);
+    let mut pass = begin_pass(encoder, view, load, stamps, stats);
     if let Some(draw) = draw {
         draw.record(&mut pass, stats);
     }
@@ -87,6 +104,7 @@ pub(super) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,
+    stamps: Stamps<'_>,
     stats: &mut FrameStats,
 ) -> wgpu::RenderPass<'a> {
     stats.render_passes += 1;
@@ -98,6 +116,7 @@ pub(super) fn begin_pass<'a>(
             resolve_target: None,
             ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
         })],
+        timestamp_writes: stamps,
         ..Default::default()
     })
 }

@@ -1,6 +1,7 @@
 //! Everything that talks to wgpu.
 
 mod adapter;
+mod diagrams;
 mod draw;
 mod lens;
 mod materials;
@@ -11,10 +12,12 @@ mod retained;
 mod srgb_copy;
 mod tables;
 mod textures;
+mod timer;
 mod upload;
 mod view_state;
 
 pub(crate) use adapter::open;
+pub(crate) use diagrams::Diagrams;
 use draw::begin_pass;
 pub(crate) use draw::{Draw, draw_pass};
 pub(crate) use lens::Lens;
@@ -24,16 +27,17 @@ pub(crate) use pipelines::Pipelines;
 pub(crate) use readback::{read_texture, readable_texture};
 #[cfg(test)]
 pub(crate) use render_textures::Job as StoreJob;
-pub(crate) use render_textures::RenderTextures;
+pub(crate) use render_textures::{Redraw, RenderTextures};
 pub(crate) use retained::Retained;
 pub(crate) use srgb_copy::SrgbCopy;
 pub(crate) use textures::TextureArray;
+pub(crate) use timer::GpuTimer;
 pub(crate) use upload::Uploader;
 #[cfg(test)]
 pub(crate) use upload::{
     HEADER_WORDS as PATCH_HEADER_WORDS, WORKGROUP_SIZE as PATCH_WORKGROUP_SIZE,
 };
-pub(crate) use view_state::{Drawing, ViewKey};
+pub(crate) use view_state::{Drawing, ViewKey, ViewState};
 
 use crate::{FrameStats, RenderError};
 
@@ -74,7 +78,7 @@ impl Gpu {
     }
 
     /// A 2D texture of one layer and one mip level.
-    fn texture(
+    pub fn texture(
         &self,
         label: &str,
         size: glam::UVec2,
@@ -126,6 +130,39 @@ impl Gpu {
             module: &self.shader(label, source),
             entry_point: None,
             compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
+    /// A pipeline for a shader that covers the target with one triangle, and has one entry point
+    /// for each stage.
+    fn cover_pipeline(
+        &self,
+        label: &str,
+        source: &str,
+        target: wgpu::ColorTargetState,
+        samples: u32,
+    ) -> wgpu::RenderPipeline {
+        let module = &self.shader(label, source);
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(label),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(target)],
+            }),
+            multiview_mask: None,
             cache: None,
         })
     }

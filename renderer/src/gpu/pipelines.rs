@@ -21,7 +21,7 @@ const MAX_PROGRAMS: usize = 256;
 pub(super) struct Variant {
     pub attachments: Attachments,
     pub clipped: bool,
-    pub blend: Blend,
+    pub blend: wgpu::BlendState,
 }
 
 /// A shader, and the pipelines that have been made of it.
@@ -41,6 +41,7 @@ pub(crate) struct Pipelines {
     /// For a material's parameters.
     pub(super) arguments: wgpu::BindGroupLayout,
     plain: Program,
+    special: Vec<Program>,
     /// The most recently used is last.
     custom: Vec<(Material, Result<Program, String>)>,
 }
@@ -96,6 +97,7 @@ impl Pipelines {
                 entries: ["vertex", "fragment"],
                 variants: Vec::new(),
             },
+            special: Vec::new(),
             custom: Vec::new(),
             arguments: gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
                 label,
@@ -133,6 +135,23 @@ impl Pipelines {
     ) -> Result<wgpu::RenderPipeline, RenderError> {
         let unusable = |cause| RenderError::target(format!("{:?}: {cause}", variant.attachments));
         self.plain.pipeline(gpu, variant).map_err(unusable)
+    }
+
+    /// The plain pipeline with another of its shader's fragment entry points.
+    pub(super) fn special(
+        &mut self,
+        gpu: &Gpu,
+        fragment: &'static str,
+        variant: Variant,
+    ) -> Result<wgpu::RenderPipeline, RenderError> {
+        let known = self.special.iter().position(|program| program.entries[1] == fragment);
+        let index = known.unwrap_or_else(|| {
+            let Program { module, layout, entries: [vertex, _], .. } = &self.plain;
+            let (module, layout, entries) = (module.clone(), layout.clone(), [*vertex, fragment]);
+            self.special.push(Program { module, layout, entries, variants: Vec::new() });
+            self.special.len() - 1
+        });
+        self.special[index].pipeline(gpu, variant).map_err(RenderError::target)
     }
 
     /// Fails with the compiler's message.
@@ -192,7 +211,7 @@ fn cause_of(error: RenderError) -> String {
 }
 
 /// For premultiplied colour. In the plain state, alpha 0 already adds.
-fn blend_state(blend: Blend) -> wgpu::BlendState {
+pub(super) fn blend_state(blend: Blend) -> wgpu::BlendState {
     use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha, Zero};
     let component = |src_factor, dst_factor| wgpu::BlendComponent {
         src_factor,
@@ -262,7 +281,7 @@ impl Program {
                 },
                 targets: &[Some(wgpu::ColorTargetState {
                     format: attachments.color,
-                    blend: Some(blend_state(blend)),
+                    blend: Some(blend),
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),

@@ -23,11 +23,20 @@ pub(crate) struct Job {
     pub strides: [u32; 4],
 }
 
+/// What became of a render texture in the latest frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Redraw {
+    Skipped,
+    First,
+    Again,
+}
+
 pub(crate) struct Canvas {
     image: Weak<dyn Send + Sync>,
     pub view: wgpu::TextureView,
     /// The batch's version and the camera that it was last drawn with.
     pub holds: Option<(u64, Camera)>,
+    pub redraw: Redraw,
     user: Option<NodeIndex>,
     pause: u32,
 }
@@ -77,9 +86,17 @@ impl RenderTextures {
             image: identity,
             view,
             holds: None,
+            redraw: Redraw::Skipped,
             user: None,
             pause: 0,
         }))
+    }
+
+    /// What became of `image` in the latest frame, and the node that was last seen to show it.
+    pub fn latest(&self, image: &Image) -> Option<(Redraw, Option<NodeIndex>)> {
+        let identity = raw::identity(image);
+        let canvas = self.canvases.iter().find(|canvas| canvas.image.ptr_eq(&identity))?;
+        Some((canvas.redraw, canvas.user))
     }
 
     /// Copies a finished picture into the place of `image` in the texture array.

@@ -42,6 +42,16 @@ impl Retained {
         &mut all[index]
     }
 
+    /// What is kept of a scene that has just been drawn, and of the view that drew it.
+    pub fn latest<'a>(
+        all: &'a [Self],
+        tables: &Tables,
+        key: &ViewKey,
+    ) -> Option<(&'a Batch, &'a ViewState)> {
+        let kept = all.iter().find(|kept| kept.scene.as_ptr() == Arc::as_ptr(&tables.identity))?;
+        Some((&kept.batch, kept.views.iter().find(|view| view.key == *key)?))
+    }
+
     /// The index in `views` for `key`. The state of dropped views is freed on the way.
     pub fn view(&mut self, gpu: &Gpu, key: ViewKey) -> usize {
         let dropped = |view: &mut ViewState| matches!(&view.key, ViewKey::Owned(owner) if owner.strong_count() == 0);

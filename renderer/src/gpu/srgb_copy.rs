@@ -3,6 +3,7 @@
 
 use glam::UVec2;
 
+use super::timer::Stamps;
 use super::{Gpu, begin_pass};
 use crate::{FrameStats, PassInfo};
 
@@ -23,7 +24,9 @@ impl SrgbCopy {
         if self.pipeline.take_if(|(made_for, _)| *made_for != format).is_some() {
             self.picture = None;
         }
-        let (_, pipeline) = self.pipeline.get_or_insert_with(|| (format, pipeline(gpu, format)));
+        let (_, pipeline) = self.pipeline.get_or_insert_with(|| {
+            (format, gpu.cover_pipeline("hitofude copy", hitofude_shaders::COPY, format.into(), 1))
+        });
         self.picture.take_if(|(size, ..)| *size != pass.size);
         let (_, view, _) = self.picture.get_or_insert_with(|| {
             let usage =
@@ -44,40 +47,22 @@ impl SrgbCopy {
         &self,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
+        stamps: Stamps<'_>,
         stats: &mut FrameStats,
     ) {
         if let (Some((_, pipeline)), Some((.., bindings))) = (&self.pipeline, &self.picture) {
-            let mut pass =
-                begin_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), stats);
+            let mut pass = begin_pass(
+                encoder,
+                target,
+                wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+                stamps,
+                stats,
+            );
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
             pass.draw(0..3, 0..1);
             stats.draw_calls += 1;
+            stats.state_changes += 2;
         }
     }
-}
-
-fn pipeline(gpu: &Gpu, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-    let module = &gpu.shader("hitofude copy", hitofude_shaders::COPY);
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("hitofude copy"),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[],
-        },
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[Some(format.into())],
-        }),
-        multiview_mask: None,
-        cache: None,
-    })
 }

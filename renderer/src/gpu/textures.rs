@@ -5,6 +5,7 @@ use hitofude_scene::raw::{LAYER_SIZE, MIP_LEVELS};
 
 use super::{Gpu, extent};
 use crate::batch::Images;
+use crate::profile::AtlasUse;
 use crate::{FrameStats, RenderError};
 
 /// 256 layers take 5.3 GiB, and are wgpu's default limit.
@@ -59,6 +60,18 @@ impl TextureArray {
             }
         }
         Ok(())
+    }
+
+    pub fn usage(&self) -> AtlasUse {
+        let (images, texels) = self.images.packer.usage();
+        let layers = u64::from(self.texture.depth_or_array_layers());
+        let texels_at = |level: u32| layers * u64::from(LAYER_SIZE >> level).pow(2);
+        AtlasUse {
+            images,
+            layers,
+            bytes: (0..MIP_LEVELS).map(texels_at).sum::<u64>() * 4,
+            used_share: texels as f64 / texels_at(0) as f64,
+        }
     }
 
     fn grow(&mut self, gpu: &Gpu, layers: u32) -> Result<(), RenderError> {

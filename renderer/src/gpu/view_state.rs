@@ -3,12 +3,12 @@
 use std::sync::{Arc, Weak};
 
 use glam::UVec2;
-use hitofude_scene::Rect;
 use hitofude_scene::raw::{NodeIndex, Tables};
+use hitofude_scene::{Blend, Rect};
 
 use super::draw::Stretch;
 use super::materials::Arguments;
-use super::pipelines::Variant;
+use super::pipelines::{Variant, blend_state};
 use super::tables::SceneBuffers;
 use super::{Draw, Gpu, Lens, Pipelines, TextureArray};
 use crate::batch::layout::{PageId, ViewUniform};
@@ -124,11 +124,25 @@ impl ViewState {
         self.sent_list.extend_from_slice(pages);
     }
 
+    /// Runs `draw`, which must submit what it records, with everything `scale` times as large.
+    pub fn while_scaled(&self, gpu: &Gpu, scale: f32, draw: impl FnOnce()) {
+        let Some(sent) = self.sent_uniform.filter(|_| scale != 1.0) else { return draw() };
+        let scaled = ViewUniform {
+            x_axis: sent.x_axis * scale,
+            y_axis: sent.y_axis * scale,
+            pixels_per_unit: sent.pixels_per_unit * scale,
+            ..sent
+        };
+        gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&scaled));
+        draw();
+        gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&sent));
+    }
+
     /// The draw, unless it would draw nothing.
     pub fn draw(&mut self, mut drawing: Drawing<'_>) -> Result<Option<Draw>, RenderError> {
         let Drawing { gpu, lens, attachments, textures, buffers, batch, .. } = drawing;
         let variant =
-            Variant { attachments, clipped: batch.has_clips(), blend: Default::default() };
+            Variant { attachments, clipped: batch.has_clips(), blend: blend_state(Blend::Normal) };
         let pipeline = drawing.pipelines.plain(gpu, variant)?;
         let pages = u32::from(!lens.backdrop)..self.list.pages.len() as u32;
         let Some(scissor) = lens.scissor.filter(|_| !pages.is_empty()) else { return Ok(None) };
@@ -180,22 +194,16 @@ impl ViewState {
             (drawing.gpu, &self.list.runs, Arc::make_mut(&mut self.styled));
         stretches.clear();
         for (index, run) in runs.iter().enumerate() {
-            let (style, previous) =
-                (drawing.batch.style(run.style), index.checked_sub(1).map(|at| runs[at]));
+            let style = drawing.batch.style(run.style);
             let material = style.and_then(|style| style.material.as_ref());
-            let earlier = previous.and_then(|run| drawing.batch.style(run.style));
-            if previous.is_some() || after_plain {
-                // The way back to the plain style is charged to the run that left it.
-                let node = previous.filter(|_| style.is_none()).map_or(run.node, |run| run.node);
-                let same_material = earlier.and_then(|style| style.material.as_ref()) == material;
-                drawing.splits.push((
-                    node,
-                    if same_material { SplitReason::Blend } else { SplitReason::Material },
-                ));
+            if index > 0 || after_plain {
+                drawing.splits.push(drawing.batch.split_before(runs, index));
             }
 
-            let variant =
-                Variant { blend: style.map(|style| style.blend).unwrap_or_default(), ..plain };
+            let variant = Variant {
+                blend: blend_state(style.map_or(Blend::Normal, |style| style.blend)),
+                ..plain
+            };
             let custom = material.and_then(|material| {
                 let pipeline = drawing.pipelines.custom(gpu, material, variant);
                 let refuse =

@@ -7,3 +7,4 @@ mod model;
 mod painter;
 mod random_edits;
 mod software_gpu;
+mod wgpu_log;

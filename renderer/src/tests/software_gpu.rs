@@ -61,7 +61,8 @@ impl SoftwareGpu {
     pub fn update(&mut self, scene: &mut Scene) {
         self.quads.update += 1;
         let viewing = Viewing { sight: None, scale: 1.0, moved: true };
-        self.batch.update(raw::tables_mut(scene), &mut self.images, &mut self.quads, &viewing);
+        let (tables, stopwatch) = (raw::tables_mut(scene), &mut Default::default());
+        self.batch.update(tables, &mut self.images, &mut self.quads, &viewing, stopwatch);
         self.images.packer.take_fresh().for_each(drop);
     }
 

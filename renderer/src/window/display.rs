@@ -22,6 +22,8 @@ pub(super) enum Outcome {
 
 pub(super) struct Display {
     renderer: Renderer,
+    /// For the profiler's overlay, while that is open.
+    overlay_renderer: Option<Renderer>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     /// The format that is drawn in: the surface's, or its non-sRGB twin.
@@ -74,7 +76,16 @@ impl Display {
             config.alpha_mode = wgpu::CompositeAlphaMode::Opaque;
         }
         let renderer = Renderer::new(&gpu.device, &gpu.queue)?;
-        Ok(Self { renderer, surface, config, format, configured: false, device_lost, error })
+        Ok(Self {
+            renderer,
+            overlay_renderer: None,
+            surface,
+            config,
+            format,
+            configured: false,
+            device_lost,
+            error,
+        })
     }
 
     pub fn device(&self) -> &wgpu::Device {
@@ -133,20 +144,34 @@ impl Display {
             ..Default::default()
         });
         let target = Target::new(&view).with_format(self.format).with_letterbox(stage.screen_size);
-        let (mut stats, mut splits) = (FrameStats::default(), std::mem::take(&mut stage.splits));
-        splits.clear();
-        let mut draw = |scene: &mut Scene, camera: &Camera, clear: bool| {
-            stats += self.renderer.render(scene, camera, &target.clone().with_clear(clear))?;
-            splits.extend(self.renderer.splits());
-            Ok::<_, RenderError>(())
-        };
-        draw(&mut stage.scene, &stage.camera, true)?;
-        stage.extra_cameras.iter().try_for_each(|camera| draw(&mut stage.scene, camera, false))?;
-        stage.overlay.iter_mut().try_for_each(|(scene, camera)| draw(scene, camera, false))?;
-        stage.splits = splits;
+        let stats = self.draw_cameras(stage, &target)?;
         stage.window.pre_present_notify();
         self.renderer.queue().present(frame);
         Ok(Outcome::Shown(stats))
+    }
+
+    fn draw_cameras(
+        &mut self,
+        stage: &mut Stage,
+        target: &Target<'_>,
+    ) -> Result<FrameStats, RenderError> {
+        let Stage { scene, camera, extra_cameras, overlay, splits, profiler, window, .. } = stage;
+        let (renderer, mut stats) = (&mut self.renderer, FrameStats::default());
+        splits.clear();
+        profiler.begin_frame(renderer);
+        let mut draw = |scene: &mut Scene, camera: &Camera, name: Option<&str>| {
+            let target = target.clone().with_clear(name.is_none());
+            let frame = renderer.draw_frame(scene, camera, &target)?;
+            stats += frame.stats;
+            splits.extend(renderer.splits());
+            profiler.look(renderer, &frame, (scene, camera, name), &target)
+        };
+        draw(scene, camera, None)?;
+        extra_cameras.iter().try_for_each(|camera| draw(scene, camera, Some("extra camera")))?;
+        overlay.iter_mut().try_for_each(|(scene, camera)| draw(scene, camera, Some("overlay")))?;
+        let renderers = (renderer, &mut self.overlay_renderer);
+        profiler.end_frame(renderers, stats, target, window.scale_factor() as f32)?;
+        Ok(stats)
     }
 }
 

@@ -15,11 +15,13 @@
 //! # Ok::<(), hitofude::RenderError>(())
 //! ```
 //!
-//! Resizing, minimising, a change of display scale and a lost surface or device need no code.
+//! Resizing, minimising, a change of display scale and a lost surface or device need no code. Nor does
+//! the [profiler](crate::profile), which F3 opens.
 
 mod clock;
 mod display;
 mod input;
+mod profiler;
 mod runner;
 mod stage;
 mod typing;
@@ -56,6 +58,7 @@ pub struct Window {
     camera: Camera,
     updates_per_second: u32,
     vsync: bool,
+    profiler_key: Option<KeyCode>,
 }
 
 impl Window {
@@ -71,6 +74,7 @@ impl Window {
             camera: Camera::new(screen_size.as_vec2()),
             updates_per_second: 60,
             vsync: true,
+            profiler_key: Some(KeyCode::F3),
         }
     }
 
@@ -89,6 +93,12 @@ impl Window {
     /// Sets whether frames wait for the display. The default is true.
     pub fn with_vsync(mut self, vsync: bool) -> Self {
         self.vsync = vsync;
+        self
+    }
+
+    /// Sets the key that opens the profiler and turns its pages, or none. The default is F3.
+    pub fn with_profiler_key(mut self, key: impl Into<Option<KeyCode>>) -> Self {
+        self.profiler_key = key.into();
         self
     }
 

@@ -12,6 +12,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 
 use super::clock::Clock;
 use super::display::{Display, Outcome};
+use super::profiler::Profiler;
 use super::{App, Input, Stage, Window, window_error};
 use crate::RenderError;
 use crate::target::Letterbox;
@@ -178,6 +179,7 @@ impl Running {
             stats: Default::default(),
             window,
             device: display.device().clone(),
+            profiler: Profiler::new(settings.profiler_key),
             exiting: false,
         };
         let mut running = Self {
@@ -210,7 +212,10 @@ impl Running {
         self.unplayed +=
             self.stage.clock.advance(now - std::mem::replace(&mut self.last_update, now));
         while !self.stage.exiting && self.stage.clock.take_step() {
+            let started = Instant::now();
             app.update(&mut self.stage);
+            self.stage.profiler.charge_game(started);
+            self.stage.profiler.take_input(&self.stage.input);
             self.stage.input.end_step();
             self.stage.steps += 1;
             // Only now, so that the application has had the chance to take them.
@@ -268,7 +273,9 @@ impl Running {
         };
         let largest = UVec2::splat(display.device().limits().max_texture_dimension_2d);
         self.stage.advance(std::mem::take(&mut self.unplayed).as_secs_f32());
+        let started = Instant::now();
         app.before_draw(&mut self.stage);
+        self.stage.profiler.charge_game(started);
         match display.show(&mut self.stage, self.size.min(largest)) {
             Err(error @ RenderError::Camera { .. }) => {
                 self.print_once(format!("frames are skipped while {error}"));

@@ -7,6 +7,8 @@ use hitofude_scene::{Camera, NodeId, Scene};
 
 use super::Input;
 use super::clock::Clock;
+use super::profiler::Profiler;
+use crate::profile::Recording;
 use crate::{FrameStats, Split};
 
 /// The scene in a running window, and all that an update needs.
@@ -35,6 +37,7 @@ pub struct Stage {
     pub(super) splits: Vec<Split>,
     pub(super) window: Arc<winit::window::Window>,
     pub(super) device: wgpu::Device,
+    pub(super) profiler: Profiler,
     pub(super) exiting: bool,
 }
 
@@ -75,6 +78,17 @@ impl Stage {
         &self.splits
     }
 
+    /// Starts to record every frame's figures, and findings about twice a second. It goes on with
+    /// a recording that is under way.
+    pub fn start_recording(&mut self) {
+        self.profiler.recording.get_or_insert_default();
+    }
+
+    /// Stops recording, and gives what was recorded.
+    pub fn stop_recording(&mut self) -> Option<Recording> {
+        self.profiler.recording.take()
+    }
+
     /// The node of the main scene under the pointer, as [`Scene::pick`] finds it.
     pub fn pick(&self) -> Option<NodeId> {
         let pointer =
@@ -83,6 +97,7 @@ impl Stage {
     }
 
     pub(super) fn advance(&mut self, seconds: f32) {
+        let started = std::time::Instant::now();
         self.scene.advance(seconds);
         for camera in [&mut self.camera].into_iter().chain(&mut self.extra_cameras) {
             camera.advance(&self.scene, seconds);
@@ -91,6 +106,7 @@ impl Stage {
             scene.advance(seconds);
             camera.advance(scene, seconds);
         }
+        self.profiler.charge_game(started);
     }
 
     /// The winit window, for its title, cursor or fullscreen mode.

@@ -1,5 +1,6 @@
 //! Counting what frames cost, on a device that draws nothing.
 
+use hitofude::profile::Report;
 use hitofude::{Camera, FrameStats, Image, Node, RenderError, Renderer, Scene, Target, Vec2, wgpu};
 
 pub const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
@@ -38,6 +39,10 @@ impl Meter {
 
     pub fn try_frame(&mut self) -> Result<FrameStats, RenderError> {
         self.renderer.render(&mut self.scene, &self.camera, &Target::new(&self.view))
+    }
+
+    pub fn report(&mut self) -> Report {
+        self.renderer.profile(&mut self.scene, &self.camera, &Target::new(&self.view)).unwrap()
     }
 
     pub fn frame(&mut self) -> FrameStats {

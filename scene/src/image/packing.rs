@@ -101,6 +101,13 @@ impl Packer {
         self.layers.len() as u32
     }
 
+    /// The images that live, and the texels that they take with their gutters.
+    pub fn usage(&self) -> (u64, u64) {
+        let live = || self.packed.values().filter(|packed| packed.image.strong_count() > 0);
+        let sizes = live().flat_map(|packed| &packed.tiles).map(|tile| tile.stored().2);
+        (live().count() as u64, sizes.map(|size| u64::from(size.element_product())).sum())
+    }
+
     /// The most layers that it may use.
     pub fn max_layers(&self) -> u32 {
         self.max_layers as u32

@@ -63,7 +63,11 @@ impl Picture {
     /// # Errors
     /// If it cannot be written. An existing file is then left as it was.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
+        disk::write(path.as_ref(), &self.png(path.as_ref())?)
+    }
+
+    /// `path` appears in a failure's message.
+    pub(crate) fn png(&self, path: &Path) -> Result<Vec<u8>, Error> {
         let mut png = Vec::new();
         PngEncoder::new(&mut png)
             .write_image(&self.rgba, self.size.x, self.size.y, ExtendedColorType::Rgba8)
@@ -71,7 +75,7 @@ impl Picture {
                 name: path.display().to_string(),
                 cause: cause.to_string(),
             })?;
-        disk::write(path, &png)
+        Ok(png)
     }
 
     pub(super) fn checked(name: &str, size: UVec2, rgba: Vec<u8>) -> Result<Self, Error> {

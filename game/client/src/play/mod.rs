@@ -5,6 +5,7 @@ mod session;
 
 use std::time::Instant;
 
+use hitofude::profile::Recording;
 use hitofude::window::{App, KeyCode, Stage, Typed, Window};
 use hitofude::winit::dpi::{PhysicalPosition, PhysicalSize};
 use hitofude::{Node, NodeId, Scene};
@@ -41,6 +42,7 @@ struct Play {
     /// Whether the window has been told to take text, and to show its pointer.
     told: Option<[bool; 2]>,
     report: Option<String>,
+    recording: Option<Recording>,
 }
 
 /// Plays until the window closes, and gives the score of a match that was under way.
@@ -66,6 +68,7 @@ pub fn run(options: Options) -> Result<Option<String>, Failure> {
         in_menu: false,
         told: None,
         report: None,
+        recording: None,
         options,
     };
     let route = play.options.connect.clone().map(Route::Join);
@@ -73,6 +76,9 @@ pub fn run(options: Options) -> Result<Option<String>, Failure> {
         play.start(route);
     }
     Window::new("Santa shooter", SCREEN.as_uvec2()).run_app(scene, &mut play)?;
+    if let Some((path, recording)) = play.options.profile.zip(play.recording) {
+        recording.save_json(path)?;
+    }
     Ok(play.report)
 }
 
@@ -108,10 +114,9 @@ impl Play {
         self.graph.take_keys(input);
         let mut choice = self.menu.choose(&stage.scene, input, now);
         if self.chat.is_open() {
-            if escape || !playing {
-                self.chat.close();
-            } else if let Some(line) = self.chat.take_typing(input.typed(), &mut self.clipboard) {
-                self.session.request(now, &Request::Chat(line));
+            match escape || !playing {
+                true => self.chat.close(),
+                false => self.type_in_chat(now, input.typed()),
             }
         } else if playing && escape {
             self.in_menu = !self.in_menu;
@@ -126,11 +131,7 @@ impl Play {
             choice = choice.or(escape.then_some(Choice::Leave));
         } else if let Some(enter) = input.typed().iter().position(|&it| it == Typed::Enter) {
             self.chat.open();
-            if let Some(line) =
-                self.chat.take_typing(&input.typed()[enter + 1..], &mut self.clipboard)
-            {
-                self.session.request(now, &Request::Chat(line));
-            }
+            self.type_in_chat(now, &input.typed()[enter + 1..]);
         } else if input.key_pressed(KeyCode::KeyR) {
             choice = Some(Choice::Rematch);
         }
@@ -140,6 +141,12 @@ impl Play {
             self.controls.read(input);
         }
         choice.into_iter().for_each(|choice| self.act(stage, now, choice));
+    }
+
+    fn type_in_chat(&mut self, now: Instant, typed: &[Typed]) {
+        if let Some(line) = self.chat.take_typing(typed, &mut self.clipboard) {
+            self.session.request(now, &Request::Chat(line));
+        }
     }
 
     fn act(&mut self, stage: &mut Stage, now: Instant, choice: Choice) {
@@ -191,6 +198,9 @@ impl Play {
 impl App for Play {
     fn update(&mut self, stage: &mut Stage) {
         let now = Instant::now();
+        if self.options.profile.is_some() {
+            stage.start_recording();
+        }
         self.take_input(stage, now);
         self.exchange(&mut stage.scene, now);
         let composition = stage.input.composition();
@@ -226,7 +236,8 @@ impl App for Play {
         self.tell_window(stage, aim.is_some());
     }
 
-    fn on_exit(&mut self, _: &mut Stage) {
+    fn on_exit(&mut self, stage: &mut Stage) {
+        self.recording = stage.stop_recording();
         self.report = self.session.client().and_then(|client| client.confirmed()).map(score_line);
         self.session.stop();
     }

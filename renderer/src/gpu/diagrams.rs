@@ -1,0 +1,115 @@
+//! Drawing a frame's quads again, as a diagram. None of it is counted or timed.
+
+use glam::{UVec2, Vec4};
+use hitofude_scene::Blend;
+use wgpu::util::DeviceExt;
+use wgpu::{BlendComponent, BlendFactor, BlendState, LoadOp};
+
+use super::pipelines::{INDICES_A_PAGE, Variant, blend_state};
+use super::{Draw, Gpu, Lens, Pipelines, begin_pass};
+use crate::profile::Diagram;
+use crate::target::Attachments;
+use crate::{FrameStats, RenderError, Target};
+
+const COUNTS: Attachments =
+    Attachments { color: wgpu::TextureFormat::R8Unorm, depth_stencil: None, samples: 1 };
+
+/// What turns counts of layers into colours, on one kind and size of target.
+struct Heat {
+    made_for: (Attachments, UVec2),
+    counts: wgpu::TextureView,
+    pipeline: wgpu::RenderPipeline,
+    bindings: wgpu::BindGroup,
+}
+
+#[derive(Default)]
+pub(crate) struct Diagrams {
+    heat: Option<Heat>,
+}
+
+impl Diagrams {
+    /// Paints over the part of `target` that `lens` covers.
+    pub fn paint(
+        &mut self,
+        gpu: &Gpu,
+        pipelines: &mut Pipelines,
+        diagram: Diagram,
+        (draw, lens): (Option<&Draw>, &Lens),
+        target: &Target<'_>,
+    ) -> Result<(), RenderError> {
+        let Some((corner, size)) = lens.scissor else { return Ok(()) };
+        let (attachments, uncounted) = (target.pass.attachments, &mut FrameStats::default());
+        let made_for = (attachments, target.pass.size);
+        let heat = match self.heat.take().filter(|heat| heat.made_for == made_for) {
+            Some(heat) => self.heat.insert(heat),
+            None => self.heat.insert(gpu.checked(|| Heat::new(gpu, made_for))?),
+        };
+        let mut encoder = gpu.encoder();
+        let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
+        let mut pass = begin_pass(&mut encoder, &heat.counts, clear, None, uncounted);
+        if let Some(draw) = draw.filter(|_| diagram == Diagram::Overdraw) {
+            let variant =
+                Variant { attachments: COUNTS, clipped: false, blend: blend_state(Blend::Add) };
+            draw.bind(&mut pass, uncounted);
+            pass.set_pipeline(&pipelines.special(gpu, "count_layers", variant)?);
+            for stretch in draw.stretches() {
+                // The background is no layer: most frames get it from a clear.
+                pass.draw_indexed(
+                    0..INDICES_A_PAGE,
+                    0,
+                    stretch.pages.start.max(1)..stretch.pages.end,
+                );
+            }
+        }
+        drop(pass);
+
+        // With nothing counted, this blanks the viewport for the other diagram.
+        let mut pass = begin_pass(&mut encoder, target.view, LoadOp::Load, None, uncounted);
+        pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+        pass.set_pipeline(&heat.pipeline);
+        pass.set_bind_group(0, &heat.bindings, &[]);
+        pass.draw(0..3, 0..1);
+        if let Some(draw) = draw.filter(|_| diagram == Diagram::DrawCalls) {
+            let color =
+                BlendComponent { src_factor: BlendFactor::Constant, ..BlendComponent::OVER };
+            let blend = BlendState { color, alpha: BlendComponent::OVER };
+            draw.bind(&mut pass, uncounted);
+            let variant = Variant { attachments, clipped: true, blend };
+            pass.set_pipeline(&pipelines.special(gpu, "engrave", variant)?);
+            for (index, stretch) in (0..).zip(draw.stretches()) {
+                let [r, g, b, a] = diagram.color(index).premultiplied().as_dvec4().to_array();
+                pass.set_blend_constant(wgpu::Color { r, g, b, a });
+                pass.draw_indexed(
+                    0..INDICES_A_PAGE,
+                    0,
+                    stretch.pages.start.max(1)..stretch.pages.end,
+                );
+            }
+        }
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+}
+
+impl Heat {
+    fn new(gpu: &Gpu, made_for: (Attachments, UVec2)) -> Self {
+        let (Attachments { color: format, samples, .. }, size) = made_for;
+        let label = "hitofude heat map";
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        let counts = gpu.texture(label, size, COUNTS.color, usage).create_view(&Default::default());
+        let colors: [Vec4; 256] = std::array::from_fn(|layers| {
+            let color = Diagram::Overdraw.color(layers as u32).premultiplied();
+            if format.has_srgb_suffix() { color.powf(2.2) } else { color }
+        });
+        let colors = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some(label),
+            contents: bytemuck::cast_slice(&colors),
+            usage: wgpu::BufferUsages::UNIFORM,
+        });
+        let pipeline = gpu.cover_pipeline(label, hitofude_shaders::HEAT, format.into(), samples);
+        let resources = [wgpu::BindingResource::TextureView(&counts), colors.as_entire_binding()];
+        let bindings = gpu.bind_group(&pipeline.get_bind_group_layout(0), resources);
+        Self { made_for, counts, pipeline, bindings }
+    }
+}

@@ -1,0 +1,80 @@
+//! From a scene that has just been drawn to its findings. It reads everything and changes nothing.
+//!
+//! The [`survey`] and the [`splits`] blame single nodes, and [`grouping`] gathers those by subtree.
+//! [`overdraw`] blames places on the screen, and then finds their subtrees.
+
+mod causes;
+mod clearness;
+mod footprint;
+mod grouping;
+mod outline;
+mod overdraw;
+mod splits;
+mod survey;
+mod tracer;
+
+use glam::{Affine2, Mat2};
+use hitofude_scene::raw::Tables;
+use hitofude_scene::{Camera, Rect};
+
+pub(super) use self::causes::Cause;
+use self::grouping::Blame;
+use self::outline::Outline;
+use super::Report;
+use crate::PassInfo;
+use crate::batch::{Batch, DrawList};
+use crate::gpu::Lens;
+
+/// One scene, as one camera has just drawn it.
+pub(crate) struct Subject<'a> {
+    tables: &'a Tables,
+    batch: &'a Batch,
+    list: &'a DrawList,
+    lens: &'a Lens,
+    /// From the world to the target's pixels.
+    to_target: Affine2,
+    /// In the target's pixels.
+    viewport: Rect,
+    outline: Outline<'a>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(
+        tables: &'a Tables,
+        (batch, list): (&'a Batch, &'a DrawList),
+        camera: &Camera,
+        pass: &PassInfo,
+        lens: &'a Lens,
+    ) -> Self {
+        let (corner, size) = lens.scissor.unwrap_or_default();
+        let to_target = Affine2::from_mat2_translation(
+            Mat2::from_angle(-camera.rotation()) * lens.uniform.pixels_per_unit,
+            pass.letterbox().to_target(camera.viewport().center()),
+        );
+        Self {
+            tables,
+            batch,
+            list,
+            lens,
+            to_target: to_target * Affine2::from_translation(-camera.center()),
+            viewport: Rect { min: corner.as_vec2(), max: (corner + size).as_vec2() },
+            outline: Outline::new(tables),
+        }
+    }
+
+    /// A report with the scene's node counts, overdraw, draws and findings.
+    pub fn examine(&self) -> Report {
+        let mut blame = Blame::default();
+        let (nodes, footprints) = self.survey(&mut blame);
+        let draws = self.draws(&mut blame);
+        let mut findings = blame.findings(&self.outline);
+        findings.extend(self.overdraw(&footprints));
+        let shaded: f64 = footprints.iter().map(|(_, it)| it.area_in(self.viewport)).sum();
+        Report { nodes, draws, findings, overdraw: shaded / self.pixels(), ..Report::default() }
+    }
+
+    /// The viewport's pixels, and at least 1.
+    fn pixels(&self) -> f64 {
+        f64::from(self.viewport.size().element_product()).max(1.0)
+    }
+}

@@ -1,0 +1,192 @@
+//! Finding where many layers lie on each other, and whose they are.
+//!
+//! Layers are counted at the centres of a grid. Neighbouring cells with many make a *spot*, which is
+//! blamed on the deepest subtree that draws most of it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::UVec2;
+use hitofude_scene::Rect;
+
+use super::footprint::Footprint;
+use super::outline::Place;
+use super::{Cause, Subject};
+use crate::profile::Finding;
+
+/// Along the viewport's longer side.
+const MAX_CELLS: f32 = 256.0;
+
+/// A broad spot has this many layers, and is worth a finding if it shades the viewport so many times over.
+const BROAD: u32 = 8;
+const SCREENS: f64 = 2.0;
+
+/// A deep spot has this many layers, and is worth a finding if it has so many pixels.
+const DEEP: u32 = 20;
+const DEEP_PIXELS: f64 = 512.0;
+
+const MAX_SPOTS: usize = 12;
+
+/// The part of a spot that a subtree must draw, to be blamed for it.
+const MOST: f64 = 2.0 / 3.0;
+
+struct Grid {
+    viewport: Rect,
+    /// A cell's side, in whole pixels.
+    cell: f32,
+    size: UVec2,
+}
+
+impl Grid {
+    fn new(viewport: Rect) -> Self {
+        let cell = (viewport.size().max_element() / MAX_CELLS).ceil().max(1.0);
+        Self { viewport, cell, size: (viewport.size() / cell).round().as_uvec2() }
+    }
+
+    /// Each row has one more cell, which stays empty.
+    fn stride(&self) -> usize {
+        self.size.x as usize + 1
+    }
+
+    fn len(&self) -> usize {
+        self.stride() * self.size.y as usize
+    }
+
+    /// The cells whose centres a footprint covers, a row at a time.
+    fn rows(&self, footprint: &Footprint) -> impl Iterator<Item = Range<usize>> {
+        let first_past = |axis: usize, at: f32| {
+            let cells = ((at - self.viewport.min[axis]) / self.cell - 0.5).ceil();
+            (cells as usize).min(self.size[axis] as usize)
+        };
+        let bounds = footprint.bounds();
+        (first_past(1, bounds.min.y)..first_past(1, bounds.max.y)).filter_map(move |row| {
+            let (left, right) =
+                footprint.span_at(self.viewport.min.y + (row as f32 + 0.5) * self.cell)?;
+            let [start, end] = [left, right].map(|x| row * self.stride() + first_past(0, x));
+            (start < end).then_some(start..end)
+        })
+    }
+
+    fn count_layers(&self, footprints: &[(Place, Footprint)]) -> Vec<u32> {
+        let mut steps = vec![0_i32; self.len()];
+        for cells in footprints.iter().flat_map(|(_, footprint)| self.rows(footprint)) {
+            steps[cells.start] += 1;
+            steps[cells.end] -= 1;
+        }
+        running_totals(steps).skip(1).collect()
+    }
+
+    /// The cells of each spot that has `least` layers or more, the most shaded spot first.
+    fn spots(&self, layers: &[u32], least: u32) -> Vec<Vec<usize>> {
+        let mut unvisited: Vec<_> = layers.iter().map(|&count| count >= least).collect();
+        let mut visit = |cell: &usize| unvisited.get_mut(*cell).is_some_and(std::mem::take);
+        let mut spots = Vec::new();
+        for seed in 0..layers.len() {
+            let (mut spot, mut next) = (Vec::from_iter(Some(seed).filter(&mut visit)), 0);
+            while let Some(&cell) = spot.get(next) {
+                let around = [1, self.stride()].map(|step| [cell + step, cell.wrapping_sub(step)]);
+                spot.extend(around.into_iter().flatten().filter(&mut visit));
+                next += 1;
+            }
+            spots.extend(Some(spot).filter(|spot| !spot.is_empty()));
+        }
+        spots.sort_by_cached_key(|spot| std::cmp::Reverse(shadings(spot, layers)));
+        spots
+    }
+}
+
+fn shadings(spot: &[usize], layers: &[u32]) -> u64 {
+    spot.iter().map(|&cell| u64::from(layers[cell])).sum()
+}
+
+/// The sum before each step, and then that of all.
+fn running_totals(steps: impl IntoIterator<Item = i32>) -> impl Iterator<Item = u32> {
+    [0].into_iter().chain(steps).scan(0_u32, |total, step| {
+        *total = total.wrapping_add_signed(step);
+        Some(*total)
+    })
+}
+
+/// What one subtree draws in the spots that it is blamed for.
+#[derive(Default)]
+struct Stack {
+    /// Cells covered, by node.
+    cells: BTreeMap<Place, u64>,
+    most_layers: u32,
+}
+
+impl Subject<'_> {
+    pub(super) fn overdraw(&self, footprints: &[(Place, Footprint)]) -> Vec<Finding> {
+        let grid = Grid::new(self.viewport);
+        let (layers, cell_pixels) = (grid.count_layers(footprints), f64::from(grid.cell).powi(2));
+        let [mut broad, mut deep] = [BROAD, DEEP].map(|least| grid.spots(&layers, least));
+        broad
+            .retain(|spot| shadings(spot, &layers) as f64 * cell_pixels >= SCREENS * self.pixels());
+        deep.retain(|spot| spot.len() as f64 * cell_pixels >= DEEP_PIXELS);
+        // A deep spot within a broad one adds a finding only if another subtree is to blame.
+        let mut stacks = self.stacks(&grid, &layers, &deep, footprints);
+        stacks.extend(self.stacks(&grid, &layers, &broad, footprints));
+        let finding = |(top, stack): (Place, Stack)| {
+            let cells_in = |top: Place| {
+                stack.cells.range(top..self.outline.entries[top].end).map(|it| it.1).sum::<u64>()
+            };
+            let mut children =
+                Vec::from_iter(self.outline.children(top).filter(|&it| cells_in(it) > 0));
+            children.sort_by_cached_key(|&child| std::cmp::Reverse(cells_in(child)));
+            let examples = self.outline.examples(top, children.into_iter());
+            let (cause, cost) =
+                (Cause::Layers(stack.most_layers), cells_in(top) as f64 * cell_pixels);
+            Finding {
+                examples,
+                ..cause.finding(self.outline.path(top), stack.cells.len() as u64, cost as u64)
+            }
+        };
+        stacks.into_iter().map(finding).collect()
+    }
+
+    /// The subtrees that are to blame for some spots.
+    fn stacks(
+        &self,
+        grid: &Grid,
+        layers: &[u32],
+        spots: &[Vec<usize>],
+        footprints: &[(Place, Footprint)],
+    ) -> BTreeMap<Place, Stack> {
+        let mut stacks = BTreeMap::<Place, Stack>::new();
+        for spot in spots.iter().take(MAX_SPOTS) {
+            let mut inside = vec![0; grid.len()];
+            spot.iter().for_each(|&cell| inside[cell] = 1);
+            let before: Vec<_> = running_totals(inside).collect();
+            let covered = |(place, footprint): &(Place, Footprint)| {
+                let rows =
+                    grid.rows(footprint).map(|it| u64::from(before[it.end] - before[it.start]));
+                Some((*place, rows.sum())).filter(|&(_, cells)| cells > 0)
+            };
+            let (top, parts) = self.main_subtree(footprints.iter().filter_map(covered).collect());
+            let stack = stacks.entry(top).or_default();
+            parts
+                .iter()
+                .for_each(|&(place, cells)| *stack.cells.entry(place).or_default() += cells);
+            stack.most_layers =
+                spot.iter().map(|&cell| layers[cell]).fold(stack.most_layers, u32::max);
+        }
+        stacks
+    }
+
+    /// The deepest subtree that has most of the weight, and its parts. They are in order of place.
+    fn main_subtree(&self, mut parts: Vec<(Place, u64)>) -> (Place, Vec<(Place, u64)>) {
+        let mut before = vec![0];
+        parts.iter().for_each(|(_, weight)| before.push(before[before.len() - 1] + weight));
+        let range = |top: Place| {
+            [top, self.outline.entries[top].end].map(|end| parts.partition_point(|it| it.0 < end))
+        };
+        let has_most = |top: &Place| {
+            let [start, end] = range(*top);
+            (before[end] - before[start]) as f64 >= MOST * before[parts.len()] as f64
+        };
+        let deeper = |&top: &Place| self.outline.children(top).find(has_most);
+        let top = std::iter::successors(Some(0), deeper).last().unwrap_or(0);
+        let [start, end] = range(top);
+        (top, parts.drain(start..end).collect())
+    }
+}

@@ -1,0 +1,94 @@
+//! The frame's draw calls, and the materials and blendings that made them more than one.
+
+use hitofude_scene::raw::NodeIndex;
+use hitofude_scene::{Blend, Material};
+use rustc_hash::FxHashMap;
+
+use super::grouping::{Blame, Culprit};
+use super::{Cause, Subject};
+use crate::profile::DrawCall;
+
+/// A stretch of the list that is not in the plain style.
+struct Run<'a> {
+    blend: Blend,
+    material: Option<&'a Material>,
+    /// Its nodes, in paint order.
+    nodes: Vec<NodeIndex>,
+    /// The calls that it adds: its own unless it is first, and the one that resumes after it.
+    calls: u32,
+}
+
+impl Subject<'_> {
+    pub(super) fn draws(&self, blame: &mut Blame) -> Vec<DrawCall> {
+        let (list, batch) = (self.list, self.batch);
+        let (mut draws, mut runs) = (Vec::new(), Vec::<Run<'_>>::new());
+        let starts = || list.runs.iter().map(|run| run.start as usize);
+        let first = usize::from(!self.lens.backdrop);
+        let ranges = [first].into_iter().chain(starts()).zip(starts().chain([list.pages.len()]));
+        for (index, (start, end)) in ranges.enumerate() {
+            if start == end || self.lens.scissor.is_none() {
+                continue;
+            }
+            let mut nodes: Vec<_> =
+                batch.quads_in(&list.pages[start..end]).map(|it| it.1).collect();
+            let run = index.checked_sub(1);
+            let split =
+                run.filter(|_| !draws.is_empty()).map(|run| batch.split_before(&list.runs, run).1);
+            let node = self.outline.path(nodes.first().map_or(0, |&it| self.outline.place_of(it)));
+            draws.push(DrawCall { node, split, quads: nodes.len() as u64 });
+            nodes.dedup();
+            if let Some(style) = run.and_then(|run| batch.style(list.runs[run].style)) {
+                let (blend, material) = (style.blend, style.material.as_ref());
+                runs.push(Run { blend, material, nodes, calls: 0 });
+            }
+            if let Some(charged) = runs.last_mut() {
+                charged.calls += u32::from(split.is_some());
+            }
+        }
+        self.blame_runs(&runs, blame);
+        draws
+    }
+
+    /// The first run of each material breaks the batch. Those after it set a state again.
+    fn blame_runs(&self, runs: &[Run<'_>], blame: &mut Blame) {
+        let mut by_shader = FxHashMap::<_, Vec<Vec<&Run<'_>>>>::default();
+        let mut by_values = FxHashMap::default();
+        for run in runs {
+            let shader = (run.blend, run.material.map(Material::wgsl));
+            let parameters = run.material.into_iter().flat_map(Material::parameters);
+            let bits = parameters
+                .map(|(name, it)| (name, (it.to_vec4() + 0.0).to_array().map(f32::to_bits)));
+            let sets = by_shader.entry(shader).or_default();
+            let set = *by_values.entry((shader, bits.collect::<Vec<_>>())).or_insert(sets.len());
+            sets.resize_with(sets.len().max(set + 1), Vec::new);
+            sets[set].push(run);
+        }
+        let mut charge = |cause: Cause, run: &Run<'_>, calls: u32, worth: f64| {
+            let mut cost = f64::from(calls);
+            for &node in &run.nodes {
+                let (place, cost) = (self.outline.place_of(node), std::mem::take(&mut cost));
+                blame.add(cause.clone(), Culprit { place, cost, worth, drawables: 1 });
+            }
+        };
+        for sets in by_shader.values() {
+            let worth = |run: &Run<'_>| f64::from(run.calls.min(1));
+            let Some(material) = sets[0][0].material else {
+                let cause = Cause::Blend(format!("{:?}", sets[0][0].blend).to_lowercase());
+                sets[0].iter().for_each(|run| charge(cause.clone(), run, run.calls, worth(run)));
+                continue;
+            };
+            let name = || material.name().to_owned();
+            for equals in sets {
+                let first = equals[0];
+                charge(Cause::Material(name(), sets.len()), first, first.calls, worth(first));
+                let key = self.outline.place_of(first.nodes[0]);
+                let cause = match equals.iter().all(|run| run.material == first.material) {
+                    true => Cause::Scattered(name(), key),
+                    false => Cause::Twins(name(), key),
+                };
+                charge(cause.clone(), first, 0, 0.0);
+                equals[1..].iter().for_each(|run| charge(cause.clone(), run, run.calls, 1.0));
+            }
+        }
+    }
+}

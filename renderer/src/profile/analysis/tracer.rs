@@ -1,0 +1,90 @@
+//! From one drawable's shapes to their footprints, and to the blame for their clear texels.
+
+use glam::Affine2;
+use hitofude_scene::raw::{self, Patch, ShapeSink, Triangle};
+use hitofude_scene::{Image, Rect};
+
+use super::Cause;
+use super::footprint::Footprint;
+use super::outline::Place;
+use super::survey::{FEW_PIXELS, Survey};
+
+/// A quad is mostly clear from this share on.
+const MOSTLY_CLEAR: f64 = 0.75;
+
+/// An image this clear and this large is worth a finding however it is drawn.
+const ALL_BUT_CLEAR: f64 = 0.95;
+const LARGE_TEXELS: f32 = 128.0 * 128.0;
+
+pub(super) struct Tracer<'a, 'b> {
+    pub survey: &'a mut Survey<'b>,
+    pub place: Place,
+    pub to_target: Affine2,
+    /// Its quads are not trimmed.
+    pub whole: bool,
+}
+
+impl Tracer<'_, '_> {
+    /// Gives its pixels on screen.
+    pub fn keep(&mut self, footprint: Footprint) -> f64 {
+        let pixels = footprint.area_in(self.survey.subject.viewport);
+        if pixels > 0.0 {
+            self.survey.footprints.push((self.place, footprint));
+        }
+        pixels
+    }
+
+    /// `region` would cover `untrimmed` pixels. Its part `drawn` covers `pixels`.
+    fn blame_clear_texels(
+        &mut self,
+        image: &Image,
+        [region, drawn]: [Rect; 2],
+        [untrimmed, pixels]: [f64; 2],
+    ) {
+        let [texels, kept] = [region, drawn].map(|area| area.size().element_product());
+        if pixels == 0.0 && texels < LARGE_TEXELS {
+            return;
+        }
+        let inside = self.survey.clearness.share(image, drawn);
+        let overall = 1.0 - (1.0 - inside) * f64::from(kept / texels);
+        let is_glaring = overall >= ALL_BUT_CLEAR && texels >= LARGE_TEXELS;
+        let is_mostly_margins = kept < texels / 4.0;
+        let percent = |share: f64| (share * 100.0) as u8;
+        let (cause, cost) = if inside >= MOSTLY_CLEAR
+            && !(is_glaring && is_mostly_margins && pixels < FEW_PIXELS)
+        {
+            (Cause::ClearInside(image.name().to_owned(), percent(inside)), pixels * inside)
+        } else if is_glaring {
+            (Cause::ClearMargins(image.name().to_owned(), percent(overall)), untrimmed - pixels)
+        } else {
+            return;
+        };
+        let worth = if is_glaring { 1.0 } else { self.survey.worth_of_pixels(cost) };
+        self.survey.add(cause, self.place, cost, worth);
+    }
+}
+
+impl ShapeSink for Tracer<'_, '_> {
+    fn patch(&mut self, patch: Patch<'_>) {
+        let Patch { region, from, to, .. } = patch;
+        let to_target = self.to_target * patch.transform.unwrap_or(Affine2::IDENTITY);
+        let untrimmed = Footprint::of_box(from, to, to_target);
+        let Some(image) = patch.image.filter(|_| !self.whole) else {
+            self.keep(untrimmed);
+            return;
+        };
+        let drawn = region.intersection(raw::trimmed(image));
+        if !drawn.is_empty() {
+            let [min, max] = [drawn.min, drawn.max]
+                .map(|it| from + (to - from) * (it - region.min) / region.size());
+            let pixels = self.keep(Footprint::of_box(min, max, to_target));
+            let untrimmed = untrimmed.area_in(self.survey.subject.viewport);
+            self.blame_clear_texels(image, [region, drawn], [untrimmed, pixels]);
+        }
+    }
+
+    fn triangle(&mut self, triangle: Triangle<'_>) {
+        let [a, b, c] = triangle.vertices.map(|it| self.to_target.transform_point2(it.position));
+        self.keep(Footprint([a, b, c, c]));
+    }
+}

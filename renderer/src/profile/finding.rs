@@ -1,0 +1,129 @@
+//! One thing that is slow, or that would be elsewhere.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use super::text::grouped;
+
+/// What sort of waste a [`Finding`] is. It prints as its name in lower case, such as `empty-draw`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// A drawable has no quads.
+    EmptyDraw,
+    /// A drawable is shown but changes no pixel.
+    InvisibleSprite,
+    /// A render texture or an sRGB target takes a pass of its own.
+    ExtraPass,
+    /// Equal materials are in separate draws.
+    RedundantState,
+    /// An image is mostly clear.
+    TransparentArea,
+    /// Many nodes have nothing to draw.
+    LayoutNodes,
+    /// Many drawables are out of view.
+    Offscreen,
+    /// A material or a blending splits the draw.
+    BatchBreak,
+    /// Many layers are drawn on the same pixels.
+    Overdraw,
+}
+
+/// What a [`Finding`]'s cost counts. It prints as a plural, such as `draw calls`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Unit {
+    /// Nodes of the tree.
+    Nodes,
+    /// Quads.
+    Quads,
+    /// Pixels of the target, once for each quad that covers them.
+    Pixels,
+    /// Draw calls.
+    DrawCalls,
+    /// Render passes.
+    Passes,
+}
+
+/// One cause of waste in one subtree. It prints as a paragraph.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What sort it is.
+    pub kind: FindingKind,
+    /// The [path](crate::NodeRef::path) of the deepest node that holds the whole cause. In another
+    /// scene, such as a render texture's, it follows that scene's name and a colon.
+    pub node: String,
+    /// The paths of up to three of the costliest nodes below that one.
+    pub examples: Vec<String>,
+    /// How many of `unit` it takes in this frame, or would take if it were not `absorbed`.
+    pub cost: u64,
+    /// What `cost` counts.
+    pub unit: Unit,
+    /// The engine already avoids this cost, so mending it would make no frame faster.
+    pub absorbed: bool,
+    /// What was found. The wording may change.
+    pub message: String,
+    /// What to do, or why nothing needs doing. The wording may change.
+    pub remedy: String,
+}
+
+impl Finding {
+    /// The costliest first, and whatever is absorbed after all that is not.
+    pub(super) fn by_rank(a: &Self, b: &Self) -> Ordering {
+        a.absorbed.cmp(&b.absorbed).then(b.weight().cmp(&a.weight()))
+    }
+
+    /// The cost in pixels, at rates that are a convention for ranking and not a measurement.
+    fn weight(&self) -> u64 {
+        self.cost.saturating_mul(match self.unit {
+            Unit::Pixels => 1,
+            Unit::Nodes | Unit::Quads => 50,
+            Unit::DrawCalls => 20_000,
+            Unit::Passes => 200_000,
+        })
+    }
+
+    /// Such as `1 draw call` or `2,000 nodes`.
+    pub(crate) fn price(&self) -> String {
+        self.unit.count(self.cost)
+    }
+}
+
+impl Unit {
+    fn words(self) -> [&'static str; 2] {
+        match self {
+            Self::Nodes => ["node", "nodes"],
+            Self::Quads => ["quad", "quads"],
+            Self::Pixels => ["pixel", "pixels"],
+            Self::DrawCalls => ["draw call", "draw calls"],
+            Self::Passes => ["pass", "passes"],
+        }
+    }
+
+    pub(super) fn count(self, number: u64) -> String {
+        format!("{} {}", grouped(number), self.words()[usize::from(number != 1)])
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.words()[1])
+    }
+}
+
+impl fmt::Display for FindingKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::EmptyDraw => "empty-draw",
+            Self::InvisibleSprite => "invisible-sprite",
+            Self::ExtraPass => "extra-pass",
+            Self::RedundantState => "redundant-state",
+            Self::TransparentArea => "transparent-area",
+            Self::LayoutNodes => "layout-nodes",
+            Self::Offscreen => "offscreen",
+            Self::BatchBreak => "batch-break",
+            Self::Overdraw => "overdraw",
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! The profiler: what a frame cost, which node is to blame, and what to do about it.
+//!
+//! [`Renderer::profile`](crate::Renderer::profile) gives a [`Report`] on one frame, and a
+//! [`Recording`] gathers a run of them. In a window, F3 shows the same. `docs/profiling.md` is the manual.
+//!
+//! ```
+//! use hitofude::profile::FindingKind;
+//! use hitofude::{Camera, Color, Node, Renderer, Scene, Target};
+//!
+//! let mut scene = Scene::new();
+//! let fog = scene.add(scene.root(), Node::group().named("fog").at(32.0, 32.0));
+//! for _ in 0..20 {
+//!     scene.add(fog, Node::rect([64.0, 64.0], Color::WHITE).with_opacity(0.1));
+//! }
+//!
+//! let mut renderer = Renderer::headless()?;
+//! let view = renderer.create_texture([64, 64])?.create_view(&Default::default());
+//! let report = renderer.profile(&mut scene, &Camera::new([64.0, 64.0]), &Target::new(&view))?;
+//! assert_eq!(report.stats.draw_calls, 1);
+//! assert_eq!(report.findings[0].kind, FindingKind::Overdraw);
+//! assert_eq!(report.findings[0].node, "/0/fog");
+//! # Ok::<(), hitofude::RenderError>(())
+//! ```
+
+mod analysis;
+mod diagram;
+mod finding;
+mod html;
+mod recording;
+mod report;
+mod text;
+mod timing;
+
+pub(crate) use analysis::Subject;
+pub use diagram::Diagram;
+pub use finding::{Finding, FindingKind, Unit};
+pub use recording::Recording;
+pub use report::{AtlasUse, DrawCall, NodeCounts, Report};
+#[cfg(all(feature = "window", feature = "text"))]
+pub(crate) use text::{grouped, milliseconds};
+pub(crate) use timing::Stopwatch;
+pub use timing::{Phase, Timings};

@@ -1,0 +1,117 @@
+//! All that is known of one frame.
+
+use hitofude_scene::Image;
+
+use super::analysis::Cause;
+use super::{Finding, Timings};
+use crate::{FrameStats, SplitReason};
+
+/// What one frame cost and why, from [`Renderer::profile`](crate::Renderer::profile). It prints as
+/// text for a person to read.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The adapter's name and backend.
+    pub adapter: String,
+    /// The frame's counters.
+    pub stats: FrameStats,
+    /// How the scene's nodes are kept.
+    pub nodes: NodeCounts,
+    /// How full the renderer's texture array is.
+    pub atlas: AtlasUse,
+    /// The frame's times.
+    pub timings: Timings,
+    /// The pixels that the scene's quads cover, over the pixels of the viewport.
+    pub overdraw: f64,
+    /// Every draw call, in order.
+    pub draws: Vec<DrawCall>,
+    /// The costliest first, and the absorbed last. A clean scene has none.
+    pub findings: Vec<Finding>,
+}
+
+/// How a scene's nodes are kept. Those of its render textures are not counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeCounts {
+    /// All of them.
+    pub total: u64,
+    /// Never visited, since the subtree-drawable flag says that nothing there shows.
+    pub skipped_by_flag: u64,
+    /// Shown, and never multiplied, since their transform is the identity.
+    pub skipped_as_identity: u64,
+    /// With a matrix of their own on the GPU. The rest are baked into an ancestor's.
+    pub with_matrix: u64,
+}
+
+/// The texture array that holds every image and glyph of a renderer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct AtlasUse {
+    /// Images, atlas frames and glyphs.
+    pub images: u64,
+    /// Layers of 2,048² texels.
+    pub layers: u64,
+    /// Their memory, mip levels included.
+    pub bytes: u64,
+    /// The part that is taken, from 0 to 1.
+    pub used_share: f64,
+}
+
+/// One draw call of a frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawCall {
+    /// The path of the first node that it draws; the root's if it draws none.
+    pub node: String,
+    /// Why it is not part of the call before; `None` for the first.
+    pub split: Option<SplitReason>,
+    /// The quads that it draws.
+    pub quads: u64,
+}
+
+impl Report {
+    /// Takes on the draws and findings of a later pass. Unless `name` is empty, their paths follow it.
+    pub(crate) fn append(&mut self, mut later: Self, name: &str, reason: SplitReason) {
+        let findings = later.findings.iter_mut();
+        let paths = findings.flat_map(|it| it.examples.iter_mut().chain([&mut it.node]));
+        for path in paths.chain(later.draws.iter_mut().map(|draw| &mut draw.node)) {
+            if !name.is_empty() {
+                *path = format!("{name}:{path}");
+            }
+        }
+        if let Some(first) = later.draws.first_mut().filter(|_| !self.draws.is_empty()) {
+            first.split = Some(reason);
+        }
+        self.draws.append(&mut later.draws);
+        self.findings.append(&mut later.findings);
+    }
+
+    /// `node` shows the render texture `image`.
+    pub(crate) fn add_texture_pass(&mut self, node: String, image: &Image, redrawn: bool) {
+        let name = image.name().to_owned();
+        self.findings.push(Cause::TexturePass { name, redrawn }.finding(node, 1, 1));
+    }
+
+    pub(crate) fn add_srgb_copy(&mut self, root: String) {
+        let split = Some(SplitReason::SrgbTarget).filter(|_| !self.draws.is_empty());
+        self.draws.push(DrawCall { node: root.clone(), split, quads: 0 });
+        self.findings.push(Cause::SrgbTarget.finding(root, 1, 1));
+    }
+
+    pub(crate) fn rank(&mut self) {
+        self.findings.sort_by(Finding::by_rank);
+    }
+
+    /// Every count of the frame, after its key in JSON.
+    pub(crate) fn counts(&self) -> Vec<(&'static str, u64)> {
+        let mut counts = self.stats.named();
+        let visited = counts.iter().position(|(key, _)| *key == "nodes_visited").unwrap_or(0);
+        let nodes = [
+            ("nodes_skipped_by_flag", self.nodes.skipped_by_flag),
+            ("nodes_skipped_as_identity", self.nodes.skipped_as_identity),
+            ("nodes_with_matrix", self.nodes.with_matrix),
+        ];
+        counts.splice(visited + 1..visited + 1, nodes);
+        counts
+    }
+}

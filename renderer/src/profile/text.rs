@@ -1,0 +1,139 @@
+//! Reports as text.
+
+use std::fmt::{self, Formatter};
+use std::time::Duration;
+
+use super::{AtlasUse, DrawCall, Finding, Phase, Report, Unit};
+
+/// Draw calls that are listed. The JSON and the page have them all.
+const MAX_DRAWS: usize = 16;
+
+const LINE_WIDTH: usize = 96;
+
+/// With a comma after each thousand.
+pub(crate) fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+pub(crate) fn milliseconds(time: Duration) -> String {
+    let milliseconds = time.as_secs_f64() * 1e3;
+    format!("{milliseconds:.*}", if milliseconds < 10.0 { 3 } else { 1 })
+}
+
+/// Names come from files, and must not move the cursor or recolour a terminal.
+pub(super) fn printable(text: &str) -> String {
+    let shown = |character: char| match character.is_control() {
+        true => character.escape_default().to_string(),
+        false => character.to_string(),
+    };
+    text.chars().map(shown).collect()
+}
+
+/// A frame's figures, each after its label.
+pub(super) fn figures(report: &Report) -> Vec<(String, String)> {
+    let counts = report.counts().into_iter();
+    let mut rows: Vec<_> = counts.map(|(key, it)| (key.replace('_', " "), grouped(it))).collect();
+    rows.push(("overdraw".to_owned(), format!("{:.2}x", report.overdraw)));
+    let timings = &report.timings;
+    let time = |phase: &Phase| (format!("CPU ms: {phase}"), milliseconds(timings.phase(*phase)));
+    rows.extend(Phase::ALL.iter().map(time));
+    rows.push(("CPU ms".to_owned(), milliseconds(timings.cpu())));
+    rows.push(("GPU ms".to_owned(), timings.gpu().map_or("-".to_owned(), milliseconds)));
+    rows
+}
+
+/// The report on the last of `frames`, with a column of figures for each.
+pub(super) fn write(
+    f: &mut Formatter<'_>,
+    frames: &[(&str, &Report)],
+    findings: &[Finding],
+) -> fmt::Result {
+    let Some((_, last)) = frames.last() else { return writeln!(f, "no frame was profiled") };
+    writeln!(f, "{}, drawn by {}\n", Unit::Nodes.count(last.nodes.total), last.adapter)?;
+    write!(f, "{:26}", "")?;
+    frames.iter().try_for_each(|(heading, _)| write!(f, "{heading:>14}"))?;
+    let columns: Vec<_> = frames.iter().map(|(_, report)| figures(report)).collect();
+    for (row, (label, _)) in columns[0].iter().enumerate() {
+        write!(f, "\n{label:26}")?;
+        columns.iter().try_for_each(|column| write!(f, "{:>14}", column[row].1))?;
+    }
+    writeln!(f, "\n\nAtlas: {}\n\nDraw calls", last.atlas)?;
+    for (number, draw) in (1..).zip(&last.draws).take(MAX_DRAWS) {
+        writeln!(f, "{number:4}  {draw}")?;
+    }
+    match last.draws.len() {
+        0 => writeln!(f, "      none: nothing is in view")?,
+        count if count > MAX_DRAWS => writeln!(f, "      and {} more", count - MAX_DRAWS)?,
+        _ => {}
+    }
+    if findings.is_empty() {
+        return writeln!(f, "\nNo findings.");
+    }
+    for group in findings.chunk_by(|a, b| a.absorbed == b.absorbed) {
+        writeln!(f, "\n{}", heading(group[0].absorbed))?;
+        group.iter().try_for_each(|finding| writeln!(f, "\n{finding}"))?;
+    }
+    Ok(())
+}
+
+pub(super) fn heading(absorbed: bool) -> &'static str {
+    match absorbed {
+        true => "Absorbed by the engine: mending these makes no frame faster",
+        false => "Findings, the costliest first",
+    }
+}
+
+/// On lines of its own, indented.
+fn paragraph(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
+    let mut column = LINE_WIDTH;
+    for word in printable(text).split(' ') {
+        let length = word.chars().count();
+        if column + length >= LINE_WIDTH {
+            f.write_str("\n   ")?;
+            column = 3;
+        }
+        write!(f, " {word}")?;
+        column += 1 + length;
+    }
+    Ok(())
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write(f, &[("this frame", self)], &self.findings)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let verb = if self.absorbed { "spares" } else { "costs" };
+        write!(f, "{} at {}: {verb} {}", self.kind, printable(&self.node), self.price())?;
+        paragraph(f, &self.message)?;
+        if !self.examples.is_empty() {
+            paragraph(f, &format!("Such as {}", self.examples.join(", ")))?;
+        }
+        paragraph(f, &self.remedy)
+    }
+}
+
+impl fmt::Display for DrawCall {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} from {}", Unit::Quads.count(self.quads), printable(&self.node))?;
+        self.split.iter().try_for_each(|reason| write!(f, ", split by {reason}"))
+    }
+}
+
+impl fmt::Display for AtlasUse {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (percent, mebibytes) = (self.used_share * 100.0, self.bytes >> 20);
+        write!(
+            f,
+            "{percent:.1}% of {mebibytes} MiB in use; layers: {}, images: {}",
+            self.layers,
+            grouped(self.images)
+        )
+    }
+}

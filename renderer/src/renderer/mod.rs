@@ -1,0 +1,170 @@
+//! The renderer's public face. [`frame`] has the steps of a frame.
+
+mod frame;
+mod profiling;
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::UVec2;
+use hitofude_scene::raw::NodeIndex;
+use hitofude_scene::{Camera, Picture, Scene};
+
+pub(crate) use self::frame::Frame;
+use crate::gpu::{
+    self, Diagrams, Gpu, GpuTimer, Lens, Pipelines, RenderTextures, Retained, SrgbCopy,
+    TextureArray, Uploader, ViewKey,
+};
+use crate::profile::Stopwatch;
+use crate::{FrameStats, PassInfo, RenderError, Split, SplitReason, Target, View};
+
+/// Draws scenes, each in one call.
+///
+/// One renderer serves any number of scenes, cameras and targets. It keeps each scene's vertices on
+/// the GPU until that scene is dropped, and sends only what changed. A scene that another renderer
+/// has drawn in between is rebuilt, so after a lost device just make a new renderer.
+pub struct Renderer {
+    gpu: Gpu,
+    pipelines: Pipelines,
+    textures: TextureArray,
+    uploader: Uploader,
+    scenes: Vec<Retained>,
+    srgb_copy: SrgbCopy,
+    render_textures: RenderTextures,
+    splits: Vec<Split>,
+    /// One scene's splits, before their rows are turned into handles.
+    split_rows: Vec<(NodeIndex, SplitReason)>,
+    stopwatch: Stopwatch,
+    timer: GpuTimer,
+    diagrams: Diagrams,
+}
+
+impl Renderer {
+    /// A renderer on the application's own device. wgpu's default limits are enough.
+    ///
+    /// # Errors
+    /// If the device lacks compute shaders, or storage buffers in vertex shaders.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, RenderError> {
+        let gpu = Gpu { device: device.clone(), queue: queue.clone() };
+        let (pipelines, uploader) = gpu.checked(|| (Pipelines::new(&gpu), Uploader::new(&gpu)))?;
+        let textures = TextureArray::new(&gpu)?;
+        Ok(Self {
+            gpu,
+            pipelines,
+            textures,
+            uploader,
+            scenes: Vec::new(),
+            srgb_copy: SrgbCopy::default(),
+            render_textures: RenderTextures::default(),
+            splits: Vec::new(),
+            split_rows: Vec::new(),
+            stopwatch: Stopwatch::default(),
+            timer: GpuTimer::default(),
+            diagrams: Diagrams::default(),
+        })
+    }
+
+    /// A renderer on a device of its own, with no window.
+    ///
+    /// It prefers a discrete GPU. The environment variables `WGPU_BACKEND`, `WGPU_ADAPTER_NAME` and
+    /// `WGPU_POWER_PREF` choose otherwise.
+    ///
+    /// # Errors
+    /// If there is no usable adapter. The message says what to install.
+    pub fn headless() -> Result<Self, RenderError> {
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let (_, gpu) = gpu::open(&instance, None)?;
+        Self::new(&gpu.device, &gpu.queue)
+    }
+
+    /// The device that it draws with.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.gpu.device
+    }
+
+    /// The queue that it submits to.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.gpu.queue
+    }
+
+    /// What split the draw in the latest call that drew or prepared a scene, in paint order.
+    pub fn splits(&self) -> &[Split] {
+        &self.splits
+    }
+
+    /// Draws `scene` to a texture in a pass of its own, and submits it.
+    ///
+    /// A problem with one node does not fail the frame: see [`Scene::take_warnings`].
+    ///
+    /// # Errors
+    /// If the camera or the target cannot be drawn with, or the scene exceeds the device's limits.
+    pub fn render(
+        &mut self,
+        scene: &mut Scene,
+        camera: &Camera,
+        target: &Target<'_>,
+    ) -> Result<FrameStats, RenderError> {
+        Ok(self.draw_frame(scene, camera, target)?.stats)
+    }
+
+    /// Gets `view` ready to draw `scene` inside the application's own pass, with [`View::draw`].
+    ///
+    /// # Errors
+    /// As [`render`](Self::render). The view then draws nothing.
+    pub fn prepare(
+        &mut self,
+        view: &mut View,
+        scene: &mut Scene,
+        camera: &Camera,
+        pass: &PassInfo,
+    ) -> Result<(), RenderError> {
+        let _span = tracing::debug_span!("prepare").entered();
+        (view.draw, view.stats) = (None, FrameStats::default());
+        let lens = Lens::new(camera, pass, false)?;
+        let key = ViewKey::Owned(Arc::downgrade(&view.identity));
+        self.splits.clear();
+        self.draw_render_textures(scene, &mut view.stats)?;
+        view.draw = self.update(scene, &lens, pass, key, &mut view.stats)?.draw;
+        self.uploader.submit_patches(&self.gpu);
+        Ok(())
+    }
+
+    /// Draws `scene` to a new picture of `size` pixels, and waits for it.
+    ///
+    /// # Errors
+    /// As [`render`](Self::render), and if the size is 0 or more than the device allows.
+    pub fn capture(
+        &mut self,
+        scene: &mut Scene,
+        camera: &Camera,
+        size: impl Into<UVec2>,
+    ) -> Result<(Picture, FrameStats), RenderError> {
+        let texture = self.create_texture(size)?;
+        let stats =
+            self.render(scene, camera, &Target::new(&texture.create_view(&Default::default())))?;
+        Ok((self.read_texture(&texture)?, stats))
+    }
+
+    /// Makes an `Rgba8Unorm` texture that can be drawn to, sampled and read.
+    ///
+    /// # Errors
+    /// If the size is 0 or more than the device allows.
+    pub fn create_texture(&self, size: impl Into<UVec2>) -> Result<wgpu::Texture, RenderError> {
+        gpu::readable_texture(&self.gpu, size.into())
+    }
+
+    /// Copies a texture that was drawn to into main memory, and waits for it.
+    ///
+    /// # Errors
+    /// Unless it is a single-sample, 8-bit RGBA or BGRA texture with the `COPY_SRC` usage.
+    pub fn read_texture(&self, texture: &wgpu::Texture) -> Result<Picture, RenderError> {
+        gpu::read_texture(&self.gpu, texture)
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").field("scenes", &self.scenes.len()).finish_non_exhaustive()
+    }
+}

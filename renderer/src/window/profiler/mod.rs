@@ -1,0 +1,161 @@
+//! The profiler in a window: the overlay that F3 opens, and recordings.
+//!
+//! The overlay has a renderer of its own, so it is in none of the figures, not even the atlas's.
+
+mod graph;
+mod outlines;
+mod panel;
+#[cfg(feature = "text")]
+mod readout;
+
+use std::time::{Duration, Instant};
+
+use hitofude_scene::{Camera, Scene};
+
+use self::graph::Sample;
+use self::panel::Panel;
+use super::{Input, KeyCode};
+use crate::profile::{Diagram, Recording, Report};
+use crate::renderer::Frame;
+use crate::{FrameStats, RenderError, Renderer, SplitReason, Target};
+
+/// The least time between two reports, and how many times its own duration a report waits.
+const REPORT_PAUSE: Duration = Duration::from_millis(500);
+const REPORT_REST: u32 = 20;
+
+/// How small the scene is drawn, to show what lies around the screen.
+const AFAR: f32 = 1.0 / 3.0;
+
+/// What is shown behind the figures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Page {
+    Picture,
+    Diagram(Diagram),
+    Culling,
+}
+
+impl Page {
+    fn next(self) -> Option<Self> {
+        match self {
+            Self::Picture => Some(Self::Diagram(Diagram::Overdraw)),
+            Self::Diagram(Diagram::Overdraw) => Some(Self::Diagram(Diagram::DrawCalls)),
+            Self::Diagram(_) => Some(Self::Culling),
+            Self::Culling => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Profiler {
+    key: Option<KeyCode>,
+    overlay: Option<(Page, Panel)>,
+    pub recording: Option<Recording>,
+    /// The application's own time since the last frame.
+    game_time: Duration,
+    next_report: Instant,
+    /// The report on the frame under way, if one is due, and the time spent on it.
+    draft: Option<(Report, Duration)>,
+}
+
+impl Profiler {
+    pub fn new(key: Option<KeyCode>) -> Self {
+        let (game_time, next_report) = (Duration::ZERO, Instant::now());
+        Self { key, overlay: None, recording: None, game_time, next_report, draft: None }
+    }
+
+    fn is_active(&self) -> bool {
+        self.overlay.is_some() || self.recording.is_some()
+    }
+
+    pub fn take_input(&mut self, input: &Input) {
+        if let Some(key) = self.key.filter(|&key| input.key_pressed(key)) {
+            let closes = input.key_down(KeyCode::ShiftLeft) || input.key_down(KeyCode::ShiftRight);
+            self.overlay = match self.overlay.take() {
+                Some(_) if closes => None,
+                Some((page, panel)) => page.next().map(|next| (next, panel)),
+                None => Some((Page::Picture, Panel::new(key))),
+            };
+            self.next_report = Instant::now();
+        }
+    }
+
+    /// Counts the time from `started` until now as the application's.
+    pub fn charge_game(&mut self, started: Instant) {
+        self.game_time += started.elapsed();
+    }
+
+    pub fn begin_frame(&mut self, renderer: &mut Renderer) {
+        renderer.set_timing(self.is_active());
+        self.draft =
+            (self.is_active() && Instant::now() >= self.next_report).then(Default::default);
+    }
+
+    /// Call it right after each camera has drawn. `name` is `None` for the main one.
+    pub fn look(
+        &mut self,
+        renderer: &mut Renderer,
+        frame: &Frame,
+        (scene, camera, name): (&Scene, &Camera, Option<&str>),
+        target: &Target<'_>,
+    ) -> Result<(), RenderError> {
+        if let Some((draft, spent)) = &mut self.draft {
+            let started = Instant::now();
+            let report = renderer.report(frame, scene, camera, target);
+            match name {
+                Some(name) => draft.append(report, name, SplitReason::Camera),
+                None => *draft = report,
+            }
+            *spent += started.elapsed();
+        }
+        match self.overlay.as_mut().filter(|_| name.is_none()) {
+            Some((Page::Diagram(diagram), _)) => renderer.paint_diagram(frame, target, *diagram)?,
+            Some((Page::Culling, panel)) => {
+                let boxes = renderer.paint_from_afar(frame, (scene, camera), target, AFAR);
+                panel.outlines.show(
+                    &mut panel.scene,
+                    &boxes,
+                    camera,
+                    AFAR,
+                    target.pass.letterbox(),
+                );
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Takes the frame's figures, and draws the overlay with `own`, a renderer that it keeps there.
+    pub fn end_frame(
+        &mut self,
+        (renderer, own): (&mut Renderer, &mut Option<Renderer>),
+        stats: FrameStats,
+        target: &Target<'_>,
+        scale_factor: f32,
+    ) -> Result<(), RenderError> {
+        let game = std::mem::take(&mut self.game_time);
+        own.take_if(|_| self.overlay.is_none());
+        if !self.is_active() {
+            return Ok(());
+        }
+        let timings = renderer.take_timings();
+        let report = self.draft.take().map(|(mut report, spent)| {
+            self.next_report = Instant::now() + REPORT_PAUSE.max(spent * REPORT_REST);
+            report.rank();
+            Report { stats, timings, ..report }
+        });
+        if let Some((page, panel)) = &mut self.overlay {
+            panel.show(*page, Sample { game, timings }, report.as_ref());
+            let own = match own {
+                Some(own) => own,
+                None => own.insert(Renderer::new(renderer.device(), renderer.queue())?),
+            };
+            panel.draw(own, target, scale_factor)?;
+        }
+        match (&mut self.recording, report) {
+            (Some(recording), Some(report)) => recording.add_report(report),
+            (Some(recording), None) => recording.add_frame(stats, timings),
+            (None, _) => {}
+        }
+        Ok(())
+    }
+}
