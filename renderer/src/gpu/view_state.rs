@@ -125,6 +125,7 @@ impl ViewState {
     }
 
     /// Runs `draw`, which must submit what it records, with everything `scale` times as large.
+    #[cfg(feature = "window")]
     pub fn while_scaled(&self, gpu: &Gpu, scale: f32, draw: impl FnOnce()) {
         let Some(sent) = self.sent_uniform.filter(|_| scale != 1.0) else { return draw() };
         let scaled = ViewUniform {

@@ -76,7 +76,7 @@ fn an_invisible_sprite_is_absorbed_unless_it_is_still_shaded() {
     let clear = [
         square(9.0).with_opacity(0.0),
         Node::rect([9.0, 9.0], Color::TRANSPARENT),
-        Node::sprite(&stencil(|_, _| false)),
+        Node::sprite(stencil(|_, _| false)),
     ];
     expect(&mut with(clear), &[(Kind::InvisibleSprite, SUSPECT, 3, Unit::Nodes, true)]);
     let faint = [
@@ -140,11 +140,11 @@ fn clear_texels_cost_only_where_trimming_cannot_reach() {
     let hollow = stencil(|x, y| x.min(y) == 0 || x.max(y) == 255);
     let mut meter = with([Node::sprite(&hollow), Node::sprite(&hollow).at(300.0, 0.0)]);
     expect(&mut meter, &[(Kind::TransparentArea, SUSPECT, 2 * 254 * 254, Unit::Pixels, false)]);
-    let findings = with([Node::sprite(&stencil(|x, y| x.max(y) < 32))]).report().findings;
+    let findings = with([Node::sprite(stencil(|x, y| x.max(y) < 32))]).report().findings;
     assert!(
         matches!(&findings[..], [it] if it.kind == Kind::TransparentArea && it.absorbed && it.cost > 63_000)
     );
-    expect(&mut with([Node::sprite(&stencil(|x, y| x.pow(2) + y.pow(2) < 256 * 256))]), &[]);
+    expect(&mut with([Node::sprite(stencil(|x, y| x.pow(2) + y.pow(2) < 256 * 256))]), &[]);
 }
 
 #[test]
