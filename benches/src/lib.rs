@@ -14,6 +14,7 @@
 mod contenders;
 mod race;
 mod report;
+mod shadows;
 mod suite;
 
 use std::io::Write;
@@ -48,6 +49,12 @@ struct Arguments {
     /// Instead, compare 100,000 sprites with 1,000,000
     #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder"])]
     scaling: bool,
+    /// Instead, compare shadows with a shader that tests every edge
+    #[arg(long, exclusive = true)]
+    shadows: bool,
+    /// Instead, draw four ways to find shadows side by side, as a PNG
+    #[arg(long, value_name = "FILE", exclusive = true)]
+    shadow_methods: Option<PathBuf>,
     /// Leave out the real adapter, and so the comparison of pictures
     #[arg(long)]
     cpu_only: bool,
@@ -86,6 +93,11 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     if cfg!(debug_assertions) {
         eprintln!("This is a debug build, so its times mean nothing. Add --release.");
+    }
+    if let Some(path) = &arguments.shadow_methods {
+        return Ok(writeln!(std::io::stdout(), "{}", shadows::draw_methods(path)?)?);
+    } else if arguments.shadows {
+        return Ok(writeln!(std::io::stdout(), "{}", shadows::race()?)?);
     }
     let pace = Pace { frames: arguments.frames, whole_frames: !arguments.cpu_only };
     let heats = if arguments.ladder {

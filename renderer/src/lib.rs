@@ -25,6 +25,7 @@
 mod batch;
 mod error;
 mod gpu;
+mod lights;
 pub mod profile;
 mod renderer;
 mod stats;
@@ -41,9 +42,9 @@ pub use glam::{self, Vec2};
 #[doc(inline)]
 pub use hitofude_scene::{
     Align, Atlas, Blend, Camera, Color, Culling, Drawable, Emitter, Error, Filter, Font, Image,
-    MapObject, Material, Mesh, NineSlice, Node, NodeId, NodeMut, NodeRef, Orbit, Parameter,
-    Particles, Picture, Rect, Rectangle, RenderTexture, Scene, SceneFile, Spread, Sprite, Text,
-    TileLayer, TileMap, Vertex, Warning, limits, motion,
+    Light, LightQuality, LightShape, MapObject, Material, Mesh, NineSlice, Node, NodeId, NodeMut,
+    NodeRef, Occluder, Orbit, Parameter, Particles, Picture, Rect, Rectangle, RenderTexture, Scene,
+    SceneFile, Spread, Sprite, Text, TileLayer, TileMap, Vertex, Warning, limits, motion,
 };
 pub use renderer::Renderer;
 pub use stats::{FrameStats, Split, SplitReason};

@@ -93,4 +93,11 @@ counters! {
     bytes_uploaded,
     /// Calls that wrote to a GPU buffer or texture.
     writes,
+    /// Lights in view.
+    lights_drawn,
+    /// Lights whose shadow maps were built again, because they or an occluder near them changed.
+    light_maps_built,
+    /// Passes, of one draw call each, that made the light buffer. They are in no other count of
+    /// passes, calls or states. If neither the camera nor anything near a light changed, there is none.
+    light_passes,
 }

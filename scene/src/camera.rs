@@ -3,7 +3,7 @@
 use glam::{Mat2, Vec2};
 
 use crate::motion::Follow;
-use crate::{Color, Rect};
+use crate::{Color, LightQuality, Rect};
 
 /// The axes on which off-screen quads are left out. Culling never changes the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +32,7 @@ pub struct Camera {
     viewport: Rect,
     background: Color,
     culling: Culling,
+    light_quality: LightQuality,
     follow: Option<Follow>,
 }
 
@@ -46,6 +47,7 @@ impl Camera {
             viewport: Rect { min: Vec2::ZERO, max: size },
             background: Color::BLACK,
             culling: Culling::X,
+            light_quality: LightQuality::EXACT,
             follow: None,
         }
     }
@@ -113,6 +115,17 @@ impl Camera {
     /// Sets [`culling`](Self::culling).
     pub fn set_culling(&mut self, culling: Culling) -> &mut Self {
         self.culling = culling;
+        self
+    }
+
+    /// How much work it spends on lights and shadows.
+    pub fn light_quality(&self) -> LightQuality {
+        self.light_quality
+    }
+
+    /// Sets [`light_quality`](Self::light_quality).
+    pub fn set_light_quality(&mut self, quality: LightQuality) -> &mut Self {
+        self.light_quality = quality;
         self
     }
 

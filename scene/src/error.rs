@@ -45,7 +45,7 @@ pub enum Error {
         /// The most similar name that exists.
         nearest: Option<String>,
     },
-    /// Points that do not make the mesh that was asked for.
+    /// Points that do not make the mesh or the occluder that was asked for.
     #[error("{cause}")]
     #[non_exhaustive]
     Mesh {

@@ -34,3 +34,9 @@ pub const CLIP_DEPTH: u32 = 256;
 
 /// Parameters of one material.
 pub const MATERIAL_PARAMETERS: usize = 16;
+
+/// Samples of one light, and points of its shape.
+pub const LIGHT_SAMPLES: u32 = 4096;
+
+/// Points of one occluder, and edges of all the occluders within one light's range.
+pub const LIGHT_EDGES: usize = 30_000;

@@ -9,6 +9,7 @@ pub use crate::graph::pose::Pose;
 pub use crate::graph::rank::Rank;
 pub use crate::graph::tables::{Flags, Head, Links, NodeIndex, Paint, Tables};
 pub use crate::image::packing::{GUTTER, LAYER_SIZE, MIP_LEVELS, Packer, Tile};
+pub use crate::light::Outline;
 pub use crate::text::GlyphCache;
 use crate::{Drawable, Image, NodeId, RenderTexture, Scene, Sprite, TileLayer};
 
@@ -87,4 +88,29 @@ pub fn tile_patch(layer: &TileLayer, index: u32) -> Patch<'_> {
 /// Whether a material may read the scene's time.
 pub fn tells_time(material: &crate::Material) -> bool {
     material.tells_time()
+}
+
+/// Says why a light cannot be drawn.
+pub fn check_light(light: &crate::Light) -> Result<(), String> {
+    light.check()
+}
+
+/// Says which value is out of range.
+pub fn check_light_quality(quality: &crate::LightQuality) -> Result<(), String> {
+    quality.check()
+}
+
+/// A box around all the samples that a shape may have.
+pub fn shape_bounds(shape: &crate::LightShape) -> crate::Rect {
+    shape.bounds()
+}
+
+/// Appends `count` samples of a shape, spread evenly. So is every nth of them.
+pub fn spread_samples(shape: &crate::LightShape, count: usize, samples: &mut Vec<glam::Vec2>) {
+    shape.spread(count, samples);
+}
+
+/// What is known of an occluder's points.
+pub fn outline(occluder: &crate::Occluder) -> Outline {
+    occluder.outline
 }

@@ -32,3 +32,9 @@ pub const COPY: &str =
 
 /// Colours each pixel by the number of layers that were counted on it.
 pub const HEAT: &str = concat!(include_str!("cover.wgsl"), include_str!("heat.wgsl"));
+
+/// Sums lights into the light buffer, testing each pixel's rays against the edges in their bins.
+pub const LIGHT: &str = include_str!("light.wgsl");
+
+/// Averages the squares of a light buffer whose texels tested different samples.
+pub const SMOOTH: &str = concat!(include_str!("cover.wgsl"), include_str!("smooth.wgsl"));

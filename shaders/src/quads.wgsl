@@ -5,6 +5,8 @@
 @id(0) override CLIPPED: bool = false;
 // For an sRGB target that cannot be avoided: opaque colours are exact, and blending is linear.
 @id(1) override SRGB_TARGET: bool = false;
+// Off with no light in view and a white ambient light.
+@id(2) override LIT: bool = false;
 
 // On a software adapter a fourth location slows small sprites by a third, even if nothing reads it.
 struct Varyings {
@@ -104,6 +106,10 @@ fn shade(in: Varyings) -> vec4f {
 
 fn finish(in: Varyings, shaded: vec4f) -> vec4f {
     var color = shaded;
+    if LIT && (in.reading.w & UNLIT) == 0u {
+        let lights = textureSampleLevel(light_buffer, trilinear, (in.position.xy - view.light_corner) * view.light_scale, 0.0);
+        color = vec4f(min(color.rgb * (unpack4x8unorm(view.ambient).rgb + lights.rgb), vec3f(1.0)), color.a);
+    }
     let clip = in.reading.w >> CLIP_SHIFT;
     if CLIPPED && clip != 0u {
         color *= coverage(clip, in.position.xy);

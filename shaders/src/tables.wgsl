@@ -14,7 +14,8 @@ const LAYER_BITS: u32 = 0xff;
 const NEAREST: u32 = 0x100;
 const SNAPS: u32 = 0x200;
 const TRIANGLE: u32 = 0x400;
-const CLIP_SHIFT: u32 = 11;
+const UNLIT: u32 = 0x800;
+const CLIP_SHIFT: u32 = 12;
 const UNTEXTURED: u32 = 0x200;
 const CONTINUES: u32 = 0x400;
 
@@ -54,8 +55,10 @@ struct View {
     pixels_per_unit: f32,
     background: u32,
     seconds: f32,
-    padding: u32,
-    more_padding: vec2u,
+    ambient: u32,
+    light_corner: vec2f,
+    light_scale: vec2f,
+    padding: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -67,6 +70,7 @@ struct View {
 @group(0) @binding(6) var<storage, read> clips: array<Clip>;
 @group(0) @binding(7) var layers: texture_2d_array<f32>;
 @group(0) @binding(8) var trilinear: sampler;
+@group(0) @binding(9) var light_buffer: texture_2d<f32>;
 
 fn basis_of(matrix: u32) -> mat2x2f {
     let axes = bases[matrix];

@@ -12,6 +12,7 @@ use hitofude_shooter_sim::{TICK, TICKS_A_SECOND, World};
 
 use crate::connection::{Connection, Route};
 use crate::controls::Autopilot;
+use crate::lights::Lights;
 use crate::view::{Art, SCREEN, View};
 use crate::{Failure, Options, score_line};
 
@@ -23,6 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Stage {
     scene: Scene,
+    camera: Camera,
     view: View,
     renderer: Renderer,
     /// What the frames before the last are drawn to.
@@ -41,8 +43,12 @@ pub fn run(options: &Options, path: &Path) -> Result<String, Failure> {
     // Unless they are profiled, these frames are small, which spares a software rasteriser.
     let size = if options.profile.is_some() { SCREEN } else { SCREEN / 10.0 };
     let canvas = renderer.create_texture(size.as_uvec2())?.create_view(&Default::default());
+    let mut camera = Camera::new(SCREEN);
+    camera.set_light_quality(
+        options.lights.unwrap_or_else(|| Lights::default_for(renderer.device())).quality(),
+    );
     let mut stage =
-        Stage { scene, view, renderer, canvas, recording: Recording::new(), world: None };
+        Stage { scene, camera, view, renderer, canvas, recording: Recording::new(), world: None };
     match &options.connect {
         Some(address) => {
             let mut connection = Connection::open(Route::Join(address.clone()), options)?;
@@ -54,7 +60,7 @@ pub fn run(options: &Options, path: &Path) -> Result<String, Failure> {
         None => play_alone(&mut stage, options)?,
     }
     let (picture, last) =
-        stage.renderer.capture(&mut stage.scene, &Camera::new(SCREEN), SCREEN.as_uvec2())?;
+        stage.renderer.capture(&mut stage.scene, &stage.camera, SCREEN.as_uvec2())?;
     picture.save_png(path)?;
     options.profile.iter().try_for_each(|path| stage.recording.save_json(path))?;
     Ok(format!(
@@ -128,13 +134,12 @@ fn play_online(
 impl Stage {
     /// With `closely`, a frame that is being profiled is searched for findings too.
     fn draw(&mut self, options: &Options, closely: bool) -> Result<(), Failure> {
-        let Self { scene, renderer, recording, .. } = self;
-        let (camera, target) =
-            (Camera::new(SCREEN), Target::new(&self.canvas).with_letterbox(SCREEN));
+        let Self { scene, camera, renderer, recording, .. } = self;
+        let target = Target::new(&self.canvas).with_letterbox(SCREEN);
         if closely && options.profile.is_some() {
-            recording.add_report(renderer.profile(scene, &camera, &target)?);
+            recording.add_report(renderer.profile(scene, camera, &target)?);
         } else {
-            recording.add_frame(renderer.render(scene, &camera, &target)?, renderer.take_timings());
+            recording.add_frame(renderer.render(scene, camera, &target)?, renderer.take_timings());
         }
         // Without a window, nothing else stops frames from queueing faster than they are drawn.
         renderer.device().poll(wgpu::PollType::wait_indefinitely())?;

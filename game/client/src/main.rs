@@ -3,6 +3,7 @@
 mod connection;
 mod controls;
 mod headless;
+mod lights;
 mod memory;
 mod play;
 mod ui;
@@ -30,6 +31,9 @@ struct Options {
     /// What the others see you as
     #[arg(long, default_value = "Santa")]
     name: String,
+    /// The quality of shadows [default: high, or low on a software adapter]
+    #[arg(long)]
+    lights: Option<lights::Lights>,
     /// Where to listen when you host [default: every address, on port 24120 if that is free]
     #[arg(long, value_name = "IP:PORT")]
     bind: Option<SocketAddr>,

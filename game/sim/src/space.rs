@@ -24,8 +24,8 @@ impl Point {
     }
 
     /// In pixels, for drawing.
-    pub fn to_pixels(self) -> [f32; 2] {
-        [self.x, self.y].map(|units| units as f32 / PIXEL as f32)
+    pub const fn to_pixels(self) -> [f32; 2] {
+        [self.x as f32 / PIXEL as f32, self.y as f32 / PIXEL as f32]
     }
 
     /// This offset, `count` times over.

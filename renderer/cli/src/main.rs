@@ -102,6 +102,9 @@ fn open(path: &Path, seconds: f64) -> Result<SceneFile, hitofude::Error> {
 fn render(path: &Path, output: &Path, seconds: f64) -> Outcome {
     let mut file = open(path, seconds)?;
     output::spare_sources(output, path, &file)?;
+    let mut quality = file.camera.light_quality();
+    quality.resolution = 1.0;
+    file.camera.set_light_quality(quality);
     let drawn = Renderer::headless()?.capture(&mut file.scene, &file.camera, file.size);
     let (picture, _) = checked(path, &mut file, drawn)?;
     Ok(picture.save_png(output)?)

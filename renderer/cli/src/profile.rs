@@ -36,7 +36,7 @@ pub struct Options {
     time: f64,
 }
 
-/// Besides the first and the last, one frame in this many is looked into.
+/// Besides the first and the last, one frame in this many is looked into; with a limit, all are.
 const FRAMES_A_REPORT: u32 = 30;
 
 pub fn run(options: &Options) -> Outcome<ExitCode> {
@@ -48,12 +48,20 @@ pub fn run(options: &Options) -> Outcome<ExitCode> {
     let texture = renderer.create_texture(file.size)?;
     let view = texture.create_view(&Default::default());
     let (target, mut recording) = (Target::new(&view), Recording::new());
+    let mut worst = (0, Vec::new());
     renderer.set_timing(true);
     for frame in 0..options.frames {
         file.advance(if frame == 0 { 0.0 } else { STEPS_A_SECOND.recip() as f32 });
-        if frame % FRAMES_A_REPORT == 0 || frame + 1 == options.frames {
+        if frame % FRAMES_A_REPORT == 0
+            || frame + 1 == options.frames
+            || options.max_draw_calls.is_some()
+        {
             let report = renderer.profile(&mut file.scene, &file.camera, &target);
-            recording.add_report(checked(path, &mut file, report)?);
+            let report = checked(path, &mut file, report)?;
+            if report.stats.draw_calls > recording.most_draw_calls() {
+                worst = (frame + 1, report.draws.clone());
+            }
+            recording.add_report(report);
         } else {
             let stats = renderer.render(&mut file.scene, &file.camera, &target);
             recording.add_frame(checked(path, &mut file, stats)?, renderer.take_timings());
@@ -84,9 +92,11 @@ pub fn run(options: &Options) -> Outcome<ExitCode> {
     }
     match (recording.most_draw_calls(), options.max_draw_calls) {
         (calls, Some(limit)) if calls > limit => {
+            let (path, (frame, draws)) = (path.display(), worst);
+            let draws =
+                String::from_iter(draws.iter().take(20).map(|draw| format!("\n    {draw}")));
             say(format_args!(
-                "{}: over the limit of {limit} draw calls, with {calls}",
-                path.display()
+                "{path}: frame {frame} takes {calls} draw calls, over the limit of {limit}:{draws}"
             ));
             Ok(ExitCode::from(OVER_BUDGET))
         }

@@ -179,7 +179,10 @@ impl Batch {
         let depth = parent.map_or(0, |parent| parent.depth.wrapping_add(1));
         let state = &mut self.nodes[node.row()];
         (state.attached, state.depth) = (true, depth);
-        state.clip = parent.map(|parent| parent.clip).unwrap_or_default();
+        state.inherited = parent.map(|parent| parent.inherited).unwrap_or_default();
+        if tables.flags(node).contains(Flags::SETS_LIT) {
+            state.inherited.set_lit(tables.extras(node).lit != Some(false));
+        }
         let around = self.baker.spaces.around(tables, &self.palette, node);
         let (lively, clips) =
             (std::mem::take(&mut state.lively), tables.flags(node).contains(Flags::CLIPS));

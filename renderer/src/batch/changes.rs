@@ -51,7 +51,9 @@ impl Batch {
                 followed += 1;
                 changes -= MOTION;
             }
-            if !changes.is_empty() {
+            // A node that is not shown is read afresh when it is.
+            if !changes.is_empty() && (self.nodes[node.row()].attached || !MOTION.contains(changes))
+            {
                 structural.push((node, changes));
             }
         }

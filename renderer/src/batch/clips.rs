@@ -59,7 +59,7 @@ impl Batch {
     /// Gives rows to a node that has just been attached, and has an entry.
     pub(super) fn open_clip(&mut self, tables: &Tables, images: &mut Images, node: NodeIndex) {
         let state = &mut self.nodes[node.row()];
-        let depth = self.clips.depths[state.clip.0 as usize] + 1;
+        let depth = self.clips.depths[state.inherited.clip().0 as usize] + 1;
         if depth > limits::CLIP_DEPTH
             || self.clips.free.is_empty() && self.clips.rows.len() >= MAX_ROWS
         {
@@ -73,8 +73,9 @@ impl Batch {
         }
         let first = self.clips.take_row();
         self.clips.depths[first.0 as usize] = depth;
-        self.clips.chains.insert(node, Chain { rows: vec![first], outer: state.clip });
-        (state.clip, state.listed) = (first, true);
+        self.clips.chains.insert(node, Chain { rows: vec![first], outer: state.inherited.clip() });
+        state.inherited.set_clip(first);
+        state.listed = true;
         self.write_clip(tables, images, node);
     }
 

@@ -8,7 +8,7 @@ use hitofude_scene::raw::{
 };
 use hitofude_scene::{Filter, Image, Rect};
 
-use super::layout::{CELL_SIZE, ClipIndex, GpuQuad, UV_STEPS, pack_color, sampling};
+use super::layout::{CELL_SIZE, GpuQuad, Inherited, UV_STEPS, pack_color, sampling};
 use super::quads::LocalBox;
 use super::space::Space;
 
@@ -178,7 +178,7 @@ impl Piece {
         &self,
         space: &Space,
         additive: bool,
-        clip: ClipIndex,
+        inherited: Inherited,
     ) -> Option<(GpuQuad, LocalBox)> {
         let (linear, translation) = (space.transform.matrix2, space.transform.translation);
         let is_triangle = self.sampling & sampling::TRIANGLE != 0;
@@ -204,7 +204,7 @@ impl Piece {
             cell: cell.map(|cells| cells.cast_unsigned() ^ 0x8000),
             color: tinted(self.color),
             matrix: space.matrix,
-            sampling: self.sampling | clip.0 << sampling::CLIP_SHIFT,
+            sampling: self.sampling | inherited.0,
         };
         if is_triangle {
             let [second, third] =

@@ -20,8 +20,10 @@ pub(crate) mod sampling {
     pub const SNAPS: u32 = 1 << 9;
     /// For a quad: it has three corners, each with a uv and a colour.
     pub const TRIANGLE: u32 = 1 << 10;
+    /// For a quad: no light applies to it.
+    pub const UNLIT: u32 = 1 << 11;
     /// For a quad: the bits from here up are its innermost clip.
-    pub const CLIP_SHIFT: u32 = 11;
+    pub const CLIP_SHIFT: u32 = 12;
     /// For a clip: it is a plain rectangle.
     pub const UNTEXTURED: u32 = 1 << 9;
     /// For a clip: the next row is another part of the same mask.
@@ -68,6 +70,25 @@ table_index! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct ClipIndex(pub u32);
+
+/// The bits of [`GpuQuad::sampling`] that a node passes down to its subtree.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Inherited(pub u32);
+
+impl Inherited {
+    /// The innermost clip that cuts it.
+    pub fn clip(self) -> ClipIndex {
+        ClipIndex(self.0 >> sampling::CLIP_SHIFT)
+    }
+
+    pub fn set_clip(&mut self, clip: ClipIndex) {
+        self.0 = self.0 & sampling::UNLIT | clip.0 << sampling::CLIP_SHIFT;
+    }
+
+    pub fn set_lit(&mut self, lit: bool) {
+        self.0 = if lit { self.0 & !sampling::UNLIT } else { self.0 | sampling::UNLIT };
+    }
+}
 
 /// Quad ids in paint order, then [`QuadId::NONE`] to the end.
 pub(crate) type Slots = [QuadId; PAGE_SIZE];
@@ -142,8 +163,12 @@ pub(crate) struct ViewUniform {
     pub background: [u8; 4],
     /// The scene's time if a material is in view, else 0, so that an idle frame sends nothing.
     pub seconds: f32,
-    pub padding: u32,
-    pub more_padding: [u32; 2],
+    /// Premultiplied.
+    pub ambient: [u8; 4],
+    /// A pixel of the target, less the corner and times the scale, is a uv of the light buffer.
+    pub light_corner: Vec2,
+    pub light_scale: Vec2,
+    pub padding: [u32; 2],
 }
 
 /// Rounds channels from 0..=1 to bytes.

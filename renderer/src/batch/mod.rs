@@ -35,7 +35,7 @@ use hitofude_scene::raw::{Flags, NodeIndex, Tables};
 pub(crate) use self::cull::DrawList;
 pub(crate) use self::geometry::Images;
 pub(crate) use self::late::Viewing;
-use self::layout::{ClipIndex, GpuClip, GpuTint, QuadId, Slots};
+use self::layout::{GpuClip, GpuTint, Inherited, QuadId, Slots};
 pub(crate) use self::mirrored::Mirrored;
 pub(crate) use self::quads::QuadSink;
 pub(crate) use self::sight::Sight;
@@ -45,8 +45,7 @@ use crate::profile::{Phase, Stopwatch};
 #[derive(Clone, Copy, Debug)]
 struct NodeState {
     first_quad: QuadId,
-    /// The innermost clip that cuts it.
-    clip: ClipIndex,
+    inherited: Inherited,
     /// It and all its ancestors are shown, and its quads exist.
     attached: bool,
     /// It was moving when it was last hidden, so it gets an entry as soon as it is shown again.
@@ -63,7 +62,7 @@ impl NodeState {
         attached: false,
         lively: false,
         depth: 0,
-        clip: ClipIndex(0),
+        inherited: Inherited(0),
         listed: false,
     };
 }

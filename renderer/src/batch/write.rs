@@ -139,9 +139,9 @@ impl Batch {
         let space = self.baker.spaces.inside(tables, &self.palette, node);
         // A material must see the true alpha, so its pipeline does the adding.
         let additive = tables.is_additive(node) && !has_material(tables, node);
-        let clip = self.nodes[node.row()].clip;
+        let inherited = self.nodes[node.row()].inherited;
         for index in pieces {
-            let baked = self.baker.cuttings.pieces[index].bake(&space, additive, clip);
+            let baked = self.baker.cuttings.pieces[index].bake(&space, additive, inherited);
             let (vertices, bounds) = baked.unwrap_or_else(|| {
                 self.baker.report(node, || OVERFLOWS.to_owned());
                 (GpuQuad::zeroed(), LocalBox::EMPTY)

@@ -48,8 +48,12 @@ impl Diagrams {
         let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
         let mut pass = begin_pass(&mut encoder, &heat.counts, clear, None, uncounted);
         if let Some(draw) = draw.filter(|_| diagram == Diagram::Overdraw) {
-            let variant =
-                Variant { attachments: COUNTS, clipped: false, blend: blend_state(Blend::Add) };
+            let variant = Variant {
+                attachments: COUNTS,
+                clipped: false,
+                lit: false,
+                blend: blend_state(Blend::Add),
+            };
             draw.bind(&mut pass, uncounted);
             pass.set_pipeline(&pipelines.special(gpu, "count_layers", variant)?);
             for stretch in draw.stretches() {
@@ -74,7 +78,7 @@ impl Diagrams {
                 BlendComponent { src_factor: BlendFactor::Constant, ..BlendComponent::OVER };
             let blend = BlendState { color, alpha: BlendComponent::OVER };
             draw.bind(&mut pass, uncounted);
-            let variant = Variant { attachments, clipped: true, blend };
+            let variant = Variant { attachments, clipped: true, lit: false, blend };
             pass.set_pipeline(&pipelines.special(gpu, "engrave", variant)?);
             for (index, stretch) in (0..).zip(draw.stretches()) {
                 let [r, g, b, a] = diagram.color(index).premultiplied().as_dvec4().to_array();

@@ -1,7 +1,7 @@
 //! A camera on a target, as numbers for the GPU and for culling.
 
-use glam::{Mat2, UVec2, Vec2};
-use hitofude_scene::{Camera, Rect};
+use glam::{Affine2, Mat2, UVec2, Vec2};
+use hitofude_scene::{Camera, Color, LightQuality, Rect, raw};
 
 use crate::batch::Sight;
 use crate::batch::layout::{ViewUniform, pack_color};
@@ -17,6 +17,9 @@ pub(crate) struct Lens {
     pub load: wgpu::LoadOp<wgpu::Color>,
     /// Whether the background needs a quad, because no clear paints it.
     pub backdrop: bool,
+    /// Whether any light applies, be it only an ambient one.
+    pub lit: bool,
+    pub quality: LightQuality,
 }
 
 impl Lens {
@@ -48,8 +51,10 @@ impl Lens {
                 background,
                 target_size: size,
                 seconds: 0.0,
-                padding: 0,
-                more_padding: [0; 2],
+                ambient: [255; 4],
+                light_corner: Vec2::ZERO,
+                light_scale: Vec2::ZERO,
+                padding: [0; 2],
             },
             sight: Sight::new(camera, pixels_per_unit),
             scissor,
@@ -60,7 +65,37 @@ impl Lens {
                 (true, true) => wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
             },
             backdrop: !cleared_to_background && camera.background().alpha() > 0,
+            lit: false,
+            quality: camera.light_quality(),
         })
+    }
+
+    /// Makes the frame a lit one, if it has a light buffer or an ambient light that is not white.
+    #[inline]
+    pub fn light(&mut self, ambient: Color, has_lights: bool) {
+        if !has_lights && ambient == Color::WHITE {
+            return;
+        }
+        self.lit = true;
+        self.uniform.ambient = pack_color(ambient.premultiplied());
+        if let Some((corner, size)) = self.scissor.filter(|_| has_lights) {
+            (self.uniform.light_corner, self.uniform.light_scale) =
+                (corner.as_vec2(), size.as_vec2().recip());
+        }
+        // No light changes black. Any other background is shaded like the rest.
+        if !self.backdrop && self.uniform.background[..3] != [0; 3] {
+            (self.backdrop, self.load) = (true, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
+        }
+    }
+
+    /// From the target's pixels to the world, less the camera's centre.
+    pub fn target_to_world(&self) -> Affine2 {
+        let ViewUniform { x_axis, y_axis, center_in_clip, target_size, .. } = self.uniform;
+        let half = target_size * Vec2::new(0.5, -0.5);
+        let to_target = Mat2::from_diagonal(half) * Mat2::from_cols(x_axis, y_axis);
+        let from_target = to_target.as_dmat2().inverse().as_mat2();
+        Affine2::from_mat2(from_target)
+            * Affine2::from_translation(-center_in_clip * half - half.abs())
     }
 }
 
@@ -79,6 +114,8 @@ pub(crate) fn check_camera(camera: &Camera, pass: &PassInfo) -> Result<(), Rende
         format!("rotation {} is not finite", camera.rotation())
     } else if !viewport.size().is_finite() {
         format!("viewport from {} to {} is not finite", viewport.min, viewport.max)
+    } else if let Err(cause) = raw::check_light_quality(&camera.light_quality()) {
+        format!("light quality: {cause}")
     } else {
         return Ok(());
     };

@@ -4,6 +4,8 @@ mod adapter;
 mod diagrams;
 mod draw;
 mod lens;
+mod light_buffer;
+mod light_pipelines;
 mod materials;
 mod pipelines;
 mod readback;
@@ -23,6 +25,8 @@ pub(crate) use draw::{Draw, draw_pass};
 pub(crate) use lens::Lens;
 #[cfg(feature = "window")]
 pub(crate) use lens::check_camera;
+pub(crate) use light_buffer::{LightBuffer, Lighter};
+pub(crate) use light_pipelines::LightPipelines;
 pub(crate) use pipelines::Pipelines;
 pub(crate) use readback::{read_texture, readable_texture};
 #[cfg(test)]
@@ -170,6 +174,21 @@ impl Gpu {
     /// Every buffer write of a frame goes through here, to be counted.
     fn write(&self, buffer: &wgpu::Buffer, offset: usize, bytes: &[u8], stats: &mut FrameStats) {
         self.queue.write_buffer(buffer, offset as u64, bytes);
+        stats.writes += 1;
+        stats.bytes_uploaded += bytes.len() as u64;
+    }
+
+    /// And every texture write goes through here.
+    fn write_texels(
+        &self,
+        place: wgpu::TexelCopyTextureInfo<'_>,
+        size: glam::UVec2,
+        bytes: &[u8],
+        stats: &mut FrameStats,
+    ) {
+        let bytes_per_row = Some(bytes.len() as u32 / size.y);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        self.queue.write_texture(place, bytes, layout, extent(size, 1));
         stats.writes += 1;
         stats.bytes_uploaded += bytes.len() as u64;
     }

@@ -21,6 +21,7 @@ const MAX_PROGRAMS: usize = 256;
 pub(super) struct Variant {
     pub attachments: Attachments,
     pub clipped: bool,
+    pub lit: bool,
     pub blend: wgpu::BlendState,
 }
 
@@ -38,6 +39,8 @@ pub(crate) struct Pipelines {
     /// Two triangles for each slot of a page.
     pub(super) indices: wgpu::Buffer,
     pub(super) sampler: wgpu::Sampler,
+    /// In place of a light buffer: one black texel.
+    pub(super) darkness: wgpu::TextureView,
     /// For a material's parameters.
     pub(super) arguments: wgpu::BindGroupLayout,
     plain: Program,
@@ -55,9 +58,9 @@ impl Pipelines {
             )
         };
         let table = buffer(wgpu::BufferBindingType::Storage { read_only: true });
-        let layers = BindingType::Texture {
+        let texture = |view_dimension| BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2Array,
+            view_dimension,
             multisampled: false,
         };
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
@@ -70,8 +73,9 @@ impl Pipelines {
             (ShaderStages::VERTEX, table.1),
             (ShaderStages::VERTEX, table.1),
             (ShaderStages::FRAGMENT, table.1),
-            (ShaderStages::FRAGMENT, layers),
+            (ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2Array)),
             (ShaderStages::FRAGMENT, sampler),
+            (ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2)),
         ];
         let entries: Vec<_> = (0..)
             .zip(kinds)
@@ -99,6 +103,14 @@ impl Pipelines {
             },
             special: Vec::new(),
             custom: Vec::new(),
+            darkness: gpu
+                .texture(
+                    "hitofude darkness",
+                    glam::UVec2::ONE,
+                    wgpu::TextureFormat::Rgba8Unorm,
+                    wgpu::TextureUsages::TEXTURE_BINDING,
+                )
+                .create_view(&Default::default()),
             arguments: gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
                 label,
                 entries: &[wgpu::BindGroupLayoutEntry {
@@ -243,9 +255,9 @@ impl Program {
     fn create(
         &self,
         gpu: &Gpu,
-        Variant { attachments, clipped, blend }: Variant,
+        Variant { attachments, clipped, lit, blend }: Variant,
     ) -> wgpu::RenderPipeline {
-        let constants = [("0", clipped), ("1", attachments.color.has_srgb_suffix())];
+        let constants = [("0", clipped), ("1", attachments.color.has_srgb_suffix()), ("2", lit)];
         let constants = &constants.map(|(id, on)| (id, f64::from(on)));
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("hitofude quads"),

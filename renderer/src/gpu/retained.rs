@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, Weak};
 
-use hitofude_scene::raw::Tables;
+use hitofude_scene::raw::{NodeIndex, Tables};
 
 use super::Gpu;
 use super::tables::SceneBuffers;
 use super::view_state::{ViewKey, ViewState};
 use crate::batch::Batch;
+use crate::lights::Optics;
 
 /// Viewports that a scene remembers. Past that, the one unused for longest is taken over.
 const MAX_VIEWPORTS: usize = 8;
@@ -17,6 +18,9 @@ pub(crate) struct Retained {
     /// The scene's revision that this reflects.
     pub revision: u64,
     pub batch: Batch,
+    pub optics: Optics,
+    /// The nodes that moved or faded in the latest frame, if that was timed.
+    pub animated: Vec<NodeIndex>,
     pub buffers: SceneBuffers,
     pub views: Vec<ViewState>,
 }
@@ -34,6 +38,8 @@ impl Retained {
                 scene: Arc::downgrade(&tables.identity),
                 revision: tables.revision,
                 batch: Batch::new(),
+                optics: Optics::default(),
+                animated: Vec::new(),
                 buffers: SceneBuffers::new(gpu),
                 views: Vec::new(),
             });
@@ -47,9 +53,9 @@ impl Retained {
         all: &'a [Self],
         tables: &Tables,
         key: &ViewKey,
-    ) -> Option<(&'a Batch, &'a ViewState)> {
+    ) -> Option<(&'a Self, &'a ViewState)> {
         let kept = all.iter().find(|kept| kept.scene.as_ptr() == Arc::as_ptr(&tables.identity))?;
-        Some((&kept.batch, kept.views.iter().find(|view| view.key == *key)?))
+        Some((kept, kept.views.iter().find(|view| view.key == *key)?))
     }
 
     /// The index in `views` for `key`. The state of dropped views is freed on the way.

@@ -45,13 +45,7 @@ impl TextureArray {
                     origin,
                     ..self.texture.as_image_copy()
                 };
-                let layout = wgpu::TexelCopyBufferLayout {
-                    bytes_per_row: Some(size.x * 4),
-                    ..Default::default()
-                };
-                gpu.queue.write_texture(place, texels, layout, extent(size, 1));
-                stats.writes += 1;
-                stats.bytes_uploaded += texels.len() as u64;
+                gpu.write_texels(place, size, texels, stats);
                 staged += texels.len();
             });
             if staged > STAGING_BYTES {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::Gpu;
+use crate::profile::GpuTime;
 
 /// A frame with more passes than this goes untimed, as when nobody takes the timings.
 const MAX_PASSES: usize = 256;
@@ -23,6 +24,7 @@ struct Lap {
     resolved: wgpu::Buffer,
     readable: wgpu::Buffer,
     arrived: Arc<AtomicBool>,
+    is_light: bool,
 }
 
 #[derive(Default)]
@@ -33,7 +35,7 @@ pub(crate) struct GpuTimer {
     resolved: usize,
     outstanding: VecDeque<Vec<Lap>>,
     spare: Vec<Lap>,
-    latest: Option<Duration>,
+    latest: Option<GpuTime>,
 }
 
 impl GpuTimer {
@@ -44,10 +46,21 @@ impl GpuTimer {
     /// For the next pass. Call [`resolve`](Self::resolve) on its encoder afterwards.
     #[inline]
     pub fn stamps(&mut self, gpu: &Gpu) -> Stamps<'_> {
+        self.stamps_for(gpu, false)
+    }
+
+    /// The same for a pass of the light buffer.
+    pub fn light_stamps(&mut self, gpu: &Gpu) -> Stamps<'_> {
+        self.stamps_for(gpu, true)
+    }
+
+    #[inline]
+    fn stamps_for(&mut self, gpu: &Gpu, is_light: bool) -> Stamps<'_> {
         if !self.on || self.laps.len() > MAX_PASSES {
             return None;
         }
         let lap = self.laps.push_mut(self.spare.pop().unwrap_or_else(|| Lap::new(gpu)));
+        lap.is_light = is_light;
         Some(wgpu::RenderPassTimestampWrites {
             query_set: &lap.queries,
             beginning_of_pass_write_index: Some(0),
@@ -69,7 +82,7 @@ impl GpuTimer {
     }
 
     /// Ends a frame, and gives the time of the newest one that the GPU has finished.
-    pub fn end_frame(&mut self, gpu: &Gpu) -> Option<Duration> {
+    pub fn end_frame(&mut self, gpu: &Gpu) -> Option<GpuTime> {
         self.resolved = 0;
         match std::mem::take(&mut self.laps) {
             laps if (1..=MAX_PASSES).contains(&laps.len()) => self.outstanding.push_back(laps),
@@ -80,9 +93,14 @@ impl GpuTimer {
         let have_arrived =
             |laps: &mut Vec<Lap>| laps.iter().all(|lap| lap.arrived.load(Ordering::Acquire));
         while let Some(laps) = self.outstanding.pop_front_if(have_arrived) {
-            let ticks: f64 = laps.iter().map(|lap| lap.read() as f64).sum();
-            let nanoseconds = ticks * f64::from(gpu.queue.get_timestamp_period());
-            self.latest = Some(Duration::from_nanos(nanoseconds as u64));
+            let (mut time, period) =
+                (GpuTime::default(), f64::from(gpu.queue.get_timestamp_period()));
+            for lap in &laps {
+                let taken = Duration::from_nanos((lap.read() as f64 * period) as u64);
+                time.all += taken;
+                time.lights += if lap.is_light { taken } else { Duration::ZERO };
+            }
+            self.latest = Some(time);
             self.spare.extend(laps);
         }
         self.latest
@@ -103,6 +121,7 @@ impl Lap {
             resolved: gpu.buffer(label, BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
             readable: gpu.buffer(label, BYTES, Usage::MAP_READ),
             arrived: Arc::default(),
+            is_light: false,
         }
     }
 

@@ -71,12 +71,12 @@ impl Uploader {
         }
     }
 
-    /// Applies the patch, if there is one, in a submission of its own.
-    pub fn submit_patches(&mut self, gpu: &Gpu) {
-        if self.ready.is_some() {
+    /// Applies the patch, if there is one, in a submission with nothing but `other`.
+    pub fn submit_patches(&mut self, gpu: &Gpu, other: Option<wgpu::CommandBuffer>) {
+        if self.ready.is_some() || other.is_some() {
             let mut encoder = gpu.encoder();
             self.apply_patches(&mut encoder);
-            gpu.queue.submit([encoder.finish()]);
+            gpu.queue.submit(other.into_iter().chain([encoder.finish()]));
         }
     }
 }

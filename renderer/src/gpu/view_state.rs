@@ -10,7 +10,7 @@ use super::draw::Stretch;
 use super::materials::Arguments;
 use super::pipelines::{Variant, blend_state};
 use super::tables::SceneBuffers;
-use super::{Draw, Gpu, Lens, Pipelines, TextureArray};
+use super::{Draw, Gpu, Lens, LightBuffer, Pipelines, TextureArray};
 use crate::batch::layout::{PageId, ViewUniform};
 use crate::batch::{Batch, DrawList};
 use crate::target::Attachments;
@@ -62,8 +62,10 @@ pub(crate) struct ViewState {
     /// What the two buffers hold.
     sent_uniform: Option<ViewUniform>,
     sent_list: Vec<PageId>,
-    /// With the generations of the scene's buffers and of the texture array that it binds.
-    bindings: Option<([u32; 2], wgpu::BindGroup)>,
+    /// With the generations of the scene's buffers and of the texture array, and the light buffer, that it binds.
+    bindings: Option<([u32; 2], wgpu::TextureView, wgpu::BindGroup)>,
+    /// While the scene has any light or occluder.
+    pub lighting: Option<Box<LightBuffer>>,
     arguments: Arguments,
     /// Shared with the latest draw, and used again once that is dropped.
     styled: Arc<Vec<Stretch>>,
@@ -84,10 +86,15 @@ impl ViewState {
             sent_uniform: None,
             sent_list: Vec::new(),
             bindings: None,
+            lighting: None,
             arguments: Arguments::default(),
             styled: Arc::default(),
             scale: 0.0,
         }
+    }
+
+    pub fn has_lights(&self) -> bool {
+        self.lighting.as_ref().is_some_and(|it| it.view().is_some())
     }
 
     /// Sends the camera if it changed, and the part of the list that did.
@@ -142,8 +149,12 @@ impl ViewState {
     /// The draw, unless it would draw nothing.
     pub fn draw(&mut self, mut drawing: Drawing<'_>) -> Result<Option<Draw>, RenderError> {
         let Drawing { gpu, lens, attachments, textures, buffers, batch, .. } = drawing;
-        let variant =
-            Variant { attachments, clipped: batch.has_clips(), blend: blend_state(Blend::Normal) };
+        let variant = Variant {
+            attachments,
+            clipped: batch.has_clips(),
+            lit: lens.lit,
+            blend: blend_state(Blend::Normal),
+        };
         let pipeline = drawing.pipelines.plain(gpu, variant)?;
         let pages = u32::from(!lens.backdrop)..self.list.pages.len() as u32;
         let Some(scissor) = lens.scissor.filter(|_| !pages.is_empty()) else { return Ok(None) };
@@ -153,8 +164,9 @@ impl ViewState {
 
         let shared = &*drawing.pipelines;
         let generations = [buffers.generation, textures.generation];
-        self.bindings.take_if(|(made_for, _)| *made_for != generations);
-        let (_, bindings) = self.bindings.get_or_insert_with(|| {
+        let light = self.lighting.as_ref().and_then(|it| it.view()).unwrap_or(&shared.darkness);
+        self.bindings.take_if(|(made_for, bound, _)| *made_for != generations || bound != light);
+        let (.., bindings) = self.bindings.get_or_insert_with(|| {
             let [quads, offsets, bases, tints, pages, clips] = buffers.bindings();
             let layers = wgpu::BindingResource::TextureView(&textures.view);
             let sampler = wgpu::BindingResource::Sampler(&shared.sampler);
@@ -168,8 +180,9 @@ impl ViewState {
                 clips,
                 layers,
                 sampler,
+                wgpu::BindingResource::TextureView(light),
             ];
-            (generations, gpu.bind_group(&shared.bindings, resources))
+            (generations, light.clone(), gpu.bind_group(&shared.bindings, resources))
         });
         Ok(Some(Draw {
             plain,
@@ -201,10 +214,10 @@ impl ViewState {
                 drawing.splits.push(drawing.batch.split_before(runs, index));
             }
 
-            let variant = Variant {
-                blend: blend_state(style.map_or(Blend::Normal, |style| style.blend)),
-                ..plain
-            };
+            let blend = style.map_or(Blend::Normal, |style| style.blend);
+            // What is multiplied has been lit already.
+            let lit = plain.lit && blend != Blend::Multiply;
+            let variant = Variant { blend: blend_state(blend), lit, ..plain };
             let custom = material.and_then(|material| {
                 let pipeline = drawing.pipelines.custom(gpu, material, variant);
                 let refuse =

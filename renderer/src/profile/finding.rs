@@ -1,9 +1,13 @@
 //! One thing that is slow, or that would be elsewhere.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::fmt;
 
 use super::text::grouped;
+
+/// Both of those that cost and of those that are absorbed.
+const MAX_OF_A_KIND: usize = 12;
 
 /// What sort of waste a [`Finding`] is. It prints as its name in lower case, such as `empty-draw`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +73,16 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// Sorts them, and keeps only the costliest few of each kind, so that no kind crowds out another.
+    pub(crate) fn rank(findings: &mut Vec<Self>) {
+        findings.sort_by(Self::by_rank);
+        let mut counts = HashMap::new();
+        findings.retain(|it| {
+            *counts.entry((it.kind, it.absorbed)).and_modify(|count| *count += 1).or_insert(1)
+                <= MAX_OF_A_KIND
+        });
+    }
+
     /// The costliest first, and whatever is absorbed after all that is not.
     pub(super) fn by_rank(a: &Self, b: &Self) -> Ordering {
         a.absorbed.cmp(&b.absorbed).then(b.weight().cmp(&a.weight()))

@@ -38,5 +38,5 @@ pub use recording::Recording;
 pub use report::{AtlasUse, DrawCall, NodeCounts, Report};
 #[cfg(all(feature = "window", feature = "text"))]
 pub(crate) use text::{grouped, milliseconds};
-pub(crate) use timing::Stopwatch;
+pub(crate) use timing::{GpuTime, Stopwatch};
 pub use timing::{Phase, Timings};

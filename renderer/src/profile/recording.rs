@@ -13,13 +13,12 @@ use crate::FrameStats;
 
 /// Ten minutes at 60 frames a second.
 const MAX_FRAMES: usize = 36_000;
-const MAX_FINDINGS: usize = 200;
 
 /// The figures of a run of frames, and what was found in any of them. It prints as text for a
 /// person to read.
 ///
 /// Add each frame once: with its [`Report`] now and then, and else with only its counters. It keeps
-/// the first and the last report, the latest 36,000 frames and the 200 costliest findings.
+/// the first and the last report, the latest 36,000 frames and the costliest findings of each kind.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
     first: Option<Report>,
@@ -55,8 +54,7 @@ impl Recording {
         self.findings.retain(|known| !best.iter().any(|found| same(known, found)));
         let joins = |found: &&Finding| best.iter().any(|best| same(best, found));
         self.findings.extend(report.findings.iter().filter(joins).cloned());
-        self.findings.sort_by(Finding::by_rank);
-        self.findings.truncate(MAX_FINDINGS);
+        Finding::rank(&mut self.findings);
         self.first.get_or_insert_with(|| report.clone());
         self.last = Some(report);
     }
@@ -146,6 +144,7 @@ fn frame(counts: Vec<(&str, u64)>, timings: &Timings) -> Map<String, Value> {
     let times = [
         ("cpu_ms", milliseconds(timings.cpu())),
         ("phase_ms", Value::from_iter(phases)),
+        ("gpu_lights_ms", timings.gpu_lights().map(milliseconds).into()),
         ("gpu_ms", timings.gpu().map(milliseconds).into()),
     ];
     let counts = counts.into_iter().map(|(key, count)| (key, count.into()));

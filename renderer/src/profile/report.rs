@@ -98,10 +98,6 @@ impl Report {
         self.findings.push(Cause::SrgbTarget.finding(root, 1, 1));
     }
 
-    pub(crate) fn rank(&mut self) {
-        self.findings.sort_by(Finding::by_rank);
-    }
-
     /// Every count of the frame, after its key in JSON.
     pub(crate) fn counts(&self) -> Vec<(&'static str, u64)> {
         let mut counts = self.stats.named();

@@ -41,6 +41,10 @@ pub(super) fn figures(report: &Report) -> Vec<(String, String)> {
     let time = |phase: &Phase| (format!("CPU ms: {phase}"), milliseconds(timings.phase(*phase)));
     rows.extend(Phase::ALL.iter().map(time));
     rows.push(("CPU ms".to_owned(), milliseconds(timings.cpu())));
+    rows.push((
+        "GPU ms: lights".to_owned(),
+        timings.gpu_lights().map_or("-".to_owned(), milliseconds),
+    ));
     rows.push(("GPU ms".to_owned(), timings.gpu().map_or("-".to_owned(), milliseconds)));
     rows
 }

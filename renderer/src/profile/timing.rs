@@ -47,6 +47,8 @@ phases! {
     Order = "order",
     /// Listing what the camera sees.
     Cull = "cull",
+    /// Following lights and occluders, building their maps, and recording the light buffer.
+    Lights = "lights",
     /// Sending tables and texels.
     Upload = "upload",
     /// Recording and submitting passes, and compiling a pipeline on its first use.
@@ -57,7 +59,13 @@ phases! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Timings {
     phases: [Duration; Phase::ALL.len()],
-    gpu: Option<Duration>,
+    gpu: Option<GpuTime>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct GpuTime {
+    pub all: Duration,
+    pub lights: Duration,
 }
 
 impl Timings {
@@ -75,7 +83,12 @@ impl Timings {
     /// usually an earlier one. `None` until there is one, and on a device without
     /// [`TIMESTAMP_QUERY`](wgpu::Features::TIMESTAMP_QUERY).
     pub fn gpu(&self) -> Option<Duration> {
-        self.gpu
+        self.gpu.map(|time| time.all)
+    }
+
+    /// The part of that which went into light buffers.
+    pub fn gpu_lights(&self) -> Option<Duration> {
+        self.gpu.map(|time| time.lights)
     }
 }
 
@@ -121,7 +134,7 @@ impl Stopwatch {
         result
     }
 
-    pub fn take(&mut self, gpu: Option<Duration>) -> Timings {
+    pub fn take(&mut self, gpu: Option<GpuTime>) -> Timings {
         Timings { gpu, ..std::mem::take(&mut self.totals) }
     }
 }

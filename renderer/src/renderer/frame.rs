@@ -1,12 +1,12 @@
 //! A frame: edit → dirty lists → matrices and quads → cull → upload → draw.
 
-use hitofude_scene::raw;
-use hitofude_scene::{Camera, Scene};
+use hitofude_scene::raw::{self, Flags, NodeIndex};
+use hitofude_scene::{Camera, Color, Scene};
 
 use super::Renderer;
 use crate::batch::Viewing;
 use crate::batch::layout::ViewUniform;
-use crate::gpu::{self, Draw, Drawing, Lens, Redraw, Retained, ViewKey};
+use crate::gpu::{self, Draw, Drawing, Lens, Lighter, Redraw, Retained, ViewKey};
 use crate::profile::Phase;
 use crate::{FrameStats, PassInfo, RenderError, Split, SplitReason, Target};
 
@@ -23,6 +23,8 @@ pub(crate) struct Frame {
 pub(super) struct Prepared {
     /// `None` if there is nothing to draw.
     pub draw: Option<Draw>,
+    /// To be submitted before the draw.
+    pub lighting: Option<wgpu::CommandBuffer>,
     /// It differs whenever the scene's picture may.
     version: u64,
     shows_render_textures: bool,
@@ -41,21 +43,22 @@ impl Renderer {
         }
         let mut pass = target.pass.clone();
         let detour = target.clear.then(|| self.srgb_copy.detour(&self.gpu, &mut pass)).flatten();
-        let lens = Lens::new(camera, &pass, target.clear)?;
+        let mut lens = Lens::new(camera, &pass, target.clear)?;
         let mut stats = FrameStats::default();
         self.splits.clear();
         self.draw_render_textures(scene, &mut stats)?;
         let key = ViewKey::Viewport(camera.viewport(), pass.size);
-        let draw = self.update(scene, &lens, &pass, key, &mut stats)?.draw;
+        let Prepared { draw, mut lighting, .. } =
+            self.update(scene, &mut lens, &pass, key, &mut stats)?;
 
         // A view does not tell which levels and layers it shows, so wgpu must judge it.
         let texture = target.view.texture();
         let doubtful = texture.mip_level_count() > 1 || texture.depth_or_array_layers() > 1;
         if doubtful {
-            self.uploader.submit_patches(&self.gpu);
+            self.uploader.submit_patches(&self.gpu, lighting.take());
         }
         let lap = self.stopwatch.start(Phase::Draw);
-        let mut submit = || {
+        let submit = || {
             let mut encoder = self.gpu.encoder();
             self.uploader.apply_patches(&mut encoder);
             let view = detour.as_ref().unwrap_or(target.view);
@@ -66,7 +69,7 @@ impl Renderer {
                 self.srgb_copy.finish(&mut encoder, target.view, stamps, &mut stats);
             }
             self.timer.resolve(&mut encoder);
-            self.gpu.queue.submit([encoder.finish()]);
+            self.gpu.queue.submit(lighting.into_iter().chain([encoder.finish()]));
         };
         if doubtful {
             let advice = "its view must show only the first mip level of one layer";
@@ -93,10 +96,10 @@ impl Renderer {
             any_drawn |= self.draw_render_textures(&mut texture.scene, stats)?;
             let (image, camera) = (texture.image().clone(), &texture.camera);
             let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, image.size());
-            let (lens, earlier_splits) = (Lens::new(camera, &pass, true)?, self.splits.len());
+            let (mut lens, earlier_splits) = (Lens::new(camera, &pass, true)?, self.splits.len());
             let (key, mut own) =
                 (ViewKey::Viewport(camera.viewport(), pass.size), FrameStats::default());
-            let prepared = self.update(&mut texture.scene, &lens, &pass, key, &mut own)?;
+            let prepared = self.update(&mut texture.scene, &mut lens, &pass, key, &mut own)?;
 
             let canvas = self.render_textures.canvas(&self.gpu, &image)?;
             let held = canvas.holds.replace((prepared.version, camera.clone()));
@@ -125,7 +128,7 @@ impl Renderer {
             );
             self.timer.resolve(&mut encoder);
             // Submitted first, since storing the picture may replace the array that it binds.
-            self.gpu.queue.submit([encoder.finish()]);
+            self.gpu.queue.submit(prepared.lighting.into_iter().chain([encoder.finish()]));
             self.render_textures.store(&self.gpu, &view, &image, &mut self.textures, &mut own)?;
             self.stopwatch.stop(lap);
             *stats += own;
@@ -138,13 +141,22 @@ impl Renderer {
     pub(super) fn update(
         &mut self,
         scene: &mut Scene,
-        lens: &Lens,
+        lens: &mut Lens,
         pass: &PassInfo,
         key: ViewKey,
         stats: &mut FrameStats,
     ) -> Result<Prepared, RenderError> {
         let Self {
-            gpu, pipelines, textures, uploader, scenes, split_rows: splits, stopwatch, ..
+            gpu,
+            pipelines,
+            textures,
+            uploader,
+            scenes,
+            split_rows: splits,
+            stopwatch,
+            timer,
+            light_pipelines,
+            ..
         } = self;
         let tables = raw::tables_mut(scene);
         let retained = Retained::find(scenes, gpu, tables);
@@ -152,13 +164,32 @@ impl Renderer {
         let sight = matches!(key, ViewKey::Viewport(..)).then_some(lens.sight);
         let view = retained.view(gpu, key);
         let scale = retained.use_view(view, lens.uniform.pixels_per_unit);
-        let Retained { batch, buffers, views, revision, .. } = retained;
+        let Retained { batch, optics, animated, buffers, views, revision, .. } = retained;
         let view = &mut views[view];
         let viewing = Viewing { sight, scale, moved: !view.list.was_made_for(&lens.sight) };
 
         // Until this frame has succeeded the two revisions differ, so a failure means a rebuild.
         tables.revision += 1;
         tables.apply_parallax(lens.uniform.center);
+        // These two come before the batch, which clears the flags that tell what moved.
+        animated.clear();
+        if stopwatch.is_on() {
+            let is_animated = |flags: Flags| {
+                flags.intersects(Flags::MOVED | Flags::TURNED | Flags::FADED)
+                    && !flags.intersects(Flags::PLACED | Flags::FREED)
+            };
+            animated.extend(tables.changed.iter().filter(|&&node| is_animated(tables.flags(node))));
+        }
+        let mut lighting = None;
+        if tables.flags(NodeIndex::ROOT).contains(Flags::BEARS_OPTICS)
+            || !optics.is_empty()
+            || view.lighting.is_some()
+        {
+            let lighter = Lighter { gpu, pipelines: light_pipelines, timer, stats };
+            lighting = stopwatch
+                .time(Phase::Lights, || lighter.light(&mut view.lighting, optics, tables, lens))?;
+        }
+        lens.light(tables.ambient.unwrap_or(Color::WHITE), view.has_lights());
         let mut sink = uploader.begin(gpu, buffers, stats);
         let visited = batch.update(tables, &mut textures.images, &mut sink, &viewing, stopwatch);
         let relisted = stopwatch.time(Phase::Cull, || batch.cull(&mut view.list, &lens.sight));
@@ -193,6 +224,7 @@ impl Renderer {
         self.splits.extend(named);
         Ok(Prepared {
             draw,
+            lighting,
             version: batch.version(),
             shows_render_textures: batch.shows_render_textures(),
         })

@@ -12,8 +12,8 @@ use hitofude_scene::{Camera, Picture, Scene};
 
 pub(crate) use self::frame::Frame;
 use crate::gpu::{
-    self, Diagrams, Gpu, GpuTimer, Lens, Pipelines, RenderTextures, Retained, SrgbCopy,
-    TextureArray, Uploader, ViewKey,
+    self, Diagrams, Gpu, GpuTimer, Lens, LightPipelines, Pipelines, RenderTextures, Retained,
+    SrgbCopy, TextureArray, Uploader, ViewKey,
 };
 use crate::profile::Stopwatch;
 use crate::{FrameStats, PassInfo, RenderError, Split, SplitReason, Target, View};
@@ -37,6 +37,7 @@ pub struct Renderer {
     stopwatch: Stopwatch,
     timer: GpuTimer,
     diagrams: Diagrams,
+    light_pipelines: LightPipelines,
 }
 
 impl Renderer {
@@ -61,6 +62,7 @@ impl Renderer {
             stopwatch: Stopwatch::default(),
             timer: GpuTimer::default(),
             diagrams: Diagrams::default(),
+            light_pipelines: LightPipelines::default(),
         })
     }
 
@@ -121,12 +123,13 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         let _span = tracing::debug_span!("prepare").entered();
         (view.draw, view.stats) = (None, FrameStats::default());
-        let lens = Lens::new(camera, pass, false)?;
+        let mut lens = Lens::new(camera, pass, false)?;
         let key = ViewKey::Owned(Arc::downgrade(&view.identity));
         self.splits.clear();
         self.draw_render_textures(scene, &mut view.stats)?;
-        view.draw = self.update(scene, &lens, pass, key, &mut view.stats)?.draw;
-        self.uploader.submit_patches(&self.gpu);
+        let prepared = self.update(scene, &mut lens, pass, key, &mut view.stats)?;
+        view.draw = prepared.draw;
+        self.uploader.submit_patches(&self.gpu, prepared.lighting);
         Ok(())
     }
 

@@ -4,9 +4,8 @@ use hitofude_scene::raw::{self, NodeIndex};
 use hitofude_scene::{Camera, Scene};
 
 use super::{Frame, Renderer};
-use crate::batch::Batch;
 use crate::gpu::{Lens, Redraw, Retained, ViewKey, ViewState};
-use crate::profile::{Diagram, Report, Subject, Timings};
+use crate::profile::{Diagram, Finding, Report, Subject, Timings};
 use crate::{PassInfo, RenderError, SplitReason, Target};
 
 impl Renderer {
@@ -71,7 +70,7 @@ impl Renderer {
         if frame.detoured {
             report.add_srgb_copy(raw::tables(scene).path(NodeIndex::ROOT));
         }
-        report.rank();
+        Finding::rank(&mut report.findings);
         Report { adapter, stats: frame.stats, atlas: self.textures.usage(), ..report }
     }
 
@@ -95,7 +94,7 @@ impl Renderer {
         target: &Target<'_>,
         scale: f32,
     ) -> Vec<(hitofude_scene::Rect, bool)> {
-        let Some((batch, view)) = self.latest(scene, camera, &target.pass) else {
+        let Some((kept, view)) = self.latest(scene, camera, &target.pass) else {
             return Vec::new();
         };
         view.while_scaled(&self.gpu, scale, || {
@@ -114,7 +113,7 @@ impl Renderer {
             self.gpu.queue.submit([encoder.finish()]);
         });
         let area = camera.clone().set_zoom(camera.zoom() * scale).world_bounds();
-        batch.culling_boxes(&view.list, area)
+        kept.batch.culling_boxes(&view.list, area)
     }
 
     fn latest(
@@ -122,7 +121,7 @@ impl Renderer {
         scene: &Scene,
         camera: &Camera,
         pass: &PassInfo,
-    ) -> Option<(&Batch, &ViewState)> {
+    ) -> Option<(&Retained, &ViewState)> {
         let key = ViewKey::Viewport(camera.viewport(), pass.size);
         Retained::latest(&self.scenes, raw::tables(scene), &key)
     }
@@ -133,11 +132,15 @@ impl Renderer {
         for texture in scene.render_textures() {
             let (image, camera) = (texture.image(), &texture.camera);
             let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, image.size());
-            let (Some((redraw, user)), Ok(lens)) =
+            let (Some((redraw, user)), Ok(mut lens)) =
                 (self.render_textures.latest(image), Lens::new(camera, &pass, true))
             else {
                 continue;
             };
+            let has_lights = self
+                .latest(&texture.scene, camera, &pass)
+                .is_some_and(|(_, view)| view.has_lights());
+            lens.light(texture.scene.ambient(), has_lights);
             let user = user.filter(|&user| scene.contains(raw::node_id(scene, user)));
             let user = tables.path(user.unwrap_or(NodeIndex::ROOT));
             report.add_texture_pass(user, image, redraw == Redraw::Again);
@@ -148,8 +151,8 @@ impl Renderer {
                 report.append(inner, image.name(), SplitReason::RenderTexture);
             }
         }
-        let Some((batch, view)) = self.latest(scene, camera, pass) else { return report };
-        let own = Subject::new(tables, (batch, &view.list), camera, pass, lens).examine();
+        let Some((kept, view)) = self.latest(scene, camera, pass) else { return report };
+        let own = Subject::new(tables, (kept, &view.list), camera, pass, lens).examine();
         let (nodes, overdraw) = (own.nodes, own.overdraw);
         report.append(own, "", SplitReason::RenderTexture);
         Report { nodes, overdraw, ..report }

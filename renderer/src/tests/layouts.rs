@@ -53,7 +53,7 @@ fn table_rows_have_the_same_layout() {
     assert_eq!(wgsl_struct(&module, "Tint"), rust_struct!(GpuTint: color, padding));
     assert_eq!(
         wgsl_struct(&module, "View"),
-        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, padding, more_padding)
+        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, ambient, light_corner, light_scale, padding)
     );
     assert_eq!(
         wgsl_struct(&module, "Clip"),
@@ -75,6 +75,7 @@ fn constants_have_the_same_values() {
         ("NEAREST", sampling::NEAREST.into()),
         ("SNAPS", sampling::SNAPS.into()),
         ("TRIANGLE", sampling::TRIANGLE.into()),
+        ("UNLIT", sampling::UNLIT.into()),
         ("CLIP_SHIFT", sampling::CLIP_SHIFT.into()),
         ("UNTEXTURED", sampling::UNTEXTURED.into()),
         ("CONTINUES", sampling::CONTINUES.into()),
@@ -83,6 +84,20 @@ fn constants_have_the_same_values() {
     ] {
         assert_eq!(constant(&module, name), value, "{name}");
     }
+}
+
+#[test]
+fn the_light_shader_has_the_same_layout() {
+    use crate::lights::{HEAP_WIDTH, LightUniform, TILE_SIZE};
+    let module = parse(hitofude_shaders::LIGHT);
+    assert_eq!(
+        wgsl_struct(&module, "Frame"),
+        rust_struct!(LightUniform: origin, across, down, size, smoothing, padding)
+    );
+    assert_eq!(
+        ["HEAP_WIDTH", "TILE_SIZE"].map(|name| constant(&module, name)),
+        [HEAP_WIDTH, TILE_SIZE].map(f64::from)
+    );
 }
 
 #[test]

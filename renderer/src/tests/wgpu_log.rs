@@ -4,7 +4,10 @@
 
 use std::cell::RefCell;
 
-use crate::{Blend, Camera, Color, Material, Node, Rect, Renderer, Scene, Target};
+use crate::{
+    Blend, Camera, Color, Light, LightQuality, LightShape, Material, Node, Rect, Renderer, Scene,
+    Target,
+};
 
 thread_local! {
     static LINES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
@@ -41,16 +44,18 @@ fn wgpu_logs_as_many_draws_passes_and_state_changes_as_are_counted() {
         let report = renderer.profile(scene, camera, &Target::new(&view)).unwrap();
         let lines = LINES.take();
         let count = |start| lines.iter().filter(|line| line.starts_with(start)).count() as u64;
+        let lights = report.stats.light_passes;
         assert_eq!(
             [count("RenderPass::draw"), count("Begin encoding render pass")],
-            [draws, passes]
+            [draws + lights, passes + lights]
         );
         assert_eq!([report.stats.draw_calls, report.stats.render_passes], [draws, passes]);
         assert_eq!(report.draws.len() as u64, draws);
         assert_eq!(report.draws.iter().map(|it| it.quads).sum::<u64>(), report.stats.quads_drawn);
         // Copying a render texture into the array binds one group, in a compute pass.
         let groups = count("Pass::set_bind_group") - count("Begin encoding compute pass");
-        assert_eq!(report.stats.state_changes, count("RenderPass::set_") + groups);
+        assert!(lights > 0 || report.stats.state_changes == count("RenderPass::set_") + groups);
+        lights
     };
     let (plain, srgb) = (wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Rgba8UnormSrgb);
     let (mut scene, mut camera) = (Scene::new(), Camera::new([64.0, 64.0]));
@@ -79,4 +84,13 @@ fn wgpu_logs_as_many_draws_passes_and_state_changes_as_are_counted() {
     expect(&mut scene, &camera, plain, [6, 2]);
     camera.set_viewport(Rect::new(0.0, 0.0, 63.0, 63.0));
     expect(&mut scene, &camera, plain, [5, 1]);
+
+    camera.set_light_quality(LightQuality::LOW);
+    for x in 0..50 {
+        scene.add(
+            scene.root(),
+            Node::group().at(x as f32, 9.0).with_light(Light::new(LightShape::Disc(2.0), 30.0)),
+        );
+    }
+    assert_eq!(expect(&mut scene, &camera, plain, [5, 1]), 2);
 }

@@ -2,7 +2,8 @@
 
 use hitofude::profile::{Finding, FindingKind as Kind, Unit};
 use hitofude::{
-    Blend, Color, Culling, Emitter, Image, Material, Node, NodeId, Rect, Scene, SplitReason,
+    Blend, Color, Culling, Emitter, Image, Material, Mesh, Node, NodeId, Rect, Scene, SplitReason,
+    Vec2, Vertex,
 };
 
 use crate::canvas::image;
@@ -224,4 +225,80 @@ fn numbers_that_overflow_and_a_viewport_with_no_area_give_a_finite_report() {
     meter.camera.set_viewport(Rect::new(0.0, 0.0, 0.0, 0.0));
     let report = meter.report();
     assert!(report.overdraw == 0.0 && report.draws.is_empty());
+}
+
+#[test]
+fn what_is_animated_is_not_absorbed_and_a_fade_is_no_fault() {
+    let kinds = [
+        (Kind::Offscreen, square(4.0).at(9000.0, 0.0), 1.0),
+        (Kind::LayoutNodes, Node::group(), 1.0),
+        (Kind::InvisibleSprite, square(4.0), 0.0),
+    ];
+    for (kind, node, opacity) in kinds {
+        let (mut meter, suspect) = planted();
+        let nodes = Vec::from_iter((0..300).map(|_| meter.scene.add(suspect, node.clone())));
+        meter.scene.node_mut(suspect).set_opacity(opacity);
+        assert!(meter.report().findings[0].absorbed);
+        nodes.iter().for_each(|&node| _ = meter.scene.node_mut(node).set_rotation(1.0));
+        expect(&mut meter, &[(kind, SUSPECT, 300, Unit::Nodes, false)]);
+    }
+    let (mut meter, suspect) = planted();
+    meter.scene.add(suspect, square(500.0));
+    meter.frame();
+    meter.scene.node_mut(suspect).set_opacity(0.001);
+    expect(&mut meter, &[]);
+}
+
+#[test]
+fn a_drawable_s_own_colours_and_a_mesh_s_texels_count_too() {
+    let corners = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(Vec2::from);
+    let clear = Node::new(Mesh::polygon(corners.map(|it| it * 10.0), Color::TRANSPARENT).unwrap());
+    let black = Node::rect([10.0, 10.0], Color::BLACK).with_blend(Blend::Add);
+    expect(
+        &mut with([clear, black]),
+        &[(Kind::InvisibleSprite, SUSPECT, 200, Unit::Pixels, false)],
+    );
+    let mesh = Mesh::new(
+        corners.map(|it| Vertex::new(it * 256.0, it)).to_vec(),
+        vec![[0, 1, 2], [0, 2, 3]],
+    );
+    let findings =
+        with([Node::new(mesh.unwrap().with_image(&stencil(|x, _| x == 0)))]).report().findings;
+    assert!(matches!(&findings[..], [it] if it.kind == Kind::TransparentArea && it.cost > 63_000));
+}
+
+#[test]
+fn stacks_on_the_same_pixels_and_separate_splits_are_each_named() {
+    let (mut meter, suspect) = planted();
+    for (name, count) in [("fog", 45), ("rain", 20)] {
+        let group = meter.scene.add(suspect, Node::group().named(name));
+        (0..count).for_each(|_| _ = meter.scene.add(group, square(100.0)));
+        meter
+            .scene
+            .add(suspect, square(1.0).named(format!("{name} shade")).with_blend(Blend::Multiply));
+    }
+    let nodes =
+        Vec::from_iter(meter.report().findings.into_iter().map(|it| it.node.replace(SUSPECT, "")));
+    assert_eq!(nodes, ["/fog", "/rain", "/fog shade", "/rain shade"]);
+}
+
+#[test]
+fn no_kind_crowds_out_another() {
+    let material = Material::new("dim", DIM);
+    let dims = (0..600).map(|at| {
+        square(1.0).at(at as f32, 0.0).with_material(material.with("by", (at % 300) as f32))
+    });
+    let findings = with(dims.chain([square(1.0).with_opacity(0.0)])).report().findings;
+    assert_eq!(
+        Vec::from_iter(findings.iter().map(|it| it.kind)),
+        [Kind::RedundantState, Kind::BatchBreak, Kind::InvisibleSprite]
+    );
+}
+
+#[test]
+fn sprites_beside_a_turned_camera_are_not_culled() {
+    let mut meter = with((0..200).map(|_| square(4.0).at(600.0, -600.0)));
+    meter.camera.set_rotation(45_f32.to_radians()).set_culling(Culling::Both);
+    // The turn takes the two healthy sprites off screen too.
+    expect(&mut meter, &[(Kind::Offscreen, "/0/level", 202, Unit::Quads, false)]);
 }

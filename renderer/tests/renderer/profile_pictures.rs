@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use hitofude::profile::{Diagram, Phase, Recording};
-use hitofude::{Blend, Color, Node, Picture, Target, wgpu};
+use hitofude::{Blend, Color, Light, LightShape, Node, Picture, Target, wgpu};
 use tracing_subscriber::layer::{Context, SubscriberExt};
 
 use crate::canvas::{Canvas, assert_pixel, image};
@@ -82,6 +82,9 @@ fn each_phase_has_a_span() {
     }
 
     let (mut meter, names) = (Meter::new(), Arc::default());
+    meter
+        .scene
+        .add(meter.scene.root(), Node::group().with_light(Light::new(LightShape::Point, 9.0)));
     // With two subscribers, tracing stops caching other threads' lack of interest.
     let _other = tracing::Dispatch::new(tracing_subscriber::registry());
     let subscriber = tracing_subscriber::registry().with(Names(Arc::clone(&names)));
@@ -98,6 +101,7 @@ fn a_recording_keeps_each_finding_at_its_worst_and_a_bounded_number_of_frames() 
         meter.scene.add(meter.scene.root(), Node::rect([1.0, 1.0], Color::WHITE).at(50.0, 50.0));
     for (side, opacity) in [(10.0, 0.0), (10.0, 0.001), (30.0, 0.001), (20.0, 0.001), (20.0, 1.0)] {
         meter.scene.node_mut(flash).set_size([side, side]).set_opacity(opacity);
+        meter.frame();
         recording.add_report(meter.report());
     }
     assert_eq!(Vec::from_iter(recording.findings().iter().map(|it| it.cost)), [900]);

@@ -2,11 +2,14 @@
 
 use glam::Vec2;
 
+use super::lights::QualityKeys;
 use super::schema::CullingName;
 use super::values::{Angle, Area, Number, Object, Pair, Seconds, unless};
 use super::{Fault, timelines};
 use crate::motion::Follow;
 use crate::{Camera, Scene};
+
+const QUALITY: &str = "camera.light_quality";
 
 keys! {
     CameraKeys {
@@ -15,6 +18,7 @@ keys! {
         rotation: Angle,
         viewport: Area,
         culling: CullingName,
+        light_quality: Object<QualityKeys>,
         follow: Object<FollowKeys>,
     }
 }
@@ -28,6 +32,8 @@ impl CameraKeys {
         camera.set_zoom(self.zoom.map_or(1.0, |zoom| zoom.0));
         camera.set_rotation(self.rotation.map_or(0.0, |angle| angle.0));
         camera.set_culling(CullingName::read(self.culling));
+        let quality = self.light_quality.map(|keys| *keys.0).unwrap_or_default().read();
+        camera.set_light_quality(quality.map_err(|cause| Fault::new(QUALITY, cause))?);
         check(camera)?;
         if let Some(Object(keys)) = self.follow {
             let node = timelines::find(scene, &keys.node)
@@ -60,6 +66,7 @@ impl CameraKeys {
             rotation: unless(camera.rotation(), 0.0).map(Angle),
             viewport: unless(camera.viewport(), default.viewport()).map(Into::into),
             culling: CullingName::write(camera.culling()),
+            light_quality: QualityKeys::write(camera.light_quality()).map(Into::into),
             follow: follow.map(Into::into),
         }))
     }
@@ -77,6 +84,6 @@ fn check(camera: &Camera) -> Result<(), Fault> {
     } else if !camera.center().is_finite() || !camera.rotation().is_finite() {
         Err(Fault::new("camera", "the center or the rotation is not finite"))
     } else {
-        Ok(())
+        camera.light_quality().check().map_err(|cause| Fault::new(QUALITY, cause))
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use glam::Vec2;
 
+use super::lights::{LightKeys, OccluderKeys};
 use super::schema::{self, BlendName, FileKeys, NodeKeys};
 use super::sources::Library;
 use super::values::Object;
@@ -58,6 +59,7 @@ fn build_file(
         let place = format!("timeline {:?}", keys.name);
         keys.add_to(&mut file.scene).map_err(|cause| Fault::new(place, cause))?;
     }
+    file.scene.set_ambient(keys.ambient.map_or(Color::WHITE, |hex| hex.0));
     file.camera.set_background(keys.background.map_or(background, |hex| hex.0));
     if let Some(Object(camera)) = keys.camera {
         camera.aim(&mut file.camera, &file.scene)?;
@@ -182,6 +184,8 @@ fn furnish(
     if let Some(material) = read("material", keys.material, |keys| keys.read(library))? {
         node.set_material(material);
     }
+    node.set_lit(keys.lit).set_light(read("light", keys.light, LightKeys::read)?);
+    node.set_occluder(read("occluder", keys.occluder, OccluderKeys::read)?);
     if let Some(map) = read("tile_map", keys.tile_map, |keys| keys.read(library))? {
         map.add_layers(scene, id, true);
     }

@@ -8,6 +8,7 @@ mod camera;
 mod drawables;
 mod emitters;
 mod layout;
+mod lights;
 mod load;
 mod materials;
 mod meshes;

@@ -9,6 +9,7 @@ use super::actions::ActionKeys;
 use super::camera::CameraKeys;
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys};
 use super::emitters::EmitterKeys;
+use super::lights::{LightKeys, OccluderKeys};
 use super::materials::MaterialKeys;
 use super::schema::{self, BlendName, FileKeys, NodeKeys};
 use super::sources::Catalogue;
@@ -70,6 +71,7 @@ fn file_keys(
     Ok(FileKeys {
         size: Some(List(size.to_array().map(|side| Whole(side as i32)))),
         background: unless(camera.background(), background).map(Hex),
+        ambient: unless(scene.ambient(), Color::WHITE).map(Hex),
         camera: CameraKeys::of(camera, &Camera::new(size.as_vec2()), scene)?.map(Into::into),
         render_textures: unless_empty(render_textures),
         root: scene
@@ -132,6 +134,9 @@ impl Saver<'_, '_> {
                 .map(|it| MaterialKeys::write(it, catalogue))
                 .transpose()?
                 .map(Into::into),
+            lit: node.lit(),
+            light: node.light().map(LightKeys::write).transpose()?.map(Into::into),
+            occluder: node.occluder().map(|it| OccluderKeys::write(it).into()),
             actions: unless_empty(actions?),
             ..NodeKeys::default()
         };

@@ -6,6 +6,7 @@ use super::actions::ActionKeys;
 use super::camera::CameraKeys;
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys, TileMapKeys};
 use super::emitters::EmitterKeys;
+use super::lights::{LightKeys, OccluderKeys};
 use super::materials::MaterialKeys;
 use super::meshes::{LineKeys, MeshKeys, PolygonKeys};
 use super::texts::TextKeys;
@@ -36,6 +37,7 @@ keys! {
         name: String,
         size: List<Whole, 2>,
         background: Hex,
+        ambient: Hex,
         atlases: Vec<String>,
         camera: Object<CameraKeys>,
         render_textures: Vec<Object<FileKeys>>,
@@ -62,6 +64,9 @@ keys! {
         clip: Area,
         mask: Object<SpriteKeys>,
         material: Object<MaterialKeys>,
+        lit: bool,
+        light: Object<LightKeys>,
+        occluder: Object<OccluderKeys>,
         sprite: Object<SpriteKeys>,
         rect: Object<RectKeys>,
         nine_slice: Object<NineSliceKeys>,

@@ -8,7 +8,7 @@ use super::NodeId;
 use super::extras::Extras;
 use super::node::stored_name;
 use super::tables::{Flags, NodeIndex, Tables};
-use crate::{Blend, Color, Material, Rect, Sprite};
+use crate::{Blend, Color, Light, Material, Occluder, Rect, Sprite};
 
 /// A node to edit, from [`Scene::node_mut`](crate::Scene::node_mut).
 ///
@@ -93,6 +93,9 @@ impl NodeMut<'_> {
     /// Shows or hides the subtree.
     pub fn set_visible(&mut self, visible: bool) -> &mut Self {
         if let Some(node) = self.switch(Flags::VISIBLE, visible) {
+            if self.tables.flags(node).contains(Flags::BEARS_OPTICS) {
+                self.tables.mark(node, Flags::RELIT);
+            }
             self.tables.refresh_shown(node);
         }
         self
@@ -146,6 +149,23 @@ impl NodeMut<'_> {
         })
     }
 
+    /// Sets or clears the light. Changing only its colour, intensity, falloff or cone rebuilds no shadows.
+    pub fn set_light(&mut self, light: impl Into<Option<Light>>) -> &mut Self {
+        self.edit_extras("light's", Flags::RELIT, |extras| {
+            extras.light = light.into().map(Into::into)
+        })
+    }
+
+    /// Sets or clears the occluder.
+    pub fn set_occluder(&mut self, occluder: impl Into<Option<Occluder>>) -> &mut Self {
+        self.edit_extras("occluder", Flags::RELIT, |extras| extras.occluder = occluder.into())
+    }
+
+    /// Sets whether the subtree is lit; with `None`, it is as its parent. That rewrites its vertices.
+    pub fn set_lit(&mut self, lit: impl Into<Option<bool>>) -> &mut Self {
+        self.edit_extras("lit", Flags::PLACED, |extras| extras.lit = lit.into())
+    }
+
     /// Sets the parallax.
     pub fn set_parallax(&mut self, factor: impl Into<Vec2>) -> &mut Self {
         self.edit_extras("parallax", Flags::MOVED, |extras| extras.parallax = factor.into())
@@ -172,6 +192,7 @@ impl NodeMut<'_> {
         let change = change | after.knock_on_changes(before);
         if after != *before && self.accept(property, "value", after.is_finite()).is_some() {
             self.tables.store_extras(node, after);
+            self.tables.refresh_optics(node);
             self.tables.mark(node, change);
         }
         self

@@ -1,9 +1,11 @@
 //! Properties that few nodes have. They are kept in a map, so that the rest do not pay for them.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::tables::{Flags, NodeIndex, Tables};
-use crate::{Blend, Material, Rect, Sprite};
+use crate::{Blend, Light, Material, Occluder, Rect, Sprite};
 
 /// One node's rare properties.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +18,12 @@ pub struct Extras {
     pub material: Option<Material>,
     /// Never `Add`, which is a flag.
     pub blend: Blend,
+    /// In the node's space.
+    pub light: Option<Arc<Light>>,
+    /// In the node's space.
+    pub occluder: Option<Occluder>,
+    /// `None` is as its parent.
+    pub lit: Option<bool>,
     pub(crate) parallax: Vec2,
     /// What parallax added to the position when it was last drawn.
     pub(crate) shift: Vec2,
@@ -26,6 +34,9 @@ static NO_EXTRAS: Extras = Extras {
     mask: None,
     material: None,
     blend: Blend::Normal,
+    light: None,
+    occluder: None,
+    lit: None,
     parallax: Vec2::ONE,
     shift: Vec2::ZERO,
 };
@@ -45,6 +56,7 @@ impl Extras {
         let mut areas = self.clip.into_iter().chain(self.mask.as_ref().map(Sprite::bounds));
         areas.all(|area| area.size().is_finite())
             && self.parallax.is_finite()
+            && self.light.as_deref().is_none_or(Light::is_finite)
             && self.material.as_ref().is_none_or(Material::is_finite)
     }
 
@@ -62,6 +74,8 @@ impl Extras {
         let mut flags = Flags::empty();
         flags.set(Flags::CLIPS, self.clip.is_some() || self.mask.is_some());
         flags.set(Flags::STYLED, self.material.is_some() || self.blend != Blend::Normal);
+        flags.set(Flags::OPTICS, self.light.is_some() || self.occluder.is_some());
+        flags.set(Flags::SETS_LIT, self.lit.is_some());
         flags.set(Flags::PARALLAX, self.parallax != Vec2::ONE);
         flags
     }

@@ -17,6 +17,7 @@ impl Tables {
         let y_sorted = self.flags(parent).contains(Flags::Y_SORTS);
         self.heads[node.row()].flags.set(Flags::Y_SORTED, y_sorted);
         self.mark(node, Flags::PLACED);
+        self.carry_optics(parent, node, true);
         if self.flags(node).contains(Flags::SHOWN) {
             let shown = &mut self.links[parent.row()].shown_children;
             *shown += 1;
@@ -37,6 +38,7 @@ impl Tables {
             Some(next) => self.links[next.row()].previous = links.previous,
             None => self.links[links.parent.row()].last_child = links.previous,
         }
+        self.carry_optics(links.parent, node, false);
         if self.flags(node).contains(Flags::SHOWN) {
             let shown = &mut self.links[links.parent.row()].shown_children;
             *shown -= 1;

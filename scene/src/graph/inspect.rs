@@ -7,7 +7,7 @@ use glam::{Affine2, Vec2};
 use super::extras::Extras;
 use super::tables::{Flags, NodeIndex};
 use super::{NodeId, Scene};
-use crate::{Blend, Color, Drawable, Material, Rect, Sprite};
+use crate::{Blend, Color, Drawable, Light, Material, Occluder, Rect, Sprite};
 
 /// A node to read, from [`Scene::node`].
 ///
@@ -124,6 +124,22 @@ impl<'a> NodeRef<'a> {
     /// The shader for the node's own drawable. Children do not inherit it.
     pub fn material(self) -> Option<&'a Material> {
         self.extras().material.as_ref()
+    }
+
+    /// The light that it gives, unless it or an ancestor is hidden.
+    pub fn light(self) -> Option<&'a Light> {
+        self.extras().light.as_deref()
+    }
+
+    /// The polygon whose shadow it casts, unless it or an ancestor is hidden.
+    pub fn occluder(self) -> Option<&'a Occluder> {
+        self.extras().occluder.as_ref()
+    }
+
+    /// Whether lights and the ambient light apply to the subtree. With `None` it is as its parent,
+    /// and the root is lit.
+    pub fn lit(self) -> Option<bool> {
+        self.extras().lit
     }
 
     /// How fast the subtree scrolls on each axis: 1 with its parent, 0.5 at half that, 0 not at all.

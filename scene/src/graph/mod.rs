@@ -7,6 +7,7 @@ pub(crate) mod extras;
 mod hierarchy;
 mod inspect;
 mod node;
+mod optics;
 mod parallax;
 mod paths;
 mod pick;
@@ -207,7 +208,8 @@ impl Scene {
         let mut added = self.node_mut(id);
         if let Some(extras) = extras {
             added.set_clip(extras.clip).set_mask(extras.mask).set_parallax(extras.parallax);
-            added.set_material(extras.material);
+            added.set_material(extras.material).set_lit(extras.lit).set_occluder(extras.occluder);
+            added.set_light(extras.light.map(std::sync::Arc::unwrap_or_clone));
             if extras.blend != crate::Blend::Normal {
                 added.set_blend(extras.blend);
             }
@@ -235,6 +237,7 @@ impl Scene {
         tables.store_drawable(index, node.drawable);
         if let Some(extras) = node.extras {
             tables.store_extras(index, *extras);
+            tables.refresh_optics(index);
         }
         tables.store_name(index, node.name);
         let shown = tables.shows(index);
@@ -264,6 +267,9 @@ impl Scene {
         tables.store_drawable(node, None);
         if tables.flags(node).intersects(Flags::EXTRAS) {
             tables.store_extras(node, Default::default());
+        }
+        if tables.flags(node).contains(Flags::BEARS_OPTICS) {
+            tables.optical_children.remove(&node);
         }
         tables.store_name(node, None);
         tables.mark(node, Flags::FREED);

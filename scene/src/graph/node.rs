@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::extras::Extras;
 use super::pose::Pose;
 use super::tables::Paint;
-use crate::{Blend, Color, Drawable, Material, Rect, Rectangle, Sprite};
+use crate::{Blend, Color, Drawable, Light, Material, Occluder, Rect, Rectangle, Sprite};
 
 /// A node to pass to [`Scene::add`](crate::Scene::add).
 ///
@@ -157,6 +157,24 @@ impl Node {
     /// Colours the node's own drawable with a shader.
     pub fn with_material(mut self, material: Material) -> Self {
         self.extras.get_or_insert_default().material = Some(material);
+        self
+    }
+
+    /// Makes the node shine.
+    pub fn with_light(mut self, light: Light) -> Self {
+        self.extras.get_or_insert_default().light = Some(light.into());
+        self
+    }
+
+    /// Makes the node cast a shadow.
+    pub fn with_occluder(mut self, occluder: Occluder) -> Self {
+        self.extras.get_or_insert_default().occluder = Some(occluder);
+        self
+    }
+
+    /// Sets whether the subtree is lit. Pass false for a HUD.
+    pub fn with_lit(mut self, lit: bool) -> Self {
+        self.extras.get_or_insert_default().lit = Some(lit);
         self
     }
 

@@ -63,8 +63,10 @@ bitflags::bitflags! {
         const RESTYLED = 1 << 9;
         /// Changed: its animated tiles.
         const TICKED = 1 << 10;
+        /// Changed: its light or occluder, or whether it hides any.
+        const RELIT = 1 << 11;
         /// All of the above.
-        const CHANGES = 0x7ff;
+        const CHANGES = 0xfff;
 
         /// Not hidden by the user.
         const VISIBLE = 1 << 16;
@@ -84,10 +86,17 @@ bitflags::bitflags! {
         const STYLED = 1 << 23;
         /// Its extras hold a parallax.
         const PARALLAX = 1 << 24;
+        /// Its extras hold a light or an occluder.
+        const OPTICS = 1 << 26;
+        /// Its extras say whether its subtree is lit.
+        const SETS_LIT = 1 << 27;
         /// It has extras.
-        const EXTRAS = Self::CLIPS.bits() | Self::STYLED.bits() | Self::PARALLAX.bits();
+        const EXTRAS = Self::CLIPS.bits() | Self::STYLED.bits() | Self::PARALLAX.bits()
+            | Self::OPTICS.bits() | Self::SETS_LIT.bits();
         /// Its drawable is more than a sprite or a rectangle.
         const COMPOUND = 1 << 25;
+        /// It or a descendant has `OPTICS`.
+        const BEARS_OPTICS = 1 << 28;
     }
 }
 
@@ -177,6 +186,10 @@ pub struct Tables {
     pub(crate) parallax: FxHashSet<NodeIndex>,
     /// Nodes whose drawables change as the scene advances.
     pub(crate) ticking: FxHashSet<NodeIndex>,
+    /// For each node that has any: its children with [`Flags::BEARS_OPTICS`].
+    pub(crate) optical_children: FxHashMap<NodeIndex, FxHashSet<NodeIndex>>,
+    /// `None` is white.
+    pub ambient: Option<Color>,
     /// How far the scene has advanced.
     pub seconds: f64,
     /// Each row that has a change flag, once. It cannot outgrow the tables if nobody draws.

@@ -34,6 +34,14 @@ fn every_content_key_of_version_1_loads_and_is_saved_again() {
 }
 
 #[test]
+fn every_light_key_of_version_1_loads_and_is_saved_again() {
+    let (folder, text) = (Folder::new(), include_str!("version-1-lights.json"));
+    assert_eq!(folder.saved(&folder.load(text).unwrap()), text);
+    let inside = text.replace(r#"4}, "samples": 163"#, r#"4, "samples": 163}"#);
+    assert!(inside != text && folder.saved(&folder.load(inside).unwrap()) == text);
+}
+
+#[test]
 fn saving_refuses_a_file_that_has_gone() {
     let folder = Folder::new();
     let file = folder.load(VERSION_1).unwrap();

@@ -52,6 +52,15 @@ fn a_bad_node_is_named_with_its_fault() {
         (r#"{"actions": [{"fade_to": 0, "delay": 1}]}"#, &["`fade_to`", "`delay`"]),
         (r#"{"actions": [{"delay": -1}]}"#, &["negative"]),
         (r#"{"rect": {"size": [1e30, 1], "anchor": [1e30, 0]}}"#, &["too large"]),
+        (r#"{"light": {}}"#, &["`range`"]),
+        (r#"{"light": {"range": -1}}"#, &["light", "`range` -1"]),
+        (r#"{"light": {"range": 9, "samples": 5000}}"#, &["`samples` 5000", "4096"]),
+        (r#"{"light": {"range": 9, "shape": {"points": []}}}"#, &["`points`", "not 0"]),
+        (
+            r#"{"light": {"range": 9, "shape": {"disc": 1, "points": [[0, 0]]}}}"#,
+            &["`points`", "`disc`"],
+        ),
+        (r#"{"occluder": {"points": [[0, 0], [1, 1]]}}"#, &["occluder", "not 2"]),
         ("[]", &["an object"]),
     ] {
         let error = folder.load(with_root(root)).unwrap_err();

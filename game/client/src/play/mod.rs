@@ -18,6 +18,7 @@ use self::pages::Choice;
 use self::session::Session;
 use crate::connection::Route;
 use crate::controls::{Autopilot, Controls};
+use crate::lights::Lights;
 use crate::ui::{Chat, Clipboard, Field, Menu, NetGraph};
 use crate::view::{Art, SCREEN, View};
 use crate::{Failure, Options, score_line};
@@ -154,6 +155,7 @@ impl Play {
             Choice::Name | Choice::Address => {}
             Choice::Mode if self.options.mode == Mode::Duel => self.options.mode = Mode::Snowfield,
             Choice::Mode => self.options.mode = Mode::Duel,
+            Choice::Lights => self.options.lights = self.options.lights.map(Lights::other),
             Choice::Solo => self.start(Route::Solo),
             Choice::Host => self.start(Route::Host),
             Choice::Join => match self.address.text().parse() {
@@ -201,6 +203,8 @@ impl App for Play {
         if self.options.profile.is_some() {
             stage.start_recording();
         }
+        let lights = self.options.lights.get_or_insert_with(|| Lights::default_for(stage.device()));
+        stage.camera.set_light_quality(lights.quality());
         self.take_input(stage, now);
         self.exchange(&mut stage.scene, now);
         let composition = stage.input.composition();

@@ -5,6 +5,7 @@ use hitofude_shooter_sim::Mode;
 
 use super::Play;
 use super::session::{State, Wait};
+use crate::lights::Lights;
 use crate::ui::{Item, Page};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +13,7 @@ pub enum Choice {
     Name,
     Address,
     Mode,
+    Lights,
     Solo,
     Host,
     Join,
@@ -48,6 +50,7 @@ pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
     Some(match (client.status(), session.wait) {
         (Status::Seated, _) if play.in_menu => {
             let last = [
+                lights(play),
                 Item::button("Leave the match", Choice::Leave),
                 Item::button("Quit", Choice::Quit),
             ];
@@ -84,6 +87,11 @@ pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
     })
 }
 
+fn lights(play: &Play) -> Item<Choice> {
+    let is_low = play.options.lights == Some(Lights::Low);
+    Item::button(if is_low { "Lights: low" } else { "Lights: high" }, Choice::Lights)
+}
+
 fn home(play: &Play, composition: &str) -> Page<Choice> {
     let selected = |choice| (play.menu.selected() == Some(choice)).then_some(composition);
     let mode = match play.options.mode {
@@ -107,6 +115,7 @@ fn home(play: &Play, composition: &str) -> Page<Choice> {
             Choice::Join,
         ),
         Item::button("Join", Choice::Join),
+        lights(play),
         Item::button("Quit", Choice::Quit),
     ];
     Page { first: 2, ..Page::new("Santa shooter", "", items) }

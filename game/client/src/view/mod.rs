@@ -3,10 +3,10 @@
 mod art;
 mod bursts;
 mod hud;
+mod lanterns;
 mod pond;
 mod presents;
 mod santa;
-
 mod scoreboard;
 mod sky;
 mod snowfield;
@@ -14,7 +14,7 @@ mod snowfield;
 use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_net::protocol::Member;
-use hitofude_shooter_sim::{BySeat, Hit, Mode, PIXEL, Point, Seat, rules};
+use hitofude_shooter_sim::{BySeat, Hit, Mode, Point, Seat, rules};
 
 pub use self::art::{Art, lettering};
 use self::bursts::Bursts;
@@ -32,7 +32,7 @@ pub const SCREEN: Vec2 = pixels(rules::SCREEN);
 pub type Roster = BySeat<Option<Member>>;
 
 pub const fn pixels(point: Point) -> Vec2 {
-    Vec2::new(point.x as f32 / PIXEL as f32, point.y as f32 / PIXEL as f32)
+    Vec2::from_array(point.to_pixels())
 }
 
 /// The world's x at the screen's left edge: the player is in the middle, where the field allows.
@@ -77,7 +77,7 @@ pub struct View {
 impl View {
     pub fn new(scene: &mut Scene, art: &mut Art) -> Result<Self, Error> {
         let root = scene.root();
-        scene.node_mut(root).set_name("game");
+        scene.node_mut(root).set_name("game").set_lit(false);
         let sky = Sky::new(scene, art, root)?;
         let world = scene.add(root, Node::group().named("world"));
         let actors = scene.add(world, Node::group().named("actors").with_y_sort(true).with_z(1));

@@ -7,7 +7,7 @@ use hitofude_shooter_sim::rules::COOLDOWN;
 use hitofude_shooter_sim::{Mode, Seat, Stride};
 
 use super::hud::name_of;
-use super::{Art, Roster, lettering, light_color, team_color, wave};
+use super::{Art, Roster, lanterns, lettering, light_color, team_color, wave};
 
 /// From the centre of the hit box down to the soles, which the body leans about.
 pub const FEET: f32 = 48.0;
@@ -41,6 +41,7 @@ impl Puppet {
             scene.add(parents[1], Node::new(lettering("", 14.0).with_color(light_color(seat))));
         scene.add(root, shadow.at(0.0, FEET - 2.0).with_tint(Color::rgba(68, 80, 154, 80)));
 
+        scene.add(root, lanterns::round_base([23.0, 10.0], FEET - 2.0)?);
         let body = scene.add(root, Node::group().named("body"));
         let boot = part(duel::BOOT)?;
         let boots = [(); 2].map(|()| scene.add(body, boot.clone()));
@@ -78,9 +79,9 @@ impl Puppet {
 
     pub fn pose(&self, scene: &mut Scene, game: Option<(&Frame, &Roster)>, now: f64) {
         let santa = game.and_then(|(frame, _)| frame.world.santas[self.seat]);
-        let is_tagged = game.is_some_and(|(frame, _)| frame.world.mode == Mode::Snowfield);
+        let is_snowfield = game.is_some_and(|(frame, _)| frame.world.mode == Mode::Snowfield);
         scene.node_mut(self.root).set_visible(santa.is_some());
-        scene.node_mut(self.tag).set_visible(santa.is_some() && is_tagged);
+        scene.node_mut(self.tag).set_visible(santa.is_some() && is_snowfield);
         let Some(((frame, roster), santa)) = game.zip(santa) else { return };
         let (world, fraction, position) =
             (&frame.world, frame.fraction, Vec2::from(frame.positions[self.seat]));
@@ -96,7 +97,11 @@ impl Puppet {
         };
 
         let facing = if santa.faces_left { -1.0 } else { 1.0 };
-        scene.node_mut(self.root).set_position(position).set_scale([facing, 1.0]);
+        scene
+            .node_mut(self.root)
+            .set_position(position)
+            .set_scale([facing, 1.0])
+            .set_tint(if is_snowfield { lanterns::tint_at(position) } else { Color::WHITE });
         scene
             .node_mut(self.tag)
             .set_position(position - Vec2::Y * 70.0)

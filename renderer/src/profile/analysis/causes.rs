@@ -12,20 +12,28 @@ pub(in crate::profile) enum Cause {
     BareNodes,
     Wrappers,
     Culled,
+    /// These three are like `FadedOut`, `BareNodes` and `Culled`, but the nodes moved or faded.
+    FadedAnimated,
+    BareAnimated,
+    CulledAnimated,
+    /// Outside a turned camera, but inside the box around its view.
+    Cornered,
     /// On an axis that the camera does not cull.
     Unculled,
     ClippedAway,
     /// The image's name, and how much of it is clear, in percent.
     ClearMargins(String, u8),
     ClearInside(String, u8),
+    ClearUnseen(String, u8),
+    ClearMesh(String),
     /// The most layers on one spot.
     Layers(u32),
-    /// The name of a blending, or of a material whose parameters have this many sets of values.
     Blend(String),
-    Material(String, usize),
-    /// The name of a material that is set again, or whose copies are. The number tells them apart.
-    Scattered(String, usize),
-    Twins(String, usize),
+    /// The number of sets of values that its parameters have.
+    Material(Shader, usize),
+    /// A material is set again, or its copies are.
+    Scattered(Shader),
+    Twins(Shader),
     TexturePass {
         name: String,
         redrawn: bool,
@@ -33,13 +41,16 @@ pub(in crate::profile) enum Cause {
     SrgbTarget,
 }
 
+/// A material's name, and a number that tells it from others of that name.
+pub(super) type Shader = (String, usize);
+
 /// A cause's kind and unit, whether it is absorbed, its message and its remedy.
 type Wording = (FindingKind, Unit, bool, String, &'static str);
 
 impl Cause {
     /// Whether it lies between its nodes, so that no part of them is a fault of its own.
     pub(super) fn is_indivisible(&self) -> bool {
-        matches!(self, Self::Blend(_) | Self::Material(..) | Self::Scattered(..) | Self::Twins(..))
+        matches!(self, Self::Scattered(_) | Self::Twins(_))
     }
 
     pub fn finding(&self, node: String, culprits: u64, cost: u64) -> Finding {
@@ -104,6 +115,54 @@ impl Cause {
                 format!("{} wholly or partly off screen.", drawables_are(culprits)),
                 "Culling skips them, but for a few that share a page with quads in view.",
             ),
+            Self::FadedAnimated => (
+                Kind::InvisibleSprite,
+                Unit::Nodes,
+                false,
+                format!("{} nodes are animated under a wholly transparent one.", grouped(cost)),
+                "Stop animating them while they cannot be seen.",
+            ),
+            Self::BareAnimated => (
+                Kind::LayoutNodes,
+                Unit::Nodes,
+                false,
+                format!("{} nodes are animated, with no drawable on or below them.", grouped(cost)),
+                "Stop animating them, or move one parent in their place.",
+            ),
+            Self::CulledAnimated => (
+                Kind::Offscreen,
+                Unit::Nodes,
+                false,
+                format!(
+                    "{} animated off screen. They are culled, but their matrices are still sent.",
+                    drawables_are(cost)
+                ),
+                "Stop animating what is far from view, or move one parent in their place.",
+            ),
+            Self::Cornered => (
+                Kind::Offscreen,
+                Unit::Quads,
+                false,
+                format!(
+                    "{} off screen, but within the box around the turned camera's view.",
+                    drawables_are(culprits)
+                ),
+                "Culling cannot tell. If they stay there, set `visible` to false.",
+            ),
+            Self::ClearUnseen(name, percent) => (
+                Kind::TransparentArea,
+                Unit::Pixels,
+                true,
+                format!("The image {name:?} is {percent}% clear."),
+                "It costs nothing while it is out of view.",
+            ),
+            Self::ClearMesh(name) => (
+                Kind::TransparentArea,
+                Unit::Pixels,
+                false,
+                format!("Triangles cover clear parts of the image {name:?}."),
+                "Make the mesh follow the image's shape.",
+            ),
             Self::Unculled => (
                 Kind::Offscreen,
                 Unit::Quads,
@@ -119,10 +178,10 @@ impl Cause {
                 Unit::Pixels,
                 false,
                 format!(
-                    "{} on screen but outside a clip or mask, and shaded all the same.",
+                    "{} on screen but mostly outside a clip or mask, and shaded all the same.",
                     drawables_are(culprits)
                 ),
-                "Set `visible` to false on whatever has scrolled out of its window.",
+                "Set `visible` to false on whatever has scrolled out of its window, and make the rest no larger than it.",
             ),
             Self::ClearMargins(name, percent) => (
                 Kind::TransparentArea,
@@ -155,14 +214,14 @@ impl Cause {
                 format!("The blending `{name}` splits the draw."),
                 "Keep such nodes together in paint order. Normal and additive blending never split it.",
             ),
-            Self::Material(name, 1) => (
+            Self::Material((name, _), 1) => (
                 Kind::BatchBreak,
                 Unit::DrawCalls,
                 false,
                 format!("The material {name:?} splits the draw."),
                 "Use a tint or an image if one will do. First or last in paint order, a material takes one call and not two.",
             ),
-            Self::Material(name, sets) => (
+            Self::Material((name, _), sets) => (
                 Kind::BatchBreak,
                 Unit::DrawCalls,
                 false,
@@ -171,7 +230,7 @@ impl Cause {
                 ),
                 "Give its nodes equal parameters, and pass what differs in their tint.",
             ),
-            Self::Scattered(name, _) => (
+            Self::Scattered((name, _)) => (
                 Kind::RedundantState,
                 Unit::DrawCalls,
                 false,
@@ -180,7 +239,7 @@ impl Cause {
                 ),
                 "Give their nodes one z or one parent, so that they are neighbours in paint order.",
             ),
-            Self::Twins(name, _) => (
+            Self::Twins((name, _)) => (
                 Kind::RedundantState,
                 Unit::DrawCalls,
                 false,

@@ -1,6 +1,6 @@
 //! How much of an image is clear.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use hitofude_scene::{Image, Rect, raw};
 use rustc_hash::FxHashMap;
 
@@ -30,4 +30,19 @@ impl Clearness {
             places.filter(is_clear).count() as f64 / f64::from(texels / stride)
         })
     }
+}
+
+/// The same for a triangle of texels, from a few of them.
+pub(super) fn of_triangle(image: &Image, [a, b, c]: [Vec2; 3]) -> f64 {
+    const SAMPLES: u8 = 64;
+    let is_clear = |at: &u8| {
+        let (down, across) = (
+            ((f32::from(*at) + 0.5) / f32::from(SAMPLES)).sqrt(),
+            (0.3 + f32::from(*at) * 0.618_034).fract(),
+        );
+        raw::texel(image, a.lerp(b.lerp(c, across), down).as_uvec2()) == [0; 4]
+    };
+    let clear =
+        if raw::is_render_texture(image) { 0 } else { (0..SAMPLES).filter(is_clear).count() };
+    clear as f64 / f64::from(SAMPLES)
 }

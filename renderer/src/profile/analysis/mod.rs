@@ -23,7 +23,7 @@ use self::outline::Outline;
 use super::Report;
 use crate::PassInfo;
 use crate::batch::{Batch, DrawList};
-use crate::gpu::Lens;
+use crate::gpu::{Lens, Retained};
 
 /// One scene, as one camera has just drawn it.
 pub(crate) struct Subject<'a> {
@@ -41,7 +41,7 @@ pub(crate) struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn new(
         tables: &'a Tables,
-        (batch, list): (&'a Batch, &'a DrawList),
+        (kept, list): (&'a Retained, &'a DrawList),
         camera: &Camera,
         pass: &PassInfo,
         lens: &'a Lens,
@@ -53,12 +53,12 @@ impl<'a> Subject<'a> {
         );
         Self {
             tables,
-            batch,
+            batch: &kept.batch,
             list,
             lens,
             to_target: to_target * Affine2::from_translation(-camera.center()),
             viewport: Rect { min: corner.as_vec2(), max: (corner + size).as_vec2() },
-            outline: Outline::new(tables),
+            outline: Outline::new(tables, &kept.animated),
         }
     }
 
@@ -69,7 +69,7 @@ impl<'a> Subject<'a> {
         let draws = self.draws(&mut blame);
         let mut findings = blame.findings(&self.outline);
         findings.extend(self.overdraw(&footprints));
-        let shaded: f64 = footprints.iter().map(|(_, it)| it.area_in(self.viewport)).sum();
+        let shaded = footprints.iter().fold(0.0, |sum, (_, it)| sum + it.area_in(self.viewport));
         Report { nodes, draws, findings, overdraw: shaded / self.pixels(), ..Report::default() }
     }
 

@@ -14,6 +14,8 @@ pub(super) struct Entry {
     pub end: Place,
     /// The drawables in its subtree, hidden and blank ones too.
     pub drawables: u32,
+    /// Whether it moved or faded in this frame.
+    pub is_animated: bool,
     sibling_index: u32,
 }
 
@@ -25,7 +27,7 @@ pub(super) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(tables: &'a Tables) -> Self {
+    pub fn new(tables: &'a Tables, animated: &[NodeIndex]) -> Self {
         let (mut entries, mut places) = (Vec::<Entry>::new(), vec![0; tables.heads.len()]);
         let mut next = Some(NodeIndex::ROOT);
         while let Some(node) = next {
@@ -37,10 +39,12 @@ impl<'a> Outline<'a> {
                 parent: links.parent.get().map_or(0, |parent| places[parent.row()]),
                 end: entries.len() + 1,
                 drawables: tables.drawables[node.row()].is_some().into(),
+                is_animated: false,
                 sibling_index: previous.map_or(0, |previous| previous.sibling_index + 1),
             });
             next = tables.step(node, NodeIndex::ROOT, true);
         }
+        animated.iter().for_each(|node| entries[places[node.row()]].is_animated = true);
         for place in (1..entries.len()).rev() {
             let Entry { parent, end, drawables, .. } = entries[place];
             entries[parent].end = entries[parent].end.max(end);

@@ -1,7 +1,7 @@
 //! Finding where many layers lie on each other, and whose they are.
 //!
-//! Layers are counted at the centres of a grid. Neighbouring cells with many make a *spot*, which is
-//! blamed on the deepest subtree that draws most of it.
+//! Layers are counted at the centres of a grid. Neighbouring cells with many make a *spot*. The
+//! deepest subtrees that make spots all by themselves are blamed, or else the one that draws most of a spot.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -25,7 +25,11 @@ const SCREENS: f64 = 2.0;
 const DEEP: u32 = 20;
 const DEEP_PIXELS: f64 = 512.0;
 
-const MAX_SPOTS: usize = 12;
+/// The most subtrees whose layers are counted.
+const MAX_COUNTS: usize = 256;
+
+/// A node with more guilty children than this is one finding.
+const MAX_PARTS: usize = 8;
 
 /// The part of a spot that a subtree must draw, to be blamed for it.
 const MOST: f64 = 2.0 / 3.0;
@@ -76,7 +80,7 @@ impl Grid {
         running_totals(steps).skip(1).collect()
     }
 
-    /// The cells of each spot that has `least` layers or more, the most shaded spot first.
+    /// The cells of each spot that has `least` layers or more.
     fn spots(&self, layers: &[u32], least: u32) -> Vec<Vec<usize>> {
         let mut unvisited: Vec<_> = layers.iter().map(|&count| count >= least).collect();
         let mut visit = |cell: &usize| unvisited.get_mut(*cell).is_some_and(std::mem::take);
@@ -90,7 +94,7 @@ impl Grid {
             }
             spots.extend(Some(spot).filter(|spot| !spot.is_empty()));
         }
-        spots.sort_by_cached_key(|spot| std::cmp::Reverse(shadings(spot, layers)));
+
         spots
     }
 }
@@ -107,74 +111,88 @@ fn running_totals(steps: impl IntoIterator<Item = i32>) -> impl Iterator<Item = 
     })
 }
 
-/// What one subtree draws in the spots that it is blamed for.
-#[derive(Default)]
-struct Stack {
-    /// Cells covered, by node.
-    cells: BTreeMap<Place, u64>,
+/// A subtree that makes spots by itself.
+struct Stack<'a> {
+    top: Place,
+    footprints: &'a [(Place, Footprint)],
+    /// Those of its spots.
+    cells: Vec<usize>,
     most_layers: u32,
 }
 
 impl Subject<'_> {
     pub(super) fn overdraw(&self, footprints: &[(Place, Footprint)]) -> Vec<Finding> {
-        let grid = Grid::new(self.viewport);
+        let (grid, mut counts) = (Grid::new(self.viewport), 0);
+        let mut stack_of = |top: Place| {
+            let [start, end] = [top, self.outline.entries[top].end]
+                .map(|end| footprints.partition_point(|it| it.0 < end));
+            let own = &footprints[start..end];
+            let pixels = || own.iter().map(|(_, it)| it.area_in(self.viewport)).sum::<f64>();
+            let least = (f64::from(DEEP) * DEEP_PIXELS).min(SCREENS * self.pixels()) / 2.0;
+            if own.len() < BROAD as usize || counts == MAX_COUNTS || pixels() < least {
+                return None;
+            }
+            counts += 1;
+            self.stack(&grid, top, own)
+        };
+        let (mut open, mut findings) = (Vec::from_iter(stack_of(0)), Vec::new());
+        while let Some(stack) = open.pop() {
+            let parts = Vec::from_iter(
+                self.outline.children(stack.top).filter_map(&mut stack_of).take(MAX_PARTS + 1),
+            );
+            match parts.len() {
+                1..=MAX_PARTS => open.extend(parts),
+                _ => findings.push(self.blame_stack(&grid, &stack)),
+            }
+        }
+        findings
+    }
+
+    fn stack<'a>(
+        &self,
+        grid: &Grid,
+        top: Place,
+        footprints: &'a [(Place, Footprint)],
+    ) -> Option<Stack<'a>> {
         let (layers, cell_pixels) = (grid.count_layers(footprints), f64::from(grid.cell).powi(2));
         let [mut broad, mut deep] = [BROAD, DEEP].map(|least| grid.spots(&layers, least));
         broad
             .retain(|spot| shadings(spot, &layers) as f64 * cell_pixels >= SCREENS * self.pixels());
         deep.retain(|spot| spot.len() as f64 * cell_pixels >= DEEP_PIXELS);
-        // A deep spot within a broad one adds a finding only if another subtree is to blame.
-        let mut stacks = self.stacks(&grid, &layers, &deep, footprints);
-        stacks.extend(self.stacks(&grid, &layers, &broad, footprints));
-        let finding = |(top, stack): (Place, Stack)| {
-            let cells_in = |top: Place| {
-                stack.cells.range(top..self.outline.entries[top].end).map(|it| it.1).sum::<u64>()
-            };
-            let mut children =
-                Vec::from_iter(self.outline.children(top).filter(|&it| cells_in(it) > 0));
-            children.sort_by_cached_key(|&child| std::cmp::Reverse(cells_in(child)));
-            let examples = self.outline.examples(top, children.into_iter());
-            let (cause, cost) =
-                (Cause::Layers(stack.most_layers), cells_in(top) as f64 * cell_pixels);
-            Finding {
-                examples,
-                ..cause.finding(self.outline.path(top), stack.cells.len() as u64, cost as u64)
-            }
-        };
-        stacks.into_iter().map(finding).collect()
+        let cells = Vec::from_iter(broad.into_iter().chain(deep).flatten());
+        let most_layers = cells.iter().map(|&cell| layers[cell]).max()?;
+        Some(Stack { top, footprints, cells, most_layers })
     }
 
-    /// The subtrees that are to blame for some spots.
-    fn stacks(
-        &self,
-        grid: &Grid,
-        layers: &[u32],
-        spots: &[Vec<usize>],
-        footprints: &[(Place, Footprint)],
-    ) -> BTreeMap<Place, Stack> {
-        let mut stacks = BTreeMap::<Place, Stack>::new();
-        for spot in spots.iter().take(MAX_SPOTS) {
-            let mut inside = vec![0; grid.len()];
-            spot.iter().for_each(|&cell| inside[cell] = 1);
-            let before: Vec<_> = running_totals(inside).collect();
-            let covered = |(place, footprint): &(Place, Footprint)| {
-                let rows =
-                    grid.rows(footprint).map(|it| u64::from(before[it.end] - before[it.start]));
-                Some((*place, rows.sum())).filter(|&(_, cells)| cells > 0)
-            };
-            let (top, parts) = self.main_subtree(footprints.iter().filter_map(covered).collect());
-            let stack = stacks.entry(top).or_default();
-            parts
-                .iter()
-                .for_each(|&(place, cells)| *stack.cells.entry(place).or_default() += cells);
-            stack.most_layers =
-                spot.iter().map(|&cell| layers[cell]).fold(stack.most_layers, u32::max);
+    fn blame_stack(&self, grid: &Grid, stack: &Stack<'_>) -> Finding {
+        let mut inside = vec![0; grid.len()];
+        stack.cells.iter().for_each(|&cell| inside[cell] = 1);
+        let (before, mut cells) =
+            (Vec::from_iter(running_totals(inside)), BTreeMap::<Place, u64>::new());
+        for (place, footprint) in stack.footprints {
+            let covered =
+                grid.rows(footprint).map(|it| u64::from(before[it.end] - before[it.start]));
+            *cells.entry(*place).or_default() += covered.sum::<u64>();
         }
-        stacks
+        cells.retain(|_, cells| *cells > 0);
+        let top = self.main_subtree(&Vec::from_iter(cells.clone()));
+        let within = |top: Place| cells.range(top..self.outline.entries[top].end).map(|it| *it.1);
+        let mut children =
+            Vec::from_iter(self.outline.children(top).filter(|&it| within(it).next().is_some()));
+        children.sort_by_cached_key(|&child| std::cmp::Reverse(within(child).sum::<u64>()));
+        let examples = self.outline.examples(top, children.into_iter());
+        let (cause, cost) = (
+            Cause::Layers(stack.most_layers),
+            within(top).sum::<u64>() * (grid.cell as u64).pow(2),
+        );
+        Finding {
+            examples,
+            ..cause.finding(self.outline.path(top), within(top).count() as u64, cost)
+        }
     }
 
-    /// The deepest subtree that has most of the weight, and its parts. They are in order of place.
-    fn main_subtree(&self, mut parts: Vec<(Place, u64)>) -> (Place, Vec<(Place, u64)>) {
+    /// The deepest subtree that has most of the weight. The parts are in order of place.
+    fn main_subtree(&self, parts: &[(Place, u64)]) -> Place {
         let mut before = vec![0];
         parts.iter().for_each(|(_, weight)| before.push(before[before.len() - 1] + weight));
         let range = |top: Place| {
@@ -185,8 +203,6 @@ impl Subject<'_> {
             (before[end] - before[start]) as f64 >= MOST * before[parts.len()] as f64
         };
         let deeper = |&top: &Place| self.outline.children(top).find(has_most);
-        let top = std::iter::successors(Some(0), deeper).last().unwrap_or(0);
-        let [start, end] = range(top);
-        (top, parts.drain(start..end).collect())
+        std::iter::successors(Some(0), deeper).last().unwrap_or(0)
     }
 }

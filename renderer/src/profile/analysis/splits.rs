@@ -63,31 +63,32 @@ impl Subject<'_> {
             sets.resize_with(sets.len().max(set + 1), Vec::new);
             sets[set].push(run);
         }
-        let mut charge = |cause: Cause, run: &Run<'_>, calls: u32, worth: f64| {
-            let mut cost = f64::from(calls);
-            for &node in &run.nodes {
-                let (place, cost) = (self.outline.place_of(node), std::mem::take(&mut cost));
-                blame.add(cause.clone(), Culprit { place, cost, worth, drawables: 1 });
+        let culprit = |run: &Run<'_>, calls: u32| {
+            let places = || run.nodes.iter().map(|&node| self.outline.place_of(node));
+            let place =
+                self.outline.holder(places().min().unwrap_or(0), places().max().unwrap_or(0));
+            Culprit {
+                place,
+                cost: calls.into(),
+                worth: calls.into(),
+                drawables: run.nodes.len() as u32,
             }
         };
         for sets in by_shader.values() {
-            let worth = |run: &Run<'_>| f64::from(run.calls.min(1));
             let Some(material) = sets[0][0].material else {
                 let cause = Cause::Blend(format!("{:?}", sets[0][0].blend).to_lowercase());
-                sets[0].iter().for_each(|run| charge(cause.clone(), run, run.calls, worth(run)));
+                sets[0].iter().for_each(|run| blame.add(cause.clone(), culprit(run, run.calls)));
                 continue;
             };
-            let name = || material.name().to_owned();
-            for equals in sets {
-                let first = equals[0];
-                charge(Cause::Material(name(), sets.len()), first, first.calls, worth(first));
-                let key = self.outline.place_of(first.nodes[0]);
-                let cause = match equals.iter().all(|run| run.material == first.material) {
-                    true => Cause::Scattered(name(), key),
-                    false => Cause::Twins(name(), key),
+            let shader = (material.name().to_owned(), self.outline.place_of(sets[0][0].nodes[0]));
+            for (first, later) in sets.iter().filter_map(|equals| equals.split_first()) {
+                blame.add(Cause::Material(shader.clone(), sets.len()), culprit(first, first.calls));
+                let cause = match later.iter().all(|run| run.material == first.material) {
+                    true => Cause::Scattered(shader.clone()),
+                    false => Cause::Twins(shader.clone()),
                 };
-                charge(cause.clone(), first, 0, 0.0);
-                equals[1..].iter().for_each(|run| charge(cause.clone(), run, run.calls, 1.0));
+                later.iter().take(1).for_each(|_| blame.add(cause.clone(), culprit(first, 0)));
+                later.iter().for_each(|run| blame.add(cause.clone(), culprit(run, run.calls)));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! One walk over the tree, which counts its nodes and blames those that are wasteful by themselves.
 
 use glam::{Affine2, Vec4};
-use hitofude_scene::raw::{self, Flags, NodeIndex};
+use hitofude_scene::raw::{self, Flags};
 use hitofude_scene::{Drawable, Rect};
 
 use super::clearness::Clearness;
@@ -12,9 +12,9 @@ use super::tracer::Tracer;
 use super::{Cause, Subject};
 use crate::profile::NodeCounts;
 
-/// Nodes with nothing to draw, and quads off screen, that are worth a finding.
+/// Nodes with nothing to show, and quads off screen, that are worth a finding.
 const MANY_NODES: f64 = 200.0;
-const MANY_QUADS: f64 = 100.0;
+const MANY_QUADS: f64 = 64.0;
 
 /// Shading for nothing is worth a finding at this part of the viewport, but not below these pixels.
 const MUCH_OF_THE_SCREEN: f64 = 0.1;
@@ -28,6 +28,8 @@ struct Heritage {
     tint: Vec4,
     /// A box on the target around all that its clips and masks let through.
     window: Rect,
+    /// Whether it or an ancestor moved or faded in this frame.
+    is_animated: bool,
 }
 
 pub(super) struct Survey<'a> {
@@ -47,7 +49,12 @@ impl Subject<'_> {
         let mut survey = Survey { subject: self, blame, listed, clearness, footprints: Vec::new() };
         let total = self.outline.entries.len() as u64;
         let mut counts = NodeCounts { total, skipped_by_flag: total, ..NodeCounts::default() };
-        let top = Heritage { to_target: self.to_target, tint: Vec4::ONE, window: self.viewport };
+        let top = Heritage {
+            to_target: self.to_target,
+            tint: Vec4::ONE,
+            window: self.viewport,
+            is_animated: false,
+        };
         // The open ancestors, each with the place where its subtree ends.
         let (mut lineage, mut place) = (Vec::<(Place, Heritage)>::new(), 0);
         while let Some(&Entry { node, end, .. }) = self.outline.entries.get(place) {
@@ -56,7 +63,7 @@ impl Subject<'_> {
                 place = end;
                 continue;
             }
-            let heritage = self.inherit(node, lineage.last().map_or(&top, |(_, it)| it));
+            let heritage = self.inherit(place, lineage.last().map_or(&top, |(_, it)| it));
             if self.tables.flags(node).contains(Flags::SHOWN) {
                 counts.skipped_by_flag -= 1;
                 if self.batch.has_matrix(node) {
@@ -75,7 +82,8 @@ impl Subject<'_> {
         (counts, survey.footprints)
     }
 
-    fn inherit(&self, node: NodeIndex, above: &Heritage) -> Heritage {
+    fn inherit(&self, place: Place, above: &Heritage) -> Heritage {
+        let Entry { node, is_animated, .. } = self.outline.entries[place];
         let (to_target, extras) =
             (above.to_target * self.tables.local_matrix(node), self.tables.extras(node));
         let mask = extras.mask.clone().map(|mask| Drawable::from(mask).bounds());
@@ -85,6 +93,7 @@ impl Subject<'_> {
             to_target,
             tint: above.tint * self.tables.paints[node.row()].factor(),
             window: windows.fold(above.window, Rect::intersection),
+            is_animated: is_animated || above.is_animated,
         }
     }
 }
@@ -98,6 +107,8 @@ impl Survey<'_> {
         let (cause, cost, worth) = if !tables.flags(node).contains(Flags::VISIBLE) {
             // Hiding is deliberate.
             return false;
+        } else if drawables == 0 && tables.flags(node).contains(Flags::BEARS_OPTICS) {
+            return true;
         } else if drawables == 0 {
             (Cause::BareNodes, outline.size(place) as f64, outline.size(place) as f64 / MANY_NODES)
         } else if paint.opacity == 0.0 || paint.tint.alpha() == 0 {
@@ -105,7 +116,25 @@ impl Survey<'_> {
         } else {
             return true;
         };
+        let animated = outline.entries[place..place + outline.size(place)]
+            .iter()
+            .filter(|it| it.is_animated)
+            .count() as f64;
+        let (cause, cost, worth) = match cause {
+            Cause::BareNodes if animated > 0.0 => {
+                (Cause::BareAnimated, animated, animated / MANY_NODES)
+            }
+            _ if animated >= MANY_NODES => (Cause::FadedAnimated, animated, 1.0),
+            _ => (cause, cost, worth),
+        };
         self.blame.add(cause, Culprit { place, cost, worth, drawables });
+        if drawables == 0 && animated > 0.0 {
+            let cost = outline.size(place) as f64 - animated;
+            self.blame.add(
+                Cause::BareNodes,
+                Culprit { place, cost, worth: cost / MANY_NODES, drawables },
+            );
+        }
         false
     }
 
@@ -130,10 +159,13 @@ impl Survey<'_> {
         let node = self.subject.outline.entries[place].node;
         let is_spent = matches!(drawable, Drawable::Particles(it) if it.is_finished());
         if is_spent || !tables.flags(node).contains(Flags::DRAWS) {
-            let is_clear = matches!(
-                drawable,
-                Drawable::Sprite(_) | Drawable::Rectangle(_) | Drawable::NineSlice(_)
-            ) && !drawable.bounds().is_empty();
+            let is_clear = match drawable {
+                Drawable::Sprite(_) | Drawable::Rectangle(_) | Drawable::NineSlice(_) => {
+                    !drawable.bounds().is_empty()
+                }
+                Drawable::Text(text) => text.font_size() > 0.0 && !text.string().trim().is_empty(),
+                _ => false,
+            };
             return self.add(
                 if is_clear { Cause::FadedOut } else { Cause::NoQuads },
                 place,
@@ -144,55 +176,73 @@ impl Survey<'_> {
         self.blame_offscreen_quads(place, drawable);
 
         let start = self.footprints.len();
-        self.trace(place, drawable, heritage.to_target);
-        let own = || self.footprints[start..].iter().map(|(_, footprint)| footprint);
-        let pixels: f64 = own().map(|footprint| footprint.area_in(viewport)).sum();
-        let is_clipped_away = own().all(|it| it.bounds().intersection(heritage.window).is_empty());
-        let tint = heritage.tint;
+        let color = self.trace(place, drawable, heritage.to_target) * heritage.tint;
+        let area_in =
+            |window| self.footprints[start..].iter().map(|(_, it)| it.area_in(window)).sum::<f64>();
+        let pixels = area_in(viewport);
+        let clipped =
+            if heritage.window == viewport { 0.0 } else { pixels - area_in(heritage.window) };
         let strength =
-            if tables.is_additive(node) { tint.truncate().max_element() } else { tint.w };
-        if pixels > 0.0 && is_clipped_away {
-            self.add(Cause::ClippedAway, place, pixels, self.worth_of_pixels(pixels));
-        } else if pixels > 0.0 && strength < 0.5 / 255.0 && tables.extras(node).material.is_none() {
+            if tables.is_additive(node) { color.truncate().max_element() } else { color.w };
+        // A fade passes through faintness on its way, and a material may ignore the colour.
+        let is_faint = strength < 0.5 / 255.0
+            && !heritage.is_animated
+            && tables.extras(node).material.is_none();
+        if pixels > 0.0 && is_faint {
             self.add(Cause::Faint, place, pixels, 1.0);
+        } else if clipped > pixels / 2.0 {
+            self.add(Cause::ClippedAway, place, clipped, self.worth_of_pixels(clipped));
         }
     }
 
     fn blame_offscreen_quads(&mut self, place: Place, drawable: &Drawable) {
-        let Subject { batch, lens, outline, .. } = self.subject;
-        let (mut all, mut culled, mut unculled) = (0, 0, 0);
+        let Subject { batch, lens, outline, to_target, viewport, .. } = self.subject;
+        let (mut all, mut culled, mut unculled, mut cornered) = (0, 0, 0, 0);
         for (id, bounds) in batch.quads_of(outline.entries[place].node) {
+            let on_target = Footprint::of_box(bounds.min, bounds.max, *to_target)
+                .bounds()
+                .intersection(*viewport);
             all += 1;
             if self.listed[id.row()] && lens.sight.could_cull(bounds) {
                 unculled += 1;
             } else if lens.sight.hides(bounds) {
                 culled += 1;
+            } else if on_target.size().min_element() < -1.0 {
+                cornered += 1;
             }
         }
         // An emitter that is out of sight has no quads at all.
         if let (0, Drawable::Particles(particles)) = (all, drawable) {
             culled = particles.count();
         }
-        for (cause, quads) in [(Cause::Culled, culled), (Cause::Unculled, unculled)] {
+        if outline.entries[place].is_animated && culled > 0 && culled >= all {
+            return self.add(Cause::CulledAnimated, place, 1.0, 1.0 / MANY_QUADS);
+        }
+        for (cause, quads) in
+            [(Cause::Culled, culled), (Cause::Unculled, unculled), (Cause::Cornered, cornered)]
+        {
             if quads > 0 {
                 self.add(cause, place, quads as f64, quads as f64 / MANY_QUADS);
             }
         }
     }
 
-    /// Adds the footprints of a drawable, and blames it for its clear texels.
-    fn trace(&mut self, place: Place, drawable: &Drawable, to_target: Affine2) {
+    /// Adds the footprints of a drawable, and blames it for its clear texels. Gives the most of each
+    /// channel among its own colours.
+    fn trace(&mut self, place: Place, drawable: &Drawable, to_target: Affine2) -> Vec4 {
         let subject = self.subject;
         let node = subject.outline.entries[place].node;
         // A material may paint on clear texels, so its quads are not trimmed.
         let whole = subject.tables.extras(node).material.is_some();
-        let mut tracer = Tracer { survey: self, place, to_target, whole };
+        let mut tracer = Tracer { survey: self, place, to_target, whole, color: Vec4::ZERO };
         match drawable {
             // Its shapes would have to be rasterised again.
             Drawable::Text(_) => subject.batch.quads_of(node).for_each(|(_, Rect { min, max })| {
                 tracer.keep(Footprint::of_box(min, max, subject.to_target));
+                tracer.color = Vec4::ONE;
             }),
             _ => raw::shapes(drawable, &mut Default::default(), 1.0, &mut tracer),
         }
+        tracer.color
     }
 }

@@ -1,13 +1,13 @@
 //! From one drawable's shapes to their footprints, and to the blame for their clear texels.
 
-use glam::Affine2;
+use glam::{Affine2, Vec4};
 use hitofude_scene::raw::{self, Patch, ShapeSink, Triangle};
 use hitofude_scene::{Image, Rect};
 
-use super::Cause;
 use super::footprint::Footprint;
 use super::outline::Place;
 use super::survey::{FEW_PIXELS, Survey};
+use super::{Cause, clearness};
 
 /// A quad is mostly clear from this share on.
 const MOSTLY_CLEAR: f64 = 0.75;
@@ -22,6 +22,8 @@ pub(super) struct Tracer<'a, 'b> {
     pub to_target: Affine2,
     /// Its quads are not trimmed.
     pub whole: bool,
+    /// The most of each channel so far, premultiplied.
+    pub color: Vec4,
 }
 
 impl Tracer<'_, '_> {
@@ -50,7 +52,9 @@ impl Tracer<'_, '_> {
         let is_glaring = overall >= ALL_BUT_CLEAR && texels >= LARGE_TEXELS;
         let is_mostly_margins = kept < texels / 4.0;
         let percent = |share: f64| (share * 100.0) as u8;
-        let (cause, cost) = if inside >= MOSTLY_CLEAR
+        let (cause, cost) = if is_glaring && pixels == 0.0 {
+            (Cause::ClearUnseen(image.name().to_owned(), percent(overall)), 0.0)
+        } else if inside >= MOSTLY_CLEAR
             && !(is_glaring && is_mostly_margins && pixels < FEW_PIXELS)
         {
             (Cause::ClearInside(image.name().to_owned(), percent(inside)), pixels * inside)
@@ -67,6 +71,7 @@ impl Tracer<'_, '_> {
 impl ShapeSink for Tracer<'_, '_> {
     fn patch(&mut self, patch: Patch<'_>) {
         let Patch { region, from, to, .. } = patch;
+        self.color = self.color.max(patch.color);
         let to_target = self.to_target * patch.transform.unwrap_or(Affine2::IDENTITY);
         let untrimmed = Footprint::of_box(from, to, to_target);
         let Some(image) = patch.image.filter(|_| !self.whole) else {
@@ -85,6 +90,24 @@ impl ShapeSink for Tracer<'_, '_> {
 
     fn triangle(&mut self, triangle: Triangle<'_>) {
         let [a, b, c] = triangle.vertices.map(|it| self.to_target.transform_point2(it.position));
-        self.keep(Footprint([a, b, c, c]));
+        let pixels = self.keep(Footprint([a, b, c, c]));
+        self.color = triangle
+            .vertices
+            .iter()
+            .fold(self.color, |most, it| most.max(it.color.premultiplied()));
+        let Some(image) = triangle.image.filter(|_| pixels > 0.0 && !self.whole) else { return };
+        let corners = triangle.vertices.map(|vertex| vertex.uv * image.size().as_vec2());
+        let share = clearness::of_triangle(image, corners);
+        if share >= MOSTLY_CLEAR {
+            let texels = (corners[1] - corners[0]).perp_dot(corners[2] - corners[0]).abs() / 2.0;
+            let glare = if share >= ALL_BUT_CLEAR { f64::from(texels / LARGE_TEXELS) } else { 0.0 };
+            let worth = self.survey.worth_of_pixels(pixels * share).max(glare);
+            self.survey.add(
+                Cause::ClearMesh(image.name().to_owned()),
+                self.place,
+                pixels * share,
+                worth,
+            );
+        }
     }
 }

@@ -15,7 +15,7 @@ use hitofude_scene::{Camera, Scene};
 use self::graph::Sample;
 use self::panel::Panel;
 use super::{Input, KeyCode};
-use crate::profile::{Diagram, Recording, Report};
+use crate::profile::{Diagram, Finding, Recording, Report};
 use crate::renderer::Frame;
 use crate::{FrameStats, RenderError, Renderer, SplitReason, Target};
 
@@ -140,7 +140,7 @@ impl Profiler {
         let timings = renderer.take_timings();
         let report = self.draft.take().map(|(mut report, spent)| {
             self.next_report = Instant::now() + REPORT_PAUSE.max(spent * REPORT_REST);
-            report.rank();
+            Finding::rank(&mut report.findings);
             Report { stats, timings, ..report }
         });
         if let Some((page, panel)) = &mut self.overlay {

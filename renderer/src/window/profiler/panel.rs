@@ -15,7 +15,7 @@ pub(super) const GRAPH_TOP: f32 = 46.0;
 const WIDTH: f32 = graph::SIZE.x + 2.0 * MARGIN;
 
 /// It shrinks in a window that is less tall than this, so that its longest text fits.
-const TALLEST: f32 = 470.0;
+const TALLEST: f32 = 510.0;
 
 #[derive(Debug)]
 pub(super) struct Panel {

@@ -1,0 +1,130 @@
+//! One scene by four methods. Ours is drawn by the engine, and the others here, on the CPU.
+
+use std::f32::consts::TAU;
+use std::path::Path;
+
+use fastrand::Rng;
+use hitofude::{Camera, Color, Image, LightQuality, Mesh, Node, Picture, Renderer, Scene, Vec2};
+use hitofude_workloads::worker::Failure;
+
+use super::differing;
+use super::yard::{Yard, ring};
+
+const PANEL: Vec2 = Vec2::new(480.0, 300.0);
+const CAPTION: f32 = 30.0;
+const RANGE: f32 = 520.0;
+const BINS: usize = 64;
+
+type Edge = [Vec2; 2];
+
+/// How many times `ray` fits between `from` and the edge, if it points at it.
+fn reach(from: Vec2, ray: Vec2, [a, b]: Edge) -> Option<f32> {
+    let times = (a - from).perp_dot(b - a) / ray.perp_dot(b - a);
+    (ray.perp_dot(a - from) * ray.perp_dot(b - from) <= 0.0 && times > 0.0).then_some(times)
+}
+
+fn blocks(from: Vec2, ray: Vec2, edge: Edge) -> bool {
+    reach(from, ray, edge).is_some_and(|times| times < 1.0)
+}
+
+/// For the middle of each bin: the nearest edge, and how far it is.
+fn nearest_edges(sample: Vec2, edges: &[Edge]) -> [Option<(f32, Edge)>; BINS] {
+    std::array::from_fn(|bin| {
+        let ray = Vec2::from_angle((bin as f32 + 0.5) / BINS as f32 * TAU);
+        let hits = edges.iter().filter_map(|&edge| Some((reach(sample, ray, edge)?, edge)));
+        hits.min_by(|a, b| a.0.total_cmp(&b.0))
+    })
+}
+
+fn bin_of(ray: Vec2) -> usize {
+    (ray.to_angle().rem_euclid(TAU) / TAU * BINS as f32) as usize % BINS
+}
+
+/// `is_dark` takes a sample's index and a ray from it.
+fn trace(samples: &[Vec2], is_dark: impl Fn(usize, Vec2) -> bool) -> Result<Picture, Failure> {
+    let size = PANEL.as_uvec2();
+    let shade = |at: u32| {
+        let pixel = Vec2::new((at % size.x) as f32, (at / size.x) as f32) + 0.5;
+        let rays = samples.iter().map(|sample| pixel - sample).enumerate();
+        let light: f32 = rays
+            .filter(|&(index, ray)| !is_dark(index, ray))
+            .map(|(_, ray)| 1.0 - ray.length() / RANGE)
+            .sum();
+        let level = (light / samples.len() as f32 * 255.0).round() as u8;
+        [level, level, level, 255]
+    };
+    Ok(Picture::new(size, (0..size.element_product()).flat_map(shade).collect())?)
+}
+
+/// Fine polygons all around, and a shade that almost touches the light.
+fn yard() -> Result<Yard, Failure> {
+    let samples = (0..32_u8)
+        .map(|at| Vec2::from_angle(f32::from(at) * 2.4) * (f32::from(at) + 0.5).sqrt() * 1.2);
+    let (mut yard, mut rng) = (Yard::new(PANEL, samples.collect(), RANGE), Rng::with_seed(4));
+    yard.add(
+        PANEL / 2.0,
+        [[-70.0, -7.2], [40.0, -7.2], [40.0, -9.0], [-70.0, -9.0]].map(Vec2::from),
+    )?;
+    let places = std::iter::repeat_with(|| Vec2::new(rng.f32(), 0.45 + 0.5 * rng.f32()) * PANEL);
+    for (index, place) in (0..).zip(places.filter(|it| it.distance(PANEL / 2.0) > 55.0).take(16)) {
+        yard.add(
+            place,
+            if index % 4 == 0 { ring(4, 13.0) } else { ring(24, 3.0 + 2.0 * (index % 3) as f32) },
+        )?;
+    }
+    Ok(yard)
+}
+
+/// Saves the picture, and says how wrong each method is.
+pub(crate) fn draw_methods(path: &Path) -> Result<String, Failure> {
+    let (mut yard, mut renderer) = (yard()?, Renderer::headless()?);
+    let (samples, edges) = (yard.samples(), yard.edges());
+    let maps = Vec::from_iter(samples.iter().map(|&sample| nearest_edges(sample, &edges)));
+    let depth_map = trace(&samples, |at, ray| {
+        maps[at][bin_of(ray)].is_some_and(|(far, _)| ray.length() > far)
+    })?;
+    let three_ids = trace(&samples, |at, ray| {
+        let mut gathered =
+            [BINS - 1, 0, 1].into_iter().filter_map(|step| maps[at][(bin_of(ray) + step) % BINS]);
+        gathered.any(|(_, edge)| blocks(samples[at], ray, edge))
+    })?;
+    let traced =
+        trace(&samples, |at, ray| edges.iter().any(|&edge| blocks(samples[at], ray, edge)))?;
+    let mut quality = LightQuality::EXACT;
+    quality.bins = Some(BINS as u32);
+    let (lists, _) = renderer.capture(
+        &mut yard.scene,
+        yard.camera.set_light_quality(quality),
+        PANEL.as_uvec2(),
+    )?;
+
+    let (mut sheet, mut lines, cell) = (Scene::new(), Vec::new(), PANEL + Vec2::new(6.0, CAPTION));
+    let panels = [
+        ("A depth map", depth_map),
+        ("Three ids", three_ids),
+        ("Hitofude's lists", lists),
+        ("Ray tracing", traced.clone()),
+    ];
+    for (index, (name, picture)) in (0_u8..).zip(panels) {
+        let wrong = differing(&picture, &traced);
+        let line = if index == 3 {
+            name.to_owned()
+        } else {
+            format!("{name}, {BINS} bins: {wrong} of {} pixels wrong", PANEL.element_product())
+        };
+        let corner =
+            Vec2::new((index % 2).into(), (index / 2).into()) * cell + Vec2::new(3.0, CAPTION);
+        let panel = sheet.add(sheet.root(), Node::group().with_position(corner));
+        let image = Image::from_rgba(name, picture.size(), picture.into_rgba())?;
+        sheet.add(panel, Node::sprite(&image).with_position(PANEL / 2.0));
+        sheet.add(panel, Node::text(&line, 15.0).at(PANEL.x / 2.0, -CAPTION / 2.0));
+        for &edge in &edges {
+            sheet.add(panel, Node::new(Mesh::line(edge, 1.0, Color::rgb(255, 120, 40))?));
+        }
+        lines.push(line);
+    }
+    let mut camera = Camera::new(cell * 2.0);
+    camera.set_background(Color::rgb(40, 44, 52));
+    renderer.capture(&mut sheet, &camera, (cell * 2.0).as_uvec2())?.0.save_png(path)?;
+    Ok(lines[..3].join("\n"))
+}

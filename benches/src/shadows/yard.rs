@@ -1,0 +1,90 @@
+//! A white floor with one light and many occluders.
+
+use fastrand::Rng;
+use hitofude::{Camera, Color, Light, LightShape, Node, NodeId, Occluder, Scene, Vec2};
+use hitofude_workloads::worker::Failure;
+
+pub(super) const SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+
+/// It reaches every pixel. The falloff is 1.
+pub(super) const RANGE: f32 = 1000.0;
+
+pub(super) struct Yard {
+    pub scene: Scene,
+    pub camera: Camera,
+    light: NodeId,
+    samples: Vec<Vec2>,
+    /// Each with the place that it circles.
+    occluders: Vec<(NodeId, Vec2)>,
+    steps: f32,
+}
+
+/// Corners at equal angles.
+pub(super) fn ring(corners: u16, radius: f32) -> impl Iterator<Item = Vec2> {
+    (0..corners).map(move |at| {
+        Vec2::from_angle(f32::from(at) * std::f32::consts::TAU / f32::from(corners)) * radius
+    })
+}
+
+impl Yard {
+    /// The light is in the middle.
+    pub fn new(size: Vec2, samples: Vec<Vec2>, range: f32) -> Self {
+        let (mut scene, mut camera) = (Scene::new(), Camera::new(size));
+        scene.set_ambient(Color::BLACK);
+        camera.set_background(Color::WHITE);
+        let light = Light::new(LightShape::Points(samples.clone()), range).with_falloff(1.0);
+        let light =
+            scene.add(scene.root(), Node::group().with_position(size / 2.0).with_light(light));
+        Self { scene, camera, light, samples, occluders: Vec::new(), steps: 0.0 }
+    }
+
+    pub fn add(
+        &mut self,
+        place: Vec2,
+        points: impl IntoIterator<Item = Vec2>,
+    ) -> Result<(), Failure> {
+        let node = Node::group().with_position(place).with_occluder(Occluder::new(points)?);
+        self.occluders.push((self.scene.add(self.scene.root(), node), place));
+        Ok(())
+    }
+
+    /// 250 boxes, small enough that much of the floor is lit.
+    pub fn boxes() -> Result<Self, Failure> {
+        let (mut yard, mut rng) =
+            (Self::new(SIZE, ring(16, 12.0).collect(), RANGE), Rng::with_seed(1));
+        for _ in 0..250 {
+            yard.add(Vec2::new(rng.f32(), rng.f32()) * SIZE, ring(4, 3.0 + 6.0 * rng.f32()))?;
+        }
+        Ok(yard)
+    }
+
+    pub fn step(&mut self) {
+        self.steps += 1.0;
+        let circling = |phase: f32| Vec2::from_angle(self.steps * 0.03 + phase) * 20.0;
+        self.scene.node_mut(self.light).set_position(SIZE / 2.0 + circling(0.0));
+        for &(node, home) in &self.occluders {
+            self.scene
+                .node_mut(node)
+                .set_position(home + circling(home.x))
+                .set_rotation(self.steps * 0.05 + home.y);
+        }
+    }
+
+    /// In the world.
+    pub fn samples(&self) -> Vec<Vec2> {
+        let light = self.scene.node(self.light).into_iter();
+        light.flat_map(|node| self.samples.iter().map(move |&it| node.local_to_world(it))).collect()
+    }
+
+    /// In the world.
+    pub fn edges(&self) -> Vec<[Vec2; 2]> {
+        let mut edges = Vec::new();
+        for node in self.occluders.iter().filter_map(|(id, _)| self.scene.node(*id)) {
+            let (world, points) =
+                (node.world_matrix(), node.occluder().map_or(&[][..], Occluder::points));
+            let corners = points.iter().map(|&point| world.transform_point2(point));
+            edges.extend(corners.clone().zip(corners.cycle().skip(1)).map(<[Vec2; 2]>::from));
+        }
+        edges
+    }
+}

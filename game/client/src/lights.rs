@@ -1,0 +1,28 @@
+//! The setting for the quality of light.
+
+use hitofude::{LightQuality, wgpu};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Lights {
+    Low,
+    High,
+}
+
+impl Lights {
+    /// Low on a software adapter, where each ray is dear.
+    pub fn default_for(device: &wgpu::Device) -> Self {
+        if device.adapter_info().device_type == wgpu::DeviceType::Cpu {
+            Self::Low
+        } else {
+            Self::High
+        }
+    }
+
+    pub fn other(self) -> Self {
+        if self == Self::Low { Self::High } else { Self::Low }
+    }
+
+    pub fn quality(self) -> LightQuality {
+        if self == Self::Low { LightQuality::LOW } else { LightQuality::HIGH }
+    }
+}

@@ -1,0 +1,81 @@
+//! The pipelines that make light buffers. Each is compiled on its first use.
+
+use hitofude_scene::Blend;
+
+use super::Gpu;
+use super::pipelines::blend_state;
+use crate::RenderError;
+use crate::lights::Job;
+
+/// Lights add up past 1.
+pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+
+#[derive(Default)]
+pub(crate) struct LightPipelines {
+    /// Without the code for concave occluders that are lit inside, and with it.
+    tracing: [Option<wgpu::RenderPipeline>; 2],
+    smoothing: Option<wgpu::RenderPipeline>,
+}
+
+fn cached(
+    slot: &mut Option<wgpu::RenderPipeline>,
+    gpu: &Gpu,
+    create: impl FnOnce() -> wgpu::RenderPipeline,
+) -> Result<wgpu::RenderPipeline, RenderError> {
+    match slot {
+        Some(pipeline) => Ok(pipeline.clone()),
+        None => Ok(slot.insert(gpu.checked(create)?).clone()),
+    }
+}
+
+impl LightPipelines {
+    pub(super) fn tracing(
+        &mut self,
+        gpu: &Gpu,
+        sparing: bool,
+    ) -> Result<wgpu::RenderPipeline, RenderError> {
+        cached(&mut self.tracing[usize::from(sparing)], gpu, || {
+            let module = &gpu.shader("hitofude light", hitofude_shaders::LIGHT);
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some("hitofude light"),
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[Some(wgpu::VertexBufferLayout {
+                        array_stride: size_of::<Job>() as u64,
+                        step_mode: wgpu::VertexStepMode::Instance,
+                        attributes: &wgpu::vertex_attr_array![0 => Uint32x4],
+                    })],
+                },
+                primitive: wgpu::PrimitiveState {
+                    topology: wgpu::PrimitiveTopology::TriangleStrip,
+                    ..Default::default()
+                },
+                depth_stencil: None,
+                multisample: Default::default(),
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: None,
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        constants: &[("0", f64::from(sparing))],
+                        ..Default::default()
+                    },
+                    targets: &[Some(wgpu::ColorTargetState {
+                        blend: Some(blend_state(Blend::Add)),
+                        ..FORMAT.into()
+                    })],
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+        })
+    }
+
+    pub(super) fn smoothing(&mut self, gpu: &Gpu) -> Result<wgpu::RenderPipeline, RenderError> {
+        cached(&mut self.smoothing, gpu, || {
+            gpu.cover_pipeline("hitofude smoothing", hitofude_shaders::SMOOTH, FORMAT.into(), 1)
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! One light's block of the heap: its samples, and each one's bins with their candidates gathered.
+
+use glam::Vec2;
+use hitofude_scene::{Light, LightQuality, LightShape, Occluder, limits, raw};
+
+use super::heap::MAX_TEXELS;
+use super::layout::{Texel, texel};
+use super::optics::Placed;
+use super::sweep::{Candidate, Casting, Polygon, Sweep, edges};
+
+/// Unless the camera names a number, a sample has this many bins for each edge, within these bounds.
+const BINS_AN_EDGE: usize = 4;
+const BINS: std::ops::RangeInclusive<usize> = 64..=1024;
+
+/// Nor do all of a light's samples then have many more than this.
+const BINS_A_LIGHT: usize = 1 << 18;
+
+/// How a light is sampled.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Sampling {
+    /// The samples that one pixel tests.
+    pub count: u32,
+    /// The sets of that many: one for each texel of a smoothing square, unless all would be alike.
+    pub phases: u32,
+    bins: Option<u32>,
+}
+
+impl Sampling {
+    pub fn new(light: &Light, quality: &LightQuality) -> Self {
+        let exact = match &light.shape {
+            LightShape::Point => Some(1),
+            LightShape::Points(points) => Some(points.len() as u32),
+            _ => None,
+        };
+        let count = exact.unwrap_or(light.samples).min(quality.max_samples);
+        let phases = if exact == Some(count) { 1 } else { quality.smoothing.pow(2) };
+        Self { count, phases, bins: quality.bins }
+    }
+}
+
+/// What a frame needs to know of a map.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Shape {
+    pub bins: u32,
+    /// The most turns that the shader's loops take for one sample.
+    pub most_steps: u32,
+    pub has_sparing: bool,
+}
+
+/// Its lists keep their capacity between lights.
+#[derive(Debug, Default)]
+pub(super) struct MapBuilder {
+    /// The latest map.
+    pub texels: Vec<Texel>,
+    /// Both are from the light's origin.
+    samples: Vec<Vec2>,
+    points: Vec<Vec2>,
+    polygons: Vec<Polygon>,
+    /// By polygon: where its edges are in `texels`, if it is a sparing one.
+    addresses: Vec<[u32; 2]>,
+    sweep: Sweep,
+}
+
+impl MapBuilder {
+    /// Fails with the limit that the light is over.
+    pub fn build<'a>(
+        &mut self,
+        light: &Placed<impl AsRef<Light>>,
+        sampling: Sampling,
+        occluders: impl Iterator<Item = &'a Placed<Occluder>>,
+    ) -> Result<Shape, String> {
+        self.take_polygons(light.world.translation, occluders)?;
+        let (count, phases) = (sampling.count as usize, sampling.phases as usize);
+        self.samples.clear();
+        raw::spread_samples(&light.what.as_ref().shape, count * phases, &mut self.samples);
+        let wanted = (self.points.len() * BINS_AN_EDGE).clamp(*BINS.start(), *BINS.end());
+        let chosen =
+            if self.points.is_empty() { 4 } else { wanted.min(BINS_A_LIGHT / self.samples.len()) };
+        let bins = sampling.bins.map_or(chosen, |bins| bins as usize).next_multiple_of(4);
+        self.sweep.set_bins(bins);
+
+        self.texels.clear();
+        self.texels.resize(self.samples.len(), [0; 4]);
+        self.write_sparing_polygons();
+        let has_sparing = self.texels.len() > self.samples.len();
+        let mut most_steps = 0;
+        for slot in 0..self.samples.len() {
+            let sample = light.world.matrix2 * self.samples[slot % count * phases + slot / count];
+            self.texels[slot] =
+                [sample.x.to_bits(), sample.y.to_bits(), self.texels.len() as u32, 0];
+            let room = MAX_TEXELS.saturating_sub(self.texels.len() + bins);
+            if room == 0 || !self.sweep.run(sample, &self.points, &self.polygons, room) {
+                return Err(too_large());
+            }
+            most_steps = most_steps.max(self.write_bins(sample));
+        }
+        Ok(Shape { bins: bins as u32, most_steps, has_sparing })
+    }
+
+    /// Frees what a vast map took.
+    pub fn shrink(&mut self) {
+        self.texels.clear();
+        self.texels.shrink_to(1 << 18);
+    }
+
+    fn take_polygons<'a>(
+        &mut self,
+        origin: Vec2,
+        occluders: impl Iterator<Item = &'a Placed<Occluder>>,
+    ) -> Result<(), String> {
+        self.points.clear();
+        self.polygons.clear();
+        for Placed { what, world, .. } in occluders {
+            let (start, offset) = (self.points.len(), world.translation - origin);
+            self.points.extend(what.points().iter().map(|&point| offset + world.matrix2 * point));
+            if self.points.len() > limits::LIGHT_EDGES {
+                return Err(format!(
+                    "over {} edges of occluders are within its range",
+                    limits::LIGHT_EDGES
+                ));
+            }
+            // A mirror swaps the sides, and a polygon that is flattened has none.
+            let (outline, stretch) = (raw::outline(what), world.matrix2.determinant());
+            let inside = if stretch == 0.0 { 0.0 } else { outline.winding * stretch.signum() };
+            let casting = match what.lit_inside() {
+                true if !outline.is_convex => Casting::Sparing,
+                _ if inside == 0.0 => Casting::Always,
+                // Light gets in, and is stopped on its way out.
+                true => Casting::Side(inside),
+                false => Casting::Side(-inside),
+            };
+            self.polygons.push(Polygon { points: start..self.points.len(), casting });
+        }
+        Ok(())
+    }
+
+    fn write_sparing_polygons(&mut self) {
+        self.addresses.clear();
+        for polygon in &self.polygons {
+            let start = self.texels.len() as u32;
+            if polygon.casting == Casting::Sparing {
+                let ends = edges(polygon.points.clone()).map(|ids| ids.map(|id| self.points[id]));
+                self.texels.extend(ends.map(|[from, to]| texel([from.x, from.y, to.x, to.y])));
+            }
+            self.addresses.push([start, self.texels.len() as u32]);
+        }
+    }
+
+    /// Writes what the sweep found, and gives the most steps that a ray may take.
+    fn write_bins(&mut self, sample: Vec2) -> u32 {
+        let Self { texels, points, addresses, sweep, .. } = self;
+        let (first_bin, mut most_steps) = (texels.len(), 0);
+        texels.extend(sweep.farthest.iter().map(|far| [f32::MAX.to_bits(), far.to_bits(), 0, 0]));
+        for list in sweep.candidates.chunk_by(|a, b| a.bin == b.bin) {
+            let (start, mut counts, mut steps, mut last_polygon) =
+                (texels.len() as u32, 0, 0, None);
+            for &Candidate { ends, sparing, .. } in list {
+                let [from, to] = ends.map(|id| points[id as usize] - sample);
+                texels.push(texel([from.x, from.y, to.x, to.y]));
+                steps += 1;
+                counts += if sparing.is_some() { 1 << 16 } else { 1 };
+                if let Some([first, end]) = sparing.map(|polygon| addresses[usize::from(polygon)]) {
+                    texels.push([first, end, 0, 0]);
+                    steps +=
+                        if last_polygon.replace(first) == Some(first) { 0 } else { end - first };
+                }
+            }
+            let nearest = list.iter().map(|it| it.nearest).fold(f32::MAX, f32::min);
+            let bin = &mut texels[first_bin + list[0].bin as usize];
+            *bin = [nearest.to_bits(), bin[1], start, counts];
+            most_steps = most_steps.max(steps);
+        }
+        most_steps
+    }
+}
+
+pub(super) fn too_large() -> String {
+    format!(
+        "the shadow maps in view would take over {} MiB; use fewer samples",
+        (MAX_TEXELS * size_of::<Texel>()) >> 20
+    )
+}

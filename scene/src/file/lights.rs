@@ -1,0 +1,120 @@
+//! `light`, `occluder` and the camera's `light_quality`, in both directions.
+
+use glam::Vec2;
+
+use super::Refusal;
+use super::schema::at_most_one;
+use super::values::{Angle, Hex, List, Number, Object, Pair, Whole, unless};
+use crate::{Light, LightQuality, LightShape, Occluder};
+
+keys! {
+    LightKeys {
+        range: Number;
+        shape: Object<ShapeKeys>,
+        samples: Whole,
+        color: Hex,
+        intensity: Number,
+        falloff: Number,
+        cone: Angle,
+        cone_softness: Number,
+    }
+}
+keys! { ShapeKeys { points: Vec<Pair>, disc: Number, segment: List<Pair, 2>, polygon: Vec<Pair>, samples: Whole } }
+keys! { OccluderKeys { points: Vec<Pair>; lit_inside: bool } }
+keys! { QualityKeys { resolution: Number, max_samples: Whole, smoothing: Whole, bins: Whole } }
+
+fn count(key: &str, Whole(count): Whole) -> Result<u32, String> {
+    count.try_into().map_err(|_| format!("`{key}` {count} is negative"))
+}
+
+fn whole(count: u32) -> Whole {
+    Whole(count.cast_signed())
+}
+
+fn pairs(points: &[Vec2]) -> Vec<Pair> {
+    points.iter().map(|&point| point.into()).collect()
+}
+
+impl LightKeys {
+    pub fn read(self) -> Result<Light, Refusal> {
+        let shape = self.shape.map(|shape| *shape.0).unwrap_or_default();
+        let points = |pairs: Vec<Pair>| pairs.into_iter().map(Vec2::from).collect();
+        let samples = [("samples", self.samples), ("shape.samples", shape.samples)];
+        let samples = at_most_one(samples, "give it once")?;
+        let shapes = [
+            ("points", shape.points.map(points).map(LightShape::Points)),
+            ("disc", shape.disc.map(|radius| LightShape::Disc(radius.0))),
+            ("segment", shape.segment.map(|ends| LightShape::Segment(ends.0.map(Vec2::from)))),
+            ("polygon", shape.polygon.map(points).map(LightShape::Polygon)),
+        ];
+        let shape = at_most_one(shapes, "a light has one shape")?.unwrap_or(LightShape::Point);
+        let plain = Light::new(shape, self.range.0);
+        let light = Light {
+            samples: samples.map_or(Ok(plain.samples), |it| count("samples", it))?,
+            color: self.color.map_or(plain.color, |hex| hex.0),
+            intensity: self.intensity.map_or(plain.intensity, |it| it.0),
+            falloff: self.falloff.map_or(plain.falloff, |it| it.0),
+            cone: self.cone.map_or(plain.cone, |it| it.0),
+            cone_softness: self.cone_softness.map_or(plain.cone_softness, |it| it.0),
+            ..plain
+        };
+        Ok(light.check().map(|()| light)?)
+    }
+
+    pub fn write(light: &Light) -> Result<Self, Refusal> {
+        light.check().map_err(|cause| format!("light: {cause}"))?;
+        let (plain, mut shape) = (Light::new(LightShape::Point, 0.0), ShapeKeys::default());
+        match &light.shape {
+            LightShape::Point => {}
+            LightShape::Disc(radius) => shape.disc = Some(Number(*radius)),
+            LightShape::Segment(ends) => shape.segment = Some(List(ends.map(Pair::from))),
+            LightShape::Polygon(points) => shape.polygon = Some(pairs(points)),
+            LightShape::Points(points) => shape.points = Some(pairs(points)),
+        }
+        Ok(Self {
+            range: Number(light.range),
+            shape: (light.shape != plain.shape).then(|| shape.into()),
+            samples: unless(light.samples, plain.samples).map(whole),
+            color: unless(light.color, plain.color).map(Hex),
+            intensity: unless(light.intensity, plain.intensity).map(Number),
+            falloff: unless(light.falloff, plain.falloff).map(Number),
+            cone: unless(light.cone, plain.cone).map(Angle),
+            cone_softness: unless(light.cone_softness, plain.cone_softness).map(Number),
+        })
+    }
+}
+
+impl OccluderKeys {
+    pub fn read(self) -> Result<Occluder, Refusal> {
+        Ok(Occluder::new(self.points)?.with_lit_inside(self.lit_inside.unwrap_or(false)))
+    }
+
+    pub fn write(occluder: &Occluder) -> Self {
+        Self { points: pairs(occluder.points()), lit_inside: unless(occluder.lit_inside(), false) }
+    }
+}
+
+impl QualityKeys {
+    pub fn read(self) -> Result<LightQuality, String> {
+        let plain = LightQuality::default();
+        Ok(LightQuality {
+            resolution: self.resolution.map_or(plain.resolution, |it| it.0),
+            max_samples: self
+                .max_samples
+                .map_or(Ok(plain.max_samples), |it| count("max_samples", it))?,
+            smoothing: self.smoothing.map_or(Ok(plain.smoothing), |it| count("smoothing", it))?,
+            bins: self.bins.map(|it| count("bins", it)).transpose()?,
+        })
+    }
+
+    /// `None` for the default.
+    pub fn write(quality: LightQuality) -> Option<Self> {
+        let plain = LightQuality::default();
+        (quality != plain).then(|| Self {
+            resolution: unless(quality.resolution, plain.resolution).map(Number),
+            max_samples: unless(quality.max_samples, plain.max_samples).map(whole),
+            smoothing: unless(quality.smoothing, plain.smoothing).map(whole),
+            bins: quality.bins.map(whole),
+        })
+    }
+}

@@ -1,0 +1,138 @@
+// One instance is one tile of the light buffer, with a list of the lights that reach it.
+// `lights/layout.rs` documents the heap. It is a texture because a software adapter reads storage
+// buffers one lane at a time.
+
+// Off unless a concave occluder is lit inside.
+@id(0) override SPARING: bool = false;
+
+const HEAP_WIDTH: u32 = 2048;
+const TILE_SIZE: u32 = 32;
+
+// The most that half floats can sum, many times over.
+const BRIGHTEST: f32 = 256;
+
+struct Frame {
+    origin: vec2f,
+    across: vec2f,
+    down: vec2f,
+    size: vec2f,
+    smoothing: u32,
+    padding: u32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var heap: texture_2d<u32>;
+
+struct Varyings {
+    @builtin(position) position: vec4f,
+    // Where the tile's list starts and ends.
+    @location(0) @interpolate(flat, either) list: vec2u,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @location(0) job: vec4u) -> Varyings {
+    let corner = vec2f((job.xy + vec2(index & 1u, index >> 1u)) * TILE_SIZE);
+    return Varyings(vec4f((corner / frame.size - 0.5) * vec2f(2.0, -2.0), 0.0, 1.0), job.zw);
+}
+
+fn words(at: u32) -> vec4u {
+    return textureLoad(heap, vec2(at % HEAP_WIDTH, at / HEAP_WIDTH), 0);
+}
+
+fn numbers(at: u32) -> vec4f {
+    return bitcast<vec4f>(words(at));
+}
+
+// From 0 to 4, around a square about the sample.
+fn angle_of(ray: vec2f, depth: f32) -> f32 {
+    let steep = abs(ray.y) > abs(ray.x);
+    let facing = select(ray, vec2(ray.y, -ray.x), steep);
+    let side = select(0.5, 1.5, steep) + select(0.0, 2.0, facing.x < 0.0);
+    return side + select(0.5, -0.5, facing.x < 0.0) * facing.y / depth;
+}
+
+// The edge's ends are relative to the sample, in order of angle. An end that two edges share gives
+// both the same number, so no ray slips between them.
+fn crosses(ray: vec2f, edge: vec4f) -> bool {
+    let sides = ray.x * edge.yw - ray.y * edge.xz;
+    let along = edge.zw - edge.xy;
+    let beyond = along.x * (ray.y - edge.y) - along.y * (ray.x - edge.x);
+    return (sides.x <= 0.0) & (sides.y >= 0.0) & (beyond < 0.0);
+}
+
+fn is_inside(point: vec2f, first: u32, end: u32) -> bool {
+    var inside = false;
+    for (var at = first; at < end; at++) {
+        let edge = numbers(at) - point.xyxy;
+        let to_the_right = (edge.x * edge.w - edge.y * edge.z > 0.0) == (edge.w > edge.y);
+        inside = inside != (((edge.y > 0.0) != (edge.w > 0.0)) & to_the_right);
+    }
+    return inside;
+}
+
+// `point` is relative to the light, and `ray` to its sample, whose bins start at `first_bin`.
+fn is_shadowed(point: vec2f, ray: vec2f, map: u32, first_bin: u32, bins: u32) -> bool {
+    let depth = max(max(abs(ray.x), abs(ray.y)), 1e-20);
+    let bin = words(map + first_bin + min(u32(angle_of(ray, depth) * f32(bins / 4u)), bins - 1u));
+    let nearest_and_farthest = bitcast<vec2f>(bin.xy);
+    var shadowed = depth > nearest_and_farthest.y;
+    let counts = select(0u, bin.w, depth >= nearest_and_farthest.x);
+    var at = map + bin.z;
+    let end = at + (counts & 0xffffu);
+    // The test for the end comes last, since a software adapter runs a loop's body even to leave it.
+    if !shadowed & (at < end) {
+        loop {
+            shadowed = crosses(ray, numbers(at));
+            continuing {
+                at++;
+                break if shadowed | (at >= end);
+            }
+        }
+    }
+    if SPARING {
+        var spared = 0u;
+        for (var extra = 0u; !shadowed && extra < (counts >> 16u); extra++) {
+            let polygon = map + words(end + 2u * extra + 1u).xy;
+            if polygon.x != spared && crosses(ray, numbers(end + 2u * extra)) {
+                shadowed = !is_inside(point, polygon.x, polygon.y);
+                spared = polygon.x;
+            }
+        }
+    }
+    return shadowed;
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    let pixel = frame.origin + frame.across * in.position.x + frame.down * in.position.y;
+    let in_square = vec2u(in.position.xy) % frame.smoothing;
+    let phase = in_square.y * frame.smoothing + in_square.x;
+    var total = vec3f();
+    for (var item = in.list.x; item < in.list.y; item++) {
+        let part = words(item);
+        let place = numbers(part.x);
+        let color = numbers(part.x + 1u);
+        let cone = numbers(part.x + 2u);
+        let map = words(part.x + 3u);
+        let point = pixel - place.xy;
+        var at = map.x + phase * map.z + part.y;
+        let end = at + part.z;
+        var sum = 0.0;
+        loop {
+            let sample = words(at);
+            let ray = point - bitcast<vec2f>(sample.xy);
+            let distance = max(length(ray), 1e-20);
+            let left = 1.0 - distance * place.z;
+            let aim = clamp((dot(ray, cone.xy) / distance - cone.z) * cone.w, 0.0, 1.0);
+            if min(left, aim) > 0.0 && !is_shadowed(point, ray, map.x, sample.z, map.y) {
+                sum += pow(left, place.w) * aim * aim * (3.0 - 2.0 * aim);
+            }
+            continuing {
+                at++;
+                break if at >= end;
+            }
+        }
+        total += sum * color.rgb;
+    }
+    return vec4f(min(total, vec3f(BRIGHTEST)), 0.0);
+}
