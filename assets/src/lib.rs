@@ -78,3 +78,14 @@ pub mod snowfield {
         WALL = "wall",
     }
 }
+
+/// Ricochet's rink and ships. The hull is meant to be tinted.
+pub mod ricochet {
+    art! {
+        "ricochet":
+        BLOCK = "block",
+        HULL = "hull",
+        ICE = "ice",
+        TRIM = "trim",
+    }
+}

@@ -90,11 +90,18 @@ fn is_shadowed(point: vec2f, ray: vec2f, map: u32, first_bin: u32, bins: u32) ->
         }
     }
     if SPARING {
+        // Each polygon is tested after the search for a crossing and not within it, so that pixels
+        // which run in step test theirs together.
+        let last = end + 2u * (counts >> 16u);
         var spared = 0u;
-        for (var extra = 0u; !shadowed && extra < (counts >> 16u); extra++) {
-            let polygon = map + words(end + 2u * extra + 1u).xy;
-            if polygon.x != spared && crosses(ray, numbers(end + 2u * extra)) {
-                shadowed = !is_inside(point, polygon.x, polygon.y);
+        at = end;
+        while !shadowed && at < last {
+            while at < last && (words(at + 1u).x == spared || !crosses(ray, numbers(at))) {
+                at += 2u;
+            }
+            if at < last {
+                let polygon = words(at + 1u).xy;
+                shadowed = !is_inside(point, map + polygon.x, map + polygon.y);
                 spared = polygon.x;
             }
         }

@@ -2,7 +2,8 @@
 
 use hitofude::Vec2;
 use hitofude::window::{self, KeyCode, MouseButton};
-use hitofude_shooter_net::Frame;
+use hitofude_shooter_net::{Client, Frame};
+use hitofude_shooter_sim::ricochet::Pilot;
 use hitofude_shooter_sim::{Bot, Input, PIXEL, Point, Stride, Throw};
 
 use crate::view::scroll;
@@ -21,17 +22,21 @@ pub struct Controls {
     firing: bool,
 }
 
+/// The way that WASD or the arrows point.
+pub fn held_stride(input: &window::Input) -> Stride {
+    let axis = |less: [KeyCode; 2], more: [KeyCode; 2]| {
+        let any = |keys: [KeyCode; 2]| i32::from(keys.into_iter().any(|key| input.key_down(key)));
+        any(more) - any(less)
+    };
+    Stride::new(
+        axis([KeyCode::KeyA, KeyCode::ArrowLeft], [KeyCode::KeyD, KeyCode::ArrowRight]),
+        axis([KeyCode::KeyW, KeyCode::ArrowUp], [KeyCode::KeyS, KeyCode::ArrowDown]),
+    )
+}
+
 impl Controls {
     pub fn read(&mut self, input: &window::Input) {
-        let axis = |less: [KeyCode; 2], more: [KeyCode; 2]| {
-            let any =
-                |keys: [KeyCode; 2]| i32::from(keys.into_iter().any(|key| input.key_down(key)));
-            any(more) - any(less)
-        };
-        self.held = Stride::new(
-            axis([KeyCode::KeyA, KeyCode::ArrowLeft], [KeyCode::KeyD, KeyCode::ArrowRight]),
-            axis([KeyCode::KeyW, KeyCode::ArrowUp], [KeyCode::KeyS, KeyCode::ArrowDown]),
-        );
+        self.held = held_stride(input);
         if self.held != Stride::STAND {
             self.tapped = self.held;
         }
@@ -61,15 +66,21 @@ impl Controls {
 pub struct Autopilot {
     seed: u64,
     bot: Option<Bot>,
+    pilot: Pilot,
 }
 
 impl Autopilot {
     pub fn new(seed: u64) -> Self {
-        Self { seed, bot: None }
+        Self { seed, bot: None, pilot: Pilot::new(seed) }
     }
 
     pub fn decide(&mut self, frame: &Frame) -> Input {
         self.bot.take_if(|bot| bot.seat() != frame.seat);
         self.bot.get_or_insert_with(|| Bot::new(frame.seat, self.seed)).decide(&frame.world)
+    }
+
+    /// Call it each frame. It does nothing outside Ricochet.
+    pub fn steer(&mut self, client: &mut Client) {
+        client.lockstep_mut().into_iter().for_each(|lockstep| lockstep.follow(&mut self.pilot));
     }
 }

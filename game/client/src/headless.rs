@@ -8,13 +8,13 @@ use hitofude::{Camera, Renderer, Scene, Target, wgpu};
 use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{Client, Event, Status};
 use hitofude_shooter_server::{Rig, Settings};
-use hitofude_shooter_sim::{TICK, TICKS_A_SECOND, World};
+use hitofude_shooter_sim::{TICK, TICKS_A_SECOND};
 
 use crate::connection::{Connection, Route};
 use crate::controls::Autopilot;
 use crate::lights::Lights;
-use crate::view::{Art, SCREEN, View};
-use crate::{Failure, Options, score_line};
+use crate::view::{Art, Bout, SCREEN, View};
+use crate::{Failure, Options, is_over, replays, standing};
 
 /// Frames that it stays for after a round, so that the others hear the result before it leaves.
 const BOW: u32 = 2 * TICKS_A_SECOND;
@@ -30,8 +30,8 @@ struct Stage {
     /// What the frames before the last are drawn to.
     canvas: wgpu::TextureView,
     recording: Recording,
-    /// As the server last told it.
-    world: Option<World>,
+    /// How the match last stood.
+    standing: Option<String>,
 }
 
 /// Saves the last frame, and returns a report.
@@ -47,8 +47,15 @@ pub fn run(options: &Options, path: &Path) -> Result<String, Failure> {
     camera.set_light_quality(
         options.lights.unwrap_or_else(|| Lights::default_for(renderer.device())).quality(),
     );
-    let mut stage =
-        Stage { scene, camera, view, renderer, canvas, recording: Recording::new(), world: None };
+    let mut stage = Stage {
+        scene,
+        camera,
+        view,
+        renderer,
+        canvas,
+        recording: Recording::new(),
+        standing: None,
+    };
     match &options.connect {
         Some(address) => {
             let mut connection = Connection::open(Route::Join(address.clone()), options)?;
@@ -65,7 +72,7 @@ pub fn run(options: &Options, path: &Path) -> Result<String, Failure> {
     options.profile.iter().try_for_each(|path| stage.recording.save_json(path))?;
     Ok(format!(
         "{}\ndraw calls: {} (the most in any of {} frames)\nlast frame: {} nodes, {} quads, saved as {}",
-        stage.world.as_ref().map_or("no match was played".to_owned(), score_line),
+        stage.standing.as_deref().unwrap_or("no match was played"),
         stage.recording.most_draw_calls().max(last.draw_calls),
         stage.recording.frame_count(),
         stage.scene.node_count(),
@@ -90,17 +97,18 @@ fn play_alone(stage: &mut Stage, options: &Options) -> Result<(), Failure> {
             Status::Lobby if !std::mem::replace(&mut asked, true) => {
                 player.client.request(player.now, &Request::PlayBots(options.mode));
             }
-            _ if played % (5 * TICKS_A_SECOND) == 1 => {
+            _ if played % (5 * TICKS_A_SECOND) == 1 && is_over(&player.client) => {
                 player.client.request(player.now, &Request::Rematch)
             }
             _ => {}
         }
-        if stage.show(player.now, &player.client, &std::mem::take(&mut player.events)) {
+        pilot.steer(&mut player.client);
+        if stage.show(player.now, &player.client, &std::mem::take(&mut player.events), options)? {
             stage.draw(options, played % TICKS_A_SECOND == 0 || played + 1 == frames)?;
             played += 1;
         }
     }
-    Ok(())
+    replays::record_unfinished(&rig.players[0].client, options)
 }
 
 /// In real time, for one round. It draws only the last frame.
@@ -113,9 +121,10 @@ fn play_online(
     let (mut played, mut bowed) = (0, 0);
     while bowed < BOW && options.frames.is_none_or(|frames| played < frames) {
         let now = Instant::now();
+        pilot.steer(&mut connection.client);
         let events = connection.exchange(now, |frame| pilot.decide(frame));
-        played += u32::from(stage.show(now, &connection.client, &events));
-        bowed += u32::from(bowed > 0 || stage.world.as_ref().is_some_and(World::is_over));
+        played += u32::from(stage.show(now, &connection.client, &events, options)?);
+        bowed += u32::from(bowed > 0 || is_over(&connection.client));
         match connection.client.status() {
             Status::Closed(_) | Status::Lobby if bowed > 0 => break,
             Status::Closed(error) => return Err(error.clone().into()),
@@ -128,7 +137,7 @@ fn play_online(
             _ => std::thread::sleep(TICK.saturating_sub(now.elapsed())),
         }
     }
-    Ok(())
+    replays::record_unfinished(&connection.client, options)
 }
 
 impl Stage {
@@ -147,16 +156,28 @@ impl Stage {
     }
 
     /// Returns whether there was a match to show.
-    fn show(&mut self, now: Instant, client: &Client, events: &[Event]) -> bool {
-        let Some(frame) = client.frame(now) else { return false };
+    fn show(
+        &mut self,
+        now: Instant,
+        client: &Client,
+        events: &[Event],
+        options: &Options,
+    ) -> Result<bool, Failure> {
         for event in events {
-            if let Event::Hit(hit) = event {
-                self.view.hit(&mut self.scene, hit);
+            match event {
+                Event::Hit(hit) => self.view.hit(&mut self.scene, hit),
+                Event::Ended(outcome, replay) => replays::conclude(*outcome, replay, options)?,
+                _ => {}
             }
         }
+        let (frame, bout) = (client.frame(now), Bout::of_client(client));
+        if frame.is_none() && bout.is_none() {
+            return Ok(false);
+        }
         self.scene.advance(TICK.as_secs_f32());
-        self.view.show(&mut self.scene, Some((&frame, client.roster())), false);
-        self.world = client.confirmed().cloned();
-        true
+        self.view.show(&mut self.scene, frame.as_ref().map(|it| (it, client.roster())), false);
+        self.view.show_bout(&mut self.scene, bout.as_ref());
+        self.standing = standing(client);
+        Ok(true)
     }
 }

@@ -1,4 +1,4 @@
-//! `shooter`: Santa duels and Snowfields, alone or online. It uses only the public API of `hitofude`.
+//! `shooter`: Santa duels, Snowfields and Ricochet, alone or online. It uses only the public API of `hitofude`.
 
 mod connection;
 mod controls;
@@ -6,6 +6,8 @@ mod headless;
 mod lights;
 mod memory;
 mod play;
+mod replays;
+mod tiller;
 mod ui;
 mod view;
 
@@ -15,19 +17,20 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
-use hitofude_shooter_net::{Address, Conditions};
-use hitofude_shooter_sim::{Mode, World};
+use hitofude_shooter_net::{Address, Client, Conditions};
+use hitofude_shooter_sim::ricochet::{Checkpoint, Record};
+use hitofude_shooter_sim::{Game, World};
 
 /// Santas throw presents. WASD or the arrows move, a click throws, Enter chats, and Esc opens the menu.
 #[derive(Clone, Parser)]
-#[command(name = "shooter", version)]
+#[command(name = "shooter", version, group = clap::ArgGroup::new("unattended").args(["bots", "replay"]))]
 struct Options {
     /// Join this server at once: HOST, HOST:PORT or HOST:PORT#FINGERPRINT
     #[arg(long, value_name = "ADDRESS")]
     connect: Option<Address>,
-    /// duel or snowfield
+    /// duel, snowfield or ricochet
     #[arg(long, default_value = "duel")]
-    mode: Mode,
+    mode: Game,
     /// What the others see you as
     #[arg(long, default_value = "Santa")]
     name: String,
@@ -50,8 +53,14 @@ struct Options {
     #[arg(long)]
     bots: bool,
     /// Play without a window, save the last frame, and print the draw calls
-    #[arg(long, value_name = "OUT.png", requires = "bots", value_parser = ending("png"))]
+    #[arg(long, value_name = "OUT.png", requires = "unattended", value_parser = ending("png"))]
     screenshot: Option<PathBuf>,
+    /// Save each Ricochet match here as it ends or is left, in place of the one before
+    #[arg(long, value_name = "OUT.replay", value_parser = ending("replay"))]
+    record: Option<PathBuf>,
+    /// Play a saved Ricochet match back, and check its hashes
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["connect", "record", "profile"])]
+    replay: Option<PathBuf>,
     /// Record what each frame costs, and what the profiler finds
     #[arg(long, value_name = "OUT.json", value_parser = ending("json"))]
     profile: Option<PathBuf>,
@@ -79,7 +88,7 @@ impl Options {
         let has_no_folder = |path: &&PathBuf| {
             path.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir())
         };
-        match self.screenshot.iter().chain(&self.profile).find(has_no_folder) {
+        match self.screenshot.iter().chain(&self.profile).chain(&self.record).find(has_no_folder) {
             Some(path) => Err(format!("{}: its folder does not exist", path.display()).into()),
             None => Ok(()),
         }
@@ -107,12 +116,31 @@ fn score_line(world: &World) -> String {
     format!("score: {}", scores.join(" to "))
 }
 
+/// How a match stands, if the client is in one.
+fn standing(client: &Client) -> Option<String> {
+    client.confirmed().map(score_line).or_else(|| Some(health_line(client.lockstep()?.record())))
+}
+
+/// Whether the client's match has been played to its end.
+fn is_over(client: &Client) -> bool {
+    client.confirmed().is_some_and(World::is_over)
+        || client.lockstep().is_some_and(|it| it.record().arena.is_over())
+}
+
+fn health_line(record: &Record) -> String {
+    let ([first, second], Checkpoint { tick, hash }) =
+        (record.arena.ships.map(|it| it.health), record.latest());
+    format!("health: {first} to {second} after {tick} ticks; hash {hash:016x}")
+}
+
 fn main() -> ExitCode {
     let options = Options::parse();
-    let report = options.check_outputs().and_then(|()| match &options.screenshot {
-        Some(path) => headless::run(&options, path).map(Some),
-        None => play::run(options),
-    });
+    let report =
+        options.check_outputs().and_then(|()| match (&options.replay, &options.screenshot) {
+            (Some(file), _) => replays::play_back(file, &options).map(|()| None),
+            (None, Some(path)) => headless::run(&options, path).map(Some),
+            (None, None) => play::run(options),
+        });
     match report {
         Ok(report) => {
             report.into_iter().for_each(|report| _ = writeln!(std::io::stdout(), "{report}"));

@@ -139,3 +139,37 @@ fn a_run_is_recorded_frame_by_frame() {
             .contains("gone/run.json")
     );
 }
+
+fn play_back(folder: &TempDir, file: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shooter"));
+    command
+        .current_dir(folder)
+        .args(["--replay", file])
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+#[test]
+fn a_ricochet_match_is_saved_and_plays_back_to_the_same_hash() {
+    let folder = TempDir::new().unwrap();
+    let options = ["--mode", "ricochet", "--frames", "1000", "--record", "a.replay"];
+    let played = report(shooter(&folder, "a.png", &options).output().unwrap());
+    let result = played.lines().next().unwrap();
+    assert!(played.contains("draw calls: 1 ") && !result.contains("100 to 100"), "{played}");
+    assert!(
+        report(play_back(&folder, "a.replay").output().unwrap())
+            .starts_with(&format!("{result}, as saved"))
+    );
+    report(play_back(&folder, "a.replay").args(["--screenshot", "b.png"]).output().unwrap());
+    assert!(Picture::load(folder.path().join("b.png")).is_ok());
+
+    let mut bytes = std::fs::read(folder.path().join("a.replay")).unwrap();
+    for (at, cause) in [(500, "damaged"), (9, "update the game"), (0, "not a Ricochet replay")] {
+        bytes[at] ^= 1;
+        std::fs::write(folder.path().join("bad.replay"), &bytes).unwrap();
+        let message = refusal(&mut play_back(&folder, "bad.replay"));
+        assert!(message.contains("bad.replay") && message.contains(cause), "{message}");
+    }
+    assert!(refusal(&mut play_back(&folder, "gone.replay")).contains("gone.replay"));
+}

@@ -7,7 +7,7 @@ use std::time::Duration;
 use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{Conditions, Status};
 use hitofude_shooter_server::{Rig, Settings};
-use hitofude_shooter_sim::{BySeat, Input, Mode, Seat, ShotId, Tick, World};
+use hitofude_shooter_sim::{BySeat, Game, Input, Seat, ShotId, Tick, World};
 use serde_json::json;
 
 use crate::Figures;
@@ -18,9 +18,9 @@ const SECOND: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// duel, with two players, or snowfield, with eight
+    /// duel or ricochet, with two players, or snowfield, with eight
     #[arg(long, default_value = "duel")]
-    mode: Mode,
+    mode: Game,
     /// The round trip between each client and the server, in ms
     #[arg(long, default_value_t = 150, value_parser = clap::value_parser!(u16).range(..=2000))]
     rtt: u16,
@@ -32,13 +32,16 @@ pub struct Options {
     loss: u8,
     /// Decides the link's luck and what the players do
     #[arg(long, default_value_t = 1)]
-    seed: u64,
+    pub seed: u64,
     /// How long to play, in simulated seconds
     #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..=36_000))]
-    seconds: u32,
+    pub seconds: u32,
     /// Have the server judge shots against where their targets are now
     #[arg(long)]
     no_lag_compensation: bool,
+    /// In ricochet: corrupt one client's state after this many seconds
+    #[arg(long, value_name = "SECONDS")]
+    pub diverge_at: Option<u32>,
 }
 
 /// The final scores of each round, by its first tick.
@@ -52,6 +55,9 @@ struct Player {
 
 pub fn run(options: &Options) -> Figures {
     let mut rig = seated(options)?;
+    if options.mode == Game::Ricochet {
+        return crate::lockstep::run(options, rig);
+    }
     let new_player = |index| Player {
         marksman: Marksman::new(options.seed.wrapping_mul(8).wrapping_add(index as u64)),
         witness: Witness::default(),
@@ -113,7 +119,11 @@ fn seated(options: &Options) -> Result<Rig, Box<dyn std::error::Error>> {
                 _ => {}
             }
         }
-        if rig.players.iter().all(|terminal| terminal.client.confirmed().is_some()) {
+        if rig
+            .players
+            .iter()
+            .all(|it| it.client.confirmed().is_some() || it.client.lockstep().is_some())
+        {
             return Ok(rig);
         }
     }

@@ -39,7 +39,7 @@ impl Player {
         client.update(now, |frame| self.marksman.decide(frame));
         while client.poll_event().is_some() {}
         if may_ask && *client.status() == Status::Lobby {
-            client.request(now, &Request::Seek(Mode::Duel));
+            client.request(now, &Request::Seek(Mode::Duel.into()));
         } else if may_ask && client.confirmed().is_some_and(World::is_over) {
             client.request(now, &Request::Rematch);
         }

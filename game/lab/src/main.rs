@@ -2,6 +2,7 @@
 
 mod link;
 mod load;
+mod lockstep;
 mod marksman;
 mod witness;
 

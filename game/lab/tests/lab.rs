@@ -54,3 +54,20 @@ fn a_load_run_seats_everyone_and_stops_by_itself() {
     let figures = lab("load --duels 3 --seconds 3");
     assert!(figures["duels"] == 3 && figures["players_at_end"] == 6, "{figures}");
 }
+
+#[test]
+fn ricochet_meets_its_targets_on_the_bad_link_and_reports_a_divergence() {
+    let figures = lab("link --mode ricochet --seconds 120");
+    let at = |key: &str| figures[key].as_f64().unwrap();
+    assert!(
+        at("desyncs") == 0.0 && at("stalled_share") <= 0.01 && at("input_delay_ticks") <= 13.0,
+        "{figures}"
+    );
+    assert!(at("down_bytes_per_s") <= 7000.0 && at("up_bytes_per_s") <= 8000.0, "{figures}");
+    assert!(at("rounds") >= 2.0 && figures["scores_agree"] == true, "{figures}");
+    let planted = lab("link --mode ricochet --diverge-at 8");
+    assert!(
+        planted["desyncs"] == 1 && planted["divergence_reported_s"].as_f64().unwrap() <= 2.0,
+        "{planted}"
+    );
+}

@@ -18,6 +18,7 @@ mod client;
 mod error;
 mod feed;
 mod link;
+mod lockstep;
 pub mod protocol;
 mod socket;
 mod transport;
@@ -27,6 +28,7 @@ pub use client::{Client, Event, Frame, HitBoxes, Joining, Meters, Status};
 pub use error::Error;
 pub use feed::Feed;
 pub use link::{Conditions, Link};
+pub use lockstep::{Lockstep, Outcome};
 pub use socket::Socket;
 pub use transport::{
     Address, Arrival, Channel, DEFAULT_PORT, Dialer, Fingerprint, Identity, Listener, PeerId,

@@ -94,10 +94,10 @@ impl Host {
             report.ticks += 1;
             report.late_ticks += u64::from(lateness > LATE);
             report.worst = report.worst.max(lateness);
-            report.matches = report.matches.max(self.server.worlds().count());
+            report.matches = report.matches.max(self.server.matches());
             if self.server.next_tick() > next_status {
                 next_status = self.server.next_tick() + STATUS_PERIOD;
-                let (players, matches) = (self.server.players(), self.server.worlds().count());
+                let (players, matches) = (self.server.players(), self.server.matches());
                 tracing::info!(players, matches, report.ticks, report.late_ticks, "status");
             }
         }
@@ -134,6 +134,7 @@ impl Host {
                 Err(_) => {}
             }
         }
+        self.transmit();
         let (now, due) = (Instant::now(), self.server.next_tick());
         if now < due {
             let is_idle = self.server.connections() == 0;
@@ -141,10 +142,14 @@ impl Host {
             return None;
         }
         self.server.tick(now);
+        self.transmit();
+        Some(now - due)
+    }
+
+    fn transmit(&mut self) {
         while let Some((to, packet)) = self.server.poll_transmit() {
             _ = self.socket.send_to(&packet, to);
         }
-        Some(now - due)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The authoritative server of the Hitofude shooter: matchmaking, and many matches in one thread.
+//! The server of the Hitofude shooter: matchmaking, and many matches decided or relayed in one thread.
 //!
 //! [`Server`] takes bytes and time, [`Host`] runs it on a real socket, and [`Rig`] on a simulated
 //! network. It knows no renderer, and is part of the game, not of the engine's stable API.
@@ -13,7 +13,7 @@
 //! let mut rig = Rig::new(Settings::default())?;
 //! let player = rig.connect("Nick", Conditions::new(150, 15, 5))?;
 //! rig.idle(Duration::from_secs(2));
-//! rig.request(player, &Request::PlayBots(Mode::Duel));
+//! rig.request(player, &Request::PlayBots(Mode::Duel.into()));
 //! rig.idle(Duration::from_secs(2));
 //! assert_eq!(*rig.players[player].client.status(), Status::Seated);
 //! # Ok::<(), hitofude_shooter_net::Error>(())
@@ -23,6 +23,8 @@ mod error;
 mod host;
 mod keep;
 mod lobby;
+mod referee;
+mod relay;
 mod rig;
 mod room;
 mod server;

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use hitofude_shooter_net::Feed;
 use hitofude_shooter_net::protocol::{
-    MAX_CHAT, MAX_NAME, Malformed, Notice, Request, Seating, Snapshot, Ticket, plain,
+    Down, MAX_CHAT, MAX_NAME, Malformed, Notice, Request, Ticket, Turns, plain,
 };
-use hitofude_shooter_sim::{Hit, Mode, Seat, Tick, World};
+use hitofude_shooter_sim::ricochet::Side;
+use hitofude_shooter_sim::{Game, Hit, Seat, Tick, World};
 
 use crate::Settings;
-use crate::room::Room;
+use crate::room::{Role, Room};
 
 /// How long a lone player waits before he is offered bots.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -30,7 +31,7 @@ type RoomId = u64;
 enum Place {
     Idle,
     /// With when to tell him that he is alone, until he has been told.
-    Queued(Mode, Option<Instant>),
+    Queued(Game, Option<Instant>),
     Seated(RoomId, Seat),
 }
 
@@ -64,15 +65,32 @@ impl Lobby {
     }
 
     pub fn worlds(&self) -> impl Iterator<Item = &World> {
-        self.rooms.values().map(|room| &room.world)
+        self.rooms.values().filter_map(|room| match &room.role {
+            Role::Referee(referee) => Some(&referee.world),
+            Role::Relay(_) => None,
+        })
+    }
+
+    pub fn match_count(&self) -> usize {
+        self.rooms.len()
     }
 
     /// Lets a player in, or back in if he has a ticket. `None` if there is no room.
-    pub fn welcome(&mut self, name: &str, ticket: Option<Ticket>) -> Option<PlayerId> {
+    pub fn welcome(
+        &mut self,
+        now: Instant,
+        name: &str,
+        ticket: Option<Ticket>,
+    ) -> Option<PlayerId> {
         let known = self.players.iter().find(|(_, player)| Some(player.ticket) == ticket);
         let id = match known.map(|(&id, player)| (id, player.place)) {
-            Some((id, Place::Seated(room, seat))) => return self.resume(id, room, seat),
-            Some((id, _)) => id,
+            Some((id, Place::Seated(room, seat))) if self.rooms.get_mut(&room)?.hold(seat) => {
+                return self.resume(now, id, room, seat);
+            }
+            Some((id, _)) => {
+                self.leave(now, id);
+                id
+            }
             None if self.players.len() >= self.settings.max_players => return None,
             None => PlayerId(self.next_serial()),
         };
@@ -93,11 +111,11 @@ impl Lobby {
     pub fn disconnect(&mut self, now: Instant, id: PlayerId, hold: bool) {
         if let Some(player) = self.players.get_mut(&id).filter(|_| hold)
             && let Place::Seated(room, seat) = player.place
+            && self.rooms.get_mut(&room).is_some_and(|room| room.hold(seat))
         {
             player.away_since = Some(now);
-            self.change_room(room, |room| room.hold(seat));
         } else {
-            self.leave(id);
+            self.leave(now, id);
             self.players.remove(&id);
         }
     }
@@ -111,13 +129,13 @@ impl Lobby {
         let Some(player) = self.players.get(&id) else { return Ok(()) };
         match (request, player.place) {
             (Request::Hello { .. }, _) => return Err(Malformed),
-            (Request::Leave, _) => self.leave(id),
-            (Request::Seek(mode), Place::Queued(queue, _)) if mode == queue => {}
-            (Request::Seek(mode), Place::Idle | Place::Queued(..)) => self.seek(now, id, mode),
-            (Request::PlayBots(mode), Place::Idle | Place::Queued(..)) => {
-                self.play_bots(now, id, mode)
+            (Request::Leave, _) => self.leave(now, id),
+            (Request::Seek(game), Place::Queued(queue, _)) if game == queue => {}
+            (Request::Seek(game), Place::Idle | Place::Queued(..)) => self.seek(now, id, game),
+            (Request::PlayBots(game), Place::Idle | Place::Queued(..)) => {
+                self.play_bots(now, id, game)
             }
-            (Request::Rematch, Place::Seated(room, seat)) => self.vote_for_rematch(room, seat),
+            (Request::Rematch, Place::Seated(room, seat)) => self.vote_for_rematch(now, room, seat),
             (Request::Chat(text), Place::Seated(room, seat)) => match plain(&text, MAX_CHAT) {
                 text if text.is_empty() => {}
                 text if self.rooms.get_mut(&room).is_some_and(|it| it.chat[seat].spend(now)) => {
@@ -133,7 +151,17 @@ impl Lobby {
 
     pub fn feed(&mut self, id: PlayerId) -> Option<&mut Feed> {
         let Place::Seated(room, seat) = self.players.get(&id)?.place else { return None };
-        self.rooms.get_mut(&room)?.feed(seat)
+        let Role::Referee(referee) = &mut self.rooms.get_mut(&room)?.role else { return None };
+        referee.feed(seat)
+    }
+
+    /// Takes a player's datagram of a lockstep match, and gives whom to pass it to: his partner, or nobody.
+    pub fn relay(&mut self, now: Instant, id: PlayerId, turns: Turns) -> Option<(PlayerId, Down)> {
+        let Place::Seated(room, seat) = self.players.get(&id)?.place else { return None };
+        let (room, side) = (self.rooms.get_mut(&room)?, Side::at(seat)?);
+        let Role::Relay(relay) = &mut room.role else { return None };
+        let turns = relay.pass(now, side, turns)?;
+        Some((room.player_at(side.other().seat())?, Down::Turns(turns)))
     }
 
     /// Steps every match, and appends their hits to `hits`.
@@ -141,13 +169,13 @@ impl Lobby {
         &mut self,
         now: Instant,
         hits: &mut Vec<Hit>,
-        mut send: impl FnMut(PlayerId, Snapshot),
+        mut send: impl FnMut(PlayerId, Down),
     ) {
         self.tick = self.tick.after(1);
         for room in self.rooms.values_mut() {
-            hits.extend(room.step(self.settings.lag_compensation, &mut send));
+            hits.extend(room.step(now, self.settings.lag_compensation, &mut send));
             if let Some(roster) = room.take_roster(now).map(|it| Notice::Roster(Box::new(it))) {
-                self.notices.extend(room.players().map(|player| (player, roster.clone())));
+                self.notices.extend(room.players().map(|(_, player)| (player, roster.clone())));
             }
         }
         let mut expired = Vec::new();
@@ -162,110 +190,103 @@ impl Lobby {
         expired.into_iter().for_each(|id| self.disconnect(now, id, false));
     }
 
-    fn resume(&mut self, id: PlayerId, room: RoomId, seat: Seat) -> Option<PlayerId> {
+    fn resume(&mut self, now: Instant, id: PlayerId, room: RoomId, seat: Seat) -> Option<PlayerId> {
         let player = self.players.get_mut(&id)?;
         player.away_since = None;
         self.notices.push((id, Notice::Welcome { ticket: player.ticket, resumed: true }));
-        let feed = self.assign(id, room, seat)?;
-        self.change_room(room, |room| room.resume(seat, feed));
-        Some(id)
+        self.assign(now, id, room, seat).map(|()| id)
     }
 
-    /// First come, first paired. At most one player waits for each mode, since a second would play him.
-    fn seek(&mut self, now: Instant, id: PlayerId, mode: Mode) {
+    /// First come, first paired. At most one player waits for each game, since a second would play him.
+    fn seek(&mut self, now: Instant, id: PlayerId, game: Game) {
         let is_open =
-            |room: &Room| room.world.mode == Mode::Snowfield && room.open_seat().is_some();
-        let waits =
-            |player: &Player| matches!(player.place, Place::Queued(queue, _) if queue == mode);
-        let open = self.rooms.iter().find(|(_, room)| mode == Mode::Snowfield && is_open(room));
-        if let Some((&room, _)) = open {
-            self.seat(id, room);
-        } else if let Some((&other, _)) = self.players.iter().find(|(_, player)| waits(player)) {
-            let room = self.open_room(now, mode);
-            self.seat(other, room);
-            self.seat(id, room);
+            |room: &Room| room.game() == game && room.is_open_house() && room.open_seat().is_some();
+        if let Some((&room, _)) = self.rooms.iter().find(|(_, room)| is_open(room)) {
+            self.seat(now, id, room);
+        } else if let Some(other) = self.waiting_for(game) {
+            let room = self.open_room(now, game);
+            self.seat(now, other, room);
+            self.seat(now, id, room);
         } else if let Some(player) = self.players.get_mut(&id) {
-            player.place = Place::Queued(mode, Some(now + PATIENCE));
+            player.place = Place::Queued(game, Some(now + PATIENCE));
         }
     }
 
-    fn play_bots(&mut self, now: Instant, id: PlayerId, mode: Mode) {
+    fn waiting_for(&self, game: Game) -> Option<PlayerId> {
+        let waits =
+            |player: &Player| matches!(player.place, Place::Queued(queue, _) if queue == game);
+        self.players.iter().find(|(_, player)| waits(player)).map(|(&id, _)| id)
+    }
+
+    fn play_bots(&mut self, now: Instant, id: PlayerId, game: Game) {
         let (room, seed) =
-            (self.open_room(now, mode), self.settings.seed.wrapping_add(self.serial));
-        let seats = mode.seats().skip(1).take(SNOWFIELD_BOTS);
-        self.change_room(room, |room| seats.for_each(|seat| room.seat_bot(seat, seed)));
-        self.seat(id, room);
-        self.fill(room);
+            (self.open_room(now, game), self.settings.seed.wrapping_add(self.serial));
+        for seat in game.seats().skip(1).take(SNOWFIELD_BOTS) {
+            self.rooms.entry(room).and_modify(|room| room.seat_bot(now, seat, seed));
+        }
+        self.seat(now, id, room);
+        self.fill(now, room);
     }
 
     /// Gives an open seat in a Snowfield to whoever is waiting for one.
-    fn fill(&mut self, room: RoomId) {
-        let waits = |player: &Player| matches!(player.place, Place::Queued(Mode::Snowfield, _));
-        if self.rooms.get(&room).is_some_and(|room| room.world.mode == Mode::Snowfield)
-            && let Some((&id, _)) = self.players.iter().find(|(_, player)| waits(player))
+    fn fill(&mut self, now: Instant, room: RoomId) {
+        let game = self.rooms.get(&room).filter(|room| room.is_open_house()).map(Room::game);
+        if let Some(id) = game.and_then(|game| self.waiting_for(game)) {
+            self.seat(now, id, room);
+        }
+    }
+
+    fn vote_for_rematch(&mut self, now: Instant, id: RoomId, seat: Seat) {
+        if let Some(room) = self.rooms.get_mut(&id)
+            && room.vote_for_rematch(seat)
         {
-            self.seat(id, room);
+            for (seat, player) in Vec::from_iter(room.players()) {
+                self.assign(now, player, id, seat);
+            }
         }
     }
 
-    fn vote_for_rematch(&mut self, room: RoomId, seat: Seat) {
-        if self.rooms.get_mut(&room).is_some_and(|room| room.vote_for_rematch(seat)) {
-            self.change_room(room, |_| {});
-        }
-    }
-
-    fn open_room(&mut self, now: Instant, mode: Mode) -> RoomId {
+    fn open_room(&mut self, now: Instant, game: Game) -> RoomId {
         let id = self.next_serial();
-        self.rooms.insert(id, Room::new(now, mode, self.tick));
+        self.rooms.insert(id, Room::new(now, game, self.tick));
         id
     }
 
-    fn seat(&mut self, id: PlayerId, room: RoomId) {
-        if let Some(seat) = self.rooms.get(&room).and_then(Room::open_seat)
-            && let Some(feed) = self.assign(id, room, seat)
-        {
-            let name = self.name(id).to_owned();
-            self.change_room(room, |room| room.seat_player(seat, id, &name, feed));
+    fn seat(&mut self, now: Instant, id: PlayerId, room: RoomId) {
+        if let Some(seat) = self.rooms.get(&room).and_then(Room::open_seat) {
+            self.assign(now, id, room, seat);
         }
     }
 
-    /// Tells a player of his seat, and makes the feed for it.
-    fn assign(&mut self, id: PlayerId, room: RoomId, seat: Seat) -> Option<Feed> {
-        let (player, mode) = (self.players.get_mut(&id)?, self.rooms.get(&room)?.world.mode);
+    /// Gives a player a seat, and tells him.
+    fn assign(&mut self, now: Instant, id: PlayerId, room: RoomId, seat: Seat) -> Option<()> {
+        let player = self.players.get_mut(&id)?;
         (player.place, player.stay) = (Place::Seated(room, seat), player.stay.wrapping_add(1));
-        let seating = Seating { mode, seat, stay: player.stay };
-        self.notices.push((id, Notice::Seated(seating)));
-        Some(Feed::new(seating))
+        let notice =
+            self.rooms.get_mut(&room)?.seat_player(now, seat, (id, &player.name), player.stay)?;
+        self.notices.push((id, notice));
+        Some(())
     }
 
     /// A duel ends with either player, and a Snowfield with its last.
-    fn leave(&mut self, id: PlayerId) {
+    fn leave(&mut self, now: Instant, id: PlayerId) {
         let place =
             self.players.get_mut(&id).map(|it| std::mem::replace(&mut it.place, Place::Idle));
         let Some(Place::Seated(room_id, seat)) = place else { return };
         let Some(room) = self.rooms.get_mut(&room_id) else { return };
         room.vacate(seat);
-        if room.world.mode == Mode::Snowfield && room.players().next().is_some() {
-            self.change_room(room_id, |_| {});
-            return self.fill(room_id);
+        if room.is_open_house() && room.players().next().is_some() {
+            return self.fill(now, room_id);
         }
-        for other in self.rooms.remove(&room_id).iter().flat_map(Room::players) {
+        for (_, other) in self.rooms.remove(&room_id).iter().flat_map(Room::players) {
             self.players.entry(other).and_modify(|player| player.place = Place::Idle);
             self.notices.push((other, Notice::Deserted));
         }
     }
 
-    /// Makes a change, after which everyone there is soon told who is in the room.
-    fn change_room(&mut self, id: RoomId, change: impl FnOnce(&mut Room)) {
-        if let Some(room) = self.rooms.get_mut(&id) {
-            change(room);
-            room.changed = true;
-        }
-    }
-
     fn announce(&mut self, room: RoomId, notice: &Notice) {
         let players = self.rooms.get(&room).into_iter().flat_map(Room::players);
-        self.notices.extend(players.map(|player| (player, notice.clone())));
+        self.notices.extend(players.map(|(_, player)| (player, notice.clone())));
     }
 
     fn next_serial(&mut self) -> u64 {

@@ -7,6 +7,7 @@ use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{
     Client, Conditions, DEFAULT_PORT, Error, Event, Frame, Identity, Joining, Link,
 };
+use hitofude_shooter_sim::ricochet::Pilot;
 use hitofude_shooter_sim::{Hit, Input};
 
 use crate::{Server, Settings};
@@ -31,6 +32,8 @@ pub struct Terminal {
     pub clock_rate: f64,
     /// While this is set it does not run, and packets wait for it.
     pub frozen: bool,
+    /// It plays Ricochet for him.
+    pub pilot: Option<Pilot>,
     /// What it has been told.
     pub events: Vec<Event>,
     /// Bytes sent up and down, headers included.
@@ -96,6 +99,7 @@ impl Rig {
             frame_time: Duration::from_micros(16_667),
             clock_rate: 1.0,
             frozen: false,
+            pilot: None,
             events: Vec::new(),
             bytes: [0; 2],
             now: self.now,
@@ -150,6 +154,9 @@ impl Terminal {
         self.next_frame = (self.next_frame + self.frame_time).max(now);
         while let Some(packet) = self.down.receive(now) {
             self.client.receive(self.now, &packet);
+        }
+        if let Some((lockstep, pilot)) = self.client.lockstep_mut().zip(self.pilot.as_mut()) {
+            lockstep.follow(pilot);
         }
         self.client.update(self.now, decide);
         self.events.extend(std::iter::from_fn(|| self.client.poll_event()));

@@ -2,44 +2,47 @@
 
 use std::time::Instant;
 
-use hitofude_shooter_net::protocol::{Member, Snapshot};
-use hitofude_shooter_net::{Budget, Feed};
-use hitofude_shooter_sim::{Bot, BySeat, History, Hit, Inputs, Mode, Santa, Seat, Tick, World};
+use hitofude_shooter_net::Budget;
+use hitofude_shooter_net::protocol::{Down, Member, Notice, Pairing, Seating};
+use hitofude_shooter_sim::ricochet::Side;
+use hitofude_shooter_sim::{BySeat, Game, Hit, Mode, Seat, Tick};
 
 use crate::lobby::PlayerId;
+use crate::referee::Referee;
+use crate::relay::Relay;
 
 const BOT_NAMES: BySeat<&str> =
     BySeat(["Dasher", "Dancer", "Prancer", "Vixen", "Comet", "Cupid", "Donner", "Blitzen"]);
 
-enum Driver {
-    Bot(Bot),
-    Present(PlayerId, Box<Feed>),
-    /// His Santa is off the field, so that nobody scores on him.
-    Away(PlayerId, Option<Santa>),
+/// The server's part in a match.
+pub(crate) enum Role {
+    Referee(Box<Referee>),
+    Relay(Relay),
 }
 
 struct Occupant {
-    name: String,
-    driver: Driver,
-    wants_rematch: bool,
+    /// `None` for a bot.
+    player: Option<PlayerId>,
+    member: Member,
 }
 
 pub(crate) struct Room {
-    pub world: World,
-    history: History,
+    pub role: Role,
     occupants: BySeat<Option<Occupant>>,
     /// These belong to the seats and the room, so that coming back under a new name renews neither.
     pub chat: BySeat<Budget>,
     rosters: Budget,
     /// The roster has changed since it was last sent.
-    pub changed: bool,
+    changed: bool,
 }
 
 impl Room {
-    pub fn new(now: Instant, mode: Mode, tick: Tick) -> Self {
+    pub fn new(now: Instant, game: Game, tick: Tick) -> Self {
         Self {
-            world: World::new(mode, tick),
-            history: History::default(),
+            role: match game {
+                Game::Santas(mode) => Role::Referee(Box::new(Referee::new(mode, tick))),
+                Game::Ricochet => Role::Relay(Relay::default()),
+            },
             occupants: BySeat::default(),
             chat: BySeat(std::array::from_fn(|_| Budget::new(now, 0.5, 5.0))),
             rosters: Budget::new(now, 3.0, 4.0),
@@ -47,130 +50,154 @@ impl Room {
         }
     }
 
+    pub fn game(&self) -> Game {
+        match &self.role {
+            Role::Referee(referee) => referee.world.mode.into(),
+            Role::Relay(_) => Game::Ricochet,
+        }
+    }
+
+    /// Whether players may come and go while it lasts.
+    pub fn is_open_house(&self) -> bool {
+        self.game() == Mode::Snowfield.into()
+    }
+
     /// An empty seat, or else a bot's.
     pub fn open_seat(&self) -> Option<Seat> {
-        let is_bots = |it: &Occupant| matches!(it.driver, Driver::Bot(_));
-        let mut seats = self.world.mode.seats();
+        let mut seats = self.game().seats();
         let empty = seats.clone().find(|&seat| self.occupants[seat].is_none());
-        empty.or_else(|| seats.find(|&seat| self.occupants[seat].as_ref().is_some_and(is_bots)))
+        empty.or_else(|| seats.find(|&seat| self.player_at(seat).is_none()))
     }
 
-    pub fn seat_player(&mut self, seat: Seat, player: PlayerId, name: &str, feed: Feed) {
-        self.occupy(seat, name, Driver::Present(player, Box::new(feed)));
+    /// Gives a seat to a player, or gives it to him again. It returns what to tell him.
+    pub fn seat_player(
+        &mut self,
+        now: Instant,
+        seat: Seat,
+        (player, name): (PlayerId, &str),
+        stay: u8,
+    ) -> Option<Notice> {
+        if self.player_at(seat) != Some(player) {
+            self.occupy(seat, name, Some(player));
+        }
+        self.occupants[seat].as_mut()?.member.away = false;
+        self.changed = true;
+        Some(match &mut self.role {
+            Role::Referee(referee) => {
+                let seating = Seating { mode: referee.world.mode, seat, stay };
+                referee.seat_player(seating);
+                Notice::Seated(seating)
+            }
+            Role::Relay(relay) => {
+                relay.seat_player(now, Side::at(seat)?, stay);
+                Notice::Paired(Pairing { seat, stay })
+            }
+        })
     }
 
-    pub fn seat_bot(&mut self, seat: Seat, seed: u64) {
-        self.occupy(seat, &format!("{} (bot)", BOT_NAMES[seat]), Driver::Bot(Bot::new(seat, seed)));
+    pub fn seat_bot(&mut self, now: Instant, seat: Seat, seed: u64) {
+        self.occupy(seat, &format!("{} (bot)", BOT_NAMES[seat]), None);
+        match &mut self.role {
+            Role::Referee(referee) => referee.seat_bot(seat, seed),
+            Role::Relay(relay) => relay.seat_bot(now, seed),
+        }
     }
 
     pub fn vacate(&mut self, seat: Seat) {
-        self.occupants[seat] = None;
-        self.world.leave(seat);
-    }
-
-    /// Holds the seat of a player whose connection has dropped.
-    pub fn hold(&mut self, seat: Seat) {
-        if let Some(Occupant { driver, .. }) = &mut self.occupants[seat]
-            && let Driver::Present(player, _) = *driver
-        {
-            *driver = Driver::Away(player, self.world.santas[seat].take());
+        (self.occupants[seat], self.changed) = (None, true);
+        if let Role::Referee(referee) = &mut self.role {
+            referee.vacate(seat);
         }
     }
 
-    /// Puts him back where he stood, on a new connection.
-    pub fn resume(&mut self, seat: Seat, feed: Feed) {
-        self.hold(seat);
-        if let Some(Occupant { driver, .. }) = &mut self.occupants[seat]
-            && let Driver::Away(player, santa) = *driver
-        {
-            (*driver, self.world.santas[seat]) = (Driver::Present(player, Box::new(feed)), santa);
-        }
-    }
-
-    /// Returns whether the vote counted. Bots always agree.
-    pub fn vote_for_rematch(&mut self, seat: Seat) -> bool {
-        let is_open = self.world.mode == Mode::Duel && self.world.is_over();
-        let Some(voter) = self.occupants[seat].as_mut().filter(|it| is_open && !it.wants_rematch)
+    /// Holds the seat of a player whose connection has dropped, and says whether it could. A lockstep
+    /// match cannot go on without him.
+    pub fn hold(&mut self, seat: Seat) -> bool {
+        let (Role::Referee(referee), Some(occupant)) = (&mut self.role, &mut self.occupants[seat])
         else {
             return false;
         };
-        voter.wants_rematch = true;
-        let agrees = |it: &Occupant| it.wants_rematch || matches!(it.driver, Driver::Bot(_));
-        if self.occupants.taken().all(|(_, occupant)| agrees(occupant)) {
-            self.occupants.taken_mut().for_each(|(_, occupant)| occupant.wants_rematch = false);
-            self.world.rematch();
-        }
+        referee.hold(seat);
+        (occupant.member.away, self.changed) = (true, true);
         true
     }
 
-    pub fn feed(&mut self, seat: Seat) -> Option<&mut Feed> {
-        match &mut self.occupants[seat].as_mut()?.driver {
-            Driver::Present(_, feed) => Some(feed),
-            _ => None,
+    /// Says whether everyone must now be seated again, for a new lockstep match. Bots always agree.
+    pub fn vote_for_rematch(&mut self, seat: Seat) -> bool {
+        let is_open = match &self.role {
+            Role::Referee(referee) => referee.world.mode == Mode::Duel && referee.world.is_over(),
+            // Only the players know whether theirs is over.
+            Role::Relay(_) => true,
+        };
+        let Some(voter) =
+            self.occupants[seat].as_mut().filter(|it| is_open && !it.member.wants_rematch)
+        else {
+            return false;
+        };
+        (voter.member.wants_rematch, self.changed) = (true, true);
+        if !self.occupants.taken().all(|(_, it)| it.member.wants_rematch || it.player.is_none()) {
+            return false;
         }
+        self.occupants.taken_mut().for_each(|(_, occupant)| occupant.member.wants_rematch = false);
+        if let Role::Referee(referee) = &mut self.role {
+            referee.world.rematch();
+        }
+        matches!(self.role, Role::Relay(_))
+    }
+
+    pub fn player_at(&self, seat: Seat) -> Option<PlayerId> {
+        self.occupants[seat].as_ref()?.player
     }
 
     /// Those who are away too.
-    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
-        self.occupants.taken().filter_map(|(_, occupant)| match occupant.driver {
-            Driver::Present(player, _) | Driver::Away(player, _) => Some(player),
-            Driver::Bot(_) => None,
-        })
+    pub fn players(&self) -> impl Iterator<Item = (Seat, PlayerId)> {
+        self.occupants.taken().filter_map(|(seat, occupant)| Some((seat, occupant.player?)))
     }
 
     /// The roster, if it has changed and may be sent again.
     pub fn take_roster(&mut self, now: Instant) -> Option<BySeat<Option<Member>>> {
         let is_due = self.changed && self.rosters.spend(now);
         self.changed &= !is_due;
-        is_due.then(|| self.roster())
+        is_due.then(|| {
+            BySeat(self.occupants.0.each_ref().map(|it| it.as_ref().map(|it| it.member.clone())))
+        })
     }
 
-    fn roster(&self) -> BySeat<Option<Member>> {
-        BySeat(self.occupants.0.each_ref().map(|occupant| {
-            occupant.as_ref().map(|it| Member {
-                name: it.name.clone(),
-                away: matches!(it.driver, Driver::Away(..)),
-                wants_rematch: it.wants_rematch,
-            })
-        }))
-    }
-
-    /// Steps once, gives `send` the snapshots that are due, and returns the hits.
+    /// Steps once, gives `send` the datagrams that are due, and returns the hits that the server decided.
     pub fn step(
         &mut self,
+        now: Instant,
         lag_compensation: bool,
-        mut send: impl FnMut(PlayerId, Snapshot),
+        mut send: impl FnMut(PlayerId, Down),
     ) -> Vec<Hit> {
-        let (mut inputs, tick) = (Inputs::default(), self.world.tick.after(1));
-        for (seat, occupant) in self.occupants.taken_mut() {
-            inputs[seat] = match &mut occupant.driver {
-                Driver::Bot(bot) => bot.decide(&self.world),
-                Driver::Present(_, feed) => feed.take_input(tick),
-                Driver::Away(..) => continue,
-            };
-            if let Some(throw) = inputs[seat].throw.as_mut().filter(|_| !lag_compensation) {
-                throw.view_delay = 0;
+        let mut send = |seat: Seat, datagram: Down| {
+            if let Some(player) = self.occupants[seat].as_ref().and_then(|it| it.player) {
+                send(player, datagram);
+            }
+        };
+        match &mut self.role {
+            Role::Referee(referee) => {
+                referee.step(lag_compensation, |seat, it| send(seat, Down::Snapshot(it)))
+            }
+            Role::Relay(relay) => {
+                relay
+                    .step(now)
+                    .into_iter()
+                    .for_each(|it| send(Side::First.seat(), Down::Turns(it)));
+                Vec::new()
             }
         }
-        let hits = self.world.step(&inputs, &mut self.history);
-        for (_, occupant) in self.occupants.taken_mut() {
-            if let Driver::Present(player, feed) = &mut occupant.driver
-                && let Some(snapshot) = feed.snapshot(&self.world, &hits)
-            {
-                send(*player, snapshot);
-            }
-        }
-        hits
     }
 
     /// A name that another has gets a number, so that nobody can chat as someone else.
-    fn occupy(&mut self, seat: Seat, name: &str, driver: Driver) {
+    fn occupy(&mut self, seat: Seat, name: &str, player: Option<PlayerId>) {
         self.vacate(seat);
-        let is_free = |name: &String| self.occupants.taken().all(|(_, other)| other.name != *name);
+        let is_free =
+            |name: &String| self.occupants.taken().all(|(_, other)| other.member.name != *name);
         let mut names =
             [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
         let name = names.find(is_free).unwrap_or_default();
-        self.occupants[seat] = Some(Occupant { name, driver, wants_rematch: false });
-        self.world.enter(seat);
+        self.occupants[seat] =
+            Some(Occupant { player, member: Member { name, away: false, wants_rematch: false } });
     }
 }

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use hitofude_shooter_net::protocol::{
-    Farewell, InputPacket, Malformed, Request, VERSION, decode, encode, version_of,
+    Farewell, Malformed, Request, Turns, Up, VERSION, decode, encode, version_of,
 };
 use hitofude_shooter_net::{Arrival, Budget, Error, Identity, Listener, PeerId};
 use hitofude_shooter_sim::{Hit, TICK, Tick, World};
@@ -94,11 +94,11 @@ impl Server {
         self.next_tick =
             if now > self.next_tick + MAX_BACKLOG { now } else { self.next_tick } + TICK;
         self.hits.clear();
-        self.lobby.step(now, &mut self.hits, |player, snapshot| {
+        self.lobby.step(now, &mut self.hits, |player, datagram| {
             if let Some(channel) =
                 self.connections.get(&player).and_then(|&it| self.listener.channel(it))
             {
-                channel.send_datagram(encode(&snapshot));
+                channel.send_datagram(encode(&datagram));
             }
         });
         self.send_notices(now);
@@ -117,7 +117,12 @@ impl Server {
         self.listener.shut_down(now);
     }
 
-    /// Every match.
+    /// The number of matches of any kind.
+    pub fn matches(&self) -> usize {
+        self.lobby.match_count()
+    }
+
+    /// Every match that it decides.
     pub fn worlds(&self) -> impl Iterator<Item = &World> {
         self.lobby.worlds()
     }
@@ -173,7 +178,7 @@ impl Server {
                 Err(Farewell::Version(VERSION))
             }
             (None, Ok(Request::Hello { name, ticket, .. })) => {
-                let player = self.lobby.welcome(&name, ticket).ok_or(Farewell::Full)?;
+                let player = self.lobby.welcome(now, &name, ticket).ok_or(Farewell::Full)?;
                 guest.player = Some(player);
                 self.listener.admit(peer);
                 if let Some(earlier) = self.connections.insert(player, peer) {
@@ -200,12 +205,36 @@ impl Server {
         if !guest.datagrams.spend(now) {
             return Err(Farewell::Flooding);
         }
-        let (packet, tick): (InputPacket, _) = (decode(bytes).map_err(malformed)?, self.lobby.tick);
-        let feed = guest.player.and_then(|player| self.lobby.feed(player));
+        let (player, tick) = (guest.player, self.lobby.tick);
+        let packet = match decode(bytes).map_err(malformed)? {
+            Up::Inputs(packet) => packet,
+            Up::Turns(turns) => return self.relay(now, player, turns),
+        };
+        let feed = player.and_then(|player| self.lobby.feed(player));
         let Some((feed, channel)) = feed.zip(self.listener.channel(peer)) else { return Ok(()) };
         feed.note_link(channel.round_trip(), channel.is_strained());
         let since_tick = (now + TICK).saturating_duration_since(self.next_tick);
         feed.receive(&packet, tick, since_tick.div_duration_f64(TICK)).map_err(malformed)
+    }
+
+    /// It goes out at once, since waiting for the tick would add to both players' input delay.
+    fn relay(
+        &mut self,
+        now: Instant,
+        from: Option<PlayerId>,
+        turns: Turns,
+    ) -> Result<(), Farewell> {
+        if turns.helms.len() > Turns::MAX_HELMS {
+            return Err(Farewell::Malformed);
+        }
+        if let Some((partner, datagram)) = from.and_then(|from| self.lobby.relay(now, from, turns))
+            && let Some(&peer) = self.connections.get(&partner)
+            && let Some(channel) = self.listener.channel(peer)
+        {
+            channel.send_datagram(encode(&datagram));
+            self.listener.hurry(now, peer);
+        }
+        Ok(())
     }
 
     fn eject(&mut self, now: Instant, peer: PeerId, why: Farewell) {

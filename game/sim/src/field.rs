@@ -1,4 +1,4 @@
-//! The two modes' fields.
+//! The fields of the two modes that Santas play.
 
 use serde::{Deserialize, Serialize};
 
@@ -74,14 +74,6 @@ const STARTS: [(i32, i32); SEATS] = [
 ];
 
 impl Mode {
-    /// Its name in options and logs.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Duel => "duel",
-            Self::Snowfield => "snowfield",
-        }
-    }
-
     /// The seats that it has.
     pub fn seats(self) -> impl Iterator<Item = Seat> + Clone {
         Seat::all().take(if self == Self::Duel { 2 } else { SEATS })
@@ -124,14 +116,5 @@ impl Mode {
         (MARGIN / 2..=self.field().x - MARGIN / 2).contains(&position.x)
             && (TOP..=BOTTOM).contains(&position.y)
             && !self.blocks(position, FOOTPRINT)
-    }
-}
-
-impl std::str::FromStr for Mode {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let mode = [Self::Duel, Self::Snowfield].into_iter().find(|mode| mode.name() == name);
-        mode.ok_or("the modes are duel and snowfield")
     }
 }

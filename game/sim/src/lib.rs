@@ -20,9 +20,11 @@
 
 mod bot;
 mod field;
+mod game;
 mod history;
 mod input;
 mod present;
+pub mod ricochet;
 pub mod rules;
 mod santa;
 mod seat;
@@ -32,6 +34,7 @@ mod world;
 
 pub use bot::Bot;
 pub use field::{Cover, Mode, Obstacle};
+pub use game::Game;
 pub use history::History;
 pub use input::{Input, Inputs, Stride, Throw};
 pub use present::{Hit, Present, ShotId};

@@ -10,7 +10,7 @@ pub const SEATS: usize = 8;
 /// A place in a match. In a duel the first is on the left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(try_from = "u8", into = "u8")]
-pub struct Seat(u8);
+pub struct Seat(pub(crate) u8);
 
 impl Seat {
     /// Every seat, in order.

@@ -15,6 +15,17 @@ const BINS: std::ops::RangeInclusive<usize> = 64..=1024;
 /// Nor do all of a light's samples then have many more than this.
 const BINS_A_LIGHT: usize = 1 << 18;
 
+/// Turns of the shader's loops for one sample. Mesa's software drivers stop at 65,535.
+const MAX_STEPS: u64 = 64_000;
+
+/// The most of each thing in any of a light's bins. Pixels that run in step may be in different bins.
+#[derive(Clone, Copy, Debug, Default)]
+struct Longest {
+    plain: usize,
+    sparing: usize,
+    polygons: usize,
+}
+
 /// How a light is sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Sampling {
@@ -62,13 +73,15 @@ pub(super) struct MapBuilder {
 }
 
 impl MapBuilder {
-    /// Fails with the limit that the light is over.
+    /// Fails with the limit that the light is over, which may be the `room` in texels.
     pub fn build<'a>(
         &mut self,
         light: &Placed<impl AsRef<Light>>,
         sampling: Sampling,
+        room: usize,
         occluders: impl Iterator<Item = &'a Placed<Occluder>>,
     ) -> Result<Shape, String> {
+        self.texels.clear();
         self.take_polygons(light.world.translation, occluders)?;
         let (count, phases) = (sampling.count as usize, sampling.phases as usize);
         self.samples.clear();
@@ -79,22 +92,29 @@ impl MapBuilder {
         let bins = sampling.bins.map_or(chosen, |bins| bins as usize).next_multiple_of(4);
         self.sweep.set_bins(bins);
 
-        self.texels.clear();
         self.texels.resize(self.samples.len(), [0; 4]);
         self.write_sparing_polygons();
         let has_sparing = self.texels.len() > self.samples.len();
-        let mut most_steps = 0;
+        let mut longest = Longest::default();
         for slot in 0..self.samples.len() {
             let sample = light.world.matrix2 * self.samples[slot % count * phases + slot / count];
             self.texels[slot] =
                 [sample.x.to_bits(), sample.y.to_bits(), self.texels.len() as u32, 0];
-            let room = MAX_TEXELS.saturating_sub(self.texels.len() + bins);
+            let room = room.saturating_sub(self.texels.len() + bins);
             if room == 0 || !self.sweep.run(sample, &self.points, &self.polygons, room) {
                 return Err(too_large());
             }
-            most_steps = most_steps.max(self.write_bins(sample));
+            self.write_bins(sample, &mut longest);
         }
-        Ok(Shape { bins: bins as u32, most_steps, has_sparing })
+        let largest = self.addresses.iter().map(|[first, end]| end - first).max().unwrap_or(0);
+        let steps = longest.plain as u64
+            + longest.polygons as u64 * (longest.sparing as u64 + u64::from(largest) + 3);
+        if steps > MAX_STEPS {
+            return Err(
+                "the concave occluders with `lit_inside` near it have too many points".to_owned()
+            );
+        }
+        Ok(Shape { bins: bins as u32, most_steps: steps as u32, has_sparing })
     }
 
     /// Frees what a vast map took.
@@ -146,31 +166,34 @@ impl MapBuilder {
         }
     }
 
-    /// Writes what the sweep found, and gives the most steps that a ray may take.
-    fn write_bins(&mut self, sample: Vec2) -> u32 {
+    /// Writes what the sweep found.
+    fn write_bins(&mut self, sample: Vec2, longest: &mut Longest) {
         let Self { texels, points, addresses, sweep, .. } = self;
-        let (first_bin, mut most_steps) = (texels.len(), 0);
+        let first_bin = texels.len();
         texels.extend(sweep.farthest.iter().map(|far| [f32::MAX.to_bits(), far.to_bits(), 0, 0]));
         for list in sweep.candidates.chunk_by(|a, b| a.bin == b.bin) {
-            let (start, mut counts, mut steps, mut last_polygon) =
-                (texels.len() as u32, 0, 0, None);
+            let start = texels.len() as u32;
             for &Candidate { ends, sparing, .. } in list {
                 let [from, to] = ends.map(|id| points[id as usize] - sample);
                 texels.push(texel([from.x, from.y, to.x, to.y]));
-                steps += 1;
-                counts += if sparing.is_some() { 1 << 16 } else { 1 };
-                if let Some([first, end]) = sparing.map(|polygon| addresses[usize::from(polygon)]) {
-                    texels.push([first, end, 0, 0]);
-                    steps +=
-                        if last_polygon.replace(first) == Some(first) { 0 } else { end - first };
-                }
+                texels.extend(
+                    sparing
+                        .map(|it| addresses[usize::from(it)])
+                        .map(|[first, end]| [first, end, 0, 0]),
+                );
             }
+            let (plain, sparing) = list.split_at(list.partition_point(|it| it.sparing.is_none()));
             let nearest = list.iter().map(|it| it.nearest).fold(f32::MAX, f32::min);
             let bin = &mut texels[first_bin + list[0].bin as usize];
-            *bin = [nearest.to_bits(), bin[1], start, counts];
-            most_steps = most_steps.max(steps);
+            *bin = [nearest.to_bits(), bin[1], start, (plain.len() | sparing.len() << 16) as u32];
+            *longest = Longest {
+                plain: longest.plain.max(plain.len()),
+                sparing: longest.sparing.max(sparing.len()),
+                polygons: longest
+                    .polygons
+                    .max(sparing.chunk_by(|a, b| a.sparing == b.sparing).count()),
+            };
         }
-        most_steps
     }
 }
 

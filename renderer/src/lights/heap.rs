@@ -55,11 +55,13 @@ impl Heap {
         }
     }
 
-    /// Closes the gaps between `blocks`, which are all that are still held, once they are most of it.
-    pub(super) fn compact<'a>(&mut self, held: usize, blocks: impl Iterator<Item = &'a mut Block>) {
-        if self.used - held <= held.min(MAX_TEXELS / 8) + 4 * ROW {
-            return;
-        }
+    /// Whether most of it lies between the blocks that are still held, which take `held` texels.
+    pub(super) fn is_gappy(&self, held: usize) -> bool {
+        self.used - held > held + 4 * ROW
+    }
+
+    /// Closes the gaps between `blocks`, which are all that are still held.
+    pub(super) fn compact<'a>(&mut self, blocks: impl Iterator<Item = &'a mut Block>) {
         let mut blocks = Vec::from_iter(blocks);
         blocks.sort_by_key(|block| block.start);
         self.used = 0;

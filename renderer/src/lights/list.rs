@@ -9,16 +9,19 @@ use hitofude_scene::{Light, LightQuality, Rect};
 use rustc_hash::FxHashMap;
 
 use super::caster_map::{MapBuilder, Sampling, Shape, too_large};
-use super::heap::{Block, Heap};
+use super::heap::{Block, Heap, MAX_TEXELS};
 use super::layout::{TILE_SIZE, Texel, texel};
-use super::optics::{Optics, Placed, enclose};
+use super::optics::{Optics, Placed, axis, enclose};
 use super::tiles::{Tiles, Window};
 
 /// Rays in one frame. Even a fast GPU takes seconds for more.
 const MAX_RAYS: u64 = 1 << 35;
 
-/// Lights on tiles in one frame.
-const MAX_PARTS: usize = 1 << 22;
+/// In one frame, a light counts as having at least this many samples, for the lists that it is in.
+const LEAST_SAMPLES: u32 = 8;
+
+/// Texels of the heap that are left for a block's slack.
+const SPARE: usize = 1 << 16;
 
 /// A light's map, and all that it was built from.
 #[derive(Debug)]
@@ -30,6 +33,8 @@ struct Map {
     source: Option<(Arc<Light>, Affine2, Sampling)>,
     block: Block,
     shape: Result<Shape, String>,
+    /// The texels that were free for it, if that was too few.
+    lacked: Option<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -45,6 +50,8 @@ pub(crate) struct LightList {
     builder: MapBuilder,
     seen: Vec<NodeIndex>,
     near: Vec<NodeIndex>,
+    /// Texels that building may still make in this frame, so that lights which fail cannot take for ever.
+    allowance: usize,
     texels: Vec<Texel>,
 }
 
@@ -63,51 +70,60 @@ impl LightList {
         }
         let mut seen = std::mem::take(&mut self.seen);
         optics.lights.find(window.bounds(), &mut seen);
+        let light = |node: NodeIndex| &optics.lights.placed[&node];
+        let sampling = |node| Sampling::new(&light(node).what, &quality);
+        let tiles = |node| {
+            window.tiles_near(light(node).bounds, shape_of(light(node)), light(node).what.range)
+        };
+        let mut rays = 0;
+        seen.retain(|&node| {
+            let texels = if rays > MAX_RAYS {
+                0
+            } else {
+                tiles(node).count() as u64 * u64::from(TILE_SIZE.pow(2))
+            };
+            rays += texels * u64::from(sampling(node).count.max(LEAST_SAMPLES));
+            texels > 0
+        });
+        if let Some(&last) = seen.last().filter(|_| rays > MAX_RAYS) {
+            let advice = "use fewer samples, lights or pixels";
+            tables.warn(last, format!("all lights are left out: with its light, the frame would test over {MAX_RAYS} rays; {advice}"));
+            seen.clear();
+        }
+
         self.maps.retain(|node, _| seen.binary_search_by_key(&node.0, |it| it.0).is_ok());
-        let held = self.maps.values().map(|map| map.block.capacity()).sum::<usize>()
-            + self.frame.capacity();
-        self.heap.compact(
-            held,
-            self.maps.values_mut().map(|map| &mut map.block).chain([&mut self.frame]),
-        );
+        if self.heap.is_gappy(self.held()) {
+            self.compact();
+        }
+        self.allowance = MAX_TEXELS;
+        let built = seen
+            .iter()
+            .filter(|&&node| self.refresh_map(optics, node, sampling(node), window.bounds()))
+            .count();
+        self.builder.shrink();
 
         self.tiles.clear();
         self.texels.clear();
         (self.lights, self.has_sparing) = (0, false);
-        let (mut built, mut rays) = (0, 0);
         for &node in &seen {
-            let light = &optics.lights.placed[&node];
-            let (sampling, shape) = (
-                Sampling::new(&light.what, &quality),
-                enclose(light.world, raw::shape_bounds(&light.what.shape)),
-            );
-            let tiles = window.tiles_near(shape, light.what.range);
-            let own_rays =
-                tiles.clone().count() as u64 * u64::from(TILE_SIZE * TILE_SIZE * sampling.count);
-            let outcome = if own_rays == 0 {
-                continue;
-            } else if rays + own_rays > MAX_RAYS || self.tiles.len() > MAX_PARTS {
-                Err(format!(
-                    "the frame would test over {MAX_RAYS} rays; use fewer samples, lights or pixels"
-                ))
-            } else {
-                built +=
-                    u64::from(self.refresh_map(optics, node, sampling, shape, window.bounds()));
-                self.maps[&node].shape.clone()
-            };
-            match outcome {
+            let (Map { shape, block, .. }, sampling) = (&self.maps[&node], sampling(node));
+            match shape {
                 Ok(map) => {
-                    self.tiles.add(tiles, self.texels.len() as u32, sampling.count, map.most_steps);
+                    self.tiles.add(
+                        tiles(node),
+                        self.texels.len() as u32,
+                        sampling.count,
+                        map.most_steps,
+                    );
                     let stride = if sampling.phases > 1 { sampling.count } else { 0 };
-                    self.texels.extend(header(light, sampling, &window));
-                    self.texels.push([self.maps[&node].block.start as u32, map.bins, stride, 0]);
-                    (self.lights, rays) = (self.lights + 1, rays + own_rays);
-                    self.has_sparing |= map.has_sparing;
+                    self.texels.extend(header(light(node), sampling, &window));
+                    self.texels.push([block.start as u32, map.bins, stride, 0]);
+                    (self.lights, self.has_sparing) =
+                        (self.lights + 1, self.has_sparing || map.has_sparing);
                 }
                 Err(limit) => tables.warn(node, format!("its light is left out: {limit}")),
             }
         }
-        self.builder.shrink();
         if self.heap.fit(&mut self.frame, self.texels.len() + self.tiles.len()) {
             self.tiles.finish(&mut self.texels, self.frame.start as u32);
             self.heap.write(self.frame, &self.texels);
@@ -116,27 +132,38 @@ impl LightList {
             self.lights = 0;
         }
         self.seen = seen;
-        Some(built)
+        Some(built as u64)
     }
 
-    /// Says whether it had to build it. `shape` is a box around the light's samples.
+    /// The texels in all blocks.
+    fn held(&self) -> usize {
+        self.maps.values().map(|map| map.block.capacity()).sum::<usize>() + self.frame.capacity()
+    }
+
+    fn compact(&mut self) {
+        self.heap
+            .compact(self.maps.values_mut().map(|map| &mut map.block).chain([&mut self.frame]));
+    }
+
+    /// Says whether it had to build it.
     fn refresh_map(
         &mut self,
         optics: &Optics,
         node: NodeIndex,
         sampling: Sampling,
-        shape: Rect,
         view: Rect,
     ) -> bool {
         let light = &optics.lights.placed[&node];
+        let shape = shape_of(light);
         // Every ray runs from the shape to a point that is both in view and in range.
         let rays_to = |view: Rect| view.intersection(light.bounds).union(shape);
-        let map = self.maps.entry(node).or_insert_with(|| Map {
+        let mut map = self.maps.remove(&node).unwrap_or_else(|| Map {
             region: shape,
             occluders: Vec::new(),
             source: None,
             block: Block::default(),
             shape: Ok(Shape::default()),
+            lacked: None,
         });
         // It has a margin, so that a pan seldom changes which occluders count.
         let wide = |by: f32| {
@@ -156,31 +183,63 @@ impl LightList {
         let same_light = map.source.as_ref().is_some_and(|(what, world, sampled)| {
             (&what.shape, *world, *sampled) == (&light.what.shape, light.world, sampling)
         });
-        if same_light && stamped.clone().eq(map.occluders.iter().copied()) {
-            return false;
+        let is_current = same_light && stamped.clone().eq(map.occluders.iter().copied());
+        let builds = !is_current || map.lacked.is_some_and(|lacked| self.room() > lacked + SPARE);
+        if builds {
+            map.occluders.clear();
+            map.occluders.extend(stamped);
+            map.source = Some((Arc::clone(&light.what), light.world, sampling));
+            self.build(optics, light, sampling, &mut map);
         }
-        map.occluders.clear();
-        map.occluders.extend(stamped);
-        map.source = Some((Arc::clone(&light.what), light.world, sampling));
-        let occluders = self.near.iter().map(|node| &optics.occluders.placed[node]);
-        map.shape = self.builder.build(light, sampling, occluders).and_then(|shape| {
-            self.heap
-                .fit(&mut map.block, self.builder.texels.len())
-                .then_some(shape)
-                .ok_or_else(too_large)
-        });
-        if map.shape.is_ok() {
-            self.heap.write(map.block, &self.builder.texels);
-        }
-        true
+        self.maps.insert(node, map);
+        builds
     }
+
+    /// What a map that is not among `maps` may take.
+    fn room(&self) -> usize {
+        (MAX_TEXELS - SPARE).saturating_sub(self.held()).min(self.allowance)
+    }
+
+    /// From the occluders in `near`. The map is not among `maps`.
+    fn build(
+        &mut self,
+        optics: &Optics,
+        light: &Placed<Arc<Light>>,
+        sampling: Sampling,
+        map: &mut Map,
+    ) {
+        let occluders = self.near.iter().map(|node| &optics.occluders.placed[node]);
+        map.shape = self.builder.build(light, sampling, self.allowance, occluders);
+        let len = self.builder.texels.len();
+        let mut fits = map.shape.is_ok() && self.heap.fit(&mut map.block, len);
+        if !fits {
+            map.block = Block::default();
+            if map.shape.is_ok() && len <= self.room() {
+                self.compact();
+                fits = self.heap.fit(&mut map.block, len);
+            }
+        }
+        if fits {
+            self.heap.write(map.block, &self.builder.texels);
+        } else if map.shape.is_ok() {
+            map.shape = Err(too_large());
+        }
+        map.lacked =
+            map.shape.as_ref().is_err_and(|limit| *limit == too_large()).then(|| self.room());
+        self.allowance = self.allowance.saturating_sub(len);
+    }
+}
+
+/// A box in the world around a light's samples.
+fn shape_of(light: &Placed<Arc<Light>>) -> Rect {
+    enclose(light.world, raw::shape_bounds(&light.what.shape))
 }
 
 /// A light's texels in the frame's block, but for its map's.
 fn header(light: &Placed<Arc<Light>>, sampling: Sampling, window: &Window) -> [Texel; 3] {
     let Light { range, color, intensity, falloff, cone, cone_softness, .. } = *light.what;
     let origin = light.world.translation - window.center;
-    let axis = light.world.matrix2.x_axis.normalize_or(glam::Vec2::X);
+    let axis = axis(light.world);
     let [outer, inner] = [1.0, 1.0 - cone_softness].map(|share| (cone * share / 2.0).cos());
     let (least, slope) =
         if cone >= TAU { (-2.0, 2.0) } else { (outer, (inner - outer).max(1e-7).recip()) };

@@ -1,8 +1,9 @@
 //! Where a scene's lights and occluders are in the world. Only those that moved are looked at.
 
+use std::f32::consts::PI;
 use std::sync::Arc;
 
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 use hitofude_scene::raw::{self, Flags, NodeIndex, Tables};
 use hitofude_scene::{Light, Occluder, Rect};
 use rustc_hash::FxHashMap;
@@ -73,6 +74,24 @@ pub(super) fn enclose(world: Affine2, local: Rect) -> Rect {
     let (center, half) =
         (world.transform_point2(local.center()), world.matrix2.abs() * local.size() * 0.5);
     Rect { min: center - half, max: center + half }
+}
+
+/// The way that a light's cone points.
+pub(super) fn axis(world: Affine2) -> Vec2 {
+    world.matrix2.x_axis.normalize_or(Vec2::X)
+}
+
+/// A box around all that a sample at the origin reaches.
+fn reach(light: &Light, world: Affine2) -> Rect {
+    let (axis, half) = (axis(world), (light.cone / 2.0 + 0.01).min(PI));
+    let sides = [-half, half].map(|angle| Vec2::from_angle(angle).rotate(axis));
+    let ways = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y]
+        .into_iter()
+        .filter(|way| way.dot(axis) >= half.cos() - 1e-3);
+    let ends = ways.chain(sides).map(|way| way * light.range);
+    ends.fold(Rect::new(0.0, 0.0, 0.0, 0.0), |bounds, end| {
+        bounds.union(Rect { min: end, max: end })
+    })
 }
 
 impl Optics {
@@ -146,7 +165,8 @@ impl Optics {
         };
         let light = extras.light.clone().zip(world).and_then(|(what, world)| {
             let shape = enclose(world, raw::shape_bounds(&what.shape));
-            let bounds = Rect { min: shape.min - what.range, max: shape.max + what.range };
+            let reach = reach(&what, world);
+            let bounds = Rect { min: shape.min + reach.min, max: shape.max + reach.max };
             let shines = what.range > 0.0 && what.intensity > 0.0 && what.cone > 0.0;
             (accept("light", raw::check_light(&what), shape) && shines).then_some(Placed {
                 what,

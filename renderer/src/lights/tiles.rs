@@ -42,20 +42,22 @@ impl Window {
         LightUniform { origin, across, down, size, smoothing, padding: 0 }
     }
 
-    /// The tiles that lie within `range` of a box in the world.
+    /// The tiles that touch `bounds`, and lie within `range` of `shape`. Both are in the world.
     pub(super) fn tiles_near(
         &self,
+        bounds: Rect,
         shape: Rect,
         range: f32,
     ) -> impl Iterator<Item = UVec2> + Clone + use<> {
         let to_tiles = Affine2::from_scale(Vec2::splat(1.0 / TILE_SIZE as f32))
             * self.to_world.as_daffine2().inverse().as_affine2();
-        let shape =
-            enclose(to_tiles, Rect { min: shape.min - self.center, max: shape.max - self.center });
+        let [bounds, shape] = [bounds.intersection(self.bounds()), shape].map(|it| {
+            enclose(to_tiles, Rect { min: it.min - self.center, max: it.max - self.center })
+        });
         let range =
             range * to_tiles.matrix2.x_axis.length().max(to_tiles.matrix2.y_axis.length()) * 1.01;
         let count = (self.size + TILE_SIZE - 1) / TILE_SIZE;
-        let [first, end] = [(shape.min - range).floor(), (shape.max + range).ceil()]
+        let [first, end] = [(bounds.min - 0.01).floor(), (bounds.max + 0.01).ceil()]
             .map(|it| it.as_uvec2().min(count));
         let all =
             (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| UVec2::new(x, y)));

@@ -128,7 +128,7 @@ fn a_light_past_a_limit_is_left_out_with_a_warning_and_the_rest_are_drawn() {
             Node::rect([1.0; 2], Color::WHITE).with_light(lamp(9000.0).with_samples(4096)),
         )
     });
-    assert_eq!(meter.frame().lights_drawn, 8);
+    assert_eq!(meter.frame().light_passes, 0);
     assert!(meter.scene.take_warnings()[0].message.contains("use fewer samples"));
     let mut quality = LightQuality::LOW;
     quality.smoothing = 0;
@@ -136,4 +136,34 @@ fn a_light_past_a_limit_is_left_out_with_a_warning_and_the_rest_are_drawn() {
     assert!(
         meter.try_frame().unwrap_err().to_string().contains("`smoothing` 0 is not from 1 to 4")
     );
+}
+
+#[test]
+fn what_lies_behind_a_cone_costs_nothing() {
+    let mut meter = Meter::new();
+    let spot = Node::group().with_light(lamp(500.0).with_cone(0.5, 0.0));
+    add(&mut meter, spot.clone().at(600.0, 300.0));
+    add(&mut meter, spot.at(-100.0, 300.0).with_rotation(3.0));
+    let behind = add(&mut meter, block(500.0, 300.0));
+    assert_eq!(meter.frame().lights_drawn, 1);
+    meter.scene.node_mut(behind).translate([1.0, 0.0]);
+    assert_eq!(work(&mut meter), [0, 0]);
+}
+
+#[test]
+fn a_map_may_fill_the_heap_and_one_that_did_not_fit_comes_back() {
+    let (mut meter, mut quality) = (Meter::new(), LightQuality::EXACT);
+    quality.bins = Some(4096);
+    meter.camera.set_light_quality(quality);
+    let large = |samples| lamp(50.0).with_samples(samples);
+    let first = add(&mut meter, Node::group().at(99.0, 99.0).with_light(large(2100)));
+    meter.frame();
+    meter.scene.node_mut(first).set_light(large(2200));
+    add(&mut meter, Node::group().named("second").at(99.0, 99.0).with_light(large(2000)));
+    assert_eq!(meter.frame().lights_drawn, 1);
+    assert!(
+        matches!(&meter.scene.take_warnings()[..], [it] if it.node == "/0/second" && it.message.contains("256 MiB"))
+    );
+    meter.scene.remove(first);
+    assert_eq!(meter.frame().lights_drawn, 1);
 }

@@ -267,3 +267,20 @@ fn fifteen_hundred_samples_among_fine_polygons_equal_ray_tracing() {
     let picture = canvas.draw();
     assert_eq!(compare(&canvas, &picture, "1,500 samples"), 0);
 }
+
+#[test]
+fn many_samples_around_a_fine_flower_that_is_lit_inside_equal_ray_tracing() {
+    let (mut canvas, mut maker) =
+        (Canvas::new(24, 16), Maker { rng: Rng::with_seed(3), is_square: false });
+    canvas.camera.set_background(Color::WHITE).set_zoom(0.25);
+    canvas.scene.set_ambient(Color::BLACK);
+    let light = Light::new(LightShape::Points(maker.around(163, 6.0)), 200.0);
+    canvas.add(Node::group().at(-25.0, 0.0).with_light(light.with_falloff(0.5)));
+    let petals = (0..400_u16).map(|at| f32::from(at) * std::f32::consts::TAU / 400.0);
+    let flower = Occluder::new(
+        petals.map(|angle| Vec2::from_angle(angle) * (20.0 + 8.0 * (angle * 9.0).sin())),
+    );
+    canvas.add(Node::group().at(15.0, 8.0).with_occluder(flower.unwrap().with_lit_inside(true)));
+    let picture = canvas.draw();
+    assert_eq!(compare(&canvas, &picture, "a flower"), 0);
+}

@@ -10,18 +10,20 @@ use hitofude::window::{App, KeyCode, Stage, Typed, Window};
 use hitofude::winit::dpi::{PhysicalPosition, PhysicalSize};
 use hitofude::{Node, NodeId, Scene};
 use hitofude_assets::duel;
-use hitofude_shooter_net::Event;
 use hitofude_shooter_net::protocol::{MAX_NAME, Request};
-use hitofude_shooter_sim::Mode;
+use hitofude_shooter_net::{Event, Outcome};
+use hitofude_shooter_sim::Game;
+use hitofude_shooter_sim::ricochet::Replay;
 
 use self::pages::Choice;
 use self::session::Session;
 use crate::connection::Route;
 use crate::controls::{Autopilot, Controls};
 use crate::lights::Lights;
+use crate::tiller::Tiller;
 use crate::ui::{Chat, Clipboard, Field, Menu, NetGraph};
-use crate::view::{Art, SCREEN, View};
-use crate::{Failure, Options, score_line};
+use crate::view::{Art, Bout, SCREEN, View};
+use crate::{Failure, Options, is_over, replays, standing};
 
 const MAX_ADDRESS: usize = 300;
 
@@ -29,6 +31,9 @@ struct Play {
     options: Options,
     session: Session,
     controls: Controls,
+    tiller: Tiller,
+    /// The latest Ricochet match, and whether it has been saved.
+    replay: Option<(Replay, bool)>,
     autopilot: Option<Autopilot>,
     view: View,
     menu: Menu<Choice>,
@@ -60,6 +65,8 @@ pub fn run(options: Options) -> Result<Option<String>, Failure> {
         view,
         session: Session::default(),
         controls: Controls::default(),
+        tiller: Tiller::default(),
+        replay: None,
         autopilot: options
             .bots
             .then(|| Autopilot::new(options.seed.unwrap_or_else(|| fastrand::u64(..)))),
@@ -86,10 +93,14 @@ pub fn run(options: Options) -> Result<Option<String>, Failure> {
 impl Play {
     fn start(&mut self, route: Route) {
         self.options.name = self.name.text().to_owned();
+        self.replay = None;
         self.session.start(route, self.options.clone());
     }
 
     fn exchange(&mut self, scene: &mut Scene, now: Instant) {
+        if let Some((autopilot, client)) = self.autopilot.as_mut().zip(self.session.client_mut()) {
+            autopilot.steer(client);
+        }
         let events = self.session.exchange(now, |frame| match &mut self.autopilot {
             Some(autopilot) => autopilot.decide(frame),
             None => self.controls.decide(frame),
@@ -100,10 +111,42 @@ impl Play {
                 (Event::Chat(seat, text), Some(client)) => {
                     self.chat.hear(now, client.roster(), seat, &text)
                 }
+                (Event::Ended(outcome, replay), _) => self.conclude(now, outcome, *replay),
                 (Event::Hushed, _) => self.chat.note(now, "Not sent: you are chatting too fast."),
                 (Event::Welcomed { resumed: true, .. }, _) => self.chat.note(now, "You are back."),
                 _ => {}
             }
+        }
+    }
+
+    fn conclude(&mut self, now: Instant, outcome: Outcome, replay: Replay) {
+        if let Err(trouble) = replays::conclude(outcome, &replay, &self.options) {
+            eprintln!("shooter: {trouble}");
+            self.chat.note(now, &trouble.to_string());
+            self.session.trouble = (outcome != Outcome::Finished).then(|| trouble.to_string());
+        }
+        (self.replay, self.tiller) = (Some((replay, false)), Tiller::default());
+    }
+
+    fn leave(&mut self) {
+        if let Some(Err(error)) =
+            self.session.client().map(|it| replays::record_unfinished(it, &self.options))
+        {
+            eprintln!("shooter: {error}");
+        }
+        self.session.stop();
+    }
+
+    fn save_replay(&mut self, now: Instant) {
+        if let Some((replay, is_saved @ false)) = &mut self.replay {
+            let kept = replays::keep(replay, &self.options, "match");
+            *is_saved = kept.is_ok();
+            let news = kept.map_or_else(
+                |error| error.to_string(),
+                |path| format!("Saved as {}", path.display()),
+            );
+            eprintln!("shooter: {news}");
+            self.chat.note(now, &news);
         }
     }
 
@@ -133,13 +176,19 @@ impl Play {
         } else if let Some(enter) = input.typed().iter().position(|&it| it == Typed::Enter) {
             self.chat.open();
             self.type_in_chat(now, &input.typed()[enter + 1..]);
-        } else if input.key_pressed(KeyCode::KeyR) {
+        } else if input.key_pressed(KeyCode::KeyR) && self.menu.is_open() {
             choice = Some(Choice::Rematch);
         }
-        if self.chat.is_open() || self.menu.is_modal() || choice.is_some() {
+        let helm = if self.chat.is_open() || self.menu.is_modal() || choice.is_some() {
             self.controls = Controls::default();
+            self.tiller.rest()
         } else {
             self.controls.read(input);
+            self.tiller.read(input)
+        };
+        match self.session.client_mut().and_then(|client| client.lockstep_mut()) {
+            Some(lockstep) if self.autopilot.is_none() => lockstep.steer(helm),
+            _ => self.tiller = Tiller::default(),
         }
         choice.into_iter().for_each(|choice| self.act(stage, now, choice));
     }
@@ -153,8 +202,11 @@ impl Play {
     fn act(&mut self, stage: &mut Stage, now: Instant, choice: Choice) {
         match choice {
             Choice::Name | Choice::Address => {}
-            Choice::Mode if self.options.mode == Mode::Duel => self.options.mode = Mode::Snowfield,
-            Choice::Mode => self.options.mode = Mode::Duel,
+            Choice::Mode => {
+                let later =
+                    Game::ALL.into_iter().cycle().skip_while(|&it| it != self.options.mode).nth(1);
+                self.options.mode = later.unwrap_or(self.options.mode);
+            }
             Choice::Lights => self.options.lights = self.options.lights.map(Lights::other),
             Choice::Solo => self.start(Route::Solo),
             Choice::Host => self.start(Route::Host),
@@ -166,15 +218,19 @@ impl Play {
                 Err(error) => self.session.fail(error),
             },
             Choice::Bots => self.session.request(now, &Request::PlayBots(self.options.mode)),
-            Choice::Again => self.session.ask_again(now),
+            Choice::Again => {
+                self.replay = None;
+                self.session.ask_again(now);
+            }
             Choice::Rematch => self.session.request(now, &Request::Rematch),
+            Choice::SaveReplay => self.save_replay(now),
             Choice::Copy => {
                 let copied =
                     self.session.invitation().map(|it| self.clipboard.copy(&it.to_string()));
                 self.session.copied = copied;
             }
             Choice::Resume => self.in_menu = false,
-            Choice::Leave => self.session.stop(),
+            Choice::Leave => self.leave(),
             Choice::Quit => stage.exit(),
         }
     }
@@ -210,8 +266,7 @@ impl App for Play {
         let composition = stage.input.composition();
         let page = pages::page(self, composition);
         self.menu.show(&mut stage.scene, page, now);
-        let is_over =
-            self.session.client().and_then(|it| it.confirmed()).is_some_and(|it| it.is_over());
+        let is_over = self.session.client().is_some_and(is_over);
         if self.autopilot.is_some() && is_over && stage.steps().is_multiple_of(300) {
             self.session.request(now, &Request::Rematch);
         }
@@ -228,6 +283,7 @@ impl App for Play {
         let frame = client.and_then(|client| client.frame(now));
         let scoreboard = input.key_down(KeyCode::Tab) && !self.menu.is_modal();
         self.view.show(scene, frame.as_ref().zip(client.map(|it| it.roster())), scoreboard);
+        self.view.show_bout(scene, client.and_then(Bout::of_client).as_ref());
         self.chat.show(scene, now, client.map(|it| it.roster()), input.composition());
         self.graph.show(scene, now, client, frame.as_ref());
         let aim = input
@@ -242,7 +298,7 @@ impl App for Play {
 
     fn on_exit(&mut self, stage: &mut Stage) {
         self.recording = stage.stop_recording();
-        self.report = self.session.client().and_then(|client| client.confirmed()).map(score_line);
-        self.session.stop();
+        self.report = self.session.client().and_then(standing);
+        self.leave();
     }
 }

@@ -1,7 +1,7 @@
 //! Which menu is shown, and what it says.
 
-use hitofude_shooter_net::{Client, Status};
-use hitofude_shooter_sim::Mode;
+use hitofude_shooter_net::{Client, Outcome, Status};
+use hitofude_shooter_sim::{Game, Mode};
 
 use super::Play;
 use super::session::{State, Wait};
@@ -20,6 +20,7 @@ pub enum Choice {
     Bots,
     Again,
     Rematch,
+    SaveReplay,
     Copy,
     Resume,
     Leave,
@@ -58,7 +59,7 @@ pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
                 [Item::button("Resume", Choice::Resume)].into_iter().chain(copy).chain(last);
             Page::new("The match goes on", &invitation, items)
         }
-        (Status::Seated, _) => return result(client),
+        (Status::Seated, _) => return result(play, client),
         (Status::Reconnecting, _) => {
             Page::new("Reconnecting…", "The server has gone quiet. Your score is kept.", [cancel()])
         }
@@ -75,12 +76,17 @@ pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
             )
         }
         (Status::Lobby, Wait::Deserted) => {
-            let items =
-                [Item::button("Find another", Choice::Again), Item::button("Leave", Choice::Leave)];
+            let save = play.replay.as_ref().map(|_| save_replay(play));
+            let items = [Item::button("Find another", Choice::Again)].into_iter().chain(save);
+            let why = session
+                .trouble
+                .as_deref()
+                .unwrap_or("The other player has left, or you were away too long.");
+            // Paths have no spaces, so they are given a chance to break at each slash.
             Page::new(
                 "The match is over",
-                "The other player has left, or you were away too long.",
-                items,
+                &why.replace('/', "/\u{200b}"),
+                items.chain([Item::button("Leave", Choice::Leave)]),
             )
         }
         _ => Page::new("Connecting…", "", [cancel()]),
@@ -92,11 +98,17 @@ fn lights(play: &Play) -> Item<Choice> {
     Item::button(if is_low { "Lights: low" } else { "Lights: high" }, Choice::Lights)
 }
 
+fn save_replay(play: &Play) -> Item<Choice> {
+    let is_saved = play.replay.as_ref().is_some_and(|(_, is_saved)| *is_saved);
+    Item::button(if is_saved { "Saved" } else { "Save the replay" }, Choice::SaveReplay)
+}
+
 fn home(play: &Play, composition: &str) -> Page<Choice> {
     let selected = |choice| (play.menu.selected() == Some(choice)).then_some(composition);
     let mode = match play.options.mode {
-        Mode::Duel => "Mode: Santa duel",
-        Mode::Snowfield => "Mode: Snowfield",
+        Game::Santas(Mode::Duel) => "Mode: Santa duel",
+        Game::Santas(Mode::Snowfield) => "Mode: Snowfield",
+        Game::Ricochet => "Mode: Ricochet",
     };
     let items = [
         Item::field(
@@ -122,14 +134,20 @@ fn home(play: &Play, composition: &str) -> Page<Choice> {
 }
 
 /// After a duel. The players can still walk and chat.
-fn result(client: &Client) -> Option<Page<Choice>> {
-    client.confirmed().filter(|world| world.mode == Mode::Duel && world.is_over())?;
+fn result(play: &Play, client: &Client) -> Option<Page<Choice>> {
+    let is_ricochet = client.lockstep().is_some_and(|it| it.outcome() == Some(Outcome::Finished));
+    if !is_ricochet {
+        client.confirmed().filter(|world| world.mode == Mode::Duel && world.is_over())?;
+    }
     let own = client.seat()?;
     let label = match client.roster().taken().find(|(_, member)| member.wants_rematch) {
         Some((seat, _)) if seat == own => "Waiting for the other…".to_owned(),
         Some((_, member)) => format!("{} wants a rematch (R)", member.name),
         None => "Rematch (R)".to_owned(),
     };
-    let items = [Item::button(&label, Choice::Rematch), Item::button("Leave", Choice::Leave)];
+    let items = [Item::button(&label, Choice::Rematch)]
+        .into_iter()
+        .chain(is_ricochet.then(|| save_replay(play)));
+    let items = items.chain([Item::button("Leave", Choice::Leave)]);
     Some(Page { modal: false, ..Page::new("", "", items) })
 }

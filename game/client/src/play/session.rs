@@ -35,6 +35,8 @@ pub struct Session {
     pub wait: Wait,
     /// Whether the invitation went to the clipboard, if that was tried.
     pub copied: Option<bool>,
+    /// Why the latest match broke off.
+    pub trouble: Option<String>,
 }
 
 impl Session {
@@ -68,6 +70,7 @@ impl Session {
         match connection.client.status().clone() {
             Status::Closed(error) => self.fail(error),
             Status::Seated => self.wait = Wait::Seeking,
+            _ if self.trouble.is_some() => self.wait = Wait::Deserted,
             _ if events.contains(&Event::Deserted) => self.wait = Wait::Deserted,
             _ if events.contains(&Event::Alone) => self.wait = Wait::Alone,
             _ => {}
@@ -84,12 +87,20 @@ impl Session {
     pub fn ask_again(&mut self, now: Instant) {
         if let State::Open(connection) = &mut self.state {
             connection.ask_again(now);
-            self.wait = Wait::Seeking;
+            (self.wait, self.trouble) = (Wait::Seeking, None);
         }
     }
 
     pub fn client(&self) -> Option<&Client> {
         self.connection().map(|connection| &connection.client)
+    }
+
+    pub fn client_mut(&mut self) -> Option<&mut Client> {
+        if let State::Open(connection) = &mut self.state {
+            Some(&mut connection.client)
+        } else {
+            None
+        }
     }
 
     pub fn invitation(&self) -> Option<&Address> {

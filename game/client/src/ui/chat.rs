@@ -116,6 +116,9 @@ impl Chat {
     }
 
     fn note_changes(&mut self, now: Instant, roster: &Roster) {
+        if self.roster == *roster {
+            return;
+        }
         let before = std::mem::replace(&mut self.roster, roster.clone());
         if before.taken().count() < 2 || roster.taken().count() == 0 {
             return;

@@ -117,7 +117,7 @@ impl NetGraph {
             scene.node_mut(layer).set_visible(self.shows_boxes && frame.is_some());
         }
         let Some((client, frame)) = client.zip(frame) else { return };
-        let boxes = client.hit_boxes();
+        let boxes = if self.shows_boxes { client.hit_boxes() } else { Default::default() };
         for (nodes, centers) in self.boxes.iter().zip([boxes.server, boxes.rewound]) {
             for seat in Seat::all() {
                 let center = centers[seat].map(pixels);

@@ -107,23 +107,17 @@ impl Hud {
             .set_string(&headline)
             .set_scale([pop, pop])
             .set_position([0.0, y]);
-        let keys = if is_duel { "W and S" } else { "WASD" };
-        let hint = format!("{keys} to walk, click to throw, Enter to chat");
-        scene.node_mut(self.hint).set_string(&hint).set_opacity(3.0 * seconds);
+        let hint = match is_duel {
+            true => "W and S to walk, click to throw, Enter to chat",
+            false => "WASD to walk, click to throw, Enter to chat",
+        };
+        scene.node_mut(self.hint).set_string(hint).set_opacity(3.0 * seconds);
     }
 
     fn show_gauges(&self, scene: &mut Scene, frame: &Frame, roster: &Roster) {
         for (score, seat) in self.scores.iter().zip(Seat::all()) {
-            let (points, away) =
-                (frame.world.scores[seat], roster[seat].as_ref().is_some_and(|it| it.away));
-            let remark = if seat == frame.seat {
-                " (you)"
-            } else if away {
-                " (away)"
-            } else {
-                ""
-            };
-            scene.node_mut(score.name).set_string(&format!("{}{remark}", name_of(roster, seat)));
+            let points = frame.world.scores[seat];
+            scene.node_mut(score.name).set_string(&title_of(roster, seat, frame.seat));
             scene.node_mut(score.number).set_string(&points.to_string());
             let share = (points as f32 / WINNING_SCORE as f32).min(1.0);
             scene.node_mut(score.gauge).set_size(GAUGE.with_x(GAUGE.x * share));
@@ -152,4 +146,14 @@ impl Hud {
 
 pub(super) fn name_of(roster: &Roster, seat: Seat) -> &str {
     roster[seat].as_ref().map_or("", |member| &member.name)
+}
+
+/// A name, and whether that is the viewer or is away.
+pub(super) fn title_of(roster: &Roster, seat: Seat, viewer: Seat) -> String {
+    let remark = match &roster[seat] {
+        _ if seat == viewer => " (you)",
+        Some(member) if member.away => " (away)",
+        _ => "",
+    };
+    format!("{}{remark}", name_of(roster, seat))
 }

@@ -6,6 +6,8 @@ mod hud;
 mod lanterns;
 mod pond;
 mod presents;
+mod rink;
+mod rink_hud;
 mod santa;
 mod scoreboard;
 mod sky;
@@ -21,6 +23,8 @@ use self::bursts::Bursts;
 use self::hud::Hud;
 use self::pond::Pond;
 use self::presents::Presents;
+pub use self::rink::Bout;
+use self::rink::Rink;
 use self::santa::Puppet;
 use self::scoreboard::Scoreboard;
 use self::sky::Sky;
@@ -70,6 +74,7 @@ pub struct View {
     santas: Vec<Puppet>,
     presents: Presents,
     bursts: Bursts,
+    rink: Rink,
     hud: Hud,
     scoreboard: Scoreboard,
 }
@@ -93,6 +98,7 @@ impl View {
                 .collect::<Result<_, _>>()?,
             presents: Presents::new(art, actors)?,
             bursts: Bursts::new(art, above)?,
+            rink: Rink::new(scene, art, root)?,
             hud: Hud::new(scene, art, root)?,
             scoreboard: Scoreboard::new(scene, art, root)?,
         })
@@ -119,6 +125,11 @@ impl View {
         self.presents.show(scene, frame);
         self.hud.show(scene, game);
         self.scoreboard.show(scene, game, scoreboard);
+    }
+
+    /// Ricochet goes in front of the empty pond.
+    pub fn show_bout(&mut self, scene: &mut Scene, bout: Option<&Bout<'_>>) {
+        self.rink.show(scene, bout);
     }
 }
 

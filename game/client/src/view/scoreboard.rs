@@ -7,6 +7,7 @@ use hitofude_assets::duel;
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::{Mode, SEATS};
 
+use super::hud::title_of;
 use super::{Art, Roster, SCREEN, light_color};
 
 const WIDTH: f32 = 236.0;
@@ -38,18 +39,11 @@ impl Scoreboard {
         let mut members: Vec<_> = roster.taken().collect();
         members.sort_by_key(|&(seat, _)| Reverse(world.scores[seat]));
         for (row, nodes) in self.rows.into_iter().enumerate() {
-            let Some(&(seat, member)) = members.get(row) else {
+            let Some(&(seat, _)) = members.get(row) else {
                 nodes.into_iter().for_each(|node| _ = scene.node_mut(node).set_string(""));
                 continue;
             };
-            let remark = if seat == *own {
-                " (you)"
-            } else if member.away {
-                " (away)"
-            } else {
-                ""
-            };
-            let cells = [format!("{}{remark}", member.name), world.scores[seat].to_string()];
+            let cells = [title_of(roster, seat, *own), world.scores[seat].to_string()];
             for (node, cell) in nodes.into_iter().zip(cells) {
                 scene.node_mut(node).set_string(&cell).set_tint(light_color(seat));
             }

@@ -4,21 +4,23 @@ mod clock;
 mod frame;
 mod prediction;
 mod smoothing;
+mod status;
 
 use std::collections::VecDeque;
-use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 pub(crate) use clock::INTERPOLATION_TICKS;
 pub use frame::{Frame, HitBoxes, Meters};
-use hitofude_shooter_sim::{BySeat, Hit, Input, Seat, World};
+use hitofude_shooter_sim::ricochet::Side;
+use hitofude_shooter_sim::{BySeat, Input, Seat, World};
 use prediction::Prediction;
+pub use status::{Event, Joining, Status};
 
 use crate::protocol::{
-    Farewell, MAX_CHAT, MAX_NAME, Malformed, Member, Notice, Request, Seating, Snapshot, Ticket,
+    Down, Farewell, MAX_CHAT, MAX_NAME, Malformed, Member, Notice, Request, Seating, Snapshot, Up,
     VERSION, decode, encode, plain,
 };
-use crate::{Arrival, Dialer, Error, Fingerprint};
+use crate::{Arrival, Dialer, Error, Lockstep, Outcome};
 
 /// How long it keeps trying to get back into a match. The server holds the seat for 30 s.
 const RECONNECTING: Duration = Duration::from_secs(28);
@@ -28,60 +30,6 @@ const GREETING: Duration = Duration::from_secs(10);
 
 /// Events that wait to be taken, at most.
 const MAX_EVENTS: usize = 256;
-
-/// Whom to call, and as whom.
-#[derive(Clone, Debug)]
-pub struct Joining {
-    /// The server.
-    pub server: SocketAddr,
-    /// What its certificate must be. With `None`, the first one seen is trusted.
-    pub fingerprint: Option<Fingerprint>,
-    /// What the player would like to be called.
-    pub name: String,
-    /// From an earlier connection to the same certificate.
-    pub ticket: Option<Ticket>,
-    /// For simulations only.
-    pub seed: Option<u64>,
-}
-
-/// Where a client stands.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// Shaking hands, or saying hello.
-    Connecting,
-    /// Connected, and in no match.
-    Lobby,
-    /// In a match.
-    Seated,
-    /// The connection dropped in a match, and it is calling again.
-    Reconnecting,
-    /// For good.
-    Closed(Error),
-}
-
-/// Something to tell the player, or to remember.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Event {
-    /// The server has let him in.
-    Welcomed {
-        /// To expect of this server from now on.
-        fingerprint: Fingerprint,
-        /// To resume with, if this program dies.
-        ticket: Ticket,
-        /// He is back in a match.
-        resumed: bool,
-    },
-    /// Nobody has come to play yet.
-    Alone,
-    /// A line of plain text, and who said it.
-    Chat(Seat, String),
-    /// He is chatting too fast.
-    Hushed,
-    /// The duel has ended, since the other has left.
-    Deserted,
-    /// It comes once for each hit, whether predicted or reported.
-    Hit(Hit),
-}
 
 /// One player's connection. Give it packets and the time, then send what it has to send.
 #[derive(Debug)]
@@ -94,6 +42,8 @@ pub struct Client {
     seating: Option<Seating>,
     /// From the first snapshot on.
     prediction: Option<Prediction>,
+    /// In place of those two, with the outcome that was last told.
+    lockstep: Option<(Lockstep, Option<Outcome>)>,
     roster: BySeat<Option<Member>>,
     events: VecDeque<Event>,
 }
@@ -111,6 +61,7 @@ impl Client {
             deadline: now + GREETING,
             seating: None,
             prediction: None,
+            lockstep: None,
             roster: BySeat::default(),
             events: VecDeque::new(),
         })
@@ -129,12 +80,13 @@ impl Client {
         match (&self.status, &mut self.prediction) {
             (Status::Connecting, _) if now > self.deadline => self.give_up(now, Error::Unreachable),
             (Status::Reconnecting, _) if now > self.deadline => self.give_up(now, Error::Lost),
+            (Status::Seated, None) if self.lockstep.is_some() => self.update_lockstep(now),
             (Status::Seated, None) if now > self.deadline => self.give_up(now, Error::Lost),
             (Status::Seated, Some(prediction)) => {
                 prediction.advance(now, decide);
                 let period = 1 + i32::from(self.dialer.channel.is_strained());
                 if let Some(packet) = prediction.packet(now, period) {
-                    self.dialer.channel.send_datagram(encode(&packet));
+                    self.dialer.channel.send_datagram(encode(&Up::Inputs(packet)));
                 }
                 let hits = std::mem::take(&mut prediction.hits);
                 hits.into_iter().for_each(|hit| self.tell(Event::Hit(hit)));
@@ -185,7 +137,17 @@ impl Client {
 
     /// His own.
     pub fn seat(&self) -> Option<Seat> {
-        self.seating.map(|seating| seating.seat)
+        self.seating.map(|seating| seating.seat).or(self.lockstep().map(|it| it.side().seat()))
+    }
+
+    /// The lockstep match that he is in.
+    pub fn lockstep(&self) -> Option<&Lockstep> {
+        self.lockstep.as_ref().map(|(lockstep, _)| lockstep)
+    }
+
+    /// The same, to steer.
+    pub fn lockstep_mut(&mut self) -> Option<&mut Lockstep> {
+        self.lockstep.as_mut().map(|(lockstep, _)| lockstep)
     }
 
     /// Who is in the match.
@@ -208,6 +170,32 @@ impl Client {
         self.prediction.as_ref().map(Prediction::hit_boxes).unwrap_or_default()
     }
 
+    fn update_lockstep(&mut self, now: Instant) {
+        let Some((lockstep, _)) = &mut self.lockstep else { return };
+        if let Some(turns) = lockstep.update(now) {
+            self.dialer.channel.send_datagram(encode(&Up::Turns(turns)));
+        }
+        let is_abandoned = lockstep.is_abandoned(now);
+        self.tell_outcome();
+        if is_abandoned {
+            self.request(now, &Request::Leave);
+        }
+    }
+
+    fn break_off(&mut self, now: Instant) {
+        self.lockstep_mut().into_iter().for_each(|lockstep| lockstep.break_off(now));
+        self.tell_outcome();
+    }
+
+    fn tell_outcome(&mut self) {
+        if let Some((lockstep, told)) = &mut self.lockstep
+            && let Some(outcome) = lockstep.outcome().filter(|&it| told.replace(it) != Some(it))
+        {
+            let replay = Box::new(lockstep.replay());
+            self.tell(Event::Ended(outcome, replay));
+        }
+    }
+
     fn take_arrivals(&mut self, now: Instant) {
         while let Some(arrival) = self.dialer.poll(now) {
             let understood = match arrival {
@@ -219,9 +207,14 @@ impl Client {
                     Ok(())
                 }
                 Arrival::Message(bytes) => decode(&bytes).and_then(|it| self.take_notice(now, it)),
-                Arrival::Datagram(bytes) => {
-                    decode(&bytes).and_then(|it| self.take_snapshot(now, &it))
-                }
+                Arrival::Datagram(bytes) => decode(&bytes).and_then(|datagram| match datagram {
+                    Down::Snapshot(snapshot) => self.take_snapshot(now, &snapshot),
+                    Down::Turns(turns) => {
+                        self.lockstep_mut().into_iter().for_each(|it| it.receive(now, &turns));
+                        self.tell_outcome();
+                        Ok(())
+                    }
+                }),
                 Arrival::Closed(error) => {
                     self.recover(now, error);
                     Ok(())
@@ -247,14 +240,21 @@ impl Client {
             _ if !matches!(self.status, Status::Lobby | Status::Seated) => return Err(Malformed),
             Notice::Seated(seating) => {
                 self.deadline = now + GREETING;
-                (self.status, self.seating, self.prediction) =
-                    (Status::Seated, Some(seating), None);
+                (self.status, self.seating, self.prediction, self.lockstep) =
+                    (Status::Seated, Some(seating), None, None);
+            }
+            Notice::Paired(pairing) => {
+                let lockstep =
+                    Lockstep::new(now, Side::at(pairing.seat).ok_or(Malformed)?, pairing.stay);
+                (self.status, self.seating, self.prediction, self.lockstep) =
+                    (Status::Seated, None, None, Some((lockstep, None)));
             }
             Notice::Roster(roster) => {
                 self.roster = *roster;
                 self.roster.taken_mut().for_each(|(_, it)| it.name = plain(&it.name, MAX_NAME + 2));
             }
             Notice::Deserted => {
+                self.break_off(now);
                 self.unseat();
                 self.tell(Event::Deserted);
             }
@@ -276,10 +276,11 @@ impl Client {
         Ok(())
     }
 
-    /// Calls again if the link failed in a match.
+    /// Calls again if the link failed in a match that the server can give back.
     fn recover(&mut self, now: Instant, error: Error) {
+        self.break_off(now);
         let again = match (&self.status, &error) {
-            (Status::Seated, Error::Lost) => {
+            (Status::Seated, Error::Lost) if self.lockstep.is_none() => {
                 self.deadline = now + RECONNECTING;
                 true
             }
@@ -300,7 +301,7 @@ impl Client {
 
     fn unseat(&mut self) {
         (self.status, self.seating, self.prediction) = (Status::Lobby, None, None);
-        self.roster = BySeat::default();
+        (self.lockstep, self.roster) = Default::default();
     }
 
     fn tell(&mut self, event: Event) {

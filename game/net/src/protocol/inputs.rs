@@ -1,4 +1,4 @@
-//! A client's datagram.
+//! A client's datagram in a match that the server decides.
 
 use hitofude_shooter_sim::{History, Input, Stride, Throw, Tick};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! The calls on the reliable stream. None says who is calling: that comes from the connection.
 
-use hitofude_shooter_sim::{BySeat, Mode, Seat};
+use hitofude_shooter_sim::{BySeat, Game, Mode, Seat};
 use serde::{Deserialize, Serialize};
 
 /// A secret that lets a player back into his match after his connection has dropped.
@@ -33,9 +33,9 @@ pub enum Request {
         ticket: Option<Ticket>,
     },
     /// Find others to play with. It is ignored in a match.
-    Seek(Mode),
+    Seek(Game),
     /// Play against bots now. It is ignored in a match.
-    PlayBots(Mode),
+    PlayBots(Game),
     /// Play the finished duel again, if the other agrees.
     Rematch,
     /// Say something to the match.
@@ -66,6 +66,8 @@ pub enum Notice {
     Alone,
     /// He is in a match.
     Seated(Seating),
+    /// He is in a lockstep match.
+    Paired(Pairing),
     /// Who is in the match, whenever that changes.
     Roster(Box<BySeat<Option<Member>>>),
     /// Someone in the match has said something.
@@ -84,6 +86,15 @@ pub struct Seating {
     /// His seat.
     pub seat: Seat,
     /// Counts his seatings. Datagrams carry it, so that one from an earlier match is known.
+    pub stay: u8,
+}
+
+/// A place in a lockstep match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Pairing {
+    /// The first or the second.
+    pub seat: Seat,
+    /// As in a [`Seating`].
     pub stay: u8,
 }
 

@@ -1,4 +1,4 @@
-//! What travels: one enum in each direction on the stream, and one struct in each as datagrams.
+//! What travels: one enum in each direction on the stream, and one in each as datagrams.
 //!
 //! Any change to these types, or to the rules, needs a new [`VERSION`].
 
@@ -6,19 +6,39 @@ mod inputs;
 mod lobby;
 mod snapshot;
 mod text;
+mod turns;
 
 pub use inputs::InputPacket;
-pub use lobby::{Farewell, Member, Notice, Request, Seating, Ticket, version_of};
-use serde::Serialize;
+pub use lobby::{Farewell, Member, Notice, Pairing, Request, Seating, Ticket, version_of};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 pub use snapshot::{Echo, Snapshot};
 pub use text::{MAX_CHAT, MAX_NAME, plain};
+pub use turns::{Pulse, Turns};
 
 /// Both sides must have the same.
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
 
 /// The most bytes in a message or a datagram.
 pub const MAX_BYTES: usize = 1100;
+
+/// A client's datagram.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Up {
+    /// For the server's own match.
+    Inputs(InputPacket),
+    /// For his partner in a lockstep match.
+    Turns(Turns),
+}
+
+/// The server's datagram.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Down {
+    /// Of its own match.
+    Snapshot(Snapshot),
+    /// From the partner in a lockstep match.
+    Turns(Turns),
+}
 
 /// Bytes that are not what they should be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -112,6 +112,13 @@ impl Listener {
         });
     }
 
+    /// Queues what one connection has to send, without waiting for the next flush.
+    pub fn hurry(&mut self, now: Instant, peer: PeerId) {
+        if let Some(Peer { channel, .. }) = self.peers.get_mut(&peer) {
+            self.outbox.extend(std::iter::from_fn(|| channel.poll_transmit(now)));
+        }
+    }
+
     /// The next thing that has come in. Take them all after each packet and each flush.
     pub fn poll(&mut self) -> Option<(PeerId, Arrival)> {
         self.arrivals.pop_front()

@@ -9,7 +9,7 @@ use quinn_proto::{
     AckFrequencyConfig, EndpointConfig, RttEstimator, Side, TransportConfig, VarInt,
 };
 
-pub(super) const DATAGRAM_BUFFER: usize = 4096;
+const DATAGRAM_BUFFER: usize = 4096;
 
 const IDLE_MS: u32 = 5000;
 

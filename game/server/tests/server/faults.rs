@@ -40,7 +40,7 @@ fn play_goes_on_when_the_count_of_seatings_wraps() {
     seek(&mut rig, Mode::Duel, Conditions::new(40, 10, 0));
     for seating in 0..260 {
         rig.request(0, &Request::Leave);
-        rig.request(0, &Request::PlayBots([Mode::Duel, Mode::Snowfield][seating % 2]));
+        rig.request(0, &Request::PlayBots([Mode::Duel, Mode::Snowfield][seating % 2].into()));
         rig.run(seconds(0.6), weave);
         let confirmed = rig.players[0].client.confirmed().unwrap();
         assert!(confirmed.mode == world(&rig).mode && world(&rig).tick.since(confirmed.tick) < 6);

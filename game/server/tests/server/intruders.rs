@@ -4,13 +4,15 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use fastrand::Rng;
 use hitofude_shooter_net::protocol::{
-    Farewell, InputPacket, Notice, Request, Seating, Ticket, VERSION, decode, encode,
+    Farewell, InputPacket, Notice, Request, Seating, Ticket, Turns, Up, VERSION, decode, encode,
 };
-use hitofude_shooter_net::{Arrival, Channel, Conditions, Dialer, Error, Status};
+use hitofude_shooter_net::{Arrival, Channel, Conditions, Dialer, Error, Outcome, Status};
 use hitofude_shooter_server::{Rig, Settings};
-use hitofude_shooter_sim::{Input, Mode, Point, Stride, Throw, World};
+use hitofude_shooter_sim::ricochet::Checkpoint;
+use hitofude_shooter_sim::{Game, Input, Mode, Point, Stride, Throw, World};
 
-use crate::{duel, seconds, status, weave};
+use crate::lockstep::{endings, pair};
+use crate::{duel, seconds, seek, status, weave};
 
 const ADDRESS: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::new(127, 9, 9, 9)), 9);
 
@@ -19,14 +21,20 @@ struct Intruder {
     rig: Rig,
     dialer: Dialer,
     notices: Vec<Notice>,
+    /// Every message and datagram, decrypted.
+    heard: Vec<Vec<u8>>,
     closed: Option<Error>,
 }
 
 impl Intruder {
     fn new() -> Self {
-        let rig = duel(Settings::default(), Conditions::new(40, 0, 0));
+        Self::beside(duel(Settings::default(), Conditions::new(40, 0, 0)))
+    }
+
+    fn beside(rig: Rig) -> Self {
         let dialer = Dialer::new(rig.now, rig.joining.server, None, Some(1)).unwrap();
-        let mut intruder = Self { rig, dialer, notices: Vec::new(), closed: None };
+        let mut intruder =
+            Self { rig, dialer, notices: Vec::new(), heard: Vec::new(), closed: None };
         intruder.run(200, |_, _| {});
         intruder
     }
@@ -35,7 +43,7 @@ impl Intruder {
     fn seated(mode: Mode) -> (Self, Seating) {
         let mut intruder = Self::new();
         intruder.send(&encode(&hello(VERSION, None)));
-        intruder.send(&encode(&Request::PlayBots(mode)));
+        intruder.send(&encode(&Request::PlayBots(mode.into())));
         let seating = intruder
             .notices
             .iter()
@@ -60,7 +68,10 @@ impl Intruder {
             rig.strays.drain(..).for_each(|(_, packet)| dialer.receive(rig.now, &packet));
             while let Some(arrival) = dialer.poll(rig.now) {
                 match arrival {
-                    Arrival::Message(bytes) => self.notices.push(decode(&bytes).unwrap()),
+                    Arrival::Message(bytes) => {
+                        self.notices.push(decode(self.heard.push_mut(bytes)).unwrap())
+                    }
+                    Arrival::Datagram(bytes) => self.heard.push(bytes.to_vec()),
                     Arrival::Closed(error) => self.closed = Some(error),
                     _ => {}
                 }
@@ -108,12 +119,12 @@ fn malformed_and_oversized_traffic_disconnects_its_sender() {
         |channel, _| channel.send_datagram(vec![0xff; 1000]),
         |channel, rig| {
             let tick = last_world(rig).tick;
-            channel.send_datagram(encode(&InputPacket::new(
+            channel.send_datagram(encode(&Up::Inputs(InputPacket::new(
                 1,
                 tick,
                 tick,
                 &[Input::default(); 500],
-            )));
+            ))));
         },
     ];
     for fault in faults {
@@ -122,7 +133,7 @@ fn malformed_and_oversized_traffic_disconnects_its_sender() {
         intruder.assert_ejected(Farewell::Malformed);
     }
     let mut intruder = Intruder::new();
-    intruder.send(&encode(&Request::Seek(Mode::Duel)));
+    intruder.send(&encode(&Request::Seek(Mode::Duel.into())));
     intruder.assert_ejected(Farewell::Malformed);
 }
 
@@ -132,7 +143,7 @@ fn a_flood_of_messages_or_datagrams_disconnects_its_sender() {
         |channel, rig| channel.send_message(rig.now, &encode(&Request::Rematch)),
         |channel, rig| {
             let tick = last_world(rig).tick;
-            channel.send_datagram(encode(&InputPacket::new(1, tick, tick, &[])));
+            channel.send_datagram(encode(&Up::Inputs(InputPacket::new(1, tick, tick, &[]))));
         },
     ];
     for flood in floods {
@@ -170,12 +181,12 @@ fn sending_inputs_faster_gives_no_speed_and_no_shots() {
         // Four times as often as an honest client, and a second ahead.
         turn += 1;
         if turn.is_multiple_of(4) {
-            channel.send_datagram(encode(&InputPacket::new(
+            channel.send_datagram(encode(&Up::Inputs(InputPacket::new(
                 stay,
                 world.tick.after(60),
                 world.tick,
                 &inputs,
-            )));
+            ))));
         }
     });
     let end = last_world(&intruder.rig);
@@ -218,4 +229,62 @@ fn handshakes_that_never_finish_are_bounded_and_keep_nobody_out() {
     rig.players[2].client.close(now);
     rig.run(seconds(10.0), weave);
     assert_undisturbed(&mut rig);
+}
+
+/// It would end any match that it reached, since its hash is wrong.
+fn forged_turns(stay: u8, helms: usize) -> Vec<u8> {
+    let (helms, checkpoint) = (vec![0xff; helms], Checkpoint { tick: 0, hash: 1 });
+    encode(&Up::Turns(Turns {
+        stay,
+        acknowledged: u32::MAX,
+        first: 0,
+        helms,
+        checkpoint,
+        pulse: Default::default(),
+    }))
+}
+
+#[test]
+fn lockstep_inputs_reach_only_the_partner_that_the_server_chose() {
+    let mut intruder = Intruder::beside(pair(Conditions::new(40, 0, 0)));
+    let requests = [
+        hello(VERSION, None),
+        Request::Seek(Game::Ricochet),
+        Request::PlayBots(Mode::Duel.into()),
+        Request::Leave,
+        Request::PlayBots(Game::Ricochet),
+    ];
+    for request in requests {
+        for stay in 0..4 {
+            intruder.run(10, |channel, _| channel.send_datagram(forged_turns(stay, 100)));
+        }
+        intruder.send(&encode(&request));
+    }
+    intruder.run(100, |channel, _| channel.send_datagram(forged_turns(2, 100)));
+    assert!(
+        intruder.closed.is_none() && [0, 1].iter().all(|&it| endings(&intruder.rig, it).is_empty())
+    );
+    intruder.run(1, |channel, _| channel.send_datagram(forged_turns(2, Turns::MAX_HELMS + 1)));
+    intruder.assert_ejected(Farewell::Malformed);
+}
+
+#[test]
+fn a_partner_learns_no_address_and_can_only_end_his_own_match() {
+    let mut rig = Rig::new(Settings::default()).unwrap();
+    seek(&mut rig, Game::Ricochet, Conditions::default());
+    let mut intruder = Intruder::beside(rig);
+    intruder.send(&encode(&hello(VERSION, None)));
+    intruder.send(&encode(&Request::Seek(Game::Ricochet)));
+    intruder.run(500, |_, _| {});
+    // The other is at 127.1.0.0, port 50,000.
+    let traces: [&[u8]; 3] = [&[127, 1, 0, 0], b"127.1.", b"50000"];
+    let tells = |bytes: &Vec<u8>| {
+        traces.iter().any(|trace| bytes.windows(trace.len()).any(|it| it == *trace))
+    };
+    assert!(intruder.heard.len() > 20 && !intruder.heard.iter().any(tells));
+
+    intruder.run(1, |channel, _| channel.send_datagram(forged_turns(1, 100)));
+    intruder.run(2000, |_, _| {});
+    assert!(matches!(endings(&intruder.rig, 0)[..], [(Outcome::Mismatch(_), _)]));
+    assert_eq!(*status(&intruder.rig, 0), Status::Lobby);
 }

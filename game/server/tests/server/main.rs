@@ -3,6 +3,7 @@
 mod command;
 mod faults;
 mod intruders;
+mod lockstep;
 mod matchmaking;
 
 use std::time::Duration;
@@ -10,7 +11,7 @@ use std::time::Duration;
 use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{Conditions, Frame, Status};
 use hitofude_shooter_server::{Rig, Settings};
-use hitofude_shooter_sim::{Input, Mode, Point, Stride, Throw, World};
+use hitofude_shooter_sim::{Game, Input, Mode, Point, Stride, Throw, World};
 
 fn seconds(seconds: f64) -> Duration {
     Duration::from_secs_f64(seconds)
@@ -21,12 +22,12 @@ fn bad_link() -> Conditions {
 }
 
 /// Connects a player and has him seek a match.
-fn seek(rig: &mut Rig, mode: Mode, conditions: Conditions) -> usize {
+fn seek(rig: &mut Rig, game: impl Into<Game>, conditions: Conditions) -> usize {
     let player = rig.connect("Nick", conditions).unwrap();
     while *status(rig, player) == Status::Connecting {
         rig.idle(seconds(0.1));
     }
-    rig.request(player, &Request::Seek(mode));
+    rig.request(player, &Request::Seek(game.into()));
     rig.idle(seconds(1.0));
     player
 }

@@ -19,12 +19,12 @@ fn names(rig: &Rig, player: usize) -> Vec<&str> {
 fn a_lone_player_is_never_paired_with_himself_and_is_offered_a_bot_after_5_s() {
     let mut rig = rig();
     seek(&mut rig, Mode::Duel, Conditions::default());
-    rig.request(0, &Request::Seek(Mode::Duel));
+    rig.request(0, &Request::Seek(Mode::Duel.into()));
     rig.idle(seconds(3.9));
     assert!(*status(&rig, 0) == Status::Lobby && !rig.players[0].events.contains(&Event::Alone));
     rig.idle(seconds(0.2));
     assert_eq!(rig.players[0].events.last(), Some(&Event::Alone));
-    rig.request(0, &Request::PlayBots(Mode::Duel));
+    rig.request(0, &Request::PlayBots(Mode::Duel.into()));
     rig.idle(seconds(60.0));
     assert_eq!((names(&rig, 0), world(&rig).phase()), (vec!["Nick", "Dancer (bot)"], Phase::Over));
 }
@@ -69,7 +69,7 @@ fn a_rematch_needs_both_and_a_duel_ends_when_one_leaves() {
 fn players_join_and_leave_a_snowfield_mid_round_and_take_the_bots_seats() {
     let mut rig = rig();
     seek(&mut rig, Mode::Snowfield, bad_link());
-    rig.request(0, &Request::PlayBots(Mode::Snowfield));
+    rig.request(0, &Request::PlayBots(Mode::Snowfield.into()));
     rig.idle(seconds(10.0));
     (0..8).for_each(|_| _ = seek(&mut rig, Mode::Snowfield, bad_link()));
     rig.idle(seconds(2.0));
@@ -132,7 +132,7 @@ fn a_client_is_told_when_the_server_is_full_unreachable_another_or_stopping() {
 fn coming_and_going_renews_no_chat_and_floods_nobody() {
     let mut rig = rig();
     seek(&mut rig, Mode::Snowfield, Conditions::default());
-    rig.request(0, &Request::PlayBots(Mode::Snowfield));
+    rig.request(0, &Request::PlayBots(Mode::Snowfield.into()));
     rig.idle(seconds(1.0));
     let before = rig.players[0].bytes[1];
     for _ in 0..50 {
@@ -140,7 +140,7 @@ fn coming_and_going_renews_no_chat_and_floods_nobody() {
         rig.idle(seconds(0.15));
         for _ in 0..9 {
             for request in
-                [Request::Seek(Mode::Snowfield), Request::Chat("ho".into()), Request::Leave]
+                [Request::Seek(Mode::Snowfield.into()), Request::Chat("ho".into()), Request::Leave]
             {
                 rig.request(visitor, &request);
             }

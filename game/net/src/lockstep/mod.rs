@@ -1,0 +1,296 @@
+//! One player's end of a lockstep match. Only inputs travel, and a tick is played once both are in.
+//!
+//! Each player chooses by how many ticks his own inputs lead, so the two need not agree on a delay.
+
+mod gauge;
+
+use std::time::{Duration, Instant};
+
+use hitofude_shooter_sim::TICK;
+use hitofude_shooter_sim::ricochet::{Arena, Checkpoint, Helm, Pilot, Record, Replay, Side};
+
+use self::gauge::Gauge;
+use crate::protocol::Turns;
+use crate::ticks_in;
+
+/// How long it waits for an input.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// The time between datagrams once there are no new inputs to send.
+const IDLE_PAUSE: Duration = Duration::from_millis(50);
+
+/// Whoever is ahead slows down by this share for each tick of his lead, and by no more than the second.
+const SLEW: f64 = 0.02;
+const MAX_SLEW: f64 = 0.06;
+
+/// Why a lockstep match has stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// By its rules.
+    Finished,
+    /// The other player's inputs stopped coming.
+    TimedOut,
+    /// He has left, or the server has.
+    Deserted,
+    /// His hash, which is this one, differs.
+    Mismatch(Checkpoint),
+}
+
+/// A match, and the inputs and the time that drive it.
+#[derive(Debug)]
+pub struct Lockstep {
+    side: Side,
+    stay: u8,
+    record: Record,
+    /// The arena one tick earlier.
+    previous: Arena,
+    /// By side: all inputs so far.
+    inputs: [Vec<Helm>; 2],
+    /// How many of his own the other has.
+    acknowledged: usize,
+    /// What the player is doing now, and whether he has fired since his last input.
+    helm: (Helm, bool),
+    /// 0 until the link has been measured.
+    delay: u32,
+    gauge: Gauge,
+    /// The time since the latest tick, in ticks.
+    fraction: f64,
+    updated: Instant,
+    /// When the last datagram went, and the inputs that there were then.
+    sent: (Instant, usize),
+    waiting_since: Option<Instant>,
+    stalled_ticks: u64,
+    /// The other's newest, until this match has got as far.
+    unchecked: Option<Checkpoint>,
+    outcome: Option<(Outcome, Instant)>,
+}
+
+impl Lockstep {
+    /// A match that starts once the link has been measured.
+    pub fn new(now: Instant, side: Side, stay: u8) -> Self {
+        Self {
+            side,
+            stay,
+            record: Record::default(),
+            previous: Arena::default(),
+            inputs: Default::default(),
+            acknowledged: 0,
+            helm: Default::default(),
+            delay: 0,
+            gauge: Gauge::new(now),
+            fraction: 0.0,
+            updated: now,
+            sent: (now, 0),
+            waiting_since: Some(now),
+            stalled_ticks: 0,
+            unchecked: None,
+            outcome: None,
+        }
+    }
+
+    /// Sets what the player does from now on. A shot is kept until an input has carried it.
+    pub fn steer(&mut self, helm: Helm) {
+        self.helm = (helm, self.helm.1 || helm.fires);
+    }
+
+    /// Lets a bot do that.
+    pub fn follow(&mut self, pilot: &mut Pilot) {
+        let pending = &self.inputs[self.side as usize][self.record.arena.tick as usize..];
+        let helm = pilot.decide(&self.record.arena, self.side, pending);
+        self.steer(helm);
+    }
+
+    /// Takes the other player's datagram. Whatever in it makes no sense is passed over, since he
+    /// could as well send nothing.
+    pub fn receive(&mut self, now: Instant, turns: &Turns) {
+        if turns.stay != self.stay {
+            return;
+        }
+        let is_running = self.record.arena.tick > 0 && self.waiting_since.is_none();
+        let clock = self.clock() + ticks_in(now.saturating_duration_since(self.updated));
+        self.gauge.receive(now, turns.pulse, is_running.then_some(clock));
+        let sent = self.inputs[self.side as usize].len();
+        self.acknowledged = self.acknowledged.max(sent.min(turns.acknowledged as usize));
+        let theirs = &mut self.inputs[self.side.other() as usize];
+        if let Some(known) = theirs.len().checked_sub(turns.first as usize) {
+            let room = (sent + Turns::MAX_HELMS).saturating_sub(theirs.len());
+            theirs.extend(turns.helms.iter().skip(known).take(room).map(|&byte| Helm::from(byte)));
+        }
+        if self.unchecked.is_none_or(|known| turns.checkpoint.tick > known.tick) {
+            self.unchecked = Some(turns.checkpoint);
+        }
+        self.compare_hashes(now);
+    }
+
+    /// Plays the ticks that are due, and gives the datagram to send, if one is due.
+    pub fn update(&mut self, now: Instant) -> Option<Turns> {
+        let passed =
+            ticks_in(now.saturating_duration_since(std::mem::replace(&mut self.updated, now)));
+        self.gauge.note_frame(passed);
+        if self.outcome.is_none() {
+            self.fraction += passed * (1.0 - (self.gauge.lead * SLEW).clamp(0.0, MAX_SLEW));
+            self.advance(now);
+            self.compare_hashes(now);
+        }
+        let (own, pause) = (
+            &self.inputs[self.side as usize],
+            if self.outcome.is_some() { IDLE_PAUSE } else { TICK },
+        );
+        if own.len() == self.sent.1
+            && now < self.sent.0 + pause.mul_f64(if self.is_waiting() { 0.9 } else { 1.5 })
+        {
+            return None;
+        }
+        self.sent = (now, own.len());
+        Some(Turns {
+            stay: self.stay,
+            acknowledged: self.inputs[self.side.other() as usize].len() as u32,
+            first: self.acknowledged as u32,
+            helms: own[self.acknowledged..]
+                .iter()
+                .take(Turns::MAX_HELMS)
+                .map(|&helm| helm.into())
+                .collect(),
+            checkpoint: self.record.checkpoint(),
+            pulse: self.gauge.pulse(now, self.clock()),
+        })
+    }
+
+    /// This player's.
+    pub fn side(&self) -> Side {
+        self.side
+    }
+
+    /// The match so far.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// The latest two ticks, and how far between them the moment to draw lies, from 0 to 1.
+    pub fn moment(&self) -> ([&Arena; 2], f32) {
+        (
+            [&self.previous, &self.record.arena],
+            if self.outcome.is_some() { 1.0 } else { self.fraction as f32 },
+        )
+    }
+
+    /// The match so far, to save.
+    pub fn replay(&self) -> Replay {
+        let rival =
+            if let Some(Outcome::Mismatch(theirs)) = self.outcome() { Some(theirs) } else { None };
+        Replay::new(&self.record, self.side, rival)
+    }
+
+    /// `None` while it goes on. One that has finished may still turn out to be a mismatch.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome.map(|(outcome, _)| outcome)
+    }
+
+    /// How long it has been waiting for the other player.
+    pub fn waited(&self) -> Duration {
+        let since = self.waiting_since.filter(|_| self.outcome.is_none());
+        since.map_or(Duration::ZERO, |since| self.updated.saturating_duration_since(since))
+    }
+
+    /// The ticks between pressing a key and its effect.
+    pub fn delay(&self) -> u32 {
+        self.delay
+    }
+
+    /// To the other player and back.
+    pub fn round_trip(&self) -> Duration {
+        TICK.mul_f64(self.gauge.round_trip())
+    }
+
+    /// The ticks that were spent waiting since the first was played, each wait rounded up.
+    pub fn stalled_ticks(&self) -> u64 {
+        self.stalled_ticks
+    }
+
+    /// Changes the state behind the rules' back, to show that the hashes find it.
+    pub fn plant_divergence(&mut self) {
+        self.record.arena.ships[0].cooldown += 2;
+    }
+
+    /// Ends a match that is still going, because the server or the link to it has.
+    pub(crate) fn break_off(&mut self, now: Instant) {
+        let is_timeout = self.waited() > PATIENCE - Duration::from_secs(1);
+        self.outcome
+            .get_or_insert((if is_timeout { Outcome::TimedOut } else { Outcome::Deserted }, now));
+    }
+
+    /// Whether the match has broken off, and the other has had the time to learn why.
+    pub(crate) fn is_abandoned(&self, now: Instant) -> bool {
+        match self.outcome {
+            Some((Outcome::TimedOut, _)) => true,
+            Some((Outcome::Mismatch(_), since)) => {
+                now > since + Duration::from_secs(1) + self.round_trip()
+            }
+            _ => false,
+        }
+    }
+
+    fn clock(&self) -> f64 {
+        if self.record.arena.tick == 0 {
+            0.0
+        } else {
+            f64::from(self.record.arena.tick) + self.fraction
+        }
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.waiting_since.is_some()
+    }
+
+    fn advance(&mut self, now: Instant) {
+        self.delay = self.gauge.fit(self.delay).unwrap_or(0);
+        self.make_inputs();
+        while self.fraction >= 1.0 && self.outcome.is_none() {
+            let tick = self.record.arena.tick as usize;
+            let [Some(&first), Some(&second)] =
+                self.inputs.each_ref().map(|inputs| inputs.get(tick))
+            else {
+                // The time is lost: the whole match waits.
+                self.fraction = 1.0;
+                if now > *self.waiting_since.get_or_insert(now) + PATIENCE {
+                    self.outcome = Some((Outcome::TimedOut, now));
+                }
+                return;
+            };
+            if let Some(since) = self.waiting_since.take().filter(|_| tick > 0) {
+                self.stalled_ticks +=
+                    (ticks_in(now.saturating_duration_since(since)) - 0.1).ceil().max(1.0) as u64;
+                self.fraction = 1.0;
+            }
+            self.previous.clone_from(&self.record.arena);
+            self.record.step([first, second]);
+            self.fraction -= 1.0;
+            self.make_inputs();
+            if self.record.arena.is_over() {
+                self.outcome = Some((Outcome::Finished, now));
+            }
+        }
+    }
+
+    /// When the delay grows an input is repeated, and when it shrinks one is skipped.
+    fn make_inputs(&mut self) {
+        let own = &mut self.inputs[self.side as usize];
+        while own.len() < (self.record.arena.tick + self.delay) as usize {
+            own.push(Helm {
+                fires: std::mem::take(&mut self.helm.1) || self.helm.0.fires,
+                ..self.helm.0
+            });
+        }
+    }
+
+    fn compare_hashes(&mut self, now: Instant) {
+        if let Some(theirs) = self.unchecked
+            && let Some(agrees) = self.record.agrees_with(theirs)
+        {
+            self.unchecked = None;
+            if !agrees && matches!(self.outcome(), None | Some(Outcome::Finished)) {
+                self.outcome = Some((Outcome::Mismatch(theirs), now));
+            }
+        }
+    }
+}

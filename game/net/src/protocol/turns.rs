@@ -1,0 +1,42 @@
+//! The datagram of a lockstep match, which the server passes from each player to the other.
+
+use hitofude_shooter_sim::ricochet::Checkpoint;
+use serde::{Deserialize, Serialize};
+
+/// One player's inputs that the other has not acknowledged. It names nobody: the server knows who
+/// sent it, and who his partner is.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Turns {
+    /// From the [`Pairing`](super::Pairing) of the client at this end of the link.
+    pub stay: u8,
+    /// The sender has this many of the receiver's inputs.
+    pub acknowledged: u32,
+    /// The index of the first of `helms` among all the sender's inputs.
+    pub first: u32,
+    /// A byte for each tick.
+    pub helms: Vec<u8>,
+    /// The sender's newest.
+    pub checkpoint: Checkpoint,
+    /// For measuring the link.
+    pub pulse: Pulse,
+}
+
+impl Turns {
+    /// The most inputs in one.
+    pub const MAX_HELMS: usize = 128;
+}
+
+/// What both players need to measure the link between them. Its numbers wrap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Pulse {
+    /// Counts the sender's datagrams.
+    pub serial: u8,
+    /// The sender's time, in milliseconds.
+    pub sent: u16,
+    /// That of the newest pulse which he has, plus the time that he has had it.
+    pub echo: Option<u16>,
+    /// The share of pulses that do not reach him, in 256ths.
+    pub loss: u8,
+    /// Where he is in the match, in 16ths of a tick.
+    pub clock: u16,
+}

@@ -1,0 +1,87 @@
+//! A match that the server decides: its world, and what drives each Santa.
+
+use hitofude_shooter_net::Feed;
+use hitofude_shooter_net::protocol::{Seating, Snapshot};
+use hitofude_shooter_sim::{Bot, BySeat, History, Hit, Inputs, Mode, Santa, Seat, Tick, World};
+
+enum Driver {
+    Bot(Bot),
+    Present(Box<Feed>),
+    /// His Santa is off the field, so that nobody scores on him.
+    Away(Option<Santa>),
+}
+
+pub(crate) struct Referee {
+    pub world: World,
+    history: History,
+    drivers: BySeat<Option<Driver>>,
+}
+
+impl Referee {
+    pub fn new(mode: Mode, tick: Tick) -> Self {
+        Self {
+            world: World::new(mode, tick),
+            history: History::default(),
+            drivers: BySeat::default(),
+        }
+    }
+
+    /// A player who was there already, on another connection, is put back where he stood.
+    pub fn seat_player(&mut self, seating: Seating) {
+        let seat = seating.seat;
+        match self.drivers[seat].replace(Driver::Present(Box::new(Feed::new(seating)))) {
+            Some(Driver::Away(santa)) => self.world.santas[seat] = santa,
+            Some(Driver::Present(_)) => {}
+            _ => self.world.enter(seat),
+        }
+    }
+
+    pub fn seat_bot(&mut self, seat: Seat, seed: u64) {
+        self.drivers[seat] = Some(Driver::Bot(Bot::new(seat, seed)));
+        self.world.enter(seat);
+    }
+
+    pub fn vacate(&mut self, seat: Seat) {
+        self.drivers[seat] = None;
+        self.world.leave(seat);
+    }
+
+    /// Holds the seat of a player whose connection has dropped.
+    pub fn hold(&mut self, seat: Seat) {
+        if let Some(driver @ Driver::Present(_)) = &mut self.drivers[seat] {
+            *driver = Driver::Away(self.world.santas[seat].take());
+        }
+    }
+
+    pub fn feed(&mut self, seat: Seat) -> Option<&mut Feed> {
+        if let Driver::Present(feed) = self.drivers[seat].as_mut()? { Some(feed) } else { None }
+    }
+
+    /// Steps once, gives `send` the snapshots that are due, and returns the hits.
+    pub fn step(
+        &mut self,
+        lag_compensation: bool,
+        mut send: impl FnMut(Seat, Snapshot),
+    ) -> Vec<Hit> {
+        let (mut inputs, tick) = (Inputs::default(), self.world.tick.after(1));
+        for (seat, driver) in self.drivers.taken_mut() {
+            inputs[seat] = match driver {
+                Driver::Bot(bot) => bot.decide(&self.world),
+                Driver::Present(feed) => feed.take_input(tick),
+                Driver::Away(_) => continue,
+            };
+            if let Some(throw) = inputs[seat].throw.as_mut().filter(|_| !lag_compensation) {
+                throw.view_delay = 0;
+            }
+        }
+        let hits = self.world.step(&inputs, &mut self.history);
+        for (seat, driver) in self.drivers.taken_mut() {
+            if let Driver::Present(feed) = driver
+                && let Some(snapshot) = feed.snapshot(&self.world, &hits)
+            {
+                send(seat, snapshot);
+            }
+        }
+        hits
+    }
+}

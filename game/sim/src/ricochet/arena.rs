@@ -1,0 +1,160 @@
+//! The state of a match, and its step.
+
+use std::cmp::Ordering;
+
+use super::{
+    ARENA, BLOCK, BLOCKS, BOUNCES, BULLET, BULLET_SPEED, COOLDOWN, COUNTDOWN, DAMAGE, HEALTH,
+    Heading, Helm, LAST_TICK, SHIP, SHIP_SPEED, Side, units,
+};
+use crate::Point;
+
+/// A player's ship. Ships pass through each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ship {
+    /// Its centre.
+    pub position: Point,
+    /// In its player's own view.
+    pub heading: Heading,
+    /// At 0 it has lost.
+    pub health: u8,
+    /// Ticks until it can fire.
+    pub cooldown: u8,
+}
+
+/// A bullet in flight. It never hits its own ship.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bullet {
+    /// Who fired it.
+    pub owner: Side,
+    /// The tick in which he did.
+    pub fired: u32,
+    /// Its centre.
+    pub position: Point,
+    /// In steps a tick.
+    pub velocity: Point,
+    /// Those so far.
+    pub bounces: u8,
+}
+
+/// One moment of a match.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Arena {
+    /// The steps so far.
+    pub tick: u32,
+    /// By side.
+    pub ships: [Ship; 2],
+    /// The oldest first.
+    pub bullets: Vec<Bullet>,
+}
+
+/// Moves a box along x and then along y, each unless a wall or a block is in the way. It says which were.
+fn slide(position: &mut Point, size: Point, velocity: Point) -> [bool; 2] {
+    [Point { y: 0, ..velocity }, Point { x: 0, ..velocity }].map(|step| {
+        let to = *position + step;
+        let is_blocked = 2 * to.x.abs() + size.x > ARENA.x
+            || 2 * to.y.abs() + size.y > ARENA.y
+            || BLOCKS.iter().any(|&block| to.overlaps(size, block, BLOCK));
+        *position = if is_blocked { *position } else { to };
+        is_blocked
+    })
+}
+
+impl Ship {
+    pub(super) fn steer(&mut self, side: Side, helm: Helm) {
+        self.heading = helm.heading;
+        if helm.moves {
+            slide(&mut self.position, SHIP, side.turned(helm.heading.velocity(SHIP_SPEED)));
+        }
+    }
+
+    pub(super) fn bullet(&self, owner: Side, fired: u32) -> Bullet {
+        let velocity = owner.turned(self.heading.velocity(BULLET_SPEED));
+        Bullet { owner, fired, position: self.position, velocity, bounces: 0 }
+    }
+}
+
+impl Bullet {
+    /// Says whether it is still in flight. Meeting a corner is one bounce.
+    pub(super) fn fly(&mut self) -> bool {
+        let [x, y] = slide(&mut self.position, BULLET, self.velocity);
+        self.velocity.x *= if x { -1 } else { 1 };
+        self.velocity.y *= if y { -1 } else { 1 };
+        self.bounces += u8::from(x || y);
+        self.bounces <= BOUNCES
+    }
+
+    pub(super) fn touches(&self, ship: &Ship) -> bool {
+        self.position.overlaps(BULLET, ship.position, SHIP)
+    }
+}
+
+impl Default for Arena {
+    fn default() -> Self {
+        let ship = |side: Side| Ship {
+            position: side.turned(units(0, 5)),
+            heading: Heading::default(),
+            health: HEALTH,
+            cooldown: 0,
+        };
+        Self { tick: 0, ships: Side::BOTH.map(ship), bullets: Vec::new() }
+    }
+}
+
+impl Arena {
+    /// Plays one tick.
+    pub fn step(&mut self, helms: [Helm; 2]) {
+        self.tick += 1;
+        if self.tick <= COUNTDOWN {
+            return;
+        }
+        for ((side, ship), helm) in Side::BOTH.into_iter().zip(&mut self.ships).zip(helms) {
+            ship.steer(side, helm);
+            ship.cooldown = ship.cooldown.saturating_sub(1);
+            if helm.fires && ship.cooldown == 0 {
+                ship.cooldown = COOLDOWN;
+                self.bullets.push(ship.bullet(side, self.tick));
+            }
+        }
+        self.bullets.retain_mut(|bullet| {
+            let (flies, target) = (bullet.fly(), &mut self.ships[bullet.owner.other() as usize]);
+            let hits = flies && bullet.touches(target);
+            target.health = target.health.saturating_sub(if hits { DAMAGE } else { 0 });
+            flies && !hits
+        });
+    }
+
+    /// Whether the match has ended.
+    pub fn is_over(&self) -> bool {
+        self.tick >= LAST_TICK || self.ships.iter().any(|ship| ship.health == 0)
+    }
+
+    /// The healthier; `None` in a draw.
+    pub fn leader(&self) -> Option<Side> {
+        match self.ships[0].health.cmp(&self.ships[1].health) {
+            Ordering::Greater => Some(Side::First),
+            Ordering::Less => Some(Side::Second),
+            Ordering::Equal => None,
+        }
+    }
+
+    /// Every number of the state, in a fixed order.
+    pub(super) fn numbers(&self) -> impl Iterator<Item = i32> {
+        let ships = self.ships.iter().flat_map(|&Ship { position, heading, health, cooldown }| {
+            [position.x, position.y, heading.number().into(), health.into(), cooldown.into()]
+        });
+        let bullets = self.bullets.iter().flat_map(
+            |&Bullet { owner, fired, position, velocity, bounces }| {
+                [
+                    owner as i32,
+                    fired.cast_signed(),
+                    position.x,
+                    position.y,
+                    velocity.x,
+                    velocity.y,
+                    bounces.into(),
+                ]
+            },
+        );
+        [self.tick.cast_signed()].into_iter().chain(ships).chain(bullets)
+    }
+}

@@ -1,0 +1,68 @@
+//! What a player does in one tick: one byte, of which every value is valid.
+
+use crate::Point;
+
+/// 4,096 × the sine of each heading in the first quarter turn, and of its end.
+const SINES: [i32; 17] = [
+    0, 401, 799, 1189, 1567, 1931, 2276, 2598, 2896, 3166, 3406, 3612, 3784, 3920, 4017, 4076, 4096,
+];
+
+/// One of 64 ways, clockwise from straight up in the player's own view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Heading(u8);
+
+impl Heading {
+    /// In a whole turn.
+    pub const COUNT: u8 = 64;
+
+    /// Towards the opponent's end.
+    pub const UP: Self = Self(0);
+
+    /// Any number is taken around the turn.
+    pub fn new(number: u8) -> Self {
+        Self(number % Self::COUNT)
+    }
+
+    /// The one that is nearest to the way of `offset`.
+    pub fn towards(offset: Point) -> Self {
+        let along = |heading: &Self| {
+            let way = heading.velocity(4096);
+            i64::from(way.x) * i64::from(offset.x) + i64::from(way.y) * i64::from(offset.y)
+        };
+        (0..Self::COUNT).rev().map(Self).max_by_key(along).unwrap_or_default()
+    }
+
+    /// Below [`COUNT`](Self::COUNT).
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    pub(super) fn velocity(self, speed: i32) -> Point {
+        let within = usize::from(self.0 % 16);
+        let [sine, cosine] = [within, 16 - within].map(|at| (SINES[at] * speed + 2048) / 4096);
+        (0..self.0 / 16).fold(Point { x: sine, y: -cosine }, |way, _| Point { x: -way.y, y: way.x })
+    }
+}
+
+/// One player's wishes for one tick. The default faces the opponent and does nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Helm {
+    /// The way to face.
+    pub heading: Heading,
+    /// Whether to go that way.
+    pub moves: bool,
+    /// It is ignored during the cooldown.
+    pub fires: bool,
+}
+
+impl From<u8> for Helm {
+    fn from(byte: u8) -> Self {
+        Self { heading: Heading::new(byte), moves: byte & 0x40 != 0, fires: byte & 0x80 != 0 }
+    }
+}
+
+impl From<Helm> for u8 {
+    fn from(helm: Helm) -> Self {
+        helm.heading.0 | Self::from(helm.moves) << 6 | Self::from(helm.fires) << 7
+    }
+}
