@@ -61,8 +61,9 @@ pub struct Rink {
     root: NodeId,
     ships: [NodeId; 2],
     /// As many as have been in flight at once, and what makes another.
-    bullets: Vec<NodeId>,
-    bullet: [Node; 2],
+    bullets: Vec<[NodeId; 2]>,
+    /// Its glow and its rim, which take its owner's colour, and its white core.
+    bullet: [Node; 3],
     bullet_layer: NodeId,
     bursts: Bursts,
     /// As last shown.
@@ -86,6 +87,7 @@ impl Rink {
             scene.add(ship, Node::sprite(trim.clone()));
             ship
         });
+        let disc = art.sprite(duel::DISC)?;
         let bullet_layer = scene.add(root, Node::group().named("bullets"));
         let effects = scene.add(root, Node::group().named("hits").with_scale([0.5; 2]));
         Ok(Self {
@@ -94,7 +96,8 @@ impl Rink {
             bullets: Vec::new(),
             bullet: [
                 art.light([34.0; 2], Color::WHITE)?,
-                Node::sprite(art.sprite(duel::DISC)?.with_size([10.0; 2])),
+                Node::sprite(disc.clone().with_size([10.0; 2])),
+                Node::sprite(disc.with_size([5.0; 2])),
             ],
             bullet_layer,
             bursts: Bursts::new(art, effects)?,
@@ -125,21 +128,27 @@ impl Rink {
             }
         }
         while self.bullets.len() < arena.bullets.len() {
-            let node = *self.bullets.push_mut(scene.add(self.bullet_layer, Node::group()));
-            self.bullet.iter().for_each(|part| _ = scene.add(node, part.clone()));
+            let [glow, rim, core] = self.bullet.clone();
+            let node = scene.add(self.bullet_layer, Node::group());
+            let colored = scene.add(node, glow);
+            scene.add(colored, rim);
+            scene.add(node, core);
+            self.bullets.push([node, colored]);
         }
-        for (at, &node) in self.bullets.iter().enumerate() {
-            let mut node = scene.node_mut(node);
-            node.set_visible(at < arena.bullets.len());
+        for (at, &[node, colored]) in self.bullets.iter().enumerate() {
+            scene.node_mut(node).set_visible(at < arena.bullets.len());
             let Some(bullet) = arena.bullets.get(at) else { continue };
             let earlier = before
                 .bullets
                 .iter()
                 .find(|it| (it.owner, it.fired) == (bullet.owner, bullet.fired));
-            node.set_position(bout.place(earlier.unwrap_or(bullet).position, bullet.position));
+            let place = bout.place(earlier.unwrap_or(bullet).position, bullet.position);
             // It shrinks with each bounce.
-            node.set_tint(team_color(bullet.owner.seat()))
+            scene
+                .node_mut(node)
+                .set_position(place)
                 .set_scale(Vec2::splat(1.1 - 0.15 * f32::from(bullet.bounces)));
+            scene.node_mut(colored).set_tint(team_color(bullet.owner.seat()));
         }
         self.hud.show(scene, bout);
     }

@@ -36,7 +36,7 @@ impl RinkHud {
     /// The arena reaches `edge` to either side.
     pub fn new(scene: &mut Scene, art: &mut Art, parent: NodeId, edge: f32) -> Result<Self, Error> {
         let (plate, bar) = (art.frame(duel::PANEL, [280.0, 52.0])?, art.frame(duel::GAUGE, GAUGE)?);
-        let x = edge + 170.0;
+        let x = edge + 222.0;
         let panels = [224.0, -224.0].map(|y| {
             let panel = scene.add(parent, Node::new(plate.clone()).at(x, y));
             let bar = Node::new(bar.clone().with_anchor([0.0, 0.5])).at(-126.0, 10.0);

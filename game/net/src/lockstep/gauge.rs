@@ -82,7 +82,7 @@ impl Gauge {
             (now.saturating_duration_since(self.started).as_millis() as u16).wrapping_sub(echo);
         let mut sample = ticks_in(Duration::from_millis(milliseconds.cast_signed().max(0) as u64));
         if self.samples >= FIRST_SAMPLES {
-            // Nor does a pulse that waited out a freeze.
+            // One that was held up far longer than the rest must not stretch the delay.
             sample = sample.min(self.round_trip + 4.0 * self.deviation + 4.0);
         }
         self.samples = (self.samples + 1).min(MEMORY);

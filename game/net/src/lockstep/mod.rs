@@ -10,14 +10,17 @@ use hitofude_shooter_sim::TICK;
 use hitofude_shooter_sim::ricochet::{Arena, Checkpoint, Helm, Pilot, Record, Replay, Side};
 
 use self::gauge::Gauge;
-use crate::protocol::Turns;
+use crate::protocol::{Pulse, Turns};
 use crate::ticks_in;
 
 /// How long it waits for an input.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// The time between datagrams once there are no new inputs to send.
-const IDLE_PAUSE: Duration = Duration::from_millis(50);
+/// A longer time between two updates is no slow frame.
+const FREEZE: Duration = Duration::from_millis(400);
+
+/// With no new input, the ticks between datagrams: while it waits, while it runs, and after the end.
+const PAUSES: [f64; 3] = [0.9, 1.5, 4.5];
 
 /// Whoever is ahead slows down by this share for each tick of his lead, and by no more than the second.
 const SLEW: f64 = 0.02;
@@ -107,8 +110,11 @@ impl Lockstep {
             return;
         }
         let is_running = self.record.arena.tick > 0 && self.waiting_since.is_none();
-        let clock = self.clock() + ticks_in(now.saturating_duration_since(self.updated));
-        self.gauge.receive(now, turns.pulse, is_running.then_some(clock));
+        let unread = now.saturating_duration_since(self.updated);
+        let clock = is_running.then_some(self.clock() + ticks_in(unread));
+        // A pulse that has waited out this program's freeze says nothing about the link.
+        let pulse = Pulse { echo: turns.pulse.echo.filter(|_| unread < FREEZE), ..turns.pulse };
+        self.gauge.receive(now, pulse, clock);
         let sent = self.inputs[self.side as usize].len();
         self.acknowledged = self.acknowledged.max(sent.min(turns.acknowledged as usize));
         let theirs = &mut self.inputs[self.side.other() as usize];
@@ -132,13 +138,10 @@ impl Lockstep {
             self.advance(now);
             self.compare_hashes(now);
         }
-        let (own, pause) = (
-            &self.inputs[self.side as usize],
-            if self.outcome.is_some() { IDLE_PAUSE } else { TICK },
-        );
-        if own.len() == self.sent.1
-            && now < self.sent.0 + pause.mul_f64(if self.is_waiting() { 0.9 } else { 1.5 })
-        {
+        let phase =
+            if self.outcome.is_some() { 2 } else { usize::from(self.waiting_since.is_none()) };
+        let own = &self.inputs[self.side as usize];
+        if own.len() == self.sent.1 && now < self.sent.0 + TICK.mul_f64(PAUSES[phase]) {
             return None;
         }
         self.sent = (now, own.len());
@@ -236,10 +239,6 @@ impl Lockstep {
         } else {
             f64::from(self.record.arena.tick) + self.fraction
         }
-    }
-
-    fn is_waiting(&self) -> bool {
-        self.waiting_since.is_some()
     }
 
     fn advance(&mut self, now: Instant) {

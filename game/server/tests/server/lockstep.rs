@@ -137,7 +137,7 @@ fn a_missing_input_stops_the_whole_match_until_it_comes() {
     rig.idle(seconds(3.0));
     assert!(
         (150..185).contains(&(tick(&rig, 0) - stopped.arena.tick))
-            && lockstep(&rig, 0).delay() <= 16
+            && lockstep(&rig, 0).delay() <= 14
     );
 }
 
