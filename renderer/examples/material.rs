@@ -18,6 +18,6 @@ fn main() -> Result<(), hitofude::RenderError> {
         scene.add(root, Node::sprite(Image::decode(TREE.name, TREE.bytes)?).at(320.0, 180.0));
     Window::new("Material", [640, 360]).run(scene, |stage| {
         let depth = stage.input.pointer().map_or(0.05, |pointer| pointer.x / 5000.0);
-        stage.scene.node_mut(tree).set_material(wave.with("depth", depth));
+        stage.scene.node_mut(tree).set_material(wave.with_parameter("depth", depth));
     })
 }

@@ -42,9 +42,10 @@ pub use glam::{self, Vec2};
 #[doc(inline)]
 pub use hitofude_scene::{
     Align, Atlas, Blend, Camera, Color, Culling, Drawable, Emitter, Error, Filter, Font, Image,
-    Light, LightQuality, LightShape, MapObject, Material, Mesh, NineSlice, Node, NodeId, NodeMut,
-    NodeRef, Occluder, Orbit, Parameter, Particles, Picture, Rect, Rectangle, RenderTexture, Scene,
-    SceneFile, Spread, Sprite, Text, TileLayer, TileMap, Vertex, Warning, limits, motion,
+    Light, LightQuality, LightShape, MapObject, MapTile, Material, Mesh, NineSlice, Node, NodeId,
+    NodeMut, NodeRef, Occluder, Orbit, Parameter, Particles, Picture, Rect, Rectangle,
+    RenderTexture, Scene, SceneFile, Spread, Sprite, Text, TileLayer, TileMap, Vertex, Warning,
+    limits, motion,
 };
 pub use renderer::Renderer;
 pub use stats::{FrameStats, Split, SplitReason};

@@ -7,6 +7,19 @@ use hitofude_scene::Rect;
 ///
 /// Prefer a format that is not sRGB, such as `Rgba8Unorm`. It receives sRGB values with
 /// premultiplied alpha. An sRGB format gets the same bytes at the cost of a second pass.
+///
+/// ```
+/// use hitofude::{Camera, Color, Renderer, Scene, Target};
+///
+/// let mut renderer = Renderer::headless()?;
+/// let texture = renderer.create_texture([64, 64])?;
+/// let view = texture.create_view(&Default::default());
+/// let mut camera = Camera::new([64.0, 64.0]);
+/// camera.set_background(Color::WHITE);
+/// renderer.render(&mut Scene::new(), &camera, &Target::new(&view))?;
+/// assert_eq!(renderer.read_texture(&texture)?.pixel(0, 0), Some(Color::WHITE));
+/// # Ok::<(), hitofude::RenderError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Target<'a> {
     pub(crate) view: &'a wgpu::TextureView,

@@ -27,6 +27,19 @@ pub(crate) struct AtlasIndex {
 ///
 /// Each frame is an [`Image`] of its own, upright and at its untrimmed size, so anything that takes
 /// an image takes a frame. It carries the atlas's pivot and nine-slice insets.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// # std::env::set_current_dir("../assets/art").unwrap();
+/// use hitofude::motion::animate;
+/// use hitofude::{Atlas, Node, Scene};
+///
+/// let atlas = Atlas::load("battle/sheet.atlas")?;
+/// let mut scene = Scene::new();
+/// let fire = scene.add(scene.root(), Node::sprite(atlas.frame("flame_0")?));
+/// scene.run(fire, animate(&atlas.animation("flame")?).forever());
+/// # Ok::<(), hitofude::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Atlas {
     name: String,

@@ -24,6 +24,15 @@ pub enum Culling {
 ///
 /// Screen coordinates are the design resolution's pixels in a window, and the target's pixels
 /// elsewhere. Drawing fails with an error if a value is not finite or the zoom is not above 0.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::{Camera, Vec2};
+///
+/// let mut camera = Camera::new([640.0, 360.0]);
+/// camera.set_center([1000.0, 0.0]).set_zoom(2.0);
+/// assert_eq!(camera.world_to_screen([1010.0, 0.0]), Vec2::new(340.0, 180.0));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
     center: Vec2,

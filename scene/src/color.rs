@@ -10,6 +10,14 @@ use crate::Error;
 /// An sRGB colour with straight (not premultiplied) alpha, 8 bits a channel.
 ///
 /// It parses from and prints as `#rrggbb` or `#rrggbbaa`.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::Color;
+///
+/// assert_eq!("#ff800080".parse::<Color>()?, Color::rgb(255, 128, 0).with_alpha(128));
+/// # Ok::<(), hitofude::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Color([u8; 4]);
 

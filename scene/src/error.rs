@@ -48,7 +48,7 @@ pub enum Error {
     /// Points that do not make the mesh or the occluder that was asked for.
     #[error("{cause}")]
     #[non_exhaustive]
-    Mesh {
+    Geometry {
         /// What is wrong with them.
         cause: String,
     },

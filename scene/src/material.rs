@@ -15,7 +15,8 @@ use crate::{Color, Error};
 /// The WGSL defines one function, and reads each parameter as a member of `parameters`:
 ///
 /// ```
-/// use hitofude_scene::Material;
+/// # use hitofude_scene as hitofude;
+/// use hitofude::Material;
 ///
 /// let flash = Material::new(
 ///     "flash",
@@ -23,7 +24,7 @@ use crate::{Color, Error};
 ///         return mix(in.color, vec4f(in.color.a), parameters.amount);
 ///     }",
 /// );
-/// let half_white = flash.with("amount", 0.5);
+/// let half_white = flash.with_parameter("amount", 0.5);
 /// ```
 ///
 /// `docs/materials.md` describes `Fragment`. A shader that does not compile gives a
@@ -80,7 +81,7 @@ impl Material {
 
     /// A copy in which the parameter `name` has `value`. A new name adds a parameter.
     #[must_use]
-    pub fn with(&self, name: &str, value: impl Into<Parameter>) -> Self {
+    pub fn with_parameter(&self, name: &str, value: impl Into<Parameter>) -> Self {
         let mut parameters = self.parameters.to_vec();
         match parameters.binary_search_by(|(known, _)| (**known).cmp(name)) {
             Ok(at) => parameters[at].1 = value.into(),
@@ -141,7 +142,7 @@ impl Hash for Material {
 
 impl Parameter {
     /// As the shader receives it, padded with zeros.
-    pub fn to_vec4(self) -> Vec4 {
+    pub(crate) fn to_vec4(self) -> Vec4 {
         match self {
             Self::Number(number) => Vec4::new(number, 0.0, 0.0, 0.0),
             Self::Vec2(vector) => Vec4::new(vector.x, vector.y, 0.0, 0.0),

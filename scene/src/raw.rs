@@ -90,6 +90,11 @@ pub fn tells_time(material: &crate::Material) -> bool {
     material.tells_time()
 }
 
+/// A parameter as the shader receives it.
+pub fn parameter(value: crate::Parameter) -> glam::Vec4 {
+    value.to_vec4()
+}
+
 /// Says why a light cannot be drawn.
 pub fn check_light(light: &crate::Light) -> Result<(), String> {
     light.check()

@@ -6,6 +6,17 @@ use crate::image::{self, Marks, Origin};
 use crate::{Camera, Color, Error, Image, Scene};
 
 /// A scene that is drawn into an [`Image`], from [`Scene::add_render_texture`].
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::{Node, Scene};
+///
+/// let mut scene = Scene::new();
+/// let screen = scene.add_render_texture("screen", [128, 96], Scene::new())?;
+/// scene.add(scene.root(), Node::sprite(&screen));
+/// scene.render_texture_mut(&screen).unwrap().camera.set_zoom(2.0);
+/// # Ok::<(), hitofude::Error>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct RenderTexture {

@@ -71,7 +71,7 @@ fn nor_do_timelines_particles_masks_text_and_materials() {
     let pulse = "fn material(in: Fragment) -> vec4f { return in.color * fract(in.time); }";
     let square = Node::rect([80.0, 80.0], Color::WHITE).at(100.0, 100.0);
     for node in [
-        square.clone().with_material(Material::new("pulse", pulse).with("unused", 1.0)),
+        square.clone().with_material(Material::new("pulse", pulse).with_parameter("unused", 1.0)),
         square.with_blend(Blend::Multiply),
     ] {
         file.scene.add(file.scene.root(), node);

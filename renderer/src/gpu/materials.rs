@@ -107,7 +107,7 @@ impl Arguments {
         block
             .iter_mut()
             .zip(material.parameters())
-            .for_each(|(slot, (_, value))| *slot = value.to_vec4());
+            .for_each(|(slot, (_, value))| *slot = hitofude_scene::raw::parameter(value));
         self.blocks.push(block);
         ((self.blocks.len() - 1) * ARGUMENT_BYTES) as u32
     }

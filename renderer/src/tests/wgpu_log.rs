@@ -71,7 +71,8 @@ fn wgpu_logs_as_many_draws_passes_and_state_changes_as_are_counted() {
         "dim",
         "fn material(in: Fragment) -> vec4f { return in.color * parameters.by; }",
     );
-    let [half, third] = [0.5, 0.3].map(|by| square().with_material(material.with("by", by)));
+    let [half, third] =
+        [0.5, 0.3].map(|by| square().with_material(material.with_parameter("by", by)));
     for node in [half, third, square().with_blend(Blend::Multiply), square()] {
         scene.add(scene.root(), node);
     }

@@ -106,7 +106,7 @@ fn a_render_texture_costs_a_pass_only_while_it_changes() {
 
 #[test]
 fn equal_materials_in_separate_draws_are_redundant_state() {
-    let dim = |name| square(4.0).with_material(Material::new(name, DIM).with("by", 0.5));
+    let dim = |name| square(4.0).with_material(Material::new(name, DIM).with_parameter("by", 0.5));
     let first = (Kind::BatchBreak, "/0/level/suspect/0", 2, Unit::DrawCalls, false);
     let mut apart = with([dim("a"), square(4.0), dim("a"), square(4.0), dim("a")]);
     expect(&mut apart, &[(Kind::RedundantState, SUSPECT, 4, Unit::DrawCalls, false), first]);
@@ -124,8 +124,9 @@ fn equal_materials_in_separate_draws_are_redundant_state() {
 #[test]
 fn batch_breaks_account_for_every_draw_after_the_first() {
     let material = Material::new("dim", DIM);
-    let dims = (0..30)
-        .map(|at| square(1.0).at(at as f32, 0.0).with_material(material.with("by", at as f32)));
+    let dims = (0..30).map(|at| {
+        square(1.0).at(at as f32, 0.0).with_material(material.with_parameter("by", at as f32))
+    });
     let mut meter = with(dims.chain([square(4.0).named("shade").with_blend(Blend::Multiply)]));
     let shade = (Kind::BatchBreak, "/0/level/suspect/shade", 2, Unit::DrawCalls, false);
     expect(&mut meter, &[(Kind::BatchBreak, SUSPECT, 30, Unit::DrawCalls, false), shade]);
@@ -286,7 +287,9 @@ fn stacks_on_the_same_pixels_and_separate_splits_are_each_named() {
 fn no_kind_crowds_out_another() {
     let material = Material::new("dim", DIM);
     let dims = (0..600).map(|at| {
-        square(1.0).at(at as f32, 0.0).with_material(material.with("by", (at % 300) as f32))
+        square(1.0)
+            .at(at as f32, 0.0)
+            .with_material(material.with_parameter("by", (at % 300) as f32))
     });
     let findings = with(dims.chain([square(1.0).with_opacity(0.0)])).report().findings;
     assert_eq!(

@@ -39,16 +39,20 @@ fn equal_materials_share_a_draw_and_parameters_change_without_vertices() {
         "fn shade(view: f32) -> f32 { return view; }
         fn material(in: Fragment) -> vec4f { return (parameters.color + vec4f(parameters.more, 0, 0)) * shade(parameters.gain); }",
     );
-    let paint = paint.with("gain", 1.0).with("more", [0.0, 0.0]);
-    let nodes = [(0, RED), (1, RED), (2, GREEN)]
-        .map(|(x, color)| canvas.add(pixel(x, BLUE).with_material(paint.with("color", color))));
+    let paint = paint.with_parameter("gain", 1.0).with_parameter("more", [0.0, 0.0]);
+    let nodes = [(0, RED), (1, RED), (2, GREEN)].map(|(x, color)| {
+        canvas.add(pixel(x, BLUE).with_material(paint.with_parameter("color", color)))
+    });
     assert_same(&canvas.draw(), &painted([3, 1], |x, _| [RED, RED, GREEN][x as usize]), 0);
     assert_eq!(splits(&canvas), [(nodes[2], SplitReason::Material)]);
 
-    canvas.scene.node_mut(nodes[2]).set_material(paint.with("color", RED).with("more", [0.0, 1.0]));
+    canvas
+        .scene
+        .node_mut(nodes[2])
+        .set_material(paint.with_parameter("color", RED).with_parameter("more", [0.0, 1.0]));
     assert_pixel(&canvas.draw(), [2, 0], Color::rgb(255, 255, 0), 0);
     assert_eq!((canvas.stats.quads_uploaded, canvas.stats.draw_calls), (0, 2));
-    canvas.scene.node_mut(nodes[2]).set_material(paint.with("color", RED));
+    canvas.scene.node_mut(nodes[2]).set_material(paint.with_parameter("color", RED));
     assert_pixel(&canvas.draw(), [2, 0], RED, 0);
     assert_eq!(splits(&canvas), []);
     canvas.draw();

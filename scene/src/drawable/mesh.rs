@@ -50,6 +50,15 @@ struct Geometry {
 }
 
 /// Triangles of either winding, painted in order. Cloning one is cheap. Edges are not smoothed.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::{Color, Mesh};
+///
+/// let kite = Mesh::polygon([[0.0, -20.0], [10.0, 0.0], [0.0, 30.0], [-10.0, 0.0]], Color::WHITE)?;
+/// assert_eq!(kite.triangles().len(), 2);
+/// # Ok::<(), hitofude::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
     geometry: Arc<Geometry>,
@@ -189,7 +198,7 @@ impl Mesh {
 }
 
 fn refuse<T>(cause: impl ToString) -> Result<T, Error> {
-    Err(Error::Mesh { cause: cause.to_string() })
+    Err(Error::Geometry { cause: cause.to_string() })
 }
 
 /// Vertices of one colour, with an image stretched over their bounds.

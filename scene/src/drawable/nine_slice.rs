@@ -6,6 +6,18 @@ use super::{CENTER, Patch, anchored};
 use crate::{Filter, Image, Rect};
 
 /// An image whose corners keep their size while its edges and middle stretch: a panel or a gauge.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// # std::env::set_current_dir("../assets/art").unwrap();
+/// use hitofude::{Image, NineSlice, Node, Scene};
+///
+/// let panel = NineSlice::new(&Image::load("duel/panel.png")?, [200.0, 60.0]).with_insets([8.0; 4]);
+/// let mut scene = Scene::new();
+/// let gauge = scene.add(scene.root(), Node::new(panel));
+/// scene.node_mut(gauge).set_size([120.0, 60.0]);
+/// # Ok::<(), hitofude::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct NineSlice(Box<Settings>);
 

@@ -17,6 +17,17 @@ pub enum Filter {
 }
 
 /// An image, or a part of one, placed around a node's origin.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// # std::env::set_current_dir("../assets/art").unwrap();
+/// use hitofude::{Drawable, Image, Rect, Sprite};
+///
+/// let sheet = Image::load("meadow/tiles.png")?;
+/// let standing = Sprite::new(&sheet).with_region(32, 0, 32, 32).with_anchor([0.5, 1.0]);
+/// assert_eq!(Drawable::from(standing).bounds(), Rect::new(-16.0, -32.0, 32.0, 32.0));
+/// # Ok::<(), hitofude::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sprite {
     image: Image,

@@ -33,10 +33,14 @@ impl MaterialKeys {
         let parameters = self.parameters.unwrap_or_default();
         check_count(parameters.len())?;
         Ok(parameters.into_iter().fold(material, |material, (name, value)| match value {
-            ParameterValue::Number(number) => material.with(&name, number.0),
-            ParameterValue::Vec2(list) => material.with(&name, list.0.map(|number| number.0)),
-            ParameterValue::Vec4(list) => material.with(&name, list.0.map(|number| number.0)),
-            ParameterValue::Color(hex) => material.with(&name, hex.0),
+            ParameterValue::Number(number) => material.with_parameter(&name, number.0),
+            ParameterValue::Vec2(list) => {
+                material.with_parameter(&name, list.0.map(|number| number.0))
+            }
+            ParameterValue::Vec4(list) => {
+                material.with_parameter(&name, list.0.map(|number| number.0))
+            }
+            ParameterValue::Color(hex) => material.with_parameter(&name, hex.0),
         }))
     }
 

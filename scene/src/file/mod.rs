@@ -33,14 +33,15 @@ const VERSION: u32 = 1;
 /// What a scene file holds.
 ///
 /// ```no_run
-/// use hitofude_scene::SceneFile;
+/// # use hitofude_scene as hitofude;
+/// use hitofude::SceneFile;
 ///
 /// let mut file = SceneFile::load("level.json")?;
 /// if let Some(hero) = file.scene.find("hero") {
 ///     file.scene.node_mut(hero).translate([10.0, 0.0]);
 /// }
 /// file.save("level.json")?;
-/// # Ok::<(), hitofude_scene::Error>(())
+/// # Ok::<(), hitofude::Error>(())
 /// ```
 #[derive(Debug)]
 #[non_exhaustive]

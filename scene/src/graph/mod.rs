@@ -47,6 +47,19 @@ impl NodeId {
 ///
 /// A value that is NaN or infinite is never stored: the property keeps its earlier value (its
 /// default, on a new node) and a [`Warning`] names the node.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::{Node, Scene};
+///
+/// let mut scene = Scene::new();
+/// let party = scene.add(scene.root(), Node::group().named("party"));
+/// let hero = scene.add(party, Node::group().named("hero"));
+/// assert_eq!(scene.find("party/hero"), Some(hero));
+///
+/// scene.remove(party);
+/// assert!(scene.node(hero).is_none());
+/// ```
 pub struct Scene {
     pub(crate) tables: Tables,
     pub(crate) motion: Motion,

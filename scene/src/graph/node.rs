@@ -10,6 +10,16 @@ use crate::{Blend, Color, Drawable, Light, Material, Occluder, Rect, Rectangle, 
 /// A node to pass to [`Scene::add`](crate::Scene::add).
 ///
 /// Each method sets the property that [`NodeRef`](crate::NodeRef) describes.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::{Color, Node, Scene};
+///
+/// let mut scene = Scene::new();
+/// let shadow = Node::rect([40.0, 8.0], Color::BLACK).at(0.0, 20.0).with_opacity(0.4).with_z(-1);
+/// let shadow = scene.add(scene.root(), shadow);
+/// assert_eq!(scene.node(shadow).unwrap().z(), -1);
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a node does nothing until it is added to a scene"]
 pub struct Node {

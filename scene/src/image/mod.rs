@@ -21,6 +21,19 @@ use crate::{Error, Rect, disk};
 ///
 /// A renderer packs an image into its texture array when a sprite first shows it, and reuses the
 /// space once every clone is dropped. Two images are equal if one is a clone of the other.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// # std::env::set_current_dir("../assets/art").unwrap();
+/// use hitofude::{Image, Node, Scene};
+///
+/// let tree = Image::load("duel/tree.png")?;
+/// let mut scene = Scene::new();
+/// for x in [0.0, 100.0, 200.0] {
+///     scene.add(scene.root(), Node::sprite(&tree).at(x, 0.0));
+/// }
+/// # Ok::<(), hitofude::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Image(Arc<Pixels>);
 

@@ -17,7 +17,8 @@ use crate::{Color, limits};
 /// [`Occluder`] lies between. Tint and opacity do not affect it.
 ///
 /// ```
-/// use hitofude_scene::{Color, Light, LightShape, Node, Scene};
+/// # use hitofude_scene as hitofude;
+/// use hitofude::{Color, Light, LightShape, Node, Scene};
 ///
 /// let mut scene = Scene::new();
 /// scene.set_ambient(Color::rgb(30, 30, 60));

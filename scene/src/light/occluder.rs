@@ -11,6 +11,16 @@ const TRIES_AN_EDGE: usize = 64;
 
 /// A polygon that casts shadows, for [`Node::with_occluder`](crate::Node::with_occluder). It follows
 /// its node, and draws nothing itself. Cloning one is cheap.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::{Color, Node, Occluder, Scene};
+///
+/// let shadow = Occluder::rect([40.0, 40.0])?.with_lit_inside(true);
+/// let mut scene = Scene::new();
+/// scene.add(scene.root(), Node::rect([40.0, 40.0], Color::WHITE).with_occluder(shadow));
+/// # Ok::<(), hitofude::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Occluder {
     points: Arc<[Vec2]>,
@@ -51,7 +61,7 @@ impl Occluder {
             let outline = outline(&points, bounds);
             return Ok(Self { points, outline, lit_inside: false });
         };
-        Err(Error::Mesh { cause })
+        Err(Error::Geometry { cause })
     }
 
     /// A rectangle, centred on the node.

@@ -5,6 +5,19 @@ use glam::Vec2;
 use crate::{Camera, NodeId, Rect, Scene};
 
 /// How a camera follows a node. Give it to [`Camera::set_follow`].
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::motion::Follow;
+/// use hitofude::{Camera, Node, Rect, Scene};
+///
+/// let mut scene = Scene::new();
+/// let hero = scene.add(scene.root(), Node::group().at(1990.0, 180.0));
+/// let mut camera = Camera::new([640.0, 360.0]);
+/// camera.set_follow(Follow::new(hero).with_limits(Rect::new(0.0, 0.0, 2000.0, 360.0)));
+/// camera.advance(&scene, 1.0);
+/// assert_eq!(camera.world_bounds().max.x, 2000.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Follow {
     pub(crate) node: NodeId,

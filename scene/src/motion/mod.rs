@@ -3,8 +3,9 @@
 //! All of them move when the scene [advances](Scene::advance), which a window does by itself.
 //!
 //! ```
-//! use hitofude_scene::motion::{Ease, fade_out, move_by, remove};
-//! use hitofude_scene::{Color, Node, Scene};
+//! # use hitofude_scene as hitofude;
+//! use hitofude::motion::{Ease, fade_out, move_by, remove};
+//! use hitofude::{Color, Node, Scene};
 //!
 //! let mut scene = Scene::new();
 //! let coin = scene.add(scene.root(), Node::rect([8.0, 8.0], Color::WHITE));

@@ -17,6 +17,23 @@ pub(crate) struct Key {
 ///
 /// Give it to [`Scene::add_timeline`], then [`play`](Scene::play) it. Before its first key and after
 /// its last, a property holds that key's value.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::motion::{Ease, Property, Timeline};
+/// use hitofude::{Node, Scene};
+///
+/// let mut scene = Scene::new();
+/// let title = scene.add(scene.root(), Node::group());
+/// let intro = Timeline::new()
+///     .with_key(title, 0.0, Property::Opacity(0.0), Ease::Linear)
+///     .with_key(title, 2.0, Property::Opacity(1.0), Ease::Linear);
+/// scene.add_timeline("intro", intro);
+/// scene.play("intro")?;
+/// scene.advance(0.5);
+/// assert_eq!(scene.node(title).unwrap().opacity(), 0.25);
+/// # Ok::<(), hitofude::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
     /// Each has keys for one property, in order of time, and at least one.

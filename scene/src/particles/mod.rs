@@ -58,6 +58,20 @@ impl Orbit {
 ///
 /// Times are seconds, lengths are pixels in the node's space, and angles are clockwise radians from
 /// the x axis.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::{Drawable, Emitter, Node, Scene, Spread};
+///
+/// let mut sparks = Emitter::default();
+/// sparks.speed = Spread::new(120.0, 40.0);
+/// sparks.duration = Some(0.1);
+/// let mut scene = Scene::new();
+/// let burst = scene.add(scene.root(), Node::new(sparks));
+/// scene.advance(0.5);
+/// let drawable = scene.node(burst).unwrap().drawable();
+/// assert!(matches!(drawable, Some(Drawable::Particles(it)) if it.count() > 0));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Emitter {

@@ -57,6 +57,14 @@ pub(crate) struct Settings {
 ///
 /// An outline font is rasterised at the size that it has on the target, so it is sharp at any zoom
 /// or window scale. A newline starts a line.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// use hitofude::{Color, Text};
+///
+/// let line = Text::new("雪の夜に、灯りがともる。", 20.0).with_outline(2.0, Color::BLACK);
+/// assert_eq!(line.with_width(140.0).lines().count(), 2);
+/// ```
 #[derive(Clone)]
 pub struct Text(Arc<(Settings, OnceLock<Layout>)>);
 

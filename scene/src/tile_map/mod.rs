@@ -1,6 +1,7 @@
 //! Tiled maps as nodes.
 
 mod layer;
+mod queries;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use glam::{Affine2, UVec2, Vec2};
 use hitofude_formats::map as format;
 
 pub use self::layer::TileLayer;
+pub use self::queries::{MapObject, MapTile};
 use crate::reader::{self, Reader, needed_by};
 use crate::{Color, Error, Filter, Image, Node, NodeId, Rect, Scene, image};
 
@@ -24,29 +26,24 @@ struct Contents {
 }
 
 /// A Tiled map, in any of its four orientations. Cloning one is cheap.
+///
+/// ```
+/// # use hitofude_scene as hitofude;
+/// # std::env::set_current_dir("../assets/art").unwrap();
+/// use hitofude::{Scene, TileMap};
+///
+/// let map = TileMap::load("meadow/meadow.tmx")?;
+/// let mut scene = Scene::new();
+/// let level = scene.add_tile_map(scene.root(), &map);
+/// assert!(scene.node(level).unwrap().find("ground").is_some());
+/// assert_eq!(map.tiles().filter(|tile| tile.layer == "ground").count(), 48 * 28);
+/// # Ok::<(), hitofude::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct TileMap {
     contents: Arc<Contents>,
     filter: Filter,
     warnings: Vec<String>,
-}
-
-/// Something that a level's author marked in an object layer, such as a spawn point.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct MapObject {
-    /// It may be empty.
-    pub name: String,
-    /// Its class, or in older files its type.
-    pub class: String,
-    /// The name of its layer.
-    pub layer: String,
-    /// Its origin in the map's space.
-    pub position: Vec2,
-    /// As the file states it.
-    pub size: Vec2,
-    /// Its custom properties, each value as text.
-    pub properties: Vec<(String, String)>,
 }
 
 impl TileMap {
@@ -76,24 +73,6 @@ impl TileMap {
     /// The background that the file states, for a camera to use.
     pub fn background(&self) -> Option<Color> {
         self.contents.map.background.map(color)
-    }
-
-    /// The objects of every object layer.
-    pub fn objects(&self) -> impl Iterator<Item = MapObject> {
-        let layers = &self.contents.map.layers;
-        layers.iter().flat_map(move |layer| {
-            let groups =
-                std::iter::successors(Some(layer), |at| at.parent.map(|group| &layers[group]));
-            let offset: Vec2 = groups.map(|at| Vec2::from(at.offset)).sum();
-            layer.objects.iter().map(move |object| MapObject {
-                name: object.name.clone(),
-                class: object.class.clone(),
-                layer: layer.name.clone(),
-                position: offset + Vec2::from(object.position),
-                size: object.size.into(),
-                properties: object.properties.clone(),
-            })
-        })
     }
 
     /// What had to be guessed, such as an image whose stated name is stale.
@@ -180,11 +159,13 @@ fn unit_square_to_layer(placement: &format::Placement) -> Affine2 {
     Affine2::from_cols(placement.across.into(), placement.down.into(), placement.corner.into())
 }
 
+fn corners(placement: &format::Placement) -> [Vec2; 4] {
+    let unit = Rect::new(0.0, 0.0, 1.0, 1.0).corners();
+    unit.map(|corner| unit_square_to_layer(placement).transform_point2(corner))
+}
+
 fn survey(layer: &format::Layer, tiles: &[format::Tile]) -> (Rect, Vec<u32>) {
-    let corners = layer.placements.iter().flat_map(|placement| {
-        let unit = Rect::new(0.0, 0.0, 1.0, 1.0).corners();
-        unit.map(|corner| unit_square_to_layer(placement).transform_point2(corner))
-    });
+    let corners = layer.placements.iter().flat_map(corners);
     let used = layer.placements.iter().map(|placement| placement.tile);
     let mut animated: Vec<_> =
         used.filter(|&tile| !tiles[tile as usize].animation.is_empty()).collect();

@@ -114,6 +114,24 @@ fn a_map_becomes_named_layers_and_lists_its_objects() {
 }
 
 #[test]
+fn a_map_lists_its_tiles_with_what_their_tileset_says_of_them() {
+    let text = r##"<map orientation="orthogonal" width="2" height="1" tilewidth="4" tileheight="4">
+<tileset firstgid="1" tilewidth="4" tileheight="4"><image source="dot.png"/>
+<tile id="1" type="ice"><properties><property name="glow" type="color" value="#80102030"/>
+<property name="code" value="#80102030"/></properties></tile></tileset>
+<group offsetx="100"><layer name="floor" offsety="20" visible="0" width="2" height="1">
+<data encoding="csv">1,2147483650</data></layer></group></map>"##;
+    let folder = Folder::new();
+    let map = TileMap::load(folder.write("art/ice.tmx", text)).unwrap();
+    let tiles: Vec<_> = map.tiles().map(|tile| (tile.layer, tile.bounds, tile.class)).collect();
+    let at = |x| Rect::new(x, 20.0, 4.0, 4.0);
+    assert_eq!(tiles, [("floor", at(100.0), ""), ("floor", at(104.0), "ice")]);
+    let ice = map.tiles().last().unwrap();
+    let values = ["glow", "code", "grip"].map(|name| ice.property(name));
+    assert_eq!(values, [Some("#10203080"), Some("#80102030"), None]);
+}
+
+#[test]
 fn every_kind_of_asset_has_a_preview_that_lists_its_files() {
     let folder = Folder::new();
     for (name, files) in

@@ -56,8 +56,9 @@ impl Subject<'_> {
         for run in runs {
             let shader = (run.blend, run.material.map(Material::wgsl));
             let parameters = run.material.into_iter().flat_map(Material::parameters);
-            let bits = parameters
-                .map(|(name, it)| (name, (it.to_vec4() + 0.0).to_array().map(f32::to_bits)));
+            let bits = parameters.map(|(name, it)| {
+                (name, (hitofude_scene::raw::parameter(it) + 0.0).to_array().map(f32::to_bits))
+            });
             let sets = by_shader.entry(shader).or_default();
             let set = *by_values.entry((shader, bits.collect::<Vec<_>>())).or_insert(sets.len());
             sets.resize_with(sets.len().max(set + 1), Vec::new);

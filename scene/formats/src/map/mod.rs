@@ -33,7 +33,7 @@ pub struct Sheet {
 }
 
 /// A picture that layers place.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tile {
     /// A valid index into [`Map::sheets`].
     pub sheet: usize,
@@ -42,6 +42,10 @@ pub struct Tile {
     /// Valid indices into [`Map::tiles`] to show in its place, each with its seconds, which are
     /// above 0. Empty if it is still.
     pub animation: Vec<(usize, f32)>,
+    /// Its class in its tileset.
+    pub class: String,
+    /// Its custom properties there, as an [`Object`] has them.
+    pub properties: Vec<(String, String)>,
 }
 
 /// A layer of any kind.
@@ -96,7 +100,7 @@ pub struct Object {
     pub position: [f32; 2],
     /// Its width and height as the file states them.
     pub size: [f32; 2],
-    /// Custom properties, each value as its text.
+    /// Custom properties, each value as its text. A colour is `#rrggbbaa`.
     pub properties: Vec<(String, String)>,
 }
 

@@ -1,7 +1,7 @@
 //! What a map's files hold: layers, encodings, tilesets and objects.
 
 use hitofude_formats::Error;
-use hitofude_formats::map::{Map, Placement, Sheet, Tile, parse};
+use hitofude_formats::map::{Map, Placement, Sheet, parse};
 
 use crate::samples::*;
 use crate::{assert_fault, edit};
@@ -37,14 +37,15 @@ fn tiles_are_cut_by_the_true_size_of_an_image_named_from_its_tileset() {
         map.sheets,
         [sheet("art/54x20.png", Some([255, 0, 255])), sheet("art/64x32.png", None)]
     );
-    let tile = |x, y, animation| Tile { sheet: 0, region: Some([x, y, 16, 8]), animation };
+    let tile = |x, y, animation| (0, Some([x, y, 16, 8]), animation);
     let expected = [
         tile(19, 1, vec![(0, 0.1), (1, 0.25)]),
         tile(37, 1, vec![]),
         tile(19, 11, vec![]),
-        Tile { sheet: 1, region: None, animation: vec![] },
+        (1, None, vec![]),
     ];
-    assert_eq!(map.tiles, expected);
+    let tiles = map.tiles.into_iter().map(|tile| (tile.sheet, tile.region, tile.animation));
+    assert_eq!(tiles.collect::<Vec<_>>(), expected);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use roxmltree::Node;
 
 use super::links::{self, Links};
+use super::properties;
 use super::quad::FLAGS;
 use super::tileset::{Entry, Style, Tileset};
 use crate::map::{Sheet, Tile};
@@ -138,6 +139,11 @@ impl<'a> Palette<'a> {
         let (sheet, region, size) =
             self.locate(&tileset, key.id).at(|| format!("tileset {}", quote(&tileset.name)))?;
         let tile = self.add(sheet, region)?;
+        if let Some(entry) = tileset.entries.get(&key.id) {
+            let added = &mut self.tiles[tile as usize];
+            added.class.clone_from(&entry.class);
+            added.properties = properties::merge([&entry.properties].into_iter());
+        }
         let stamp = Stamp { tile, size: size.map(f64::from), style: tileset.style, placed: false };
         self.stamps.insert(key, stamp);
         Ok(stamp)
@@ -175,7 +181,7 @@ impl<'a> Palette<'a> {
 
     fn add(&mut self, sheet: usize, region: Option<[u32; 4]>) -> Result<u32, Error> {
         limits::check(self.tiles.len() + 1, limits::TILES, "distinct tiles")?;
-        self.tiles.push(Tile { sheet, region, animation: Vec::new() });
+        self.tiles.push(Tile { sheet, region, ..Tile::default() });
         Ok(self.tiles.len() as u32 - 1)
     }
 

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
+use super::Color;
+use crate::syntax::fields::{FromScalar, Scalar};
 use crate::syntax::xml;
 use crate::{Error, limits};
 
@@ -48,7 +50,10 @@ fn add_members(
         } else {
             // A value of several lines is the element's text.
             let value = member.attribute("value").map_or_else(|| xml::content(member), Into::into);
-            properties.push((name, value.into_owned()));
+            let is_color = member.attribute("type") == Some("color");
+            let color = is_color.then(|| Color::from_scalar(Scalar::Text(&value))).flatten();
+            let color = color.map(|Color(rgba)| format!("#{:08x}", u32::from_be_bytes(rgba)));
+            properties.push((name, color.unwrap_or_else(|| value.into_owned())));
         }
     }
     Ok(())
