@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use hitofude::profile::Recording;
 use hitofude::{Camera, Renderer, Scene, Target, wgpu};
 use hitofude_shooter_net::protocol::Request;
-use hitofude_shooter_net::{Client, Event, Status};
+use hitofude_shooter_net::{Client, Event, Outcome, Status};
 use hitofude_shooter_server::{Rig, Settings};
 use hitofude_shooter_sim::{TICK, TICKS_A_SECOND};
 
@@ -60,6 +60,7 @@ pub fn run(options: &Options, path: &Path) -> Result<String, Failure> {
         Some(address) => {
             let mut connection = Connection::open(Route::Join(address.clone()), options)?;
             let played = play_online(&mut stage, &mut connection, options);
+            tell_of_mismatch(&mut connection);
             connection.close();
             played?;
             stage.draw(options, true)?;
@@ -138,6 +139,18 @@ fn play_online(
         }
     }
     replays::record_unfinished(&connection.client, options)
+}
+
+/// Stays until the other player has had the time to see that the hashes differ.
+fn tell_of_mismatch(connection: &mut Connection) {
+    for _ in 0..BOW {
+        let outcome = connection.client.lockstep().and_then(|lockstep| lockstep.outcome());
+        if !matches!(outcome, Some(Outcome::Mismatch(_))) {
+            break;
+        }
+        connection.exchange(Instant::now(), |_| Default::default());
+        std::thread::sleep(TICK);
+    }
 }
 
 impl Stage {

@@ -9,7 +9,7 @@ use hitofude::{Camera, RenderError, Renderer, Scene};
 use hitofude_shooter_net::{Client, Outcome};
 use hitofude_shooter_server::write_privately;
 use hitofude_shooter_sim::TICKS_A_SECOND;
-use hitofude_shooter_sim::ricochet::{Arena, COUNTDOWN, Replay};
+use hitofude_shooter_sim::ricochet::{Arena, COUNTDOWN, Checkpoint, Replay};
 
 use crate::view::{Art, Bout, SCREEN, View};
 use crate::{Failure, Options, health_line};
@@ -35,15 +35,19 @@ fn save(replay: &Replay, path: &Path) -> Result<(), Failure> {
     Ok(whole.map_err(|cause| format!("{}: {cause}", path.display()))?)
 }
 
+/// A match that stopped in its countdown must not replace one that was played.
+pub fn has_begun(replay: &Replay) -> bool {
+    replay.last().tick > COUNTDOWN
+}
+
+fn record(replay: &Replay, options: &Options) -> Result<(), Failure> {
+    options.record.iter().filter(|_| has_begun(replay)).try_for_each(|path| save(replay, path))
+}
+
 /// With `--record`, saves a Ricochet match that the player is about to leave half played.
 pub fn record_unfinished(client: &Client, options: &Options) -> Result<(), Failure> {
-    let lockstep =
-        client.lockstep().filter(|it| it.outcome().is_none() && it.record().arena.tick > COUNTDOWN);
-    options
-        .record
-        .iter()
-        .zip(lockstep)
-        .try_for_each(|(path, lockstep)| save(&lockstep.replay(), path))
+    let unfinished = client.lockstep().filter(|it| it.outcome().is_none());
+    unfinished.map_or(Ok(()), |lockstep| record(&lockstep.replay(), options))
 }
 
 /// Saves what must be saved when a match stops.
@@ -51,21 +55,25 @@ pub fn record_unfinished(client: &Client, options: &Options) -> Result<(), Failu
 /// # Errors
 /// With what to tell the player, if it broke off or could not be saved.
 pub fn conclude(outcome: Outcome, replay: &Replay, options: &Options) -> Result<(), Failure> {
-    let recorded = options.record.iter().try_for_each(|path| save(replay, path));
-    match outcome {
-        Outcome::Finished => recorded,
-        Outcome::TimedOut => Err("Nothing came from the other player for 5 s.".into()),
+    let recorded = record(replay, options);
+    let trouble = match outcome {
+        Outcome::Finished => return recorded,
+        Outcome::TimedOut => "Nothing came from the other player, or the server, for 5 s.".into(),
         Outcome::Deserted => {
-            Err("The match was broken off: the other player or the server has left.".into())
+            "The match was broken off: the other player or the server has left.".into()
         }
         Outcome::Mismatch(theirs) => {
             let kept = match keep(replay, options, "mismatch") {
                 Ok(path) => format!("It is saved as {}", path.display()),
                 Err(error) => format!("It could not be saved: {error}"),
             };
-            Err(format!("The two games no longer agreed at tick {}. {kept}", theirs.tick).into())
+            format!("The two games no longer agreed at tick {}. {kept}", theirs.tick)
         }
-    }
+    };
+    Err(match recorded {
+        Ok(()) => trouble.into(),
+        Err(error) => format!("{trouble} It could not be recorded: {error}").into(),
+    })
 }
 
 fn load(path: &Path) -> Result<Replay, Failure> {
@@ -74,7 +82,10 @@ fn load(path: &Path) -> Result<Replay, Failure> {
         return Err("it is not a regular file".into());
     }
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(Replay::MAX_BYTES).read_to_end(&mut bytes)?;
+    std::fs::File::open(path)?.take(Replay::MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > Replay::MAX_BYTES {
+        return Err("it is larger than any replay that this game reads".into());
+    }
     Ok(Replay::from_bytes(&bytes)?)
 }
 
@@ -84,12 +95,14 @@ pub fn play_back(path: &Path, options: &Options) -> Result<(), Failure> {
     let replay = load(path).map_err(named)?;
     let (record, mut out) = (replay.play(), std::io::stdout());
     if let Some(rival) = replay.rival {
-        let verdict = if record.agrees_with(rival) == Some(true) { "the same as" } else { "not" };
-        _ = writeln!(
-            out,
-            "at tick {} the other player had {:016x}, which is {verdict} what the inputs give here",
-            rival.tick, rival.hash
-        );
+        let verdict = match record.agrees_with(rival) {
+            None => "past the end of these inputs",
+            Some(false) if rival != record.latest() => "not what the inputs give here",
+            Some(_) => "the same as what the inputs give here",
+        };
+        let Checkpoint { tick, hash } = rival;
+        _ = writeln!(out, "saved by build {:?}", replay.build);
+        _ = writeln!(out, "at tick {tick} the other player had {hash:016x}, which is {verdict}");
     }
     replay.verify(&record).map_err(|error| named(error.into()))?;
     _ = writeln!(out, "{}, as saved", health_line(&record));
@@ -128,4 +141,35 @@ pub fn play_back(path: &Path, options: &Options) -> Result<(), Failure> {
         other => other?,
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+    use hitofude_shooter_sim::ricochet::{Helm, Record, Side};
+
+    use super::*;
+
+    fn idle_for(ticks: u32) -> Replay {
+        let mut record = Record::default();
+        (0..ticks).for_each(|_| record.step([Helm::default(); 2]));
+        Replay::new(&record, Side::First, None)
+    }
+
+    #[test]
+    fn a_match_that_breaks_off_is_recorded_unless_it_never_began() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("last.replay");
+        let options = Options::parse_from(["shooter", "--record", path.to_str().unwrap()]);
+        for ticks in [COUNTDOWN + 1, COUNTDOWN] {
+            assert!(conclude(Outcome::Deserted, &idle_for(ticks), &options).is_err());
+        }
+        assert_eq!(load(&path).unwrap(), idle_for(COUNTDOWN + 1));
+
+        std::fs::remove_file(&path).unwrap();
+        std::fs::create_dir(&path).unwrap();
+        let trouble =
+            conclude(Outcome::TimedOut, &idle_for(999), &options).unwrap_err().to_string();
+        assert!(trouble.contains("for 5 s") && trouble.contains("last.replay"), "{trouble}");
+    }
 }

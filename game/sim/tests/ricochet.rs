@@ -111,18 +111,30 @@ fn a_difference_that_heals_still_shows_at_the_next_checkpoint() {
 }
 
 #[test]
+fn a_replay_cannot_go_on_after_its_match() {
+    let mut record = bots_match(1);
+    let end = record.arena.tick;
+    (0..120).for_each(|_| record.step([Helm { fires: true, ..IDLE }; 2]));
+    let replay = Replay::new(&record, Side::First, None);
+    assert_eq!(replay.verify(&replay.play()), Err(ReplayError::Overruns(end)));
+}
+
+#[test]
 fn every_cut_and_every_changed_byte_of_a_replay_is_refused() {
     let bytes = Replay::new(&bots_match(1), Side::First, None).to_bytes();
     for at in 0..bytes.len() {
         let mut changed = bytes.clone();
         changed[at] ^= 1 << (at % 8);
-        assert!(
-            Replay::from_bytes(&bytes[..at]).is_err() && Replay::from_bytes(&changed).is_err(),
-            "byte {at}"
-        );
+        for damaged in [&bytes[..at], &changed] {
+            let error = Replay::from_bytes(damaged).unwrap_err();
+            assert!(matches!(error, ReplayError::Damaged(_)) || at < 8, "byte {at}: {error}");
+        }
     }
     assert!(Replay::from_bytes(&[&bytes[..], &[0]].concat()).is_err());
-    assert_eq!(Replay::from_bytes(b"RICOCHET\x02\0\0\0anything"), Err(ReplayError::Newer(2)));
+    let mut newer = b"RICOCHET\x02\0\0\0anything".to_vec();
+    let mix = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    newer.extend(newer.iter().fold(0xcbf2_9ce4_8422_2325, mix).to_le_bytes());
+    assert_eq!(Replay::from_bytes(&newer), Err(ReplayError::Newer(2)));
     assert_eq!(Replay::from_bytes(b"{}"), Err(ReplayError::Foreign));
 
     let mut longest = Record::default();

@@ -125,7 +125,10 @@ impl Play {
             self.chat.note(now, &trouble.to_string());
             self.session.trouble = (outcome != Outcome::Finished).then(|| trouble.to_string());
         }
-        (self.replay, self.tiller) = (Some((replay, false)), Tiller::default());
+        self.tiller = Tiller::default();
+        if replays::has_begun(&replay) {
+            self.replay = Some((replay, false));
+        }
     }
 
     fn leave(&mut self) {
@@ -134,6 +137,7 @@ impl Play {
         {
             eprintln!("shooter: {error}");
         }
+        self.replay = None;
         self.session.stop();
     }
 

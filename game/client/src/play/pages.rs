@@ -34,7 +34,8 @@ pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
         State::Home => return Some(home(play, composition)),
         State::Opening(_) => return Some(Page::new("Connecting…", "", [cancel()])),
         State::Failed(why) => {
-            return Some(Page::new("Not connected", why, [Item::button("Back", Choice::Leave)]));
+            let items = [Item::button("Back", Choice::Leave)].into_iter().chain(save_replay(play));
+            return Some(Page { sudden: true, ..Page::new("Not connected", why, items) });
         }
         State::Open(connection) => &connection.client,
     };
@@ -55,9 +56,8 @@ pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
                 Item::button("Leave the match", Choice::Leave),
                 Item::button("Quit", Choice::Quit),
             ];
-            let items =
-                [Item::button("Resume", Choice::Resume)].into_iter().chain(copy).chain(last);
-            Page::new("The match goes on", &invitation, items)
+            let items = [Item::button("Resume", Choice::Resume)].into_iter().chain(copy);
+            Page::new("The match goes on", &invitation, items.chain(save_replay(play)).chain(last))
         }
         (Status::Seated, _) => return result(play, client),
         (Status::Reconnecting, _) => {
@@ -76,18 +76,16 @@ pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
             )
         }
         (Status::Lobby, Wait::Deserted) => {
-            let save = play.replay.as_ref().map(|_| save_replay(play));
-            let items = [Item::button("Find another", Choice::Again)].into_iter().chain(save);
+            let items = [Item::button("Find another", Choice::Again)].into_iter();
+            let items =
+                items.chain(save_replay(play)).chain([Item::button("Leave", Choice::Leave)]);
             let why = session
                 .trouble
                 .as_deref()
                 .unwrap_or("The other player has left, or you were away too long.");
             // Paths have no spaces, so they are given a chance to break at each slash.
-            Page::new(
-                "The match is over",
-                &why.replace('/', "/\u{200b}"),
-                items.chain([Item::button("Leave", Choice::Leave)]),
-            )
+            let why = why.replace('/', "/\u{200b}");
+            Page { sudden: true, ..Page::new("The match is over", &why, items) }
         }
         _ => Page::new("Connecting…", "", [cancel()]),
     })
@@ -98,9 +96,9 @@ fn lights(play: &Play) -> Item<Choice> {
     Item::button(if is_low { "Lights: low" } else { "Lights: high" }, Choice::Lights)
 }
 
-fn save_replay(play: &Play) -> Item<Choice> {
-    let is_saved = play.replay.as_ref().is_some_and(|(_, is_saved)| *is_saved);
-    Item::button(if is_saved { "Saved" } else { "Save the replay" }, Choice::SaveReplay)
+fn save_replay(play: &Play) -> Option<Item<Choice>> {
+    let (_, is_saved) = play.replay.as_ref()?;
+    Some(Item::button(if *is_saved { "Saved" } else { "Save the replay" }, Choice::SaveReplay))
 }
 
 fn home(play: &Play, composition: &str) -> Page<Choice> {
@@ -145,9 +143,7 @@ fn result(play: &Play, client: &Client) -> Option<Page<Choice>> {
         Some((_, member)) => format!("{} wants a rematch (R)", member.name),
         None => "Rematch (R)".to_owned(),
     };
-    let items = [Item::button(&label, Choice::Rematch)]
-        .into_iter()
-        .chain(is_ricochet.then(|| save_replay(play)));
+    let items = [Item::button(&label, Choice::Rematch)].into_iter().chain(save_replay(play));
     let items = items.chain([Item::button("Leave", Choice::Leave)]);
-    Some(Page { modal: false, ..Page::new("", "", items) })
+    Some(Page { modal: false, sudden: true, ..Page::new("", "", items) })
 }

@@ -12,7 +12,7 @@ const BUTTON: Vec2 = Vec2::new(340.0, 44.0);
 const FIELD: Vec2 = Vec2::new(500.0, 44.0);
 const PITCH: f32 = 52.0;
 
-/// A page that comes up in the midst of play ignores clicks for this long, which were meant as throws.
+/// A sudden page ignores clicks for this long, which were meant as shots.
 const GRACE: Duration = Duration::from_millis(1200);
 
 #[derive(PartialEq)]
@@ -44,13 +44,15 @@ pub struct Page<C> {
     pub first: usize,
     /// It dims the match and takes the keys.
     pub modal: bool,
+    /// It comes up in the midst of play.
+    pub sudden: bool,
 }
 
 impl<C> Page<C> {
     pub fn new(title: &str, message: &str, items: impl IntoIterator<Item = Item<C>>) -> Self {
         let (title, message, items) =
             (title.to_owned(), message.to_owned(), items.into_iter().collect());
-        Self { title, message, items, first: 0, modal: true }
+        Self { title, message, items, first: 0, modal: true, sudden: false }
     }
 }
 
@@ -97,7 +99,7 @@ impl<C: Copy + PartialEq> Menu<C> {
         let is_button = |hit: NodeId| self.buttons.iter().position(|&button| button == hit);
         let under = pointer.and_then(|pointer| scene.pick_all(pointer).find_map(is_button));
         let clicked =
-            input.button_pressed(MouseButton::Left) && (page.modal || now > self.opened + GRACE);
+            input.button_pressed(MouseButton::Left) && (!page.sudden || now > self.opened + GRACE);
         // A field keeps the typing until another item is clicked.
         let may_hover = moved && page.items.get(self.selected)?.value.is_none();
         if let Some(index) =

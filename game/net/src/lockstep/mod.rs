@@ -154,7 +154,7 @@ impl Lockstep {
                 .take(Turns::MAX_HELMS)
                 .map(|&helm| helm.into())
                 .collect(),
-            checkpoint: self.record.checkpoint(),
+            checkpoint: self.checkpoint(),
             pulse: self.gauge.pulse(now, self.clock()),
         })
     }
@@ -233,6 +233,16 @@ impl Lockstep {
         }
     }
 
+    /// If the other's match has ended since the last whole second and this one has not, that
+    /// second's hash would not tell him.
+    fn checkpoint(&self) -> Checkpoint {
+        let usual = self.record.checkpoint();
+        match self.outcome() {
+            Some(Outcome::Mismatch(theirs)) if theirs.tick > usual.tick => self.record.latest(),
+            _ => usual,
+        }
+    }
+
     fn clock(&self) -> f64 {
         if self.record.arena.tick == 0 {
             0.0
@@ -242,7 +252,12 @@ impl Lockstep {
     }
 
     fn advance(&mut self, now: Instant) {
-        self.delay = self.gauge.fit(self.delay).unwrap_or(0);
+        let before = self.delay;
+        self.delay = self.gauge.fit(before).unwrap_or(0);
+        if before == 0 && self.delay > 0 {
+            // Measuring a slow link has taken seconds, in which no input was due.
+            self.waiting_since = Some(now);
+        }
         self.make_inputs();
         while self.fraction >= 1.0 && self.outcome.is_none() {
             let tick = self.record.arena.tick as usize;
@@ -291,5 +306,27 @@ impl Lockstep {
                 self.outcome = Some((Outcome::Mismatch(theirs), now));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_learn_of_a_divergence_that_ends_one_match_between_two_seconds() {
+        let mut now = Instant::now();
+        let mut ends = Side::BOTH.map(|side| Lockstep::new(now, side, 0));
+        for _ in 0..600 {
+            now += TICK;
+            if ends[0].record.arena.tick == 250 {
+                ends[0].record.arena.ships[1].health = 0;
+            }
+            for from in [0, 1] {
+                ends[from].update(now).inspect(|turns| ends[1 - from].receive(now, turns));
+            }
+        }
+        let outcomes = ends.map(|end| end.outcome());
+        assert!(outcomes.iter().all(|it| matches!(it, Some(Outcome::Mismatch(_)))), "{outcomes:?}");
     }
 }

@@ -197,3 +197,12 @@ fn a_rematch_needs_both_and_starts_afresh() {
     rig.idle(seconds(3.0));
     assert!([0, 1].iter().all(|&player| (60..180).contains(&tick(&rig, player))));
 }
+
+#[test]
+fn a_match_starts_on_a_link_that_takes_seconds_to_measure() {
+    let mut rig = pair(Conditions { round_trip: seconds(1.8), ..Conditions::default() });
+    rig.idle(seconds(20.0));
+    assert!(
+        [0, 1].iter().all(|&player| tick(&rig, player) > 0 && endings(&rig, player).is_empty())
+    );
+}

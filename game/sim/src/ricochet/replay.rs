@@ -1,5 +1,7 @@
 //! A match saved as its inputs. `docs/game.md` describes the file.
 
+use std::env::consts::{ARCH, OS};
+
 use super::record::fnv;
 use super::{Checkpoint, Helm, LAST_TICK, Record, Side};
 use crate::TICKS_A_SECOND;
@@ -16,6 +18,8 @@ pub struct Replay {
     pub side: Side,
     /// What the other player had, if that differed.
     pub rival: Option<Checkpoint>,
+    /// The version, system and processor of the game that saved it, for finding a mismatch's cause.
+    pub build: String,
     inputs: Vec<[Helm; 2]>,
     /// As in a record, and then after the last tick.
     hashes: Vec<u64>,
@@ -35,6 +39,9 @@ pub enum ReplayError {
     /// Its bytes are not as they were saved.
     #[error("the replay is damaged: {0}")]
     Damaged(&'static str),
+    /// Its inputs go on after the end of the match.
+    #[error("its match ends at tick {0} here, but went on where it was saved")]
+    Overruns(u32),
     /// Its inputs do not lead to its hashes.
     #[error(
         "by tick {tick} its inputs give the hash {played:016x} here, but gave {saved:016x} where it was saved"
@@ -49,8 +56,10 @@ pub enum ReplayError {
     },
 }
 
+const CUT_SHORT: ReplayError = ReplayError::Damaged("it is cut short");
+
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], ReplayError> {
-    let (first, rest) = bytes.split_first_chunk().ok_or(ReplayError::Damaged("it is cut short"))?;
+    let (first, rest) = bytes.split_first_chunk().ok_or(CUT_SHORT)?;
     *bytes = rest;
     Ok(*first)
 }
@@ -62,7 +71,8 @@ impl Replay {
     /// The match so far, as `side` has played it.
     pub fn new(record: &Record, side: Side, rival: Option<Checkpoint>) -> Self {
         let hashes = record.hashes.iter().copied().chain([record.latest().hash]).collect();
-        Self { side, rival, inputs: record.inputs.clone(), hashes }
+        let build = format!("{} {OS} {ARCH}", env!("CARGO_PKG_VERSION"));
+        Self { side, rival, build, inputs: record.inputs.clone(), hashes }
     }
 
     /// For each tick.
@@ -78,7 +88,12 @@ impl Replay {
     /// The match at its end.
     pub fn play(&self) -> Record {
         let mut record = Record::default();
-        self.inputs.iter().for_each(|&helms| record.step(helms));
+        for &helms in &self.inputs {
+            if record.arena.is_over() {
+                break;
+            }
+            record.step(helms);
+        }
         record
     }
 
@@ -87,17 +102,15 @@ impl Replay {
     /// # Errors
     /// If any differs.
     pub fn verify(&self, played: &Record) -> Result<(), ReplayError> {
-        let hashes = played.hashes.iter().copied().chain([played.latest().hash]).zip(&self.hashes);
-        (0..).zip(hashes).find(|(_, (played, saved))| played != *saved).map_or(
-            Ok(()),
-            |(second, (played, &saved))| {
-                Err(ReplayError::Diverges {
-                    tick: self.last().tick.min(second * TICKS_A_SECOND),
-                    played,
-                    saved,
-                })
-            },
-        )
+        let (last, end) = (self.last(), played.latest());
+        let ticks = (0..).step_by(TICKS_A_SECOND as usize);
+        let seconds = ticks.zip(played.hashes.iter().copied().zip(self.hashes.iter().copied()));
+        let at_end = (end.tick == last.tick).then_some((end.tick, (end.hash, last.hash)));
+        match seconds.chain(at_end).find(|(_, (played, saved))| played != saved) {
+            Some((tick, (played, saved))) => Err(ReplayError::Diverges { tick, played, saved }),
+            None if at_end.is_none() => Err(ReplayError::Overruns(end.tick)),
+            None => Ok(()),
+        }
     }
 
     /// The file.
@@ -107,6 +120,8 @@ impl Replay {
         bytes.extend([VERSION, self.last().tick].into_iter().flat_map(u32::to_le_bytes));
         bytes.extend([self.side as u8, self.rival.is_some().into()]);
         bytes.extend(rival.tick.to_le_bytes().into_iter().chain(rival.hash.to_le_bytes()));
+        let build = &self.build.as_bytes()[..self.build.len().min(u16::MAX.into())];
+        bytes.extend((build.len() as u16).to_le_bytes().iter().chain(build));
         bytes.extend(self.inputs.iter().flat_map(|helms| helms.map(u8::from)));
         bytes.extend(self.hashes.iter().flat_map(|hash| hash.to_le_bytes()));
         bytes.extend(fnv(None, bytes.iter().copied()).to_le_bytes());
@@ -119,7 +134,13 @@ impl Replay {
     /// If it is of another kind, newer or damaged.
     pub fn from_bytes(file: &[u8]) -> Result<Self, ReplayError> {
         use ReplayError::Damaged;
-        let bytes = &mut file.strip_prefix(MAGIC).ok_or(ReplayError::Foreign)?;
+        let rest = file.strip_prefix(MAGIC).ok_or(ReplayError::Foreign)?;
+        // Every version ends so, which tells a damaged version number from a newer one.
+        let (mut body, checksum) = rest.split_last_chunk().ok_or(CUT_SHORT)?;
+        if fnv(None, MAGIC.iter().chain(body).copied()).to_le_bytes() != *checksum {
+            return Err(Damaged("its checksum is wrong, so it was changed or cut short"));
+        }
+        let bytes = &mut body;
         match u32::from_le_bytes(take(bytes)?) {
             0 => return Err(Damaged("there is no version 0")),
             VERSION => {}
@@ -131,21 +152,21 @@ impl Replay {
             tick: u32::from_le_bytes(take(bytes)?),
             hash: u64::from_le_bytes(take(bytes)?),
         };
-        if ticks > LAST_TICK || side > 1 || has_rival > 1 {
+        let is_blank = rival == Checkpoint { tick: 0, hash: 0 };
+        if ticks > LAST_TICK || side > 1 || has_rival > 1 || has_rival == 0 && !is_blank {
             return Err(Damaged("its header holds a value out of range"));
         }
+        let length = u16::from_le_bytes(take(bytes)?);
+        let build = bytes.split_off(..length.into()).ok_or(CUT_SHORT)?;
+        let build = String::from_utf8_lossy(build).into_owned();
         let inputs =
             (0..ticks).map(|_| Ok(take(bytes)?.map(Helm::from))).collect::<Result<_, _>>()?;
         let hashes = (0..ticks / TICKS_A_SECOND + 2).map(|_| take(bytes).map(u64::from_le_bytes));
         let hashes = hashes.collect::<Result<_, _>>()?;
-        let checksum = fnv(None, file[..file.len() - bytes.len()].iter().copied());
-        if take(bytes)? != checksum.to_le_bytes() {
-            Err(Damaged("its checksum is wrong"))
-        } else if !bytes.is_empty() {
-            Err(Damaged("bytes follow its end"))
-        } else {
-            let (side, rival) = (Side::BOTH[usize::from(side)], (has_rival == 1).then_some(rival));
-            Ok(Self { side, rival, inputs, hashes })
+        if !bytes.is_empty() {
+            return Err(Damaged("bytes follow its end"));
         }
+        let (side, rival) = (Side::BOTH[usize::from(side)], (has_rival == 1).then_some(rival));
+        Ok(Self { side, rival, build, inputs, hashes })
     }
 }
