@@ -1,5 +1,7 @@
 //! Why drawing failed.
 
+use std::fmt;
+
 /// What to do about a machine that cannot draw.
 const ADVICE: &str = if cfg!(windows) {
     "Install the current driver for your GPU; Hitofude needs Direct3D 12, Vulkan or OpenGL 4.3."
@@ -12,7 +14,7 @@ const ADVICE: &str = if cfg!(windows) {
 };
 
 /// Why a renderer or a window could not start, or could not draw. The message is for the user.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
     /// No adapter can run the renderer.
@@ -71,5 +73,12 @@ impl RenderError {
 
     pub(crate) fn target(cause: impl ToString) -> Self {
         Self::Target { cause: cause.to_string() }
+    }
+}
+
+/// The message, since this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for RenderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

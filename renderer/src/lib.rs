@@ -38,12 +38,12 @@ pub mod window;
 mod tests;
 
 pub use error::RenderError;
-pub use glam::{self, Vec2};
+pub use glam::{self, UVec2, Vec2, Vec4};
 #[doc(inline)]
 pub use hitofude_scene::{
     Align, Atlas, Blend, Camera, Color, Culling, Drawable, Emitter, Error, Filter, Font, Image,
-    Light, LightQuality, LightShape, MapObject, MapTile, Material, Mesh, NineSlice, Node, NodeId,
-    NodeMut, NodeRef, Occluder, Orbit, Parameter, Particles, Picture, Rect, Rectangle,
+    Light, LightQuality, LightShape, MapObject, MapShape, MapTile, Material, Mesh, NineSlice, Node,
+    NodeId, NodeMut, NodeRef, Occluder, Orbit, Parameter, Particles, Picture, Rect, Rectangle,
     RenderTexture, Scene, SceneFile, Spread, Sprite, Text, TileLayer, TileMap, Vertex, Warning,
     limits, motion,
 };

@@ -27,11 +27,11 @@ pub enum Culling {
 ///
 /// ```
 /// # use hitofude_scene as hitofude;
-/// use hitofude::{Camera, Vec2};
+/// use hitofude::Camera;
 ///
 /// let mut camera = Camera::new([640.0, 360.0]);
 /// camera.set_center([1000.0, 0.0]).set_zoom(2.0);
-/// assert_eq!(camera.world_to_screen([1010.0, 0.0]), Vec2::new(340.0, 180.0));
+/// assert_eq!(camera.world_to_screen([1010.0, 0.0]).to_array(), [340.0, 180.0]);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {

@@ -50,7 +50,7 @@ pub use particles::{Emitter, Orbit, Particles, Spread};
 pub use rect::Rect;
 pub use render_texture::RenderTexture;
 pub use text::{Align, Font, Text};
-pub use tile_map::{MapObject, MapTile, TileLayer, TileMap};
+pub use tile_map::{MapObject, MapShape, MapTile, TileLayer, TileMap};
 
 /// What the renderer reads. Not public API: it changes without notice.
 #[doc(hidden)]

@@ -52,6 +52,11 @@ impl Rect {
         self.min.cmple(point).all() && point.cmplt(self.max).all()
     }
 
+    /// Whether they share any area. Touching does not count.
+    pub fn intersects(self, other: Self) -> bool {
+        !self.intersection(other).is_empty()
+    }
+
     /// The part shared with `other`, which [is empty](Self::is_empty) if they do not overlap.
     #[inline]
     #[must_use]

@@ -170,3 +170,9 @@ impl From<&Image> for Sprite {
         Self::new(image)
     }
 }
+
+impl From<&Self> for Sprite {
+    fn from(sprite: &Self) -> Self {
+        sprite.clone()
+    }
+}

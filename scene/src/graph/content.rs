@@ -28,7 +28,8 @@ impl NodeMut<'_> {
     }
 
     /// Sets the string of a text, which keeps its other settings. Other nodes are left alone.
-    pub fn set_string(&mut self, string: &str) -> &mut Self {
+    pub fn set_string(&mut self, string: impl AsRef<str>) -> &mut Self {
+        let string = string.as_ref();
         match self.drawable() {
             Some(Drawable::Text(text)) if text.string() != string => {
                 self.set_drawable(text.clone().with_string(string))
@@ -45,6 +46,16 @@ impl NodeMut<'_> {
                 self.set_drawable(rectangle.clone().with_size(size))
             }
             Some(Drawable::NineSlice(panel)) => self.set_drawable(panel.clone().with_size(size)),
+            _ => self,
+        }
+    }
+
+    /// Mirrors the picture of a sprite, and not its children. Other nodes are left alone.
+    pub fn set_flip(&mut self, x: bool, y: bool) -> &mut Self {
+        match self.drawable() {
+            Some(Drawable::Sprite(sprite)) if sprite.flip() != [x, y] => {
+                self.set_drawable(sprite.clone().with_flip(x, y))
+            }
             _ => self,
         }
     }

@@ -97,6 +97,25 @@ impl Scene {
         }
     }
 
+    /// Loops `animation` on a node, in place of any other that loops there. If it is looping
+    /// already it goes on, so a character may call this at every step. Other actions are left alone.
+    pub fn loop_animation(&mut self, node: NodeId, animation: &Animation) {
+        let mut is_looping = false;
+        self.motion.actions.retain(|running| match &running.action.0 {
+            Step::Repeat(repeated, None) if running.node == node => match &repeated.0 {
+                Step::Animate(looping) => {
+                    is_looping |= looping == animation;
+                    looping == animation
+                }
+                _ => true,
+            },
+            _ => true,
+        });
+        if !is_looping {
+            self.run(node, animate(animation).forever());
+        }
+    }
+
     /// Ends the node's actions where they are.
     pub fn stop_actions(&mut self, node: NodeId) {
         self.motion.actions.retain(|running| running.node != node);

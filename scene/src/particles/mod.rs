@@ -10,7 +10,7 @@ use glam::{UVec2, Vec2, Vec4};
 pub use swarm::Particles;
 
 use crate::reader::Reader;
-use crate::{Drawable, Error, Image};
+use crate::{Color, Drawable, Error, Image};
 
 /// A value that each particle draws at random, evenly, from `mean ± variance`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,6 +31,12 @@ impl<T> Spread<T> {
 impl<T: Default> From<T> for Spread<T> {
     fn from(mean: T) -> Self {
         Self { mean, variance: T::default() }
+    }
+}
+
+impl From<Color> for Spread<Vec4> {
+    fn from(color: Color) -> Self {
+        Self::new(Vec4::from(color.to_array().map(f32::from)) / 255.0, Vec4::ZERO)
     }
 }
 
@@ -115,7 +121,7 @@ pub struct Emitter {
     pub start_spin: Spread,
     /// Its rotation at death.
     pub end_spin: Spread,
-    /// Straight red, green, blue and alpha from 0 to 1, at birth.
+    /// Straight red, green, blue and alpha from 0 to 1, at birth. `color.into()` makes one.
     pub start_color: Spread<Vec4>,
     /// The same at death.
     pub end_color: Spread<Vec4>,

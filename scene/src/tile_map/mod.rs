@@ -11,7 +11,7 @@ use glam::{Affine2, UVec2, Vec2};
 use hitofude_formats::map as format;
 
 pub use self::layer::TileLayer;
-pub use self::queries::{MapObject, MapTile};
+pub use self::queries::{MapObject, MapShape, MapTile};
 use crate::reader::{self, Reader, needed_by};
 use crate::{Color, Error, Filter, Image, Node, NodeId, Rect, Scene, image};
 

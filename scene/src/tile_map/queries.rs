@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 use hitofude_formats::map as format;
+#[doc(inline)]
+pub use hitofude_formats::map::Shape as MapShape;
 
 use super::{TileMap, corners};
 use crate::Rect;
@@ -10,6 +12,8 @@ use crate::Rect;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapObject {
+    /// What other objects' properties refer to it by.
+    pub id: u32,
     /// It may be empty.
     pub name: String,
     /// Its class, or in older files its type.
@@ -20,8 +24,13 @@ pub struct MapObject {
     pub position: Vec2,
     /// As the file states it.
     pub size: Vec2,
-    /// Its custom properties, each value as text. A colour parses as a [`Color`](crate::Color).
-    pub properties: Vec<(String, String)>,
+    /// Clockwise radians about its position.
+    pub rotation: f32,
+    /// What its points stand for.
+    pub shape: MapShape,
+    /// Its outline in the map's space, turned as it is in Tiled.
+    pub points: Vec<Vec2>,
+    properties: Vec<(String, String)>,
 }
 
 /// A tile where the map places it, from [`TileMap::tiles`].
@@ -34,21 +43,36 @@ pub struct MapTile<'a> {
     pub bounds: Rect,
     /// The class that its tileset gives it. It may be empty.
     pub class: &'a str,
-    /// The custom properties that its tileset gives it, as a [`MapObject`] has them.
-    pub properties: &'a [(String, String)],
+    properties: &'a [(String, String)],
 }
 
 impl MapObject {
-    /// The value of one of its properties.
+    /// The box around its points.
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.points.iter().copied())
+    }
+
+    /// The names and values of its custom properties, as text. A colour's parses as a
+    /// [`Color`](crate::Color), and a member of a class is named `outer.inner`.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
+        pairs(&self.properties)
+    }
+
+    /// The value of one of its [properties](Self::properties).
     pub fn property(&self, name: &str) -> Option<&str> {
-        value(&self.properties, name)
+        self.properties().find_map(|(known, value)| (known == name).then_some(value))
     }
 }
 
 impl<'a> MapTile<'a> {
-    /// The value of one of its properties.
-    pub fn property(&self, name: &str) -> Option<&'a str> {
-        value(self.properties, name)
+    /// The custom properties that its tileset gives it, as [an object's](MapObject::properties).
+    pub fn properties(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        pairs(self.properties)
+    }
+
+    /// The value of one of its [properties](Self::properties).
+    pub fn property(self, name: &str) -> Option<&'a str> {
+        self.properties().find_map(|(known, value)| (known == name).then_some(value))
     }
 }
 
@@ -57,11 +81,15 @@ impl TileMap {
     pub fn objects(&self) -> impl Iterator<Item = MapObject> {
         self.placed_layers().flat_map(|(layer, offset)| {
             layer.objects.iter().map(move |object| MapObject {
+                id: object.id,
                 name: object.name.clone(),
                 class: object.class.clone(),
                 layer: layer.name.clone(),
                 position: offset + Vec2::from(object.position),
                 size: object.size.into(),
+                rotation: object.rotation,
+                shape: object.shape,
+                points: object.points.iter().map(|&point| offset + Vec2::from(point)).collect(),
                 properties: object.properties.clone(),
             })
         })
@@ -94,6 +122,6 @@ impl TileMap {
     }
 }
 
-fn value<'a>(properties: &'a [(String, String)], name: &str) -> Option<&'a str> {
-    properties.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+fn pairs(properties: &[(String, String)]) -> impl Iterator<Item = (&str, &str)> {
+    properties.iter().map(|(name, value)| (name.as_str(), value.as_str()))
 }

@@ -1,7 +1,9 @@
 //! Atlases, maps and previews from files. The formats' own details are tested with their parsers.
 
 use glam::{UVec2, Vec2};
-use hitofude_scene::{Atlas, Image, NineSlice, Picture, Rect, Scene, SceneFile, TileMap, raw};
+use hitofude_scene::{
+    Atlas, Image, MapShape, NineSlice, Picture, Rect, Scene, SceneFile, TileMap, raw,
+};
 
 use crate::folder::{Folder, assert_mentions};
 
@@ -129,6 +131,39 @@ fn a_map_lists_its_tiles_with_what_their_tileset_says_of_them() {
     let ice = map.tiles().last().unwrap();
     let values = ["glow", "code", "grip"].map(|name| ice.property(name));
     assert_eq!(values, [Some("#10203080"), Some("#80102030"), None]);
+}
+
+#[test]
+fn a_map_s_objects_have_their_outlines() {
+    let text = r#"<map orientation="orthogonal" width="2" height="1" tilewidth="4" tileheight="4">
+<tileset firstgid="1" tilewidth="4" tileheight="4"><image source="dot.png"/></tileset>
+<objectgroup offsetx="100">
+<object id="7" x="10" y="20" width="8" height="2" rotation="90"/>
+<object x="10" y="20"><polygon points="0,0 6,-3 6,0"/></object>
+<object x="10" y="20" gid="1"/><object x="10" y="20"><point/></object></objectgroup></map>"#;
+    let folder = Folder::new();
+    let objects = |text: &str| {
+        let map = TileMap::load(folder.write("art/shapes.tmx", text));
+        map.map(|map| map.objects().collect::<Vec<_>>())
+    };
+    let flat = objects(text).unwrap();
+    let expected = [
+        (MapShape::Rectangle, 4, Rect::new(108.0, 20.0, 2.0, 8.0)),
+        (MapShape::Polygon, 3, Rect::new(110.0, 17.0, 6.0, 3.0)),
+        (MapShape::Tile, 4, Rect::new(110.0, 16.0, 4.0, 4.0)),
+        (MapShape::Point, 1, Rect::new(110.0, 20.0, 0.0, 0.0)),
+    ];
+    assert!(
+        flat.iter().map(|it| (it.shape, it.points.len(), it.bounds())).eq(expected),
+        "{flat:?}"
+    );
+    assert_eq!((flat[0].id, flat[0].rotation), (7, 90_f32.to_radians()));
+
+    let slope = &objects(&text.replace("orthogonal", "isometric")).unwrap()[1];
+    assert_eq!(slope.points[2] - slope.position, Vec2::new(3.0, 3.0));
+    let damaged = objects(&text.replace("6,-3", "6;-3")).unwrap_err();
+    assert_mentions(&damaged, &["shapes.tmx", "line 5", "6;-3"]);
+    assert_eq!(format!("{damaged:?}"), damaged.to_string());
 }
 
 #[test]

@@ -158,3 +158,23 @@ fn a_following_camera_lags_alike_at_any_rate_and_keeps_its_limits() {
         assert!(camera.center().abs_diff_eq(Vec2::new(113.21, 100.0), 0.01), "{}", camera.center());
     }
 }
+
+#[test]
+fn a_looping_animation_goes_on_until_another_replaces_it_and_spares_other_actions() {
+    let frame = |name| Image::from_rgba(name, [1, 1], vec![255; 4]).unwrap();
+    let [walk, jump] =
+        [["walk 1", "walk 2"], ["jump 1", "jump 2"]].map(|it| Animation::new(it.map(frame), 1.0));
+    let mut scene = Scene::new();
+    let hero = scene.add(scene.root(), Node::sprite(frame("idle")));
+    scene.run(hero, move_by(1.0, [4.0, 0.0]).forever());
+    scene.node_mut(hero).set_flip(true, false);
+    for (animation, shown) in
+        [(&walk, "walk 1"), (&walk, "walk 2"), (&jump, "jump 1"), (&walk, "walk 1")]
+    {
+        scene.loop_animation(hero, animation);
+        scene.advance(0.75);
+        let Some(Drawable::Sprite(sprite)) = scene.node(hero).unwrap().drawable() else { panic!() };
+        assert_eq!((sprite.image().name(), sprite.flip()), (shown, [true, false]));
+    }
+    assert_eq!(scene.node(hero).unwrap().position().x, 12.0);
+}

@@ -111,7 +111,7 @@ impl Chat {
         }
         scene.node_mut(self.entry).set_visible(self.draft.is_some());
         if let Some(draft) = &self.draft {
-            scene.node_mut(self.entry_text).set_string(&draft.shown(Some(composition), 48));
+            scene.node_mut(self.entry_text).set_string(draft.shown(Some(composition), 48));
         }
     }
 

@@ -117,8 +117,8 @@ impl Hud {
     fn show_gauges(&self, scene: &mut Scene, frame: &Frame, roster: &Roster) {
         for (score, seat) in self.scores.iter().zip(Seat::all()) {
             let points = frame.world.scores[seat];
-            scene.node_mut(score.name).set_string(&title_of(roster, seat, frame.seat));
-            scene.node_mut(score.number).set_string(&points.to_string());
+            scene.node_mut(score.name).set_string(title_of(roster, seat, frame.seat));
+            scene.node_mut(score.number).set_string(points.to_string());
             let share = (points as f32 / WINNING_SCORE as f32).min(1.0);
             scene.node_mut(score.gauge).set_size(GAUGE.with_x(GAUGE.x * share));
         }

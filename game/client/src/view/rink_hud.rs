@@ -70,10 +70,8 @@ impl RinkHud {
         for (panel, side) in self.panels.iter().zip([bout.viewer, bout.viewer.other()]) {
             let health = arena.ships[side as usize].health;
             let remark = if is_live && side == bout.viewer { " (you)" } else { "" };
-            scene
-                .node_mut(panel.name)
-                .set_string(&format!("{}{remark}", bout.names[side as usize]));
-            scene.node_mut(panel.number).set_string(&health.to_string());
+            scene.node_mut(panel.name).set_string(format!("{}{remark}", bout.names[side as usize]));
+            scene.node_mut(panel.number).set_string(health.to_string());
             let width = GAUGE.x * f32::from(health) / f32::from(HEALTH);
             scene
                 .node_mut(panel.gauge)

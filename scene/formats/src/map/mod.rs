@@ -92,6 +92,8 @@ pub struct Placement {
 /// Something that a level's author marked, such as a spawn point.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
+    /// Unique in its map; 0 in old files.
+    pub id: u32,
     /// It may be empty.
     pub name: String,
     /// Its class, or in older files its type.
@@ -100,8 +102,36 @@ pub struct Object {
     pub position: [f32; 2],
     /// Its width and height as the file states them.
     pub size: [f32; 2],
+    /// Clockwise radians about its position.
+    pub rotation: f32,
+    /// What its points stand for.
+    pub shape: Shape,
+    /// In its layer, and turned.
+    pub points: Vec<[f32; 2]>,
     /// Custom properties, each value as its text. A colour is `#rrggbbaa`.
     pub properties: Vec<(String, String)>,
+}
+
+/// What kind of thing a map's object is, and so what its points are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// One point.
+    Point,
+    /// Four corners, in order.
+    Rectangle,
+    /// The corners of the box that it fills.
+    Ellipse,
+    /// The corners of the box that it fills.
+    Capsule,
+    /// The corners of a closed outline.
+    Polygon,
+    /// The points of an open line.
+    Polyline,
+    /// The corners of the tile's picture.
+    Tile,
+    /// The corners of the text's box.
+    Text,
 }
 
 /// Gives the parser the other files that a map needs. Paths are as [`Sheet::path`], and an error is

@@ -5,6 +5,7 @@ mod cells;
 mod grid;
 mod links;
 mod objects;
+mod outline;
 mod palette;
 mod properties;
 mod quad;

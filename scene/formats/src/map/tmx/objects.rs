@@ -5,11 +5,12 @@ use std::rc::Rc;
 use roxmltree::Node;
 
 use super::grid::Orientation;
+use super::outline::Outline;
 use super::palette::{Catalogue, TileKey};
 use super::properties::{self, Properties};
 use super::quad::{FLAGS, Quad};
 use super::{Reader, choice, links};
-use crate::map::{Layer, Object, Placement};
+use crate::map::{Layer, Object, Placement, Shape};
 use crate::syntax::fields::Fields;
 use crate::syntax::xml;
 use crate::{At, Error, limits};
@@ -23,6 +24,7 @@ pub struct Stated {
     /// Clockwise degrees about its position.
     rotation: Option<f64>,
     visible: Option<bool>,
+    outline: Option<Outline>,
     /// With the id as written, for its flips.
     tile: Option<(TileKey, u32)>,
     properties: Properties,
@@ -37,6 +39,7 @@ impl Stated {
             size: [node.maybe("width")?, node.maybe("height")?],
             rotation: node.maybe("rotation")?,
             visible: node.maybe("visible")?,
+            outline: Outline::read(node)?,
             tile: gid.map(|gid| catalogue.find(gid).map(|key| (key, gid))).transpose()?,
             properties: properties::read(node)?,
         })
@@ -76,6 +79,10 @@ impl Reader<'_> {
         let base = base.unwrap_or_default();
         let size = [0, 1].map(|axis| own.size[axis].or(base.size[axis]).unwrap_or(0.0));
         let tile = own.tile.or(base.tile);
+        let degrees = own.rotation.or(base.rotation).unwrap_or(0.0);
+        let outline = own.outline.as_ref().or(base.outline.as_ref()).unwrap_or(Outline::RECTANGLE);
+        let (mut shape, mut points) =
+            (outline.shape, outline.place(&self.grid, position, size, degrees));
         let mut placement = None;
         if let Some((key, gid)) = tile {
             let stamp = self.palette.stamp(key)?;
@@ -87,9 +94,13 @@ impl Reader<'_> {
             let corner = [0, 1].map(|axis| -alignment[axis] * size[axis]);
             let hexagonal = self.grid.orientation == Orientation::Hexagonal;
             let mut quad = Quad::new(&stamp, gid, corner, size, hexagonal);
-            quad.turn([0.0; 2], own.rotation.or(base.rotation).unwrap_or(0.0));
-            let visible = own.visible.or(base.visible).unwrap_or(true);
-            placement = visible.then(|| quad.place(stamp.tile, position));
+            quad.turn([0.0; 2], degrees);
+            let placed = quad.place(stamp.tile, position);
+            let Placement { corner, across, down, .. } = placed;
+            let at = |[u, v]: [f32; 2]| [0, 1].map(|i| corner[i] + u * across[i] + v * down[i]);
+            (shape, points) =
+                (Shape::Tile, [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(at).into());
+            placement = own.visible.or(base.visible).unwrap_or(true).then_some(placed);
         }
         let entry = tile.and_then(|(key, _)| self.palette.entry(key));
         let name = own.name.as_ref().or(base.name.as_ref());
@@ -97,14 +108,19 @@ impl Reader<'_> {
         let sources = entry.map(|entry| &entry.properties).into_iter();
         let sources = sources.chain([&base.properties, &own.properties]);
         self.object_bytes += size_of::<Object>()
+            + size_of_val(&points[..])
             + name.into_iter().chain(class).map(String::len).sum::<usize>()
             + sources.clone().map(properties::bytes).sum::<usize>();
         limits::check(self.object_bytes, limits::OBJECT_BYTES, "bytes of objects")?;
         let object = Object {
+            id: node.or("id", 0)?,
             name: name.cloned().unwrap_or_default(),
             class: class.cloned().unwrap_or_default(),
             position: position.map(|n| n as f32),
             size: size.map(|n| n as f32),
+            rotation: degrees.to_radians() as f32,
+            shape,
+            points,
             properties: properties::merge(sources),
         };
         Ok((object, placement))

@@ -1,0 +1,17 @@
+//! What release 0.1.0 promised. No later change may edit this folder: `.ci/run` checks its hashes.
+
+use std::process::Command;
+
+#[test]
+fn a_version_1_replay_plays_to_its_hash() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_shooter"))
+        .args(["--replay", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/version-1.replay")])
+        .args(["--frames", "1", "--screenshot", "first.png", "--state", "state"])
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    let [printed, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    assert!(output.status.success(), "{errors}");
+    assert!(printed.contains("20 to 0 after 1347 ticks; hash 5a50343fd13cb84f"), "{printed}");
+}

@@ -1,0 +1,72 @@
+//! The shape of an object.
+
+use roxmltree::Node;
+
+use super::grid::Grid;
+use crate::Error;
+use crate::map::Shape;
+use crate::syntax::text::quote;
+
+const TAGS: [(&str, Shape); 6] = [
+    ("point", Shape::Point),
+    ("ellipse", Shape::Ellipse),
+    ("capsule", Shape::Capsule),
+    ("polygon", Shape::Polygon),
+    ("polyline", Shape::Polyline),
+    ("text", Shape::Text),
+];
+
+/// A shape as its file states it.
+pub struct Outline {
+    pub shape: Shape,
+    /// Of a polygon or a polyline, from the object's position.
+    points: Vec<[f64; 2]>,
+}
+
+impl Outline {
+    /// What an object has if it names no shape.
+    pub const RECTANGLE: &Self = &Self { shape: Shape::Rectangle, points: Vec::new() };
+
+    /// `None` if the object names no shape.
+    pub fn read(object: Node) -> Result<Option<Self>, Error> {
+        let named = |node: Node<'_, '_>| TAGS.iter().find(|(tag, _)| node.has_tag_name(*tag));
+        let Some((node, &(_, shape))) = object.children().find_map(|it| Some((it, named(it)?)))
+        else {
+            return Ok(None);
+        };
+        let pairs = node.attribute("points").unwrap_or_default().split_ascii_whitespace();
+        Ok(Some(Self { shape, points: pairs.map(point).collect::<Result<_, _>>()? }))
+    }
+
+    /// Its points in the layer, for an object at `position` that is turned by `degrees`.
+    pub fn place(
+        &self,
+        grid: &Grid,
+        position: [f64; 2],
+        size: [f64; 2],
+        degrees: f64,
+    ) -> Vec<[f32; 2]> {
+        let corners = [[0.0, 0.0], [size[0], 0.0], size, [0.0, size[1]]];
+        let points = match self.shape {
+            Shape::Point => &corners[..1],
+            Shape::Polygon | Shape::Polyline => &self.points,
+            _ => &corners,
+        };
+        let (origin, (sine, cosine)) = (grid.project([0.0; 2]), degrees.to_radians().sin_cos());
+        let place = |&point: &[f64; 2]| {
+            // Text stands upright on an isometric map.
+            let [x, y] = match self.shape {
+                Shape::Text => point,
+                _ => [0, 1].map(|axis| grid.project(point)[axis] - origin[axis]),
+            };
+            [position[0] + x * cosine - y * sine, position[1] + x * sine + y * cosine]
+        };
+        points.iter().map(|point| place(point).map(|number| number as f32)).collect()
+    }
+}
+
+fn point(pair: &str) -> Result<[f64; 2], Error> {
+    let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+    let point = pair.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
+    point.ok_or_else(|| Error::Damaged(format!("`points` holds {}, which is not x,y", quote(pair))))
+}
