@@ -8,8 +8,20 @@ pub const FILE_BYTES: u64 = 512 << 20;
 /// Levels of nodes in a scene file, counting the root. Scenes built in code have no such limit.
 pub const FILE_DEPTH: usize = 256;
 
-/// Nodes in a scene file.
+/// Nodes in a scene file. Each action, timeline, track and key counts as one too.
 pub const FILE_NODES: usize = 2_000_000;
+
+/// Points, uvs and triangles in all the lists of a scene file.
+pub const FILE_POINTS: usize = 4_000_000;
+
+/// Bytes in all the texts of a scene file.
+pub const FILE_TEXT_BYTES: usize = 8 << 20;
+
+/// The capacities of all the emitters of a scene file.
+pub const FILE_PARTICLES: usize = 10_000_000;
+
+/// Tiles that all the layers of a scene file place.
+pub const FILE_TILES: usize = 8 << 20;
 
 /// Pixels in all the images that one scene file, atlas, font or map names: 2 GiB once decoded.
 pub const FILE_IMAGE_PIXELS: u64 = 1 << 29;

@@ -33,8 +33,16 @@ impl TextureArray {
     pub fn upload(&mut self, gpu: &Gpu, stats: &mut FrameStats) -> Result<(), RenderError> {
         let packer = &self.images.packer;
         if packer.layers() > self.texture.depth_or_array_layers() {
-            // Doubling, because a new layer means a new array.
-            self.grow(gpu, packer.layers().next_power_of_two().min(packer.max_layers()))?;
+            // Doubling, because a new layer means a new array; but not past what the device has.
+            let needed = packer.layers();
+            let doubled = needed.next_power_of_two().min(packer.max_layers());
+            self.grow(gpu, doubled).or_else(|_| self.grow(gpu, needed)).map_err(|error| {
+                let mebibytes = bytes(needed) >> 20;
+                let RenderError::Device { cause } = error else { return error };
+                RenderError::device(format!(
+                    "the images need a texture of {needed} layers, {mebibytes} MiB: {cause}"
+                ))
+            })?;
         }
         let mut staged = 0;
         for (image, tile) in self.images.packer.take_fresh() {
@@ -58,13 +66,12 @@ impl TextureArray {
 
     pub fn usage(&self) -> AtlasUse {
         let (images, texels) = self.images.packer.usage();
-        let layers = u64::from(self.texture.depth_or_array_layers());
-        let texels_at = |level: u32| layers * u64::from(LAYER_SIZE >> level).pow(2);
+        let layers = self.texture.depth_or_array_layers();
         AtlasUse {
             images,
-            layers,
-            bytes: (0..MIP_LEVELS).map(texels_at).sum::<u64>() * 4,
-            used_share: texels as f64 / texels_at(0) as f64,
+            layers: layers.into(),
+            bytes: bytes(layers),
+            used_share: texels as f64 / f64::from(layers * LAYER_SIZE.pow(2)),
         }
     }
 
@@ -84,6 +91,10 @@ impl TextureArray {
         self.generation += 1;
         Ok(())
     }
+}
+
+fn bytes(layers: u32) -> u64 {
+    (0..MIP_LEVELS).map(|level| u64::from(LAYER_SIZE >> level).pow(2) * 4 * u64::from(layers)).sum()
 }
 
 fn create(gpu: &Gpu, layers: u32) -> Result<(wgpu::Texture, wgpu::TextureView), RenderError> {

@@ -170,6 +170,7 @@ fn furnish(
     ];
     let mut node = scene.node_mut(id);
     if let Some(drawable) = schema::at_most_one(drawables, "put one in a child")? {
+        library.totals.add(&drawable)?;
         node.set_drawable(drawable);
     }
     if let Some(clip) = keys.clip.map(Rect::from) {
@@ -187,6 +188,7 @@ fn furnish(
     node.set_lit(keys.lit).set_light(read("light", keys.light, LightKeys::read)?);
     node.set_occluder(read("occluder", keys.occluder, OccluderKeys::read)?);
     if let Some(map) = read("tile_map", keys.tile_map, |keys| keys.read(library))? {
+        library.totals.add_tiles(map.tiles().count())?;
         map.add_layers(scene, id, true);
     }
     for keys in keys.actions.into_iter().flatten() {

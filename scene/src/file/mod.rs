@@ -18,6 +18,7 @@ mod sources;
 mod text;
 mod texts;
 mod timelines;
+mod totals;
 mod values;
 
 use std::path::{Path, PathBuf};

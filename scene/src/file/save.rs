@@ -107,6 +107,7 @@ impl Saver<'_, '_> {
 
     fn node(&mut self, node: NodeRef<'_>) -> Result<NodeKeys, Refusal> {
         let catalogue = &mut *self.catalogue;
+        node.drawable().map(|drawable| catalogue.totals.add(drawable)).transpose()?;
         let actions = self.actions.get(&node.id()).into_iter().flatten();
         let actions: Result<_, _> =
             actions.map(|action| ActionKeys::write(action, catalogue).map(Into::into)).collect();

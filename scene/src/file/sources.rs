@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Refusal;
 use super::schema::at_most_one;
+use super::totals::Totals;
 use crate::atlas::AtlasIndex;
 use crate::image::Origin;
 use crate::motion::Animation;
@@ -51,6 +52,7 @@ pub(super) struct Library<'a> {
     listed: Vec<Arc<Atlas>>,
     /// Those that have been declared so far.
     pub render_textures: Vec<Image>,
+    pub totals: Totals,
     images: HashMap<String, Image>,
     atlases: HashMap<String, Arc<Atlas>>,
     fonts: HashMap<Vec<Option<String>>, Font>,
@@ -87,6 +89,7 @@ impl<'a> Library<'a> {
             reader,
             listed: Vec::new(),
             render_textures: Vec::new(),
+            totals: Totals::default(),
             images: HashMap::new(),
             atlases: HashMap::new(),
             fonts: HashMap::new(),
@@ -202,6 +205,7 @@ pub(super) struct Catalogue<'a> {
     pub atlases: Vec<Arc<AtlasIndex>>,
     /// Those that have been declared so far.
     pub render_textures: Vec<Image>,
+    pub totals: Totals,
     pixels: u64,
 }
 
@@ -212,6 +216,7 @@ impl<'a> Catalogue<'a> {
             written: HashMap::new(),
             atlases: Vec::new(),
             render_textures: Vec::new(),
+            totals: Totals::default(),
             pixels: 0,
         }
     }

@@ -62,7 +62,7 @@ pub(super) fn check_bounds(text: &str) -> Result<(), Fault> {
     // A level of nodes is an object and a list; the rest is for actions and render textures.
     const MAX_BRACKETS: usize = 2 * limits::FILE_DEPTH + 64;
     let mut open = Vec::new();
-    let mut nodes = 1;
+    let (mut nodes, mut points) = (1, 0);
     let mut bytes = text.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
         match byte {
@@ -75,12 +75,16 @@ pub(super) fn check_bounds(text: &str) -> Result<(), Fault> {
             }
             b'{' | b'[' => {
                 nodes += usize::from(byte == b'{' && open.last() == Some(&b'['));
+                points += usize::from(byte == b'[' && open.last() == Some(&b'['));
                 open.push(byte);
                 let here = || position(&text.as_bytes()[..at]);
                 if open.len() > MAX_BRACKETS {
                     return Err(Fault::new(here(), schema::too_deep()));
                 } else if nodes > limits::FILE_NODES {
                     return Err(Fault::new(here(), schema::too_many()));
+                } else if points > limits::FILE_POINTS {
+                    let cause = format!("there are more than {} points", limits::FILE_POINTS);
+                    return Err(Fault::new(here(), cause));
                 }
             }
             b'}' | b']' => drop(open.pop()),

@@ -99,6 +99,31 @@ fn files_over_the_limits_are_refused_before_they_are_parsed() {
 }
 
 #[test]
+fn nodes_that_are_each_within_the_limits_are_refused_if_their_sum_is_not() {
+    let folder = Folder::new();
+    let many = |node: &str, count| {
+        with_root(&format!(r#"{{"children": [{}{{}}]}}"#, format!("{node},").repeat(count)))
+    };
+    let wide = std::fs::read_to_string(folder.path("art/map.tmx")).unwrap();
+    let wide = wide.replace(r#"width="2""#, r#"width="8192""#);
+    folder.write("art/wide.tmx", wide.replace("0,2", &["2"; 8192].join(",")));
+    let text = format!(r#"{{"text": {{"string": "{}", "font_size": 9}}}}"#, "a".repeat(1 << 20));
+    for (node, most, what) in [
+        (&*text, 8, "bytes of text"),
+        (r#"{"particles": {"capacity": 100000}}"#, 100, "capacity"),
+        (r#"{"tile_map": {"file": "art/wide.tmx"}}"#, 1024, "tiles"),
+    ] {
+        let mut file = folder.load(many(node, most)).unwrap();
+        assert_mentions(&folder.load(many(node, most + 1)).unwrap_err(), &["in all", what]);
+        let one = folder.load(many(node, 1)).unwrap().scene;
+        file.scene.add_copy(file.scene.root(), one.node(one.root()).unwrap());
+        assert_mentions(&file.save(folder.path("out.json")).unwrap_err(), &["in all", what]);
+    }
+    let line = format!(r#"{{"line": {{"points": [{}[1,1]]}}}}"#, "[0,0],".repeat(1_000_000));
+    assert_mentions(&folder.load(many(&line, 4)).unwrap_err(), &["4000000 points"]);
+}
+
+#[test]
 fn a_damaged_file_never_panics_and_whatever_loads_can_be_saved() {
     let (folder, mut rng) = (Folder::new(), fastrand::Rng::with_seed(2));
     for whole in [&include_bytes!("version-1.json")[..], include_bytes!("version-1-content.json")] {

@@ -1,0 +1,42 @@
+//! Limits on a whole file, where a few bytes of each node may stand for much memory.
+
+use super::Refusal;
+use crate::{Drawable, limits};
+
+/// What the nodes so far add up to, when loading and when saving.
+#[derive(Default)]
+pub(super) struct Totals {
+    text_bytes: usize,
+    particles: usize,
+    tiles: usize,
+}
+
+impl Totals {
+    pub fn add(&mut self, drawable: &Drawable) -> Result<(), Refusal> {
+        match drawable {
+            Drawable::Text(text) => {
+                let bytes = text.string().len();
+                count(&mut self.text_bytes, bytes, limits::FILE_TEXT_BYTES, "bytes of text")
+            }
+            Drawable::Particles(particles) => {
+                let capacity = particles.emitter().capacity as usize;
+                let what = "particles of `capacity`";
+                count(&mut self.particles, capacity, limits::FILE_PARTICLES, what)
+            }
+            Drawable::TileLayer(layer) => self.add_tiles(layer.tile_count()),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn add_tiles(&mut self, tiles: usize) -> Result<(), Refusal> {
+        count(&mut self.tiles, tiles, limits::FILE_TILES, "tiles")
+    }
+}
+
+fn count(total: &mut usize, more: usize, limit: usize, what: &str) -> Result<(), Refusal> {
+    *total += more;
+    match *total > limit {
+        true => Err(format!("the file has more than {limit} {what} in all").into()),
+        false => Ok(()),
+    }
+}
