@@ -4,7 +4,7 @@ use super::Refusal;
 use super::drawables::{Region, read_region, write_region};
 use super::schema::{at_most_one, check_opacity};
 use super::sources::{Catalogue, Library, image_keys};
-use super::values::{Angle, Area, Hex, Number, Object, Pair, Seconds, unless};
+use super::values::{Angle, Area, Count, Hex, Number, Object, Pair, Seconds, unless};
 use crate::Error;
 use crate::motion::{Action, Animation, Ease, Property, Step};
 
@@ -25,7 +25,7 @@ keys! {
         animation: String,
         seconds: Seconds,
         ease: String,
-        times: u32,
+        times: Count<u32>,
         frames: Vec<Object<FrameKeys>>,
         sequence: Vec<Object<ActionKeys>>,
         parallel: Vec<Object<ActionKeys>>,
@@ -89,7 +89,10 @@ impl ActionKeys {
             ("frames", frames.map(Step::Animate)),
             ("sequence", sequence.map(Step::Sequence)),
             ("parallel", parallel.map(Step::Parallel)),
-            ("repeat", repeated.map(|body| Step::Repeat(Box::new(body), self.times))),
+            (
+                "repeat",
+                repeated.map(|body| Step::Repeat(Box::new(body), self.times.map(|it| it.0))),
+            ),
         ];
         let step = at_most_one(choices, "put them in a `sequence` or a `parallel`")?;
         let step = step.ok_or("an action needs a key that says what it does, such as `move_by`")?;
@@ -130,7 +133,8 @@ impl ActionKeys {
             Step::Sequence(all) => keys.sequence = Some(parts(all)?),
             Step::Parallel(all) => keys.parallel = Some(parts(all)?),
             Step::Repeat(body, times) => {
-                (keys.repeat, keys.times) = (Some(Self::write(body, catalogue)?.into()), *times)
+                (keys.repeat, keys.times) =
+                    (Some(Self::write(body, catalogue)?.into()), times.map(Count))
             }
             Step::Animate(animation) => {
                 let frames = animation.frames().iter().map(|(sprite, seconds)| {

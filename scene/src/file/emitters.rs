@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Refusal;
 use super::sources::{Catalogue, Library, image_keys};
-use super::values::{Angle, Hex, List, Number, Object, Pair, Several, Whole, unless};
+use super::values::{Angle, Count, Hex, List, Number, Object, Pair, Several, Whole, unless};
 use crate::image::Origin;
 use crate::{Color, Emitter, Orbit, Particles, Spread, limits};
 
@@ -14,7 +14,7 @@ image_keys! {
         file: String,
         emitting: bool,
         additive: bool,
-        seed: u64,
+        seed: Count<u64>,
         trails: bool,
         capacity: Whole,
         rate: Number,
@@ -101,7 +101,7 @@ macro_rules! setting {
 }
 
 setting!(bool as bool: bool::from, bool::from);
-setting!(u64 as u64: u64::from, u64::from);
+setting!(Count<u64> as u64: |count: Count<u64>| count.0, Count);
 setting!(Pair as Vec2: Vec2::from, Pair::from);
 setting!(Number as f32: |number: Number| number.0, Number);
 setting!(Angle as f32: |angle: Angle| angle.0, Angle);

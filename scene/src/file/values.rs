@@ -140,6 +140,22 @@ impl<'de> Deserialize<'de> for Whole {
     }
 }
 
+/// A [`Whole`] with the range of an unsigned type, all of whose digits count.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(super) struct Count<T>(pub T);
+
+impl<'de, T: TryFrom<u64>> Deserialize<'de> for Count<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = serde_json::Number::deserialize(deserializer)?;
+        let exact = |wide: &f64| wide.fract() == 0.0 && (0.0..u64::MAX as f64).contains(wide);
+        let whole = number.as_u64().or(number.as_f64().filter(exact).map(|wide| wide as u64));
+        let count = whole.and_then(|whole| T::try_from(whole).ok()).map(Self);
+        count.ok_or_else(|| {
+            de::Error::custom(format!("{number} is negative, too large or not whole"))
+        })
+    }
+}
+
 /// A list of exactly `N` values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct List<T, const N: usize>(pub [T; N]);

@@ -34,6 +34,18 @@ fn every_content_key_of_version_1_loads_and_is_saved_again() {
 }
 
 #[test]
+fn counts_and_seeds_may_have_a_point_and_keep_every_digit() {
+    let (folder, text) = (Folder::new(), include_str!("version-1-content.json"));
+    let pointed = text.replace(r#"s": 3,"#, r#"s": 3.0,"#).replace(r#"d": 7,"#, r#"d": 7.0,"#);
+    assert_eq!(pointed.len(), text.len() + 4);
+    assert_eq!(folder.saved(&folder.load(pointed).unwrap()), text);
+    let longest = text.replace(r#"d": 7,"#, &format!(r#"d": {},"#, u64::MAX));
+    assert_eq!(folder.saved(&folder.load(&longest).unwrap()), longest);
+    let half = folder.load(text.replace(r#"s": 3,"#, r#"s": 0.5,"#));
+    assert_mentions(&half.unwrap_err(), &["times", "0.5", "not whole"]);
+}
+
+#[test]
 fn every_light_key_of_version_1_loads_and_is_saved_again() {
     let (folder, text) = (Folder::new(), include_str!("version-1-lights.json"));
     assert_eq!(folder.saved(&folder.load(text).unwrap()), text);

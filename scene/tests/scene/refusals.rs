@@ -1,6 +1,6 @@
 //! A bad scene file gets an error with its name, the place and the cause.
 
-use hitofude_scene::{SceneFile, limits};
+use hitofude_scene::{Node, Scene, SceneFile, limits};
 
 use crate::folder::{Folder, assert_mentions, with_root};
 
@@ -107,9 +107,7 @@ fn nodes_that_are_each_within_the_limits_are_refused_if_their_sum_is_not() {
     let wide = std::fs::read_to_string(folder.path("art/map.tmx")).unwrap();
     let wide = wide.replace(r#"width="2""#, r#"width="8192""#);
     folder.write("art/wide.tmx", wide.replace("0,2", &["2"; 8192].join(",")));
-    let text = format!(r#"{{"text": {{"string": "{}", "font_size": 9}}}}"#, "a".repeat(1 << 20));
     for (node, most, what) in [
-        (&*text, 8, "bytes of text"),
         (r#"{"particles": {"capacity": 100000}}"#, 100, "capacity"),
         (r#"{"tile_map": {"file": "art/wide.tmx"}}"#, 1024, "tiles"),
     ] {
@@ -119,6 +117,11 @@ fn nodes_that_are_each_within_the_limits_are_refused_if_their_sum_is_not() {
         file.scene.add_copy(file.scene.root(), one.node(one.root()).unwrap());
         assert_mentions(&file.save(folder.path("out.json")).unwrap_err(), &["in all", what]);
     }
+    // Clones share one layout, which loading as much text would spend a minute on.
+    let (mut scene, text) = (Scene::new(), Node::text("a ".repeat(1 << 13), 9.0));
+    (0..513).for_each(|_| _ = scene.add(scene.root(), text.clone()));
+    let refusal = SceneFile::new(scene, [8, 8]).save(folder.path("out.json")).unwrap_err();
+    assert_mentions(&refusal, &["/512", "bytes of text"]);
     let line = format!(r#"{{"line": {{"points": [{}[1,1]]}}}}"#, "[0,0],".repeat(1_000_000));
     assert_mentions(&folder.load(many(&line, 4)).unwrap_err(), &["4000000 points"]);
 }
