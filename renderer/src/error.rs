@@ -71,6 +71,11 @@ impl RenderError {
         Self::Device { cause: cause.to_string() }
     }
 
+    #[cfg(feature = "window")]
+    pub(crate) fn window(cause: impl ToString) -> Self {
+        Self::Window { cause: cause.to_string() }
+    }
+
     pub(crate) fn target(cause: impl ToString) -> Self {
         Self::Target { cause: cause.to_string() }
     }

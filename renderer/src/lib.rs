@@ -22,14 +22,27 @@
 //! Units are pixels, with the origin at the top left and y down. Angles are clockwise radians.
 //! Colours are sRGB, and are blended as sRGB, as art tools do: 50% white over black is 128.
 
-mod batch;
+mod atlas;
+mod bounds;
+mod camera;
+mod cull;
+mod device;
+mod diagnostics;
+mod diagram;
+mod dirty_table;
 mod error;
+mod frame;
 mod gpu;
+mod layout;
 mod lights;
+mod polygon;
 pub mod profile;
 mod renderer;
+mod retained;
+mod scene_state;
 mod stats;
 mod target;
+mod timing;
 mod view;
 #[cfg(feature = "window")]
 pub mod window;

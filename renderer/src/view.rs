@@ -12,7 +12,7 @@ use crate::gpu::Draw;
 /// again, and before you prepare or render the scene with further edits.
 #[derive(Debug, Default)]
 pub struct View {
-    /// Tells views apart by address, and tells the renderer when this one is gone.
+    /// Its address tells views apart, and its count tells the renderer when this one is gone.
     pub(crate) identity: Arc<()>,
     pub(crate) draw: Option<Draw>,
     pub(crate) stats: FrameStats,
@@ -32,7 +32,7 @@ impl View {
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) -> FrameStats {
         let mut stats = self.stats;
         if let Some(draw) = &self.draw {
-            draw.record_as_guest(pass, &mut stats);
+            draw.record_in_foreign_pass(pass, &mut stats);
         }
         stats
     }

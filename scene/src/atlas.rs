@@ -7,21 +7,13 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use hitofude_formats::atlas::{self as format, Turn};
 
-use crate::image::{self, Marks, Origin};
+use crate::image::{self, AtlasIndex, FrameInfo, Origin};
 use crate::motion::Animation;
 use crate::reader::{self, Reader, needed_by};
 use crate::{Color, Error, Image};
 
 /// The most files in one multipack.
 const MAX_FILES: usize = 1024;
-
-/// What each frame remembers of its atlas.
-#[derive(Debug)]
-pub(crate) struct AtlasIndex {
-    /// Absolute.
-    pub path: PathBuf,
-    pub names: HashMap<String, usize>,
-}
 
 /// The frames of an atlas file.
 ///
@@ -233,13 +225,13 @@ fn cut_out(
         reader.warn(path, format!("the frame {:?} reaches beyond {}", frame.name, page.name()));
     }
     let place = offset.as_uvec2().min(whole - size);
-    let marks = Marks {
+    let frame_info = FrameInfo {
         pivot: frame.pivot.map(Vec2::from),
         insets: frame.insets,
-        nudge: offset - place.as_vec2(),
+        subtexel_offset: offset - place.as_vec2(),
     };
     let origin = Origin::Atlas(Arc::clone(index));
-    Ok(Image::from_fn(frame.name.clone(), origin, whole, (place, size), marks, |at| {
+    Ok(Image::from_fn(frame.name.clone(), origin, whole, (place, size), frame_info, |at| {
         page.texel(corner.saturating_add(match frame.turn {
             Turn::Upright => at,
             Turn::Clockwise => UVec2::new(size.y - 1 - at.y, at.x),

@@ -16,8 +16,6 @@
 //! ```
 
 mod atlas;
-mod cache;
-mod camera;
 mod color;
 mod disk;
 mod drawable;
@@ -30,28 +28,29 @@ pub mod limits;
 mod material;
 pub mod motion;
 mod particles;
+mod prefetch;
+mod primitive;
 mod reader;
 mod rect;
-mod render_texture;
+mod scene;
 mod text;
 mod tile_map;
 
 pub use atlas::Atlas;
-pub use camera::{Camera, Culling};
 pub use color::Color;
-pub use drawable::{Blend, Drawable, Filter, Mesh, NineSlice, Rectangle, Sprite, Vertex};
+pub use drawable::{Blend, Drawable, Mesh, NineSlice, Rectangle, Sprite};
 pub use error::{Error, Warning};
 pub use file::SceneFile;
-pub use graph::{Node, NodeId, NodeMut, NodeRef, Scene};
+pub use graph::{Node, NodeId, NodeMut};
 pub use image::{Image, Picture};
 pub use light::{Light, LightQuality, LightShape, Occluder};
 pub use material::{Material, Parameter};
 pub use particles::{Emitter, Orbit, Particles, Spread};
+pub use primitive::{Filter, Vertex};
 pub use rect::Rect;
-pub use render_texture::RenderTexture;
+pub use scene::{Camera, Culling, NodeRef, RenderTexture, Scene};
 pub use text::{Align, Font, Text};
 pub use tile_map::{MapObject, MapShape, MapTile, TileLayer, TileMap};
 
-/// What the renderer reads. Not public API: it changes without notice.
 #[doc(hidden)]
-pub mod raw;
+pub mod sync;

@@ -42,12 +42,12 @@ struct Shader {
     /// Absolute.
     path: Option<PathBuf>,
     wgsl: String,
-    tells_time: bool,
+    reads_time: bool,
 }
 
 impl Shader {
     fn new(name: String, path: Option<PathBuf>, wgsl: String) -> Self {
-        Self { name, path, tells_time: wgsl.contains("time"), wgsl }
+        Self { name, path, reads_time: wgsl.contains("time"), wgsl }
     }
 }
 
@@ -109,8 +109,8 @@ impl Material {
         self.shader.path.as_deref()
     }
 
-    pub(crate) fn tells_time(&self) -> bool {
-        self.shader.tells_time
+    pub(crate) fn reads_time(&self) -> bool {
+        self.shader.reads_time
     }
 
     pub(crate) fn is_finite(&self) -> bool {

@@ -1,6 +1,16 @@
 //! Axis-aligned rectangles.
 
-use glam::{Affine2, Vec2};
+use glam::Vec2;
+
+/// The anchor that puts the middle of a drawable at its node's origin.
+pub(crate) const CENTER: Vec2 = Vec2::splat(0.5);
+
+/// A box of `size` with the fraction `anchor` of it at the origin.
+#[inline]
+pub(crate) fn anchored(size: Vec2, anchor: Vec2) -> Rect {
+    let min = -anchor * size;
+    Rect { min, max: min + size }
+}
 
 /// An axis-aligned rectangle, with y pointing down.
 ///
@@ -36,14 +46,6 @@ impl Rect {
     pub fn around(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         let boxes = points.into_iter().map(Into::into).map(|min| Self { min, max: min });
         boxes.reduce(Self::union).unwrap_or(Self::new(0.0, 0.0, 0.0, 0.0))
-    }
-
-    /// The smallest rectangle that holds this one after `transform`.
-    #[inline]
-    pub(crate) fn enclosed(self, transform: Affine2) -> Self {
-        let half = transform.matrix2.abs() * self.size() * 0.5;
-        let center = transform.transform_point2(self.center());
-        Self { min: center - half, max: center + half }
     }
 
     /// Top left, top right, bottom left and bottom right.

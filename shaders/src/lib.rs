@@ -17,7 +17,8 @@ pub const QUADS: &str = concat!(
     include_str!("srgb.wgsl")
 );
 
-/// Calls a custom material. It needs [`QUADS`] and the material's own text beside it.
+/// Calls a custom material. It needs the material's own text beside it, and [`QUADS`] with
+/// `hitofude_` before every name that it declares.
 pub const MATERIAL: &str = include_str!("material.wgsl");
 
 /// Prepares a render texture's picture for the texture array.

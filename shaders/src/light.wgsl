@@ -3,7 +3,7 @@
 // buffers one lane at a time.
 
 // Off unless a concave occluder is lit inside.
-@id(0) override SPARING: bool = false;
+@id(0) override NO_SELF_SHADOW: bool = false;
 
 const HEAP_WIDTH: u32 = 2048;
 const TILE_SIZE: u32 = 32;
@@ -89,20 +89,20 @@ fn is_shadowed(point: vec2f, ray: vec2f, map: u32, first_bin: u32, bins: u32) ->
             }
         }
     }
-    if SPARING {
+    if NO_SELF_SHADOW {
         // Each polygon is tested after the search for a crossing and not within it, so that pixels
         // which run in step test theirs together.
         let last = end + 2u * (counts >> 16u);
-        var spared = 0u;
+        var tested = 0u;
         at = end;
         while !shadowed && at < last {
-            while at < last && (words(at + 1u).x == spared || !crosses(ray, numbers(at))) {
+            while at < last && (words(at + 1u).x == tested || !crosses(ray, numbers(at))) {
                 at += 2u;
             }
             if at < last {
                 let polygon = words(at + 1u).xy;
                 shadowed = !is_inside(point, map + polygon.x, map + polygon.y);
-                spared = polygon.x;
+                tested = polygon.x;
             }
         }
     }

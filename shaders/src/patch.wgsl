@@ -10,7 +10,7 @@ struct Section {
 }
 
 struct Patch {
-    sections: array<Section, 6>,
+    sections: array<Section, 7>,
     words: array<u32>,
 }
 
@@ -21,6 +21,7 @@ struct Patch {
 @group(0) @binding(4) var<storage, read_write> tints: array<vec2u>;
 @group(0) @binding(5) var<storage, read_write> pages: array<vec2u>;
 @group(0) @binding(6) var<storage, read_write> clips: array<vec2u>;
+@group(0) @binding(7) var<storage, read_write> parallaxes: array<vec2u>;
 
 const WORKGROUP_SIZE: u32 = 64;
 
@@ -41,6 +42,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
         case 2u: { bases[to] = unit; }
         case 3u: { tints[to] = unit; }
         case 4u: { pages[to] = unit; }
-        default: { clips[to] = unit; }
+        case 5u: { clips[to] = unit; }
+        default: { parallaxes[to] = unit; }
     }
 }

@@ -1,19 +1,19 @@
 // Reading a frame of the texture array without reading its neighbours.
 
-struct Reach {
+struct UvClamp {
     // The least and greatest uv whose filter stays inside the frame.
     bounds: vec4f,
     level: f32,
 }
 
 // Bounds are whole numbers of half texels.
-fn pack_reach(reach: Reach) -> vec3u {
-    let steps = vec4u(reach.bounds * 2.0);
-    return vec3u(steps.xz | (steps.yw << vec2(16u)), bitcast<u32>(reach.level));
+fn pack_clamp(uv_clamp: UvClamp) -> vec3u {
+    let steps = vec4u(uv_clamp.bounds * 2.0);
+    return vec3u(steps.xz | (steps.yw << vec2(16u)), bitcast<u32>(uv_clamp.level));
 }
 
-fn unpack_reach(packed: vec3u) -> Reach {
-    return Reach(vec4f(halves(packed.x), halves(packed.y)) * 0.5, bitcast<f32>(packed.z));
+fn unpack_clamp(packed: vec3u) -> UvClamp {
+    return UvClamp(vec4f(unpack_u16s(packed.x), unpack_u16s(packed.y)) * 0.5, bitcast<f32>(packed.z));
 }
 
 // The mip level for a shape whose two edges span `uv_edges` texels and `edges` pixels.
@@ -21,7 +21,7 @@ fn unpack_reach(packed: vec3u) -> Reach {
 fn mip_level(uv_edges: mat2x2f, edges: mat2x2f) -> f32 {
     let along_u = length(uv_edges[0].x * edges[1] - uv_edges[1].x * edges[0]);
     let along_v = length(uv_edges[0].y * edges[1] - uv_edges[1].y * edges[0]);
-    let texels_per_pixel = max(along_u, along_v) / max(abs(area_of(edges[0], edges[1])), 1e-20);
+    let texels_per_pixel = max(along_u, along_v) / max(abs(cross2(edges[0], edges[1])), 1e-20);
     // Rounding must not blur a sprite that is drawn at its own size.
     return select(0.0, min(log2(texels_per_pixel), f32(MIP_LEVELS - 1)), texels_per_pixel > 1.001);
 }
@@ -32,8 +32,8 @@ fn inner_texels(frame: vec4f, level: f32) -> vec4f {
     return vec4f(ceil(frame.xy / size) + 0.5, floor(frame.zw / size) - 0.5) * size;
 }
 
-fn reach_of(packed_frame: vec2u, sampling: u32, wanted_level: f32) -> Reach {
-    let frame = vec4f(halves(packed_frame.x), halves(packed_frame.y));
+fn clamp_for(packed_frame: vec2u, sampling: u32, wanted_level: f32) -> UvClamp {
+    let frame = vec4f(unpack_u16s(packed_frame.x), unpack_u16s(packed_frame.y));
     var level = select(wanted_level, 0.0, (sampling & NEAREST) != 0u);
     var bounds = inner_texels(frame, level);
     // A small frame may hold no whole texel of a small level; then a larger level must do.
@@ -43,13 +43,13 @@ fn reach_of(packed_frame: vec2u, sampling: u32, wanted_level: f32) -> Reach {
             bounds = inner_texels(frame, level);
         }
     }
-    return Reach(bounds, level);
+    return UvClamp(bounds, level);
 }
 
 // `uv` is in texels of the layer.
-fn fetch(uv: vec2f, reach: Reach, sampling: u32) -> vec4f {
+fn fetch(uv: vec2f, uv_clamp: UvClamp, sampling: u32) -> vec4f {
     // The nudge settles a pixel centre that falls exactly between two texels.
     let snapped = floor(uv + 1.0 / 256.0) + 0.5;
-    let inside = clamp(select(uv, snapped, (sampling & NEAREST) != 0u), reach.bounds.xy, reach.bounds.zw);
-    return textureSampleLevel(layers, trilinear, inside / LAYER_SIZE, sampling & LAYER_BITS, reach.level);
+    let inside = clamp(select(uv, snapped, (sampling & NEAREST) != 0u), uv_clamp.bounds.xy, uv_clamp.bounds.zw);
+    return textureSampleLevel(layers, trilinear, inside / LAYER_SIZE, sampling & LAYER_BITS, uv_clamp.level);
 }

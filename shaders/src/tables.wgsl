@@ -1,9 +1,9 @@
-// The tables that a draw reads. `batch/layout.rs` documents each field.
+// The tables that a draw reads. `layout.rs` documents each field.
 
 const PAGE_SIZE: u32 = 64;
 const NO_QUAD: u32 = 0xffffffff;
 // In place of a page: one quad of the camera's background colour.
-const BACKDROP: u32 = 0xffffffff;
+const BACKGROUND: u32 = 0xffffffff;
 const CELL_SIZE: f32 = 1024;
 const UV_STEPS: f32 = 32;
 const LAYER_SIZE: f32 = 2048;
@@ -32,7 +32,13 @@ struct Quad {
 
 struct Tint {
     color: u32,
-    padding: u32,
+    parallax: u32,
+}
+
+struct Parallax {
+    x_axis: vec2f,
+    y_axis: vec2f,
+    offset: vec2f,
 }
 
 struct Clip {
@@ -68,19 +74,31 @@ struct View {
 @group(0) @binding(4) var<storage, read> tints: array<Tint>;
 @group(0) @binding(5) var<storage, read> pages: array<u32>;
 @group(0) @binding(6) var<storage, read> clips: array<Clip>;
-@group(0) @binding(7) var layers: texture_2d_array<f32>;
-@group(0) @binding(8) var trilinear: sampler;
-@group(0) @binding(9) var light_buffer: texture_2d<f32>;
+@group(0) @binding(7) var<storage, read> parallaxes: array<Parallax>;
+@group(0) @binding(8) var layers: texture_2d_array<f32>;
+@group(0) @binding(9) var trilinear: sampler;
+@group(0) @binding(10) var light_buffer: texture_2d<f32>;
 
 fn basis_of(matrix: u32) -> mat2x2f {
     let axes = bases[matrix];
     return mat2x2(axes.xy, axes.zw);
 }
 
-fn halves(pair: u32) -> vec2f {
+// The world translation of a palette entry, relative to the camera's centre. Under a parallax, that
+// is the centre as the subtree sees it.
+fn origin_of(matrix: u32) -> vec2f {
+    var center = view.center;
+    if PARALLAX && tints[matrix].parallax != 0u {
+        let row = parallaxes[tints[matrix].parallax];
+        center = row.x_axis * center.x + row.y_axis * center.y + row.offset;
+    }
+    return offsets[matrix] - center;
+}
+
+fn unpack_u16s(pair: u32) -> vec2f {
     return vec2f(vec2u(pair & 0xffffu, pair >> 16u));
 }
 
-fn area_of(a: vec2f, b: vec2f) -> f32 {
+fn cross2(a: vec2f, b: vec2f) -> f32 {
     return a.x * b.y - a.y * b.x;
 }

@@ -30,7 +30,7 @@ fn assert_steady(name: &str, warm_up: u32, mut frame: impl FnMut()) {
     (0..warm_up).for_each(|_| frame());
     let mut stacks = engine_allocations(|| (0..250).for_each(|_| frame()));
     // A label that has just appeared gets a list of its glyphs.
-    stacks.retain(|stack| !stack.contains("bake_labels"));
+    stacks.retain(|stack| !stack.contains("take_glyphs"));
     assert!(stacks.is_empty(), "{name} allocates in\n{}", stacks.join("\n\nand in\n"));
 }
 
@@ -47,7 +47,7 @@ fn the_profiler_sees_the_engine_allocate() {
     let (mut scene, mut draw) = (Scene::new(), drawing());
     scene.add(scene.root(), Node::rect([8.0, 8.0], Color::WHITE));
     let stacks = engine_allocations(|| draw(&mut scene, &Camera::new([1280.0, 720.0])));
-    assert!(stacks.iter().any(|stack| stack.contains("batch")), "{stacks:?}");
+    assert!(stacks.iter().any(|stack| stack.contains("retained")), "{stacks:?}");
 }
 
 #[test]

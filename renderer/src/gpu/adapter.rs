@@ -2,8 +2,8 @@
 
 use wgpu::{DeviceType, DownlevelFlags, PowerPreference};
 
-use super::Gpu;
 use crate::RenderError;
+use crate::device::Gpu;
 
 const NEEDED: DownlevelFlags = DownlevelFlags::VERTEX_STORAGE
     .union(DownlevelFlags::FRAGMENT_STORAGE)

@@ -2,17 +2,17 @@
 
 use hitofude_scene::Blend;
 
-use super::Gpu;
 use super::pipelines::blend_state;
 use crate::RenderError;
+use crate::device::Gpu;
 use crate::lights::Job;
 
-/// Lights add up past 1.
+/// It has floats because lights can add up to more than 1.
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 #[derive(Default)]
 pub(crate) struct LightPipelines {
-    /// Without the code for concave occluders that are lit inside, and with it.
+    /// The second one has the code for concave occluders that are lit inside.
     tracing: [Option<wgpu::RenderPipeline>; 2],
     smoothing: Option<wgpu::RenderPipeline>,
 }
@@ -32,9 +32,9 @@ impl LightPipelines {
     pub(super) fn tracing(
         &mut self,
         gpu: &Gpu,
-        sparing: bool,
+        no_self_shadow: bool,
     ) -> Result<wgpu::RenderPipeline, RenderError> {
-        cached(&mut self.tracing[usize::from(sparing)], gpu, || {
+        cached(&mut self.tracing[usize::from(no_self_shadow)], gpu, || {
             let module = &gpu.shader("hitofude light", hitofude_shaders::LIGHT);
             gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("hitofude light"),
@@ -59,7 +59,7 @@ impl LightPipelines {
                     module,
                     entry_point: None,
                     compilation_options: wgpu::PipelineCompilationOptions {
-                        constants: &[("0", f64::from(sparing))],
+                        constants: &[("0", f64::from(no_self_shadow))],
                         ..Default::default()
                     },
                     targets: &[Some(wgpu::ColorTargetState {

@@ -2,17 +2,20 @@
 
 use std::fmt::Write;
 use std::mem::discriminant;
+use std::sync::LazyLock;
 
 use glam::Vec4;
 use hitofude_scene::limits::MATERIAL_PARAMETERS;
+use hitofude_scene::sync::MaterialData;
 use hitofude_scene::{Material, Parameter};
 
-use super::Gpu;
 use crate::FrameStats;
+use crate::device::Gpu;
 
-/// Each parameter takes 16 bytes. The whole is also the largest alignment that a device may ask for.
+/// One material's parameters, at 16 bytes each. Its size is also the largest alignment that a device
+/// may ask of a uniform offset.
 type Block = [Vec4; MATERIAL_PARAMETERS];
-pub(super) const ARGUMENT_BYTES: usize = size_of::<Block>();
+pub(super) const PARAMETER_BYTES: usize = size_of::<Block>();
 
 const PREFIX: &str = "hitofude_";
 pub(super) const ENTRY_POINTS: [&str; 2] = ["hitofude_material_vertex", "hitofude_material"];
@@ -29,6 +32,8 @@ pub(super) fn same_program(a: &Material, b: &Material) -> bool {
 
 /// The whole module. The material's text comes first, so that errors have its line numbers.
 pub(super) fn compose(material: &Material) -> Result<String, String> {
+    static ENGINE: LazyLock<Result<String, String>> =
+        LazyLock::new(|| prefixed_engine_shader().map_err(|error| error.to_string()));
     if material.parameters().len() > MATERIAL_PARAMETERS {
         return Err(format!("it has over {MATERIAL_PARAMETERS} parameters"));
     }
@@ -36,7 +41,7 @@ pub(super) fn compose(material: &Material) -> Result<String, String> {
     if material.parameters().len() > 0 {
         wgsl += "@group(1) @binding(0) var<uniform> parameters: hitofude_Parameters;\nstruct hitofude_Parameters {\n";
         for (name, value) in material.parameters() {
-            // Spelt-out padding, because `@align` does not reach OpenGL's uniform blocks.
+            // The padding is written out, because `@align` does not reach OpenGL's uniform blocks.
             let (kind, padding) = match value {
                 Parameter::Number(_) => ("f32", 3),
                 Parameter::Vec2(_) => ("vec2f", 2),
@@ -47,7 +52,7 @@ pub(super) fn compose(material: &Material) -> Result<String, String> {
         }
         wgsl += "}\n";
     }
-    Ok(wgsl + &prefixed(&[hitofude_shaders::MATERIAL, hitofude_shaders::QUADS].concat()))
+    Ok(wgsl + hitofude_shaders::MATERIAL + ENGINE.as_ref()?)
 }
 
 /// Fails with the compiler's messages, each after its line if that is one of the material's.
@@ -71,45 +76,45 @@ pub(super) fn compile(
     })
 }
 
-/// Renames all that the engine's shader declares, so that no material's own names can ever clash.
-fn prefixed(wgsl: &str) -> String {
-    let is_break = |character: char| !character.is_alphanumeric() && character != '_';
-    let declared = |line: &'static str| {
-        let (_, rest) = ["fn ", "struct ", "const ", "override ", "var ", "> "]
-            .into_iter()
-            .filter(|keyword| line.starts_with(keyword) || line.starts_with('@'))
-            .find_map(|keyword| line.split_once(keyword))?;
-        rest.split(is_break).next()
-    };
-    let names: Vec<_> = hitofude_shaders::QUADS.lines().filter_map(declared).collect();
-    let mut renamed = String::new();
-    for piece in wgsl.split_inclusive(is_break) {
-        if !renamed.ends_with('@') && names.contains(&piece.trim_end_matches(is_break)) {
-            renamed += PREFIX;
-        }
-        renamed += piece;
+/// The engine's shader with [`PREFIX`] before each name that it declares, so that none can clash with
+/// a material's own.
+fn prefixed_engine_shader() -> Result<String, Box<dyn std::error::Error>> {
+    let mut module = naga::front::wgsl::parse_str(hitofude_shaders::QUADS)?;
+    let prefix =
+        |name: &mut Option<String>| name.iter_mut().for_each(|it| it.insert_str(0, PREFIX));
+    module.entry_points.clear();
+    module.functions.iter_mut().for_each(|(_, it)| prefix(&mut it.name));
+    module.constants.iter_mut().for_each(|(_, it)| prefix(&mut it.name));
+    module.overrides.iter_mut().for_each(|(_, it)| prefix(&mut it.name));
+    module.global_variables.iter_mut().for_each(|(_, it)| prefix(&mut it.name));
+    let named = module.types.iter().filter(|(_, it)| it.name.is_some());
+    for (handle, mut renamed) in Vec::from_iter(named.map(|(handle, it)| (handle, it.clone()))) {
+        prefix(&mut renamed.name);
+        module.types.replace(handle, renamed);
     }
-    renamed
+    let info =
+        naga::valid::Validator::new(Default::default(), Default::default()).validate(&module)?;
+    Ok(naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())?)
 }
 
 /// The parameters of the materials that one view draws.
 #[derive(Default)]
-pub(super) struct Arguments {
+pub(super) struct ParameterBuffer {
     blocks: Vec<Block>,
     sent: Vec<Block>,
     buffer: Option<(wgpu::Buffer, wgpu::BindGroup)>,
 }
 
-impl Arguments {
-    /// Returns where they will lie, in bytes.
+impl ParameterBuffer {
+    /// Adds a material's parameters, and returns their offset in the buffer, in bytes.
     pub fn push(&mut self, material: &Material) -> u32 {
         let mut block = Block::default();
         block
             .iter_mut()
-            .zip(material.parameters())
-            .for_each(|(slot, (_, value))| *slot = hitofude_scene::raw::parameter(value));
+            .zip(MaterialData(material).values())
+            .for_each(|(slot, value)| *slot = value);
         self.blocks.push(block);
-        ((self.blocks.len() - 1) * ARGUMENT_BYTES) as u32
+        ((self.blocks.len() - 1) * PARAMETER_BYTES) as u32
     }
 
     /// Sends what was pushed since the last call, unless the buffer holds it already.
@@ -121,7 +126,7 @@ impl Arguments {
             let (buffer, _) = self.buffer.get_or_insert_with(|| {
                 let size = bytes.len().next_power_of_two() as u64;
                 let buffer = gpu.buffer("hitofude parameters", size, wgpu::BufferUsages::UNIFORM);
-                let size = wgpu::BufferSize::new(ARGUMENT_BYTES as u64);
+                let size = wgpu::BufferSize::new(PARAMETER_BYTES as u64);
                 let block = wgpu::BufferBinding { buffer: &buffer, offset: 0, size };
                 let bindings = gpu.bind_group(layout, [wgpu::BindingResource::Buffer(block)]);
                 (buffer, bindings)

@@ -1,201 +1,31 @@
-//! The renderer's resources and passes on the GPU.
+//! The renderer's buffers, pipelines and passes on the GPU.
 
 mod adapter;
-mod diagrams;
-mod draw;
-mod lens;
-mod light_buffer;
 mod light_pipelines;
 mod materials;
+mod passes;
 mod pipelines;
 mod readback;
 mod render_textures;
-mod retained;
+mod scene_buffers;
 mod shared;
-mod srgb_copy;
-mod store;
-mod tables;
-mod textures;
 mod timer;
 mod upload;
-mod view_state;
+mod view_buffers;
 
 pub(crate) use adapter::open;
-pub(crate) use diagrams::Diagrams;
-use draw::begin_pass;
-pub(crate) use draw::{Draw, draw_pass};
-pub(crate) use lens::Lens;
-#[cfg(feature = "window")]
-pub(crate) use lens::check_camera;
-pub(crate) use light_buffer::{LightBuffer, Lighter};
 pub(crate) use light_pipelines::LightPipelines;
+#[cfg(test)]
+pub(crate) use passes::StoreJob;
+pub(crate) use passes::{DiagramPass, Draw, LightPass, SrgbCopy, draw_pass};
 pub(crate) use pipelines::Pipelines;
 pub(crate) use readback::{read_texture, readable_texture};
 pub(crate) use render_textures::{Redraw, RenderTextures};
-pub(crate) use retained::Retained;
-pub(crate) use srgb_copy::SrgbCopy;
-#[cfg(test)]
-pub(crate) use store::Job as StoreJob;
-pub(crate) use textures::TextureArray;
+pub(crate) use scene_buffers::SceneBuffers;
 pub(crate) use timer::GpuTimer;
 pub(crate) use upload::Uploader;
 #[cfg(test)]
 pub(crate) use upload::{
     HEADER_WORDS as PATCH_HEADER_WORDS, WORKGROUP_SIZE as PATCH_WORKGROUP_SIZE,
 };
-pub(crate) use view_state::{Drawing, ViewKey, ViewState};
-
-use crate::{FrameStats, RenderError};
-
-/// A device and its queue.
-#[derive(Clone, Debug)]
-pub(crate) struct Gpu {
-    pub device: wgpu::Device,
-    pub queue: wgpu::Queue,
-}
-
-impl Gpu {
-    /// Runs `create`, turning what would be a panic in wgpu's error handler into an error.
-    pub fn checked<T>(&self, create: impl FnOnce() -> T) -> Result<T, RenderError> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let mut scopes =
-            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
-        let created = create();
-        scopes.reverse();
-        match scopes.map(|scope| pollster::block_on(scope.pop())).into_iter().flatten().next() {
-            Some(error) => Err(RenderError::device(error)),
-            None => Ok(created),
-        }
-    }
-
-    pub fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
-    }
-
-    /// A buffer that can be written to.
-    fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let usage = usage | wgpu::BufferUsages::COPY_DST;
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
-    }
-
-    /// A 2D texture of one layer and one mip level.
-    pub fn texture(
-        &self,
-        label: &str,
-        size: glam::UVec2,
-        format: wgpu::TextureFormat,
-        usage: wgpu::TextureUsages,
-    ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size: extent(size, 1),
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        })
-    }
-
-    /// A bind group whose bindings are numbered from 0.
-    fn bind_group<const N: usize>(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        resources: [wgpu::BindingResource<'_>; N],
-    ) -> wgpu::BindGroup {
-        let mut binding = 0;
-        let entries = resources.map(|resource| {
-            binding += 1;
-            wgpu::BindGroupEntry { binding: binding - 1, resource }
-        });
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("hitofude"),
-            layout,
-            entries: &entries,
-        })
-    }
-
-    fn shader(&self, label: &str, source: &str) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(source.into());
-        self.device
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
-    }
-
-    /// For a shader with one entry point.
-    fn compute_pipeline(&self, label: &str, source: &str) -> wgpu::ComputePipeline {
-        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(label),
-            layout: None,
-            module: &self.shader(label, source),
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        })
-    }
-
-    /// A pipeline for a shader that covers the target with one triangle, and has one entry point
-    /// for each stage.
-    fn cover_pipeline(
-        &self,
-        label: &str,
-        source: &str,
-        target: wgpu::ColorTargetState,
-        samples: u32,
-    ) -> wgpu::RenderPipeline {
-        let module = &self.shader(label, source);
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(label),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(target)],
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
-    }
-
-    /// Every buffer write of a frame goes through here, to be counted.
-    fn write(&self, buffer: &wgpu::Buffer, offset: usize, bytes: &[u8], stats: &mut FrameStats) {
-        self.queue.write_buffer(buffer, offset as u64, bytes);
-        stats.writes += 1;
-        stats.bytes_uploaded += bytes.len() as u64;
-    }
-
-    /// And every texture write goes through here.
-    fn write_texels(
-        &self,
-        place: wgpu::TexelCopyTextureInfo<'_>,
-        size: glam::UVec2,
-        bytes: &[u8],
-        stats: &mut FrameStats,
-    ) {
-        let bytes_per_row = Some(bytes.len() as u32 / size.y);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-        self.queue.write_texture(place, bytes, layout, extent(size, 1));
-        stats.writes += 1;
-        stats.bytes_uploaded += bytes.len() as u64;
-    }
-}
-
-fn extent(size: glam::UVec2, layers: u32) -> wgpu::Extent3d {
-    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers }
-}
+pub(crate) use view_buffers::{DrawInputs, ViewBuffers};

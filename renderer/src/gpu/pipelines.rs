@@ -1,15 +1,15 @@
-//! The one pipeline and those of materials, in variants.
+//! The pipelines that draw quads: the plain one and those of materials, each in several variants.
 
 use hitofude_scene::{Blend, Material};
 
-use super::Gpu;
 use super::materials;
 use super::shared::Shared;
 use crate::RenderError;
-use crate::batch::layout::PageId;
+use crate::device::Gpu;
+use crate::layout::PageId;
 use crate::target::Attachments;
 
-/// Compiled materials that are kept. Past that, the one unused for longest goes.
+/// How many compiled materials are kept. Past that, the one unused for longest is dropped.
 const MAX_PROGRAMS: usize = 256;
 
 /// What, besides its shader, tells one pipeline from another.
@@ -18,6 +18,7 @@ pub(super) struct Variant {
     pub attachments: Attachments,
     pub clipped: bool,
     pub lit: bool,
+    pub parallax: bool,
     pub blend: wgpu::BlendState,
 }
 
@@ -34,7 +35,7 @@ pub(crate) struct Pipelines {
     pub(super) shared: Shared,
     plain: Program,
     special: Vec<Program>,
-    /// The most recently used is last.
+    /// The programs of materials, with the most recently used one last.
     custom: Vec<(Material, Result<Program, String>)>,
 }
 
@@ -96,7 +97,7 @@ impl Pipelines {
                         module: materials::compile(gpu, material, &wgsl)?,
                         layout: pipeline_layout(
                             gpu,
-                            &[Some(&self.shared.bindings), Some(&self.shared.arguments)],
+                            &[Some(&self.shared.bindings), Some(&self.shared.parameters)],
                         ),
                         entries: materials::ENTRY_POINTS,
                         variants: Vec::new(),
@@ -126,17 +127,15 @@ fn pipeline_layout(
     })
 }
 
-/// wgpu's message, without the lines that only say which call failed.
-fn cause_of(error: RenderError) -> String {
-    let message = if let RenderError::Device { cause } = error { cause } else { error.to_string() };
-    let is_preamble = |line: &&str| {
-        let line = line.trim();
-        ["", "Validation Error", "Caused by:"].contains(&line) || line.starts_with("In Device::")
-    };
-    message.lines().skip_while(is_preamble).collect::<Vec<_>>().join("\n").trim().to_owned()
+/// Why a wgpu call failed. The error's first source only names the call, so it is left out.
+fn cause_of(error: wgpu::Error) -> String {
+    use std::error::Error;
+    let causes = std::iter::successors(error.source(), |&cause| cause.source()).skip(1);
+    let causes = causes.map(ToString::to_string).reduce(|all, next| all + ": " + &next);
+    causes.unwrap_or_else(|| error.to_string())
 }
 
-/// For premultiplied colour. In the plain state, alpha 0 already adds.
+/// The blend state for premultiplied colour. With the normal one, a source whose alpha is 0 is added.
 pub(super) fn blend_state(blend: Blend) -> wgpu::BlendState {
     use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha, Zero};
     let component = |src_factor, dst_factor| wgpu::BlendComponent {
@@ -161,7 +160,7 @@ impl Program {
         if let Some((_, pipeline)) = self.variants.iter().find(|(known, _)| *known == variant) {
             return pipeline.clone();
         }
-        let pipeline = gpu.checked(|| self.create(gpu, variant)).map_err(cause_of);
+        let pipeline = gpu.catch(|| self.create(gpu, variant)).map_err(cause_of);
         self.variants.push((variant, pipeline.clone()));
         pipeline
     }
@@ -169,17 +168,23 @@ impl Program {
     fn create(
         &self,
         gpu: &Gpu,
-        Variant { attachments, clipped, lit, blend }: Variant,
+        Variant { attachments, clipped, lit, parallax, blend }: Variant,
     ) -> wgpu::RenderPipeline {
-        let constants = [("0", clipped), ("1", attachments.color.has_srgb_suffix()), ("2", lit)];
+        let constants = [
+            ("0", clipped),
+            ("1", attachments.color.has_srgb_suffix()),
+            ("2", lit),
+            ("3", parallax),
+        ];
         let constants = &constants.map(|(id, on)| (id, f64::from(on)));
+        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("hitofude quads"),
             layout: Some(&self.layout),
             vertex: wgpu::VertexState {
                 module: &self.module,
                 entry_point: Some(self.entries[0]),
-                compilation_options: Default::default(),
+                compilation_options: options.clone(),
                 buffers: &[Some(wgpu::VertexBufferLayout {
                     array_stride: size_of::<PageId>() as u64,
                     step_mode: wgpu::VertexStepMode::Instance,
@@ -201,10 +206,7 @@ impl Program {
             fragment: Some(wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(self.entries[1]),
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    constants,
-                    ..Default::default()
-                },
+                compilation_options: options,
                 targets: &[Some(wgpu::ColorTargetState {
                     format: attachments.color,
                     blend: Some(blend),

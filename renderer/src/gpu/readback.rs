@@ -6,8 +6,8 @@ use glam::UVec2;
 use hitofude_scene::{Picture, limits};
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::{Gpu, extent};
 use crate::RenderError;
+use crate::device::{Gpu, extent};
 
 /// A texture to draw to and then read.
 pub(crate) fn readable_texture(gpu: &Gpu, size: UVec2) -> Result<wgpu::Texture, RenderError> {

@@ -3,14 +3,16 @@
 
 use std::sync::{Arc, Weak};
 
-use hitofude_scene::raw::{self, NodeIndex};
-use hitofude_scene::{Camera, Drawable, Image, NodeId, Scene};
+use hitofude_scene::sync::{ImageData, NodeIndex, SceneView};
+use hitofude_scene::{Camera, Image, NodeId};
 
-use super::store::Storer;
-use super::{Gpu, TextureArray, readable_texture};
+use super::passes::StorePass;
+use super::readback::readable_texture;
+use crate::atlas::TextureArray;
+use crate::device::Gpu;
 use crate::{FrameStats, RenderError};
 
-/// Redraws between searches for a node that shows the image, while there is none.
+/// After a search has found no node that shows the image, this many redraws pass before the next.
 const SEARCH_PAUSE: u32 = 256;
 
 /// What became of a render texture in the latest frame.
@@ -21,80 +23,71 @@ pub(crate) enum Redraw {
     Again,
 }
 
-pub(crate) struct Canvas {
+pub(crate) struct TextureTarget {
     image: Weak<dyn Send + Sync>,
     pub view: wgpu::TextureView,
-    /// The scene, the version of its batch and the camera that it was last drawn with.
-    holds: Option<(Weak<()>, u64, Camera)>,
+    /// The scene, its retained version and the camera that it was last drawn with.
+    contents: Option<(Weak<()>, u64, Camera)>,
     pub redraw: Redraw,
-    user: Option<NodeIndex>,
+    shown_by: Option<NodeIndex>,
     pause: u32,
 }
 
-impl Canvas {
-    /// Notes what it is about to show, and says whether it shows that already.
-    pub fn hold(&mut self, scene: &Scene, version: u64, camera: &Camera) -> bool {
-        let identity = Arc::downgrade(&raw::tables(scene).identity);
-        let held = self.holds.replace((identity.clone(), version, camera.clone()));
-        self.redraw = if held.is_some() { Redraw::Again } else { Redraw::First };
-        held.is_some_and(|held| held.0.ptr_eq(&identity) && (held.1, &held.2) == (version, camera))
+impl TextureTarget {
+    /// Returns whether it holds this picture already, and notes that it is about to.
+    pub fn is_current_for(&mut self, scene: SceneView<'_>, version: u64, camera: &Camera) -> bool {
+        let identity = Arc::downgrade(scene.identity());
+        let before = self.contents.replace((identity.clone(), version, camera.clone()));
+        self.redraw = if before.is_some() { Redraw::Again } else { Redraw::First };
+        before.is_some_and(|before| {
+            before.0.ptr_eq(&identity) && (before.1, &before.2) == (version, camera)
+        })
     }
 
     /// A node that shows `image`, or else the root.
-    pub fn user(&mut self, scene: &Scene, image: &Image) -> NodeId {
-        let tables = raw::tables(scene);
-        let shows = |&node: &NodeIndex| {
-            let own = match tables.drawables.get(node.row()) {
-                Some(Some(Drawable::Sprite(sprite))) => Some(sprite.image()),
-                Some(Some(Drawable::NineSlice(panel))) => Some(panel.image()),
-                Some(Some(Drawable::Mesh(mesh))) => mesh.image(),
-                Some(Some(Drawable::Particles(particles))) => particles.emitter().image.as_ref(),
-                _ => None,
-            };
-            own == Some(image)
-                || tables.extras(node).mask.as_ref().is_some_and(|mask| mask.image() == image)
-        };
+    pub fn shown_by(&mut self, scene: SceneView<'_>, image: &Image) -> NodeId {
+        let shows = |&node: &NodeIndex| node.row() < scene.rows() && scene.shows_image(node, image);
         self.pause = self.pause.saturating_sub(1);
-        self.user = self.user.filter(shows);
-        if self.user.is_none() && self.pause == 0 {
-            self.user = (0..tables.heads.len() as u32).map(NodeIndex).find(shows);
-            self.pause = if self.user.is_none() { SEARCH_PAUSE } else { 0 };
+        self.shown_by = self.shown_by.filter(shows);
+        if self.shown_by.is_none() && self.pause == 0 {
+            self.shown_by = (0..scene.rows() as u32).map(NodeIndex).find(shows);
+            self.pause = if self.shown_by.is_none() { SEARCH_PAUSE } else { 0 };
         }
-        raw::node_id(scene, self.user.unwrap_or(NodeIndex::ROOT))
+        scene.id(self.shown_by.unwrap_or(NodeIndex::ROOT))
     }
 }
 
 #[derive(Default)]
 pub(crate) struct RenderTextures {
-    canvases: Vec<Canvas>,
-    storer: Option<Storer>,
+    targets: Vec<TextureTarget>,
+    store_pass: Option<StorePass>,
 }
 
 impl RenderTextures {
     /// The texture to draw `image` in. Those of dropped images are freed on the way.
-    pub fn canvas(&mut self, gpu: &Gpu, image: &Image) -> Result<&mut Canvas, RenderError> {
-        self.canvases.retain(|canvas| canvas.image.strong_count() > 0);
-        let identity = raw::identity(image);
-        let index = self.canvases.iter().position(|canvas| canvas.image.ptr_eq(&identity));
+    pub fn target(&mut self, gpu: &Gpu, image: &Image) -> Result<&mut TextureTarget, RenderError> {
+        self.targets.retain(|target| target.image.strong_count() > 0);
+        let identity = ImageData(image).downgrade();
+        let index = self.targets.iter().position(|target| target.image.ptr_eq(&identity));
         if let Some(index) = index {
-            return Ok(&mut self.canvases[index]);
+            return Ok(&mut self.targets[index]);
         }
         let view = readable_texture(gpu, image.size())?.create_view(&Default::default());
-        Ok(self.canvases.push_mut(Canvas {
+        Ok(self.targets.push_mut(TextureTarget {
             image: identity,
             view,
-            holds: None,
+            contents: None,
             redraw: Redraw::Skipped,
-            user: None,
+            shown_by: None,
             pause: 0,
         }))
     }
 
     /// What became of `image` in the latest frame, and the node that was last seen to show it.
     pub fn latest(&self, image: &Image) -> Option<(Redraw, Option<NodeIndex>)> {
-        let identity = raw::identity(image);
-        let canvas = self.canvases.iter().find(|canvas| canvas.image.ptr_eq(&identity))?;
-        Some((canvas.redraw, canvas.user))
+        let identity = ImageData(image).downgrade();
+        let target = self.targets.iter().find(|target| target.image.ptr_eq(&identity))?;
+        Some((target.redraw, target.shown_by))
     }
 
     /// Copies a finished picture into the place of `image` in the texture array.
@@ -106,11 +99,13 @@ impl RenderTextures {
         textures: &mut TextureArray,
         stats: &mut FrameStats,
     ) -> Result<(), RenderError> {
-        // With no room, the nodes that show it report that.
+        // If the array has no room for it, the nodes that show it give the warning.
         let tiles = textures.images.packer.tiles(image, false).unwrap_or_default().to_vec();
         textures.upload(gpu, stats)?;
-        let storer = self.storer.get_or_insert_with(|| Storer::new(gpu));
-        tiles.iter().for_each(|tile| storer.store(gpu, picture, tile, &textures.texture, stats));
+        let store_pass = self.store_pass.get_or_insert_with(|| StorePass::new(gpu));
+        tiles
+            .iter()
+            .for_each(|tile| store_pass.store(gpu, picture, tile, &textures.texture, stats));
         Ok(())
     }
 }

@@ -3,9 +3,9 @@
 use wgpu::util::DeviceExt;
 use wgpu::{BindingType, ShaderStages};
 
-use super::Gpu;
-use super::materials::ARGUMENT_BYTES;
-use crate::batch::layout::PAGE_SIZE;
+use super::materials::PARAMETER_BYTES;
+use crate::device::Gpu;
+use crate::layout::PAGE_SIZE;
 
 pub(super) const INDICES_A_PAGE: u32 = PAGE_SIZE as u32 * 6;
 
@@ -14,10 +14,10 @@ pub(super) struct Shared {
     /// Two triangles for each slot of a page.
     pub indices: wgpu::Buffer,
     pub sampler: wgpu::Sampler,
-    /// In place of a light buffer: one black texel.
+    /// One black texel, which is bound when a view has no light buffer.
     pub darkness: wgpu::TextureView,
-    /// For a material's parameters.
-    pub arguments: wgpu::BindGroupLayout,
+    /// The layout of the bind group that holds a material's parameters.
+    pub parameters: wgpu::BindGroupLayout,
 }
 
 impl Shared {
@@ -41,9 +41,10 @@ impl Shared {
             (ShaderStages::VERTEX, table.1),
             table,
             table,
-            (ShaderStages::VERTEX, table.1),
+            table,
             (ShaderStages::VERTEX, table.1),
             (ShaderStages::FRAGMENT, table.1),
+            table,
             (ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2Array)),
             (ShaderStages::FRAGMENT, sampler),
             (ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2)),
@@ -74,7 +75,7 @@ impl Shared {
                     wgpu::TextureUsages::TEXTURE_BINDING,
                 )
                 .create_view(&Default::default()),
-            arguments: gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            parameters: gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
                 label,
                 entries: &[wgpu::BindGroupLayoutEntry {
                     binding: 0,
@@ -82,7 +83,7 @@ impl Shared {
                     ty: BindingType::Buffer {
                         ty: wgpu::BufferBindingType::Uniform,
                         has_dynamic_offset: true,
-                        min_binding_size: wgpu::BufferSize::new(ARGUMENT_BYTES as u64),
+                        min_binding_size: wgpu::BufferSize::new(PARAMETER_BYTES as u64),
                     },
                     count: None,
                 }],

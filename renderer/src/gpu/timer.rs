@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::Gpu;
-use crate::profile::GpuTime;
+use crate::device::Gpu;
+use crate::timing::GpuTime;
 
 /// A frame with more passes than this goes untimed, as when nobody takes the timings.
 const MAX_PASSES: usize = 256;
@@ -16,10 +16,10 @@ const MAX_FRAMES: usize = 8;
 
 const BYTES: u64 = 2 * wgpu::QUERY_SIZE as u64;
 
-pub(super) type Stamps<'a> = Option<wgpu::RenderPassTimestampWrites<'a>>;
+pub(super) type Timestamps<'a> = Option<wgpu::RenderPassTimestampWrites<'a>>;
 
 /// The start and the end of one pass.
-struct Lap {
+struct PassTimer {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
     readable: wgpu::Buffer,
@@ -30,11 +30,11 @@ struct Lap {
 #[derive(Default)]
 pub(crate) struct GpuTimer {
     on: bool,
-    /// This frame's laps, of which the first `resolved` have been asked for.
-    laps: Vec<Lap>,
+    /// This frame's passes, of which the first `resolved` have been asked for.
+    passes: Vec<PassTimer>,
     resolved: usize,
-    outstanding: VecDeque<Vec<Lap>>,
-    spare: Vec<Lap>,
+    outstanding: VecDeque<Vec<PassTimer>>,
+    spare: Vec<PassTimer>,
     latest: Option<GpuTime>,
 }
 
@@ -43,26 +43,26 @@ impl GpuTimer {
         self.on = on && gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
     }
 
-    /// For the next pass. Call [`resolve`](Self::resolve) on its encoder afterwards.
+    /// The timestamps for the next pass. Call [`resolve`](Self::resolve) on its encoder afterwards.
     #[inline]
-    pub fn stamps(&mut self, gpu: &Gpu) -> Stamps<'_> {
-        self.stamps_for(gpu, false)
+    pub fn timestamps(&mut self, gpu: &Gpu) -> Timestamps<'_> {
+        self.timestamps_for(gpu, false)
     }
 
     /// The same for a pass of the light buffer.
-    pub fn light_stamps(&mut self, gpu: &Gpu) -> Stamps<'_> {
-        self.stamps_for(gpu, true)
+    pub fn light_timestamps(&mut self, gpu: &Gpu) -> Timestamps<'_> {
+        self.timestamps_for(gpu, true)
     }
 
     #[inline]
-    fn stamps_for(&mut self, gpu: &Gpu, is_light: bool) -> Stamps<'_> {
-        if !self.on || self.laps.len() > MAX_PASSES {
+    fn timestamps_for(&mut self, gpu: &Gpu, is_light: bool) -> Timestamps<'_> {
+        if !self.on || self.passes.len() > MAX_PASSES {
             return None;
         }
-        let lap = self.laps.push_mut(self.spare.pop().unwrap_or_else(|| Lap::new(gpu)));
-        lap.is_light = is_light;
+        let pass = self.passes.push_mut(self.spare.pop().unwrap_or_else(|| PassTimer::new(gpu)));
+        pass.is_light = is_light;
         Some(wgpu::RenderPassTimestampWrites {
-            query_set: &lap.queries,
+            query_set: &pass.queries,
             beginning_of_pass_write_index: Some(0),
             end_of_pass_write_index: Some(1),
         })
@@ -70,44 +70,47 @@ impl GpuTimer {
 
     #[inline]
     pub fn resolve(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        for lap in &self.laps[self.resolved..] {
-            encoder.resolve_query_set(&lap.queries, 0..2, &lap.resolved, 0);
-            encoder.copy_buffer_to_buffer(&lap.resolved, 0, &lap.readable, 0, BYTES);
-            let arrived = Arc::clone(&lap.arrived);
-            encoder.map_buffer_on_submit(&lap.readable, wgpu::MapMode::Read, .., move |result| {
+        for pass in &self.passes[self.resolved..] {
+            encoder.resolve_query_set(&pass.queries, 0..2, &pass.resolved, 0);
+            encoder.copy_buffer_to_buffer(&pass.resolved, 0, &pass.readable, 0, BYTES);
+            let arrived = Arc::clone(&pass.arrived);
+            encoder.map_buffer_on_submit(&pass.readable, wgpu::MapMode::Read, .., move |result| {
                 arrived.store(result.is_ok(), Ordering::Release);
             });
         }
-        self.resolved = self.laps.len();
+        self.resolved = self.passes.len();
     }
 
     /// Ends a frame, and gives the time of the newest one that the GPU has finished.
     pub fn end_frame(&mut self, gpu: &Gpu) -> Option<GpuTime> {
         self.resolved = 0;
-        match std::mem::take(&mut self.laps) {
-            laps if (1..=MAX_PASSES).contains(&laps.len()) => self.outstanding.push_back(laps),
+        match std::mem::take(&mut self.passes) {
+            passes if (1..=MAX_PASSES).contains(&passes.len()) => {
+                self.outstanding.push_back(passes)
+            }
             _ => {}
         }
         self.outstanding.drain(..self.outstanding.len().saturating_sub(MAX_FRAMES));
         _ = gpu.device.poll(wgpu::PollType::Poll);
-        let have_arrived =
-            |laps: &mut Vec<Lap>| laps.iter().all(|lap| lap.arrived.load(Ordering::Acquire));
-        while let Some(laps) = self.outstanding.pop_front_if(have_arrived) {
+        let have_arrived = |passes: &mut Vec<PassTimer>| {
+            passes.iter().all(|pass| pass.arrived.load(Ordering::Acquire))
+        };
+        while let Some(passes) = self.outstanding.pop_front_if(have_arrived) {
             let (mut time, period) =
                 (GpuTime::default(), f64::from(gpu.queue.get_timestamp_period()));
-            for lap in &laps {
-                let taken = Duration::from_nanos((lap.read() as f64 * period) as u64);
+            for pass in &passes {
+                let taken = Duration::from_nanos((pass.read() as f64 * period) as u64);
                 time.all += taken;
-                time.lights += if lap.is_light { taken } else { Duration::ZERO };
+                time.lights += if pass.is_light { taken } else { Duration::ZERO };
             }
             self.latest = Some(time);
-            self.spare.extend(laps);
+            self.spare.extend(passes);
         }
         self.latest
     }
 }
 
-impl Lap {
+impl PassTimer {
     fn new(gpu: &Gpu) -> Self {
         use wgpu::BufferUsages as Usage;
         let label = "hitofude timestamps";
@@ -125,7 +128,7 @@ impl Lap {
         }
     }
 
-    /// The ticks that it took. It can then be used again.
+    /// Returns the ticks that the pass took. The timer can then be used again.
     fn read(&self) -> u64 {
         let mapped = self.readable.get_mapped_range(..);
         let [start, end]: [u64; 2] = mapped.map_or([0; 2], |it| bytemuck::pod_read_unaligned(&it));

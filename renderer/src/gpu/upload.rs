@@ -5,16 +5,17 @@
 
 use bytemuck::Pod;
 
-use super::Gpu;
-use super::tables::{SceneBuffers, Table};
-use crate::batch::layout::{GpuQuad, QuadId};
-use crate::batch::{Mirrored, Mirrors, QuadSink};
+use super::scene_buffers::{SceneBuffers, Table};
+use crate::device::Gpu;
+use crate::dirty_table::DirtyTable;
+use crate::layout::{GpuQuad, QuadId};
+use crate::retained::{GpuTables, QuadSink};
 use crate::{FrameStats, RenderError};
 
-/// Quads that wait in main memory at most: a large first upload goes in pieces of 2 MiB.
+/// The most quads that wait in main memory. A large first upload goes in pieces of 2 MiB.
 const PIECE_QUADS: usize = 1 << 15;
 
-/// A range goes whole if it is no larger than twice its patch and this many bytes more.
+/// Dirty rows are sent as one range if that takes at most twice the bytes of patching them, plus this.
 const RANGE_ALLOWANCE: usize = 4096;
 
 /// The shader copies 8 bytes an invocation, in workgroups of 64, and at most 65,535 of those.
@@ -71,7 +72,7 @@ impl Uploader {
         }
     }
 
-    /// Applies the patch, if there is one, in a submission with nothing but `other`.
+    /// Submits `other` and then the patch, if there is either.
     pub fn submit_patches(&mut self, gpu: &Gpu, other: Option<wgpu::CommandBuffer>) {
         if self.ready.is_some() || other.is_some() {
             let mut encoder = gpu.encoder();
@@ -108,15 +109,16 @@ impl QuadSink for Upload<'_> {
 
 impl Upload<'_> {
     /// Sends the remaining quads and the dirty rows of the other tables.
-    pub fn finish(mut self, mirrors: Mirrors<'_>) -> Result<(), RenderError> {
+    pub fn finish(mut self, tables: GpuTables<'_>) -> Result<(), RenderError> {
         self.send_quads();
         self.failure.take().map_or(Ok(()), Err)?;
-        let offsets = self.send_rows(Table::Offsets, mirrors.offsets)?;
-        let bases = self.send_rows(Table::Bases, mirrors.bases)?;
-        let tints = self.send_rows(Table::Tints, mirrors.tints)?;
+        let offsets = self.send_rows(Table::Offsets, tables.offsets)?;
+        let bases = self.send_rows(Table::Bases, tables.bases)?;
+        let tints = self.send_rows(Table::Tints, tables.tints)?;
         self.stats.matrices_uploaded += offsets.max(bases).max(tints) as u64;
-        self.send_rows(Table::Pages, mirrors.pages)?;
-        self.send_rows(Table::Clips, mirrors.clips)?;
+        self.send_rows(Table::Pages, tables.pages)?;
+        self.send_rows(Table::Clips, tables.clips)?;
+        self.send_rows(Table::Parallax, tables.parallax)?;
         self.send_patch();
         Ok(())
     }
@@ -158,7 +160,7 @@ impl Upload<'_> {
     fn send_rows<T: Pod>(
         &mut self,
         table: Table,
-        rows: &mut Mirrored<T>,
+        rows: &mut DirtyTable<T>,
     ) -> Result<usize, RenderError> {
         let Some((span, dirty)) = rows.dirty_span() else { return Ok(0) };
         self.buffers.reserve(self.gpu, table, rows.len())?;
@@ -205,9 +207,18 @@ impl Upload<'_> {
         let bindings = match self.buffers.patch_bindings.take() {
             Some((made_for, bindings)) if made_for == *buffer => bindings,
             _ => {
-                let [quads, offsets, bases, tints, pages, clips] = self.buffers.bindings();
-                let resources =
-                    [buffer.as_entire_binding(), quads, offsets, bases, tints, pages, clips];
+                let [quads, offsets, bases, tints, pages, clips, parallax] =
+                    self.buffers.bindings();
+                let resources = [
+                    buffer.as_entire_binding(),
+                    quads,
+                    offsets,
+                    bases,
+                    tints,
+                    pages,
+                    clips,
+                    parallax,
+                ];
                 self.gpu.bind_group(&pipeline.get_bind_group_layout(0), resources)
             }
         };
@@ -221,7 +232,8 @@ impl Upload<'_> {
     }
 }
 
-/// Appends `rows` to the patch, then has `contents` append theirs, given where the rows lie.
+/// Appends the row numbers `rows` to the patch. `contents` is then told where they lie, and appends
+/// the rows' contents.
 fn add_section(
     patch: &mut Vec<u32>,
     table: Table,

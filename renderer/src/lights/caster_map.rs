@@ -3,28 +3,29 @@
 use std::fmt;
 
 use glam::Vec2;
-use hitofude_scene::{Light, LightQuality, LightShape, Occluder, limits, raw};
+use hitofude_scene::sync::{LightData, PolygonInfo};
+use hitofude_scene::{Light, LightQuality, LightShape, Occluder, limits};
 
 use super::heap::MAX_TEXELS;
 use super::layout::{Texel, texel};
-use super::optics::Placed;
+use super::scene::Placed;
 use super::sweep::{Candidate, Casting, Polygon, Sweep, edges};
 
 /// Unless the camera names a number, a sample has this many bins for each edge, within these bounds.
 const BINS_AN_EDGE: usize = 4;
 const BINS: std::ops::RangeInclusive<usize> = 64..=1024;
 
-/// Nor do all of a light's samples then have many more than this.
+/// The bins of all a light's samples together are then also kept near this number.
 const BINS_A_LIGHT: usize = 1 << 18;
 
-/// Turns of the shader's loops for one sample. Mesa's software drivers stop at 65,535.
+/// The most iterations of the shader's loops for one sample. Mesa's software drivers stop at 65,535.
 const MAX_STEPS: u64 = 64_000;
 
 /// The most of each thing in any of a light's bins. Pixels that run in step may be in different bins.
 #[derive(Clone, Copy, Debug, Default)]
 struct Longest {
     plain: usize,
-    sparing: usize,
+    no_self_shadow: usize,
     polygons: usize,
 }
 
@@ -53,11 +54,11 @@ impl Sampling {
 
 /// What a frame needs to know of a map.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Shape {
+pub(super) struct MapInfo {
     pub bins: u32,
-    /// The most turns that the shader's loops take for one sample.
+    /// The most iterations that the shader's loops take for one sample.
     pub most_steps: u32,
-    pub has_sparing: bool,
+    pub has_no_self_shadow: bool,
 }
 
 /// Its lists keep their capacity between lights.
@@ -65,11 +66,11 @@ pub(super) struct Shape {
 pub(super) struct MapBuilder {
     /// The latest map.
     pub texels: Vec<Texel>,
-    /// Both are from the light's origin.
+    /// Both of these are relative to the light's origin.
     samples: Vec<Vec2>,
     points: Vec<Vec2>,
     polygons: Vec<Polygon>,
-    /// By polygon: where its edges are in `texels`, if it is a sparing one.
+    /// By polygon: where its edges are in `texels`, if it is [`Casting::NoSelfShadow`].
     addresses: Vec<[u32; 2]>,
     sweep: Sweep,
 }
@@ -82,12 +83,12 @@ impl MapBuilder {
         sampling: Sampling,
         room: usize,
         occluders: impl Iterator<Item = &'a Placed<Occluder>>,
-    ) -> Result<Shape, Limit> {
+    ) -> Result<MapInfo, Limit> {
         self.texels.clear();
         self.take_polygons(light.world.translation, occluders)?;
         let (count, phases) = (sampling.count as usize, sampling.phases as usize);
         self.samples.clear();
-        raw::spread_samples(&light.what.as_ref().shape, count * phases, &mut self.samples);
+        LightData(light.value.as_ref()).spread_samples(count * phases, &mut self.samples);
         let wanted = (self.points.len() * BINS_AN_EDGE).clamp(*BINS.start(), *BINS.end());
         let chosen =
             if self.points.is_empty() { 4 } else { wanted.min(BINS_A_LIGHT / self.samples.len()) };
@@ -95,8 +96,8 @@ impl MapBuilder {
         self.sweep.set_bins(bins);
 
         self.texels.resize(self.samples.len(), [0; 4]);
-        self.write_sparing_polygons();
-        let has_sparing = self.texels.len() > self.samples.len();
+        self.write_no_self_shadow_polygons();
+        let has_no_self_shadow = self.texels.len() > self.samples.len();
         let mut longest = Longest::default();
         for slot in 0..self.samples.len() {
             let sample = light.world.matrix2 * self.samples[slot % count * phases + slot / count];
@@ -110,14 +111,14 @@ impl MapBuilder {
         }
         let largest = self.addresses.iter().map(|[first, end]| end - first).max().unwrap_or(0);
         let steps = longest.plain as u64
-            + longest.polygons as u64 * (longest.sparing as u64 + u64::from(largest) + 3);
+            + longest.polygons as u64 * (longest.no_self_shadow as u64 + u64::from(largest) + 3);
         if steps > MAX_STEPS {
             return Err(Limit::Steps);
         }
-        Ok(Shape { bins: bins as u32, most_steps: steps as u32, has_sparing })
+        Ok(MapInfo { bins: bins as u32, most_steps: steps as u32, has_no_self_shadow })
     }
 
-    /// Frees what a vast map took.
+    /// Frees the memory that a huge map took.
     pub fn shrink(&mut self) {
         self.texels.clear();
         self.texels.shrink_to(1 << 18);
@@ -130,17 +131,18 @@ impl MapBuilder {
     ) -> Result<(), Limit> {
         self.points.clear();
         self.polygons.clear();
-        for Placed { what, world, .. } in occluders {
+        for Placed { value, world, .. } in occluders {
             let (start, offset) = (self.points.len(), world.translation - origin);
-            self.points.extend(what.points().iter().map(|&point| offset + world.matrix2 * point));
+            self.points.extend(value.points().iter().map(|&point| offset + world.matrix2 * point));
             if self.points.len() > limits::LIGHT_EDGES {
                 return Err(Limit::Edges);
             }
             // A mirror swaps the sides, and a polygon that is flattened has none.
-            let (outline, stretch) = (raw::outline(what), world.matrix2.determinant());
-            let inside = if stretch == 0.0 { 0.0 } else { outline.winding * stretch.signum() };
-            let casting = match what.lit_inside() {
-                true if !outline.is_convex => Casting::Sparing,
+            let (outline, determinant) = (PolygonInfo::from(value), world.matrix2.determinant());
+            let inside =
+                if determinant == 0.0 { 0.0 } else { outline.winding * determinant.signum() };
+            let casting = match value.lit_inside() {
+                true if !outline.is_convex => Casting::NoSelfShadow,
                 _ if inside == 0.0 => Casting::Always,
                 // Light gets in, and is stopped on its way out.
                 true => Casting::Side(inside),
@@ -151,11 +153,11 @@ impl MapBuilder {
         Ok(())
     }
 
-    fn write_sparing_polygons(&mut self) {
+    fn write_no_self_shadow_polygons(&mut self) {
         self.addresses.clear();
         for polygon in &self.polygons {
             let start = self.texels.len() as u32;
-            if polygon.casting == Casting::Sparing {
+            if polygon.casting == Casting::NoSelfShadow {
                 let ends = edges(polygon.points.clone()).map(|ids| ids.map(|id| self.points[id]));
                 self.texels.extend(ends.map(|[from, to]| texel([from.x, from.y, to.x, to.y])));
             }
@@ -170,25 +172,31 @@ impl MapBuilder {
         texels.extend(sweep.farthest.iter().map(|far| [f32::MAX.to_bits(), far.to_bits(), 0, 0]));
         for list in sweep.candidates.chunk_by(|a, b| a.bin == b.bin) {
             let start = texels.len() as u32;
-            for &Candidate { ends, sparing, .. } in list {
+            for &Candidate { ends, no_self_shadow, .. } in list {
                 let [from, to] = ends.map(|id| points[id as usize] - sample);
                 texels.push(texel([from.x, from.y, to.x, to.y]));
                 texels.extend(
-                    sparing
+                    no_self_shadow
                         .map(|it| addresses[usize::from(it)])
                         .map(|[first, end]| [first, end, 0, 0]),
                 );
             }
-            let (plain, sparing) = list.split_at(list.partition_point(|it| it.sparing.is_none()));
+            let (plain, no_self_shadow) =
+                list.split_at(list.partition_point(|it| it.no_self_shadow.is_none()));
             let nearest = list.iter().map(|it| it.nearest).fold(f32::MAX, f32::min);
             let bin = &mut texels[first_bin + list[0].bin as usize];
-            *bin = [nearest.to_bits(), bin[1], start, (plain.len() | sparing.len() << 16) as u32];
+            *bin = [
+                nearest.to_bits(),
+                bin[1],
+                start,
+                (plain.len() | no_self_shadow.len() << 16) as u32,
+            ];
             *longest = Longest {
                 plain: longest.plain.max(plain.len()),
-                sparing: longest.sparing.max(sparing.len()),
-                polygons: longest
-                    .polygons
-                    .max(sparing.chunk_by(|a, b| a.sparing == b.sparing).count()),
+                no_self_shadow: longest.no_self_shadow.max(no_self_shadow.len()),
+                polygons: longest.polygons.max(
+                    no_self_shadow.chunk_by(|a, b| a.no_self_shadow == b.no_self_shadow).count(),
+                ),
             };
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use hitofude_scene::Rect;
-use hitofude_scene::raw::NodeIndex;
+use hitofude_scene::sync::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// In world pixels.
@@ -14,7 +14,7 @@ const MAX_CELLS: u64 = 64;
 #[derive(Debug, Default)]
 pub(super) struct Grid {
     cells: FxHashMap<IVec2, FxHashSet<NodeIndex>>,
-    vast: FxHashSet<NodeIndex>,
+    oversized: FxHashSet<NodeIndex>,
 }
 
 /// The first and the last cell of a box.
@@ -39,11 +39,11 @@ impl Span {
 
 impl Grid {
     /// Notes that a node's box has changed. `None` is no box.
-    pub fn shift(&mut self, node: NodeIndex, from: Option<Rect>, to: Option<Rect>) {
+    pub fn update(&mut self, node: NodeIndex, from: Option<Rect>, to: Option<Rect>) {
         let [from, to] = [from, to].map(|area| area.map(Span::of));
         match from {
             _ if from == to => return,
-            Some(span) if span.len() > MAX_CELLS => _ = self.vast.remove(&node),
+            Some(span) if span.len() > MAX_CELLS => _ = self.oversized.remove(&node),
             _ => from.into_iter().flat_map(Span::cells).for_each(|cell| {
                 let nodes = self.cells.entry(cell).or_default();
                 if nodes.remove(&node) && nodes.is_empty() {
@@ -52,7 +52,7 @@ impl Grid {
             }),
         }
         match to {
-            Some(span) if span.len() > MAX_CELLS => _ = self.vast.insert(node),
+            Some(span) if span.len() > MAX_CELLS => _ = self.oversized.insert(node),
             _ => to.into_iter().flat_map(Span::cells).for_each(|cell| {
                 self.cells.entry(cell).or_default().insert(node);
             }),
@@ -63,7 +63,7 @@ impl Grid {
     pub fn find(&self, area: Rect, found: &mut Vec<NodeIndex>) {
         let span = Span::of(area);
         found.clear();
-        found.extend(&self.vast);
+        found.extend(&self.oversized);
         if span.len() > self.cells.len() as u64 {
             let inside = self
                 .cells

@@ -9,7 +9,7 @@ const ROW: usize = HEAP_WIDTH as usize;
 /// 256 MiB: as many rows as every adapter's textures can have.
 pub(super) const MAX_TEXELS: usize = ROW * 8192;
 
-/// A stretch of the heap. The default is none.
+/// A range of the heap. The default one is empty.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Block {
     pub start: usize,
@@ -28,7 +28,8 @@ pub(crate) struct Heap {
 }
 
 impl Heap {
-    /// Makes `block` hold `len` texels, and says whether there was room. If it moves, they are lost.
+    /// Makes `block` hold `len` texels, and says whether there was room. If the block moves, its
+    /// texels are lost.
     pub(super) fn fit(&mut self, block: &mut Block, len: usize) -> bool {
         if len > block.capacity {
             // The slack lets a map change from frame to frame and stay where it is.
@@ -56,7 +57,7 @@ impl Heap {
     }
 
     /// Whether most of it lies between the blocks that are still held, which take `held` texels.
-    pub(super) fn is_gappy(&self, held: usize) -> bool {
+    pub(super) fn is_fragmented(&self, held: usize) -> bool {
         self.used - held > held + 4 * ROW
     }
 

@@ -4,20 +4,22 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::Affine2;
-use hitofude_scene::raw::{self, NodeIndex, Tables};
+use hitofude_scene::sync::{LightData, NodeIndex};
 use hitofude_scene::{Light, LightQuality, Rect};
 use rustc_hash::FxHashMap;
 
-use super::caster_map::{Limit, MapBuilder, Sampling, Shape};
+use super::caster_map::{Limit, MapBuilder, MapInfo, Sampling};
 use super::heap::{Block, Heap, MAX_TEXELS};
 use super::layout::{TILE_SIZE, Texel, texel};
-use super::optics::{Optics, Placed, axis};
-use super::tiles::{Tiles, Window};
+use super::scene::{LightScene, Placed, axis};
+use super::tiles::{LightWindow, Tiles};
+use crate::bounds::enclose;
+use crate::diagnostics::Diagnostics;
 
-/// Rays in one frame. Even a fast GPU takes seconds for more.
+/// The most rays in one frame. Even a fast GPU takes seconds for more.
 const MAX_RAYS: u64 = 1 << 35;
 
-/// In one frame, a light counts as having at least this many samples, for the lists that it is in.
+/// Against that limit a light counts as at least this many samples, since being listed costs too.
 const LEAST_SAMPLES: u32 = 8;
 
 /// Texels of the heap that are left for a block's slack.
@@ -25,15 +27,15 @@ const SPARE: usize = 1 << 16;
 
 /// A light's map, and all that it was built from.
 #[derive(Debug)]
-struct Map {
+struct ShadowMap {
     /// Its occluders are those that touch this.
     region: Rect,
-    /// Each with its stamp.
+    /// Each occluder, with the version in which it last changed.
     occluders: Vec<(NodeIndex, u64)>,
     source: Option<(Arc<Light>, Affine2, Sampling)>,
     block: Block,
-    shape: Result<Shape, Limit>,
-    /// The texels that were free for it, if that was too few.
+    info: Result<MapInfo, Limit>,
+    /// If there was no room for it: how many texels were free then.
     lacked: Option<usize>,
 }
 
@@ -43,37 +45,38 @@ pub(crate) struct LightList {
     pub tiles: Tiles,
     pub lights: u64,
     /// Whether the shader needs its code for concave occluders that are lit inside.
-    pub has_sparing: bool,
-    maps: FxHashMap<NodeIndex, Map>,
-    made_for: Option<(u64, Window, LightQuality)>,
+    pub has_no_self_shadow: bool,
+    maps: FxHashMap<NodeIndex, ShadowMap>,
+    made_for: Option<(u64, LightWindow, LightQuality)>,
     frame: Block,
     builder: MapBuilder,
     seen: Vec<NodeIndex>,
     near: Vec<NodeIndex>,
-    /// Texels that building may still make in this frame, so that lights which fail cannot take for ever.
+    /// How many more texels may be built in this frame. It bounds the time spent on lights that fail.
     allowance: usize,
     texels: Vec<Texel>,
 }
 
 impl LightList {
-    /// Gives the number of maps that it built; `None` if it was up to date.
+    /// Brings the list up to date, and returns the number of maps that it built. It returns `None` if
+    /// nothing had changed.
     pub fn update(
         &mut self,
-        optics: &Optics,
-        tables: &mut Tables,
-        window: Window,
+        scene: &LightScene,
+        window: LightWindow,
         quality: LightQuality,
+        diagnostics: &mut Diagnostics,
     ) -> Option<u64> {
-        let purpose = (optics.version, window, quality);
+        let purpose = (scene.version, window, quality);
         if self.made_for.replace(purpose) == Some(purpose) {
             return None;
         }
         let mut seen = std::mem::take(&mut self.seen);
-        optics.lights.find(window.bounds(), &mut seen);
-        let light = |node: NodeIndex| &optics.lights.placed[&node];
-        let sampling = |node| Sampling::new(&light(node).what, &quality);
+        scene.lights.find(window.bounds(), &mut seen);
+        let light = |node: NodeIndex| &scene.lights.placed[&node];
+        let sampling = |node| Sampling::new(&light(node).value, &quality);
         let tiles = |node| {
-            window.tiles_near(light(node).bounds, shape_of(light(node)), light(node).what.range)
+            window.tiles_near(light(node).bounds, shape_of(light(node)), light(node).value.range)
         };
         let mut rays = 0;
         seen.retain(|&node| {
@@ -87,27 +90,27 @@ impl LightList {
         });
         if let Some(&last) = seen.last().filter(|_| rays > MAX_RAYS) {
             let advice = "use fewer samples, lights or pixels";
-            tables.warn(last, format!("all lights are left out: with its light, the frame would test over {MAX_RAYS} rays; {advice}"));
+            diagnostics.warn(last, || format!("all lights are left out: with its light, the frame would test over {MAX_RAYS} rays; {advice}"));
             seen.clear();
         }
 
         self.maps.retain(|node, _| seen.binary_search_by_key(&node.0, |it| it.0).is_ok());
-        if self.heap.is_gappy(self.held()) {
+        if self.heap.is_fragmented(self.held()) {
             self.compact();
         }
         self.allowance = MAX_TEXELS;
         let built = seen
             .iter()
-            .filter(|&&node| self.refresh_map(optics, node, sampling(node), window.bounds()))
+            .filter(|&&node| self.refresh_map(scene, node, sampling(node), window.bounds()))
             .count();
         self.builder.shrink();
 
         self.tiles.clear();
         self.texels.clear();
-        (self.lights, self.has_sparing) = (0, false);
+        (self.lights, self.has_no_self_shadow) = (0, false);
         for &node in &seen {
-            let (Map { shape, block, .. }, sampling) = (&self.maps[&node], sampling(node));
-            match shape {
+            let (ShadowMap { info, block, .. }, sampling) = (&self.maps[&node], sampling(node));
+            match info {
                 Ok(map) => {
                     self.tiles.add(
                         tiles(node),
@@ -118,17 +121,17 @@ impl LightList {
                     let stride = if sampling.phases > 1 { sampling.count } else { 0 };
                     self.texels.extend(header(light(node), sampling, &window));
                     self.texels.push([block.start as u32, map.bins, stride, 0]);
-                    (self.lights, self.has_sparing) =
-                        (self.lights + 1, self.has_sparing || map.has_sparing);
+                    (self.lights, self.has_no_self_shadow) =
+                        (self.lights + 1, self.has_no_self_shadow || map.has_no_self_shadow);
                 }
-                Err(limit) => tables.warn(node, format!("its light is left out: {limit}")),
+                Err(limit) => diagnostics.warn(node, || format!("its light is left out: {limit}")),
             }
         }
         if self.heap.fit(&mut self.frame, self.texels.len() + self.tiles.len()) {
             self.tiles.finish(&mut self.texels, self.frame.start as u32);
             self.heap.write(self.frame, &self.texels);
         } else {
-            tables.warn(seen[0], format!("all lights are left out: {}", Limit::Memory));
+            diagnostics.warn(seen[0], || format!("all lights are left out: {}", Limit::Memory));
             self.lights = 0;
         }
         self.seen = seen;
@@ -145,27 +148,27 @@ impl LightList {
             .compact(self.maps.values_mut().map(|map| &mut map.block).chain([&mut self.frame]));
     }
 
-    /// Says whether it had to build it.
+    /// Builds the map of a light unless it is up to date, and returns whether it built it.
     fn refresh_map(
         &mut self,
-        optics: &Optics,
+        scene: &LightScene,
         node: NodeIndex,
         sampling: Sampling,
         view: Rect,
     ) -> bool {
-        let light = &optics.lights.placed[&node];
+        let light = &scene.lights.placed[&node];
         let shape = shape_of(light);
         // Every ray runs from the shape to a point that is both in view and in range.
         let rays_to = |view: Rect| view.intersection(light.bounds).union(shape);
-        let mut map = self.maps.remove(&node).unwrap_or_else(|| Map {
+        let mut map = self.maps.remove(&node).unwrap_or_else(|| ShadowMap {
             region: shape,
             occluders: Vec::new(),
             source: None,
             block: Block::default(),
-            shape: Ok(Shape::default()),
+            info: Ok(MapInfo::default()),
             lacked: None,
         });
-        // It has a margin, so that a pan seldom changes which occluders count.
+        // The region has a margin, so that a pan seldom changes which occluders count.
         let wide = |by: f32| {
             rays_to(Rect { min: view.min - view.size() * by, max: view.max + view.size() * by })
         };
@@ -173,70 +176,70 @@ impl LightList {
         if !holds(map.region, rays_to(view)) || !holds(wide(1.0), map.region) {
             map.region = wide(0.25);
         }
-        optics.occluders.find(map.region, &mut self.near);
+        scene.occluders.find(map.region, &mut self.near);
         self.near.retain(|node| {
-            let bounds = optics.occluders.placed[node].bounds;
+            let bounds = scene.occluders.placed[node].bounds;
             (bounds.min - shape.max).max(shape.min - bounds.max).max(glam::Vec2::ZERO).length()
-                <= light.what.range
+                <= light.value.range
         });
-        let stamped = self.near.iter().map(|node| (*node, optics.occluders.placed[node].stamp));
-        let same_light = map.source.as_ref().is_some_and(|(what, world, sampled)| {
-            (&what.shape, *world, *sampled) == (&light.what.shape, light.world, sampling)
+        let versions = self.near.iter().map(|node| (*node, scene.occluders.placed[node].version));
+        let same_light = map.source.as_ref().is_some_and(|(value, world, sampled)| {
+            (&value.shape, *world, *sampled) == (&light.value.shape, light.world, sampling)
         });
-        let is_current = same_light && stamped.clone().eq(map.occluders.iter().copied());
+        let is_current = same_light && versions.clone().eq(map.occluders.iter().copied());
         let builds = !is_current || map.lacked.is_some_and(|lacked| self.room() > lacked + SPARE);
         if builds {
             map.occluders.clear();
-            map.occluders.extend(stamped);
-            map.source = Some((Arc::clone(&light.what), light.world, sampling));
-            self.build(optics, light, sampling, &mut map);
+            map.occluders.extend(versions);
+            map.source = Some((Arc::clone(&light.value), light.world, sampling));
+            self.build(scene, light, sampling, &mut map);
         }
         self.maps.insert(node, map);
         builds
     }
 
-    /// What a map that is not among `maps` may take.
+    /// The texels that are free for a map which is not in `maps`.
     fn room(&self) -> usize {
         (MAX_TEXELS - SPARE).saturating_sub(self.held()).min(self.allowance)
     }
 
-    /// From the occluders in `near`. The map is not among `maps`.
+    /// Builds `map`, which has been taken out of `maps`, from the occluders in `near`.
     fn build(
         &mut self,
-        optics: &Optics,
+        scene: &LightScene,
         light: &Placed<Arc<Light>>,
         sampling: Sampling,
-        map: &mut Map,
+        map: &mut ShadowMap,
     ) {
-        let occluders = self.near.iter().map(|node| &optics.occluders.placed[node]);
-        map.shape = self.builder.build(light, sampling, self.allowance, occluders);
+        let occluders = self.near.iter().map(|node| &scene.occluders.placed[node]);
+        map.info = self.builder.build(light, sampling, self.allowance, occluders);
         let len = self.builder.texels.len();
-        let mut fits = map.shape.is_ok() && self.heap.fit(&mut map.block, len);
+        let mut fits = map.info.is_ok() && self.heap.fit(&mut map.block, len);
         if !fits {
             map.block = Block::default();
-            if map.shape.is_ok() && len <= self.room() {
+            if map.info.is_ok() && len <= self.room() {
                 self.compact();
                 fits = self.heap.fit(&mut map.block, len);
             }
         }
         if fits {
             self.heap.write(map.block, &self.builder.texels);
-        } else if map.shape.is_ok() {
-            map.shape = Err(Limit::Memory);
+        } else if map.info.is_ok() {
+            map.info = Err(Limit::Memory);
         }
-        map.lacked = matches!(map.shape, Err(Limit::Memory)).then(|| self.room());
+        map.lacked = matches!(map.info, Err(Limit::Memory)).then(|| self.room());
         self.allowance = self.allowance.saturating_sub(len);
     }
 }
 
 /// A box in the world around a light's samples.
 fn shape_of(light: &Placed<Arc<Light>>) -> Rect {
-    raw::enclose(light.world, raw::shape_bounds(&light.what.shape))
+    enclose(light.world, LightData(&light.value).sample_bounds())
 }
 
-/// A light's texels in the frame's block, but for its map's.
-fn header(light: &Placed<Arc<Light>>, sampling: Sampling, window: &Window) -> [Texel; 3] {
-    let Light { range, color, intensity, falloff, cone, cone_softness, .. } = *light.what;
+/// The first three of a light's four texels in the frame's block.
+fn header(light: &Placed<Arc<Light>>, sampling: Sampling, window: &LightWindow) -> [Texel; 3] {
+    let Light { range, color, intensity, falloff, cone, cone_softness, .. } = *light.value;
     let origin = light.world.translation - window.center;
     let axis = axis(light.world);
     let [outer, inner] = [1.0, 1.0 - cone_softness].map(|share| (cone * share / 2.0).cos());

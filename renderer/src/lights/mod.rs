@@ -1,15 +1,15 @@
 //! Lights and shadows, on the CPU. Nothing here knows wgpu.
 //!
-//! The [`optics`] follow the scene's lights and occluders into the world. Each camera has a
-//! [`LightList`], which keeps a [`caster_map`] in the [`heap`] for each light that it sees, and lists
-//! for each of its [`tiles`] the lights that reach it. The shader does the rest.
+//! The [`LightScene`] knows where a scene's lights and occluders are in the world. Each camera has a
+//! [`LightList`], which keeps a [`caster_map`] in the [`heap`] for each light that the camera sees, and
+//! lists for each of its [`tiles`] the lights that reach it. The shader does the rest.
 
 mod caster_map;
 mod grid;
 mod heap;
 mod layout;
 mod list;
-mod optics;
+mod scene;
 mod sweep;
 mod tiles;
 
@@ -17,5 +17,5 @@ mod tiles;
 pub(crate) use layout::TILE_SIZE;
 pub(crate) use layout::{HEAP_WIDTH, Job, LightUniform};
 pub(crate) use list::LightList;
-pub(crate) use optics::Optics;
-pub(crate) use tiles::Window;
+pub(crate) use scene::LightScene;
+pub(crate) use tiles::LightWindow;

@@ -18,10 +18,10 @@ const DEPTH_SLACK: f32 = 1e-4;
 pub(super) enum Casting {
     /// Those that have the sample on the side where `perp_dot` has this sign.
     Side(f32),
-    /// All: it has no well-defined inside.
+    /// All its edges, because it has no well-defined inside.
     Always,
-    /// All, but not on its own inside. So none of them ends a bin's list.
-    Sparing,
+    /// All its edges, but they cast no shadow on its own inside. So none of them can end a bin's list.
+    NoSelfShadow,
 }
 
 #[derive(Clone, Debug)]
@@ -39,8 +39,8 @@ pub(super) struct Candidate {
     pub ends: [u32; 2],
     /// Its least depth in this bin.
     pub nearest: f32,
-    /// The index of its polygon, if that is [`Casting::Sparing`].
-    pub sparing: Option<u16>,
+    /// The index of its polygon, if that is [`Casting::NoSelfShadow`].
+    pub no_self_shadow: Option<u16>,
 }
 
 /// Its lists keep their capacity between samples.
@@ -50,7 +50,8 @@ pub(super) struct Sweep {
     borders: Vec<Vec2>,
     /// By bin: the depth past which every ray is blocked.
     pub farthest: Vec<f32>,
-    /// After [`run`](Self::run): by bin, the sparing last, and else the nearest first.
+    /// After [`run`](Self::run): sorted by bin. Within a bin, the edges of
+    /// [`Casting::NoSelfShadow`] polygons come last, and the others have the nearest first.
     pub candidates: Vec<Candidate>,
     unsorted: Vec<Candidate>,
     starts: Vec<u32>,
@@ -110,7 +111,7 @@ impl Sweep {
                 Casting::Side(side) if !may_hold_origin(all().map(ends)) => side,
                 _ => 0.0,
             };
-            let sparing = (polygon.casting == Casting::Sparing).then_some(index as u16);
+            let no_self_shadow = (polygon.casting == Casting::NoSelfShadow).then_some(index as u16);
             let turn_of = |ids| ends(ids)[0].perp_dot(ends(ids)[1]);
             // Starting where the turn changes keeps a chain from being cut at the first point.
             let count = polygon.points.len();
@@ -124,7 +125,7 @@ impl Sweep {
                 } else if self.unsorted.len() > limit {
                     return false;
                 } else {
-                    self.add_edge(ids, ends(ids), turn, sparing, &mut chain);
+                    self.add_edge(ids, ends(ids), turn, no_self_shadow, &mut chain);
                 }
             }
         }
@@ -138,7 +139,7 @@ impl Sweep {
         ids: [usize; 2],
         [from, to]: [Vec2; 2],
         turn: f32,
-        sparing: Option<u16>,
+        no_self_shadow: Option<u16>,
         chain: &mut Chain,
     ) {
         let (bins, sign) = (self.farthest.len() as i32, turn.signum());
@@ -154,7 +155,7 @@ impl Sweep {
             if step > 0 { [ids[0] as u32, ids[1] as u32] } else { [ids[1] as u32, ids[0] as u32] };
         let mut join = |bin: i32, nearest: f32| {
             let (bin, nearest) = (bin.rem_euclid(bins) as u32, nearest * (1.0 - DEPTH_SLACK));
-            self.unsorted.push(Candidate { bin, ends, nearest, sparing });
+            self.unsorted.push(Candidate { bin, ends, nearest, no_self_shadow });
         };
         let slack = sign * 4.0 * ANGLE_SLACK;
         if bin_at(start - slack) != first {
@@ -173,7 +174,7 @@ impl Sweep {
             let border = self.borders[row + usize::from(step > 0)];
             let exit = (turn / border.perp_dot(to - from)).abs().min(deepest);
             join(bin, entry.min(exit));
-            if let Some(before) = open.filter(|_| sparing.is_none()) {
+            if let Some(before) = open.filter(|_| no_self_shadow.is_none()) {
                 let across = before.max(entry).max(exit) * (1.0 + DEPTH_SLACK);
                 self.farthest[row] = self.farthest[row].min(across);
             }
@@ -199,7 +200,7 @@ impl Sweep {
             *place += 1;
         }
         for list in candidates.chunk_by_mut(|a, b| a.bin == b.bin) {
-            list.sort_unstable_by_key(|it| (it.sparing, it.nearest.to_bits()));
+            list.sort_unstable_by_key(|it| (it.no_self_shadow, it.nearest.to_bits()));
         }
     }
 }

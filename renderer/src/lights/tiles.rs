@@ -4,32 +4,32 @@ use std::ops::Range;
 
 use glam::{Affine2, UVec2, Vec2};
 use hitofude_scene::Rect;
-use hitofude_scene::raw::enclose;
 
 use super::layout::{Job, LightUniform, TILE_SIZE, Texel};
+use crate::bounds::enclose;
 
-/// Turns of its loops that one pixel of a job may take. Mesa's software drivers stop at 65,535.
+/// The most loop iterations that one pixel of a job may take. Mesa's software drivers stop at 65,535.
 const STEPS_A_JOB: u32 = 30_000;
 
-/// Turns over all pixels in one submission. A weak GPU takes a few tenths of a second for them,
+/// The most iterations over all pixels in one submission. A weak GPU takes a few tenths of a second for them,
 /// and a driver resets one that is busy for two seconds.
 const STEPS_A_SUBMISSION: u64 = 1 << 31;
 
-/// Turns that a sample takes besides those of its edges.
+/// The iterations that a sample takes besides those of its edges.
 const STEPS_A_SAMPLE: u32 = 3;
 
 /// The part of the world that a light buffer covers.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Window {
-    /// The camera's.
+pub(crate) struct LightWindow {
+    /// The camera's centre.
     pub center: Vec2,
-    /// From the buffer's texels to the world, less `center`.
+    /// From the buffer's texels to the world, relative to `center`.
     pub to_world: Affine2,
     /// In texels.
     pub size: UVec2,
 }
 
-impl Window {
+impl LightWindow {
     pub(super) fn bounds(&self) -> Rect {
         let Rect { min, max } =
             enclose(self.to_world, Rect { min: Vec2::ZERO, max: self.size.as_vec2() });

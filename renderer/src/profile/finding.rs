@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::fmt;
 
-use super::text::grouped;
+use super::numbers::grouped;
 
-/// Both of those that cost and of those that are absorbed.
+/// The most findings of one kind that are kept. Those that cost and those that are absorbed are
+/// counted apart.
 const MAX_OF_A_KIND: usize = 12;
 
 /// What sort of waste a [`Finding`] is. It prints as its name in lower case, such as `empty-draw`.

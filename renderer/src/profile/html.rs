@@ -4,9 +4,10 @@ use std::fmt::{self, Write};
 use std::path::Path;
 
 use base64::Engine;
-use hitofude_scene::{Error, Picture, raw};
+use hitofude_scene::{Error, Picture, sync};
 
-use super::text::{figures, grouped, heading};
+use super::numbers::grouped;
+use super::text::{figures, heading};
 use super::{Diagram, Finding, Report, Unit};
 
 /// Should a name ever get past [`escaped`], it could still neither run nor fetch anything.
@@ -27,10 +28,10 @@ impl Report {
     ) -> Result<(), Error> {
         let path = path.as_ref();
         let encoded =
-            |it| raw::png(it, path).map(|png| base64::prelude::BASE64_STANDARD.encode(png));
+            |it| sync::encode_png(it, path).map(|png| base64::prelude::BASE64_STANDARD.encode(png));
         let (pictures, mut page) = ([encoded(picture)?, encoded(heat_map)?], String::new());
         _ = self.write_page(&mut page, &escaped(title), &pictures);
-        raw::write_file(path, page.as_bytes())
+        sync::write_file(path, page.as_bytes())
     }
 
     fn write_page(
@@ -107,7 +108,7 @@ fn write_finding(page: &mut String, finding: &Finding) -> fmt::Result {
 }
 
 fn escaped(text: &str) -> String {
-    raw::printable(text)
+    sync::printable(text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use hitofude_scene::{Error, raw};
+use hitofude_scene::{Error, sync};
 use serde_json::{Map, Value, json};
 
 use super::{Finding, Phase, Recording, Report, Timings};
@@ -43,7 +43,7 @@ impl Recording {
     /// # Errors
     /// If it cannot be written. An existing file is then left as it was.
     pub fn save_json(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        raw::write_file(path.as_ref(), self.to_json().as_bytes())
+        sync::write_file(path.as_ref(), self.to_json().as_bytes())
     }
 }
 

@@ -23,21 +23,22 @@
 //! ```
 
 mod analysis;
-mod diagram;
+mod causes;
 mod finding;
 mod html;
 mod json;
+mod numbers;
 mod recording;
 mod report;
 mod text;
-mod timing;
 
 pub(crate) use analysis::Subject;
-pub use diagram::Diagram;
 pub use finding::{Finding, FindingKind, Unit};
-pub use recording::Recording;
-pub use report::{AtlasUse, DrawCall, NodeCounts, Report};
 #[cfg(all(feature = "window", feature = "text"))]
-pub(crate) use text::{grouped, milliseconds};
-pub(crate) use timing::{GpuTime, Stopwatch};
-pub use timing::{Phase, Timings};
+pub(crate) use numbers::{grouped, milliseconds};
+pub use recording::Recording;
+pub use report::{DrawCall, NodeCounts, Report};
+
+pub use crate::atlas::AtlasUse;
+pub use crate::diagram::Diagram;
+pub use crate::timing::{Phase, Timings};

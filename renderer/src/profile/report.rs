@@ -2,8 +2,10 @@
 
 use hitofude_scene::Image;
 
-use super::analysis::Cause;
-use super::{Finding, Timings};
+use super::Finding;
+use super::causes::Cause;
+use crate::atlas::AtlasUse;
+use crate::timing::Timings;
 use crate::{FrameStats, SplitReason};
 
 /// What one frame cost and why, from [`Renderer::profile`](crate::Renderer::profile). It prints as
@@ -43,20 +45,6 @@ pub struct NodeCounts {
     pub with_matrix: u64,
 }
 
-/// The texture array that holds every image and glyph of a renderer.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct AtlasUse {
-    /// Images, atlas frames and glyphs.
-    pub images: u64,
-    /// Layers of 2,048² texels.
-    pub layers: u64,
-    /// Their memory, mip levels included.
-    pub bytes: u64,
-    /// The part that is taken, from 0 to 1.
-    pub used_share: f64,
-}
-
 /// One draw call of a frame.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -70,7 +58,8 @@ pub struct DrawCall {
 }
 
 impl Report {
-    /// Takes on the draws and findings of a later pass. Unless `name` is empty, their paths follow it.
+    /// Appends the draws and findings of a later pass. Their paths get `name` as a prefix, unless
+    /// it is empty.
     pub(crate) fn append(&mut self, mut later: Self, name: &str, reason: SplitReason) {
         let findings = later.findings.iter_mut();
         let paths = findings.flat_map(|it| it.examples.iter_mut().chain([&mut it.node]));
@@ -86,7 +75,7 @@ impl Report {
         self.findings.append(&mut later.findings);
     }
 
-    /// `node` shows the render texture `image`.
+    /// Adds the finding for the render texture `image`, which `node` shows.
     pub(crate) fn add_texture_pass(&mut self, node: String, image: &Image, redrawn: bool) {
         let name = image.name().to_owned();
         self.findings.push(Cause::TexturePass { name, redrawn }.finding(node, 1, 1));
@@ -98,7 +87,7 @@ impl Report {
         self.findings.push(Cause::SrgbTarget.finding(root, 1, 1));
     }
 
-    /// Every count of the frame, after its key in JSON.
+    /// Every count of the frame, with its key in JSON.
     pub(crate) fn counts(&self) -> Vec<(&'static str, u64)> {
         let mut counts = self.stats.named();
         let visited = counts.iter().position(|(key, _)| *key == "nodes_visited").unwrap_or(0);

@@ -1,29 +1,16 @@
 //! Reports as text.
 
 use std::fmt::{self, Formatter};
-use std::time::Duration;
 
-use hitofude_scene::raw::printable;
+use hitofude_scene::sync::printable;
 
+use super::numbers::{grouped, milliseconds};
 use super::{AtlasUse, DrawCall, Finding, Phase, Report, Unit};
 
-/// Draw calls that are listed. The JSON and the page have them all.
+/// The most draw calls that are listed. The JSON and the page have them all.
 const MAX_DRAWS: usize = 16;
 
 const LINE_WIDTH: usize = 96;
-
-/// With a comma after each thousand.
-pub(crate) fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
-
-pub(crate) fn milliseconds(time: Duration) -> String {
-    let milliseconds = time.as_secs_f64() * 1e3;
-    format!("{milliseconds:.*}", if milliseconds < 10.0 { 3 } else { 1 })
-}
 
 /// A frame's figures, each after its label.
 pub(super) fn figures(report: &Report) -> Vec<(String, String)> {
@@ -83,7 +70,7 @@ pub(super) fn heading(absorbed: bool) -> &'static str {
     }
 }
 
-/// On lines of its own, indented.
+/// Writes `text` wrapped and indented, on lines of its own.
 fn paragraph(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
     let mut column = LINE_WIDTH;
     for word in printable(text).split(' ') {

@@ -1,11 +1,16 @@
 //! The renderer's side of the profiler.
 
-use hitofude_scene::raw::{self, NodeIndex};
+use hitofude_scene::sync::{NodeIndex, SceneView};
 use hitofude_scene::{Camera, Scene};
 
-use super::{Frame, Renderer};
-use crate::gpu::{Lens, Redraw, Retained, ViewKey, ViewState};
+use super::api::Renderer;
+use super::submit::Frame;
+use crate::camera::ViewParams;
+use crate::cull::{ViewKey, ViewState};
+use crate::frame::Resources;
+use crate::gpu::{Redraw, ViewBuffers};
 use crate::profile::{Diagram, Finding, Report, Subject, Timings};
+use crate::scene_state::SceneState;
 use crate::{PassInfo, RenderError, SplitReason, Target};
 
 /// # Profiling
@@ -23,7 +28,7 @@ impl Renderer {
         camera: &Camera,
         target: &Target<'_>,
     ) -> Result<Report, RenderError> {
-        let was_timing = self.stopwatch.is_on();
+        let was_timing = self.resources.stopwatch.is_on();
         self.set_timing(true);
         let frame = self.draw_frame(scene, camera, target);
         let timings = self.take_timings();
@@ -48,16 +53,16 @@ impl Renderer {
 
     /// Sets whether frames are timed, for [`take_timings`](Self::take_timings). At first they are not.
     pub fn set_timing(&mut self, on: bool) {
-        self.stopwatch.set(on);
-        self.timer.set(&self.gpu, on);
+        self.resources.stopwatch.set(on);
+        self.resources.timer.set(&self.resources.gpu, on);
     }
 
     /// The time spent in all drawing since the last call. Call it once a frame. It never waits for the GPU.
     pub fn take_timings(&mut self) -> Timings {
-        self.stopwatch.take(self.timer.end_frame(&self.gpu))
+        self.resources.stopwatch.take(self.resources.timer.end_frame(&self.resources.gpu))
     }
 
-    /// Looks into `frame`, which must be the latest. The report has no timings.
+    /// Analyses `frame`, which must be the latest. The report has no timings.
     pub(crate) fn report(
         &self,
         frame: &Frame,
@@ -65,14 +70,14 @@ impl Renderer {
         camera: &Camera,
         target: &Target<'_>,
     ) -> Report {
-        let info = self.gpu.device.adapter_info();
+        let info = self.resources.gpu.device.adapter_info();
         let adapter = format!("{} on {}", info.name, info.backend);
-        let mut report = self.examine(scene, camera, &target.pass, &frame.lens);
-        if frame.detoured {
-            report.add_srgb_copy(raw::tables(scene).path(NodeIndex::ROOT));
+        let mut report = self.examine(scene, camera, &target.pass, &frame.params);
+        if frame.used_intermediate {
+            report.add_srgb_copy(SceneView::new(scene).path(NodeIndex::ROOT));
         }
         Finding::rank(&mut report.findings);
-        Report { adapter, stats: frame.stats, atlas: self.textures.usage(), ..report }
+        Report { adapter, stats: frame.stats, atlas: self.resources.textures.usage(), ..report }
     }
 
     pub(crate) fn paint_diagram(
@@ -81,28 +86,29 @@ impl Renderer {
         target: &Target<'_>,
         diagram: Diagram,
     ) -> Result<(), RenderError> {
-        let drawn = (frame.draw.as_ref(), &frame.lens);
-        self.diagrams.paint(&self.gpu, &mut self.pipelines, diagram, drawn, target)
+        let drawn = (frame.draw.as_ref(), &frame.params);
+        let Resources { gpu, pipelines, .. } = &mut self.resources;
+        self.diagram_pass.paint(gpu, pipelines, diagram, drawn, target)
     }
 
     /// Paints the quads of `frame` again at `scale`, which shows what was sent beyond the screen.
-    /// Gives the boxes that culling judged in all that is then visible, and whether each was drawn.
+    /// Returns the boxes that culling tested in that larger area, and whether each was drawn.
     #[cfg(feature = "window")]
-    pub(crate) fn paint_from_afar(
+    pub(crate) fn paint_zoomed_out(
         &self,
         frame: &Frame,
         (scene, camera): (&Scene, &Camera),
         target: &Target<'_>,
         scale: f32,
     ) -> Vec<(hitofude_scene::Rect, bool)> {
-        let Some((kept, view)) = self.latest(scene, camera, &target.pass) else {
+        let Some((state, view)) = self.latest(scene, camera, &target.pass) else {
             return Vec::new();
         };
-        view.while_scaled(&self.gpu, scale, || {
-            let (mut encoder, draw) = (self.gpu.encoder(), frame.draw.as_ref());
+        view.gpu.while_scaled(&self.resources.gpu, scale, || {
+            let (mut encoder, draw) = (self.resources.gpu.encoder(), frame.draw.as_ref());
             let load = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
-            // A detour's pipelines are made for the plain texture.
-            let draw = draw.filter(|_| !frame.detoured);
+            // If the frame used an intermediate texture, its pipelines do not fit the target.
+            let draw = draw.filter(|_| !frame.used_intermediate);
             crate::gpu::draw_pass(
                 &mut encoder,
                 target.view,
@@ -111,10 +117,11 @@ impl Renderer {
                 draw,
                 &mut Default::default(),
             );
-            self.gpu.queue.submit([encoder.finish()]);
+            self.resources.gpu.queue.submit([encoder.finish()]);
         });
-        let area = camera.clone().set_zoom(camera.zoom() * scale).world_bounds();
-        kept.batch.culling_boxes(&view.list, area)
+        let zoomed_out = camera.clone().with_zoom(camera.zoom() * scale);
+        let area = crate::camera::CullRect::new(&zoomed_out, zoomed_out.zoom());
+        view.list.culling_boxes(state.retained.parts(), &state.page_bounds, &area)
     }
 
     fn latest(
@@ -122,38 +129,47 @@ impl Renderer {
         scene: &Scene,
         camera: &Camera,
         pass: &PassInfo,
-    ) -> Option<(&Retained, &ViewState)> {
+    ) -> Option<(&SceneState, &ViewState<ViewBuffers>)> {
         let key = ViewKey::Viewport(camera.viewport(), pass.size);
-        Retained::latest(&self.scenes, raw::tables(scene), &key)
+        let state = self.scenes.get(SceneView::new(scene))?;
+        Some((state, state.views.get(&key)?))
     }
 
-    /// One scene and its render textures. It recurses as deep as those nest.
-    fn examine(&self, scene: &Scene, camera: &Camera, pass: &PassInfo, lens: &Lens) -> Report {
-        let (tables, mut report) = (raw::tables(scene), Report::default());
+    /// The report on one scene and its render textures. It recurses as deep as those nest.
+    fn examine(
+        &self,
+        scene: &Scene,
+        camera: &Camera,
+        pass: &PassInfo,
+        params: &ViewParams,
+    ) -> Report {
+        let (nodes, mut report) = (SceneView::new(scene), Report::default());
         for texture in scene.render_textures() {
             let (image, camera) = (texture.image(), &texture.camera);
             let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, image.size());
-            let (Some((redraw, user)), Ok(mut lens)) =
-                (self.render_textures.latest(image), Lens::new(camera, &pass, true))
+            let (Some((redraw, user)), Ok(mut params)) =
+                (self.render_textures.latest(image), ViewParams::new(camera, &pass, true))
             else {
                 continue;
             };
             let has_lights = self
                 .latest(&texture.scene, camera, &pass)
-                .is_some_and(|(_, view)| view.has_lights());
-            lens.light(texture.scene.ambient(), has_lights);
-            let user = user.filter(|&user| scene.contains(raw::node_id(scene, user)));
-            let user = tables.path(user.unwrap_or(NodeIndex::ROOT));
+                .is_some_and(|(_, view)| view.gpu.has_lights());
+            params.apply_lighting(texture.scene.ambient(), has_lights);
+            let user =
+                user.filter(|&user| user.row() < nodes.rows() && nodes.shows_image(user, image));
+            let user = nodes.path(user.unwrap_or(NodeIndex::ROOT));
             report.add_texture_pass(user, image, redraw == Redraw::Again);
             if redraw != Redraw::Skipped {
-                let mut inner = self.examine(&texture.scene, camera, &pass, &lens);
-                // What is drawn only once is not worth mending.
+                let mut inner = self.examine(&texture.scene, camera, &pass, &params);
+                // Waste in a texture that is drawn only once is not worth mending.
                 inner.findings.retain(|_| redraw == Redraw::Again);
                 report.append(inner, image.name(), SplitReason::RenderTexture);
             }
         }
-        let Some((kept, view)) = self.latest(scene, camera, pass) else { return report };
-        let own = Subject::new(tables, (kept, &view.list), lens).examine();
+        let Some((state, view)) = self.latest(scene, camera, pass) else { return report };
+        let own = Subject::new(nodes, state.retained.parts(), &state.animated, &view.list, params)
+            .examine();
         let (nodes, overdraw) = (own.nodes, own.overdraw);
         report.append(own, "", SplitReason::RenderTexture);
         Report { nodes, overdraw, ..report }

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use glam::Vec2;
-use hitofude_scene::{Blend, Camera, Color, Culling, Image, NodeId, Rect, Scene, Sprite};
+use hitofude_scene::{Blend, Camera, Color, Culling, Image, NodeId, Occluder, Rect, Scene, Sprite};
 
 use super::compounds;
-use super::model::{Look, Model, ModelNode};
+use super::model::{Content, Model, ModelNode, dimming};
 
 /// What kind of tree to grow.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub struct TreeShape {
     pub nodes: usize,
     /// The chance that a new node goes under the newest one, and that it goes under one of the first few.
     pub chain: f32,
@@ -27,38 +27,40 @@ pub struct Shape {
 pub struct Editor {
     pub scene: Scene,
     pub model: Model,
-    pub camera: Camera,
+    /// A main camera, and a smaller one that moves less often.
+    pub cameras: [Camera; 2],
     pub rng: Rng,
-    pub shape: Shape,
+    pub shape: TreeShape,
     /// Oldest first. It holds stale handles too, which must do no harm.
     ids: Vec<NodeId>,
-    swatches: Vec<Image>,
+    images: Vec<Image>,
 }
 
-const HUBS: usize = 4;
+const TOP_NODES: usize = 4;
 
 impl Editor {
-    pub fn new(seed: u64, shape: Shape, screen: Vec2) -> Self {
+    pub fn new(seed: u64, shape: TreeShape, screen: Vec2) -> Self {
         let scene = Scene::new();
         let model = Model {
             root: scene.root(),
             nodes: HashMap::from([(scene.root(), ModelNode::PLAIN)]),
             glyphs: Default::default(),
         };
-        let mut camera = Camera::new(screen);
-        camera.set_center(Vec2::ZERO).set_background(Color::rgb(20, 40, 60));
+        let camera = |size| {
+            Camera::new(size).with_center(Vec2::ZERO).with_background(Color::rgb(20, 40, 60))
+        };
         let mut editor = Self {
             ids: vec![scene.root()],
             scene,
             model,
-            camera,
+            cameras: [camera(screen), camera(screen / 2.0)],
             rng: Rng::with_seed(seed),
             shape,
-            swatches: Vec::new(),
+            images: Vec::new(),
         };
         // The widest takes two quads, and one is clear.
-        editor.swatches = [(3, 255), (8, 200), (17, 255), (2100, 230), (5, 0)]
-            .map(|(width, alpha)| editor.swatch(width, alpha))
+        editor.images = [(3, 255), (8, 200), (17, 255), (2100, 230), (5, 0)]
+            .map(|(width, alpha)| editor.solid_image(width, alpha))
             .into();
         editor.refill();
         editor
@@ -68,7 +70,7 @@ impl Editor {
     pub fn advance(&mut self) {
         self.scene.advance(0.05);
         for (&id, node) in &mut self.model.nodes {
-            if let Some(Look::Compound(drawable)) = &mut node.look {
+            if let Some(Content::Compound(drawable)) = &mut node.content {
                 drawable.clone_from(self.scene.node(id).unwrap().drawable().unwrap());
             }
         }
@@ -102,10 +104,10 @@ impl Editor {
     }
 
     /// Nudges, or reorders, all the children of one of the first nodes.
-    pub fn stir(&mut self) {
-        let hub = self.ids[self.rng.usize(..HUBS.min(self.ids.len()))];
+    pub fn edit_children(&mut self) {
+        let top = self.ids[self.rng.usize(..TOP_NODES.min(self.ids.len()))];
         let reorder = self.chance(0.2);
-        for child in self.model.nodes.get(&hub).map(|hub| hub.children.clone()).unwrap_or_default()
+        for child in self.model.nodes.get(&top).map(|top| top.children.clone()).unwrap_or_default()
         {
             self.nudge(child);
             if reorder {
@@ -135,7 +137,7 @@ impl Editor {
     }
 
     pub fn pick(&mut self) -> NodeId {
-        let among = if self.chance(0.1) { HUBS.min(self.ids.len()) } else { self.ids.len() };
+        let among = if self.chance(0.1) { TOP_NODES.min(self.ids.len()) } else { self.ids.len() };
         self.ids[self.rng.usize(..among)]
     }
 
@@ -143,7 +145,8 @@ impl Editor {
         let reach = if self.chance(0.5) { self.shape.spread } else { 20.0 };
         let (center, turn) = (self.vector(reach) * Vec2::new(1.0, 0.2), self.or_zero(0.7, 3.0));
         let culling = [Culling::X, Culling::X, Culling::Both][self.rng.usize(..3)];
-        self.camera
+        let index = usize::from(self.chance(0.25));
+        self.cameras[index]
             .set_center(center)
             .set_zoom(0.5 + self.rng.f32())
             .set_rotation(turn)
@@ -157,14 +160,14 @@ impl Editor {
     fn add(&mut self) {
         let in_crowd = self.chance(self.shape.crowd);
         let parent = if in_crowd {
-            self.ids[self.rng.usize(..HUBS.min(self.ids.len()))]
+            self.ids[self.rng.usize(..TOP_NODES.min(self.ids.len()))]
         } else if self.chance(self.shape.chain) {
             self.ids[self.ids.len() - 1]
         } else {
             self.pick()
         };
         let mut node = ModelNode { parent: Some(parent), ..ModelNode::PLAIN };
-        if self.ids.len() >= HUBS && self.chance(0.8) {
+        if self.ids.len() >= TOP_NODES && self.chance(0.8) {
             node.position = if in_crowd {
                 self.vector(self.shape.spread) * Vec2::new(1.0, 0.2)
             } else {
@@ -176,22 +179,26 @@ impl Editor {
         }
         node.y_sort = self.chance(0.25);
         if self.chance(0.03) {
-            self.change_windows(&mut node);
+            self.change_clips(&mut node);
         }
-        node.look = self.chance(0.8).then(|| self.look());
+        if self.chance(0.04) {
+            self.change_rare_property(&mut node);
+        }
+        node.content = self.chance(0.8).then(|| self.content());
         self.insert(parent, node);
     }
 
     /// Adds a long row of plain leaves, with a few of them under another parent.
-    pub fn add_rank(&mut self) {
+    pub fn add_row_of_leaves(&mut self) {
         let parents = [self.pick(), self.pick()];
         for _ in 0..150 {
             let parent = parents[usize::from(self.chance(0.005))];
-            let look = Look::Plain { size: Vec2::ONE, anchor: Vec2::ZERO, fill: Err(Color::WHITE) };
-            let (position, look) = (self.vector(30.0), Some(look));
+            let content =
+                Content::Plain { size: Vec2::ONE, anchor: Vec2::ZERO, fill: Err(Color::WHITE) };
+            let (position, content) = (self.vector(30.0), Some(content));
             self.insert(
                 parent,
-                ModelNode { parent: Some(parent), position, look, ..ModelNode::PLAIN },
+                ModelNode { parent: Some(parent), position, content, ..ModelNode::PLAIN },
             );
         }
     }
@@ -207,7 +214,7 @@ impl Editor {
     }
 
     fn remove(&mut self, id: NodeId) {
-        if self.ids[1..].iter().take(HUBS - 1).any(|&hub| hub == id) && self.chance(0.9) {
+        if self.ids[1..].iter().take(TOP_NODES - 1).any(|&top| top == id) && self.chance(0.9) {
             return;
         }
         let removable = self.model.nodes.get(&id).is_some_and(|node| node.parent.is_some());
@@ -253,7 +260,7 @@ impl Editor {
             node.tint = node.tint.with_alpha(node.tint.alpha().max(200));
             node.scale = if node.scale.element_product() == 0.0 { Vec2::ONE } else { node.scale };
         }
-        match self.rng.u8(..19) {
+        match self.rng.u8(..22) {
             0..=3 => node.position += self.vector(15.0),
             4 => node.position.x = self.or_zero(0.8, 6000.0),
             5 => node.rotation = self.or_zero(0.2, 3.0),
@@ -273,8 +280,9 @@ impl Editor {
                 node.blend =
                     [Blend::Add, Blend::Normal, Blend::Multiply, Blend::Screen][self.rng.usize(..4)]
             }
-            15 | 16 => self.change_windows(&mut node),
-            _ => node.look = self.chance(0.8).then(|| self.look()),
+            15 | 16 => self.change_clips(&mut node),
+            17..=19 => self.change_rare_property(&mut node),
+            _ => node.content = self.chance(0.8).then(|| self.content()),
         }
         let mut edit = self.scene.node_mut(id);
         edit.set_position(node.position)
@@ -284,8 +292,10 @@ impl Editor {
         edit.set_opacity(node.opacity).set_tint(node.tint).set_visible(node.visible);
         edit.set_z(node.z).set_y_sort(node.y_sort).set_blend(node.blend);
         edit.set_clip(node.clip).set_mask(node.mask.clone());
-        match &node.look {
-            Some(look) => edit.set_drawable(look.drawable()),
+        edit.set_parallax(node.parallax).set_material(node.dimming.map(dimming));
+        edit.set_occluder(node.occluder.clone());
+        match &node.content {
+            Some(content) => edit.set_drawable(content.drawable()),
             None => edit.clear_drawable(),
         };
         if self.scene.contains(id) {
@@ -293,30 +303,47 @@ impl Editor {
         }
     }
 
-    fn change_windows(&mut self, node: &mut ModelNode) {
+    /// Changes the parallax, the material or the occluder.
+    fn change_rare_property(&mut self, node: &mut ModelNode) {
+        let factors = [[1.0, 1.0], [0.0, 0.0], [0.5, 0.5], [0.25, 1.0], [1.5, 0.0]];
+        match self.rng.u8(..5) {
+            0 | 1 => node.parallax = factors[self.rng.usize(..factors.len())].into(),
+            2 | 3 => node.dimming = [None, Some(0.5), Some(0.75)][self.rng.usize(..3)],
+            _ => node.occluder = self.chance(0.7).then(|| Occluder::rect([4.0; 2]).unwrap()),
+        }
+    }
+
+    fn change_clips(&mut self, node: &mut ModelNode) {
         let (min, size) = (self.vector(15.0) - 20.0, self.vector(20.0) + 45.0);
         node.clip = self.chance(0.6).then_some(Rect { min, max: min + size });
-        let image = self.swatches[self.rng.usize(..4)].clone();
+        let image = self.images[self.rng.usize(..4)].clone();
         node.mask = self.chance(0.3).then(|| Sprite::from(image).with_size(size));
     }
 
-    fn look(&mut self) -> Look {
+    fn content(&mut self) -> Content {
         if self.chance(self.shape.compounds) {
-            let (image, color) = (self.swatches[self.rng.usize(..3)].clone(), self.color());
-            return Look::Compound(compounds::random(&mut self.rng, &image, color.with_alpha(220)));
+            let (image, color) = (self.images[self.rng.usize(..3)].clone(), self.color());
+            return Content::Compound(compounds::random(
+                &mut self.rng,
+                &image,
+                color.with_alpha(220),
+            ));
         }
         let size = if self.chance(0.03) { Vec2::ZERO } else { self.vector(6.0) + 10.0 };
         let fill = match self.chance(0.7) {
-            true => Ok(self.swatches[self.rng.usize(..self.swatches.len())].clone()),
+            true => Ok(self.images[self.rng.usize(..self.images.len())].clone()),
             false => Err(self.color()),
         };
-        Look::Plain { size, anchor: self.vector(0.5) + 0.5, fill }
+        Content::Plain { size, anchor: self.vector(0.5) + 0.5, fill }
     }
 
-    fn swatch(&mut self, width: u32, alpha: u8) -> Image {
+    fn solid_image(&mut self, width: u32, alpha: u8) -> Image {
         let color = self.color().with_alpha(alpha);
-        let image =
-            Image::from_rgba("swatch", [width, 4], color.to_array().repeat(width as usize * 4));
+        let image = Image::from_rgba(
+            "solid_image",
+            [width, 4],
+            color.to_array().repeat(width as usize * 4),
+        );
         image.unwrap()
     }
 

@@ -2,11 +2,12 @@
 
 use std::mem::offset_of;
 
-use hitofude_scene::raw::{LAYER_SIZE, MIP_LEVELS};
+use hitofude_scene::sync::MIP_LEVELS;
 use naga::{Expression, Literal, Module, TypeInner};
 
-use crate::batch::layout::{
-    self, GpuClip, GpuQuad, GpuTint, PageId, QuadId, ViewUniform, sampling,
+use crate::atlas::LAYER_SIZE;
+use crate::layout::{
+    self, GpuClip, GpuParallax, GpuQuad, GpuTint, PageId, QuadId, ViewUniform, sampling,
 };
 
 fn parse(source: &str) -> Module {
@@ -50,7 +51,8 @@ fn table_rows_have_the_same_layout() {
         wgsl_struct(&module, "Quad"),
         rust_struct!(GpuQuad: corners, uv, frame, cell, color, matrix, sampling)
     );
-    assert_eq!(wgsl_struct(&module, "Tint"), rust_struct!(GpuTint: color, padding));
+    assert_eq!(wgsl_struct(&module, "Tint"), rust_struct!(GpuTint: color, parallax));
+    assert_eq!(wgsl_struct(&module, "Parallax"), rust_struct!(GpuParallax: x_axis, y_axis, offset));
     assert_eq!(
         wgsl_struct(&module, "View"),
         rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, ambient, light_corner, light_scale, padding)
@@ -69,7 +71,7 @@ fn constants_have_the_same_values() {
     for (name, value) in [
         ("PAGE_SIZE", layout::PAGE_SIZE as f64),
         ("NO_QUAD", QuadId::NONE.0.into()),
-        ("BACKDROP", PageId::NONE.0.into()),
+        ("BACKGROUND", PageId::NONE.0.into()),
         ("CELL_SIZE", layout::CELL_SIZE.into()),
         ("UV_STEPS", layout::UV_STEPS.into()),
         ("NEAREST", sampling::NEAREST.into()),

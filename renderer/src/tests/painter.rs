@@ -1,16 +1,18 @@
-//! Painting the model's shapes one pixel at a time.
+//! Painting the model's quads one pixel at a time.
 
 use glam::{UVec2, Vec2, Vec4};
 use hitofude_scene::{Blend, Camera};
 
-use super::model::{Flat, texel_of};
+use super::model::{WorldQuad, texel_of};
 
 /// How far `point` lies inside the parallelogram or triangle on three corners; negative outside.
 fn depth([origin, right, below]: [Vec2; 3], is_triangle: bool, point: Vec2) -> f32 {
     let (across, down, at) = (right - origin, below - origin, point - origin);
     let area = across.perp_dot(down);
     if area == 0.0 {
-        return f32::NEG_INFINITY;
+        // A rasteriser rounds the corners, which can give a flattened shape a pixel on its line.
+        let direction = if across == Vec2::ZERO { down } else { across }.try_normalize();
+        return direction.map_or(f32::NEG_INFINITY, |it| -it.perp_dot(at).abs());
     }
     let share = Vec2::new(at.perp_dot(down), across.perp_dot(at)) / area;
     let heights = area.abs() / Vec2::new(down.length(), across.length());
@@ -23,32 +25,35 @@ fn depth([origin, right, below]: [Vec2; 3], is_triangle: bool, point: Vec2) -> f
 
 /// Each pixel's colour from 0 to 255; `None` where it is so near an edge that rasterisers may differ,
 /// or near a glyph.
-pub fn paint(flats: &[Flat], camera: &Camera, size: UVec2) -> Vec<Option<Vec4>> {
+pub fn paint(quads: &[WorldQuad], camera: &Camera, size: UVec2) -> Vec<Option<Vec4>> {
     let mut pixels =
         vec![Some(camera.background().premultiplied()); size.element_product() as usize];
     let on_screen = |corners: [Vec2; 3]| corners.map(|corner| camera.world_to_screen(corner));
-    for flat in flats {
-        let [a, b, c, _] = flat.corners;
+    for quad in quads {
+        let [a, b, c, _] = quad.corners;
         let (corners, color) =
-            (on_screen([a, b, c]), flat.image.as_ref().map_or(Vec4::ONE, texel_of) * flat.color);
-        let windows: Vec<_> =
-            flat.windows.iter().map(|&(corners, alpha)| (on_screen(corners), alpha)).collect();
-        let doubt = 0.05 + flat.magnitude * camera.zoom() * 4e-6;
+            (on_screen([a, b, c]), quad.image.as_ref().map_or(Vec4::ONE, texel_of) * quad.color);
+        let clips: Vec<_> =
+            quad.clips.iter().map(|&(corners, alpha)| (on_screen(corners), alpha)).collect();
+        let doubt = 0.05 + quad.magnitude * camera.zoom() * 4e-6;
         for (index, pixel) in (0..).zip(&mut pixels) {
             let at = UVec2::new(index % size.x, index / size.x).as_vec2() + 0.5;
-            if flat.leeway > 0.0 {
-                let reach = 2.0 * flat.leeway * camera.zoom() + 1.0;
+            if quad.glyph_slack > 0.0 {
+                let reach = 2.0 * quad.glyph_slack * camera.zoom() + 1.0;
                 pixel.take_if(|_| at.distance(corners[1].midpoint(corners[2])) < reach);
                 continue;
             }
-            let depths = windows.iter().map(|&(corners, _)| depth(corners, false, at));
-            let depth = match depth(corners, flat.is_triangle, at) {
+            let depths = clips.iter().map(|&(corners, _)| depth(corners, false, at));
+            let depth = match depth(corners, quad.is_triangle, at) {
                 own if own < -doubt => continue,
                 own => depths.fold(own, f32::min),
             };
-            let source = color * windows.iter().map(|window| window.1).product::<f32>();
-            let blended = |behind: Vec4| match flat.blend {
+            let source = color
+                * clips.iter().map(|clip| clip.1).product::<f32>()
+                * quad.dimming.unwrap_or(1.0);
+            let blended = |behind: Vec4| match quad.blend {
                 Blend::Multiply => (behind * (source + 1.0 - source.w)).with_w(1.0),
+                Blend::Add => source.with_w(0.0) + behind,
                 Blend::Screen => source + behind * (1.0 - source),
                 _ => source + behind * (1.0 - source.w),
             };

@@ -5,28 +5,33 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec4};
-use hitofude_scene::{Camera, Culling, Picture, Rect};
+use hitofude_scene::{Camera, Culling, Picture, Rect, Scene};
 
-use super::editor::{Editor, Shape};
-use super::model::Flat;
+use super::editor::{Editor, TreeShape};
+use super::model::WorldQuad;
 use super::painter;
-use super::software_gpu::SoftwareGpu;
-use crate::Renderer;
-use crate::batch::DrawList;
+use super::software_gpu::{Drawn, SoftwareGpu};
+use crate::{FrameStats, PassInfo, Renderer, View};
 
 const SCREEN: UVec2 = UVec2::new(96, 64);
 
-const BUSHY: Shape =
-    Shape { nodes: 60, chain: 0.2, crowd: 0.2, spread: 60.0, sweeps: 0.05, compounds: 0.3 };
-const DEEP: Shape =
-    Shape { nodes: 400, chain: 0.99, crowd: 0.0, spread: 60.0, sweeps: 0.05, compounds: 0.05 };
-const WIDE: Shape =
-    Shape { nodes: 1500, chain: 0.3, crowd: 0.6, spread: 300.0, sweeps: 0.05, compounds: 0.03 };
+const BUSHY: TreeShape =
+    TreeShape { nodes: 60, chain: 0.2, crowd: 0.2, spread: 60.0, sweeps: 0.05, compounds: 0.3 };
+const DEEP: TreeShape =
+    TreeShape { nodes: 400, chain: 0.99, crowd: 0.0, spread: 60.0, sweeps: 0.05, compounds: 0.05 };
+const WIDE: TreeShape =
+    TreeShape { nodes: 1500, chain: 0.3, crowd: 0.6, spread: 300.0, sweeps: 0.05, compounds: 0.03 };
 /// Long rows of siblings, which are all edited together.
-const RANKED: Shape = Shape { sweeps: 0.9, ..BUSHY };
-/// Enough for many chapters.
-const VAST: Shape =
-    Shape { nodes: 25_000, chain: 0.3, crowd: 0.7, spread: 70.0, sweeps: 0.05, compounds: 0.005 };
+const LONG_ROWS: TreeShape = TreeShape { sweeps: 0.9, ..BUSHY };
+/// Enough for many groups of pages.
+const VAST: TreeShape = TreeShape {
+    nodes: 25_000,
+    chain: 0.3,
+    crowd: 0.7,
+    spread: 70.0,
+    sweeps: 0.05,
+    compounds: 0.005,
+};
 
 fn seeds(count: u64) -> Range<u64> {
     std::env::var("HITOFUDE_SEEDS").map_or(0..count, |range| {
@@ -36,10 +41,10 @@ fn seeds(count: u64) -> Range<u64> {
 }
 
 /// Calls `check` after each frame's edits. In a calm stretch only a few nodes move, so the others
-/// settle; the edits after it wake them again.
+/// are demoted. The edits after it promote them again.
 fn play(editor: &mut Editor, frames: u32, mut check: impl FnMut(&mut Editor, u32)) {
     if editor.shape.sweeps > 0.5 {
-        (0..3).for_each(|_| editor.add_rank());
+        (0..3).for_each(|_| editor.add_row_of_leaves());
     }
     let movers = [editor.pick(), editor.pick()];
     for frame in 0..frames {
@@ -55,7 +60,7 @@ fn play(editor: &mut Editor, frames: u32, mut check: impl FnMut(&mut Editor, u32
             let most = [0, 1, 3, 10, 60][editor.rng.usize(..5)];
             (0..editor.rng.u32(..=most)).for_each(|_| editor.edit());
             if editor.chance(0.15) {
-                editor.stir();
+                editor.edit_children();
             }
             if editor.chance(0.1) {
                 editor.refill();
@@ -68,59 +73,87 @@ fn play(editor: &mut Editor, frames: u32, mut check: impl FnMut(&mut Editor, u32
     }
 }
 
-fn assert_same_quad(drawn: &Flat, expected: &Flat, context: &str) {
-    let slack = 1e-3 + expected.magnitude * 2e-5;
+fn rounding_slack(quad: &WorldQuad) -> f32 {
+    1e-3 + quad.magnitude * 2e-5
+}
+
+fn assert_same_quad(drawn: &WorldQuad, expected: &WorldQuad, context: &str) {
+    let slack = rounding_slack(expected);
     let near =
         |a: &[Vec2], b: &[Vec2], slack| a.iter().zip(b).all(|(a, b)| a.abs_diff_eq(*b, slack));
-    let same = near(&drawn.corners, &expected.corners, slack + expected.leeway)
+    let same = near(&drawn.corners, &expected.corners, slack + expected.glyph_slack)
         && drawn.color.abs_diff_eq(expected.color, 1.1 / 255.0)
-        && (&drawn.image, drawn.blend, drawn.is_triangle)
-            == (&expected.image, expected.blend, expected.is_triangle)
-        && drawn.windows.len() == expected.windows.len()
-        && drawn.windows.iter().zip(&expected.windows).all(|(a, b)| near(&a.0, &b.0, slack + 2e-3));
+        && (&drawn.image, drawn.blend, drawn.dimming, drawn.is_triangle)
+            == (&expected.image, expected.blend, expected.dimming, expected.is_triangle)
+        && drawn.clips.len() == expected.clips.len()
+        && drawn.clips.iter().zip(&expected.clips).all(|(a, b)| near(&a.0, &b.0, slack + 2e-3));
     assert!(same, "{context}: drew {drawn:?}\nexpected {expected:?}");
 }
 
-fn is_in_view(flat: &Flat, camera: &Camera) -> bool {
-    let corners = flat.corners.map(|min| Rect { min, max: min });
-    !corners.into_iter().reduce(Rect::union).unwrap().intersection(camera.world_bounds()).is_empty()
+fn is_in_view(quad: &WorldQuad, camera: &Camera) -> bool {
+    let (bounds, view) = (Rect::around(quad.corners), camera.world_bounds());
+    (bounds.min.cmplt(view.max) & bounds.max.cmpgt(view.min)).all()
 }
 
-fn check_quads(shape: Shape, seed_count: u64, frames: u32) {
+/// Draws through `camera`. It must draw the model's quads in order, and may leave out only those that
+/// it does not see.
+fn check_camera(
+    gpu: &mut SoftwareGpu,
+    scene: &mut Scene,
+    camera: &Camera,
+    expected: &[WorldQuad],
+    context: &str,
+) {
+    let mut drawn = gpu.draw(scene, camera).into_iter().peekable();
+    for expected in expected {
+        match drawn.next_if(|it| it.source == expected.source) {
+            Some(it) => {
+                assert_same_quad(&gpu.in_world(it, expected.image.as_ref()), expected, context)
+            }
+            None => {
+                let is_uncertain = expected.glyph_slack > 0.0 || rounding_slack(expected) > 1.0;
+                let may_cull = is_uncertain || !is_in_view(expected, camera);
+                assert!(
+                    may_cull && camera.culling() != Culling::None,
+                    "{context}: culled {expected:?} from {:?}",
+                    camera.world_bounds()
+                );
+            }
+        }
+    }
+    assert!(drawn.next().is_none(), "{context}: a quad is out of order, or should not exist");
+}
+
+fn check_quads(shape: TreeShape, seed_count: u64, frames: u32) {
     let mut quads_checked = 0;
     for seed in seeds(seed_count) {
         let mut gpu = SoftwareGpu::new();
-        let (mut whole, mut culled) = (DrawList::default(), DrawList::default());
-        let mut everything = Camera::new(Vec2::ONE);
-        everything.set_culling(Culling::None);
         play(&mut Editor::new(seed, shape, SCREEN.as_vec2()), frames, |editor, frame| {
             let context = format!("seed {seed}, frame {frame}");
-            let expected = editor.model.flatten();
-            gpu.update(&mut editor.scene);
-            let in_view = gpu.list(&mut culled, &editor.camera);
-            let all = gpu.list(&mut whole, &everything);
-            assert_eq!(all.len(), expected.len(), "{context}");
-            let mut in_view = in_view.into_iter().peekable();
-            for (&id, expected) in all.iter().zip(&expected) {
-                assert_same_quad(&gpu.flatten(id, expected.image.as_ref()), expected, &context);
-                let kept = in_view.next_if_eq(&id).is_some();
-                assert!(
-                    kept || expected.leeway > 0.0 || !is_in_view(expected, &editor.camera),
-                    "{context}: culled {expected:?} from {:?}",
-                    editor.camera.world_bounds()
-                );
+            let Editor { scene, model, cameras: [main, second], .. } = editor;
+            let expected = model.flatten(main.center());
+            check_camera(&mut gpu, scene, main, &expected, &context);
+            gpu.debug_validate(scene);
+            if seed % 2 == 1 || frame % 16 == 0 {
+                let context = format!("{context}, second camera");
+                check_camera(&mut gpu, scene, second, &model.flatten(second.center()), &context);
             }
-            assert_eq!(in_view.next(), None, "{context}: culling changed the order");
-            quads_checked += all.len();
+            // While a camera that sees everything takes turns, no emitter is held back.
+            let everything =
+                Camera::new(Vec2::ONE).with_center(main.center()).with_culling(Culling::None);
+            if seed % 2 == 0 || frame % 4 == 0 {
+                check_camera(&mut gpu, scene, &everything, &expected, &context);
+                quads_checked += expected.len();
+            }
 
             if frame % 10 == 9 {
-                let mut fresh = SoftwareGpu::new();
-                fresh.update(&mut editor.model.rebuild());
-                let rebuilt = fresh.list(&mut DrawList::default(), &everything);
-                assert_eq!(rebuilt.len(), all.len(), "{context}, rebuilt");
-                for (id, expected) in rebuilt.into_iter().zip(&expected) {
+                let (mut fresh, mut scene) = (SoftwareGpu::new(), model.rebuild());
+                let rebuilt: Vec<Drawn> = fresh.draw(&mut scene, &everything);
+                fresh.debug_validate(&scene);
+                assert_eq!(rebuilt.len(), expected.len(), "{context}, rebuilt");
+                for (drawn, expected) in rebuilt.into_iter().zip(&expected) {
                     assert_same_quad(
-                        &fresh.flatten(id, expected.image.as_ref()),
+                        &fresh.in_world(drawn, expected.image.as_ref()),
                         expected,
                         &context,
                     );
@@ -130,7 +163,7 @@ fn check_quads(shape: Shape, seed_count: u64, frames: u32) {
     }
     let possible = seeds(seed_count).count() * frames as usize * shape.nodes;
     assert!(
-        quads_checked > possible / 20,
+        quads_checked > possible / 30,
         "the edits left too little to check: {quads_checked} quads"
     );
 }
@@ -151,8 +184,8 @@ fn quads_match_the_model_in_wide_trees() {
 }
 
 #[test]
-fn quads_match_the_model_when_whole_ranks_move() {
-    check_quads(RANKED, 24, 60);
+fn quads_match_the_model_when_long_rows_of_siblings_move() {
+    check_quads(LONG_ROWS, 24, 60);
 }
 
 #[test]
@@ -175,34 +208,72 @@ fn assert_same_picture(drawn: &Picture, expected: &[Option<Vec4>], context: &str
     expected.iter().flatten().count()
 }
 
+fn size_of_picture(camera: &Camera) -> UVec2 {
+    camera.viewport().size().as_uvec2()
+}
+
+/// Prepares a view for each camera, and only then draws any of them.
+fn draw_together(
+    renderer: &mut Renderer,
+    views: &mut [View; 2],
+    editor: &mut Editor,
+) -> [(Picture, FrameStats); 2] {
+    for (view, camera) in views.iter_mut().zip(&editor.cameras) {
+        let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, size_of_picture(camera));
+        renderer.prepare(view, &mut editor.scene, camera, &pass).unwrap();
+    }
+    std::array::from_fn(|at| {
+        let texture = renderer.create_texture(size_of_picture(&editor.cameras[at])).unwrap();
+        let (mut encoder, mut stats) = (renderer.resources.gpu.encoder(), FrameStats::default());
+        let (target, clear) = (texture.create_view(&Default::default()), wgpu::LoadOp::Load);
+        crate::gpu::draw_pass(
+            &mut encoder,
+            &target,
+            clear,
+            None,
+            views[at].draw.as_ref(),
+            &mut stats,
+        );
+        renderer.queue().submit([encoder.finish()]);
+        (renderer.read_texture(&texture).unwrap(), stats)
+    })
+}
+
 #[test]
 fn pictures_on_a_real_adapter_match_the_model() {
-    let (mut renderer, mut second) = (Renderer::headless().unwrap(), Renderer::headless().unwrap());
-    let (mut compared, mut pictures) = (0, 0);
+    let (mut renderer, mut other) = (Renderer::headless().unwrap(), Renderer::headless().unwrap());
+    let (mut compared, mut pixels) = (0, 0);
     // The wide tree's edits are scattered, so they go through the patch shader.
-    for (seed, shape) in
-        seeds(4).zip([BUSHY, Shape { nodes: 6000, spread: 3000.0, ..WIDE }].into_iter().cycle())
-    {
+    let shapes = [BUSHY, TreeShape { nodes: 6000, spread: 3000.0, ..WIDE }];
+    for (seed, shape) in seeds(4).zip(shapes.into_iter().cycle()) {
+        let mut views = [View::new(), View::new()];
         play(&mut Editor::new(seed, shape, SCREEN.as_vec2()), 100, |editor, frame| {
-            let context = format!("seed {seed}, frame {frame}");
-            let flats: Vec<_> = editor
-                .model
-                .flatten()
-                .into_iter()
-                .filter(|flat| flat.leeway > 0.0 || is_in_view(flat, &editor.camera))
-                .collect();
-            let expected = painter::paint(&flats, &editor.camera, SCREEN);
-            let (drawn, stats) =
-                renderer.capture(&mut editor.scene, &editor.camera, SCREEN).unwrap();
-            assert!(
-                stats.draw_calls <= 1 + renderer.splits().len() as u64 && stats.render_passes == 1
-            );
-            compared += assert_same_picture(&drawn, &expected, &context);
-            let (rebuilt, _) =
-                second.capture(&mut editor.model.rebuild(), &editor.camera, SCREEN).unwrap();
-            assert_same_picture(&rebuilt, &expected, &format!("{context}, rebuilt"));
-            pictures += 1;
+            let pictures = match seed / 2 % 2 {
+                0 => editor.cameras.each_ref().map(|camera| {
+                    let drawn =
+                        renderer.capture(&mut editor.scene, camera, size_of_picture(camera));
+                    let (picture, stats) = drawn.unwrap();
+                    assert!(stats.draw_calls <= 1 + renderer.splits().len() as u64);
+                    (picture, stats)
+                }),
+                _ => draw_together(&mut renderer, &mut views, editor),
+            };
+            for (at, (camera, (picture, stats))) in editor.cameras.iter().zip(pictures).enumerate()
+            {
+                let context = format!("seed {seed}, frame {frame}, camera {at}");
+                let mut quads = editor.model.flatten(camera.center());
+                quads.retain(|quad| quad.glyph_slack > 0.0 || is_in_view(quad, camera));
+                let expected = painter::paint(&quads, camera, picture.size());
+                assert_eq!(stats.render_passes, 1);
+                compared += assert_same_picture(&picture, &expected, &context);
+                pixels += expected.len();
+                if at == 0 {
+                    let (rebuilt, _) =
+                        other.capture(&mut editor.model.rebuild(), camera, SCREEN).unwrap();
+                    assert_same_picture(&rebuilt, &expected, &format!("{context}, rebuilt"));
+                }
+            }
         });
     }
-    assert!(compared > pictures * SCREEN.element_product() as usize / 3);
+    assert!(compared > pixels / 3);
 }

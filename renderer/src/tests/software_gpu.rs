@@ -1,14 +1,24 @@
-//! A stand-in for the GPU. It gets only what the batch says is dirty, and runs the vertex stage.
+//! A stand-in for the GPU. It gets only the rows that the retained scene says are dirty, and runs the
+//! vertex stage on them.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat2, Vec2, Vec4};
-use hitofude_scene::{Blend, Camera, Image, Scene, raw};
+use glam::{Affine2, Mat2, Vec2, Vec4};
+use hitofude_scene::sync::{Changes, MaterialData, SceneView};
+use hitofude_scene::{Blend, Camera, Image, NodeId, Scene};
 
-use super::model::Flat;
-use crate::batch::layout::{
-    CELL_SIZE, GpuClip, GpuQuad, GpuTint, MatrixIndex, QuadId, Slots, UV_STEPS, sampling,
+use super::model::WorldQuad;
+use crate::PassInfo;
+use crate::atlas::ImageStore;
+use crate::camera::ViewParams;
+use crate::cull::{PageBounds, Turn, ViewKey, ViewSet};
+use crate::diagnostics::Diagnostics;
+use crate::dirty_table::DirtyTable;
+use crate::layout::{
+    CELL_SIZE, GpuClip, GpuParallax, GpuQuad, GpuTint, MatrixIndex, ParallaxIndex, QuadId, Slots,
+    UV_STEPS, sampling,
 };
-use crate::batch::{Batch, DrawList, Images, Mirrored, QuadSink, Sight, Viewing};
+use crate::lights::LightScene;
+use crate::retained::{BatchKeyId, Output, QuadSink, RetainedScene};
 
 #[derive(Default)]
 struct QuadTable {
@@ -32,66 +42,104 @@ impl QuadSink for QuadTable {
     }
 }
 
+/// A quad of a draw list.
+#[derive(Clone, Copy, Debug)]
+pub struct Drawn {
+    /// Its node, and its position among the quads of that node.
+    pub source: (NodeId, usize),
+    id: QuadId,
+    /// The key of its draw call.
+    batch_key: BatchKeyId,
+}
+
 pub struct SoftwareGpu {
-    batch: Batch,
-    images: Images,
+    retained: RetainedScene,
+    page_bounds: PageBounds,
+    lights: LightScene,
+    views: ViewSet<()>,
+    images: ImageStore,
+    /// The centre of the camera that drew last.
+    camera: Vec2,
     quads: QuadTable,
     offsets: Vec<Vec2>,
     bases: Vec<Mat2>,
     tints: Vec<GpuTint>,
     pages: Vec<Slots>,
     clips: Vec<GpuClip>,
+    parallax: Vec<GpuParallax>,
 }
 
 impl SoftwareGpu {
     pub fn new() -> Self {
-        let (batch, images) = (Batch::new(), Images::new(64).unwrap());
         Self {
-            batch,
-            images,
+            retained: RetainedScene::default(),
+            page_bounds: PageBounds::default(),
+            lights: LightScene::default(),
+            views: ViewSet::default(),
+            images: ImageStore::new(64).unwrap(),
+            camera: Vec2::ZERO,
             quads: QuadTable::default(),
             offsets: Vec::new(),
             bases: Vec::new(),
             tints: Vec::new(),
             pages: Vec::new(),
             clips: Vec::new(),
+            parallax: Vec::new(),
         }
     }
 
-    pub fn update(&mut self, scene: &mut Scene) {
-        self.quads.update += 1;
-        let viewing = Viewing { sight: None, scale: 1.0, moved: true };
-        let (tables, stopwatch) = (raw::tables_mut(scene), &mut Default::default());
-        self.batch.update(tables, &mut self.images, &mut self.quads, &viewing, stopwatch);
-        self.images.packer.take_fresh().for_each(drop);
-    }
+    /// Runs a frame's phases on the CPU, and returns the quads that `camera` draws, in order.
+    pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Vec<Drawn> {
+        let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, camera.viewport().max.as_uvec2());
+        let params = ViewParams::new(camera, &pass, true).unwrap();
+        let key = ViewKey::Viewport(camera.viewport(), pass.size);
+        let Turn { view, viewers, .. } =
+            self.views.begin_turn(key, &params, self.retained.pages_mut(), || ());
+        (self.camera, self.quads.update) = (camera.center(), self.quads.update + 1);
 
-    /// The quads that `camera` draws, in order, each with the blending of its draw.
-    pub fn list(&mut self, list: &mut DrawList, camera: &Camera) -> Vec<(QuadId, Blend)> {
-        self.batch.cull(list, &Sight::new(camera, camera.zoom()));
-        let mirrors = self.batch.mirrors();
-        receive(&mut self.offsets, mirrors.offsets);
-        receive(&mut self.bases, mirrors.bases);
-        receive(&mut self.tints, mirrors.tints);
-        receive(&mut self.pages, mirrors.pages);
-        receive(&mut self.clips, mirrors.clips);
-        let mut drawn = Vec::new();
-        for (at, page) in (0..).zip(&list.pages).skip(1) {
-            let run = list.runs[..list.runs.partition_point(|run| run.start <= at)].last();
-            let blend = run
-                .and_then(|run| self.batch.style(run.style))
-                .map_or(Blend::Normal, |style| style.blend);
-            drawn.extend(
-                self.pages[page.row()].into_iter().filter_map(QuadId::get).map(|id| (id, blend)),
-            );
+        let (mut changes, diagnostics) = (Changes::take(scene), &mut Diagnostics::default());
+        self.lights.update(changes.view(), camera.center(), diagnostics);
+        let mut out = Output { images: &mut self.images, quads: &mut self.quads, diagnostics };
+        self.retained.update(&mut changes, &viewers, &mut out, &mut Default::default());
+        self.page_bounds.invalidate(self.retained.parts(), self.retained.outdated_bounds());
+        view.list.update(&mut self.retained, &mut self.page_bounds, &params.cull_rect);
+
+        self.images.packer.take_unsent().for_each(drop);
+        let tables = self.retained.gpu_tables();
+        receive(&mut self.offsets, tables.offsets);
+        receive(&mut self.bases, tables.bases);
+        receive(&mut self.tints, tables.tints);
+        receive(&mut self.pages, tables.pages);
+        receive(&mut self.clips, tables.clips);
+        receive(&mut self.parallax, tables.parallax);
+
+        let (list, quads, mut drawn) = (&view.list, self.retained.parts().quads, Vec::new());
+        for (at, page) in (0..).zip(list.pages()).skip(1) {
+            let run = list.runs()[..list.runs().partition_point(|run| run.start <= at)].last();
+            let batch_key = run.map_or(BatchKeyId::PLAIN, |run| run.batch_key);
+            for id in self.pages[page.row()].into_iter().filter_map(QuadId::get) {
+                let node = quads.node(id);
+                let position = quads.of_node(node).position(|it| it == id).unwrap();
+                drawn.push(Drawn { source: (changes.view().id(node), position), id, batch_key });
+            }
         }
-        assert_eq!(drawn.len() as u64, list.quads);
+        assert_eq!(drawn.len() as u64, list.quad_count());
         drawn
     }
 
-    /// The quad in the world. It has `image` only if it reads that image's texels.
-    pub fn flatten(&mut self, (id, blend): (QuadId, Blend), image: Option<&Image>) -> Flat {
-        let mut quad = self.quads.rows[id.row()];
+    /// Checks the invariants of the scene, and of every part that is kept for it.
+    pub fn debug_validate(&self, scene: &Scene) {
+        let scene = SceneView::new(scene);
+        scene.debug_validate();
+        self.retained.debug_validate(scene);
+        self.page_bounds.debug_validate(self.retained.parts());
+        self.lights.debug_validate(scene);
+    }
+
+    /// Where the latest camera sees a quad in the world. The result has `image` only if the quad
+    /// reads that image's texels.
+    pub fn in_world(&mut self, drawn: Drawn, image: Option<&Image>) -> WorldQuad {
+        let mut quad = self.quads.rows[drawn.id.row()];
         let is_triangle = quad.sampling & sampling::TRIANGLE != 0;
         if is_triangle {
             (quad.corners[3], quad.cell) = (quad.corners[2], [32768; 2]);
@@ -105,40 +153,50 @@ impl SoftwareGpu {
                 tile.layer == quad.sampling & 0xff && tile.area.contains(uv - tile.shift)
             })
         };
-        Flat {
-            image: image.filter(holds_uv).cloned(),
-            corners: quad.corners.map(|corner| self.in_world(quad.matrix, cell + corner)),
+        let image = image.filter(holds_uv).cloned();
+        let key = self.retained.parts().batch_keys.get(drawn.batch_key);
+        let material = key.and_then(|key| key.material.as_ref());
+        WorldQuad {
+            source: drawn.source,
+            image,
+            corners: quad.corners.map(|corner| self.transform(quad.matrix, cell + corner)),
             is_triangle,
             color: unpack(quad.color) * unpack(self.tints[quad.matrix.row()].color),
-            blend,
-            windows: self.windows(quad.sampling >> sampling::CLIP_SHIFT),
+            blend: key.map_or(Blend::Normal, |key| key.blend),
+            dimming: material.and_then(|it| MaterialData(it).values().next()).map(|it| it.x),
+            clips: self.clips(quad.sampling >> sampling::CLIP_SHIFT),
             magnitude: 0.0,
-            leeway: 0.0,
+            glyph_slack: 0.0,
         }
     }
 
-    fn in_world(&self, matrix: MatrixIndex, point: Vec2) -> Vec2 {
-        self.offsets[matrix.row()] + self.bases[matrix.row()] * point
+    fn transform(&self, matrix: MatrixIndex, point: Vec2) -> Vec2 {
+        let apparent_center = match self.tints[matrix.row()].parallax {
+            ParallaxIndex::NONE => self.camera,
+            row => Affine2::from(self.parallax[row.row()]).transform_point2(self.camera),
+        };
+        let shift = self.camera - apparent_center;
+        self.offsets[matrix.row()] + shift + self.bases[matrix.row()] * point
     }
 
-    /// Their alphas are left to the picture test.
-    fn windows(&self, mut at: u32) -> Vec<([Vec2; 3], f32)> {
-        let (mut windows, mut first) = (Vec::new(), None);
+    /// The chain of clips that starts at row `at`. Their alphas are left to the picture test.
+    fn clips(&self, mut at: u32) -> Vec<([Vec2; 3], f32)> {
+        let (mut clips, mut first) = (Vec::new(), None);
         while at != 0 {
             let row = self.clips[at as usize];
             let start = *first.get_or_insert(row.start);
             if row.sampling & sampling::CONTINUES == 0 {
                 let corners = [start, start.with_x(row.end.x), start.with_y(row.end.y)];
-                windows.insert(0, (corners.map(|corner| self.in_world(row.matrix, corner)), 1.0));
+                clips.insert(0, (corners.map(|corner| self.transform(row.matrix, corner)), 1.0));
                 first = None;
             }
             at = row.next.0;
         }
-        windows
+        clips
     }
 }
 
-fn receive<T: Pod>(copy: &mut Vec<T>, table: &mut Mirrored<T>) {
+fn receive<T: Pod>(copy: &mut Vec<T>, table: &mut DirtyTable<T>) {
     copy.resize(table.len(), T::zeroed());
     table.dirty_rows().for_each(|row| copy[row] = table[row]);
     table.mark_sent();

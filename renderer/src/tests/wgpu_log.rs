@@ -35,7 +35,7 @@ fn wgpu_logs_as_many_draws_passes_and_state_changes_as_are_counted() {
     log::set_max_level(log::LevelFilter::Trace);
     let (device, queue) = wgpu::Device::noop(&Default::default());
     let mut renderer = Renderer::new(&device, &queue).unwrap();
-    let gpu = crate::gpu::Gpu { device, queue };
+    let gpu = crate::device::Gpu { device, queue };
     let mut expect = |scene: &mut Scene, camera: &Camera, format, [draws, passes]: [u64; 2]| {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         let view =

@@ -7,7 +7,8 @@ use glam::UVec2;
 use hitofude_scene::{Camera, Scene};
 use wgpu::CurrentSurfaceTexture as Acquired;
 
-use super::{Stage, window_error};
+use super::Stage;
+use crate::camera::check_camera;
 use crate::{FrameStats, PassInfo, RenderError, Renderer, Target, gpu};
 
 /// What became of a frame.
@@ -42,9 +43,11 @@ impl Display {
     ) -> Result<Self, RenderError> {
         let surface = match instance.create_surface(window.clone()) {
             Ok(surface) => surface,
-            // With no driver at all this is where it shows, and the advice is the same.
+            // A machine with no driver at all fails here, and should get the advice about adapters.
             Err(error) => {
-                return Err(gpu::open(instance, None).err().unwrap_or_else(|| window_error(error)));
+                return Err(gpu::open(instance, None)
+                    .err()
+                    .unwrap_or_else(|| RenderError::window(error)));
             }
         };
         let (adapter, gpu) = gpu::open(instance, Some(&surface))?;
@@ -66,7 +69,7 @@ impl Display {
             choose_format(&capabilities.formats, can_reinterpret),
             surface.get_default_config(&adapter, 1, 1),
         ) else {
-            return Err(window_error("its surface offers no format"));
+            return Err(RenderError::window("its surface offers no format"));
         };
         config.format = stored;
         config.view_formats = if format == stored { Vec::new() } else { vec![format] };
@@ -109,11 +112,11 @@ impl Display {
     }
 
     fn draw(&mut self, stage: &mut Stage, size: UVec2) -> Result<Outcome, RenderError> {
-        // Checked before a frame is acquired, since one that is must be presented.
+        // Cameras are checked before a frame is acquired, since an acquired frame must be presented.
         let pass = PassInfo::new(self.format, size);
         let cameras = [&stage.camera].into_iter().chain(&stage.extra_cameras);
         for camera in cameras.chain(stage.overlay.as_ref().map(|(_, camera)| camera)) {
-            gpu::check_camera(camera, &pass)?;
+            check_camera(camera, &pass)?;
         }
         let overlay = stage.overlay.as_ref().map(|(scene, _)| scene);
         overlay
@@ -149,7 +152,7 @@ impl Display {
             ..Default::default()
         });
         let target = Target::new(&view).with_format(self.format).with_letterbox(stage.screen_size);
-        // Only configuring again gives back a frame that is not presented.
+        // A frame that is not presented can be given back only by configuring the surface again.
         let stats = self.draw_cameras(stage, &target).inspect_err(|_| self.configured = false)?;
         stage.window.pre_present_notify();
         self.renderer.queue().present(frame);
@@ -170,7 +173,7 @@ impl Display {
             let frame = renderer.draw_frame(scene, camera, &target)?;
             stats += frame.stats;
             splits.extend(renderer.splits());
-            profiler.look(renderer, &frame, (scene, camera, name), &target)
+            profiler.after_camera(renderer, &frame, (scene, camera, name), &target)
         };
         draw(scene, camera, None)?;
         extra_cameras.iter().try_for_each(|camera| draw(scene, camera, Some("extra camera")))?;
@@ -184,7 +187,7 @@ impl Display {
 /// Checks the cameras of render textures. It recurses as deep as they nest.
 fn check_inner_cameras(scene: &Scene, pass: &PassInfo) -> Result<(), RenderError> {
     scene.render_textures().iter().try_for_each(|texture| {
-        gpu::check_camera(&texture.camera, pass)?;
+        check_camera(&texture.camera, pass)?;
         check_inner_cameras(&texture.scene, pass)
     })
 }

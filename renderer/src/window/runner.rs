@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
-use hitofude_scene::Scene;
+use hitofude_scene::{Camera, Scene};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
@@ -14,7 +14,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use super::clock::Clock;
 use super::display::{Display, Outcome};
 use super::profiler::Profiler;
-use super::{App, Input, Stage, Window, window_error};
+use super::{App, Input, KeyCode, Stage};
 use crate::RenderError;
 use crate::target::Letterbox;
 
@@ -23,33 +23,46 @@ const RECOVERY_PAUSE: Duration = Duration::from_millis(500);
 const RECOVERY_TRIES: u32 = 20;
 
 /// The scene advances once a frame, or when this much time has passed without one.
-const MAX_UNPLAYED: Duration = Duration::from_millis(50);
+const MAX_TIME_TO_ADVANCE: Duration = Duration::from_millis(50);
 
-/// Distinct warnings that are printed. A fault that repeats every frame is printed once.
+/// The most different warnings that are printed. A fault that repeats every frame is printed once.
 const MAX_PRINTED_WARNINGS: usize = 100;
 
-pub(super) fn run(settings: Window, scene: Scene, app: &mut impl App) -> Result<(), RenderError> {
+#[derive(Clone, Debug)]
+pub(super) struct Settings {
+    pub title: String,
+    pub screen_size: UVec2,
+    pub camera: Camera,
+    pub updates_per_second: u32,
+    pub vsync: bool,
+    pub profiler_key: Option<KeyCode>,
+}
+
+pub(super) fn run(settings: Settings, scene: Scene, app: &mut impl App) -> Result<(), RenderError> {
     if settings.screen_size.min_element() == 0 {
-        return Err(window_error(format!("the screen size {} has no area", settings.screen_size)));
+        return Err(RenderError::window(format!(
+            "the screen size {} has no area",
+            settings.screen_size
+        )));
     }
     let event_loop = EventLoop::new().map_err(|error| {
         let advice = "Run it on a desktop. On Linux, DISPLAY or WAYLAND_DISPLAY must name one, and X11 \
                       needs the packages libx11-xcb1, libxcursor1, libxi6 and libxkbcommon-x11-0.";
         match error {
             winit::error::EventLoopError::Os(_) | winit::error::EventLoopError::NotSupported(_) => {
-                window_error(format!("no display could be opened.\n{advice}"))
+                RenderError::window(format!("no display could be opened.\n{advice}"))
             }
-            other => window_error(other),
+            other => RenderError::window(other),
         }
     })?;
     let mut runner = Runner { settings, scene: Some(scene), app, running: None, result: Ok(()) };
-    event_loop.run_app(&mut runner).map_err(window_error)?;
+    event_loop.run_app(&mut runner).map_err(RenderError::window)?;
     runner.result
 }
 
 struct Runner<'a, A> {
-    settings: Window,
-    /// Until the window opens.
+    settings: Settings,
+    /// The scene waits here until the window opens.
     scene: Option<Scene>,
     app: &'a mut A,
     running: Option<Running>,
@@ -73,7 +86,7 @@ struct Running {
     /// Losses and failed openings since a frame was last shown.
     failures: u32,
     /// Time that has passed since the scene last advanced.
-    unplayed: Duration,
+    time_to_advance: Duration,
     printed: Vec<String>,
 }
 
@@ -145,7 +158,7 @@ impl<A> Runner<'_, A> {
 impl Running {
     fn open(
         event_loop: &ActiveEventLoop,
-        settings: &Window,
+        settings: &Settings,
         scene: Scene,
     ) -> Result<Self, RenderError> {
         let screen_size = settings.screen_size.as_vec2();
@@ -159,7 +172,7 @@ impl Running {
         let attributes = winit::window::Window::default_attributes()
             .with_title(&settings.title)
             .with_inner_size(LogicalSize::new(logical.x, logical.y));
-        let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
+        let window = Arc::new(event_loop.create_window(attributes).map_err(RenderError::window)?);
         let handle = Box::new(event_loop.owned_display_handle());
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(handle));
@@ -194,7 +207,7 @@ impl Running {
             next_frame: Instant::now(),
             frame_pause: if settings.vsync { Duration::from_millis(2) } else { Duration::ZERO },
             failures: 0,
-            unplayed: Duration::ZERO,
+            time_to_advance: Duration::ZERO,
             printed: Vec::new(),
         };
         running.resize(UVec2::new(size.width, size.height));
@@ -210,7 +223,7 @@ impl Running {
 
     fn update(&mut self, app: &mut impl App) {
         let now = Instant::now();
-        self.unplayed +=
+        self.time_to_advance +=
             self.stage.clock.advance(now - std::mem::replace(&mut self.last_update, now));
         while !self.stage.exiting && self.stage.clock.take_step() {
             let started = Instant::now();
@@ -219,7 +232,7 @@ impl Running {
             self.stage.profiler.take_input(&self.stage.input);
             self.stage.input.end_step();
             self.stage.steps += 1;
-            // Only now, so that the application has had the chance to take them.
+            // Warnings are printed after the update, so that the application can take them first.
             let overlay = self.stage.overlay.as_mut().map(|(scene, _)| scene.take_warnings());
             for warning in
                 self.stage.scene.take_warnings().into_iter().chain(overlay.unwrap_or_default())
@@ -227,8 +240,8 @@ impl Running {
                 self.print_once(warning.to_string());
             }
         }
-        if self.unplayed > MAX_UNPLAYED {
-            self.stage.advance(std::mem::take(&mut self.unplayed).as_secs_f32());
+        if self.time_to_advance > MAX_TIME_TO_ADVANCE {
+            self.stage.advance(std::mem::take(&mut self.time_to_advance).as_secs_f32());
         }
     }
 
@@ -274,7 +287,7 @@ impl Running {
             },
         };
         let largest = UVec2::splat(display.device().limits().max_texture_dimension_2d);
-        self.stage.advance(std::mem::take(&mut self.unplayed).as_secs_f32());
+        self.stage.advance(std::mem::take(&mut self.time_to_advance).as_secs_f32());
         let started = Instant::now();
         app.before_draw(&mut self.stage);
         self.stage.profiler.charge_game(started);

@@ -89,11 +89,10 @@ impl Stage {
         self.profiler.recording.take()
     }
 
-    /// The node of the main scene under the pointer, as [`Scene::pick`] finds it.
+    /// The node of the main scene under the pointer, as [`Camera::pick`] finds it for the main
+    /// camera.
     pub fn pick(&self) -> Option<NodeId> {
-        let pointer =
-            self.input.pointer().filter(|&pointer| self.camera.viewport().contains(pointer))?;
-        self.scene.pick(self.camera.screen_to_world(pointer))
+        self.camera.pick(&self.scene, self.input.pointer()?)
     }
 
     pub(super) fn advance(&mut self, seconds: f32) {

@@ -11,6 +11,7 @@ mod light_costs;
 mod light_pictures;
 mod map_pictures;
 mod meter;
+mod multi_camera_pictures;
 mod order_pictures;
 mod profile_pictures;
 mod shadow_pictures;

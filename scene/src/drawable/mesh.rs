@@ -4,34 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Triangle, stroke};
-use crate::{Color, Error, Filter, Image, Rect};
-
-/// A corner of a [`Mesh`]'s triangles.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Vertex {
-    /// In the node's space.
-    pub position: Vec2,
-    /// A fraction of the image's untrimmed size, from its top left. Beyond 0 and 1 it is clear.
-    pub uv: Vec2,
-    /// Multiplies the image, and is blended across each triangle.
-    pub color: Color,
-}
-
-impl Vertex {
-    /// A white vertex.
-    pub fn new(position: impl Into<Vec2>, uv: impl Into<Vec2>) -> Self {
-        Self { position: position.into(), uv: uv.into(), color: Color::WHITE }
-    }
-
-    /// Sets the colour.
-    #[must_use]
-    pub fn with_color(mut self, color: Color) -> Self {
-        self.color = color;
-        self
-    }
-}
+use super::stroke;
+use crate::primitive::Triangle;
+use crate::{Color, Error, Filter, Image, Rect, Vertex};
 
 /// How a mesh was described, which is how it is saved.
 #[derive(Clone, Debug, PartialEq)]
@@ -160,7 +135,7 @@ impl Mesh {
         self.geometry.bounds
     }
 
-    pub(super) fn shapes(&self) -> impl Iterator<Item = Triangle<'_>> {
+    pub(super) fn primitives(&self) -> impl Iterator<Item = Triangle<'_>> {
         self.triangles().iter().map(|indices| Triangle {
             image: self.image(),
             vertices: indices.map(|index| self.vertices()[index as usize]),

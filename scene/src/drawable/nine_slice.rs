@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::{CENTER, Patch, anchored};
+use crate::primitive::TexturedRect;
+use crate::rect::{CENTER, anchored};
 use crate::{Filter, Image, Rect};
 
 /// An image whose corners keep their size while its edges and middle stretch: a panel or a gauge.
@@ -119,7 +120,7 @@ impl NineSlice {
         self.0.filter
     }
 
-    pub(super) fn patches(&self) -> impl Iterator<Item = Patch<'_>> {
+    pub(super) fn primitives(&self) -> impl Iterator<Item = TexturedRect<'_>> {
         let Settings { ref image, size, anchor, insets, border_scale, filter } = *self.0;
         let [left, top, right, bottom] = insets.map(|inset| inset.max(0.0));
         let (start, end) = (Vec2::new(left, top), Vec2::new(right, bottom));
@@ -135,10 +136,10 @@ impl NineSlice {
             // Where the insets meet, the middle is the line between them.
             let margin = Vec2::select(min.cmplt(max), Vec2::ZERO, Vec2::splat(0.5));
             let region = Rect { min: min - margin, max: max + margin }.intersection(image.area());
-            from.cmplt(to).all().then(|| Patch {
+            from.cmplt(to).all().then(|| TexturedRect {
                 region,
                 filter,
-                ..Patch::new(Some(image), from, to)
+                ..TexturedRect::new(Some(image), from, to)
             })
         })
     }

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::CENTER;
 use crate::Color;
+use crate::rect::CENTER;
 
 /// A filled rectangle, placed around a node's origin.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,19 +2,9 @@
 
 use glam::{BVec2, Vec2};
 
-use super::{CENTER, Patch, anchored};
-use crate::{Image, Rect};
-
-/// How a sprite's texels are sampled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Filter {
-    /// Smooth, and mipmapped when the sprite is shrunk.
-    #[default]
-    Linear,
-    /// Every pixel shows exactly one texel, at any scale. For pixel art.
-    Nearest,
-}
+use crate::primitive::TexturedRect;
+use crate::rect::{CENTER, anchored};
+use crate::{Filter, Image, Rect};
 
 /// An image, or a part of one, placed around a node's origin.
 ///
@@ -138,15 +128,19 @@ impl Sprite {
     }
 
     #[inline]
-    pub(crate) fn patch(&self) -> Patch<'_> {
+    pub(crate) fn primitive(&self) -> TexturedRect<'_> {
         let (bounds, region, flip) = (self.bounds(), self.region(), BVec2::from_array(self.flip));
         let mut from = Vec2::select(flip, bounds.max, bounds.min);
         let mut to = Vec2::select(flip, bounds.min, bounds.max);
-        if self.image.nudge() != Vec2::ZERO {
-            let shift = self.image.nudge() * (to - from) / region.size();
+        if self.image.subtexel_offset() != Vec2::ZERO {
+            let shift = self.image.subtexel_offset() * (to - from) / region.size();
             (from, to) = (from + shift, to + shift);
         }
-        Patch { region, filter: self.filter, ..Patch::new(Some(&self.image), from, to) }
+        TexturedRect {
+            region,
+            filter: self.filter,
+            ..TexturedRect::new(Some(&self.image), from, to)
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Refusal;
 use super::sources::Source;
 use super::totals::Totals;
-use crate::atlas::AtlasIndex;
+use crate::image::AtlasIndex;
 use crate::image::Origin;
 use crate::{Image, limits, reader};
 

@@ -7,7 +7,7 @@ use super::catalogue::Catalogue;
 use super::schema::FilterName;
 use super::sources::{Library, image_keys};
 use super::values::{Hex, List, Number, Pair, Whole, unless};
-use crate::drawable::CENTER;
+use crate::rect::CENTER;
 use crate::{Color, Image, NineSlice, Rectangle, Sprite, TileLayer, TileMap};
 
 pub(super) type Region = List<Whole, 4>;

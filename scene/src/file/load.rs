@@ -190,14 +190,14 @@ fn furnish(
     node.set_occluder(read("occluder", keys.occluder, OccluderKeys::read)?);
     if let Some(map) = read("tile_map", keys.tile_map, |keys| keys.read(library))? {
         library.totals.add_tiles(map.tile_count())?;
-        map.add_layers(scene, id, true);
+        scene.add_map_layers(id, &map, true);
     }
     for keys in keys.actions.into_iter().flatten() {
         read("actions", Some(keys), |keys| {
             keys.read(library).map(|action| _ = scene.run(id, action))
         })?;
     }
-    match scene.tables.warnings.pop() {
+    match scene.nodes.take_warnings().pop() {
         _ if scene.node_count() > limits::FILE_NODES => Err(schema::too_many().into()),
         Some(_) => {
             Err("its numbers are too large together, as `size` times `anchor` can be".into())

@@ -102,7 +102,7 @@ fn glyphs(font: &Font) -> SceneFile {
 fn map(map: &TileMap) -> SceneFile {
     let mut scene = Scene::new();
     let root = scene.root();
-    map.add_layers(&mut scene, root, false);
+    scene.add_map_layers(root, map, false);
     framed(scene, map.bounds(), map.background().map_or(BACKGROUND, |color| color.with_alpha(255)))
 }
 

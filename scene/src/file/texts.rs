@@ -5,7 +5,7 @@ use super::catalogue::Catalogue;
 use super::schema::{AlignName, FilterName};
 use super::sources::Library;
 use super::values::{Hex, Number, Object, Pair, unless, unless_empty};
-use crate::drawable::CENTER;
+use crate::rect::CENTER;
 use crate::{Color, Text, limits};
 
 const MAX_FALLBACKS: usize = 32;

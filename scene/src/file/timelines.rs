@@ -96,15 +96,12 @@ impl TimelineKeys {
 /// The node at `path`. If there is none, the error suggests the nearest.
 pub(super) fn find(scene: &Scene, path: &str) -> Result<NodeId, Refusal> {
     scene.find(path).ok_or_else(|| {
-        let tables = &scene.tables;
-        let named = (0..).zip(&tables.names).filter(|(_, name)| name.is_some()).take(1000);
-        let paths: Vec<_> =
-            named.map(|(row, _)| tables.path_below_root(crate::raw::NodeIndex(row))).collect();
+        let paths: Vec<_> = scene.nodes.named_paths().take(1000).collect();
         Error::not_found("no node has the path", path, paths.iter().map(String::as_str)).into()
     })
 }
 
 /// `None` if the node was removed.
 pub(super) fn path(scene: &Scene, node: NodeId) -> Option<String> {
-    scene.node(node).map(|node| scene.tables.path_below_root(node.index))
+    scene.node(node).map(|node| node.path_below_root())
 }

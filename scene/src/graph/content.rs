@@ -2,8 +2,10 @@
 
 use glam::Vec2;
 
-use super::NodeMut;
-use super::tables::{Flags, NodeIndex};
+use super::edit::NodeMut;
+use super::flags::Dirty;
+use super::ids::NodeIndex;
+use super::store::NodeStore;
 use crate::{Drawable, Image, Sprite};
 
 /// # What it shows
@@ -65,7 +67,7 @@ impl NodeMut<'_> {
     /// Other nodes are left alone.
     pub fn set_emitting(&mut self, emitting: bool) -> &mut Self {
         if let Some(node) = self.live()
-            && let Some(Drawable::Particles(particles)) = &mut self.tables.drawables[node.row()]
+            && let Some(Drawable::Particles(particles)) = &mut self.store.drawables[node.row()]
         {
             particles.set_emitting(emitting);
         }
@@ -95,14 +97,38 @@ impl NodeMut<'_> {
     }
 
     fn drawable(&self) -> Option<&Drawable> {
-        self.tables.drawables[self.live()?.row()].as_ref()
+        self.store.drawables[self.live()?.row()].as_ref()
     }
 
     fn replace_drawable(&mut self, node: NodeIndex, drawable: Option<Drawable>) {
-        if self.tables.drawables[node.row()] != drawable {
-            self.tables.store_drawable(node, drawable);
-            self.tables.mark(node, Flags::REDRAWN);
-            self.tables.refresh_shown(node);
+        if self.store.drawables[node.row()] != drawable {
+            self.store.store_drawable(node, drawable);
+            self.store.mark(node, Dirty::GEOMETRY);
+            self.store.refresh_shown(node);
         }
+    }
+}
+
+impl NodeStore {
+    /// Moves emitters and animated tiles on by `seconds`, which brings the scene's clock to `now`.
+    pub fn advance_drawables(&mut self, seconds: f32, now: f64) {
+        let animated = std::mem::take(&mut self.animated);
+        for &node in &animated {
+            // A parallax shift is the camera's doing, so particles do not trail behind it.
+            let world = self.world_matrix(node, None);
+            let change = match &mut self.drawables[node.row()] {
+                Some(Drawable::Particles(particles)) => {
+                    particles.advance(seconds, world).then_some(Dirty::GEOMETRY)
+                }
+                Some(Drawable::TileLayer(layer)) => {
+                    layer.seek(now).then_some(Dirty::ANIMATED_TILES)
+                }
+                _ => None,
+            };
+            if let Some(change) = change {
+                self.mark(node, change);
+            }
+        }
+        self.animated = animated;
     }
 }

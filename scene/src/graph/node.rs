@@ -3,8 +3,10 @@
 use glam::Vec2;
 
 use super::extras::Extras;
-use super::pose::Pose;
-use super::tables::Paint;
+use super::flags::NodeFlags;
+use super::ids::NodeIndex;
+use super::store::NodeStore;
+use super::transform::{LinearTransform, Modulate};
 use crate::{Blend, Color, Drawable, Light, Material, Occluder, Rect, Rectangle, Sprite};
 
 /// A node to pass to [`Scene::add`](crate::Scene::add).
@@ -23,16 +25,16 @@ use crate::{Blend, Color, Drawable, Light, Material, Occluder, Rect, Rectangle, 
 #[derive(Clone, Debug)]
 #[must_use = "a node does nothing until it is added to a scene"]
 pub struct Node {
-    pub(crate) name: Option<Box<str>>,
-    pub(crate) position: Vec2,
-    pub(crate) pose: Pose,
-    pub(crate) paint: Paint,
-    pub(crate) z: i32,
-    pub(crate) visible: bool,
-    pub(crate) y_sort: bool,
-    pub(crate) additive: bool,
-    pub(crate) drawable: Option<Drawable>,
-    pub(crate) extras: Option<Box<Extras>>,
+    pub(super) name: Option<Box<str>>,
+    pub(super) position: Vec2,
+    pub(super) linear: LinearTransform,
+    pub(super) modulate: Modulate,
+    pub(super) z: i32,
+    pub(super) visible: bool,
+    pub(super) y_sort: bool,
+    pub(super) additive: bool,
+    pub(super) drawable: Option<Drawable>,
+    pub(super) extras: Option<Box<Extras>>,
 }
 
 impl Node {
@@ -42,8 +44,8 @@ impl Node {
         Self {
             name: None,
             position: Vec2::ZERO,
-            pose: Pose::IDENTITY,
-            paint: Paint::IDENTITY,
+            linear: LinearTransform::IDENTITY,
+            modulate: Modulate::IDENTITY,
             z: 0,
             visible: true,
             y_sort: false,
@@ -97,19 +99,19 @@ impl Node {
 
     /// Sets the clockwise rotation.
     pub fn with_rotation(mut self, radians: f32) -> Self {
-        self.pose.rotation = radians;
+        self.linear.rotation = radians;
         self
     }
 
     /// Sets the scale on each axis.
     pub fn with_scale(mut self, scale: impl Into<Vec2>) -> Self {
-        self.pose.scale = scale.into();
+        self.linear.scale = scale.into();
         self
     }
 
     /// Sets the skew angles.
     pub fn with_skew(mut self, radians: impl Into<Vec2>) -> Self {
-        self.pose.skew = radians.into();
+        self.linear.skew = radians.into();
         self
     }
 
@@ -121,13 +123,13 @@ impl Node {
 
     /// Sets the opacity, clamped to 0..=1.
     pub fn with_opacity(mut self, opacity: f32) -> Self {
-        self.paint.opacity = opacity.clamp(0.0, 1.0);
+        self.modulate.opacity = opacity.clamp(0.0, 1.0);
         self
     }
 
     /// Sets the tint.
     pub fn with_tint(mut self, tint: Color) -> Self {
-        self.paint.tint = tint;
+        self.modulate.tint = tint;
         self
     }
 
@@ -195,17 +197,39 @@ impl Node {
     }
 
     #[inline]
-    pub(crate) fn is_finite(&self) -> bool {
+    pub(super) fn is_finite(&self) -> bool {
         self.position.is_finite()
-            && self.pose.rotation.is_finite()
-            && self.pose.scale.is_finite()
-            && self.pose.skew.is_finite()
-            && self.paint.opacity.is_finite()
+            && self.linear.rotation.is_finite()
+            && self.linear.scale.is_finite()
+            && self.linear.skew.is_finite()
+            && self.modulate.opacity.is_finite()
             && self.drawable.as_ref().is_none_or(Drawable::is_finite)
             && self.extras.as_ref().is_none_or(|extras| extras.is_finite())
     }
 }
 
-pub(crate) fn stored_name(name: String) -> Option<Box<str>> {
+impl NodeStore {
+    /// A description of a node as it is now, without its children. An emitter starts afresh.
+    pub fn to_node(&self, node: NodeIndex) -> Node {
+        let flags = self.flags(node);
+        Node {
+            name: self.name(node).map(Into::into),
+            position: self.header(node).position,
+            linear: *self.linear(node),
+            modulate: *self.modulate(node),
+            z: self.z(node),
+            visible: flags.contains(NodeFlags::VISIBLE),
+            y_sort: flags.contains(NodeFlags::Y_SORTS),
+            additive: flags.contains(NodeFlags::ADDITIVE),
+            drawable: self.drawable(node).map(|drawable| match drawable {
+                Drawable::Particles(particles) => particles.rewound().into(),
+                other => other.clone(),
+            }),
+            extras: flags.intersects(NodeFlags::EXTRAS).then(|| self.extras(node).clone().into()),
+        }
+    }
+}
+
+pub(super) fn stored_name(name: String) -> Option<Box<str>> {
     (!name.is_empty()).then(|| name.into())
 }

@@ -1,41 +1,46 @@
-//! Shifting layers so that they scroll at their own speeds.
+//! Where a camera sees the nodes that have a parallax.
+//!
+//! The store holds only each node's factor. The shift depends on the camera, so it is worked out
+//! for whoever asks.
 
 use glam::{Affine2, Vec2};
 
-use super::tables::{Flags, NodeIndex, Tables};
+use super::flags::NodeFlags;
+use super::ids::NodeIndex;
+use super::store::NodeStore;
 
-impl Tables {
-    /// Shifts every node that has a parallax, for a camera centred on `center`.
+impl NodeStore {
+    /// The transform from the space of `node` to its parent's, for a camera centred on the world
+    /// point `camera`. With no camera, parallax shifts nothing.
     #[inline]
-    pub fn apply_parallax(&mut self, center: Vec2) {
-        if self.parallax.is_empty() {
-            return;
+    pub fn apparent_matrix(&self, node: NodeIndex, camera: Option<Vec2>) -> Affine2 {
+        let mut local = self.local_matrix(node);
+        if let Some(center) = camera.filter(|_| self.flags(node).contains(NodeFlags::PARALLAX)) {
+            local.translation += self.parallax_shift(node, center);
         }
-        let layers = std::mem::take(&mut self.parallax);
-        for &node in &layers {
-            let shift = self.shift_for(node, center);
-            if let Some(extras) = self.extras.get_mut(&node)
-                && shift.is_finite()
-                && std::mem::replace(&mut extras.shift, shift) != shift
-            {
-                self.mark(node, Flags::MOVED);
-            }
-        }
-        self.parallax = layers;
+        local
     }
 
-    /// Each ancestor's shift is worked into the product, so layers can be shifted in any order.
-    fn shift_for(&self, node: NodeIndex, center: Vec2) -> Vec2 {
-        let to_parent = self.lineage(node).skip(1).fold(Affine2::IDENTITY, |below, at| {
-            // A point that is shifted by (1 − parallax) of itself is left at parallax × itself.
-            let unshifted = Affine2::from_scale(self.extras(at).parallax);
-            below * inverse(self.own_matrix(at)) * unshifted
+    /// The transform from the space of `node` to the world, for that camera. It walks every ancestor.
+    pub fn world_matrix(&self, node: NodeIndex, camera: Option<Vec2>) -> Affine2 {
+        let apply = |below, at| self.apparent_matrix(at, camera) * below;
+        self.ancestors(node).fold(Affine2::IDENTITY, apply)
+    }
+
+    /// (1 − parallax) × the camera's centre in the parent's space. It is 0 under an ancestor that
+    /// is flattened, since the centre then has no place in that space.
+    fn parallax_shift(&self, node: NodeIndex, center: Vec2) -> Vec2 {
+        let to_parent = self.ancestors(node).skip(1).fold(Affine2::IDENTITY, |below, at| {
+            // Taking an ancestor's own shift off the centre leaves parallax × the centre.
+            let unshift = Affine2::from_scale(self.extras(at).parallax);
+            below * inverse(self.local_matrix(at)) * unshift
         });
-        to_parent.transform_point2(center) * (1.0 - self.extras(node).parallax)
+        let shift = to_parent.transform_point2(center) * (1.0 - self.extras(node).parallax);
+        if shift.is_finite() { shift } else { Vec2::ZERO }
     }
 }
 
-/// NaN where there is none.
+/// The inverse, or NaN where there is none.
 fn inverse(transform: Affine2) -> Affine2 {
     if transform.matrix2.determinant() == 0.0 { Affine2::NAN } else { transform.inverse() }
 }

@@ -1,40 +1,48 @@
 //! Paths such as `/battle/hero`, which name nodes in messages and in look-ups.
 
-use super::tables::{NodeIndex, Tables};
+use super::ids::NodeIndex;
+use super::store::NodeStore;
 
-impl Tables {
-    /// The path of `node`, which finds it again.
+impl NodeStore {
+    /// The path of `node`, from which [`find`](Self::find) leads back to it.
     pub fn path(&self, node: NodeIndex) -> String {
-        let steps: Vec<_> = self.lineage(node).map(|level| self.step_to(level)).collect();
+        let steps: Vec<_> = self.ancestors(node).map(|level| self.step_to(level)).collect();
         steps.iter().rev().flat_map(|step| ["/", step]).collect()
     }
 
-    /// The same from below the root, for a file. An index there is never mistaken for a name added later.
+    /// The path that a scene file uses, which starts below the root. It writes an index as `#3`, so
+    /// that a node which is later named `3` cannot take its place.
     pub(crate) fn path_below_root(&self, node: NodeIndex) -> String {
         let step = |level| match self.name(level) {
             Some(_) => self.step_to(level),
             None => format!("#{}", self.sibling_index(level)),
         };
-        let levels = self.lineage(node).filter(|&level| level != NodeIndex::ROOT);
+        let levels = self.ancestors(node).filter(|&level| level != NodeIndex::ROOT);
         let mut steps: Vec<_> = levels.map(step).collect();
         steps.reverse();
         steps.join("/")
     }
 
+    /// The paths below the root of the nodes that have a name.
+    pub fn named_paths(&self) -> impl Iterator<Item = String> {
+        let named = (0..).zip(&self.names).filter(|(_, name)| name.is_some());
+        named.map(|(row, _)| self.path_below_root(NodeIndex(row)))
+    }
+
     fn step_to(&self, node: NodeIndex) -> String {
         let parent = self.links[node.row()].parent.get();
-        Walked { tables: self, parent }.step_to(node, self.sibling_index(node))
+        Walked { store: self, parent }.step_to(node, self.sibling_index(node))
     }
 
     /// Follows `path` from `start`, or from above the root if it begins with `/`.
     pub(crate) fn find(&self, start: NodeIndex, path: &str) -> Option<NodeIndex> {
         let mut steps = path.split('/').filter(|step| !step.is_empty());
-        let pick = |parent, step| Walked { tables: self, parent }.pick(step);
+        let pick = |parent, step| Walked { store: self, parent }.pick(step);
         let start = if path.starts_with('/') { pick(None, steps.next()?)? } else { start };
         steps.try_fold(start, |at, step| pick(Some(at), step))
     }
 
-    /// Above the root there is `None`, whose only child it is.
+    /// The children of `parent`. `None` stands above the root, which is its only child.
     fn below(&self, parent: Option<NodeIndex>) -> impl Iterator<Item = NodeIndex> {
         let children = parent.into_iter().flat_map(|parent| self.children(parent));
         children.chain(parent.is_none().then_some(NodeIndex::ROOT))
@@ -47,17 +55,17 @@ impl Tables {
 
 /// The children of one node, and the rules for one step of a path among them.
 trait Siblings {
-    fn tables(&self) -> &Tables;
+    fn store(&self) -> &NodeStore;
     fn at(&self, index: usize) -> Option<NodeIndex>;
     fn first_called(&self, name: &str) -> Option<NodeIndex>;
 
-    /// The first one called `step`, else the one at that index. `#3` is always an index,
-    /// and `torch#3` is the one at that index if it is called `torch`.
+    /// The first sibling called `step`, or else the one at that index. `#3` is always an index,
+    /// and `torch#3` is the sibling at that index if it is called `torch`.
     fn pick(&self, step: &str) -> Option<NodeIndex> {
         let by_index = |digits: &str| self.at(digits.parse().ok()?);
         let by_both = || {
             let (name, digits) = step.rsplit_once('#')?;
-            by_index(digits).filter(|&node| self.tables().name(node) == Some(name))
+            by_index(digits).filter(|&node| self.store().name(node) == Some(name))
         };
         step.strip_prefix('#')
             .and_then(by_index)
@@ -66,10 +74,10 @@ trait Siblings {
             .or_else(|| by_index(step))
     }
 
-    /// Its name, or with none its index; and more where that would find a sibling.
+    /// The shortest step that picks `node`: its name or its index if that is enough, or else both.
     fn step_to(&self, node: NodeIndex, index: usize) -> String {
         let finds = |step: &String| !step.contains('/') && self.pick(step) == Some(node);
-        let name = self.tables().name(node);
+        let name = self.store().name(node);
         let plain = name.map_or_else(|| index.to_string(), str::to_owned);
         let numbered = name.map(|name| format!("{name}#{index}"));
         [plain].into_iter().chain(numbered).find(finds).unwrap_or_else(|| format!("#{index}"))
@@ -78,55 +86,55 @@ trait Siblings {
 
 /// Siblings that are walked for each look-up.
 struct Walked<'a> {
-    tables: &'a Tables,
+    store: &'a NodeStore,
     parent: Option<NodeIndex>,
 }
 
 impl Siblings for Walked<'_> {
-    fn tables(&self) -> &Tables {
-        self.tables
+    fn store(&self) -> &NodeStore {
+        self.store
     }
 
     fn at(&self, index: usize) -> Option<NodeIndex> {
-        self.tables.below(self.parent).nth(index)
+        self.store.below(self.parent).nth(index)
     }
 
     fn first_called(&self, name: &str) -> Option<NodeIndex> {
-        self.tables.below(self.parent).find(|&node| self.tables.name(node) == Some(name))
+        self.store.below(self.parent).find(|&node| self.store.name(node) == Some(name))
     }
 }
 
-/// Siblings that are listed once, for the paths of many of them.
+/// Siblings that are listed once, so that making the paths of many of them is not quadratic.
 pub struct SiblingList {
     nodes: Vec<NodeIndex>,
-    /// Those with a name, sorted by it. Namesakes keep their order.
+    /// The siblings that have a name, sorted by it. Those with equal names keep their order.
     named: Vec<NodeIndex>,
 }
 
 impl SiblingList {
     /// The children of `parent`, or with `None` the root.
-    pub fn new(tables: &Tables, parent: Option<NodeIndex>) -> Self {
-        let nodes = Vec::from_iter(tables.below(parent));
+    pub(crate) fn new(store: &NodeStore, parent: Option<NodeIndex>) -> Self {
+        let nodes = Vec::from_iter(store.below(parent));
         let mut named =
-            Vec::from_iter(nodes.iter().copied().filter(|&it| tables.name(it).is_some()));
-        named.sort_by_cached_key(|&node| tables.name(node));
+            Vec::from_iter(nodes.iter().copied().filter(|&it| store.name(it).is_some()));
+        named.sort_by_cached_key(|&node| store.name(node));
         Self { nodes, named }
     }
 
-    /// The last step in the path of the one at `index`.
-    pub fn step(&self, tables: &Tables, index: usize) -> String {
-        Listed { tables, list: self }.step_to(self.nodes[index], index)
+    /// The last step in the path of the sibling at `index`.
+    pub(crate) fn step(&self, store: &NodeStore, index: usize) -> String {
+        Listed { store, list: self }.step_to(self.nodes[index], index)
     }
 }
 
 struct Listed<'a> {
-    tables: &'a Tables,
+    store: &'a NodeStore,
     list: &'a SiblingList,
 }
 
 impl Siblings for Listed<'_> {
-    fn tables(&self) -> &Tables {
-        self.tables
+    fn store(&self) -> &NodeStore {
+        self.store
     }
 
     fn at(&self, index: usize) -> Option<NodeIndex> {
@@ -134,7 +142,7 @@ impl Siblings for Listed<'_> {
     }
 
     fn first_called(&self, name: &str) -> Option<NodeIndex> {
-        let first = self.list.named.partition_point(|&node| self.tables.name(node) < Some(name));
-        self.list.named.get(first).copied().filter(|&node| self.tables.name(node) == Some(name))
+        let first = self.list.named.partition_point(|&node| self.store.name(node) < Some(name));
+        self.list.named.get(first).copied().filter(|&node| self.store.name(node) == Some(name))
     }
 }

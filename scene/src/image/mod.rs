@@ -2,19 +2,18 @@
 
 mod decode;
 mod mipmap;
-pub(crate) mod packing;
 mod picture;
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use decode::{check_size, decode, stated_size};
 use glam::{UVec2, Vec2};
-use mipmap::Texel;
+pub use mipmap::{MIP_BLOCK, MIP_LEVELS, Texel};
 pub use picture::Picture;
 
-use crate::atlas::AtlasIndex;
 use crate::{Error, Rect, disk};
 
 /// Pixels for sprites to show. Cloning one is cheap, and any number of scenes can share it.
@@ -47,7 +46,7 @@ struct Pixels {
     texels: Vec<u8>,
     /// The only texels that can affect a picture at any mip level. Empty for a clear image.
     trimmed: Rect,
-    marks: Marks,
+    frame_info: FrameInfo,
 }
 
 /// Where an image came from, which is how a scene file names it. Paths are absolute.
@@ -63,13 +62,21 @@ pub(crate) enum Origin {
     RenderTexture,
 }
 
+/// What each frame remembers of its atlas.
+#[derive(Debug)]
+pub(crate) struct AtlasIndex {
+    /// Absolute.
+    pub path: PathBuf,
+    pub names: HashMap<String, usize>,
+}
+
 /// What an atlas says about a frame, besides its texels.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Marks {
+pub(crate) struct FrameInfo {
     pub pivot: Option<Vec2>,
     pub insets: Option<[f32; 4]>,
-    /// What whole texels cannot express of the trim offset.
-    pub nudge: Vec2,
+    /// The part of the trim offset that is less than a texel.
+    pub subtexel_offset: Vec2,
 }
 
 impl Image {
@@ -138,6 +145,13 @@ impl Image {
         Arc::strong_count(&self.0) > 1
     }
 
+    /// The same for all clones, and different from that of any other image while a weak reference
+    /// to this one lives.
+    #[inline]
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub(crate) fn downgrade(&self) -> std::sync::Weak<impl Send + Sync + use<>> {
         Arc::downgrade(&self.0)
     }
@@ -149,16 +163,16 @@ impl Image {
 
     #[inline]
     pub(crate) fn pivot(&self) -> Option<Vec2> {
-        self.0.marks.pivot
+        self.0.frame_info.pivot
     }
 
     pub(crate) fn insets(&self) -> Option<[f32; 4]> {
-        self.0.marks.insets
+        self.0.frame_info.insets
     }
 
     #[inline]
-    pub(crate) fn nudge(&self) -> Vec2 {
-        self.0.marks.nudge
+    pub(crate) fn subtexel_offset(&self) -> Vec2 {
+        self.0.frame_info.subtexel_offset
     }
 
     #[inline]
@@ -191,7 +205,7 @@ impl Image {
         for texel in texels.as_chunks_mut::<4>().0.iter_mut().filter(|texel| texel[3] != 255) {
             *texel = crate::color::premultiply(*texel);
         }
-        Self::assemble(name, origin, size, (UVec2::ZERO, size), texels, Marks::default())
+        Self::assemble(name, origin, size, (UVec2::ZERO, size), texels, FrameInfo::default())
     }
 
     /// An image of `size` whose `stored` corner and size hold premultiplied texels from `texel`.
@@ -201,11 +215,11 @@ impl Image {
         origin: Origin,
         size: UVec2,
         stored: (UVec2, UVec2),
-        marks: Marks,
+        frame_info: FrameInfo,
         texel: impl Fn(UVec2) -> Texel,
     ) -> Self {
         let places = (0..stored.1.y).flat_map(|y| (0..stored.1.x).map(move |x| UVec2::new(x, y)));
-        Self::assemble(name, origin, size, stored, places.flat_map(texel).collect(), marks)
+        Self::assemble(name, origin, size, stored, places.flat_map(texel).collect(), frame_info)
     }
 
     /// An image with no file that is stored whole, from premultiplied texels.
@@ -215,7 +229,7 @@ impl Image {
             Origin::Memory,
             size,
             (UVec2::ZERO, size),
-            Marks::default(),
+            FrameInfo::default(),
             texel,
         )
     }
@@ -226,13 +240,13 @@ impl Image {
         size: UVec2,
         stored: (UVec2, UVec2),
         texels: Vec<u8>,
-        marks: Marks,
+        frame_info: FrameInfo,
     ) -> Self {
         let trimmed = match origin {
             Origin::RenderTexture => Rect { min: Vec2::ZERO, max: size.as_vec2() },
-            _ => mipmap::reach(texels.as_chunks().0, stored, size),
+            _ => mipmap::visible_area(texels.as_chunks().0, stored, size),
         };
-        Self(Arc::new(Pixels { name, origin, size, stored, texels, trimmed, marks }))
+        Self(Arc::new(Pixels { name, origin, size, stored, texels, trimmed, frame_info }))
     }
 }
 

@@ -4,7 +4,7 @@ mod occluder;
 mod quality;
 mod shape;
 
-pub use occluder::{Occluder, Outline};
+pub use occluder::{Occluder, PolygonInfo};
 pub use quality::LightQuality;
 pub use shape::LightShape;
 

@@ -24,14 +24,14 @@ const TRIES_AN_EDGE: usize = 64;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Occluder {
     points: Arc<[Vec2]>,
-    pub(crate) outline: Outline,
+    pub(crate) info: PolygonInfo,
     lit_inside: bool,
 }
 
 /// What is known of an occluder's points.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Outline {
-    /// Around them all.
+pub struct PolygonInfo {
+    /// The box around all the points.
     pub bounds: Rect,
     /// 1 if its inside is on the side of its edges where `perp_dot` is positive, and else -1.
     /// It is 0 if the polygon may cross itself, and so has no such side.
@@ -58,8 +58,8 @@ impl Occluder {
         } else if !points.iter().all(|point| point.is_finite()) || !bounds.size().is_finite() {
             "an occluder's `points` are not finite, or too far apart".to_owned()
         } else {
-            let outline = outline(&points, bounds);
-            return Ok(Self { points, outline, lit_inside: false });
+            let info = analyse(&points, bounds);
+            return Ok(Self { points, info, lit_inside: false });
         };
         Err(Error::Geometry { cause })
     }
@@ -73,7 +73,7 @@ impl Occluder {
         Self::new([-half, half.with_y(-half.y), half, half.with_x(-half.x)])
     }
 
-    /// Sets whether its own inside is spared its shadow, so that a sprite there stays lit.
+    /// Sets whether its own inside is left out of its shadow, so that a sprite there stays lit.
     #[must_use]
     pub fn with_lit_inside(self, lit_inside: bool) -> Self {
         Self { lit_inside, ..self }
@@ -84,13 +84,13 @@ impl Occluder {
         &self.points
     }
 
-    /// Whether its own inside is spared its shadow.
+    /// Whether its own inside is left out of its shadow.
     pub fn lit_inside(&self) -> bool {
         self.lit_inside
     }
 }
 
-fn outline(points: &[Vec2], bounds: Rect) -> Outline {
+fn analyse(points: &[Vec2], bounds: Rect) -> PolygonInfo {
     let mut corners: Vec<_> = points.iter().map(|point| point.as_dvec2()).collect();
     corners.dedup();
     if corners.len() > 1 && corners.first() == corners.last() {
@@ -100,7 +100,7 @@ fn outline(points: &[Vec2], bounds: Rect) -> Outline {
     let area: f64 = (0..corners.len()).map(|at| corner(at).perp_dot(corner(at + 1))).sum();
     let turn = |at: usize| (corner(at + 1) - corner(at)).perp_dot(corner(at + 2) - corner(at + 1));
     let is_simple = area != 0.0 && is_simple(&corners);
-    Outline {
+    PolygonInfo {
         bounds,
         winding: if is_simple { area.signum() as f32 } else { 0.0 },
         is_convex: is_simple && (0..corners.len()).all(|at| turn(at) * area >= 0.0),

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::time::non_negative;
 use super::{Animation, Ease, Property};
 use crate::Color;
 
@@ -71,12 +72,8 @@ impl Action {
     }
 }
 
-pub(super) fn sane(seconds: f32) -> f32 {
-    if seconds > 0.0 { seconds.min(f32::MAX) } else { 0.0 }
-}
-
 fn change(seconds: f32, property: Property, relative: bool) -> Action {
-    Action(Step::Tween { property, relative, seconds: sane(seconds), ease: None })
+    Action(Step::Tween { property, relative, seconds: non_negative(seconds), ease: None })
 }
 
 /// Takes a property from whatever it is when this starts to the given value.
@@ -134,7 +131,7 @@ pub fn tint_to(seconds: f32, tint: Color) -> Action {
 
 /// Does nothing for a while.
 pub fn delay(seconds: f32) -> Action {
-    Action(Step::Delay(sane(seconds)))
+    Action(Step::Delay(non_negative(seconds)))
 }
 
 /// Shows each frame of an animation once, and stays on the last.

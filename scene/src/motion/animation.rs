@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::time::non_negative;
 use crate::Sprite;
 
 /// Pictures to show one after another. Play it with [`animate`](super::animate). Cloning one is cheap.
@@ -25,7 +26,7 @@ impl Animation {
     /// Frames that each have their own seconds.
     pub fn timed(frames: impl IntoIterator<Item = (impl Into<Sprite>, f32)>) -> Self {
         let frames =
-            frames.into_iter().map(|(frame, seconds)| (frame.into(), super::action::sane(seconds)));
+            frames.into_iter().map(|(frame, seconds)| (frame.into(), non_negative(seconds)));
         Self(frames.collect())
     }
 

@@ -1,15 +1,17 @@
-//! Running actions. Time left over from one goes to the next, so the frame rate changes no timing.
+//! Playing one action. Time left over from one step goes to the next, so the frame rate changes no timing.
 
 use glam::Vec4;
 
-use super::{Action, Step, has_reached};
-use crate::{NodeId, Scene};
+use super::time::has_reached;
+use super::{Action, Step};
+use crate::NodeId;
+use crate::graph::NodeStore;
 
 /// The most repetitions that one action gets in one advance; time beyond them is dropped.
 const MAX_REPETITIONS: u32 = 10_000;
 
 #[derive(Debug)]
-pub(super) struct Running {
+pub(super) struct RunningAction {
     pub node: NodeId,
     pub action: Action,
     progress: Progress,
@@ -28,21 +30,21 @@ struct Progress {
 }
 
 struct Player<'a> {
-    scene: &'a mut Scene,
+    nodes: &'a mut NodeStore,
     node: NodeId,
     repetitions: u32,
 }
 
-impl Running {
+impl RunningAction {
     pub fn new(node: NodeId, action: Action) -> Self {
         Self { node, action, progress: Progress::default() }
     }
 
-    /// Returns whether it goes on.
-    pub fn advance(&mut self, scene: &mut Scene, seconds: f32) -> bool {
-        let mut player = Player { scene, node: self.node, repetitions: 0 };
+    /// Returns false once the action has ended or its node is gone.
+    pub fn advance(&mut self, nodes: &mut NodeStore, seconds: f32) -> bool {
+        let mut player = Player { nodes, node: self.node, repetitions: 0 };
         player.play(&self.action, &mut self.progress, seconds.into()).is_none()
-            && scene.contains(self.node)
+            && nodes.index_of(self.node).is_some()
     }
 }
 
@@ -73,7 +75,7 @@ impl Player<'_> {
     fn play(&mut self, action: &Action, progress: &mut Progress, mut seconds: f64) -> Option<f64> {
         match &action.0 {
             &Step::Tween { property, relative, seconds: length, ease } => {
-                let present = property.read(self.scene.node(self.node)?);
+                let present = property.read(self.nodes, self.nodes.index_of(self.node)?);
                 let left = progress.spend(seconds, length);
                 let share = left.map_or_else(
                     || ease.unwrap_or_default().apply(progress.elapsed as f32 / length),
@@ -87,17 +89,17 @@ impl Player<'_> {
                 } else {
                     *written = property.approached_from(*from, share);
                 }
-                property.write(*written, self.scene.node_mut(self.node));
+                property.write(*written, self.nodes.node_mut(self.node));
                 left
             }
             &Step::Delay(length) => progress.spend(seconds, length),
             Step::Remove => {
-                self.scene.remove(self.node);
+                self.nodes.remove(self.node);
                 Some(seconds)
             }
             Step::Animate(animation) => {
                 while let Some((frame, length)) = animation.frames().get(progress.count) {
-                    self.scene.node_mut(self.node).show_frame(frame);
+                    self.nodes.node_mut(self.node).show_frame(frame);
                     seconds = progress.spend(seconds, *length)?;
                     (progress.count, progress.elapsed) = (progress.count + 1, 0.0);
                 }
@@ -134,7 +136,7 @@ impl Player<'_> {
                     let left = self.play(body, progress.part(), seconds)?;
                     progress.part().rewind();
                     (progress.count, self.repetitions) = (progress.count + 1, self.repetitions + 1);
-                    // What takes no time and never ends happens once a frame.
+                    // An endless repeat whose body takes no time runs only once a frame.
                     if times.is_none() && fresh && left == seconds {
                         return None;
                     }

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec4};
 
-use crate::{Color, NodeMut, NodeRef, Rect};
+use crate::graph::{NodeFlags, NodeIndex, NodeStore};
+use crate::{Color, NodeMut, Rect};
 
 /// A property of a node, with a value for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,15 +37,15 @@ impl Property {
     }
 
     /// The node's present value of this property.
-    pub(super) fn read(self, node: NodeRef<'_>) -> Vec4 {
+    pub(super) fn read(self, nodes: &NodeStore, node: NodeIndex) -> Vec4 {
         let present = match self {
-            Self::Position(_) => Self::Position(node.position()),
-            Self::Rotation(_) => Self::Rotation(node.rotation()),
-            Self::Scale(_) => Self::Scale(node.scale()),
-            Self::Opacity(_) => Self::Opacity(node.opacity()),
-            Self::Tint(_) => Self::Tint(node.tint()),
-            Self::Visible(_) => Self::Visible(node.visible()),
-            Self::Clip(target) => Self::Clip(node.clip().unwrap_or(target)),
+            Self::Position(_) => Self::Position(nodes.header(node).position()),
+            Self::Rotation(_) => Self::Rotation(nodes.linear(node).rotation),
+            Self::Scale(_) => Self::Scale(nodes.linear(node).scale),
+            Self::Opacity(_) => Self::Opacity(nodes.modulate(node).opacity),
+            Self::Tint(_) => Self::Tint(nodes.modulate(node).tint),
+            Self::Visible(_) => Self::Visible(nodes.flags(node).contains(NodeFlags::VISIBLE)),
+            Self::Clip(target) => Self::Clip(nodes.extras(node).clip.unwrap_or(target)),
         };
         present.numbers()
     }

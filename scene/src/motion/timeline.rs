@@ -2,9 +2,10 @@
 
 use std::mem::discriminant;
 
-use super::action::sane;
-use super::{Ease, Property, has_reached};
-use crate::{NodeId, Scene};
+use super::time::{has_reached, non_negative};
+use super::{Ease, Property};
+use crate::NodeId;
+use crate::graph::NodeStore;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Key {
@@ -15,8 +16,9 @@ pub(crate) struct Key {
 
 /// Keyframes for any properties of any nodes, on one clock.
 ///
-/// Give it to [`Scene::add_timeline`], then [`play_timeline`](Scene::play_timeline) it. Before its first key and after
-/// its last, a property holds that key's value.
+/// Give it to [`Scene::add_timeline`](crate::Scene::add_timeline), then
+/// [`play_timeline`](crate::Scene::play_timeline) it. Before its first key and after its last,
+/// a property holds that key's value.
 ///
 /// ```
 /// # use hitofude_scene as hitofude;
@@ -36,7 +38,7 @@ pub(crate) struct Key {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
-    /// Each has keys for one property, in order of time, and at least one.
+    /// Each track has one or more keys for one property of one node, in order of time.
     pub(crate) tracks: Vec<(NodeId, Vec<Key>)>,
     pub(crate) looping: bool,
     pub(crate) length: Option<f32>,
@@ -52,7 +54,7 @@ impl Timeline {
     /// the key before. Two keys at the same time make a jump.
     #[must_use]
     pub fn with_key(mut self, node: NodeId, time: f32, value: Property, ease: Ease) -> Self {
-        let key = Key { time: sane(time), value, ease };
+        let key = Key { time: non_negative(time), value, ease };
         let is_its_track = |(owner, keys): &&mut (NodeId, Vec<Key>)| {
             *owner == node && discriminant(&keys[0].value) == discriminant(&value)
         };
@@ -75,7 +77,7 @@ impl Timeline {
     /// Sets its length, in place of the time of its last key.
     #[must_use]
     pub fn with_seconds(mut self, seconds: f32) -> Self {
-        self.length = Some(sane(seconds));
+        self.length = Some(non_negative(seconds));
         self
     }
 
@@ -85,29 +87,29 @@ impl Timeline {
         self.length.unwrap_or_else(|| ends.fold(0.0, f32::max))
     }
 
-    fn show(&self, scene: &mut Scene, time: f32) {
+    fn apply(&self, nodes: &mut NodeStore, time: f32) {
         for (node, keys) in &self.tracks {
             let next = keys.partition_point(|key| key.time <= time);
             let (from, to) = (keys[next.saturating_sub(1)], keys[next.min(keys.len() - 1)]);
             let share =
                 if from.time < to.time { (time - from.time) / (to.time - from.time) } else { 1.0 };
             let value = to.value.approached_from(from.value.numbers(), to.ease.apply(share));
-            to.value.write(value, scene.node_mut(*node));
+            to.value.write(value, nodes.node_mut(*node));
         }
     }
 }
 
-/// A timeline in a scene.
+/// A timeline in a scene, and how far it has played.
 #[derive(Debug)]
-pub(super) struct Reel {
+pub(super) struct TimelinePlayer {
     pub name: String,
     pub timeline: Timeline,
-    /// `None` unless it is playing.
+    /// In seconds; `None` unless it is playing.
     pub position: Option<f64>,
 }
 
-impl Reel {
-    pub fn advance(&mut self, scene: &mut Scene, seconds: f32) {
+impl TimelinePlayer {
+    pub fn advance(&mut self, nodes: &mut NodeStore, seconds: f32) {
         let Some(position) = self.position.map(|position| position + f64::from(seconds)) else {
             return;
         };
@@ -118,7 +120,7 @@ impl Reel {
         } else {
             position.min(length)
         };
-        self.timeline.show(scene, position as f32);
+        self.timeline.apply(nodes, position as f32);
         self.position = (position < length).then_some(position);
     }
 }

@@ -7,12 +7,12 @@ use glam::Vec2;
 use hitofude_formats::bmfont::{self, Glyph};
 use rustc_hash::FxHashMap;
 
-use super::layout::{Layout, Placed, is_blank, paragraphs};
-use super::{Coat, Settings, Text};
-use crate::drawable::{Patch, ShapeSink};
+use super::layout::{Layout, Paragraphs, PlacedGlyph, is_blank, paragraphs};
+use super::run::GlyphRun;
 use crate::image::Origin;
+use crate::primitive::{PrimitiveSink, TexturedRect};
 use crate::reader::{Reader, needed_by};
-use crate::{Error, Image, Picture, Rect};
+use crate::{Error, Filter, Image, Picture, Rect};
 
 pub(super) struct BitmapFont {
     pub size: f32,
@@ -53,7 +53,7 @@ impl BitmapFont {
         self.by_character.keys().flatten().copied().collect()
     }
 
-    pub fn lay_out(&self, settings: &Settings) -> Layout {
+    pub fn lay_out(&self, settings: &Paragraphs<'_>) -> Layout {
         let scale = settings.font_size / self.size;
         let height =
             settings.line_height.map_or(self.line_height * scale, |by| by * settings.font_size);
@@ -61,20 +61,22 @@ impl BitmapFont {
         let mut layout = Layout::default();
         let mut add_line = |line: &str| {
             let top = layout.size.y;
-            let width = self.run(line.trim_end(), |glyph, x| {
-                layout.glyphs.push(Placed { glyph, position: Vec2::new(x * scale, top) });
+            let width = self.place_line(line.trim_end(), |glyph, x| {
+                layout.glyphs.push(PlacedGlyph { glyph, position: Vec2::new(x * scale, top) });
             });
             layout.end_line(line, width * scale, height);
         };
-        for paragraph in paragraphs(&settings.string) {
+        for paragraph in paragraphs(settings.string) {
             let (mut line_start, mut word_start, mut pen) = (0, 0, 0.0);
             for (word_end, _) in unicode_linebreak::linebreaks(paragraph) {
                 let word = &paragraph[word_start..word_end];
-                if word_start > line_start && pen + self.run(word.trim_end(), |_, _| {}) > limit {
+                if word_start > line_start
+                    && pen + self.place_line(word.trim_end(), |_, _| {}) > limit
+                {
                     add_line(&paragraph[line_start..word_start]);
                     (line_start, pen) = (word_start, 0.0);
                 }
-                pen += self.run(word, |_, _| {});
+                pen += self.place_line(word, |_, _| {});
                 word_start = word_end;
             }
             add_line(&paragraph[line_start..]);
@@ -82,36 +84,31 @@ impl BitmapFont {
         layout.aligned(settings, scale)
     }
 
-    pub fn paint(&self, text: &Text, corner: Vec2, coat: Coat, sink: &mut impl ShapeSink) {
-        let (scale, color) = (text.font_size() / self.size, coat.color.premultiplied());
+    pub fn paint(&self, run: &GlyphRun<'_>, filter: Filter, sink: &mut impl PrimitiveSink) {
+        let GlyphRun { layout, font_size, corner, layer, .. } = *run;
+        let (scale, color) = (font_size / self.size, layer.color.premultiplied());
         // A bitmap cannot be stroked, so its outline is a ring of copies.
-        let copies: u8 = if coat.spread > 0.0 { 8 } else { 1 };
+        let copies: u8 = if layer.spread > 0.0 { 8 } else { 1 };
         for step in 0..copies {
             let ring =
-                Vec2::from_angle(f32::from(step) * std::f32::consts::FRAC_PI_4) * coat.spread;
-            for placed in &text.layout().glyphs {
+                Vec2::from_angle(f32::from(step) * std::f32::consts::FRAC_PI_4) * layer.spread;
+            for placed in &layout.glyphs {
                 let (glyph, page) = &self.glyphs[placed.glyph as usize];
                 let [x, y, width, height] = glyph.region.map(|texels| texels as f32);
                 let region = Rect::new(x, y, width, height);
                 let from = corner
-                    + coat.offset
+                    + layer.offset
                     + ring
                     + placed.position
                     + Vec2::from(glyph.offset) * scale;
-                let patch = Patch::new(Some(page), from, from + region.size() * scale);
-                sink.patch(Patch {
-                    region,
-                    color,
-                    filter: text.font().filter(),
-                    snaps: true,
-                    ..patch
-                });
+                let rect = TexturedRect::new(Some(page), from, from + region.size() * scale);
+                sink.rect(TexturedRect { region, color, filter, is_glyph: true, ..rect });
             }
         }
     }
 
     /// Calls `place` with each visible glyph of one line and its pen, and returns the line's width.
-    fn run(&self, line: &str, mut place: impl FnMut(u32, f32)) -> f32 {
+    fn place_line(&self, line: &str, mut place: impl FnMut(u32, f32)) -> f32 {
         let (mut pen, mut previous) = (0.0, '\n');
         for character in line.chars() {
             pen += self.kerning.get(&(previous, character)).unwrap_or(&0.0);
@@ -137,7 +134,8 @@ impl BitmapFont {
     }
 }
 
-/// A page with no transparency at all is white glyphs on black, and a packed one has four such.
+/// A page with no transparency at all is white glyphs on black, and a packed page holds such
+/// a picture in each of its four channels.
 fn page_image(file: &Path, picture: Picture, channel: Option<usize>) -> Image {
     let (name, size, pixels) =
         (file.display().to_string(), picture.size(), picture.rgba().as_chunks::<4>().0);

@@ -4,15 +4,15 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec2;
 use hitofude_formats::Kind;
 
+use super::GlyphCache;
 use super::bitmap::BitmapFont;
-use super::layout::Layout;
+use super::layout::{Layout, Paragraphs};
+use super::run::GlyphRun;
 #[cfg(feature = "text")]
 use super::vector::VectorFont;
-use super::{Coat, GlyphCache, Settings, Text};
-use crate::drawable::ShapeSink;
+use crate::primitive::PrimitiveSink;
 use crate::reader::{self, Reader};
 use crate::{Error, Filter};
 
@@ -158,7 +158,7 @@ impl Font {
         })
     }
 
-    pub(super) fn lay_out(&self, settings: &Settings) -> Layout {
+    pub(super) fn lay_out(&self, settings: &Paragraphs<'_>) -> Layout {
         match &self.contents.glyphs {
             Glyphs::Bitmap(font) => font.lay_out(settings),
             #[cfg(feature = "text")]
@@ -166,21 +166,20 @@ impl Font {
         }
     }
 
-    /// Sends one coat of `text`, whose top left is at `corner`.
+    /// Sends a rectangle for each glyph of `run`. An outline font is rasterised for `scale` pixels in
+    /// each unit of the node's space.
     #[cfg_attr(not(feature = "text"), expect(unused_variables, reason = "nothing is rasterised"))]
     pub(super) fn paint(
         &self,
-        text: &Text,
-        corner: Vec2,
-        coat: Coat,
+        run: &GlyphRun<'_>,
         cache: &mut GlyphCache,
         scale: f32,
-        sink: &mut impl ShapeSink,
+        sink: &mut impl PrimitiveSink,
     ) {
         match &self.contents.glyphs {
-            Glyphs::Bitmap(font) => font.paint(text, corner, coat, sink),
+            Glyphs::Bitmap(font) => font.paint(run, self.filter, sink),
             #[cfg(feature = "text")]
-            Glyphs::Vector(font) => font.paint(text, corner, coat, cache, scale, sink),
+            Glyphs::Vector(font) => font.paint(run, cache, scale, sink),
         }
     }
 

@@ -8,10 +8,10 @@ use swash::scale::image::Content;
 use swash::scale::{Render, ScaleContext, Source, StrikeWith};
 use swash::zeno::{Join, Stroke, Vector};
 
-use super::vector::Face;
+use super::face::Face;
 use crate::Image;
 
-/// What glyphs that no text shows may take, in bytes of texels.
+/// The bytes of texels that may be kept for glyphs which no text shows.
 const SPARE_BYTES: usize = 4 << 20;
 
 /// What an entry costs besides its texels, so that tiny and blank glyphs count too.
@@ -35,11 +35,11 @@ pub(super) struct Raster {
 /// Glyphs as images. A renderer holds a clone of each image that it shows, which keeps it here too.
 #[derive(Default)]
 pub struct GlyphCache {
-    /// `None` for a glyph that leaves no mark. Each has the round in which it was last asked for.
+    /// `None` for a glyph that leaves no mark. Each has the generation in which it was last asked for.
     rasters: FxHashMap<Key, (Option<Raster>, u64)>,
-    round: u64,
-    /// Bytes asked for in this round.
-    round_bytes: usize,
+    generation: u64,
+    /// Bytes asked for in this generation.
+    generation_bytes: usize,
     context: ScaleContext,
 }
 
@@ -52,13 +52,15 @@ impl GlyphCache {
         shift: f32,
         (spread, hollow): (f32, bool),
     ) -> Option<&Raster> {
-        // A round takes half the budget, and what neither it nor the one before used is dropped.
-        if self.round_bytes > SPARE_BYTES / 2 {
-            let round = self.round;
+        // A generation ends when it has used half the budget. Glyphs that it did not use, and that no
+        // renderer holds, are then dropped.
+        if self.generation_bytes > SPARE_BYTES / 2 {
+            let generation = self.generation;
             self.rasters.retain(|_, (raster, used)| {
-                *used == round || raster.as_ref().is_some_and(|raster| raster.image.is_shared())
+                *used == generation
+                    || raster.as_ref().is_some_and(|raster| raster.image.is_shared())
             });
-            (self.round, self.round_bytes) = (round + 1, 0);
+            (self.generation, self.generation_bytes) = (generation + 1, 0);
         }
         let steps = [size, shift, spread].map(|pixels| (pixels * STEPS).round() as u32);
         let (raster, used) =
@@ -69,9 +71,9 @@ impl GlyphCache {
                 // The scaler trusts a font's tables further than loading can check them.
                 (catch_unwind(AssertUnwindSafe(draw)).unwrap_or_default(), u64::MAX)
             });
-        if std::mem::replace(used, self.round) != self.round {
+        if std::mem::replace(used, self.generation) != self.generation {
             let texels = raster.as_ref().map_or(0, |raster| raster.image.size().element_product());
-            self.round_bytes += ENTRY_BYTES + 4 * texels as usize;
+            self.generation_bytes += ENTRY_BYTES + 4 * texels as usize;
         }
         raster.as_ref()
     }
@@ -102,33 +104,33 @@ fn rasterise(
         Render::new(&[Source::Outline]).offset(offset).style(pen).render(&mut scaler, glyph)
     });
     let colored = fill.content == Content::Color && stroke.is_none();
-    let coats: Vec<_> = [Some(fill), stroke.flatten()].into_iter().flatten().collect();
-    let area = coats.last()?.placement;
+    let layers: Vec<_> = [Some(fill), stroke.flatten()].into_iter().flatten().collect();
+    let area = layers.last()?.placement;
     if area.width == 0 || area.height == 0 {
         return None;
     }
     // A clear border lets the edges fade out when the glyph is turned or scaled.
     let corner = IVec2::new(area.left, -area.top) - 1;
-    let texel_of = |coat: &swash::scale::image::Image, at: IVec2| {
-        let place = coat.placement;
+    let texel_of = |layer: &swash::scale::image::Image, at: IVec2| {
+        let place = layer.placement;
         let at = (corner + at - IVec2::new(place.left, -place.top)).as_uvec2();
         let index =
             (at.x < place.width && at.y < place.height).then(|| at.y * place.width + at.x)?;
-        match coat.content {
-            Content::Color => coat.data.as_chunks().0.get(index as usize).copied(),
-            _ => coat.data.get(index as usize).map(|&alpha| [255, 255, 255, alpha]),
+        match layer.content {
+            Content::Color => layer.data.as_chunks().0.get(index as usize).copied(),
+            _ => layer.data.get(index as usize).map(|&alpha| [255, 255, 255, alpha]),
         }
     };
     let image = Image::generated("a glyph", UVec2::new(area.width, area.height) + 2, |at| {
         // A hollow keeps one texel under the glyph's edge, or the background would show between them.
         let is_filled =
-            |step: IVec2| texel_of(&coats[0], at.as_ivec2() + step).is_some_and(|it| it[3] > 252);
+            |step: IVec2| texel_of(&layers[0], at.as_ivec2() + step).is_some_and(|it| it[3] > 252);
         if hollow
             && [IVec2::ZERO, IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y].into_iter().all(is_filled)
         {
             return [0; 4];
         }
-        let texels = coats.iter().filter_map(|coat| texel_of(coat, at.as_ivec2()));
+        let texels = layers.iter().filter_map(|layer| texel_of(layer, at.as_ivec2()));
         let texel = texels.max_by_key(|texel| texel[3]).unwrap_or_default();
         if colored { crate::color::premultiply(texel) } else { [texel[3]; 4] }
     });

@@ -4,10 +4,32 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Align, Settings};
+/// Where each line lies within the text's width.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Align {
+    /// At the left edge.
+    #[default]
+    Left,
+    /// In the middle.
+    Center,
+    /// At the right edge.
+    Right,
+}
+
+/// A string, and the settings that decide where its glyphs go.
+pub(super) struct Paragraphs<'a> {
+    pub string: &'a str,
+    pub font_size: f32,
+    /// The width to wrap at.
+    pub width: Option<f32>,
+    /// As a multiple of the font size; `None` is the font's default.
+    pub line_height: Option<f32>,
+    pub align: Align,
+}
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Placed {
+pub(super) struct PlacedGlyph {
     /// Which glyph, in a way that its font understands.
     pub glyph: u32,
     /// The pen, from the text's top left.
@@ -17,8 +39,8 @@ pub(super) struct Placed {
 #[derive(Debug, Default)]
 pub(super) struct Layout {
     pub size: Vec2,
-    /// Without spaces.
-    pub glyphs: Vec<Placed>,
+    /// Spaces have no glyph here.
+    pub glyphs: Vec<PlacedGlyph>,
     /// How many different glyphs an outline font placed.
     #[cfg(feature = "text")]
     pub distinct: usize,
@@ -37,7 +59,7 @@ impl Layout {
     }
 
     /// Aligns the lines, in multiples of `grid` if that is above 0.
-    pub fn aligned(mut self, settings: &Settings, grid: f32) -> Self {
+    pub fn aligned(mut self, settings: &Paragraphs<'_>, grid: f32) -> Self {
         self.size.x = settings.width.map_or(self.size.x, |width| width.max(0.0));
         let share = match settings.align {
             Align::Left => 0.0,

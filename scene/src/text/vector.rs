@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, Wrap, fontdb};
 use glam::Vec2;
-use swash::{CacheKey, FontRef};
 
-use super::layout::{Layout, Placed, is_blank, paragraphs};
-use super::{Coat, GlyphCache, Settings, Text};
-use crate::drawable::{Patch, ShapeSink};
+use super::GlyphCache;
+use super::face::Face;
+use super::layout::{Layout, Paragraphs, PlacedGlyph, is_blank, paragraphs};
+use super::run::GlyphRun;
+use crate::primitive::{PrimitiveSink, TexturedRect};
 
 /// Text is laid out at this size and then scaled, so that it wraps alike at any size.
 const LAYOUT_SIZE: f32 = 64.0;
@@ -27,45 +28,6 @@ const FIRST: &str = "first";
 
 /// The faces that end every font's list.
 static BUNDLED_FILES: [&[u8]; 2] = [hitofude_assets::FONT, hitofude_assets::SYMBOLS];
-
-/// One font file.
-#[derive(Clone)]
-pub(super) struct Face {
-    bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
-    offset: u32,
-    pub key: CacheKey,
-}
-
-impl Face {
-    fn new(bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Option<Self> {
-        let FontRef { offset, key, .. } = FontRef::from_index((*bytes).as_ref(), 0)?;
-        Some(Self { bytes, offset, key })
-    }
-
-    pub fn font(&self) -> FontRef<'_> {
-        FontRef { data: (*self.bytes).as_ref(), offset: self.offset, key: self.key }
-    }
-
-    /// Whether every table that the directory lists lies inside the file.
-    fn is_whole(&self) -> bool {
-        let bytes = self.font().data;
-        let Some([.., high, low]) =
-            bytes.get(self.offset as usize..).and_then(<[u8]>::first_chunk::<6>)
-        else {
-            return false;
-        };
-        let records =
-            bytes.get(self.offset as usize + 12..).unwrap_or_default().as_chunks::<16>().0;
-        let ends_inside = |record: &[u8; 16]| {
-            let words =
-                record.as_chunks().0.iter().map(|&word| u64::from(u32::from_be_bytes(word)));
-            words.skip(2).sum::<u64>() <= bytes.len() as u64
-        };
-        records
-            .get(..u16::from_be_bytes([*high, *low]).into())
-            .is_some_and(|all| all.iter().all(ends_inside))
-    }
-}
 
 pub(super) struct VectorFont {
     /// In order of preference, with the bundled ones last.
@@ -133,13 +95,13 @@ impl VectorFont {
         ('\0'..=char::MAX).filter(|&character| charmap.map(character) != 0).collect()
     }
 
-    pub fn lay_out(&self, settings: &Settings) -> Layout {
+    pub fn lay_out(&self, settings: &Paragraphs<'_>) -> Layout {
         let mut system = self.system.lock().unwrap_or_else(PoisonError::into_inner);
         // The shaper trusts a font's tables further than loading can check them.
         catch_unwind(AssertUnwindSafe(|| self.shape(&mut system, settings))).unwrap_or_default()
     }
 
-    fn shape(&self, system: &mut FontSystem, settings: &Settings) -> Layout {
+    fn shape(&self, system: &mut FontSystem, settings: &Paragraphs<'_>) -> Layout {
         let scale = settings.font_size / LAYOUT_SIZE;
         let height = settings.line_height.unwrap_or(LINE_HEIGHT) * settings.font_size;
         let mut buffer = Buffer::new_empty(Metrics::new(LAYOUT_SIZE, LAYOUT_SIZE));
@@ -148,7 +110,7 @@ impl VectorFont {
         buffer.set_size(settings.width.map(|width| (width / scale).clamp(0.0, 1e9) + 0.01), None);
         let (attributes, mut layout) =
             (Attrs::new().family(Family::Name(FIRST)), Layout::default());
-        for paragraph in paragraphs(&settings.string) {
+        for paragraph in paragraphs(settings.string) {
             buffer.set_text(
                 paragraph,
                 &attributes,
@@ -166,7 +128,7 @@ impl VectorFont {
                     let face =
                         self.faces.iter().position(|(id, _)| *id == glyph.font_id).unwrap_or(0);
                     let offset = Vec2::new(glyph.x_offset, -glyph.y_offset) * settings.font_size;
-                    layout.glyphs.push(Placed {
+                    layout.glyphs.push(PlacedGlyph {
                         glyph: (face as u32) << 16 | u32::from(glyph.glyph_id),
                         position: Vec2::new((glyph.x - left) * scale, baseline + glyph.y * scale)
                             + offset,
@@ -182,39 +144,37 @@ impl VectorFont {
         layout.aligned(settings, 0.0)
     }
 
-    /// Every glyph lies a whole number of raster pixels from `corner`, with the rest of its x in its
-    /// raster. So when glyphs snap to the target's pixels, all shift alike.
+    /// Each glyph is placed a whole number of raster pixels from the text's corner, and the fraction
+    /// that remains of its x is drawn into its raster. All glyphs then shift alike when they snap to
+    /// the target's pixels.
     pub fn paint(
         &self,
-        text: &Text,
-        corner: Vec2,
-        coat: Coat,
+        run: &GlyphRun<'_>,
         cache: &mut GlyphCache,
         scale: f32,
-        sink: &mut impl ShapeSink,
+        sink: &mut impl PrimitiveSink,
     ) {
-        let affordable =
-            (RASTER_TEXELS / (text.layout().distinct * text.coats().count()) as f32).sqrt();
-        let size =
-            (text.font_size() * scale).min(affordable).max(RASTER_SIZES.0).min(RASTER_SIZES.1);
-        let (scale, color) = (size / text.font_size(), coat.color.premultiplied());
+        let GlyphRun { layout, font_size, corner, layer, layer_count } = *run;
+        let affordable = (RASTER_TEXELS / (layout.distinct * layer_count) as f32).sqrt();
+        let size = (font_size * scale).min(affordable).max(RASTER_SIZES.0).min(RASTER_SIZES.1);
+        let (scale, color) = (size / font_size, layer.color.premultiplied());
         // Large glyphs are costly to keep, and gain nothing from a fraction of a pixel.
         let steps = if size > 48.0 { 1.0 } else { 4.0 };
-        for placed in &text.layout().glyphs {
-            let pen = (placed.position + coat.offset) * scale;
+        for placed in &layout.glyphs {
+            let pen = (placed.position + layer.offset) * scale;
             let x = (pen.x * steps).round() / steps;
             let (face, glyph) = (&self.faces[placed.glyph as usize >> 16].1, placed.glyph as u16);
             if let Some(raster) =
-                cache.get(face, glyph, size, x - x.floor(), (coat.spread * scale, coat.hollow))
+                cache.get(face, glyph, size, x - x.floor(), (layer.spread * scale, layer.hollow))
             {
                 let from = Vec2::new(x.floor(), pen.y.round()) + raster.offset;
                 let [from, to] =
                     [from, from + raster.image.size().as_vec2()].map(|at| corner + at / scale);
                 let color = if raster.colored { glam::Vec4::splat(color.w) } else { color };
-                sink.patch(Patch {
+                sink.rect(TexturedRect {
                     color,
-                    snaps: true,
-                    ..Patch::new(Some(&raster.image), from, to)
+                    is_glyph: true,
+                    ..TexturedRect::new(Some(&raster.image), from, to)
                 });
             }
         }

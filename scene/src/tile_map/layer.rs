@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Contents, unit_square_to_layer};
-use crate::drawable::Patch;
+use super::contents::{Contents, unit_square_to_layer};
+use crate::primitive::TexturedRect;
 use crate::{Filter, Rect};
 
 /// The tiles of one layer of a map, from [`Scene::add_tile_map`](crate::Scene::add_tile_map).
@@ -46,19 +46,19 @@ impl TileLayer {
         animated.iter().any(|&tile| self.shown(tile, before) != self.shown(tile, seconds))
     }
 
-    pub(crate) fn patch(&self, index: usize) -> Patch<'_> {
+    pub(crate) fn primitive(&self, index: usize) -> TexturedRect<'_> {
         let placement = &self.contents.map.layers[self.index].placements[index];
         let frame = self.shown(placement.tile, self.seconds);
         let image = &self.contents.images[frame.unwrap_or(placement.tile as usize)];
-        Patch {
+        TexturedRect {
             transform: Some(unit_square_to_layer(placement)),
             filter: self.filter,
-            animated: frame.map(|_| index as u32),
-            ..Patch::new(Some(image), Vec2::ZERO, Vec2::ONE)
+            animated_tile: frame.map(|_| index as u32),
+            ..TexturedRect::new(Some(image), Vec2::ZERO, Vec2::ONE)
         }
     }
 
-    /// The tile that stands in for an animated one.
+    /// The tile that an animated tile shows at a moment; `None` if it is not animated.
     fn shown(&self, tile: u32, seconds: f64) -> Option<usize> {
         let frames = &self.contents.map.tiles[tile as usize].animation;
         let (last, _) = *frames.last()?;

@@ -5,7 +5,8 @@ use hitofude_formats::map as format;
 #[doc(inline)]
 pub use hitofude_formats::map::Shape as MapShape;
 
-use super::{TileMap, corners};
+use super::TileMap;
+use super::contents::corners;
 use crate::Rect;
 
 /// Something that a level's author marked in an object layer, such as a spawn point.

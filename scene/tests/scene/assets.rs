@@ -1,16 +1,15 @@
 //! Atlases, maps and previews from files. The formats' own details are tested with their parsers.
 
 use glam::{UVec2, Vec2};
-use hitofude_scene::{
-    Atlas, Image, MapShape, NineSlice, Picture, Rect, Scene, SceneFile, TileMap, raw,
-};
+use hitofude_scene::sync::ImageData;
+use hitofude_scene::{Atlas, Image, MapShape, NineSlice, Picture, Rect, Scene, SceneFile, TileMap};
 
 use crate::folder::{Folder, assert_mentions};
 
 fn reds(image: &Image) -> Vec<u8> {
     let size = image.size();
     (0..size.element_product())
-        .map(|at| raw::texel(image, UVec2::new(at % size.x, at / size.x))[0])
+        .map(|at| ImageData(image).texel(UVec2::new(at % size.x, at / size.x))[0])
         .collect()
 }
 

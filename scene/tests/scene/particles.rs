@@ -8,7 +8,7 @@ fn started(change: impl FnOnce(&mut Emitter)) -> (Scene, NodeId) {
     (scene, node)
 }
 
-fn swarm(scene: &Scene, node: NodeId) -> &Particles {
+fn particles(scene: &Scene, node: NodeId) -> &Particles {
     let Some(Drawable::Particles(particles)) = scene.node(node).unwrap().drawable() else {
         panic!("no particles")
     };
@@ -33,17 +33,17 @@ fn the_rate_capacity_and_duration_are_kept_at_any_frame_rate() {
         for expected in [50, 80, 80, 30, 0] {
             (0..frames).for_each(|_| scene.advance(0.995 / f32::from(frames)));
             assert!(
-                swarm(&scene, node).count().abs_diff(expected) <= 1,
+                particles(&scene, node).count().abs_diff(expected) <= 1,
                 "{}",
-                swarm(&scene, node).count()
+                particles(&scene, node).count()
             );
         }
-        assert!(swarm(&scene, node).is_finished());
+        assert!(particles(&scene, node).is_finished());
         scene.node_mut(node).set_emitting(true);
         scene.advance(0.19);
         scene.node_mut(node).set_emitting(false);
         scene.advance(1.0);
-        assert_eq!(swarm(&scene, node).count(), 10);
+        assert_eq!(particles(&scene, node).count(), 10);
     }
 }
 
@@ -53,8 +53,8 @@ fn a_parallax_shift_leaves_no_trail() {
         let (mut scene, node) = started(|_| {});
         scene.node_mut(node).set_parallax([0.0, 0.0]);
         for frame in 0..30_u8 {
-            hitofude_scene::raw::tables_mut(&mut scene)
-                .apply_parallax(Vec2::X * speed * f32::from(frame));
+            let camera = Vec2::X * speed * f32::from(frame);
+            hitofude_scene::sync::finish_frame(&mut scene, std::iter::empty(), Some(camera));
             scene.advance(0.02);
         }
         scene.node(node).unwrap().drawable().unwrap().bounds()
@@ -84,7 +84,7 @@ fn extreme_settings_and_times_neither_hang_nor_overflow() {
         });
         [0.01, 1e9, 1e30].into_iter().for_each(|seconds| scene.advance(seconds));
         assert!(scene.node(node).unwrap().drawable().unwrap().bounds().size().is_finite());
-        assert!(swarm(&scene, node).count() <= 1000);
+        assert!(particles(&scene, node).count() <= 1000);
     }
 }
 
@@ -107,11 +107,11 @@ fn a_flattened_and_turned_parent_does_not_fling_the_trail() {
 fn a_copy_of_a_spent_burst_bursts_again() {
     let (mut template, burst) = started(|emitter| emitter.duration = Some(0.1));
     template.advance(5.0);
-    assert!(swarm(&template, burst).is_finished());
+    assert!(particles(&template, burst).is_finished());
     let mut scene = Scene::new();
     let copy = scene.add_copy(scene.root(), template.node(burst).unwrap());
     scene.advance(0.5);
-    assert!(swarm(&scene, copy).count() >= 5);
+    assert!(particles(&scene, copy).count() >= 5);
 }
 
 #[test]

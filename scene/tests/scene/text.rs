@@ -1,4 +1,4 @@
-use hitofude_scene::raw::{self, GlyphCache, Patch, ShapeSink, Triangle};
+use hitofude_scene::sync::{self, GlyphCache, PrimitiveSink, TexturedRect, Triangle};
 use hitofude_scene::{Align, Font, Picture, Text};
 
 use crate::folder::{Folder, assert_mentions};
@@ -7,9 +7,9 @@ use crate::folder::{Folder, assert_mentions};
 fn glyphs(text: Text) -> Vec<f32> {
     struct Edges(Vec<f32>);
 
-    impl ShapeSink for Edges {
-        fn patch(&mut self, patch: Patch<'_>) {
-            self.0.push(patch.from.x);
+    impl PrimitiveSink for Edges {
+        fn rect(&mut self, rect: TexturedRect<'_>) {
+            self.0.push(rect.from.x);
         }
 
         fn triangle(&mut self, _: Triangle<'_>) {
@@ -18,7 +18,12 @@ fn glyphs(text: Text) -> Vec<f32> {
     }
 
     let mut edges = Edges(Vec::new());
-    raw::shapes(&text.with_anchor([0.0, 0.0]).into(), &mut GlyphCache::default(), 1.0, &mut edges);
+    sync::primitives(
+        &text.with_anchor([0.0, 0.0]).into(),
+        &mut GlyphCache::default(),
+        1.0,
+        &mut edges,
+    );
     edges.0
 }
 

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2};
 use hitofude_scene::Rect;
 
-use crate::batch::polygon;
+use crate::polygon;
 
 /// A convex shape on the target, corner after corner. A triangle repeats one.
 #[derive(Clone, Copy, Debug)]

@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::UVec2;
 use hitofude_scene::Rect;
 
+use super::flat_tree::TreeIndex;
 use super::footprint::Footprint;
-use super::outline::Place;
 
 /// Along the viewport's longer side.
 const MAX_CELLS: f32 = 256.0;
@@ -48,7 +48,7 @@ impl Grid {
         })
     }
 
-    pub fn count_layers(&self, footprints: &[(Place, Footprint)]) -> Vec<u32> {
+    pub fn count_layers(&self, footprints: &[(TreeIndex, Footprint)]) -> Vec<u32> {
         let mut steps = vec![0_i32; self.len()];
         for cells in footprints.iter().flat_map(|(_, footprint)| self.rows(footprint)) {
             steps[cells.start] += 1;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Cause;
-use super::outline::{Outline, Place};
+use super::flat_tree::{FlatTree, TreeIndex};
 use crate::profile::Finding;
+use crate::profile::causes::Cause;
 
-/// A node with more guilty children than this is one finding.
+/// A node with more children at fault than this is one finding.
 pub(super) const MAX_PARTS: usize = 8;
 
 /// The most findings of one cause, and the most subtrees that are opened to get them.
@@ -16,10 +16,10 @@ const MAX_OPENINGS: usize = 64;
 /// One node's part in a cause.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Culprit {
-    pub place: Place,
+    pub place: TreeIndex,
     /// In the cause's unit.
     pub cost: f64,
-    /// Nodes are worth a finding once this adds up to 1.
+    /// A group of nodes is worth a finding once their values of this add up to 1.
     pub worth: f64,
     /// The drawables that it stands for.
     pub drawables: u32,
@@ -33,7 +33,7 @@ impl Blame {
         self.0.entry(cause).or_default().push(culprit);
     }
 
-    pub fn findings(self, outline: &Outline<'_>) -> Vec<Finding> {
+    pub fn findings(self, tree: &FlatTree<'_>) -> Vec<Finding> {
         let mut findings = Vec::new();
         for (cause, mut culprits) in self.0 {
             culprits.sort_by_key(|culprit| culprit.place);
@@ -45,20 +45,20 @@ impl Blame {
                 same
             });
             let groups =
-                if cause.is_indivisible() { vec![culprits] } else { divide(&culprits, outline) };
-            findings.extend(groups.into_iter().filter_map(|group| finding(&cause, group, outline)));
+                if cause.is_indivisible() { vec![culprits] } else { divide(&culprits, tree) };
+            findings.extend(groups.into_iter().filter_map(|group| finding(&cause, group, tree)));
         }
         findings
     }
 }
 
-/// `None` unless they are worth one. They are in order of place.
-fn finding(cause: &Cause, mut group: Vec<Culprit>, outline: &Outline<'_>) -> Option<Finding> {
-    let top = outline.holder(group.first()?.place, group.last()?.place);
+/// The finding for a group, which is in tree order; `None` if it is not worth one.
+fn finding(cause: &Cause, mut group: Vec<Culprit>, tree: &FlatTree<'_>) -> Option<Finding> {
+    let top = tree.common_ancestor(group.first()?.place, group.last()?.place);
     let cost: f64 = group.iter().map(|culprit| culprit.cost).sum();
-    let finding = cause.finding(outline.path(top), group.len() as u64, cost.round() as u64);
+    let finding = cause.finding(tree.path(top), group.len() as u64, cost.round() as u64);
     group.sort_by(|a, b| b.cost.total_cmp(&a.cost));
-    let examples = outline.examples(top, group.iter().map(|culprit| culprit.place));
+    let examples = tree.examples(top, group.iter().map(|culprit| culprit.place));
     is_worthy(&group).then_some(Finding { examples, ..finding })
 }
 
@@ -69,15 +69,15 @@ fn is_worthy(group: &[Culprit]) -> bool {
 
 /// Opens subtrees from the top for as long as that tells separate faults apart. Whatever is too
 /// small to stand alone ends up in the last group.
-fn divide(culprits: &[Culprit], outline: &Outline<'_>) -> Vec<Vec<Culprit>> {
+fn divide(culprits: &[Culprit], tree: &FlatTree<'_>) -> Vec<Vec<Culprit>> {
     let (mut open, mut groups, mut rest) = (vec![culprits], Vec::new(), Vec::new());
     let mut openings = 0;
     while let Some(group) = open.pop() {
         let (worthy, slight): (Vec<_>, Vec<_>) = match openings < MAX_OPENINGS {
-            true => parts(group, outline).into_iter().partition(|part| is_worthy(part)),
+            true => parts(group, tree).into_iter().partition(|part| is_worthy(part)),
             false => Default::default(),
         };
-        let is_leaf = |part: &&[Culprit]| part.len() == 1 && outline.size(part[0].place) == 1;
+        let is_leaf = |part: &&[Culprit]| part.len() == 1 && tree.size(part[0].place) == 1;
         let is_crowd = worthy.len() > MAX_PARTS || worthy.len() > 2 && worthy.iter().all(is_leaf);
         if worthy.is_empty() || is_crowd || groups.len() + open.len() + worthy.len() >= MAX_GROUPS {
             groups.push(group.to_vec());
@@ -94,14 +94,14 @@ fn divide(culprits: &[Culprit], outline: &Outline<'_>) -> Vec<Vec<Culprit>> {
 
 /// The culprits in each child of the node that holds them all. There are no parts if that node is
 /// at fault itself, or all its drawables are.
-fn parts<'a>(mut group: &'a [Culprit], outline: &Outline<'_>) -> Vec<&'a [Culprit]> {
+fn parts<'a>(mut group: &'a [Culprit], tree: &FlatTree<'_>) -> Vec<&'a [Culprit]> {
     let [first, .., last] = group else { return Vec::new() };
-    let top = outline.holder(first.place, last.place);
-    let guilty: u32 = group.iter().map(|culprit| culprit.drawables).sum();
-    if first.place == top || guilty >= outline.entries[top].drawables {
+    let top = tree.common_ancestor(first.place, last.place);
+    let at_fault: u32 = group.iter().map(|culprit| culprit.drawables).sum();
+    if first.place == top || at_fault >= tree.entries[top].drawables {
         return Vec::new();
     }
-    let ends = outline.children(top).map(|child| outline.entries[child].end);
+    let ends = tree.children(top).map(|child| tree.entries[child].end);
     let parts =
         ends.filter_map(|end| group.split_off(..group.partition_point(|it| it.place < end)));
     parts.filter(|part| !part.is_empty()).collect()

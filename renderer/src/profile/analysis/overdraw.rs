@@ -5,12 +5,13 @@
 
 use std::collections::BTreeMap;
 
+use super::flat_tree::TreeIndex;
 use super::footprint::Footprint;
 use super::grid::{Grid, running_totals};
 use super::grouping::MAX_PARTS;
-use super::outline::Place;
-use super::{Cause, Subject};
+use super::subject::Subject;
 use crate::profile::Finding;
+use crate::profile::causes::Cause;
 
 /// A broad spot has this many layers, and is worth a finding if it shades the viewport so many times over.
 const BROAD: u32 = 8;
@@ -32,18 +33,18 @@ fn shadings(spot: &[usize], layers: &[u32]) -> u64 {
 
 /// A subtree that makes spots by itself.
 struct Stack<'a> {
-    top: Place,
-    footprints: &'a [(Place, Footprint)],
+    top: TreeIndex,
+    footprints: &'a [(TreeIndex, Footprint)],
     /// Those of its spots.
     cells: Vec<usize>,
     most_layers: u32,
 }
 
 impl Subject<'_> {
-    pub(super) fn overdraw(&self, footprints: &[(Place, Footprint)]) -> Vec<Finding> {
+    pub(super) fn overdraw(&self, footprints: &[(TreeIndex, Footprint)]) -> Vec<Finding> {
         let (grid, mut counts) = (Grid::new(self.viewport), 0);
-        let mut stack_of = |top: Place| {
-            let [start, end] = [top, self.outline.entries[top].end]
+        let mut stack_of = |top: TreeIndex| {
+            let [start, end] = [top, self.tree.entries[top].end]
                 .map(|end| footprints.partition_point(|it| it.0 < end));
             let own = &footprints[start..end];
             let pixels = || own.iter().map(|(_, it)| it.area_in(self.viewport)).sum::<f64>();
@@ -57,7 +58,7 @@ impl Subject<'_> {
         let (mut open, mut findings) = (Vec::from_iter(stack_of(0)), Vec::new());
         while let Some(stack) = open.pop() {
             let parts = Vec::from_iter(
-                self.outline.children(stack.top).filter_map(&mut stack_of).take(MAX_PARTS + 1),
+                self.tree.children(stack.top).filter_map(&mut stack_of).take(MAX_PARTS + 1),
             );
             match parts.len() {
                 1..=MAX_PARTS => open.extend(parts),
@@ -70,8 +71,8 @@ impl Subject<'_> {
     fn stack<'a>(
         &self,
         grid: &Grid,
-        top: Place,
-        footprints: &'a [(Place, Footprint)],
+        top: TreeIndex,
+        footprints: &'a [(TreeIndex, Footprint)],
     ) -> Option<Stack<'a>> {
         let (layers, cell_pixels) = (grid.count_layers(footprints), f64::from(grid.cell).powi(2));
         let [mut broad, mut deep] = [BROAD, DEEP].map(|least| grid.spots(&layers, least));
@@ -87,7 +88,7 @@ impl Subject<'_> {
         let mut inside = vec![0; grid.len()];
         stack.cells.iter().for_each(|&cell| inside[cell] = 1);
         let (before, mut cells) =
-            (Vec::from_iter(running_totals(inside)), BTreeMap::<Place, u64>::new());
+            (Vec::from_iter(running_totals(inside)), BTreeMap::<TreeIndex, u64>::new());
         for (place, footprint) in stack.footprints {
             let covered =
                 grid.rows(footprint).map(|it| u64::from(before[it.end] - before[it.start]));
@@ -95,33 +96,30 @@ impl Subject<'_> {
         }
         cells.retain(|_, cells| *cells > 0);
         let top = self.main_subtree(&Vec::from_iter(cells.clone()));
-        let within = |top: Place| cells.range(top..self.outline.entries[top].end).map(|it| *it.1);
+        let within = |top: TreeIndex| cells.range(top..self.tree.entries[top].end).map(|it| *it.1);
         let mut children =
-            Vec::from_iter(self.outline.children(top).filter(|&it| within(it).next().is_some()));
+            Vec::from_iter(self.tree.children(top).filter(|&it| within(it).next().is_some()));
         children.sort_by_cached_key(|&child| std::cmp::Reverse(within(child).sum::<u64>()));
-        let examples = self.outline.examples(top, children.into_iter());
+        let examples = self.tree.examples(top, children.into_iter());
         let (cause, cost) = (
             Cause::Layers(stack.most_layers),
             within(top).sum::<u64>() * (grid.cell as u64).pow(2),
         );
-        Finding {
-            examples,
-            ..cause.finding(self.outline.path(top), within(top).count() as u64, cost)
-        }
+        Finding { examples, ..cause.finding(self.tree.path(top), within(top).count() as u64, cost) }
     }
 
     /// The deepest subtree that has most of the weight. The parts are in order of place.
-    fn main_subtree(&self, parts: &[(Place, u64)]) -> Place {
+    fn main_subtree(&self, parts: &[(TreeIndex, u64)]) -> TreeIndex {
         let mut before = vec![0];
         parts.iter().for_each(|(_, weight)| before.push(before[before.len() - 1] + weight));
-        let range = |top: Place| {
-            [top, self.outline.entries[top].end].map(|end| parts.partition_point(|it| it.0 < end))
+        let range = |top: TreeIndex| {
+            [top, self.tree.entries[top].end].map(|end| parts.partition_point(|it| it.0 < end))
         };
-        let has_most = |top: &Place| {
+        let has_most = |top: &TreeIndex| {
             let [start, end] = range(*top);
             (before[end] - before[start]) as f64 >= MOST * before[parts.len()] as f64
         };
-        let deeper = |&top: &Place| self.outline.children(top).find(has_most);
+        let deeper = |&top: &TreeIndex| self.tree.children(top).find(has_most);
         std::iter::successors(Some(0), deeper).last().unwrap_or(0)
     }
 }

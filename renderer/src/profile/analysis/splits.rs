@@ -1,14 +1,16 @@
 //! The frame's draw calls, and the materials and blendings that made them more than one.
 
-use hitofude_scene::raw::NodeIndex;
+use hitofude_scene::sync::{MaterialData, NodeIndex};
 use hitofude_scene::{Blend, Material};
 use rustc_hash::FxHashMap;
 
 use super::grouping::{Blame, Culprit};
-use super::{Cause, Subject};
+use super::subject::Subject;
+use crate::cull::DrawList;
 use crate::profile::DrawCall;
+use crate::profile::causes::Cause;
 
-/// A stretch of the list that is not in the plain style.
+/// A run of the list whose batch key is not the plain one.
 struct Run<'a> {
     blend: Blend,
     material: Option<&'a Material>,
@@ -20,25 +22,28 @@ struct Run<'a> {
 
 impl Subject<'_> {
     pub(super) fn draws(&self, blame: &mut Blame) -> Vec<DrawCall> {
-        let (list, batch) = (self.list, self.batch);
+        let (list, parts) = (self.list, self.parts);
         let (mut draws, mut runs) = (Vec::new(), Vec::<Run<'_>>::new());
-        let starts = || list.runs.iter().map(|run| run.start as usize);
-        let first = usize::from(!self.lens.backdrop);
-        let ranges = [first].into_iter().chain(starts()).zip(starts().chain([list.pages.len()]));
+        let starts = || list.runs().iter().map(|run| run.start as usize);
+        let first = usize::from(!self.params.draws_background);
+        let ranges = [first].into_iter().chain(starts()).zip(starts().chain([list.pages().len()]));
         for (index, (start, end)) in ranges.enumerate() {
-            if start == end || self.lens.scissor.is_none() {
+            if start == end || self.params.scissor.is_none() {
                 continue;
             }
-            let mut nodes: Vec<_> =
-                batch.quads_in(&list.pages[start..end]).map(|it| it.1).collect();
+            let mut nodes: Vec<_> = DrawList::quads_in(parts, &list.pages()[start..end])
+                .map(|id| parts.quads.node(id))
+                .collect();
             let run = index.checked_sub(1);
-            let split =
-                run.filter(|_| !draws.is_empty()).map(|run| batch.split_before(&list.runs, run).1);
-            let node = self.outline.path(nodes.first().map_or(0, |&it| self.outline.place_of(it)));
+            let split = run
+                .filter(|_| !draws.is_empty())
+                .map(|run| list.split_before(parts.batch_keys, run).1);
+            let node = self.tree.path(nodes.first().map_or(0, |&it| self.tree.place_of(it)));
             draws.push(DrawCall { node, split, quads: nodes.len() as u64 });
             nodes.dedup();
-            if let Some(style) = run.and_then(|run| batch.style(list.runs[run].style)) {
-                let (blend, material) = (style.blend, style.material.as_ref());
+            if let Some(key) = run.and_then(|run| parts.batch_keys.get(list.runs()[run].batch_key))
+            {
+                let (blend, material) = (key.blend, key.material.as_ref());
                 runs.push(Run { blend, material, nodes, calls: 0 });
             }
             if let Some(charged) = runs.last_mut() {
@@ -55,19 +60,19 @@ impl Subject<'_> {
         let mut by_values = FxHashMap::default();
         for run in runs {
             let shader = (run.blend, run.material.map(Material::wgsl));
-            let parameters = run.material.into_iter().flat_map(Material::parameters);
-            let bits = parameters.map(|(name, it)| {
-                (name, (hitofude_scene::raw::parameter(it) + 0.0).to_array().map(f32::to_bits))
+            let parameters = run.material.into_iter().flat_map(|material| {
+                material.parameters().map(|(name, _)| name).zip(MaterialData(material).values())
             });
+            let bits = parameters.map(|(name, it)| (name, (it + 0.0).to_array().map(f32::to_bits)));
             let sets = by_shader.entry(shader).or_default();
             let set = *by_values.entry((shader, bits.collect::<Vec<_>>())).or_insert(sets.len());
             sets.resize_with(sets.len().max(set + 1), Vec::new);
             sets[set].push(run);
         }
         let culprit = |run: &Run<'_>, calls: u32| {
-            let places = || run.nodes.iter().map(|&node| self.outline.place_of(node));
+            let places = || run.nodes.iter().map(|&node| self.tree.place_of(node));
             let place =
-                self.outline.holder(places().min().unwrap_or(0), places().max().unwrap_or(0));
+                self.tree.common_ancestor(places().min().unwrap_or(0), places().max().unwrap_or(0));
             Culprit {
                 place,
                 cost: calls.into(),
@@ -81,7 +86,7 @@ impl Subject<'_> {
                 sets[0].iter().for_each(|run| blame.add(cause.clone(), culprit(run, run.calls)));
                 continue;
             };
-            let shader = (material.name().to_owned(), self.outline.place_of(sets[0][0].nodes[0]));
+            let shader = (material.name().to_owned(), self.tree.place_of(sets[0][0].nodes[0]));
             for (first, later) in sets.iter().filter_map(|equals| equals.split_first()) {
                 blame.add(Cause::Material(shader.clone(), sets.len()), culprit(first, first.calls));
                 let cause = match later.iter().all(|run| run.material == first.material) {

@@ -1,17 +1,18 @@
 //! One walk over the tree, which counts its nodes and blames those that are wasteful by themselves.
 
 use glam::{Affine2, Vec4};
-use hitofude_scene::raw::Flags;
+use hitofude_scene::sync::NodeFlags;
 use hitofude_scene::{Drawable, Rect};
 
-use super::clearness::Clearness;
+use super::flat_tree::{Entry, TreeIndex};
 use super::footprint::Footprint;
 use super::grouping::{Blame, Culprit};
-use super::outline::{Entry, Place};
-use super::{Cause, Subject};
+use super::subject::Subject;
+use super::transparency::TransparencyCache;
 use crate::profile::NodeCounts;
+use crate::profile::causes::Cause;
 
-/// Nodes with nothing to show that are worth a finding.
+/// This many nodes with nothing to show are worth a finding.
 const MANY_NODES: f64 = 200.0;
 
 /// Shading for nothing is worth a finding at this part of the viewport, but not below these pixels.
@@ -20,7 +21,7 @@ pub(super) const FEW_PIXELS: f64 = 16_384.0;
 
 /// What a node passes down to its subtree.
 #[derive(Clone, Copy)]
-pub(super) struct Heritage {
+pub(super) struct Inherited {
     pub to_target: Affine2,
     /// Premultiplied.
     pub tint: Vec4,
@@ -35,61 +36,67 @@ pub(super) struct Survey<'a> {
     blame: &'a mut Blame,
     /// By quad: whether it was submitted.
     pub listed: Vec<bool>,
-    pub clearness: Clearness,
+    pub transparency: TransparencyCache,
     /// In order of place.
-    pub footprints: Vec<(Place, Footprint)>,
+    pub footprints: Vec<(TreeIndex, Footprint)>,
 }
 
 impl Subject<'_> {
     /// Gives the node counts, and the footprint of every quad that is on screen.
-    pub(super) fn survey(&self, blame: &mut Blame) -> (NodeCounts, Vec<(Place, Footprint)>) {
-        let (listed, clearness) = (self.batch.listed(self.list), Clearness::default());
-        let mut survey = Survey { subject: self, blame, listed, clearness, footprints: Vec::new() };
-        let total = self.outline.entries.len() as u64;
+    pub(super) fn survey(&self, blame: &mut Blame) -> (NodeCounts, Vec<(TreeIndex, Footprint)>) {
+        let (listed, transparency) =
+            (self.list.listed_quads(self.parts), TransparencyCache::default());
+        let mut survey =
+            Survey { subject: self, blame, listed, transparency, footprints: Vec::new() };
+        let total = self.tree.entries.len() as u64;
         let mut counts = NodeCounts { total, skipped_by_flag: total, ..NodeCounts::default() };
-        let top = Heritage {
+        let top = Inherited {
             to_target: self.to_target,
             tint: Vec4::ONE,
             window: self.viewport,
             is_animated: false,
         };
         // The open ancestors, each with the place where its subtree ends.
-        let (mut lineage, mut place) = (Vec::<(Place, Heritage)>::new(), 0);
-        while let Some(&Entry { node, end, .. }) = self.outline.entries.get(place) {
-            while lineage.pop_if(|(end, _)| *end <= place).is_some() {}
+        let (mut ancestors, mut place) = (Vec::<(TreeIndex, Inherited)>::new(), 0);
+        while let Some(&Entry { node, end, .. }) = self.tree.entries.get(place) {
+            while ancestors.pop_if(|(end, _)| *end <= place).is_some() {}
             if !survey.enter(place) {
                 place = end;
                 continue;
             }
-            let heritage = self.inherit(place, lineage.last().map_or(&top, |(_, it)| it));
-            if self.tables.flags(node).contains(Flags::SHOWN) {
+            let inherited = self.inherit(place, ancestors.last().map_or(&top, |(_, it)| it));
+            if self.scene.flags(node).contains(NodeFlags::SHOWN) {
                 counts.skipped_by_flag -= 1;
-                if self.batch.has_matrix(node) {
+                if self.parts.palette.entry_of(node).is_some() {
                     counts.with_matrix += 1;
-                } else if self.tables.local_matrix(node) == Affine2::IDENTITY {
+                } else if self.scene.apparent_matrix(node, self.params.uniform.center)
+                    == Affine2::IDENTITY
+                {
                     counts.skipped_as_identity += 1;
                     survey.blame_wrapper(place);
                 }
             }
-            if let Some(drawable) = &self.tables.drawables[node.row()] {
-                survey.judge(place, drawable, &heritage);
+            if let Some(drawable) = self.scene.drawable(node) {
+                survey.blame_drawable(place, drawable, &inherited);
             }
-            lineage.push((end, heritage));
+            ancestors.push((end, inherited));
             place += 1;
         }
         (counts, survey.footprints)
     }
 
-    fn inherit(&self, place: Place, above: &Heritage) -> Heritage {
-        let Entry { node, is_animated, .. } = self.outline.entries[place];
-        let (to_target, extras) =
-            (above.to_target * self.tables.local_matrix(node), self.tables.extras(node));
+    fn inherit(&self, place: TreeIndex, above: &Inherited) -> Inherited {
+        let Entry { node, is_animated, .. } = self.tree.entries[place];
+        let (to_target, extras) = (
+            above.to_target * self.scene.apparent_matrix(node, self.params.uniform.center),
+            self.scene.extras(node),
+        );
         let mask = extras.mask.clone().map(|mask| Drawable::from(mask).bounds());
         let on_target = |area: Rect| Footprint::of_box(area.min, area.max, to_target).bounds();
         let windows = extras.clip.into_iter().chain(mask).map(on_target);
-        Heritage {
+        Inherited {
             to_target,
-            tint: above.tint * self.tables.paints[node.row()].factor(),
+            tint: above.tint * self.scene.modulate(node),
             window: windows.fold(above.window, Rect::intersection),
             is_animated: is_animated || above.is_animated,
         }
@@ -97,24 +104,24 @@ impl Subject<'_> {
 }
 
 impl Survey<'_> {
-    /// Whether there is more to see in a subtree than what this has blamed its top for.
-    fn enter(&mut self, place: Place) -> bool {
-        let Subject { tables, outline, .. } = self.subject;
-        let Entry { node, drawables, .. } = outline.entries[place];
-        let paint = tables.paints[node.row()];
-        let (cause, cost, worth) = if !tables.flags(node).contains(Flags::VISIBLE) {
+    /// Returns whether the walk should enter a subtree. If the whole subtree is waste, its top is
+    /// blamed here and the walk skips it.
+    fn enter(&mut self, place: TreeIndex) -> bool {
+        let Subject { scene, tree, .. } = self.subject;
+        let Entry { node, drawables, .. } = tree.entries[place];
+        let (cause, cost, worth) = if !scene.flags(node).contains(NodeFlags::VISIBLE) {
             // Hiding is deliberate.
             return false;
-        } else if drawables == 0 && tables.flags(node).contains(Flags::BEARS_OPTICS) {
+        } else if drawables == 0 && scene.flags(node).contains(NodeFlags::SUBTREE_LIGHTING) {
             return true;
         } else if drawables == 0 {
-            (Cause::BareNodes, outline.size(place) as f64, outline.size(place) as f64 / MANY_NODES)
-        } else if paint.opacity == 0.0 || paint.tint.alpha() == 0 {
+            (Cause::BareNodes, tree.size(place) as f64, tree.size(place) as f64 / MANY_NODES)
+        } else if scene.modulate(node).w == 0.0 {
             (Cause::FadedOut, drawables.into(), 1.0)
         } else {
             return true;
         };
-        let animated = outline.entries[place..place + outline.size(place)]
+        let animated = tree.entries[place..place + tree.size(place)]
             .iter()
             .filter(|it| it.is_animated)
             .count() as f64;
@@ -127,7 +134,7 @@ impl Survey<'_> {
         };
         self.blame.add(cause, Culprit { place, cost, worth, drawables });
         if drawables == 0 && animated > 0.0 {
-            let cost = outline.size(place) as f64 - animated;
+            let cost = tree.size(place) as f64 - animated;
             self.blame.add(
                 Cause::BareNodes,
                 Culprit { place, cost, worth: cost / MANY_NODES, drawables },
@@ -136,15 +143,15 @@ impl Survey<'_> {
         false
     }
 
-    fn blame_wrapper(&mut self, place: Place) {
-        let (tables, node) = (self.subject.tables, self.subject.outline.entries[place].node);
-        if tables.drawables[node.row()].is_none() && tables.children(node).take(2).count() == 1 {
+    fn blame_wrapper(&mut self, place: TreeIndex) {
+        let (scene, node) = (self.subject.scene, self.subject.tree.entries[place].node);
+        if scene.drawable(node).is_none() && scene.children(node).take(2).count() == 1 {
             let culprit = Culprit { place, cost: 1.0, worth: 1.0 / MANY_NODES, drawables: 0 };
             self.blame.add(Cause::Wrappers, culprit);
         }
     }
 
-    pub fn add(&mut self, cause: Cause, place: Place, cost: f64, worth: f64) {
+    pub fn add(&mut self, cause: Cause, place: TreeIndex, cost: f64, worth: f64) {
         self.blame.add(cause, Culprit { place, cost, worth, drawables: 1 });
     }
 

@@ -9,6 +9,10 @@ use hitofude_scene::{Color, Node, NodeId, Rectangle, Scene};
 use crate::profile::Timings;
 
 const FRAMES: usize = 120;
+/// The graph's distance from the left of the panel, and from its top.
+pub(super) const MARGIN: f32 = 8.0;
+pub(super) const GRAPH_TOP: f32 = 46.0;
+
 pub(super) const SIZE: Vec2 = Vec2::new(360.0, 48.0);
 
 /// The game's time, the renderer's on the CPU, and the GPU's.

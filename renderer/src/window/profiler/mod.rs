@@ -1,9 +1,10 @@
 //! The profiler in a window: the overlay that F3 opens, and recordings.
 //!
-//! The overlay has a renderer of its own, so it is in none of the figures, not even the atlas's.
+//! The overlay has a renderer of its own, so none of the figures count it.
 
 mod graph;
 mod outlines;
+mod page;
 mod panel;
 #[cfg(feature = "text")]
 mod readout;
@@ -13,37 +14,19 @@ use std::time::{Duration, Instant};
 use hitofude_scene::{Camera, Scene};
 
 use self::graph::Sample;
+use self::page::Page;
 use self::panel::Panel;
 use super::{Input, KeyCode};
-use crate::profile::{Diagram, Finding, Recording, Report};
+use crate::profile::{Finding, Recording, Report};
 use crate::renderer::Frame;
 use crate::{FrameStats, RenderError, Renderer, SplitReason, Target};
 
-/// The least time between two reports, and how many times its own duration a report waits.
+/// After a report, the next one waits for this long, and for this many times as long as it took.
 const REPORT_PAUSE: Duration = Duration::from_millis(500);
 const REPORT_REST: u32 = 20;
 
 /// How small the scene is drawn, to show what lies around the screen.
-const AFAR: f32 = 1.0 / 3.0;
-
-/// What is shown behind the figures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Page {
-    Picture,
-    Diagram(Diagram),
-    Culling,
-}
-
-impl Page {
-    fn next(self) -> Option<Self> {
-        match self {
-            Self::Picture => Some(Self::Diagram(Diagram::Overdraw)),
-            Self::Diagram(Diagram::Overdraw) => Some(Self::Diagram(Diagram::DrawCalls)),
-            Self::Diagram(_) => Some(Self::Culling),
-            Self::Culling => None,
-        }
-    }
-}
+const ZOOMED_OUT: f32 = 1.0 / 3.0;
 
 #[derive(Debug)]
 pub(super) struct Profiler {
@@ -91,7 +74,7 @@ impl Profiler {
     }
 
     /// Call it right after each camera has drawn. `name` is `None` for the main one.
-    pub fn look(
+    pub fn after_camera(
         &mut self,
         renderer: &mut Renderer,
         frame: &Frame,
@@ -110,12 +93,12 @@ impl Profiler {
         match self.overlay.as_mut().filter(|_| name.is_none()) {
             Some((Page::Diagram(diagram), _)) => renderer.paint_diagram(frame, target, *diagram)?,
             Some((Page::Culling, panel)) => {
-                let boxes = renderer.paint_from_afar(frame, (scene, camera), target, AFAR);
+                let boxes = renderer.paint_zoomed_out(frame, (scene, camera), target, ZOOMED_OUT);
                 panel.outlines.show(
                     &mut panel.scene,
                     &boxes,
                     camera,
-                    AFAR,
+                    ZOOMED_OUT,
                     target.pass.letterbox(),
                 );
             }

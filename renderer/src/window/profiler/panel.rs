@@ -3,25 +3,23 @@
 use glam::Vec2;
 use hitofude_scene::{Camera, Color, Node, NodeId, Rectangle, Scene};
 
-use super::Page;
-use super::graph::{self, Graph, Sample};
+use super::graph::{self, GRAPH_TOP, Graph, MARGIN, Sample};
 use super::outlines::Outlines;
+use super::page::Page;
 use crate::profile::Report;
 use crate::window::KeyCode;
 use crate::{PassInfo, RenderError, Renderer, Target};
 
-pub(super) const MARGIN: f32 = 8.0;
-pub(super) const GRAPH_TOP: f32 = 46.0;
 const WIDTH: f32 = graph::SIZE.x + 2.0 * MARGIN;
 
-/// It shrinks in a window that is less tall than this, so that its longest text fits.
+/// The panel shrinks in a window that is less tall than this, so that its longest text fits.
 const TALLEST: f32 = 510.0;
 
 #[derive(Debug)]
 pub(super) struct Panel {
     pub scene: Scene,
     pub outlines: Outlines,
-    plate: NodeId,
+    background: NodeId,
     graph: Graph,
     #[cfg(feature = "text")]
     readout: super::readout::Readout,
@@ -36,16 +34,16 @@ impl Panel {
     ) -> Self {
         let mut scene = Scene::new();
         let size = [WIDTH, GRAPH_TOP + graph::SIZE.y + MARGIN];
-        let plate = Rectangle::new(size, Color::rgba(10, 12, 20, 222)).with_anchor(Vec2::ZERO);
-        let plate = scene.add(scene.root(), Node::new(plate));
+        let background = Rectangle::new(size, Color::rgba(10, 12, 20, 222)).with_anchor(Vec2::ZERO);
+        let background = scene.add(scene.root(), Node::new(background));
         Self {
-            graph: Graph::new(&mut scene, plate, Vec2::new(MARGIN, GRAPH_TOP)),
+            graph: Graph::new(&mut scene, background, Vec2::new(MARGIN, GRAPH_TOP)),
             #[cfg(feature = "text")]
             readout: super::readout::Readout::new(key),
             #[cfg(not(feature = "text"))]
             has_printed: false,
             outlines: Outlines::default(),
-            plate,
+            background,
             scene,
         }
     }
@@ -58,8 +56,9 @@ impl Panel {
         let Some(report) = report else { return };
         #[cfg(feature = "text")]
         {
-            let height = self.readout.show(&mut self.scene, self.plate, page, &self.graph, report);
-            self.scene.node_mut(self.plate).set_size([WIDTH, height + MARGIN]);
+            let height =
+                self.readout.show(&mut self.scene, self.background, page, &self.graph, report);
+            self.scene.node_mut(self.background).set_size([WIDTH, height + MARGIN]);
         }
         // With no font, the words go to the terminal.
         #[cfg(not(feature = "text"))]
@@ -76,7 +75,7 @@ impl Panel {
     ) -> Result<(), RenderError> {
         let size = target.pass.size.as_vec2();
         let scale = (size / Vec2::new(WIDTH, TALLEST)).min_element().min(scale_factor);
-        self.scene.node_mut(self.plate).set_scale(Vec2::splat(scale));
+        self.scene.node_mut(self.background).set_scale(Vec2::splat(scale));
         let mut camera = Camera::new(size);
         camera.set_background(Color::TRANSPARENT);
         let pass = PassInfo { screen_size: None, ..target.pass.clone() };

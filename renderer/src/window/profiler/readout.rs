@@ -5,9 +5,9 @@ use std::time::Duration;
 use glam::Vec2;
 use hitofude_scene::{Align, Color, Node, NodeId, Scene, Text};
 
-use super::graph::{self, Graph};
-use super::panel::{GRAPH_TOP, MARGIN};
-use super::{Page, outlines};
+use super::graph::{self, GRAPH_TOP, Graph, MARGIN};
+use super::outlines;
+use super::page::Page;
 use crate::profile::{Diagram, Phase, Report, grouped, milliseconds};
 use crate::window::KeyCode;
 
@@ -32,7 +32,7 @@ pub(super) struct Readout {
 }
 
 /// Writes from the top down.
-struct Pen<'a> {
+struct TextCursor<'a> {
     scene: &'a mut Scene,
     group: NodeId,
     y: f32,
@@ -43,37 +43,37 @@ impl Readout {
         Self { key, group: None }
     }
 
-    /// Writes it all afresh, and gives its height.
+    /// Replaces all the text, and returns its height.
     pub fn show(
         &mut self,
         scene: &mut Scene,
-        plate: NodeId,
+        background: NodeId,
         page: Page,
         graph: &Graph,
         report: &Report,
     ) -> f32 {
-        let group = scene.add(plate, Node::group().at(MARGIN, 0.0));
+        let group = scene.add(background, Node::group().at(MARGIN, 0.0));
         self.group.replace(group).map(|before| scene.remove(before));
-        let mut pen = Pen { scene, group, y: MARGIN };
+        let mut cursor = TextCursor { scene, group, y: MARGIN };
         let title = match page {
             Page::Picture => "Profiler",
             Page::Diagram(Diagram::Overdraw) => "Overdraw",
             Page::Diagram(_) => "Draw calls",
             Page::Culling => "Culling bounds",
         };
-        pen.row([
+        cursor.row([
             (title.to_owned(), PLAIN),
             (format!("{0:?}: next, Shift+{0:?}: close", self.key), FAINT),
         ]);
         let samples = || graph.samples.iter().take(MEAN_FRAMES);
-        pen.row(["game", "renderer", "GPU"].into_iter().zip(graph::COLORS).enumerate().map(
+        cursor.row(["game", "renderer", "GPU"].into_iter().zip(graph::COLORS).enumerate().map(
             |(at, (name, color))| {
                 (format!("{name} {} ms", mean(samples().filter_map(|it| it.times()[at]))), color)
             },
         ));
-        pen.y = GRAPH_TOP;
-        pen.put(&format!(" {} ms", graph.range), FAINT, 0.0, WIDTH, Align::Left);
-        pen.y += graph::SIZE.y + 6.0;
+        cursor.y = GRAPH_TOP;
+        cursor.put(&format!(" {} ms", graph.range), FAINT, 0.0, WIDTH, Align::Left);
+        cursor.y += graph::SIZE.y + 6.0;
 
         match page {
             Page::Picture => {
@@ -83,37 +83,39 @@ impl Readout {
                 };
                 let atlas =
                     ("atlas in use".to_owned(), format!("{:.1}%", report.atlas.used_share * 100.0));
-                pen.table(&Vec::from_iter(
+                cursor.table(&Vec::from_iter(
                     counts.chain([atlas]).chain(Phase::ALL.iter().map(phase)),
                 ));
-                pen.findings(report);
+                cursor.findings(report);
             }
             Page::Diagram(Diagram::Overdraw) => {
-                pen.line(&format!("Layers on a pixel, {:.2} on average:", report.overdraw), PLAIN);
+                cursor
+                    .line(&format!("Layers on a pixel, {:.2} on average:", report.overdraw), PLAIN);
                 let stops = Diagram::heat_stops().skip(2);
-                pen.row(stops.map(|it| (format!("■ {it}"), Diagram::Overdraw.color(it))));
+                cursor.row(stops.map(|it| (format!("■ {it}"), Diagram::Overdraw.color(it))));
             }
             Page::Diagram(diagram) => {
                 // The diagram shows only the main camera's pass.
                 let own = report.draws.iter().filter(|draw| draw.node.starts_with('/'));
                 for (index, draw) in (0..).zip(own).take(TOP_DRAWS) {
                     let split = draw.split.map(|it| format!(", split by {it}")).unwrap_or_default();
-                    pen.line(&format!("■ {}{split}", shortened(&draw.node)), diagram.color(index));
+                    cursor
+                        .line(&format!("■ {}{split}", shortened(&draw.node)), diagram.color(index));
                 }
-                pen.line(&format!("{} in all", grouped(report.stats.draw_calls)), FAINT);
+                cursor.line(&format!("{} in all", grouped(report.stats.draw_calls)), FAINT);
             }
-            Page::Culling => pen.row([
+            Page::Culling => cursor.row([
                 ("□ the screen".to_owned(), outlines::SCREEN),
                 (format!("□ {} drawn", grouped(report.stats.quads_drawn)), outlines::DRAWN),
                 (format!("□ {} culled", grouped(report.stats.quads_culled)), outlines::CULLED),
             ]),
         }
-        pen.y
+        cursor.y
     }
 }
 
-impl Pen<'_> {
-    /// Gives its height.
+impl TextCursor<'_> {
+    /// Adds a text at the cursor, and returns its height.
     fn put(&mut self, words: &str, color: Color, x: f32, width: f32, align: Align) -> f32 {
         let text = Text::new(words, FONT_SIZE).with_color(color).with_anchor(Vec2::ZERO);
         let text = text.with_width(width).with_align(align);
@@ -126,7 +128,7 @@ impl Pen<'_> {
         self.y += self.put(words, color, 0.0, WIDTH, Align::Left);
     }
 
-    /// In equal columns.
+    /// Writes one row, in columns of equal width.
     fn row(&mut self, cells: impl IntoIterator<Item = (String, Color)>) {
         let cells = Vec::from_iter(cells);
         let (width, mut height) = (WIDTH / cells.len() as f32, 0.0_f32);

@@ -1,0 +1,83 @@
+//! What a camera sees, as boxes to test against.
+
+use glam::{BVec2, Vec2};
+use hitofude_scene::{Camera, Culling, Rect};
+
+use crate::bounds::{EVERYWHERE, translated};
+
+/// The part of the world that a camera must draw. A test of a box that holds NaN errs towards drawing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct CullRect {
+    /// Whatever touches this is drawn. It is endless along an axis that is not culled.
+    bounds: Rect,
+    /// `bounds` with a quarter of the view added on each side.
+    near: Rect,
+    /// What the camera really sees, whichever axes it culls on.
+    seen: Rect,
+    /// The camera's centre, from which parallax shifts follow.
+    center: Vec2,
+}
+
+impl CullRect {
+    pub fn new(camera: &Camera, pixels_per_unit: f32) -> Self {
+        let seen = camera.world_bounds();
+        // The margin has a pixel for the rounded scissor, and a few ulps because the GPU adds the
+        // same numbers in another order.
+        let margin = 2.0 / pixels_per_unit + seen.min.abs().max(seen.max.abs()) * 1e-6;
+        let culled = match camera.culling() {
+            Culling::None => BVec2::FALSE,
+            Culling::Both => BVec2::TRUE,
+            _ => BVec2::new(true, false),
+        };
+        let grown = |by: Vec2| Rect {
+            min: Vec2::select(culled, seen.min - by, EVERYWHERE.min),
+            max: Vec2::select(culled, seen.max + by, EVERYWHERE.max),
+        };
+        let near = grown(margin + seen.size() * 0.25);
+        Self { bounds: grown(margin), near, seen, center: camera.center() }
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        self.bounds
+    }
+
+    #[inline]
+    pub fn center(&self) -> Vec2 {
+        self.center
+    }
+
+    /// The same for a camera that stands `by` further on.
+    pub fn translated(&self, by: Vec2) -> Self {
+        let [bounds, near, seen] = [self.bounds, self.near, self.seen].map(|it| translated(it, by));
+        Self { bounds, near, seen, center: self.center + by }
+    }
+
+    /// Whether `world` can be culled.
+    #[inline]
+    pub fn misses(&self, world: Rect) -> bool {
+        are_apart(world, self.bounds)
+    }
+
+    /// Whether no pixel can show any of `world`, even if it is drawn.
+    pub fn hides(&self, world: Rect) -> bool {
+        are_apart(world, self.seen)
+    }
+
+    /// Whether `world` is off screen, but only along an axis that is not culled.
+    pub fn could_cull(&self, world: Rect) -> bool {
+        let apart = world.max.cmplt(self.seen.min) | world.min.cmpgt(self.seen.max);
+        (apart & self.bounds.min.cmpeq(EVERYWHERE.min)).any() && !self.misses(world)
+    }
+
+    /// Whether all of `world` is in or near the view, so that culling parts of it would gain little.
+    #[inline]
+    pub fn is_near(&self, world: Rect) -> bool {
+        (world.min.cmpge(self.near.min) & world.max.cmple(self.near.max)).all()
+    }
+}
+
+#[inline]
+fn are_apart(a: Rect, b: Rect) -> bool {
+    (a.max.cmplt(b.min) | a.min.cmpgt(b.max)).any()
+}

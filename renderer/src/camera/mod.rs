@@ -1,0 +1,9 @@
+//! A camera on a target, as the numbers that culling and the GPU need.
+
+mod cull_rect;
+mod params;
+
+pub(crate) use cull_rect::CullRect;
+pub(crate) use params::ViewParams;
+#[cfg(feature = "window")]
+pub(crate) use params::check_camera;

@@ -1,0 +1,220 @@
+//! Listing the pages that a camera sees.
+//!
+//! A page is drawn whole when a good part of it is in view, and skipped when none is. Where paint
+//! order is not spatial, a page spans the world with only a few of its quads in view. Those quads
+//! are gathered into pages that the view borrows for itself.
+
+use hitofude_scene::sync::{MaterialData, NodeIndex};
+
+use super::page_bounds::{Extent, PageBounds};
+use super::visibility::{PageCuller, Visibility, unshifted_view};
+use crate::SplitReason;
+use crate::camera::CullRect;
+use crate::dirty_table::set_bits;
+use crate::layout::{PAGE_SIZE, PageId, QuadId, Slots};
+use crate::retained::{BatchKeyId, BatchKeys, EMPTY_SLOTS, GroupId, PageList, RetainedScene};
+
+/// The start of a run of pages whose batch key differs from that of the pages before it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    /// An index into [`DrawList::pages`].
+    pub start: u32,
+    pub batch_key: BatchKeyId,
+    /// The first node that it draws.
+    pub node: NodeIndex,
+}
+
+/// What one camera draws.
+#[derive(Debug, Default)]
+pub(crate) struct DrawList {
+    pages: Vec<PageId>,
+    runs: Vec<Run>,
+    quads: u64,
+    /// By group: the pages that were borrowed to gather its quads. They stay with the group, so that
+    /// an edit in one group rewrites no other group's pages.
+    borrowed: Vec<Vec<PageId>>,
+    culler: PageCuller,
+    /// The view and the retained scene's version that the list was made for.
+    made_for: Option<(CullRect, u64)>,
+}
+
+/// The borrowed page that is being filled for one group.
+struct Gathering {
+    group: GroupId,
+    /// How many of the group's borrowed pages are in the list already.
+    used: usize,
+    slots: Slots,
+    len: usize,
+}
+
+impl DrawList {
+    /// The camera's background as `NONE`, and then pages from back to front.
+    pub fn pages(&self) -> &[PageId] {
+        &self.pages
+    }
+
+    /// Where the batch key changes. The list starts with the plain one.
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    /// The number of quads in the pages.
+    pub fn quad_count(&self) -> u64 {
+        self.quads
+    }
+
+    /// The node that is blamed for the draw call that starts at run `index`, and why.
+    pub fn split_before(&self, keys: &BatchKeys, index: usize) -> (NodeIndex, SplitReason) {
+        let (run, previous) = (self.runs[index], index.checked_sub(1).map(|at| self.runs[at]));
+        let material = |run: Run| keys.get(run.batch_key)?.material.as_ref();
+        // A return to the plain key is blamed on the run that left it.
+        let blamed = previous.filter(|_| run.batch_key == BatchKeyId::PLAIN).unwrap_or(run);
+        let same_material = previous.and_then(material) == material(run);
+        (blamed.node, if same_material { SplitReason::Blend } else { SplitReason::Material })
+    }
+
+    /// Whether a material in the list may read the scene's time.
+    #[inline]
+    pub fn reads_time(&self, keys: &BatchKeys) -> bool {
+        let mut materials =
+            self.runs.iter().filter_map(|run| keys.get(run.batch_key)?.material.as_ref());
+        materials.any(|material| MaterialData(material).reads_time())
+    }
+
+    /// Brings the list up to date. Returns false if it already was.
+    pub fn update(
+        &mut self,
+        retained: &mut RetainedScene,
+        bounds: &mut PageBounds,
+        view: &CullRect,
+    ) -> bool {
+        let purpose = (*view, retained.version());
+        if self.made_for.replace(purpose) == Some(purpose) {
+            return false;
+        }
+        self.pages.clear();
+        self.pages.push(PageId::NONE);
+        self.runs.clear();
+        self.quads = 0;
+        let parts = retained.parts();
+        self.borrowed.resize_with(parts.pages.group_rows(), Vec::new);
+        // A page's batch key is known only once the page has been measured.
+        self.culler.begin_frame(parts.pages.rows(), parts.batch_keys.any());
+        for position in 0..parts.pages.groups().len() {
+            let parts = retained.parts();
+            let group = parts.pages.groups()[position];
+            let is_hidden = |it| unshifted_view(parts, it, view).misses(it.rect);
+            if !bounds.of_group(group).is_some_and(is_hidden) {
+                self.cull_group(retained, bounds, view, group);
+            }
+        }
+        true
+    }
+
+    /// Gives back the pages that the list has borrowed.
+    pub(super) fn release(self, pages: &mut PageList) {
+        self.borrowed.into_iter().flatten().for_each(|page| pages.return_page(page));
+    }
+
+    fn batch_key(&self) -> BatchKeyId {
+        self.runs.last().map_or(BatchKeyId::PLAIN, |run| run.batch_key)
+    }
+
+    fn cull_group(
+        &mut self,
+        retained: &mut RetainedScene,
+        bounds: &mut PageBounds,
+        view: &CullRect,
+        group: GroupId,
+    ) {
+        let mut gathering = Gathering { group, used: 0, slots: EMPTY_SLOTS, len: 0 };
+        let mut is_static = true;
+        for position in 0..retained.parts().pages.pages_of(group).len() {
+            let parts = retained.parts();
+            let page = parts.pages.pages_of(group)[position];
+            let visibility = self.culler.cull_page(parts, bounds, page, view);
+            let key_changes =
+                parts.batch_keys.any() && bounds.batch_key(page) != Some(self.batch_key());
+            let len = parts.pages.len_of(page);
+            match visibility {
+                Visibility::Hidden => {}
+                Visibility::Whole if key_changes && bounds.batch_key(page).is_none() => {
+                    self.gather(retained, &mut gathering, page, u64::MAX >> (64 - len), true);
+                }
+                Visibility::Whole => {
+                    if key_changes {
+                        let first = parts.pages.slots(page)[0];
+                        self.start_run_for(retained, &mut gathering, first);
+                    }
+                    self.finish_page(retained, &mut gathering);
+                    self.pages.push(page);
+                    self.quads += u64::from(len);
+                }
+                Visibility::Partial(slots) => {
+                    self.gather(retained, &mut gathering, page, slots, key_changes);
+                }
+            }
+            is_static &= matches!(bounds.extent(page), Extent::Static(_));
+        }
+        self.finish_page(retained, &mut gathering);
+        if is_static && bounds.of_group(group).is_none() {
+            bounds.measure_group(retained.parts(), group);
+        }
+    }
+
+    /// Gathers some slots of a page. With `key_changes`, their batch keys may differ from the list's.
+    #[inline]
+    fn gather(
+        &mut self,
+        retained: &mut RetainedScene,
+        gathering: &mut Gathering,
+        page: PageId,
+        slots: u64,
+        key_changes: bool,
+    ) {
+        for slot in set_bits(slots) {
+            let id = retained.parts().pages.slots(page)[slot];
+            if key_changes {
+                self.start_run_for(retained, gathering, id);
+            }
+            gathering.slots[gathering.len] = id;
+            gathering.len += 1;
+            if gathering.len == PAGE_SIZE {
+                self.finish_page(retained, gathering);
+            }
+        }
+    }
+
+    /// Starts a run if the quad `next` has another batch key than the list has reached.
+    fn start_run_for(
+        &mut self,
+        retained: &mut RetainedScene,
+        gathering: &mut Gathering,
+        next: QuadId,
+    ) {
+        let node = retained.parts().quads.node(next);
+        let batch_key = retained.parts().batch_keys.of_node(node);
+        if batch_key != self.batch_key() {
+            self.finish_page(retained, gathering);
+            self.runs.push(Run { start: self.pages.len() as u32, batch_key, node });
+        }
+    }
+
+    /// Lists the page that is being gathered, unless it is empty.
+    #[inline]
+    fn finish_page(&mut self, retained: &mut RetainedScene, gathering: &mut Gathering) {
+        if gathering.len == 0 {
+            return;
+        }
+        let (pages, borrowed) = (retained.pages_mut(), &mut self.borrowed[gathering.group.row()]);
+        if gathering.used == borrowed.len() {
+            borrowed.push(pages.take_page());
+        }
+        let page = borrowed[gathering.used];
+        gathering.slots[gathering.len..].fill(QuadId::NONE);
+        pages.fill_taken_page(page, &gathering.slots);
+        self.pages.push(page);
+        self.quads += gathering.len as u64;
+        (gathering.used, gathering.len) = (gathering.used + 1, 0);
+    }
+}

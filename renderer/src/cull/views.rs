@@ -1,0 +1,169 @@
+//! The cameras that draw one scene, and what the renderer remembers of each.
+
+use std::sync::Weak;
+
+use glam::UVec2;
+use hitofude_scene::Rect;
+
+use super::draw_list::DrawList;
+use crate::camera::{CullRect, ViewParams};
+use crate::retained::{PageList, Viewers};
+
+/// How many viewports a scene remembers. A further one takes over the state of the one that has been
+/// unused for longest.
+const MAX_VIEWPORTS: usize = 8;
+
+/// How a camera is recognised from one frame to the next.
+#[derive(Debug)]
+pub(crate) enum ViewKey {
+    /// By its viewport and its target's size. Cameras that share both also share their state, which
+    /// is correct since each is submitted before the next is prepared.
+    Viewport(Rect, UVec2),
+    /// By the application's [`View`](crate::View).
+    Owned(Weak<()>),
+}
+
+impl ViewKey {
+    fn is_owned(&self) -> bool {
+        matches!(self, Self::Owned(_))
+    }
+}
+
+impl PartialEq for ViewKey {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Viewport(a, a_size), Self::Viewport(b, b_size)) => a == b && a_size == b_size,
+            (Self::Owned(a), Self::Owned(b)) => a.ptr_eq(b),
+            _ => false,
+        }
+    }
+}
+
+/// All the state that belongs to one camera. `G` is its part on the GPU.
+pub(crate) struct ViewState<G> {
+    pub list: DrawList,
+    pub gpu: G,
+    key: ViewKey,
+    /// The number of its first turn, which no other view shares.
+    id: u64,
+    last_turn: u64,
+    /// These three are as of its last turn.
+    cull_rect: CullRect,
+    pixels_per_unit: f32,
+    viewport_pixels: u64,
+}
+
+/// One camera's turn to draw.
+pub(crate) struct Turn<'a, G> {
+    pub view: &'a mut ViewState<G>,
+    /// This camera, and the others that are in use.
+    pub viewers: Viewers<'a>,
+    /// Whether this is the scene's main camera, which has the largest viewport of those in use.
+    pub is_main: bool,
+}
+
+/// The views of one scene. Nothing says when a frame ends or a camera is gone, so another view counts
+/// as *in use* if it has had a turn since this one's last.
+pub(crate) struct ViewSet<G> {
+    views: Vec<ViewState<G>>,
+    turns: u64,
+    /// The ids of the main view, and of the one that last had the largest scale.
+    main: u64,
+    sharpest: u64,
+    /// What the views in use see.
+    rects: Vec<CullRect>,
+}
+
+impl<G> Default for ViewSet<G> {
+    fn default() -> Self {
+        Self { views: Vec::new(), turns: 0, main: 0, sharpest: 0, rects: Vec::new() }
+    }
+}
+
+impl<G> ViewSet<G> {
+    pub fn get(&self, key: &ViewKey) -> Option<&ViewState<G>> {
+        self.views.iter().find(|view| view.key == *key)
+    }
+
+    /// Starts a turn for the view with `key`, which `create` completes if it is new. Views that the
+    /// application has dropped give their pages back to `pages`.
+    pub fn begin_turn(
+        &mut self,
+        key: ViewKey,
+        params: &ViewParams,
+        pages: &mut PageList,
+        create: impl FnOnce() -> G,
+    ) -> Turn<'_, G> {
+        let is_dropped = |view: &mut ViewState<G>| matches!(&view.key, ViewKey::Owned(owner) if owner.strong_count() == 0);
+        self.views.extract_if(.., is_dropped).for_each(|view| view.list.release(pages));
+        self.turns += 1;
+        let index = self.find_or_add(key, params, create);
+
+        let view = &mut self.views[index];
+        let is_first_turn = view.id == self.turns;
+        let previous_turn = std::mem::replace(&mut view.last_turn, self.turns);
+        let camera_moved = is_first_turn
+            | (std::mem::replace(&mut view.cull_rect, params.cull_rect) != params.cull_rect);
+        view.pixels_per_unit = params.uniform.pixels_per_unit;
+        view.viewport_pixels =
+            params.scissor.map_or(0, |(_, size)| u64::from(size.x) * u64::from(size.y));
+        let (id, pixels) = (view.id, view.viewport_pixels);
+
+        // On a view's first turn it is not known whether the main view is still in use, so it is
+        // taken to be. A minimap that has just opened then does not take its place.
+        let main = self.views.iter().find(|view| view.id == self.main);
+        let main = main.filter(|main| is_first_turn || main.last_turn > previous_turn);
+        if main.is_none_or(|main| pixels >= main.viewport_pixels) {
+            self.main = id;
+        }
+
+        let in_use = |view: &&ViewState<G>| view.last_turn > previous_turn || view.key.is_owned();
+        let (mut scale, mut sharpest, mut any_owned) = (0.0, id, false);
+        self.rects.clear();
+        for view in self.views.iter().filter(in_use) {
+            if view.pixels_per_unit > scale {
+                (scale, sharpest) = (view.pixels_per_unit, view.id);
+            }
+            any_owned |= view.key.is_owned();
+            self.rects.push(view.cull_rect);
+        }
+        // A window that is being resized has a new view in every frame, which is like a zoom.
+        let scale_jumped =
+            !is_first_turn & (std::mem::replace(&mut self.sharpest, sharpest) != sharpest);
+        // An application's view is drawn only after other views have been prepared. Quads that those
+        // added or freed would change its pages under it, so none are held back in the first place.
+        let rects = (!any_owned).then_some(&self.rects[..]);
+        let viewers = Viewers { rects, scale, scale_jumped, camera_moved };
+        Turn { view: &mut self.views[index], viewers, is_main: self.main == id }
+    }
+
+    fn find_or_add(
+        &mut self,
+        key: ViewKey,
+        params: &ViewParams,
+        create: impl FnOnce() -> G,
+    ) -> usize {
+        if let Some(index) = self.views.iter().position(|view| view.key == key) {
+            return index;
+        }
+        let viewports = || self.views.iter().enumerate().filter(|(_, view)| !view.key.is_owned());
+        if !key.is_owned()
+            && viewports().count() >= MAX_VIEWPORTS
+            && let Some((index, _)) = viewports().min_by_key(|(_, view)| view.last_turn)
+        {
+            (self.views[index].key, self.views[index].id) = (key, self.turns);
+            return index;
+        }
+        self.views.push(ViewState {
+            list: DrawList::default(),
+            gpu: create(),
+            key,
+            id: self.turns,
+            last_turn: self.turns - 1,
+            cull_rect: params.cull_rect,
+            pixels_per_unit: 0.0,
+            viewport_pixels: 0,
+        });
+        self.views.len() - 1
+    }
+}

@@ -1,0 +1,190 @@
+//! The phases of a frame, from a scene's changes to a draw that is ready to record.
+
+use hitofude_scene::Scene;
+use hitofude_scene::sync::{self, Changes, Dirty, NodeFlags, NodeIndex, SceneView};
+
+use crate::atlas::TextureArray;
+use crate::camera::ViewParams;
+use crate::cull::{Turn, ViewKey};
+use crate::device::Gpu;
+use crate::diagnostics::Diagnostics;
+use crate::gpu::{
+    Draw, DrawInputs, GpuTimer, LightPass, LightPipelines, Pipelines, Uploader, ViewBuffers,
+};
+use crate::layout::ViewUniform;
+use crate::lights::LightScene;
+use crate::retained::Output;
+use crate::scene_state::SceneState;
+use crate::timing::{Phase, Stopwatch};
+use crate::{FrameStats, RenderError, Split, SplitReason};
+
+/// What all the scenes of one renderer share.
+pub(crate) struct Resources {
+    pub gpu: Gpu,
+    pub textures: TextureArray,
+    pub pipelines: Pipelines,
+    pub uploader: Uploader,
+    pub stopwatch: Stopwatch,
+    pub timer: GpuTimer,
+    light_pipelines: LightPipelines,
+    /// These two are empty between frames.
+    diagnostics: Diagnostics,
+    splits: Vec<(NodeIndex, SplitReason)>,
+}
+
+/// A scene that is ready to be drawn through one camera.
+pub(crate) struct Prepared {
+    /// `None` if there is nothing to draw.
+    pub draw: Option<Draw>,
+    /// The light pass, which must be submitted before the draw.
+    pub lighting: Option<wgpu::CommandBuffer>,
+    /// It differs from an earlier frame's whenever the scene's picture may differ.
+    pub version: u64,
+    pub shows_render_textures: bool,
+    is_main_camera: bool,
+}
+
+/// Runs the phases for one camera, and hands the scene its warnings whether or not they succeed.
+pub(crate) fn prepare(
+    resources: &mut Resources,
+    state: &mut SceneState,
+    scene: &mut Scene,
+    params: &mut ViewParams,
+    key: ViewKey,
+    stats: &mut FrameStats,
+    splits: &mut Vec<Split>,
+) -> Result<Prepared, RenderError> {
+    let ambient = scene.ambient();
+    let frame = FrameInputs { key, params, ambient, seconds: scene.seconds() as f32 };
+    let prepared = resources.run_phases(state, Changes::take(scene), frame, stats);
+
+    let nodes = SceneView::new(scene);
+    splits.extend(
+        resources.splits.drain(..).map(|(at, reason)| Split { node: nodes.id(at), reason }),
+    );
+    // After a failure the two revisions differ, so the next frame rebuilds the scene.
+    if prepared.is_ok() {
+        state.revision = nodes.revision();
+    }
+    let is_main_camera = prepared.as_ref().is_ok_and(|it| it.is_main_camera);
+    let main_camera_center = is_main_camera.then_some(params.uniform.center);
+    sync::finish_frame(scene, resources.diagnostics.drain(), main_camera_center);
+    prepared
+}
+
+struct FrameInputs<'a> {
+    key: ViewKey,
+    params: &'a mut ViewParams,
+    ambient: hitofude_scene::Color,
+    seconds: f32,
+}
+
+impl Resources {
+    pub fn new(gpu: Gpu) -> Result<Self, RenderError> {
+        let (pipelines, uploader) = gpu.checked(|| (Pipelines::new(&gpu), Uploader::new(&gpu)))?;
+        Ok(Self {
+            textures: TextureArray::new(&gpu)?,
+            gpu,
+            pipelines,
+            uploader,
+            stopwatch: Stopwatch::default(),
+            timer: GpuTimer::default(),
+            light_pipelines: LightPipelines::default(),
+            diagnostics: Diagnostics::default(),
+            splits: Vec::new(),
+        })
+    }
+
+    fn run_phases(
+        &mut self,
+        state: &mut SceneState,
+        mut changes: Changes<'_>,
+        FrameInputs { key, params, ambient, seconds }: FrameInputs<'_>,
+        stats: &mut FrameStats,
+    ) -> Result<Prepared, RenderError> {
+        let SceneState { retained, page_bounds, lights, buffers, views, animated, .. } = state;
+        let Turn { view, viewers, is_main } =
+            views.begin_turn(key, params, retained.pages_mut(), || ViewBuffers::new(&self.gpu));
+
+        // 1. The profiler and the lights read the changes first, because the next phase clears them.
+        list_animated(changes.view(), self.stopwatch.is_on(), animated);
+        let lighting = self.light(changes.view(), lights, &mut view.gpu, params, stats)?;
+        params.apply_lighting(ambient, view.gpu.has_lights());
+
+        // 2. The changes become matrices, quads and pages. New quads go straight into the upload.
+        let Self { gpu, textures, pipelines, uploader, stopwatch, diagnostics, splits, .. } = self;
+        let mut upload = uploader.begin(gpu, buffers, stats);
+        let mut out = Output { images: &mut textures.images, quads: &mut upload, diagnostics };
+        let visited = retained.update(&mut changes, &viewers, &mut out, stopwatch);
+
+        // 3. Culling lists the pages that this camera sees.
+        let lap = stopwatch.start(Phase::Cull);
+        page_bounds.invalidate(retained.parts(), retained.outdated_bounds());
+        let is_new_list = view.list.update(retained, page_bounds, &params.cull_rect);
+        let list = &view.list;
+
+        // 4. The changed rows, the new texels and the camera go to the GPU.
+        let lap = stopwatch.switch(lap, Phase::Upload);
+        upload.finish(retained.gpu_tables())?;
+        textures.upload(gpu, stats)?;
+        let seconds = if list.reads_time(retained.parts().batch_keys) { seconds } else { 0.0 };
+        let uniform = ViewUniform { seconds, ..params.uniform };
+        view.gpu.upload(gpu, &uniform, is_new_list.then_some(list), stats);
+
+        // 5. The list becomes draw calls.
+        let lap = stopwatch.switch(lap, Phase::Draw);
+        let quads_drawn = if params.scissor.is_some() { list.quad_count() } else { 0 };
+        stats.quads_culled += retained.parts().quads.count() as u64 - quads_drawn;
+        stats.nodes_visited += visited;
+        let draw = view.gpu.draw(DrawInputs {
+            gpu,
+            params,
+            list,
+            retained,
+            buffers,
+            textures,
+            pipelines,
+            diagnostics,
+            splits,
+            stats,
+        })?;
+        stopwatch.stop(lap);
+
+        let (version, shows_render_textures) =
+            (retained.version(), retained.shows_render_textures());
+        Ok(Prepared { draw, lighting, version, shows_render_textures, is_main_camera: is_main })
+    }
+
+    /// Brings the view's light buffer up to date. A scene that has never had a light pays nothing.
+    fn light(
+        &mut self,
+        scene: SceneView<'_>,
+        lights: &mut LightScene,
+        view: &mut ViewBuffers,
+        params: &ViewParams,
+        stats: &mut FrameStats,
+    ) -> Result<Option<wgpu::CommandBuffer>, RenderError> {
+        let has_lighting = scene.flags(NodeIndex::ROOT).contains(NodeFlags::SUBTREE_LIGHTING);
+        if !has_lighting && lights.is_empty() && view.lighting.is_none() {
+            return Ok(None);
+        }
+        let Self { gpu, light_pipelines: pipelines, timer, stopwatch, diagnostics, .. } = self;
+        stopwatch.time(Phase::Lights, || {
+            lights.update(scene, params.uniform.center, diagnostics);
+            let pass = LightPass { gpu, pipelines, timer, diagnostics, stats };
+            pass.run(&mut view.lighting, lights, params)
+        })
+    }
+}
+
+/// Lists the nodes that moved or faded in this frame, if it is being profiled.
+fn list_animated(scene: SceneView<'_>, is_profiled: bool, animated: &mut Vec<NodeIndex>) {
+    let is_animated = |&&node: &&NodeIndex| {
+        scene.dirty(node).intersects(Dirty::TRANSLATION | Dirty::LINEAR | Dirty::COLOR)
+            && !scene.dirty(node).intersects(Dirty::SUBTREE | Dirty::REMOVED)
+    };
+    animated.clear();
+    if is_profiled {
+        animated.extend(scene.changed().iter().filter(is_animated));
+    }
+}

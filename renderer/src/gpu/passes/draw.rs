@@ -1,0 +1,122 @@
+//! The main pass, which draws the quads that one camera sees.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use crate::FrameStats;
+use crate::gpu::shared::INDICES_A_PAGE;
+use crate::gpu::timer::Timestamps;
+
+/// Pages of the list that one call draws.
+#[derive(Clone, Debug)]
+pub(in crate::gpu) struct DrawCall {
+    pub pipeline: wgpu::RenderPipeline,
+    pub pages: Range<u32>,
+    /// Where its material's parameters lie in [`Draw::parameters`], in bytes.
+    pub parameters: Option<u32>,
+}
+
+/// All that is needed to record one camera's draw.
+#[derive(Debug)]
+pub(crate) struct Draw {
+    /// The call for everything up to the first material or blending that splits the draw.
+    pub(in crate::gpu) first_call: DrawCall,
+    pub(in crate::gpu) later_calls: Arc<Vec<DrawCall>>,
+    pub(in crate::gpu) bindings: wgpu::BindGroup,
+    pub(in crate::gpu) parameters: Option<wgpu::BindGroup>,
+    pub(in crate::gpu) indices: wgpu::Buffer,
+    pub(in crate::gpu) list: wgpu::Buffer,
+    pub(in crate::gpu) quads: u64,
+    pub(in crate::gpu) scissor: (UVec2, UVec2),
+    pub(in crate::gpu) target_size: UVec2,
+}
+
+impl Draw {
+    /// Records the draw into a pass that has just begun. It sets only the state that differs from a new
+    /// pass's.
+    pub fn record(&self, pass: &mut wgpu::RenderPass<'_>, stats: &mut FrameStats) {
+        self.bind(pass, stats);
+        let (mut pipeline, mut parameters) = (None, None);
+        for call in self.calls() {
+            if pipeline.replace(&call.pipeline) != Some(&call.pipeline) {
+                pass.set_pipeline(&call.pipeline);
+                stats.state_changes += 1;
+            }
+            if let Some(offset) = call.parameters
+                && parameters.replace(offset) != Some(offset)
+            {
+                pass.set_bind_group(1, &self.parameters, &[offset]);
+                stats.state_changes += 1;
+            }
+            pass.draw_indexed(0..INDICES_A_PAGE, 0, call.pages.clone());
+            stats.draw_calls += 1;
+        }
+        stats.quads_drawn += self.quads;
+    }
+
+    /// Sets what all its calls share.
+    pub(super) fn bind(&self, pass: &mut wgpu::RenderPass<'_>, stats: &mut FrameStats) {
+        let (corner, size) = self.scissor;
+        if size != self.target_size {
+            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+            stats.state_changes += 1;
+        }
+        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+        pass.set_vertex_buffer(0, self.list.slice(..));
+        stats.state_changes += 3;
+    }
+
+    pub(super) fn calls(&self) -> impl Iterator<Item = &DrawCall> {
+        [&self.first_call].into_iter().chain(&*self.later_calls).filter(|it| !it.pages.is_empty())
+    }
+
+    /// Records the draw into the application's own pass, whose state is unknown.
+    pub fn record_in_foreign_pass(&self, pass: &mut wgpu::RenderPass<'_>, stats: &mut FrameStats) {
+        let UVec2 { x: width, y: height } = self.target_size;
+        pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
+        pass.set_scissor_rect(0, 0, width, height);
+        self.record(pass, stats);
+        pass.set_scissor_rect(0, 0, width, height);
+        stats.state_changes += 3;
+    }
+}
+
+/// A pass that holds at most one camera's draw.
+pub(crate) fn draw_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+    timestamps: Timestamps<'_>,
+    draw: Option<&Draw>,
+    stats: &mut FrameStats,
+) {
+    let mut pass = begin_pass(encoder, view, load, timestamps, stats);
+    if let Some(draw) = draw {
+        draw.record(&mut pass, stats);
+    }
+}
+
+/// Every render pass begins here, to be counted.
+pub(super) fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+    timestamps: Timestamps<'_>,
+    stats: &mut FrameStats,
+) -> wgpu::RenderPass<'a> {
+    stats.render_passes += 1;
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("hitofude"),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+        })],
+        timestamp_writes: timestamps,
+        ..Default::default()
+    })
+}

@@ -1,0 +1,231 @@
+//! The rows of the GPU's tables. A test compares them with the WGSL.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, Vec2, Vec4};
+
+/// The number of quad ids in a page.
+pub(crate) const PAGE_SIZE: usize = 64;
+
+/// The grid that a quad's corners are relative to, in pixels. Quads in one cell share exact
+/// corners, and a quad far from its matrix's origin keeps its shape.
+pub(crate) const CELL_SIZE: f32 = 1024.0;
+
+/// Steps in a texel of a packed uv.
+pub(crate) const UV_STEPS: f32 = 32.0;
+
+/// The bits of [`GpuQuad::sampling`] and [`GpuClip::sampling`]. The lowest eight are the layer.
+pub(crate) mod sampling {
+    pub const NEAREST: u32 = 1 << 8;
+    /// For a quad: it is shifted onto whole pixels when its texels are their size.
+    pub const SNAPS: u32 = 1 << 9;
+    /// For a quad: it has three corners, each with a uv and a colour.
+    pub const TRIANGLE: u32 = 1 << 10;
+    /// For a quad: no light applies to it.
+    pub const UNLIT: u32 = 1 << 11;
+    /// For a quad: the bits from here up are its innermost clip.
+    pub const CLIP_SHIFT: u32 = 12;
+    /// For a clip: it is a plain rectangle.
+    pub const UNTEXTURED: u32 = 1 << 9;
+    /// For a clip: the next row is another part of the same mask.
+    pub const CONTINUES: u32 = 1 << 10;
+}
+
+macro_rules! table_index {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+        #[repr(transparent)]
+        pub(crate) struct $name(pub u32);
+
+        impl $name {
+            pub const NONE: Self = Self(u32::MAX);
+
+            #[inline]
+            pub fn row(self) -> usize {
+                self.0 as usize
+            }
+
+            #[inline]
+            pub fn get(self) -> Option<Self> {
+                (self != Self::NONE).then_some(self)
+            }
+        }
+    };
+}
+
+table_index! {
+    /// A row of the quad table. It is stable for as long as the quad is shown.
+    QuadId
+}
+table_index! {
+    /// A row of the matrix palette.
+    MatrixIndex
+}
+table_index! {
+    /// A row of the page table. In a draw list, `NONE` stands for the camera's background.
+    PageId
+}
+
+/// A row of the clip table. Row 0 stands for no clip.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct ClipIndex(pub u32);
+
+/// A row of the parallax table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct ParallaxIndex(pub u32);
+
+impl ParallaxIndex {
+    /// Row 0 stands for no parallax. It is never sent, and the shader never reads it.
+    pub const NONE: Self = Self(0);
+
+    #[inline]
+    pub fn row(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The bits of [`GpuQuad::sampling`] that a node passes down to its subtree.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Inherited(pub u32);
+
+impl Inherited {
+    /// The innermost clip that cuts it.
+    pub fn clip(self) -> ClipIndex {
+        ClipIndex(self.0 >> sampling::CLIP_SHIFT)
+    }
+
+    pub fn set_clip(&mut self, clip: ClipIndex) {
+        self.0 = self.0 & sampling::UNLIT | clip.0 << sampling::CLIP_SHIFT;
+    }
+
+    #[cfg(test)]
+    pub fn is_lit(self) -> bool {
+        self.0 & sampling::UNLIT == 0
+    }
+
+    pub fn set_lit(&mut self, lit: bool) {
+        self.0 = if lit { self.0 & !sampling::UNLIT } else { self.0 | sampling::UNLIT };
+    }
+}
+
+/// Quad ids in paint order, then [`QuadId::NONE`] to the end.
+pub(crate) type Slots = [QuadId; PAGE_SIZE];
+
+/// The four vertices of a quad, with what they share stored once.
+///
+/// A triangle has its first two uvs in `uv`, the bits of its third uv and second colour in the last
+/// corner, and its third colour in `cell`.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuQuad {
+    /// The corners at the top left, top right, bottom left and bottom right of `uv`, in the
+    /// matrix's space and relative to `cell`.
+    pub corners: [Vec2; 4],
+    /// Left, top, right and bottom in the layer, in [`UV_STEPS`].
+    pub uv: [u16; 4],
+    /// Left, top, right and bottom of the texels that filtering may read, in whole texels.
+    pub frame: [u16; 4],
+    /// The origin of `corners` in units of [`CELL_SIZE`], plus 32768.
+    pub cell: [u16; 2],
+    /// Premultiplied. Alpha is 0 for additive blending.
+    pub color: [u8; 4],
+    pub matrix: MatrixIndex,
+    /// See [`sampling`].
+    pub sampling: u32,
+}
+
+/// A clipping rectangle, or one tile of a mask.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuClip {
+    /// Where the top left and the bottom right of `uv` lie, in the matrix's space.
+    pub start: Vec2,
+    pub end: Vec2,
+    /// These two are as in a quad.
+    pub uv: [u16; 4],
+    pub frame: [u16; 4],
+    pub matrix: MatrixIndex,
+    /// The next row to apply, outwards.
+    pub next: ClipIndex,
+    /// See [`sampling`].
+    pub sampling: u32,
+    pub padding: u32,
+}
+
+/// The tint and the parallax of a palette entry. Its translation and its 2×2 basis each have a table too, so that
+/// an edit sends only the part that changed.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuTint {
+    /// Premultiplied.
+    pub color: [u8; 4],
+    /// The innermost parallax that applies to the entry.
+    pub parallax: ParallaxIndex,
+}
+
+/// The affine function from a camera's centre to the centre that a subtree with a parallax is drawn
+/// from.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuParallax {
+    pub x_axis: Vec2,
+    pub y_axis: Vec2,
+    pub offset: Vec2,
+}
+
+impl From<Affine2> for GpuParallax {
+    fn from(function: Affine2) -> Self {
+        Self { x_axis: function.x_axis, y_axis: function.y_axis, offset: function.translation }
+    }
+}
+
+impl From<GpuParallax> for Affine2 {
+    #[inline]
+    fn from(row: GpuParallax) -> Self {
+        Self::from_cols(row.x_axis, row.y_axis, row.offset)
+    }
+}
+
+/// One camera on one target.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ViewUniform {
+    /// The world's axes in clip space.
+    pub x_axis: Vec2,
+    pub y_axis: Vec2,
+    /// The camera's centre in the world, which is subtracted before anything is scaled.
+    pub center: Vec2,
+    pub center_in_clip: Vec2,
+    /// In pixels.
+    pub target_size: Vec2,
+    /// Target pixels for each world pixel, to choose mip levels by.
+    pub pixels_per_unit: f32,
+    /// Premultiplied.
+    pub background: [u8; 4],
+    /// The scene's time if a material in view reads it, else 0, so that an idle frame sends nothing.
+    pub seconds: f32,
+    /// Premultiplied.
+    pub ambient: [u8; 4],
+    /// The light buffer's uv at a pixel of the target is (pixel − `light_corner`) × `light_scale`.
+    pub light_corner: Vec2,
+    pub light_scale: Vec2,
+    pub padding: [u32; 2],
+}
+
+/// Rounds channels from 0..=1 to bytes.
+#[inline]
+pub(crate) fn pack_color(color: Vec4) -> [u8; 4] {
+    if color == Vec4::ONE {
+        return [255; 4];
+    }
+    (color * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+}
+
+impl ViewUniform {
+    /// Where the camera's centre lies, in the target's pixels.
+    pub fn center_on_target(&self) -> Vec2 {
+        (self.center_in_clip * Vec2::new(0.5, -0.5) + 0.5) * self.target_size
+    }
+}

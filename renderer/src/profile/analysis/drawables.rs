@@ -1,0 +1,110 @@
+//! Blaming one drawable: for having no quads, being out of view, too faint, or clipped away.
+
+use glam::{Affine2, Vec4};
+use hitofude_scene::sync::{self, NodeFlags};
+use hitofude_scene::{Drawable, Rect};
+
+use super::flat_tree::TreeIndex;
+use super::footprint::Footprint;
+use super::primitives::FootprintSink;
+use super::subject::Subject;
+use super::survey::{Inherited, Survey};
+use crate::profile::causes::Cause;
+
+/// Quads off screen that are worth a finding.
+const MANY_QUADS: f64 = 64.0;
+
+impl Survey<'_> {
+    pub fn blame_drawable(&mut self, place: TreeIndex, drawable: &Drawable, inherited: &Inherited) {
+        let Subject { scene, viewport, .. } = *self.subject;
+        let node = self.subject.tree.entries[place].node;
+        let is_spent = matches!(drawable, Drawable::Particles(it) if it.is_finished());
+        if is_spent || !scene.flags(node).contains(NodeFlags::DRAWS) {
+            let is_clear = match drawable {
+                Drawable::Sprite(_) | Drawable::Rectangle(_) | Drawable::NineSlice(_) => {
+                    !drawable.bounds().is_empty()
+                }
+                Drawable::Text(text) => text.font_size() > 0.0 && !text.string().trim().is_empty(),
+                _ => false,
+            };
+            return self.add(
+                if is_clear { Cause::FadedOut } else { Cause::NoQuads },
+                place,
+                1.0,
+                1.0,
+            );
+        }
+        self.blame_offscreen_quads(place, drawable);
+
+        let start = self.footprints.len();
+        let color = self.trace(place, drawable, inherited.to_target) * inherited.tint;
+        let area_in =
+            |window| self.footprints[start..].iter().map(|(_, it)| it.area_in(window)).sum::<f64>();
+        let pixels = area_in(viewport);
+        let clipped =
+            if inherited.window == viewport { 0.0 } else { pixels - area_in(inherited.window) };
+        let strength =
+            if scene.is_additive(node) { color.truncate().max_element() } else { color.w };
+        // A fade passes through faintness on its way, and a material may ignore the colour.
+        let is_faint = strength < 0.5 / 255.0
+            && !inherited.is_animated
+            && scene.extras(node).material.is_none();
+        if pixels > 0.0 && is_faint {
+            self.add(Cause::Faint, place, pixels, 1.0);
+        } else if clipped > pixels / 2.0 {
+            self.add(Cause::ClippedAway, place, clipped, self.worth_of_pixels(clipped));
+        }
+    }
+
+    fn blame_offscreen_quads(&mut self, place: TreeIndex, drawable: &Drawable) {
+        let Subject { params, tree, to_target, viewport, .. } = self.subject;
+        let (mut all, mut culled, mut unculled, mut cornered) = (0, 0, 0, 0);
+        for (id, bounds) in self.subject.quads_of(tree.entries[place].node) {
+            let on_target = Footprint::of_box(bounds.min, bounds.max, *to_target)
+                .bounds()
+                .intersection(*viewport);
+            all += 1;
+            if self.listed[id.row()] && params.cull_rect.could_cull(bounds) {
+                unculled += 1;
+            } else if params.cull_rect.hides(bounds) {
+                culled += 1;
+            } else if on_target.size().min_element() < -1.0 {
+                cornered += 1;
+            }
+        }
+        // An emitter that is out of view has no quads at all.
+        if let (0, Drawable::Particles(particles)) = (all, drawable) {
+            culled = particles.count();
+        }
+        if tree.entries[place].is_animated && culled > 0 && culled >= all {
+            return self.add(Cause::CulledAnimated, place, 1.0, 1.0 / MANY_QUADS);
+        }
+        for (cause, quads) in
+            [(Cause::Culled, culled), (Cause::Unculled, unculled), (Cause::Cornered, cornered)]
+        {
+            if quads > 0 {
+                self.add(cause, place, quads as f64, quads as f64 / MANY_QUADS);
+            }
+        }
+    }
+
+    /// Adds the footprints of a drawable, and blames it for its clear texels. Gives the most of each
+    /// channel among its own colours.
+    fn trace(&mut self, place: TreeIndex, drawable: &Drawable, to_target: Affine2) -> Vec4 {
+        let subject = self.subject;
+        let node = subject.tree.entries[place].node;
+        // A material may paint on clear texels, so its quads are not trimmed.
+        let untrimmed_quads = subject.scene.extras(node).material.is_some();
+        let mut sink =
+            FootprintSink { survey: self, place, to_target, untrimmed_quads, color: Vec4::ZERO };
+        match drawable {
+            // Its primitives would need its glyphs to be rasterised again, so its quads stand in.
+            Drawable::Text(_) => subject.quads_of(node).for_each(|(_, Rect { min, max })| {
+                sink.keep(Footprint::of_box(min, max, subject.to_target));
+                sink.color = Vec4::ONE;
+            }),
+            _ => sync::primitives(drawable, &mut Default::default(), 1.0, &mut sink),
+        }
+        sink.color
+    }
+}

@@ -1,0 +1,275 @@
+//! Every cause that the profiler knows, with what it says about each.
+
+use super::numbers::grouped;
+use super::{Finding, FindingKind, Unit};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Cause {
+    NoQuads,
+    FadedOut,
+    /// Too faint for 8 bits, or black and additive.
+    Faint,
+    BareNodes,
+    Wrappers,
+    Culled,
+    /// These three are like `FadedOut`, `BareNodes` and `Culled`, but the nodes moved or faded.
+    FadedAnimated,
+    BareAnimated,
+    CulledAnimated,
+    /// Outside a turned camera, but inside the box around its view.
+    Cornered,
+    /// On an axis that the camera does not cull.
+    Unculled,
+    ClippedAway,
+    /// The image's name, and how much of it is clear, in percent.
+    ClearMargins(String, u8),
+    ClearInside(String, u8),
+    ClearUnseen(String, u8),
+    ClearMesh(String),
+    /// The most layers on one spot.
+    Layers(u32),
+    Blend(String),
+    /// The number of sets of values that its parameters have.
+    Material(Shader, usize),
+    /// A material is set again, or its copies are.
+    Scattered(Shader),
+    Twins(Shader),
+    TexturePass {
+        name: String,
+        redrawn: bool,
+    },
+    SrgbTarget,
+}
+
+/// A material's name, and a number that tells it from others of that name.
+pub(super) type Shader = (String, usize);
+
+/// A cause's kind and unit, whether it is absorbed, its message and its remedy.
+type Wording = (FindingKind, Unit, bool, String, &'static str);
+
+impl Cause {
+    /// Whether the cause is a relation between its nodes, so that they must stay in one finding.
+    pub(super) fn is_indivisible(&self) -> bool {
+        matches!(self, Self::Scattered(_) | Self::Twins(_))
+    }
+
+    pub fn finding(&self, node: String, culprits: u64, cost: u64) -> Finding {
+        let (kind, unit, absorbed, message, remedy) = self.wording(culprits, cost);
+        let remedy = remedy.to_owned();
+        Finding { kind, node, examples: Vec::new(), cost, unit, absorbed, message, remedy }
+    }
+
+    fn wording(&self, culprits: u64, cost: u64) -> Wording {
+        use FindingKind as Kind;
+        let some = |count: u64, one: &str, many: &str| match count {
+            1 => format!("1 {one}"),
+            _ => format!("{} {many}", grouped(count)),
+        };
+        let drawables_are = |count| some(count, "drawable is", "drawables are");
+        match self {
+            Self::NoQuads => (
+                Kind::EmptyDraw,
+                Unit::Nodes,
+                true,
+                format!(
+                    "{} empty: no size, no text, no triangles or no particles left.",
+                    drawables_are(cost)
+                ),
+                "It is never submitted. Remove it only if it is a mistake.",
+            ),
+            Self::FadedOut => (
+                Kind::InvisibleSprite,
+                Unit::Nodes,
+                true,
+                format!("{} wholly transparent.", drawables_are(cost)),
+                "It is never submitted. Set `visible` to false if it is meant to be hidden.",
+            ),
+            Self::Faint => (
+                Kind::InvisibleSprite,
+                Unit::Pixels,
+                false,
+                format!(
+                    "{} shaded, but too faint or dark to change a pixel.",
+                    drawables_are(culprits)
+                ),
+                "Set the opacity to exactly 0, or `visible` to false.",
+            ),
+            Self::BareNodes => (
+                Kind::LayoutNodes,
+                Unit::Nodes,
+                true,
+                format!("{} nodes have no drawable on or below them.", grouped(cost)),
+                "The subtree-drawable flag skips them. They take only memory.",
+            ),
+            Self::Wrappers => (
+                Kind::LayoutNodes,
+                Unit::Nodes,
+                true,
+                format!("{} groups only wrap one child, with no transform.", grouped(cost)),
+                "They share their parent's matrix. They take only memory.",
+            ),
+            Self::Culled => (
+                Kind::Offscreen,
+                Unit::Quads,
+                true,
+                format!("{} wholly or partly off screen.", drawables_are(culprits)),
+                "Culling skips them, but for a few that share a page with quads in view.",
+            ),
+            Self::FadedAnimated => (
+                Kind::InvisibleSprite,
+                Unit::Nodes,
+                false,
+                format!("{} nodes are animated under a wholly transparent one.", grouped(cost)),
+                "Stop animating them while they cannot be seen.",
+            ),
+            Self::BareAnimated => (
+                Kind::LayoutNodes,
+                Unit::Nodes,
+                false,
+                format!("{} nodes are animated, with no drawable on or below them.", grouped(cost)),
+                "Stop animating them, or move one parent in their place.",
+            ),
+            Self::CulledAnimated => (
+                Kind::Offscreen,
+                Unit::Nodes,
+                false,
+                format!(
+                    "{} animated off screen. They are culled, but their matrices are still sent.",
+                    drawables_are(cost)
+                ),
+                "Stop animating what is far from view, or move one parent in their place.",
+            ),
+            Self::Cornered => (
+                Kind::Offscreen,
+                Unit::Quads,
+                false,
+                format!(
+                    "{} off screen, but within the box around the turned camera's view.",
+                    drawables_are(culprits)
+                ),
+                "Culling cannot tell. If they stay there, set `visible` to false.",
+            ),
+            Self::ClearUnseen(name, percent) => (
+                Kind::TransparentArea,
+                Unit::Pixels,
+                true,
+                format!("The image {name:?} is {percent}% clear."),
+                "It costs nothing while it is out of view.",
+            ),
+            Self::ClearMesh(name) => (
+                Kind::TransparentArea,
+                Unit::Pixels,
+                false,
+                format!("Triangles cover clear parts of the image {name:?}."),
+                "Make the mesh follow the image's shape.",
+            ),
+            Self::Unculled => (
+                Kind::Offscreen,
+                Unit::Quads,
+                false,
+                format!(
+                    "{} off screen on an axis that the camera does not cull.",
+                    drawables_are(culprits)
+                ),
+                "Set the camera's culling to both axes.",
+            ),
+            Self::ClippedAway => (
+                Kind::Offscreen,
+                Unit::Pixels,
+                false,
+                format!(
+                    "{} on screen but mostly outside a clip or mask, and shaded all the same.",
+                    drawables_are(culprits)
+                ),
+                "Set `visible` to false on whatever has scrolled out of its window, and make the rest no larger than it.",
+            ),
+            Self::ClearMargins(name, percent) => (
+                Kind::TransparentArea,
+                Unit::Pixels,
+                true,
+                format!("The image {name:?} is {percent}% clear, mostly in its margins."),
+                "Its quad is trimmed to the part that shows.",
+            ),
+            Self::ClearInside(name, percent) => (
+                Kind::TransparentArea,
+                Unit::Pixels,
+                false,
+                format!(
+                    "The image {name:?} is {percent}% clear where trimming cannot reach, in {}.",
+                    some(culprits, "drawable", "drawables")
+                ),
+                "Cut it into pieces, or into a mesh that follows its shape, or merge it into the art behind it.",
+            ),
+            Self::Layers(most) => (
+                Kind::Overdraw,
+                Unit::Pixels,
+                false,
+                format!("{} stacked, up to {most} layers deep.", drawables_are(culprits)),
+                "Use fewer and denser layers, hide those that are covered, or draw the still ones once into a render texture.",
+            ),
+            Self::Blend(name) => (
+                Kind::BatchBreak,
+                Unit::DrawCalls,
+                false,
+                format!("The blending `{name}` splits the draw."),
+                "Keep such nodes together in paint order. Normal and additive blending never split it.",
+            ),
+            Self::Material((name, _), 1) => (
+                Kind::BatchBreak,
+                Unit::DrawCalls,
+                false,
+                format!("The material {name:?} splits the draw."),
+                "Use a tint or an image if one will do. First or last in paint order, a material takes one call and not two.",
+            ),
+            Self::Material((name, _), sets) => (
+                Kind::BatchBreak,
+                Unit::DrawCalls,
+                false,
+                format!(
+                    "The material {name:?} has {sets} sets of parameters, and each splits the draw."
+                ),
+                "Give its nodes equal parameters, and pass what differs in their tint.",
+            ),
+            Self::Scattered((name, _)) => (
+                Kind::RedundantState,
+                Unit::DrawCalls,
+                false,
+                format!(
+                    "Equal materials ({name:?}) are set again and again, with other nodes drawn between them."
+                ),
+                "Give their nodes one z or one parent, so that they are neighbours in paint order.",
+            ),
+            Self::Twins((name, _)) => (
+                Kind::RedundantState,
+                Unit::DrawCalls,
+                false,
+                format!(
+                    "Copies of the material {name:?} differ only in their names or files, and each splits the draw."
+                ),
+                "Use one material for all of them, and keep its nodes together in paint order.",
+            ),
+            Self::TexturePass { name, redrawn: true } => (
+                Kind::ExtraPass,
+                Unit::Passes,
+                false,
+                format!("The render texture {name:?} changed, and was drawn again."),
+                "Put its nodes in the scene itself: clips and masks take no pass. Or change it less often.",
+            ),
+            Self::TexturePass { name, redrawn: false } => (
+                Kind::ExtraPass,
+                Unit::Passes,
+                true,
+                format!("The render texture {name:?} has a pass of its own."),
+                "That runs only in a frame in which it has changed.",
+            ),
+            Self::SrgbTarget => (
+                Kind::ExtraPass,
+                Unit::Passes,
+                false,
+                "The target has an sRGB format, so the picture is drawn elsewhere and copied."
+                    .to_owned(),
+                "Draw to a format that is not sRGB, such as `Rgba8Unorm`, or to such a view.",
+            ),
+        }
+    }
+}

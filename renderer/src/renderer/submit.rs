@@ -1,0 +1,148 @@
+//! Recording and submitting the passes of a frame: its render textures first, and then its scene.
+
+use hitofude_scene::sync::{self, SceneView};
+use hitofude_scene::{Camera, Scene};
+
+use super::api::Renderer;
+use crate::camera::ViewParams;
+use crate::cull::ViewKey;
+use crate::frame::{self, Prepared, Resources};
+use crate::gpu::{self, Draw, Redraw};
+use crate::timing::Phase;
+use crate::{FrameStats, PassInfo, RenderError, Split, SplitReason, Target};
+
+/// A frame that has just been drawn, for the profiler to analyse.
+pub(crate) struct Frame {
+    pub stats: FrameStats,
+    pub(super) draw: Option<Draw>,
+    pub(super) params: ViewParams,
+    /// Whether it was drawn to an intermediate texture and copied, because the target has an sRGB
+    /// format.
+    pub(super) used_intermediate: bool,
+}
+
+impl Renderer {
+    pub(crate) fn draw_frame(
+        &mut self,
+        scene: &mut Scene,
+        camera: &Camera,
+        target: &Target<'_>,
+    ) -> Result<Frame, RenderError> {
+        let _span = tracing::debug_span!("render").entered();
+        if !target.view.texture().usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT) {
+            return Err(RenderError::target("its texture lacks the RENDER_ATTACHMENT usage"));
+        }
+        let mut pass = target.pass.clone();
+        let intermediate = if target.clear {
+            self.srgb_copy.intermediate(&self.resources.gpu, &mut pass)?
+        } else {
+            None
+        };
+        let mut params = ViewParams::new(camera, &pass, target.clear)?;
+        let mut stats = FrameStats::default();
+        self.splits.clear();
+        self.draw_render_textures(scene, &mut stats)?;
+        let key = ViewKey::Viewport(camera.viewport(), pass.size);
+        let Prepared { draw, mut lighting, .. } =
+            self.prepare_frame(scene, &mut params, key, &mut stats)?;
+
+        let Resources { gpu, uploader, stopwatch, timer, .. } = &mut self.resources;
+        // A texture view does not tell which levels and layers it shows, so wgpu must check it.
+        let texture = target.view.texture();
+        let needs_check = texture.mip_level_count() > 1 || texture.depth_or_array_layers() > 1;
+        if needs_check {
+            uploader.submit_patches(gpu, lighting.take());
+        }
+        let lap = stopwatch.start(Phase::Draw);
+        let submit = || {
+            let mut encoder = gpu.encoder();
+            uploader.apply_patches(&mut encoder);
+            let view = intermediate.as_ref().unwrap_or(target.view);
+            let timestamps = timer.timestamps(gpu);
+            gpu::draw_pass(&mut encoder, view, params.load, timestamps, draw.as_ref(), &mut stats);
+            if intermediate.is_some() {
+                let timestamps = timer.timestamps(gpu);
+                self.srgb_copy.finish(&mut encoder, target.view, timestamps, &mut stats);
+            }
+            timer.resolve(&mut encoder);
+            gpu.queue.submit(lighting.into_iter().chain([encoder.finish()]));
+        };
+        if needs_check {
+            let advice = "its view must show only the first mip level of one layer";
+            gpu.checked(submit)
+                .map_err(|error| RenderError::target(format!("{advice} ({error})")))?;
+        } else {
+            submit();
+        }
+        stopwatch.stop(lap);
+        Ok(Frame { stats, draw, params, used_intermediate: intermediate.is_some() })
+    }
+
+    /// Draws those render textures of `scene` that have changed, and says whether any had.
+    /// It recurses as deep as they nest.
+    pub(super) fn draw_render_textures(
+        &mut self,
+        scene: &mut Scene,
+        stats: &mut FrameStats,
+    ) -> Result<bool, RenderError> {
+        let mut any_drawn = false;
+        for index in 0..scene.render_textures().len() {
+            let texture = &mut sync::render_textures_mut(scene)[index];
+            any_drawn |= self.draw_render_textures(&mut texture.scene, stats)?;
+            let (image, camera) = (texture.image().clone(), &texture.camera);
+            let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, image.size());
+            let (mut params, earlier_splits) =
+                (ViewParams::new(camera, &pass, true)?, self.splits.len());
+            let (key, mut own) =
+                (ViewKey::Viewport(camera.viewport(), pass.size), FrameStats::default());
+            let prepared = self.prepare_frame(&mut texture.scene, &mut params, key, &mut own)?;
+
+            let Resources { gpu, uploader, stopwatch, timer, textures, .. } = &mut self.resources;
+            let target = self.render_textures.target(gpu, &image)?;
+            let is_current =
+                target.is_current_for(SceneView::new(&texture.scene), prepared.version, camera);
+            if is_current && own.writes == 0 && !(any_drawn && prepared.shows_render_textures) {
+                target.redraw = Redraw::Skipped;
+                self.splits.truncate(earlier_splits);
+                continue;
+            }
+            self.splits.push(Split {
+                node: target.shown_by(SceneView::new(scene), &image),
+                reason: SplitReason::RenderTexture,
+            });
+            let lap = stopwatch.start(Phase::Draw);
+            let (mut encoder, view) = (gpu.encoder(), target.view.clone());
+            uploader.apply_patches(&mut encoder);
+            let timestamps = timer.timestamps(gpu);
+            gpu::draw_pass(
+                &mut encoder,
+                &view,
+                params.load,
+                timestamps,
+                prepared.draw.as_ref(),
+                &mut own,
+            );
+            timer.resolve(&mut encoder);
+            // The pass is submitted first, since storing its picture may replace the array that it binds.
+            gpu.queue.submit(prepared.lighting.into_iter().chain([encoder.finish()]));
+            self.render_textures.store(gpu, &view, &image, textures, &mut own)?;
+            stopwatch.stop(lap);
+            *stats += own;
+            any_drawn = true;
+        }
+        Ok(any_drawn)
+    }
+
+    /// Does everything in a frame up to its main pass.
+    pub(super) fn prepare_frame(
+        &mut self,
+        scene: &mut Scene,
+        params: &mut ViewParams,
+        key: ViewKey,
+        stats: &mut FrameStats,
+    ) -> Result<Prepared, RenderError> {
+        let Resources { gpu, textures, .. } = &self.resources;
+        let state = self.scenes.find_or_add(gpu, SceneView::new(scene), textures.epoch);
+        frame::prepare(&mut self.resources, state, scene, params, key, stats, &mut self.splits)
+    }
+}

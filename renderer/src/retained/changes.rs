@@ -1,0 +1,150 @@
+//! Sorting the scene's changes into a list of work for each part.
+
+use hitofude_scene::sync::{Changes, Dirty, NodeFlags, NodeIndex, SceneView};
+
+use super::attachments::Attachments;
+use super::lookahead::STRIDE;
+use super::transforms::{MAX_BAKED_QUADS, Promotion, Transforms};
+
+/// The changes that a palette entry absorbs, so that no quad needs to be written.
+const MOTION: Dirty = Dirty::TRANSLATION.union(Dirty::LINEAR).union(Dirty::COLOR);
+
+/// One update's work. The lists are empty between updates, and keep their capacity.
+#[derive(Debug, Default)]
+pub(super) struct WorkLists {
+    /// The changes that the palette's fast path left, and after [`Self::take`] only those that no
+    /// palette entry could absorb.
+    remaining: Vec<(NodeIndex, Dirty)>,
+    /// Rows whose node was removed. A new node may have taken the row since.
+    pub removed: Vec<NodeIndex>,
+    /// Nodes that were attached, and have been removed, hidden or given a new parent.
+    pub detached: Vec<NodeIndex>,
+    /// Nodes that need a palette entry, unless they have one.
+    pub promoted: Vec<(NodeIndex, Promotion)>,
+    /// Nodes whose quads must be written again.
+    pub redrawn: Vec<NodeIndex>,
+    /// Nodes that keep their quads but have another material.
+    pub new_material: Vec<NodeIndex>,
+    /// Nodes whose clip or mask must be written.
+    pub reclipped: Vec<NodeIndex>,
+    /// Tile layers whose animated tiles show other frames.
+    pub animated_tiles: Vec<NodeIndex>,
+    /// The tops of subtrees that must be attached.
+    pub arrived: Vec<NodeIndex>,
+    /// The tops of attached subtrees whose place in paint order changed.
+    pub displaced: Vec<NodeIndex>,
+}
+
+impl WorkLists {
+    /// Takes the scene's changes. The motion of nodes that have a palette entry is applied at once,
+    /// and the result is the number of those nodes. With `rebuild`, the whole tree arrives.
+    pub fn take(
+        &mut self,
+        changes: &mut Changes<'_>,
+        rebuild: bool,
+        attachments: &Attachments,
+        transforms: &mut Transforms,
+    ) -> u64 {
+        let (palette, mut moved) = (transforms.palette_mut(), changes.view().changed().len());
+        changes.drain(|changed, headers, linears| {
+            palette.apply_moves(
+                changed,
+                headers,
+                linears,
+                &mut self.displaced,
+                &mut self.remaining,
+            );
+        });
+        moved -= self.remaining.len();
+        let scene = changes.view();
+        self.remaining.retain_mut(|(node, dirty)| {
+            if let Some(entry) = palette.entry_of(*node)
+                && dirty.intersects(MOTION)
+                && !dirty.contains(Dirty::REMOVED)
+            {
+                palette.apply_edit(scene, entry, *dirty);
+                moved += 1;
+                *dirty -= MOTION;
+            }
+            // The motion of a hidden node is dropped, since the node is read afresh when it is shown.
+            !dirty.is_empty() && (!MOTION.contains(*dirty) || attachments.contains(*node))
+        });
+        self.remaining.extend(rebuild.then_some((NodeIndex::ROOT, Dirty::SUBTREE)));
+        moved as u64
+    }
+
+    /// Detaches every node that was removed, hidden or given a new parent, and lists them.
+    pub fn find_leavers(&mut self, scene: SceneView<'_>, attachments: &mut Attachments) {
+        // Removed nodes go first, because a new node may already have the same row.
+        for (at, &(node, dirty)) in self.remaining.iter().enumerate() {
+            if let Some(&(later, _)) = self.remaining.get(at + 2 * STRIDE) {
+                attachments.prefetch(later);
+            }
+            if dirty.contains(Dirty::REMOVED) {
+                self.removed.push(node);
+                self.detached.extend(attachments.detach(node).then_some(node));
+            }
+        }
+        for &(top, dirty) in &self.remaining {
+            let leaves =
+                dirty.contains(Dirty::SUBTREE) || !scene.flags(top).contains(NodeFlags::SHOWN);
+            let mut next = (leaves && attachments.contains(top)).then_some(top);
+            while let Some(node) = next {
+                let was_attached = attachments.detach(node);
+                self.detached.extend(was_attached.then_some(node));
+                next = scene.next_in_subtree(node, top, was_attached);
+            }
+        }
+        if !self.detached.is_empty() {
+            self.displaced.retain(|&node| attachments.contains(node));
+        }
+    }
+
+    /// Fills the other lists. All promotions are known before any quad is written, so each quad is
+    /// written in its final space, whatever order the edits came in.
+    pub fn plan(&mut self, scene: SceneView<'_>, attachments: &Attachments) {
+        for (node, dirty) in self.remaining.drain(..) {
+            if attachments.contains(node) {
+                if dirty.intersects(MOTION) {
+                    self.promoted.push((node, Promotion::Moved));
+                }
+                if dirty.contains(Dirty::GEOMETRY) {
+                    self.redrawn.push(node);
+                } else if dirty.contains(Dirty::MATERIAL) {
+                    self.new_material.push(node);
+                }
+                if dirty.contains(Dirty::ANIMATED_TILES) {
+                    self.animated_tiles.push(node);
+                }
+                if dirty.contains(Dirty::CLIP) {
+                    self.reclipped.push(node);
+                }
+                if dirty.contains(Dirty::ORDER) {
+                    self.displaced.push(node);
+                }
+            } else if scene.flags(node).contains(NodeFlags::SHOWN) {
+                // An edit to a node that is not yet attached does not count as motion. Its result
+                // is baked in like the node's other values.
+                match scene.parent(node) {
+                    Some(parent) if !attachments.contains(parent) => continue,
+                    Some(parent) if scene.shown_children(parent) > MAX_BAKED_QUADS => {
+                        self.promoted.push((parent, Promotion::TooLargeToBake));
+                    }
+                    _ => {}
+                }
+                self.arrived.push(node);
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        let Self { removed, detached, redrawn, new_material, reclipped, .. } = self;
+        for list in [removed, detached, redrawn, new_material, reclipped] {
+            list.clear();
+        }
+        self.promoted.clear();
+        self.animated_tiles.clear();
+        self.arrived.clear();
+        self.displaced.clear();
+    }
+}

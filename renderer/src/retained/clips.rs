@@ -1,0 +1,191 @@
+//! The clip table. Each quad names its innermost row, and each row names the next one outwards.
+
+use bytemuck::Zeroable;
+use hitofude_scene::limits::CLIP_DEPTH;
+use hitofude_scene::sync::{self, NodeIndex, PrimitiveSink, SceneView, TexturedRect};
+use rustc_hash::FxHashMap;
+
+use super::geometry::{Output, Tessellator};
+use super::transforms::Palette;
+use crate::diagnostics::Diagnostics;
+use crate::dirty_table::DirtyTable;
+use crate::layout::{ClipIndex, GpuClip, sampling};
+
+/// As many rows as a quad has bits to name.
+const MAX_ROWS: usize = 1 << (32 - sampling::CLIP_SHIFT);
+
+/// The rows of one node: one for its clip, and one for each tile of its mask.
+#[derive(Debug)]
+struct Chain {
+    /// The first row stays for as long as the node is attached, since quads name it.
+    rows: Vec<ClipIndex>,
+    /// The clip around the node.
+    outer: ClipIndex,
+}
+
+/// # Invariants
+/// Row 0 stands for no clip. Every other row is either free or in the chain of one attached node,
+/// and that node has a palette entry.
+#[derive(Debug)]
+pub(super) struct Clips {
+    rows: DirtyTable<GpuClip>,
+    /// By a chain's first row: how many nodes clip there, counting its own.
+    depths: Vec<u32>,
+    chains: FxHashMap<NodeIndex, Chain>,
+    free: Vec<ClipIndex>,
+    tessellator: Tessellator,
+}
+
+impl Default for Clips {
+    fn default() -> Self {
+        Self {
+            rows: DirtyTable::with_unused_row(GpuClip::zeroed()),
+            depths: vec![0],
+            chains: FxHashMap::default(),
+            free: Vec::new(),
+            tessellator: Tessellator::default(),
+        }
+    }
+}
+
+impl Clips {
+    pub fn any(&self) -> bool {
+        !self.chains.is_empty()
+    }
+
+    pub fn has_shown_render_texture(&self) -> bool {
+        self.tessellator.has_shown_render_texture()
+    }
+
+    pub fn gpu_table(&mut self) -> &mut DirtyTable<GpuClip> {
+        &mut self.rows
+    }
+
+    /// Gives a first row to a node that is being attached inside the clip `outer`, and returns the
+    /// clip for its subtree. The node must be [written](Self::write) in the same update.
+    pub fn open(
+        &mut self,
+        node: NodeIndex,
+        outer: ClipIndex,
+        diagnostics: &mut Diagnostics,
+    ) -> ClipIndex {
+        let depth = self.depths[outer.0 as usize] + 1;
+        if depth > CLIP_DEPTH || self.free.is_empty() && self.rows.len() >= MAX_ROWS {
+            diagnostics.warn(node, || {
+                format!("its clip and mask are ignored: at most {CLIP_DEPTH} nest, and {MAX_ROWS} are shown")
+            });
+            return outer;
+        }
+        let first = self.take_row();
+        self.depths[first.0 as usize] = depth;
+        self.chains.insert(node, Chain { rows: vec![first], outer });
+        first
+    }
+
+    pub fn release(&mut self, detached: &[NodeIndex]) {
+        for node in if self.any() { detached } else { &[] } {
+            self.free.extend(self.chains.remove(node).into_iter().flat_map(|chain| chain.rows));
+        }
+    }
+
+    /// Writes the rows of `nodes` from their clips and masks.
+    pub fn write<S>(
+        &mut self,
+        scene: SceneView<'_>,
+        palette: &Palette,
+        nodes: &[NodeIndex],
+        out: &mut Output<'_, S>,
+    ) {
+        for &node in nodes {
+            let (Some(matrix), Some(mut chain)) =
+                (palette.entry_of(node), self.chains.remove(&node))
+            else {
+                continue;
+            };
+            let rectangles = self.tessellate(scene, node, out);
+            let count = self.tessellator.quads().len().max(1);
+            self.free.extend(chain.rows.drain(count.min(chain.rows.len())..));
+            chain.rows.resize_with(count, || self.take_row());
+            for (index, quad) in self.tessellator.quads().iter().enumerate() {
+                let next = chain.rows.get(index + 1).copied();
+                let kind = match next {
+                    _ if index < rectangles => sampling::UNTEXTURED,
+                    Some(_) => sampling::CONTINUES,
+                    None => 0,
+                };
+                let row = GpuClip {
+                    start: quad.corners[0],
+                    end: quad.corners[3],
+                    uv: quad.uv,
+                    frame: quad.frame,
+                    matrix,
+                    next: next.unwrap_or(chain.outer),
+                    sampling: quad.sampling | kind,
+                    padding: 0,
+                };
+                self.rows.update(chain.rows[index].0 as usize, row);
+            }
+            self.chains.insert(node, chain);
+        }
+    }
+
+    /// Makes a quad for the node's clip and then quads for its mask, and returns the number of the
+    /// first kind. The clip goes first because it is cheaper to test and often ends the search.
+    fn tessellate<S>(
+        &mut self,
+        scene: SceneView<'_>,
+        node: NodeIndex,
+        out: &mut Output<'_, S>,
+    ) -> usize {
+        let extras = scene.extras(node);
+        let mut sink = self.tessellator.begin(&mut out.images.packer, false);
+        if let Some(clip) = extras.clip {
+            sink.rect(TexturedRect::new(None, clip.min, clip.max.max(clip.min)));
+        }
+        let rectangles = sink.quad_count();
+        if let Some(mask) = &extras.mask {
+            if mask.size().min_element() > 0.0 {
+                sink.rect(sync::mask_primitive(mask));
+            }
+            if sink.quad_count() == rectangles {
+                // An empty mask lets nothing through, and neither does a rectangle with no area.
+                sink.rect(TexturedRect::new(None, Default::default(), Default::default()));
+            }
+        }
+        sink.finish(node, out.diagnostics);
+        rectangles
+    }
+
+    fn take_row(&mut self) -> ClipIndex {
+        self.free.pop().unwrap_or_else(|| {
+            self.rows.push(GpuClip::zeroed());
+            self.depths.push(0);
+            ClipIndex(self.rows.len() as u32 - 1)
+        })
+    }
+
+    #[cfg(test)]
+    pub fn debug_validate(
+        &self,
+        scene: SceneView<'_>,
+        attachments: &super::attachments::Attachments,
+        palette: &Palette,
+    ) {
+        for (&node, chain) in &self.chains {
+            assert!(
+                attachments.contains(node) && scene.flags(node).contains(sync::NodeFlags::CLIPS)
+            );
+            assert_eq!(attachments.inherited(node).clip(), chain.rows[0]);
+            let around = scene.parent(node).map(|parent| attachments.inherited(parent).clip());
+            assert_eq!(chain.outer, around.unwrap_or_default());
+            for (row, next) in chain.rows.iter().zip(chain.rows[1..].iter().chain([&chain.outer])) {
+                let row = &self.rows[row.0 as usize];
+                assert_eq!((Some(row.matrix), row.next), (palette.entry_of(node), *next));
+            }
+        }
+        let rows = self.chains.values().flat_map(|chain| &chain.rows).chain(&self.free);
+        let mut rows = Vec::from_iter(rows.map(|row| row.0));
+        rows.sort_unstable();
+        assert!(rows.into_iter().eq(1..self.rows.len() as u32), "each row has one owner");
+    }
+}

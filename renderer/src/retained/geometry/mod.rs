@@ -1,0 +1,200 @@
+//! The quads of every attached drawable.
+//!
+//! Most drawables are written once, when they appear or change. Three kinds keep a cache of their
+//! own, because something else also makes their quads change: [`labels`], [`emitters`] and
+//! animated [`tiles`].
+
+mod emitters;
+mod labels;
+mod local_quad;
+mod quads;
+mod tessellator;
+mod tiles;
+mod triangles;
+mod viewers;
+mod writer;
+
+use hitofude_scene::Drawable;
+use hitofude_scene::sync::{NodeFlags, NodeIndex};
+
+use self::emitters::Emitters;
+use self::labels::Labels;
+pub(crate) use self::quads::Quads;
+pub(super) use self::tessellator::Tessellator;
+use self::tiles::AnimatedTiles;
+use self::viewers::PreviousViewers;
+pub(crate) use self::viewers::Viewers;
+pub(crate) use self::writer::{Output, QuadSink};
+pub(super) use self::writer::{QuadChanges, Source};
+use self::writer::{QuadWriter, WriteOptions};
+use super::lookahead::upcoming;
+
+/// # Invariants
+/// Only attached nodes have quads, and only attached nodes with `is_cached` are in a cache. Each
+/// quad is in the space of the nearest palette entry at or above its node.
+#[derive(Debug, Default)]
+pub(super) struct Geometry {
+    writer: QuadWriter,
+    labels: Labels,
+    emitters: Emitters,
+    tiles: AnimatedTiles,
+    /// By node: whether it may be in one of the three caches. It spares plain sprites the look-ups.
+    is_cached: Vec<bool>,
+    viewers: PreviousViewers,
+}
+
+impl Geometry {
+    #[inline]
+    pub fn quads(&self) -> &Quads {
+        self.writer.quads()
+    }
+
+    /// What has happened to the quads in this update.
+    pub fn changes(&self) -> &QuadChanges {
+        self.writer.changes()
+    }
+
+    pub fn has_shown_render_texture(&self) -> bool {
+        self.writer.has_shown_render_texture()
+    }
+
+    /// Whether any quads may need writing although the scene has not changed.
+    #[inline]
+    pub fn has_work_for(&self, viewers: &Viewers<'_>) -> bool {
+        let any_waiting = self.labels.any_placeholders() || self.emitters.any_waiting();
+        self.labels.may_rescale(viewers.scale) || any_waiting && self.viewers.differ_from(viewers)
+    }
+
+    pub fn fit_rows(&mut self, rows: usize) {
+        self.writer.fit_rows(rows);
+        self.is_cached.resize(rows, false);
+    }
+
+    pub fn release(&mut self, detached: &[NodeIndex]) {
+        for (at, &node) in detached.iter().enumerate() {
+            self.quads().prefetch_chain(upcoming(detached, at, 2), upcoming(detached, at, 1));
+            self.writer.release(node);
+            if std::mem::take(&mut self.is_cached[node.row()]) {
+                self.labels.remove(node);
+                self.emitters.remove(node);
+                self.tiles.remove(node);
+            }
+        }
+    }
+
+    /// Lists the quads of `node` as changed, without writing them.
+    pub fn touch(&mut self, node: NodeIndex) {
+        self.writer.touch(node);
+    }
+
+    /// Writes the drawable of a node that has just been attached. The caller puts its quads in order.
+    #[inline]
+    pub fn write_new(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        out: &mut Output<'_, impl QuadSink>,
+    ) {
+        self.write(source, node, out);
+    }
+
+    /// Writes the drawables of nodes that were attached already.
+    pub fn redraw(
+        &mut self,
+        source: Source<'_>,
+        nodes: &[NodeIndex],
+        out: &mut Output<'_, impl QuadSink>,
+    ) {
+        for &node in nodes {
+            if self.write(source, node, out) {
+                self.writer.list_as_reallocated(node);
+            }
+        }
+    }
+
+    /// Writes only the animated tiles of some tile layers, where that is enough.
+    pub fn redraw_animated_tiles(
+        &mut self,
+        source: Source<'_>,
+        layers: &[NodeIndex],
+        out: &mut Output<'_, impl QuadSink>,
+    ) {
+        for &node in layers {
+            if !self.tiles.rewrite(source, node, &mut self.writer, out) {
+                self.redraw(source, &[node], out);
+            }
+        }
+    }
+
+    /// Writes the labels and emitters. They come last, because what they need depends on where the
+    /// cameras see them, and that is known only when the palette is up to date.
+    #[inline]
+    pub fn write_view_dependent(
+        &mut self,
+        source: Source<'_>,
+        viewers: &Viewers<'_>,
+        out: &mut Output<'_, impl QuadSink>,
+    ) {
+        self.labels.write(source, viewers, &mut self.writer, out);
+        self.emitters.write(source, viewers, &mut self.writer, out);
+        self.viewers.remember(viewers);
+    }
+
+    pub fn end_update(&mut self) {
+        self.writer.end_update();
+    }
+
+    /// Writes the drawable of `node`, or leaves it for [`Self::write_view_dependent`]. Returns true
+    /// if the node has other quads than before.
+    #[inline]
+    fn write(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        out: &mut Output<'_, impl QuadSink>,
+    ) -> bool {
+        let flags = source.scene.flags(node);
+        if !flags.contains(NodeFlags::COMPOUND) && !self.is_cached[node.row()] {
+            return self.writer.write(source, node, WriteOptions::PLAIN, out);
+        }
+        self.is_cached[node.row()] = true;
+        self.emitters.remove(node);
+        self.tiles.remove(node);
+        match source.scene.drawable(node).filter(|_| flags.contains(NodeFlags::DRAWS)) {
+            Some(Drawable::Text(text)) if text.font().native_size().is_none() => {
+                self.labels.mark_changed(node);
+                false
+            }
+            Some(Drawable::Particles(_)) => {
+                self.labels.remove(node);
+                self.emitters.mark_changed(node);
+                false
+            }
+            _ => {
+                self.labels.remove(node);
+                let reallocated = self.writer.write(source, node, WriteOptions::PLAIN, out);
+                self.tiles.record(node, &self.writer);
+                reallocated
+            }
+        }
+    }
+
+    #[cfg(test)]
+    pub fn debug_validate(&self, source: Source<'_>) {
+        let (scene, quads) = (source.scene, self.quads());
+        quads.debug_validate();
+        for node in (0..scene.rows() as u32).map(NodeIndex) {
+            let (is_attached, is_cached) =
+                (source.attachments.contains(node), self.is_cached[node.row()]);
+            assert!(is_attached || !is_cached && quads.of_node(node).next().is_none());
+            for id in quads.of_node(node) {
+                let entry = scene.ancestors(node).find_map(|it| source.palette.entry_of(it));
+                assert_eq!(quads.bounds(id).matrix, entry.unwrap_or(super::Palette::WORLD));
+            }
+        }
+        let cached = self.labels.nodes().chain(self.emitters.nodes()).chain(self.tiles.nodes());
+        cached.for_each(|node| assert!(self.is_cached[node.row()]));
+        self.labels.debug_validate(scene);
+        assert!(self.emitters.nodes().all(|node| quads.of_node(node).next().is_none()));
+    }
+}

@@ -1,0 +1,147 @@
+//! What the CPU remembers about each quad. The vertices themselves live only on the GPU.
+
+use hitofude_scene::sync::{NodeIndex, prefetch};
+
+use crate::layout::QuadId;
+use crate::retained::lookahead::STRIDE;
+use crate::retained::transforms::LocalBox;
+
+#[derive(Clone, Copy, Debug)]
+struct Quad {
+    bounds: LocalBox,
+    node: NodeIndex,
+}
+
+/// # Invariants
+/// Each row is either free or in the chain of one node. A chain is in paint order.
+#[derive(Debug, Default)]
+pub(crate) struct Quads {
+    rows: Vec<Quad>,
+    /// By quad: the same node's next quad. It has an array of its own, so that it stays in the cache.
+    next: Vec<QuadId>,
+    /// By node: the start of its chain.
+    first: Vec<QuadId>,
+    free: Vec<QuadId>,
+}
+
+impl Quads {
+    /// The number of rows, free ones included.
+    pub fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The number of quads in use.
+    pub fn count(&self) -> usize {
+        self.rows.len() - self.free.len()
+    }
+
+    /// The box that a quad is culled by.
+    #[inline]
+    pub fn bounds(&self, id: QuadId) -> &LocalBox {
+        &self.rows[id.row()].bounds
+    }
+
+    #[inline]
+    pub fn node(&self, id: QuadId) -> NodeIndex {
+        self.rows[id.row()].node
+    }
+
+    /// The first quad of `node`, or `NONE`. The node may be `NONE` too.
+    #[inline]
+    pub fn first(&self, node: NodeIndex) -> QuadId {
+        self.first.get(node.row()).copied().unwrap_or(QuadId::NONE)
+    }
+
+    /// The quads of `node`, back to front.
+    #[inline]
+    pub fn of_node(&self, node: NodeIndex) -> impl Iterator<Item = QuadId> + '_ {
+        self.chain(self.first(node))
+    }
+
+    #[inline]
+    pub fn prefetch_bounds(&self, id: QuadId) {
+        prefetch(&self.rows, id.row());
+    }
+
+    /// Starts loading where the chain of `later` starts, and the second link of the chain of `sooner`.
+    #[inline]
+    pub fn prefetch_chain(&self, later: NodeIndex, sooner: NodeIndex) {
+        prefetch(&self.first, later.row());
+        prefetch(&self.next, self.first(sooner).row());
+    }
+
+    /// Starts loading what `node` will need if it takes one quad a stride from now, and returns that
+    /// quad or `NONE`.
+    #[inline]
+    pub fn prefetch_allocation(&self, node: NodeIndex) -> QuadId {
+        let id = self.free.iter().rev().nth(STRIDE).copied().unwrap_or(QuadId::NONE);
+        prefetch(&self.first, node.row());
+        prefetch(&self.rows, id.row());
+        prefetch(&self.next, id.row());
+        id
+    }
+
+    /// `first` and the quads that follow it in the same node.
+    #[inline]
+    pub(super) fn chain(&self, first: QuadId) -> impl Iterator<Item = QuadId> + '_ {
+        std::iter::successors(first.get(), |&id| self.next(id).get())
+    }
+
+    /// The same node's next quad, or `NONE`.
+    #[inline]
+    pub(super) fn next(&self, id: QuadId) -> QuadId {
+        self.next[id.row()]
+    }
+
+    pub(super) fn fit_rows(&mut self, nodes: usize) {
+        self.first.resize(nodes, QuadId::NONE);
+    }
+
+    #[inline]
+    pub(super) fn set_bounds(&mut self, id: QuadId, bounds: LocalBox) {
+        self.rows[id.row()].bounds = bounds;
+    }
+
+    /// Gives `count` rows to a node that has none.
+    #[inline]
+    pub(super) fn allocate(&mut self, node: NodeIndex, count: usize) {
+        let (quad, mut last) = (Quad { bounds: LocalBox::EMPTY, node }, QuadId::NONE);
+        for _ in 0..count {
+            let id = self.free.pop().unwrap_or_else(|| {
+                self.rows.push(quad);
+                self.next.push(QuadId::NONE);
+                QuadId(self.rows.len() as u32 - 1)
+            });
+            (self.rows[id.row()], self.next[id.row()]) = (quad, QuadId::NONE);
+            match last.get() {
+                Some(last) => self.next[last.row()] = id,
+                None => self.first[node.row()] = id,
+            }
+            last = id;
+        }
+    }
+
+    /// Frees the rows of `node`, and appends them to `released`.
+    #[inline]
+    pub(super) fn release(&mut self, node: NodeIndex, released: &mut Vec<QuadId>) {
+        let mut next = std::mem::replace(&mut self.first[node.row()], QuadId::NONE);
+        while let Some(id) = next.get() {
+            next = self.next(id);
+            self.free.push(id);
+            released.push(id);
+        }
+    }
+
+    #[cfg(test)]
+    pub(super) fn debug_validate(&self) {
+        let mut owners = vec![0; self.rows()];
+        for node in (0..self.first.len() as u32).map(NodeIndex) {
+            for id in self.of_node(node) {
+                assert_eq!(self.node(id), node);
+                owners[id.row()] += 1;
+            }
+        }
+        self.free.iter().for_each(|id| owners[id.row()] += 1);
+        assert!(owners.iter().all(|&count| count == 1), "each row has one owner");
+    }
+}

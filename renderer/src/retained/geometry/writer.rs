@@ -1,0 +1,228 @@
+//! Writing one drawable's quads: tessellate it, bake the result into its space, and send that.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use hitofude_scene::Image;
+use hitofude_scene::sync::{self, NodeFlags, NodeIndex, SceneView};
+
+use super::quads::Quads;
+use super::tessellator::{Tessellation, Tessellator};
+use crate::atlas::{ImageStore, Packer};
+use crate::diagnostics::Diagnostics;
+use crate::layout::{GpuQuad, QuadId};
+use crate::retained::attachments::Attachments;
+use crate::retained::transforms::{LocalBox, Palette, Space, SpaceCache, Transforms};
+
+/// Where finished quads go.
+pub(crate) trait QuadSink {
+    /// Stores `quad` in row `id`. Within one update, a row never gets two different values.
+    fn write(&mut self, id: QuadId, quad: &GpuQuad);
+
+    /// Whether it has run out of room. The retained scene is then thrown away, so no more quads need
+    /// to be made.
+    fn has_failed(&self) -> bool {
+        false
+    }
+}
+
+/// What an update writes to, outside the retained scene.
+pub(crate) struct Output<'a, S> {
+    pub images: &'a mut ImageStore,
+    pub quads: &'a mut S,
+    pub diagnostics: &'a mut Diagnostics,
+}
+
+/// What quads are made from.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub(super) scene: SceneView<'a>,
+    pub(super) palette: &'a Palette,
+    pub(super) attachments: &'a Attachments,
+}
+
+impl<'a> Source<'a> {
+    #[inline]
+    pub(in crate::retained) fn new(
+        scene: SceneView<'a>,
+        transforms: &'a Transforms,
+        attachments: &'a Attachments,
+    ) -> Self {
+        Self { scene, palette: transforms.palette(), attachments }
+    }
+}
+
+/// What happened to the quads in one update. The paint order works through these lists.
+#[derive(Debug, Default)]
+pub(crate) struct QuadChanges {
+    /// Rows that were freed. Another node may have taken a row since.
+    pub released: Vec<QuadId>,
+    /// Quads that keep their place in paint order, but have new bounds or a new batch key.
+    pub rewritten: Vec<QuadId>,
+    /// Nodes whose drawable has new quads, which need a place in paint order.
+    pub reallocated: Vec<NodeIndex>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct WriteOptions {
+    /// For text: the pixels that a unit of the node's space covers.
+    pub scale: f32,
+    /// One box to cull all the quads by, in place of a box for each.
+    pub bounds: Option<LocalBox>,
+}
+
+impl WriteOptions {
+    pub const PLAIN: Self = Self { scale: 1.0, bounds: None };
+}
+
+#[derive(Debug, Default)]
+pub(super) struct QuadWriter {
+    quads: Quads,
+    tessellator: Tessellator,
+    spaces: SpaceCache,
+    changes: QuadChanges,
+}
+
+impl QuadWriter {
+    #[inline]
+    pub fn quads(&self) -> &Quads {
+        &self.quads
+    }
+
+    pub fn changes(&self) -> &QuadChanges {
+        &self.changes
+    }
+
+    /// It holds what the latest drawable was cut into.
+    pub fn tessellator(&self) -> &Tessellator {
+        &self.tessellator
+    }
+
+    pub fn has_shown_render_texture(&self) -> bool {
+        self.tessellator.has_shown_render_texture()
+    }
+
+    pub fn fit_rows(&mut self, rows: usize) {
+        self.quads.fit_rows(rows);
+    }
+
+    /// The space that the drawable of `node` is in.
+    #[inline]
+    pub fn space_of(&mut self, source: Source<'_>, node: NodeIndex) -> Space {
+        self.spaces.inside(source.scene, source.palette, node)
+    }
+
+    /// Frees the quads of `node`.
+    #[inline]
+    pub fn release(&mut self, node: NodeIndex) {
+        self.quads.release(node, &mut self.changes.released);
+    }
+
+    pub fn touch(&mut self, node: NodeIndex) {
+        self.changes.rewritten.extend(self.quads.of_node(node));
+    }
+
+    pub fn list_as_reallocated(&mut self, node: NodeIndex) {
+        self.changes.reallocated.push(node);
+    }
+
+    /// Replaces the contents of `glyphs` with the images of the latest drawable's glyphs.
+    pub fn take_glyphs(&mut self, glyphs: &mut Vec<Image>) {
+        self.tessellator.take_glyphs(glyphs);
+    }
+
+    /// Starts to tessellate primitives of `node`.
+    #[inline]
+    pub fn begin<'a>(
+        &'a mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        packer: &'a mut Packer,
+    ) -> Tessellation<'a> {
+        self.tessellator.begin(packer, has_material(source.scene, node))
+    }
+
+    /// Writes the whole drawable of `node`. Returns true if that took new quads, which the caller
+    /// must have put in paint order.
+    #[inline]
+    pub fn write(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        options: WriteOptions,
+        out: &mut Output<'_, impl QuadSink>,
+    ) -> bool {
+        let mut sink = self.begin(source, node, &mut out.images.packer);
+        if out.quads.has_failed() {
+            return false;
+        }
+        if source.scene.flags(node).contains(NodeFlags::DRAWS)
+            && let Some(drawable) = source.scene.drawable(node)
+        {
+            sync::primitives(drawable, &mut out.images.glyphs, options.scale, &mut sink);
+        }
+        let count = sink.finish(node, out.diagnostics);
+        let is_reallocated = self.quads.of_node(node).count() != count;
+        if is_reallocated {
+            self.release(node);
+            self.quads.allocate(node, count);
+        } else {
+            self.touch(node);
+        }
+        if count > 0 {
+            self.bake(source, node, (self.quads.first(node), 0..count), options.bounds, out);
+        }
+        self.tessellator.shrink();
+        is_reallocated && count > 0
+    }
+
+    /// Writes some of the latest tessellated quads over the node's quads from `first` on.
+    pub fn overwrite(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        first: QuadId,
+        local_quads: Range<usize>,
+        out: &mut Output<'_, impl QuadSink>,
+    ) {
+        self.changes.rewritten.extend(self.quads.chain(first).take(local_quads.len()));
+        self.bake(source, node, (first, local_quads), None, out);
+    }
+
+    pub fn end_update(&mut self) {
+        self.spaces.clear();
+        self.changes.released.clear();
+        self.changes.rewritten.clear();
+        self.changes.reallocated.clear();
+    }
+
+    #[inline]
+    fn bake(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        (mut id, local_quads): (QuadId, Range<usize>),
+        shared_bounds: Option<LocalBox>,
+        out: &mut Output<'_, impl QuadSink>,
+    ) {
+        let space = self.space_of(source, node);
+        // A quad is made additive by setting its alpha to 0. A material must see the true alpha, so
+        // there the pipeline's blend state does the adding.
+        let additive = source.scene.is_additive(node) && !has_material(source.scene, node);
+        let inherited = source.attachments.inherited(node);
+        for local in &self.tessellator.quads()[local_quads] {
+            let (quad, bounds) = local.bake(&space, additive, inherited).unwrap_or_else(|| {
+                out.diagnostics.warn_of_overflow(node);
+                (GpuQuad::zeroed(), LocalBox::EMPTY)
+            });
+            out.quads.write(id, &quad);
+            self.quads.set_bounds(id, shared_bounds.unwrap_or(bounds));
+            id = self.quads.next(id);
+        }
+    }
+}
+
+#[inline]
+fn has_material(scene: SceneView<'_>, node: NodeIndex) -> bool {
+    scene.flags(node).contains(NodeFlags::SPLITS_DRAW) && scene.extras(node).material.is_some()
+}

@@ -1,0 +1,259 @@
+//! What the renderer keeps of one scene from frame to frame, on the CPU. Nothing here knows wgpu.
+//!
+//! Each kind of edit belongs to one part, which owns its data: a move to [`transforms`], new content
+//! to [`geometry`], and a change of structure to [`order`]. [`changes`] sorts a frame's edits into
+//! work lists, and [`RetainedScene::update`] hands those to the parts in order.
+
+mod attachments;
+mod batch_keys;
+mod changes;
+mod clips;
+mod geometry;
+mod lookahead;
+mod order;
+mod outdated;
+mod transforms;
+
+use glam::{Mat2, Vec2};
+use hitofude_scene::sync::{Changes, NodeIndex, SceneView};
+
+use self::attachments::Attachments;
+pub(crate) use self::batch_keys::{BatchKeyId, BatchKeys};
+use self::changes::WorkLists;
+use self::clips::Clips;
+use self::geometry::{Geometry, Source};
+pub(crate) use self::geometry::{Output, QuadSink, Quads, Viewers};
+use self::lookahead::upcoming;
+pub(crate) use self::order::{EMPTY_SLOTS, GroupId, PageList};
+use self::order::{PaintOrder, Walker};
+pub(crate) use self::outdated::OutdatedBounds;
+use self::transforms::Transforms;
+pub(crate) use self::transforms::{LocalBox, Palette};
+use crate::dirty_table::DirtyTable;
+use crate::layout::{GpuClip, GpuParallax, GpuTint, Slots};
+use crate::timing::{Phase, Stopwatch};
+
+/// The tables that the GPU has a copy of. Quads are not among them, since they go straight to a
+/// [`QuadSink`].
+pub(crate) struct GpuTables<'a> {
+    pub offsets: &'a mut DirtyTable<Vec2>,
+    pub bases: &'a mut DirtyTable<Mat2>,
+    pub tints: &'a mut DirtyTable<GpuTint>,
+    pub pages: &'a mut DirtyTable<Slots>,
+    pub clips: &'a mut DirtyTable<GpuClip>,
+    pub parallax: &'a mut DirtyTable<GpuParallax>,
+}
+
+/// The parts that culling and the profiler read.
+#[derive(Clone, Copy)]
+pub(crate) struct Parts<'a> {
+    pub palette: &'a Palette,
+    pub quads: &'a Quads,
+    pub pages: &'a PageList,
+    pub batch_keys: &'a BatchKeys,
+}
+
+/// One scene as quads, matrices and pages. Its first update builds the whole scene.
+#[derive(Debug, Default)]
+pub(crate) struct RetainedScene {
+    work: WorkLists,
+    attachments: Attachments,
+    transforms: Transforms,
+    geometry: Geometry,
+    clips: Clips,
+    batch_keys: BatchKeys,
+    order: PaintOrder,
+    walker: Walker,
+    outdated: OutdatedBounds,
+    /// The number of updates that had work to do.
+    version: u64,
+}
+
+impl RetainedScene {
+    /// Applies the scene's changes, and returns the number of nodes that it read.
+    ///
+    /// Idle palette entries are demoted only in a frame where the scene changed or the camera moved,
+    /// so that a wholly idle frame sends nothing.
+    pub fn update(
+        &mut self,
+        changes: &mut Changes<'_>,
+        viewers: &Viewers<'_>,
+        out: &mut Output<'_, impl QuadSink>,
+        stopwatch: &mut Stopwatch,
+    ) -> u64 {
+        let (is_first, has_changes) = (self.version == 0, !changes.view().changed().is_empty());
+        let demotes = self.transforms.count_frame() && (has_changes || viewers.camera_moved);
+        self.outdated.clear();
+        if !(is_first || has_changes || demotes || self.geometry.has_work_for(viewers)) {
+            return 0;
+        }
+        self.version += 1;
+        self.fit_rows(changes.view().rows());
+
+        let lap = stopwatch.start(Phase::Matrices);
+        let mut visited =
+            self.work.take(changes, is_first, &self.attachments, &mut self.transforms);
+        let scene = changes.view();
+
+        let lap = stopwatch.switch(lap, Phase::Quads);
+        visited += self.detach_leavers(scene);
+        self.work.plan(scene, &self.attachments);
+        self.transforms.promote(&self.work.promoted);
+        if demotes {
+            self.outdated.review_all = self.transforms.demote_idle(scene, &self.attachments);
+        }
+        self.transforms.rebase(scene, &self.attachments, &mut self.work.redrawn);
+        visited += self.redraw(scene, out) + self.attach_arrivals(scene, out);
+        self.clips.write(scene, self.transforms.palette(), &self.work.reclipped, out);
+
+        let lap = stopwatch.switch(lap, Phase::Matrices);
+        self.transforms.propagate(out.diagnostics);
+
+        let lap = stopwatch.switch(lap, Phase::Quads);
+        let source = Source::new(scene, &self.transforms, &self.attachments);
+        self.geometry.write_view_dependent(source, viewers, out);
+
+        let lap = stopwatch.switch(lap, Phase::Order);
+        let (quads, attachments) = (self.geometry.quads(), &self.attachments);
+        let quad_changes = self.geometry.changes();
+        visited +=
+            self.order.update(scene, attachments, quads, quad_changes, &mut self.work.displaced);
+
+        let lap = stopwatch.switch(lap, Phase::Cull);
+        self.outdated.collect(
+            scene,
+            attachments,
+            &mut self.transforms,
+            quads,
+            self.order.pages_mut(),
+        );
+        self.geometry.end_update();
+        self.work.clear();
+        stopwatch.stop(lap);
+        visited
+    }
+
+    /// Rises whenever the picture may have changed.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// The cached bounds that the latest update made wrong.
+    pub fn outdated_bounds(&self) -> &OutdatedBounds {
+        &self.outdated
+    }
+
+    #[inline]
+    pub fn parts(&self) -> Parts<'_> {
+        Parts {
+            palette: self.transforms.palette(),
+            quads: self.geometry.quads(),
+            pages: self.order.pages(),
+            batch_keys: &self.batch_keys,
+        }
+    }
+
+    /// The page table, from which a view borrows pages for the quads that it gathers.
+    #[inline]
+    pub fn pages_mut(&mut self) -> &mut PageList {
+        self.order.pages_mut()
+    }
+
+    pub fn gpu_tables(&mut self) -> GpuTables<'_> {
+        let (offsets, bases, tints, parallax) = self.transforms.gpu_tables();
+        let (pages, clips) = (self.order.pages_mut().gpu_table(), self.clips.gpu_table());
+        GpuTables { offsets, bases, tints, pages, clips, parallax }
+    }
+
+    pub fn has_clips(&self) -> bool {
+        self.clips.any()
+    }
+
+    /// Whether any of its drawables or masks has ever shown a render texture.
+    pub fn shows_render_textures(&self) -> bool {
+        self.geometry.has_shown_render_texture() || self.clips.has_shown_render_texture()
+    }
+
+    /// Panics if a part's invariants are broken. Call it after an update.
+    #[cfg(test)]
+    pub fn debug_validate(&self, scene: SceneView<'_>) {
+        let (attachments, quads) = (&self.attachments, self.geometry.quads());
+        attachments.debug_validate(scene);
+        self.transforms.debug_validate(scene, attachments);
+        self.geometry.debug_validate(Source::new(scene, &self.transforms, attachments));
+        self.clips.debug_validate(scene, attachments, self.transforms.palette());
+        self.batch_keys.debug_validate(scene, attachments);
+        self.order.debug_validate(scene, quads);
+    }
+
+    fn fit_rows(&mut self, rows: usize) {
+        self.attachments.fit_rows(rows);
+        self.transforms.fit_rows(rows);
+        self.geometry.fit_rows(rows);
+    }
+
+    /// Frees what was kept for nodes that were removed, hidden or given a new parent.
+    fn detach_leavers(&mut self, scene: SceneView<'_>) -> u64 {
+        self.work.find_leavers(scene, &mut self.attachments);
+        let detached = &self.work.detached;
+        self.geometry.release(detached);
+        self.clips.release(detached);
+        self.batch_keys.release(detached);
+        self.transforms.release(detached, &self.work.removed);
+        detached.len() as u64
+    }
+
+    /// Writes the drawables that changed, of nodes that were attached already.
+    fn redraw(&mut self, scene: SceneView<'_>, out: &mut Output<'_, impl QuadSink>) -> u64 {
+        let WorkLists { redrawn, new_material, animated_tiles, .. } = &self.work;
+        for &node in redrawn.iter().chain(new_material) {
+            if self.batch_keys.assign(scene, node) {
+                self.geometry.touch(node);
+            }
+        }
+        let source = Source::new(scene, &self.transforms, &self.attachments);
+        self.geometry.redraw(source, redrawn, out);
+        self.geometry.redraw_animated_tiles(source, animated_tiles, out);
+        (redrawn.len() + animated_tiles.len()) as u64
+    }
+
+    /// Builds the subtrees that are newly shown.
+    fn attach_arrivals(
+        &mut self,
+        scene: SceneView<'_>,
+        out: &mut Output<'_, impl QuadSink>,
+    ) -> u64 {
+        let mut visited = 0;
+        for (at, top) in self.work.arrived.iter().enumerate() {
+            self.prefetch_arrival(scene, upcoming(&self.work.arrived, at, 1));
+            // In a first update the root can be listed twice.
+            if self.attachments.contains(*top) {
+                continue;
+            }
+            let (nodes, drawn) = self.walker.walk(scene, top);
+            for &node in nodes {
+                self.attachments.attach(scene, node, |outer| {
+                    self.work.reclipped.push(node);
+                    self.clips.open(node, outer, out.diagnostics)
+                });
+            }
+            self.transforms.attach(scene, &self.attachments, nodes);
+            let source = Source::new(scene, &self.transforms, &self.attachments);
+            for &node in drawn {
+                self.batch_keys.assign(scene, node);
+                self.geometry.write_new(source, node, out);
+            }
+            self.order.add_subtree(*top, drawn, self.geometry.quads());
+            visited += nodes.len() as u64;
+        }
+        visited
+    }
+
+    #[inline(always)]
+    fn prefetch_arrival(&self, scene: SceneView<'_>, node: NodeIndex) {
+        scene.prefetch(node);
+        self.attachments.prefetch(node);
+        self.transforms.palette().prefetch_entry(node);
+        self.order.pages().prefetch_home(self.geometry.quads().prefetch_allocation(node));
+    }
+}

@@ -1,0 +1,54 @@
+//! Noticing when so many siblings were displaced that one sort of them all beats a search for each.
+
+use std::ops::Range;
+
+use hitofude_scene::sync::{NodeIndex, SceneView};
+
+/// Displaced siblings are a crowd if there are at least this many, and they are at least one in
+/// [`CROWD_SHARE`] of their parent's shown children.
+const CROWD_COUNT: u32 = 32;
+const CROWD_SHARE: u32 = 16;
+
+/// In place of a count: the parent has been listed.
+const LISTED: u32 = u32::MAX;
+
+#[derive(Debug, Default)]
+pub(super) struct Crowds {
+    /// Each run of siblings among the displaced nodes, with their parent.
+    runs: Vec<(NodeIndex, Range<usize>)>,
+    /// By node: how many of its children were displaced. All are 0 between calls.
+    counts: Vec<u32>,
+}
+
+impl Crowds {
+    /// Replaces each crowd in `displaced` with its parent.
+    pub fn replace_with_parents(&mut self, scene: SceneView<'_>, displaced: &mut Vec<NodeIndex>) {
+        let count = displaced.len();
+        if count < CROWD_COUNT as usize {
+            return;
+        }
+        self.counts.resize(scene.rows(), 0);
+        for (at, &node) in displaced.iter().enumerate() {
+            let parent = scene.parent(node).unwrap_or(node);
+            match self.runs.last_mut() {
+                Some((known, run)) if *known == parent => run.end = at + 1,
+                _ => self.runs.push((parent, at..at + 1)),
+            }
+        }
+        for (parent, run) in &self.runs {
+            self.counts[parent.row()] += run.len() as u32;
+        }
+        for (parent, run) in &self.runs {
+            let siblings = &mut self.counts[parent.row()];
+            if *siblings < CROWD_COUNT.max(scene.shown_children(*parent) / CROWD_SHARE) {
+                displaced.extend_from_within(run.clone());
+            } else if std::mem::replace(siblings, LISTED) != LISTED {
+                displaced.push(*parent);
+            }
+        }
+        for (parent, _) in self.runs.drain(..) {
+            self.counts[parent.row()] = 0;
+        }
+        displaced.drain(..count);
+    }
+}

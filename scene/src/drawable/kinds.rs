@@ -1,0 +1,173 @@
+//! The list of drawables, and everything that the engine asks of each kind.
+
+use glam::Vec2;
+
+use super::{Mesh, NineSlice, Rectangle, Sprite};
+use crate::primitive::{PrimitiveSink, TexturedRect};
+use crate::rect::anchored;
+use crate::text::GlyphCache;
+use crate::{Emitter, Image, Particles, Rect, Text, TileLayer};
+
+/// The one thing that a node shows. All of them share the one draw call.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Drawable {
+    /// An image, or a part of one.
+    Sprite(Sprite),
+    /// A filled rectangle.
+    Rectangle(Rectangle),
+    /// An image that stretches without distorting its border.
+    NineSlice(NineSlice),
+    /// A label or a paragraph.
+    Text(Text),
+    /// Triangles, a line or a polygon.
+    Mesh(Mesh),
+    /// A running [`Emitter`](crate::Emitter).
+    Particles(Particles),
+    /// A layer of a [`TileMap`](crate::TileMap).
+    TileLayer(TileLayer),
+}
+
+impl Drawable {
+    /// The area it covers in its node's space, transparent parts included.
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        match self {
+            Self::Sprite(sprite) => sprite.bounds(),
+            Self::Rectangle(rectangle) => anchored(rectangle.size(), rectangle.anchor()),
+            Self::NineSlice(panel) => anchored(panel.size(), panel.anchor()),
+            Self::Text(text) => anchored(text.size(), text.anchor()),
+            Self::Mesh(mesh) => mesh.bounds(),
+            Self::Particles(particles) => particles.bounds(),
+            Self::TileLayer(layer) => layer.bounds(),
+        }
+    }
+
+    /// Whether drawing it could change no pixel.
+    #[inline]
+    pub(crate) fn is_blank(&self) -> bool {
+        match self {
+            Self::Sprite(sprite) => {
+                sprite.size().min_element() <= 0.0
+                    || sprite.region().intersection(sprite.image().trimmed()).is_empty()
+            }
+            Self::Rectangle(rectangle) => {
+                rectangle.size().min_element() <= 0.0 || rectangle.color().alpha() == 0
+            }
+            Self::NineSlice(panel) => {
+                panel.size().min_element() <= 0.0 || panel.image().trimmed().is_empty()
+            }
+            _ => self.estimated_quads() == 0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        let settings = match self {
+            Self::NineSlice(panel) => panel.insets().iter().all(|inset| inset.is_finite()),
+            Self::Text(text) => text.is_finite(),
+            Self::Particles(particles) => particles.emitter().is_finite(),
+            _ => true,
+        };
+        settings && {
+            let bounds = self.bounds();
+            bounds.min.is_finite() && bounds.max.is_finite()
+        }
+    }
+
+    /// Roughly how many quads it takes.
+    #[inline]
+    pub(crate) fn estimated_quads(&self) -> usize {
+        match self {
+            Self::Sprite(_) | Self::Rectangle(_) => 1,
+            Self::NineSlice(_) => 9,
+            Self::Text(text) => text.estimated_quads(),
+            Self::Mesh(mesh) => mesh.triangles().len(),
+            Self::Particles(particles) => particles.emitter().capacity as usize,
+            Self::TileLayer(layer) => layer.tile_count(),
+        }
+    }
+
+    /// Whether it changes as the scene advances.
+    #[inline]
+    pub(crate) fn is_animated(&self) -> bool {
+        match self {
+            Self::Particles(_) => true,
+            Self::TileLayer(layer) => layer.is_animated(),
+            _ => false,
+        }
+    }
+
+    /// The image that the application gave it, if it takes one.
+    pub(crate) fn image(&self) -> Option<&Image> {
+        match self {
+            Self::Sprite(sprite) => Some(sprite.image()),
+            Self::NineSlice(panel) => Some(panel.image()),
+            Self::Mesh(mesh) => mesh.image(),
+            Self::Particles(particles) => particles.emitter().image.as_ref(),
+            Self::Rectangle(_) | Self::Text(_) | Self::TileLayer(_) => None,
+        }
+    }
+
+    /// Sends its primitives to `sink`, back to front. Text is rasterised for `scale` pixels in each
+    /// unit of the node's space.
+    #[inline]
+    pub(crate) fn primitives(
+        &self,
+        glyphs: &mut GlyphCache,
+        scale: f32,
+        sink: &mut impl PrimitiveSink,
+    ) {
+        match self {
+            Self::Sprite(sprite) => sink.rect(sprite.primitive()),
+            Self::Rectangle(rectangle) => {
+                let (Rect { min, max }, color) = (self.bounds(), rectangle.color().premultiplied());
+                sink.rect(TexturedRect { color, ..TexturedRect::new(None, min, max) });
+            }
+            Self::NineSlice(panel) => panel.primitives().for_each(|rect| sink.rect(rect)),
+            Self::Text(text) => text.primitives(glyphs, scale, sink),
+            Self::Mesh(mesh) => mesh.primitives().for_each(|triangle| sink.triangle(triangle)),
+            Self::Particles(particles) => particles.primitives().for_each(|rect| sink.rect(rect)),
+            Self::TileLayer(layer) => {
+                (0..layer.tile_count()).for_each(|at| sink.rect(layer.primitive(at)))
+            }
+        }
+    }
+
+    /// Whether a pointer at `point`, in the node's space, is on it.
+    pub(crate) fn is_hit(&self, point: Vec2) -> bool {
+        match self {
+            Self::Sprite(sprite) => sprite.primitive().is_solid_at(point),
+            Self::Particles(_) => false,
+            _ if !self.bounds().contains(point) => false,
+            Self::Mesh(mesh) => mesh.primitives().any(|triangle| {
+                let [a, b, c] = triangle.vertices.map(|vertex| vertex.position - point);
+                let sides = [a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)];
+                sides.iter().any(|&side| side > 0.0) != sides.iter().any(|&side| side < 0.0)
+            }),
+            Self::TileLayer(layer) => {
+                (0..layer.tile_count()).any(|at| layer.primitive(at).is_solid_at(point))
+            }
+            Self::Rectangle(_) | Self::NineSlice(_) | Self::Text(_) => true,
+        }
+    }
+}
+
+macro_rules! drawables {
+    ($($kind:ident),+) => {$(
+        impl From<$kind> for Drawable {
+            #[inline]
+            fn from(drawable: $kind) -> Self {
+                Self::$kind(drawable)
+            }
+        }
+    )+};
+}
+
+drawables!(Sprite, Rectangle, NineSlice, Text, Mesh, Particles, TileLayer);
+
+impl From<Emitter> for Drawable {
+    fn from(emitter: Emitter) -> Self {
+        Particles::new(emitter).into()
+    }
+}

@@ -1,0 +1,269 @@
+//! The nodes of one scene, with a flat array for each group of fields that is read together.
+
+use std::hash::{BuildHasher, RandomState};
+
+use glam::{Affine2, Vec2};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::extras::{Extras, NO_EXTRAS};
+use super::flags::{Dirty, NodeFlags};
+use super::ids::{NodeId, NodeIndex};
+use super::transform::{LinearTransform, Modulate};
+use crate::prefetch::prefetch;
+use crate::{Drawable, Warning};
+
+/// The most warnings that wait to be taken. A fault that repeats every frame must not fill memory.
+const MAX_WARNINGS: usize = 32;
+
+/// Everything that moving a node reads or writes, in 16 bytes.
+#[derive(Debug)]
+pub struct NodeHeader {
+    /// Matches the handle of the node that lives in this row.
+    pub(super) generation: u32,
+    pub(super) dirty: Dirty,
+    pub(super) flags: NodeFlags,
+    pub(super) position: Vec2,
+}
+
+impl NodeHeader {
+    /// What has changed since the node was last acknowledged.
+    #[inline]
+    pub fn dirty(&self) -> Dirty {
+        self.dirty
+    }
+
+    /// The node's switches.
+    #[inline]
+    pub fn flags(&self) -> NodeFlags {
+        self.flags
+    }
+
+    /// Where the node's origin lies in its parent's space, without any parallax.
+    #[inline]
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// Clears the dirty bits, to say that a renderer has dealt with them.
+    #[inline]
+    pub fn acknowledge(&mut self) {
+        self.dirty = Dirty::empty();
+    }
+}
+
+/// A node's place in the tree. Siblings are linked in the order they were added.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Links {
+    /// `NONE` for the root.
+    pub parent: NodeIndex,
+    pub first_child: NodeIndex,
+    pub last_child: NodeIndex,
+    pub previous: NodeIndex,
+    pub next: NodeIndex,
+    /// How many children are `SHOWN`. With a count, removing one need not look at the others.
+    pub shown_children: u32,
+    pub z: i32,
+    /// Rises with every insertion, so that two siblings can be ordered without walking the list.
+    pub sequence: u64,
+}
+
+impl Links {
+    pub const DETACHED: Self = Self {
+        parent: NodeIndex::NONE,
+        first_child: NodeIndex::NONE,
+        last_child: NodeIndex::NONE,
+        previous: NodeIndex::NONE,
+        next: NodeIndex::NONE,
+        shown_children: 0,
+        z: 0,
+        sequence: 0,
+    };
+}
+
+/// Every node of a scene, and the list of those that have changed.
+///
+/// # Invariants
+/// - The first five arrays have a row for each node, and for each free row.
+/// - `changed` lists each row that has a dirty bit exactly once, so it cannot outgrow the arrays
+///   even if the scene is never drawn.
+/// - The flags and the sets of nodes follow from the other fields. `debug_validate` checks them.
+#[derive(Debug, Default)]
+pub(crate) struct NodeStore {
+    pub(super) headers: Vec<NodeHeader>,
+    pub(super) linears: Vec<LinearTransform>,
+    pub(super) modulates: Vec<Modulate>,
+    pub(super) links: Vec<Links>,
+    pub(super) drawables: Vec<Option<Drawable>>,
+    /// By node, but only as far as the last row that has ever had a name.
+    pub(super) names: Vec<Option<Box<str>>>,
+    /// For the few nodes that have any of [`NodeFlags::EXTRAS`].
+    pub(super) extras: FxHashMap<NodeIndex, Extras>,
+    /// The nodes whose drawables change as the scene advances.
+    pub(super) animated: FxHashSet<NodeIndex>,
+    /// For each node that has any: its children with [`NodeFlags::SUBTREE_LIGHTING`].
+    pub(super) lighting_children: FxHashMap<NodeIndex, FxHashSet<NodeIndex>>,
+    pub(super) changed: Vec<NodeIndex>,
+    pub(super) free_rows: Vec<NodeIndex>,
+    pub(super) node_count: usize,
+    pub(super) insertions: u64,
+    /// The generation of a new row. It is random, so that a handle from another scene is stale here.
+    pub(super) first_generation: u32,
+    warnings: Vec<Warning>,
+}
+
+impl NodeStore {
+    /// A store with no nodes, not even a root.
+    pub(super) fn empty() -> Self {
+        Self { first_generation: RandomState::new().hash_one(0_u8) as u32, ..Self::default() }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.node_count
+    }
+
+    /// The number of rows, free ones included.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.headers.len()
+    }
+
+    /// The handle of the node in a row.
+    #[inline]
+    pub fn id(&self, index: NodeIndex) -> NodeId {
+        NodeId { index, generation: self.headers[index.row()].generation }
+    }
+
+    /// The row of a node; `None` if the handle is stale.
+    #[inline]
+    pub fn index_of(&self, id: NodeId) -> Option<NodeIndex> {
+        (self.headers.get(id.index.row())?.generation == id.generation).then_some(id.index)
+    }
+
+    #[inline]
+    pub fn header(&self, node: NodeIndex) -> &NodeHeader {
+        &self.headers[node.row()]
+    }
+
+    #[inline]
+    pub fn flags(&self, node: NodeIndex) -> NodeFlags {
+        self.header(node).flags
+    }
+
+    #[inline]
+    pub fn linear(&self, node: NodeIndex) -> &LinearTransform {
+        &self.linears[node.row()]
+    }
+
+    #[inline]
+    pub fn modulate(&self, node: NodeIndex) -> &Modulate {
+        &self.modulates[node.row()]
+    }
+
+    /// The transform from the space of `node` to its parent's, without any parallax.
+    #[inline]
+    pub fn local_matrix(&self, node: NodeIndex) -> Affine2 {
+        Affine2::from_mat2_translation(self.linear(node).matrix(), self.header(node).position)
+    }
+
+    #[inline]
+    pub fn drawable(&self, node: NodeIndex) -> Option<&Drawable> {
+        self.drawables[node.row()].as_ref()
+    }
+
+    /// The extras of `node`, which for most nodes are the defaults.
+    pub fn extras(&self, node: NodeIndex) -> &Extras {
+        let any = self.flags(node).intersects(NodeFlags::EXTRAS);
+        any.then(|| self.extras.get(&node)).flatten().unwrap_or(&NO_EXTRAS)
+    }
+
+    pub fn name(&self, node: NodeIndex) -> Option<&str> {
+        self.names.get(node.row())?.as_deref()
+    }
+
+    /// The rows that have a dirty bit, in the order of their first change.
+    #[inline]
+    pub fn changed(&self) -> &[NodeIndex] {
+        &self.changed
+    }
+
+    /// Lends `visit` the changed rows, the headers and the linear transforms, and then empties the
+    /// list. `visit` must acknowledge every listed header.
+    #[inline]
+    pub fn drain_changes(
+        &mut self,
+        visit: impl FnOnce(&[NodeIndex], &mut [NodeHeader], &[LinearTransform]),
+    ) {
+        visit(&self.changed, &mut self.headers, &self.linears);
+        self.changed.clear();
+    }
+
+    /// Starts loading every row of `node` into the cache. `NONE` is harmless.
+    #[inline]
+    pub fn prefetch(&self, node: NodeIndex) {
+        prefetch(&self.headers, node.row());
+        prefetch(&self.links, node.row());
+        prefetch(&self.drawables, node.row());
+        prefetch(&self.linears, node.row());
+        prefetch(&self.modulates, node.row());
+    }
+
+    /// Records a problem with `node` for the application to take.
+    #[cold]
+    pub fn warn(&mut self, node: NodeIndex, message: String) {
+        if self.warnings.len() < MAX_WARNINGS {
+            let warning = Warning { node: self.path(node), message };
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// Records a change, and lists the node if this is its first.
+    #[inline]
+    pub(super) fn mark(&mut self, node: NodeIndex, change: Dirty) {
+        let dirty = &mut self.headers[node.row()].dirty;
+        if std::mem::replace(dirty, *dirty | change).is_empty() {
+            self.changed.push(node);
+        }
+    }
+
+    #[inline]
+    pub(super) fn store_name(&mut self, node: NodeIndex, name: Option<Box<str>>) {
+        if name.is_some() && self.names.len() <= node.row() {
+            self.names.resize(node.row() + 1, None);
+        }
+        if let Some(slot) = self.names.get_mut(node.row()) {
+            *slot = name;
+        }
+    }
+
+    /// Stores the drawable of `node` and the flags that follow from it. The caller updates `SHOWN`.
+    #[inline(always)]
+    pub(super) fn store_drawable(&mut self, node: NodeIndex, drawable: Option<Drawable>) {
+        let flags = &mut self.headers[node.row()].flags;
+        let compound =
+            !matches!(drawable, None | Some(Drawable::Sprite(_) | Drawable::Rectangle(_)));
+        if compound && drawable.as_ref().is_some_and(Drawable::is_animated) {
+            self.animated.insert(node);
+        } else if flags.contains(NodeFlags::COMPOUND) {
+            self.animated.remove(&node);
+        }
+        flags.set(NodeFlags::COMPOUND, compound);
+        flags.set(NodeFlags::DRAWS, drawable.as_ref().is_some_and(|it| !it.is_blank()));
+        self.drawables[node.row()] = drawable;
+    }
+
+    /// Stores the extras of `node` and their flags. The caller updates `SUBTREE_LIGHTING`.
+    pub(super) fn store_extras(&mut self, node: NodeIndex, extras: Extras) {
+        let (own, flags) = (extras.flags(), &mut self.headers[node.row()].flags);
+        *flags = (*flags - NodeFlags::EXTRAS) | own;
+        match own.is_empty() {
+            true => self.extras.remove(&node),
+            false => self.extras.insert(node, extras),
+        };
+    }
+}

@@ -1,0 +1,158 @@
+//! Advancing a scene and its cameras, and starting and stopping what moves in it.
+
+use glam::Vec2;
+
+use super::camera::Camera;
+use super::state::Scene;
+use crate::graph::NodeIndex;
+use crate::motion::{Action, ActionId, Animation, Timeline};
+use crate::{Error, NodeId};
+
+/// # Motion
+impl Scene {
+    /// Moves timelines, actions, particles and animated tiles on by `seconds`, in that order, and
+    /// then the scenes of render textures. A time of 0 does only what takes no time, and one that is
+    /// negative or not finite does nothing.
+    pub fn advance(&mut self, seconds: f32) {
+        let seconds = seconds * self.motion.speed;
+        if !(seconds >= 0.0 && seconds.is_finite() && self.motion.speed > 0.0) {
+            return;
+        }
+        self.seconds += f64::from(seconds);
+        self.motion.advance(&mut self.nodes, seconds);
+        if seconds > 0.0 {
+            self.nodes.advance_drawables(seconds, self.seconds);
+        }
+        for texture in &mut self.render_textures {
+            texture.scene.advance(seconds);
+            texture.camera.advance(&texture.scene, seconds);
+        }
+    }
+
+    /// The seconds that the scene has advanced in all.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
+    /// What [`advance`](Self::advance) multiplies its time by: 0 pauses, and 1 is the default.
+    pub fn speed(&self) -> f32 {
+        self.motion.speed
+    }
+
+    /// Sets the [`speed`](Self::speed). A negative one counts as 0.
+    pub fn set_speed(&mut self, speed: f32) {
+        match speed.is_finite() {
+            true => self.motion.speed = speed.max(0.0),
+            false => {
+                self.nodes.warn(NodeIndex::ROOT, format!("the scene's speed {speed} is ignored"))
+            }
+        }
+    }
+
+    /// Starts `action` on a node, beside any that are running. It ends if the node is removed.
+    ///
+    /// ```
+    /// # use hitofude_scene as hitofude;
+    /// use hitofude::motion::{move_by, rotate_by};
+    /// use hitofude::{Node, Scene};
+    ///
+    /// let mut scene = Scene::new();
+    /// let coin = scene.add(scene.root(), Node::group());
+    /// let spin = scene.run(coin, rotate_by(1.0, 6.0).forever());
+    /// let jump = scene.run(coin, move_by(0.5, [0.0, -40.0]));
+    /// scene.advance(0.6);
+    /// assert!(scene.is_running(spin) && !scene.is_running(jump));
+    /// scene.stop_action(spin);
+    /// assert!(!scene.has_actions(coin));
+    /// ```
+    pub fn run(&mut self, node: NodeId, action: Action) -> ActionId {
+        self.motion.run(&self.nodes, node, action)
+    }
+
+    /// Loops `animation` on a node, in place of any other that loops there. If it is looping
+    /// already it goes on, so a character may call this at every step. Other actions are left alone,
+    /// and one that [`animate`](crate::motion::animate)s the node shows in front of the loop until it ends.
+    ///
+    /// A loop is `animate(..).forever()`, however it was started.
+    pub fn loop_animation(&mut self, node: NodeId, animation: &Animation) -> ActionId {
+        self.motion.loop_animation(&self.nodes, node, animation)
+    }
+
+    /// Whether an action has neither ended nor been stopped.
+    pub fn is_running(&self, action: ActionId) -> bool {
+        self.motion.node_of(action).is_some_and(|node| self.contains(node))
+    }
+
+    /// Ends one action where it is. One that has ended is left alone.
+    pub fn stop_action(&mut self, action: ActionId) {
+        self.motion.stop(action);
+    }
+
+    /// Ends all the node's actions where they are.
+    pub fn stop_actions(&mut self, node: NodeId) {
+        self.motion.stop_all(node);
+    }
+
+    /// Whether any action is running on the node.
+    pub fn has_actions(&self, node: NodeId) -> bool {
+        self.contains(node) && self.motion.has_actions(node)
+    }
+
+    /// Keeps `timeline` under `name`, in place of any other of that name. It is not yet playing.
+    pub fn add_timeline(&mut self, name: &str, timeline: Timeline) {
+        self.motion.add_timeline(name, timeline);
+    }
+
+    /// Plays a timeline from its start.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn play_timeline(&mut self, name: &str) -> Result<(), Error> {
+        self.motion.play_timeline(&mut self.nodes, name)
+    }
+
+    /// Stops a timeline, and leaves its nodes as they are.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn stop_timeline(&mut self, name: &str) -> Result<(), Error> {
+        self.motion.stop_timeline(name)
+    }
+
+    /// Whether a timeline of that name is playing.
+    pub fn is_playing(&self, name: &str) -> bool {
+        self.timelines().any(|(known, _, playing)| playing && known == name)
+    }
+
+    /// Each timeline with its name, and whether it is playing.
+    pub(crate) fn timelines(&self) -> impl Iterator<Item = (&str, &Timeline, bool)> {
+        self.motion.timelines()
+    }
+
+    pub(crate) fn actions(&self) -> impl Iterator<Item = (NodeId, &Action)> {
+        self.motion.actions()
+    }
+}
+
+/// # Following
+impl Camera {
+    /// Moves towards the node that it follows, if any. A window does this for its cameras; with
+    /// infinite `seconds` the camera jumps there.
+    pub fn advance(&mut self, scene: &Scene, seconds: f32) {
+        let Some((follow, node)) = self.follow().and_then(|it| Some((it, scene.node(it.node)?)))
+        else {
+            return;
+        };
+        let (target, reach) = (node.local_to_world(Vec2::ZERO), follow.dead_zone / 2.0);
+        let wanted = self.center().max(target - reach).min(target + reach);
+        let kept = if follow.lag > 0.0 { (-seconds.max(0.0) / follow.lag).exp() } else { 0.0 };
+        let mut center = wanted + (self.center() - wanted) * kept;
+        if let Some(limits) = follow.limits {
+            let play = ((limits.size() - self.world_bounds().size()) / 2.0).max(Vec2::ZERO);
+            center = center.max(limits.center() - play).min(limits.center() + play);
+        }
+        if center.is_finite() {
+            self.set_center(center);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Finding the nodes under a point of the world or of the screen.
+
+use glam::Vec2;
+
+use super::camera::Camera;
+use super::state::Scene;
+use crate::NodeId;
+
+/// # Picking
+impl Scene {
+    /// The frontmost node that shows something at a point of the world.
+    ///
+    /// Sprites and tiles count where their texel has any alpha, meshes inside their triangles, and
+    /// rectangles, nine-slices and texts anywhere in their bounds. Particles never do, nor does
+    /// whatever is hidden, faded out, clipped or masked away. It may visit every shown node.
+    ///
+    /// A node with a parallax is found where the main camera last drew it. When several cameras
+    /// draw the scene, the main one is that with the largest viewport. [`Camera::pick`] asks
+    /// through any camera.
+    pub fn pick(&self, point: impl Into<Vec2>) -> Option<NodeId> {
+        self.pick_all(point).next()
+    }
+
+    /// Every node that [`pick`](Self::pick) would consider a hit, from front to back.
+    pub fn pick_all(&self, point: impl Into<Vec2>) -> impl Iterator<Item = NodeId> {
+        self.nodes.pick_all(point.into(), self.main_camera_center)
+    }
+}
+
+/// # Picking
+impl Camera {
+    /// The frontmost node that this camera shows at a point of the screen, by the rules of
+    /// [`Scene::pick`]. It is `None` outside the viewport.
+    ///
+    /// ```
+    /// # use hitofude_scene as hitofude;
+    /// use hitofude::{Camera, Color, Node, Scene};
+    ///
+    /// let mut scene = Scene::new();
+    /// let button = Node::rect([40.0, 20.0], Color::WHITE).with_parallax([0.0, 0.0]);
+    /// let button = scene.add(scene.root(), button);
+    /// let camera = Camera::new([640.0, 360.0]).with_center([5000.0, 0.0]);
+    /// assert_eq!(camera.pick(&scene, [320.0, 180.0]), Some(button));
+    /// ```
+    pub fn pick(&self, scene: &Scene, point: impl Into<Vec2>) -> Option<NodeId> {
+        let point = Some(point.into()).filter(|&point| self.viewport().contains(point))?;
+        scene.nodes.pick_all(self.screen_to_world(point), Some(self.center())).next()
+    }
+}

@@ -1,0 +1,29 @@
+//! Everything that a renderer may use of a scene. This is not public API, and any version may
+//! change it.
+//!
+//! A frame goes through it in this order:
+//!
+//! 1. [`Changes::take`] starts the frame.
+//! 2. The renderer reads nodes through a [`SceneView`], and drains the list of changed nodes.
+//! 3. [`primitives`] gives it the rectangles and triangles of each drawable that it must write.
+//! 4. [`finish_frame`] hands the scene the renderer's warnings.
+
+mod assets;
+mod changes;
+mod primitives;
+mod view;
+
+pub use assets::{ImageData, LightData, MaterialData, encode_png, write_file};
+pub use changes::{Changes, finish_frame, render_textures_mut};
+pub use primitives::{ink_bounds, mask_primitive, primitives, tile_primitive};
+pub use view::SceneView;
+
+pub use crate::error::printable;
+pub use crate::graph::{
+    Dirty, Extras, LinearTransform, NodeFlags, NodeHeader, NodeIndex, SiblingList, SortKey,
+};
+pub use crate::image::{MIP_BLOCK, MIP_LEVELS, Texel};
+pub use crate::light::PolygonInfo;
+pub use crate::prefetch::prefetch;
+pub use crate::primitive::{PrimitiveSink, TexturedRect, Triangle};
+pub use crate::text::GlyphCache;
