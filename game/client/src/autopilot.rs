@@ -1,24 +1,24 @@
 //! A bot in the player's place.
 
 use hitofude_shooter_net::{Client, Frame};
-use hitofude_shooter_sim::ricochet::Pilot;
-use hitofude_shooter_sim::{Bot, Input};
+use hitofude_shooter_sim::ricochet::ShipBot;
+use hitofude_shooter_sim::{Input, SantaBot};
 
 /// A bot that plays whichever seat it is given.
 pub struct Autopilot {
     seed: u64,
-    bot: Option<Bot>,
-    pilot: Pilot,
+    bot: Option<SantaBot>,
+    pilot: ShipBot,
 }
 
 impl Autopilot {
     pub fn new(seed: u64) -> Self {
-        Self { seed, bot: None, pilot: Pilot::new(seed) }
+        Self { seed, bot: None, pilot: ShipBot::new(seed) }
     }
 
     pub fn decide(&mut self, frame: &Frame) -> Input {
         self.bot.take_if(|bot| bot.seat() != frame.seat);
-        self.bot.get_or_insert_with(|| Bot::new(frame.seat, self.seed)).decide(&frame.world)
+        self.bot.get_or_insert_with(|| SantaBot::new(frame.seat, self.seed)).decide(&frame.world)
     }
 
     /// Call it each frame. It does nothing outside Ricochet.

@@ -3,7 +3,7 @@
 use hitofude::Vec2;
 use hitofude::window::{self, KeyCode, MouseButton};
 use hitofude_shooter_net::Frame;
-use hitofude_shooter_sim::{Input, PIXEL, Point, Stride, Throw};
+use hitofude_shooter_sim::{Input, PIXEL, Point, Throw, WalkDirection};
 
 use crate::view::scroll;
 
@@ -14,20 +14,20 @@ const EARLY_CLICK: u8 = 10;
 /// until a tick has seen it.
 #[derive(Default)]
 pub struct Controls {
-    held: Stride,
-    tapped: Stride,
+    held: WalkDirection,
+    tapped: WalkDirection,
     pointer: Option<Vec2>,
     clicked: bool,
     firing: bool,
 }
 
 /// The way that WASD or the arrows point.
-pub fn held_stride(input: &window::Input) -> Stride {
+pub fn held_direction(input: &window::Input) -> WalkDirection {
     let axis = |less: [KeyCode; 2], more: [KeyCode; 2]| {
         let any = |keys: [KeyCode; 2]| i32::from(keys.into_iter().any(|key| input.key_down(key)));
         any(more) - any(less)
     };
-    Stride::new(
+    WalkDirection::new(
         axis([KeyCode::KeyA, KeyCode::ArrowLeft], [KeyCode::KeyD, KeyCode::ArrowRight]),
         axis([KeyCode::KeyW, KeyCode::ArrowUp], [KeyCode::KeyS, KeyCode::ArrowDown]),
     )
@@ -35,8 +35,8 @@ pub fn held_stride(input: &window::Input) -> Stride {
 
 impl Controls {
     pub fn read(&mut self, input: &window::Input) {
-        self.held = held_stride(input);
-        if self.held != Stride::STAND {
+        self.held = held_direction(input);
+        if self.held != WalkDirection::NONE {
             self.tapped = self.held;
         }
         self.pointer = input.pointer();
@@ -47,7 +47,7 @@ impl Controls {
     }
 
     pub fn decide(&mut self, frame: &Frame) -> Input {
-        let stride = std::mem::replace(&mut self.tapped, self.held);
+        let direction = std::mem::replace(&mut self.tapped, self.held);
         let cooldown = frame.world.santas[frame.seat].map_or(u8::MAX, |santa| santa.cooldown);
         // The step counts the cooldown down before it looks at the input.
         let (ready, wanted) = (cooldown <= 1, self.clicked || self.firing);
@@ -57,6 +57,6 @@ impl Controls {
             let aim = (pointer + Vec2::X * scroll(frame) - own) * PIXEL as f32;
             Throw { aim: Point { x: aim.x as i32, y: aim.y as i32 }, view_delay: 0 }
         });
-        Input { stride, throw }
+        Input { direction, throw }
     }
 }

@@ -8,7 +8,7 @@ use hitofude::{Camera, Renderer, Scene, Target, wgpu};
 use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{Client, Event, Outcome, Status};
 use hitofude_shooter_server::{Rig, Settings};
-use hitofude_shooter_sim::{TICK, TICKS_A_SECOND};
+use hitofude_shooter_sim::{TICK_DURATION, TICKS_PER_SECOND};
 
 use crate::autopilot::Autopilot;
 use crate::connection::{Connection, Route};
@@ -18,7 +18,7 @@ use crate::view::{Art, Bout, SCREEN, View};
 use crate::{Failure, Options, replays};
 
 /// Frames that it stays for after a round, so that the others hear the result before it leaves.
-const BOW: u32 = 2 * TICKS_A_SECOND;
+const BOW: u32 = 2 * TICKS_PER_SECOND;
 
 /// Alone for this long on a server, it gives up.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -97,7 +97,7 @@ fn play_alone(stage: &mut Stage, options: &Options) -> Result<(), Failure> {
             Status::Lobby if !std::mem::replace(&mut asked, true) => {
                 player.client.request(player.now, &Request::PlayBots(options.mode));
             }
-            _ if played % (5 * TICKS_A_SECOND) == 1 && is_over(&player.client) => {
+            _ if played % (5 * TICKS_PER_SECOND) == 1 && is_over(&player.client) => {
                 player.client.request(player.now, &Request::Rematch)
             }
             _ => {}
@@ -105,7 +105,7 @@ fn play_alone(stage: &mut Stage, options: &Options) -> Result<(), Failure> {
         pilot.steer(&mut player.client);
         let events = std::mem::take(&mut player.events);
         if stage.show(player.now, &player.client, &events, options)? {
-            stage.draw(options, played % TICKS_A_SECOND == 0 || played + 1 == frames)?;
+            stage.draw(options, played % TICKS_PER_SECOND == 0 || played + 1 == frames)?;
             played += 1;
         } else if events.iter().any(|event| matches!(event, Event::Deserted)) {
             return Err("the match was lost with the connection".into());
@@ -137,7 +137,7 @@ fn play_online(
             _ if played == 0 && now > started + PATIENCE => {
                 return Err("nobody came to play".into());
             }
-            _ => std::thread::sleep(TICK.saturating_sub(now.elapsed())),
+            _ => std::thread::sleep(TICK_DURATION.saturating_sub(now.elapsed())),
         }
     }
     replays::record_unfinished(&connection.client, options)
@@ -151,7 +151,7 @@ fn tell_of_mismatch(connection: &mut Connection) {
             break;
         }
         connection.exchange(Instant::now(), |_| Default::default());
-        std::thread::sleep(TICK);
+        std::thread::sleep(TICK_DURATION);
     }
 }
 
@@ -189,7 +189,7 @@ impl Stage {
         if frame.is_none() && bout.is_none() {
             return Ok(false);
         }
-        self.scene.advance(TICK.as_secs_f32());
+        self.scene.advance(TICK_DURATION.as_secs_f32());
         self.view.show(&mut self.scene, frame.as_ref().map(|it| (it, client.roster())), false);
         self.view.show_bout(&mut self.scene, bout.as_ref());
         self.standing = standing(client);

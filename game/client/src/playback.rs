@@ -5,28 +5,28 @@ use std::path::Path;
 
 use hitofude::window::{KeyCode, Window};
 use hitofude::{Camera, RenderError, Renderer, Scene};
-use hitofude_shooter_sim::TICKS_A_SECOND;
-use hitofude_shooter_sim::ricochet::{Arena, Checkpoint};
+use hitofude_shooter_sim::TICKS_PER_SECOND;
+use hitofude_shooter_sim::ricochet::{Arena, StateHash};
 
 use crate::standing::health_line;
 use crate::view::{Art, Bout, SCREEN, View};
 use crate::{Failure, Options, replays};
 
 /// Ticks that the window stays for after the end.
-const BOW: usize = 3 * TICKS_A_SECOND as usize;
+const BOW: usize = 3 * TICKS_PER_SECOND as usize;
 
 /// Checks a replay and prints how it ends. Then it shows it, if there is a display.
 pub fn run(path: &Path, options: &Options) -> Result<(), Failure> {
     let named = |error: Failure| format!("{}: {error}", path.display());
     let replay = replays::load(path).map_err(named)?;
     let (record, mut out) = (replay.play(), std::io::stdout());
-    if let Some(rival) = replay.rival {
-        let verdict = match record.agrees_with(rival) {
+    if let Some(remote_hash) = replay.remote_hash {
+        let verdict = match record.agrees_with(remote_hash) {
             None => "past the end of these inputs",
-            Some(false) if rival != record.latest() => "not what the inputs give here",
+            Some(false) if remote_hash != record.latest_hash() => "not what the inputs give here",
             Some(_) => "the same as what the inputs give here",
         };
-        let Checkpoint { tick, hash } = rival;
+        let StateHash { tick, hash } = remote_hash;
         _ = writeln!(out, "saved by build {:?}", replay.build);
         _ = writeln!(out, "at tick {tick} the other player had {hash:016x}, which is {verdict}");
     }
@@ -47,7 +47,7 @@ pub fn run(path: &Path, options: &Options) -> Result<(), Failure> {
     };
     if let Some(picture) = &options.screenshot {
         while step(&mut scene) < last.unwrap_or(usize::MAX).min(replay.inputs().len()) {
-            scene.advance(1.0 / TICKS_A_SECOND as f32);
+            scene.advance(1.0 / TICKS_PER_SECOND as f32);
         }
         let (drawn, _) =
             Renderer::headless()?.capture(&mut scene, &Camera::new(SCREEN), SCREEN.as_uvec2())?;

@@ -15,7 +15,7 @@ pub fn keep(replay: &Replay, options: &Options, kind: &str) -> Result<PathBuf, F
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let name = format!(
         "{kind}-{seconds}-{:08x}-{}.replay",
-        replay.last().hash as u32,
+        replay.final_hash().hash as u32,
         replay.side as u8 + 1
     );
     let path = options.state_folder().join("replays").join(name);
@@ -30,7 +30,7 @@ fn save(replay: &Replay, path: &Path) -> Result<(), Failure> {
 
 /// A match that stopped in its countdown must not replace one that was played.
 pub fn has_begun(replay: &Replay) -> bool {
-    replay.last().tick > COUNTDOWN
+    replay.final_hash().tick > COUNTDOWN
 }
 
 fn record(replay: &Replay, options: &Options) -> Result<(), Failure> {
@@ -85,13 +85,13 @@ pub fn load(path: &Path) -> Result<Replay, Failure> {
 #[cfg(test)]
 mod tests {
     use clap::Parser;
-    use hitofude_shooter_sim::ricochet::{Helm, Record, Side};
+    use hitofude_shooter_sim::ricochet::{MatchRecord, ShipInput, Side};
 
     use super::*;
 
     fn idle_for(ticks: u32) -> Replay {
-        let mut record = Record::default();
-        (0..ticks).for_each(|_| record.step([Helm::default(); 2]));
+        let mut record = MatchRecord::default();
+        (0..ticks).for_each(|_| record.step([ShipInput::default(); 2]));
         Replay::new(&record, Side::First, None)
     }
 

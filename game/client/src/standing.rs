@@ -2,7 +2,7 @@
 
 use hitofude_shooter_net::Client;
 use hitofude_shooter_sim::World;
-use hitofude_shooter_sim::ricochet::{Checkpoint, Record};
+use hitofude_shooter_sim::ricochet::{MatchRecord, StateHash};
 
 /// Seat by seat, up to the last that is taken or has scored.
 fn score_line(world: &World) -> String {
@@ -24,8 +24,8 @@ pub fn is_over(client: &Client) -> bool {
         || client.lockstep().is_some_and(|it| it.record().arena.is_over())
 }
 
-pub fn health_line(record: &Record) -> String {
-    let ([first, second], Checkpoint { tick, hash }) =
-        (record.arena.ships.map(|it| it.health), record.latest());
+pub fn health_line(record: &MatchRecord) -> String {
+    let ([first, second], StateHash { tick, hash }) =
+        (record.arena.ships.map(|it| it.health), record.latest_hash());
     format!("health: {first} to {second} after {tick} ticks; hash {hash:016x}")
 }

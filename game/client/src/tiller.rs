@@ -3,9 +3,9 @@
 use hitofude::Vec2;
 use hitofude::window::{Input, KeyCode, MouseButton};
 use hitofude_shooter_sim::Point;
-use hitofude_shooter_sim::ricochet::{Heading, Helm};
+use hitofude_shooter_sim::ricochet::{Heading, ShipInput};
 
-use crate::controls::held_stride;
+use crate::controls::held_direction;
 
 /// A drag of this many pixels turns the ship, and one of the second moves it too. Less is a tap.
 const TURNING: f32 = 7.0;
@@ -27,13 +27,13 @@ pub struct Tiller {
 
 impl Tiller {
     /// For while the keys are elsewhere.
-    pub fn rest(&mut self) -> Helm {
+    pub fn rest(&mut self) -> ShipInput {
         *self = Self { heading: self.heading, ..Self::default() };
-        Helm { heading: self.heading, ..Helm::default() }
+        ShipInput { heading: self.heading, ..ShipInput::default() }
     }
 
-    pub fn read(&mut self, input: &Input) -> Helm {
-        let [x, y] = held_stride(input).signs();
+    pub fn read(&mut self, input: &Input) -> ShipInput {
+        let [x, y] = held_direction(input).signs();
         let on_the_spot = input.key_down(KeyCode::ShiftLeft) || input.key_down(KeyCode::ShiftRight);
         let (mut way, mut moves) = (Point { x, y }, [x, y] != [0; 2] && !on_the_spot);
         if input.button_pressed(MouseButton::Left) {
@@ -56,6 +56,6 @@ impl Tiller {
             self.heading = Heading::towards(way);
         }
         let is_held = input.key_down(KeyCode::Space) || input.button_down(MouseButton::Right);
-        Helm { heading: self.heading, moves, fires: self.firing > 0 || is_held }
+        ShipInput { heading: self.heading, moves, fires: self.firing > 0 || is_held }
     }
 }

@@ -132,7 +132,7 @@ fn seated(options: &Options) -> Result<Rig, Box<dyn std::error::Error>> {
 
 fn note_result(results: &mut Results, world: &World) {
     if world.is_over() {
-        results.insert(world.opens, world.scores);
+        results.insert(world.round_start, world.scores);
     }
 }
 
@@ -152,10 +152,10 @@ fn compare(rig: &mut Rig, players: &[Player], results: &Results) -> serde_json::
         last.is_some() && it.client.frame(it.now).map(|frame| frame.world.scores) == last
     };
     // The last round may have ended too late for a client to show.
-    let newest = rig.server.worlds().next().map(|world| world.opens);
+    let newest = rig.server.worlds().next().map(|world| world.round_start);
     let shows_all = |player: &Player| {
-        results.iter().all(|(opens, scores)| {
-            Some(*opens) == newest || player.results.get(opens) == Some(scores)
+        results.iter().all(|(round_start, scores)| {
+            Some(*round_start) == newest || player.results.get(round_start) == Some(scores)
         })
     };
     json!({

@@ -6,7 +6,7 @@ use std::time::Instant;
 use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{Client, Conditions, Identity, Joining, Socket, Status};
 use hitofude_shooter_server::{Host, Settings};
-use hitofude_shooter_sim::{Mode, TICK, TICKS_A_SECOND, World};
+use hitofude_shooter_sim::{Mode, TICK_DURATION, TICKS_PER_SECOND, World};
 use serde_json::json;
 
 use crate::Figures;
@@ -56,7 +56,7 @@ pub fn run(options: &Options) -> Figures {
     let joining = Joining { server, fingerprint, name: "Load".into(), ticket: None, seed: None };
 
     let (mut players, started) = (Vec::new(), Instant::now());
-    let frames = (count / ARRIVALS) as u32 + u32::from(options.seconds) * TICKS_A_SECOND;
+    let frames = (count / ARRIVALS) as u32 + u32::from(options.seconds) * TICKS_PER_SECOND;
     for frame in 0..frames {
         for _ in 0..ARRIVALS.min(count - players.len()) {
             let socket = Socket::open(server, Conditions::default())
@@ -68,7 +68,7 @@ pub fn run(options: &Options) -> Figures {
             player.update((frame + index) % 30 == 0);
         }
         std::thread::sleep(
-            (started + TICK * (frame + 1)).saturating_duration_since(Instant::now()),
+            (started + TICK_DURATION * (frame + 1)).saturating_duration_since(Instant::now()),
         );
     }
 

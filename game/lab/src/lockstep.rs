@@ -6,7 +6,7 @@ use std::time::Duration;
 use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{Event, Outcome};
 use hitofude_shooter_server::{Rig, Terminal};
-use hitofude_shooter_sim::ricochet::{Checkpoint, Pilot};
+use hitofude_shooter_sim::ricochet::{ShipBot, StateHash};
 use serde_json::json;
 
 use crate::Figures;
@@ -17,7 +17,7 @@ const GLANCES_A_SECOND: u32 = 20;
 #[derive(Default)]
 struct Tally {
     /// The end of each match that finished.
-    results: Vec<Checkpoint>,
+    results: Vec<StateHash>,
     mismatch_at: Option<Duration>,
     /// Ticks and stalled ticks: of the matches before, and of this one so far.
     earlier: [u64; 2],
@@ -30,7 +30,7 @@ impl Tally {
         for event in std::mem::take(&mut terminal.events) {
             match event {
                 Event::Ended(Outcome::Finished, replay) => {
-                    self.results.push(replay.last());
+                    self.results.push(replay.final_hash());
                     terminal.client.request(terminal.now, &Request::Rematch);
                 }
                 Event::Ended(Outcome::Mismatch(_), _) => self.mismatch_at = Some(time),
@@ -57,7 +57,7 @@ impl Tally {
 pub fn run(options: &Options, mut rig: Rig) -> Figures {
     for (index, terminal) in (0..).zip(&mut rig.players) {
         (terminal.pilot, terminal.bytes) =
-            (Some(Pilot::new(options.seed.wrapping_mul(2) ^ index)), [0; 2]);
+            (Some(ShipBot::new(options.seed.wrapping_mul(2) ^ index)), [0; 2]);
     }
     let (mut tallies, mut time) = ([Tally::default(), Tally::default()], Duration::ZERO);
     let (glance, mut planted) = (Duration::from_secs(1) / GLANCES_A_SECOND, None);

@@ -3,45 +3,47 @@
 use fastrand::Rng;
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::rules::{BOTTOM, PRESENT_BOX, SANTA_BOX, THROW_SPEED, TOP};
-use hitofude_shooter_sim::{Input, PIXEL, Point, Stride, Throw};
+use hitofude_shooter_sim::{Input, PIXEL, Point, Throw, WalkDirection};
 
 /// How far from the middle of the field it strays before it turns back.
 const LEASH: i32 = 330 * PIXEL;
 
 pub struct Marksman {
     rng: Rng,
-    stride: Stride,
+    direction: WalkDirection,
     ticks_to_next_turn: u32,
 }
 
 impl Marksman {
     pub fn new(seed: u64) -> Self {
-        Self { rng: Rng::with_seed(seed), stride: Stride::STAND, ticks_to_next_turn: 0 }
+        Self { rng: Rng::with_seed(seed), direction: WalkDirection::NONE, ticks_to_next_turn: 0 }
     }
 
     pub fn decide(&mut self, frame: &Frame) -> Input {
         let world = &frame.world;
         let Some(me) = world.santas[frame.seat] else { return Input::default() };
-        let is_stuck = me.stride() == Stride::STAND;
+        let is_stuck = me.direction() == WalkDirection::NONE;
         if self.ticks_to_next_turn == 0 || is_stuck {
             // Everyone stays within sight of everyone, which is the most that snapshots can hold.
-            let home = world.mode.field().x / 2 - me.position.x;
+            let home = world.mode.field_size().x / 2 - me.position.x;
             let x = if home.abs() > LEASH { home } else { self.rng.i32(-1..=1) };
-            self.stride = Stride::new(x, if self.rng.bool() { 1 } else { -1 });
+            self.direction = WalkDirection::new(x, if self.rng.bool() { 1 } else { -1 });
             self.ticks_to_next_turn = self.rng.u32(8..50);
         }
         self.ticks_to_next_turn -= 1;
 
-        let others: Vec<_> = world.santas.taken().filter(|&(seat, _)| seat != frame.seat).collect();
-        let throw = self.rng.choice(others).filter(|_| me.cooldown <= 1).map(|(_, foe)| {
-            let flight = (foe.position.x - me.position.x).abs() / THROW_SPEED;
-            let mut target = foe.position + foe.stride().velocity().times(flight.min(15));
+        let others: Vec<_> =
+            world.santas.occupied().filter(|&(seat, _)| seat != frame.seat).collect();
+        let throw = self.rng.choice(others).filter(|_| me.cooldown <= 1).map(|(_, opponent)| {
+            let flight = (opponent.position.x - me.position.x).abs() / THROW_SPEED;
+            let mut target =
+                opponent.position + opponent.direction().velocity().times(flight.min(15));
             // Where the two boxes would just touch, give or take.
             let edge = (SANTA_BOX.y + PRESENT_BOX.y) / 2 + self.rng.i32(-8..=8) * PIXEL;
             target.y = target.y.clamp(TOP, BOTTOM);
             target = target + Point { x: 0, y: if self.rng.bool() { edge } else { -edge } };
             Throw { aim: target - me.position, view_delay: 0 }
         });
-        Input { stride: self.stride, throw }
+        Input { direction: self.direction, throw }
     }
 }

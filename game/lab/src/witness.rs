@@ -39,7 +39,7 @@ impl Witness {
                 })
             };
             let others =
-                frame.world.santas.taken().map(|(seat, _)| seat).filter(|&it| it != frame.seat);
+                frame.world.santas.occupied().map(|(seat, _)| seat).filter(|&it| it != frame.seat);
             let touched: Vec<_> = others.filter(touches).collect();
             if !touched.is_empty() {
                 self.hits.entry(present.id).or_insert(touched);

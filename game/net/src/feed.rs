@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use hitofude_shooter_sim::{History, Hit, Input, PIXEL, Point, Stride, Tick, World};
+use hitofude_shooter_sim::{History, Hit, Input, PIXEL, Point, Tick, WalkDirection, World};
 
 use crate::client::INTERPOLATION_TICKS;
 use crate::protocol::{Echo, InputPacket, Malformed, Seating, Snapshot};
@@ -34,7 +34,7 @@ pub struct Feed {
     /// By tick. Each has room for one input, so sending more gains nothing.
     inputs: [Option<(Tick, Input)>; History::LENGTH as usize],
     newest: Option<Tick>,
-    last_stride: Stride,
+    last_direction: WalkDirection,
     /// Ticks since an input last came in time.
     missed: u8,
     /// The latest packet's newest tick, and how many ticks early it came.
@@ -57,7 +57,7 @@ impl Feed {
             seating,
             inputs: [None; _],
             newest: None,
-            last_stride: Stride::STAND,
+            last_direction: WalkDirection::NONE,
             missed: u8::MAX,
             echo: None,
             lead: MAX_LEAD / 2.0,
@@ -115,10 +115,11 @@ impl Feed {
         let Some((_, mut input)) = slot.filter(|&(known, _)| known == tick) else {
             self.late_inputs += u64::from(self.missed < COASTING);
             self.missed = self.missed.saturating_add(1);
-            let stride = if self.missed <= COASTING { self.last_stride } else { Stride::STAND };
-            return Input { stride, throw: None };
+            let direction =
+                if self.missed <= COASTING { self.last_direction } else { WalkDirection::NONE };
+            return Input { direction, throw: None };
         };
-        (self.last_stride, self.missed) = (input.stride, 0);
+        (self.last_direction, self.missed) = (input.direction, 0);
         if let Some(throw) = &mut input.throw {
             let plausible = ticks_in(self.round_trip) + self.lead + INTERPOLATION_TICKS + LEEWAY;
             throw.view_delay = throw.view_delay.min(plausible as u8);

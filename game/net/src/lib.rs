@@ -36,5 +36,5 @@ pub use transport::{
 
 /// A length of time in ticks.
 fn ticks_in(duration: std::time::Duration) -> f64 {
-    duration.as_secs_f64() * f64::from(hitofude_shooter_sim::TICKS_A_SECOND)
+    duration.as_secs_f64() * f64::from(hitofude_shooter_sim::TICKS_PER_SECOND)
 }

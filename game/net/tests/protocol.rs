@@ -6,7 +6,9 @@ use hitofude_shooter_net::protocol::{
     plain,
 };
 use hitofude_shooter_net::{Address, DEFAULT_PORT, Feed};
-use hitofude_shooter_sim::{History, Input, Inputs, Mode, Point, Seat, Stride, Throw, Tick, World};
+use hitofude_shooter_sim::{
+    History, Input, Inputs, Mode, Point, Seat, Throw, Tick, WalkDirection, World,
+};
 
 fn seating() -> Seating {
     Seating { mode: Mode::Snowfield, seat: Seat::try_from(4).unwrap(), stay: 1 }
@@ -15,7 +17,7 @@ fn seating() -> Seating {
 fn wild_input(rng: &mut Rng) -> Input {
     let aim = Point { x: rng.i32(..), y: rng.i32(..) / 20 };
     Input {
-        stride: Stride::from_code(rng.u8(..)),
+        direction: WalkDirection::from_code(rng.u8(..)),
         throw: Some(Throw { aim, view_delay: rng.u8(..) }),
     }
 }
@@ -24,7 +26,7 @@ fn wild_input(rng: &mut Rng) -> Input {
 fn melee(rng: &mut Rng, mut each: impl FnMut(&World, &[hitofude_shooter_sim::Hit], &mut Rng)) {
     let (mut world, mut history) =
         (World::new(Mode::Snowfield, Tick(u32::MAX - 1500)), History::default());
-    Seat::all().for_each(|seat| world.enter(seat));
+    Seat::all().for_each(|seat| world.spawn(seat));
     for _ in 0..2000 {
         let inputs: Inputs = hitofude_shooter_sim::BySeat(std::array::from_fn(|_| wild_input(rng)));
         let hits = world.step(&inputs, &mut history);
@@ -54,11 +56,11 @@ fn the_fullest_snapshot_fits_and_holds_only_what_is_near() {
     assert!((400..=MAX_BYTES * 9 / 10).contains(&largest), "{largest} bytes");
 
     let mut world = World::new(Mode::Snowfield, Tick(0));
-    Seat::all().for_each(|seat| world.enter(seat));
+    Seat::all().for_each(|seat| world.spawn(seat));
     world.santas.0[0].as_mut().unwrap().position = Point::from_pixels(100, 300);
     world.scores.0[0] = 70;
     let seen = Feed::new(seating()).snapshot(&world, &[]).unwrap().apply(world.mode, None).unwrap();
-    assert_eq!((seen.santas.0[0], seen.santas.taken().count(), seen.scores.0[0]), (None, 7, 70));
+    assert_eq!((seen.santas.0[0], seen.santas.occupied().count(), seen.scores.0[0]), (None, 7, 70));
 }
 
 /// Flips, replaces, drops, adds or cuts off a few bytes.

@@ -158,7 +158,7 @@ impl Lobby {
     /// Takes a player's datagram of a lockstep match, and gives whom to pass it to: his partner, or nobody.
     pub fn relay(&mut self, now: Instant, id: PlayerId, turns: Turns) -> Option<(PlayerId, Down)> {
         let Place::Seated(room, seat) = self.players.get(&id)?.place else { return None };
-        let (room, side) = (self.rooms.get_mut(&room)?, Side::at(seat)?);
+        let (room, side) = (self.rooms.get_mut(&room)?, Side::from_seat(seat)?);
         let Role::Relay(relay) = &mut room.role else { return None };
         let turns = relay.pass(now, side, turns)?;
         Some((room.player_at(side.other().seat())?, Down::Turns(turns)))

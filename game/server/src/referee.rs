@@ -2,10 +2,12 @@
 
 use hitofude_shooter_net::Feed;
 use hitofude_shooter_net::protocol::{Seating, Snapshot};
-use hitofude_shooter_sim::{Bot, BySeat, History, Hit, Inputs, Mode, Santa, Seat, Tick, World};
+use hitofude_shooter_sim::{
+    BySeat, History, Hit, Inputs, Mode, Santa, SantaBot, Seat, Tick, World,
+};
 
 enum Driver {
-    Bot(Bot),
+    Bot(SantaBot),
     Present(Box<Feed>),
     /// His Santa is off the field, so that nobody scores on him.
     Away(Option<Santa>),
@@ -32,18 +34,18 @@ impl Referee {
         match self.drivers[seat].replace(Driver::Present(Box::new(Feed::new(seating)))) {
             Some(Driver::Away(santa)) => self.world.santas[seat] = santa,
             Some(Driver::Present(_)) => {}
-            _ => self.world.enter(seat),
+            _ => self.world.spawn(seat),
         }
     }
 
     pub fn seat_bot(&mut self, seat: Seat, seed: u64) {
-        self.drivers[seat] = Some(Driver::Bot(Bot::new(seat, seed)));
-        self.world.enter(seat);
+        self.drivers[seat] = Some(Driver::Bot(SantaBot::new(seat, seed)));
+        self.world.spawn(seat);
     }
 
     pub fn vacate(&mut self, seat: Seat) {
         self.drivers[seat] = None;
-        self.world.leave(seat);
+        self.world.remove_player(seat);
     }
 
     /// Holds the seat of a player whose connection has dropped.
@@ -64,7 +66,7 @@ impl Referee {
         mut send: impl FnMut(Seat, Snapshot),
     ) -> Vec<Hit> {
         let (mut inputs, tick) = (Inputs::default(), self.world.tick.after(1));
-        for (seat, driver) in self.drivers.taken_mut() {
+        for (seat, driver) in self.drivers.occupied_mut() {
             inputs[seat] = match driver {
                 Driver::Bot(bot) => bot.decide(&self.world),
                 Driver::Present(feed) => feed.take_input(tick),
@@ -75,7 +77,7 @@ impl Referee {
             }
         }
         let hits = self.world.step(&inputs, &mut self.history);
-        for (seat, driver) in self.drivers.taken_mut() {
+        for (seat, driver) in self.drivers.occupied_mut() {
             if let Driver::Present(feed) = driver
                 && let Some(snapshot) = feed.snapshot(&self.world, &hits)
             {

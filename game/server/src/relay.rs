@@ -4,14 +4,14 @@ use std::time::Instant;
 
 use hitofude_shooter_net::Lockstep;
 use hitofude_shooter_net::protocol::Turns;
-use hitofude_shooter_sim::ricochet::{Pilot, Side};
+use hitofude_shooter_sim::ricochet::{ShipBot, Side};
 
 #[derive(Default)]
 pub(crate) struct Relay {
     /// By side: what that player's datagrams must carry, once he is seated.
     stays: [Option<u8>; 2],
     /// It plays the second side, as one more client would.
-    bot: Option<Box<(Lockstep, Pilot)>>,
+    bot: Option<Box<(Lockstep, ShipBot)>>,
 }
 
 impl Relay {
@@ -22,7 +22,7 @@ impl Relay {
     }
 
     pub fn seat_bot(&mut self, now: Instant, seed: u64) {
-        self.bot = Some(Box::new((Lockstep::new(now, Side::Second, 0), Pilot::new(seed))));
+        self.bot = Some(Box::new((Lockstep::new(now, Side::Second, 0), ShipBot::new(seed))));
     }
 
     /// Gives the datagram for the other side, unless it is from an earlier match or the bot has taken it.

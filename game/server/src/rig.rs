@@ -7,7 +7,7 @@ use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{
     Client, Conditions, DEFAULT_PORT, Error, Event, Frame, Identity, Joining, Link,
 };
-use hitofude_shooter_sim::ricochet::Pilot;
+use hitofude_shooter_sim::ricochet::ShipBot;
 use hitofude_shooter_sim::{Hit, Input};
 
 use crate::{Server, Settings};
@@ -33,7 +33,7 @@ pub struct Terminal {
     /// While this is set it does not run, and packets wait for it.
     pub frozen: bool,
     /// It plays Ricochet for him.
-    pub pilot: Option<Pilot>,
+    pub pilot: Option<ShipBot>,
     /// What it has been told.
     pub events: Vec<Event>,
     /// Bytes sent up and down, headers included.

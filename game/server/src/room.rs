@@ -89,7 +89,7 @@ impl Room {
                 Notice::Seated(seating)
             }
             Role::Relay(relay) => {
-                relay.seat_player(now, Side::at(seat)?, stay);
+                relay.seat_player(now, Side::from_seat(seat)?, stay);
                 Notice::Paired(Pairing { seat, stay })
             }
         })
@@ -135,10 +135,13 @@ impl Room {
             return false;
         };
         (voter.member.wants_rematch, self.changed) = (true, true);
-        if !self.occupants.taken().all(|(_, it)| it.member.wants_rematch || it.player.is_none()) {
+        if !self.occupants.occupied().all(|(_, it)| it.member.wants_rematch || it.player.is_none())
+        {
             return false;
         }
-        self.occupants.taken_mut().for_each(|(_, occupant)| occupant.member.wants_rematch = false);
+        self.occupants
+            .occupied_mut()
+            .for_each(|(_, occupant)| occupant.member.wants_rematch = false);
         if let Role::Referee(referee) = &mut self.role {
             referee.world.rematch();
         }
@@ -151,7 +154,7 @@ impl Room {
 
     /// Those who are away too.
     pub fn players(&self) -> impl Iterator<Item = (Seat, PlayerId)> {
-        self.occupants.taken().filter_map(|(seat, occupant)| Some((seat, occupant.player?)))
+        self.occupants.occupied().filter_map(|(seat, occupant)| Some((seat, occupant.player?)))
     }
 
     /// The roster, if it has changed and may be sent again.
@@ -193,7 +196,7 @@ impl Room {
     fn occupy(&mut self, seat: Seat, name: &str, player: Option<PlayerId>) {
         self.vacate(seat);
         let is_free =
-            |name: &String| self.occupants.taken().all(|(_, other)| other.member.name != *name);
+            |name: &String| self.occupants.occupied().all(|(_, other)| other.member.name != *name);
         let mut names =
             [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
         let name = names.find(is_free).unwrap_or_default();

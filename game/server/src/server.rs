@@ -8,7 +8,7 @@ use hitofude_shooter_net::protocol::{
     Farewell, Malformed, Request, Turns, Up, VERSION, decode, encode, version_of,
 };
 use hitofude_shooter_net::{Arrival, Budget, Error, Identity, Listener, PeerId};
-use hitofude_shooter_sim::{Hit, TICK, Tick, World};
+use hitofude_shooter_sim::{Hit, TICK_DURATION, Tick, World};
 
 use crate::lobby::{Lobby, PlayerId};
 
@@ -72,7 +72,7 @@ impl Server {
             lobby: Lobby::new(settings),
             guests: BTreeMap::new(),
             connections: BTreeMap::new(),
-            next_tick: now + TICK,
+            next_tick: now + TICK_DURATION,
             hits: Vec::new(),
             log: (Budget::new(now, 2.0, 100.0), 0),
         })
@@ -92,7 +92,7 @@ impl Server {
     /// Steps every match once, and queues what there is to send. It returns their hits.
     pub fn tick(&mut self, now: Instant) -> &[Hit] {
         self.next_tick =
-            if now > self.next_tick + MAX_BACKLOG { now } else { self.next_tick } + TICK;
+            if now > self.next_tick + MAX_BACKLOG { now } else { self.next_tick } + TICK_DURATION;
         self.hits.clear();
         self.lobby.step(now, &mut self.hits, |player, datagram| {
             if let Some(channel) =
@@ -213,8 +213,8 @@ impl Server {
         let feed = player.and_then(|player| self.lobby.feed(player));
         let Some((feed, channel)) = feed.zip(self.listener.channel(peer)) else { return Ok(()) };
         feed.note_link(channel.round_trip(), channel.is_strained());
-        let since_tick = (now + TICK).saturating_duration_since(self.next_tick);
-        feed.receive(&packet, tick, since_tick.div_duration_f64(TICK)).map_err(malformed)
+        let since_tick = (now + TICK_DURATION).saturating_duration_since(self.next_tick);
+        feed.receive(&packet, tick, since_tick.div_duration_f64(TICK_DURATION)).map_err(malformed)
     }
 
     /// It goes out at once, since waiting for the tick would add to both players' input delay.

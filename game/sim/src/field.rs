@@ -16,7 +16,7 @@ pub enum Mode {
 
 /// What an obstacle is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cover {
+pub enum ObstacleKind {
     /// A fir.
     Tree,
     /// A wall of snow blocks that runs up the screen.
@@ -27,7 +27,7 @@ pub enum Cover {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Obstacle {
     /// What it is.
-    pub cover: Cover,
+    pub kind: ObstacleKind,
     /// The centre of its box, at the height of a Santa's centre.
     pub position: Point,
 }
@@ -35,19 +35,19 @@ pub struct Obstacle {
 impl Obstacle {
     /// The size of its box.
     pub fn size(self) -> Point {
-        match self.cover {
-            Cover::Tree => Point::from_pixels(44, 56),
-            Cover::Wall => Point::from_pixels(40, 112),
+        match self.kind {
+            ObstacleKind::Tree => Point::from_pixels(44, 56),
+            ObstacleKind::Wall => Point::from_pixels(40, 112),
         }
     }
 }
 
 const fn tree(x: i32, y: i32) -> Obstacle {
-    Obstacle { cover: Cover::Tree, position: Point::from_pixels(x, y) }
+    Obstacle { kind: ObstacleKind::Tree, position: Point::from_pixels(x, y) }
 }
 
 const fn wall(x: i32, y: i32) -> Obstacle {
-    Obstacle { cover: Cover::Wall, position: Point::from_pixels(x, y) }
+    Obstacle { kind: ObstacleKind::Wall, position: Point::from_pixels(x, y) }
 }
 
 /// From left to right, a screen to a line.
@@ -62,7 +62,7 @@ static SNOWFIELD: [Obstacle; 30] = [
 ];
 
 /// Where Snowfield's players start: near enough to find each other.
-const STARTS: [(i32, i32); SEATS] = [
+const SPAWN_POINTS: [(i32, i32); SEATS] = [
     (2600, 250),
     (3160, 410),
     (2320, 380),
@@ -80,7 +80,7 @@ impl Mode {
     }
 
     /// The size of its field.
-    pub fn field(self) -> Point {
+    pub fn field_size(self) -> Point {
         Point { x: SCREEN.x * if self == Self::Duel { 1 } else { 6 }, y: SCREEN.y }
     }
 
@@ -90,31 +90,33 @@ impl Mode {
     }
 
     /// The ticks that a present flies for, at most.
-    pub fn flight(self) -> i32 {
+    pub fn max_flight_ticks(self) -> i32 {
         if self == Self::Duel { 120 } else { 80 }
     }
 
-    pub(crate) fn start(self, seat: Seat) -> Point {
+    pub(crate) fn spawn_point(self, seat: Seat) -> Point {
         match self {
             Self::Duel => {
                 Point { x: [MARGIN, SCREEN.x - MARGIN][seat.index() % 2], y: (TOP + BOTTOM) / 2 }
             }
-            Self::Snowfield => Point::from_pixels(STARTS[seat.index()].0, STARTS[seat.index()].1),
+            Self::Snowfield => {
+                Point::from_pixels(SPAWN_POINTS[seat.index()].0, SPAWN_POINTS[seat.index()].1)
+            }
         }
     }
 
     /// Whether a box overlaps an obstacle.
-    pub(crate) fn blocks(self, position: Point, size: Point) -> bool {
-        let (all, reach) = (self.obstacles(), 64 * PIXEL);
-        let near = &all[all.partition_point(|it| it.position.x < position.x - reach)..];
+    pub(crate) fn overlaps_obstacle(self, position: Point, size: Point) -> bool {
+        let (all, search_radius) = (self.obstacles(), 64 * PIXEL);
+        let near = &all[all.partition_point(|it| it.position.x < position.x - search_radius)..];
         near.iter()
-            .take_while(|it| it.position.x < position.x + reach)
+            .take_while(|it| it.position.x < position.x + search_radius)
             .any(|it| position.overlaps(size, it.position, it.size()))
     }
 
-    pub(crate) fn has_room_at(self, position: Point) -> bool {
-        (MARGIN / 2..=self.field().x - MARGIN / 2).contains(&position.x)
+    pub(crate) fn is_walkable(self, position: Point) -> bool {
+        (MARGIN / 2..=self.field_size().x - MARGIN / 2).contains(&position.x)
             && (TOP..=BOTTOM).contains(&position.y)
-            && !self.blocks(position, FOOTPRINT)
+            && !self.overlaps_obstacle(position, FOOTPRINT)
     }
 }

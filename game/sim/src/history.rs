@@ -9,12 +9,12 @@ type Santas = BySeat<Option<Santa>>;
 /// It is kept apart from the world so that it need not be copied or sent with each state.
 #[derive(Clone, Debug)]
 pub struct History {
-    rows: Box<[Option<(Tick, Santas)>]>,
+    slots: Box<[Option<(Tick, Santas)>]>,
 }
 
 impl Default for History {
     fn default() -> Self {
-        Self { rows: vec![None; Self::LENGTH as usize].into() }
+        Self { slots: vec![None; Self::LENGTH as usize].into() }
     }
 }
 
@@ -24,12 +24,12 @@ impl History {
 
     /// The Santas at the end of `tick`, if that is remembered.
     pub fn at(&self, tick: Tick) -> Option<&Santas> {
-        let (known, santas) = self.rows[(tick.0 % Self::LENGTH) as usize].as_ref()?;
-        (*known == tick).then_some(santas)
+        let (slot_tick, santas) = self.slots[(tick.0 % Self::LENGTH) as usize].as_ref()?;
+        (*slot_tick == tick).then_some(santas)
     }
 
     /// Remembers them, in place of any earlier guess at that tick.
     pub fn record(&mut self, tick: Tick, santas: Santas) {
-        self.rows[(tick.0 % Self::LENGTH) as usize] = Some((tick, santas));
+        self.slots[(tick.0 % Self::LENGTH) as usize] = Some((tick, santas));
     }
 }

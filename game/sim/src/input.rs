@@ -9,7 +9,7 @@ use crate::{BySeat, Point};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Input {
     /// Which way to walk.
-    pub stride: Stride,
+    pub direction: WalkDirection,
     /// A throw. It is ignored during the cooldown and the countdown.
     pub throw: Option<Throw>,
 }
@@ -19,11 +19,11 @@ pub type Inputs = BySeat<Input>;
 
 /// One of the eight ways to walk, or standing, which is the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Stride(u8);
+pub struct WalkDirection(u8);
 
-impl Stride {
+impl WalkDirection {
     /// Nowhere.
-    pub const STAND: Self = Self(0);
+    pub const NONE: Self = Self(0);
 
     /// By the signs of `x` and `y`.
     pub fn new(x: i32, y: i32) -> Self {

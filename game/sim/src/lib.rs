@@ -5,11 +5,11 @@
 //! engine's stable API.
 //!
 //! ```
-//! use hitofude_shooter_sim::{Bot, History, Inputs, Mode, Seat, Tick, World};
+//! use hitofude_shooter_sim::{SantaBot, History, Inputs, Mode, Seat, Tick, World};
 //!
 //! let (mut world, mut history) = (World::new(Mode::Duel, Tick(0)), History::default());
-//! let mut bots: Vec<_> = Seat::all().take(2).map(|seat| Bot::new(seat, 7)).collect();
-//! bots.iter().for_each(|bot| world.enter(bot.seat()));
+//! let mut bots: Vec<_> = Seat::all().take(2).map(|seat| SantaBot::new(seat, 7)).collect();
+//! bots.iter().for_each(|bot| world.spawn(bot.seat()));
 //! while !world.is_over() {
 //!     let mut inputs = Inputs::default();
 //!     bots.iter_mut().for_each(|bot| inputs[bot.seat()] = bot.decide(&world));
@@ -23,23 +23,23 @@ mod field;
 mod game;
 mod history;
 mod input;
+mod point;
 mod present;
 pub mod ricochet;
 pub mod rules;
 mod santa;
 mod seat;
-mod space;
 mod tick;
 mod world;
 
-pub use bot::Bot;
-pub use field::{Cover, Mode, Obstacle};
+pub use bot::SantaBot;
+pub use field::{Mode, Obstacle, ObstacleKind};
 pub use game::Game;
 pub use history::History;
-pub use input::{Input, Inputs, Stride, Throw};
+pub use input::{Input, Inputs, Throw, WalkDirection};
+pub use point::{PIXEL, Point};
 pub use present::{Hit, Present, ShotId};
 pub use santa::Santa;
 pub use seat::{BySeat, SEATS, Seat};
-pub use space::{PIXEL, Point};
-pub use tick::{TICK, TICKS_A_SECOND, Tick};
+pub use tick::{TICK_DURATION, TICKS_PER_SECOND, Tick};
 pub use world::{Phase, World};

@@ -1,6 +1,6 @@
 //! The game's numbers. Lengths are in units, speeds in units a tick.
 
-use crate::{PIXEL, Point, TICKS_A_SECOND};
+use crate::{PIXEL, Point, TICKS_PER_SECOND};
 
 /// One screen, which is the duel's field.
 pub const SCREEN: Point = Point::from_pixels(960, 540);
@@ -36,17 +36,17 @@ pub const THROW_SPEED: i32 = 600;
 pub const COOLDOWN: u8 = 24;
 
 /// Ticks before a round in which nobody can throw.
-pub const COUNTDOWN: u32 = 3 * TICKS_A_SECOND;
+pub const COUNTDOWN: u32 = 3 * TICKS_PER_SECOND;
 
 /// A rematch's countdown starts this many ticks after it is called, so that clients, who run ahead
 /// of the server, hear of it before they get there.
-pub const NOTICE: u32 = TICKS_A_SECOND / 2;
+pub const REMATCH_DELAY: u32 = TICKS_PER_SECOND / 2;
 
 /// The length of a Snowfield round.
-pub const ROUND: u32 = 120 * TICKS_A_SECOND;
+pub const ROUND_TICKS: u32 = 120 * TICKS_PER_SECOND;
 
 /// Ticks from the end of a Snowfield round to the next one's countdown.
-pub const INTERVAL: u32 = 10 * TICKS_A_SECOND;
+pub const INTERMISSION: u32 = 10 * TICKS_PER_SECOND;
 
 /// Points for a hit.
 pub const HIT_POINTS: u32 = 10;

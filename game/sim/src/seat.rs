@@ -44,12 +44,12 @@ pub struct BySeat<T>(pub [T; SEATS]);
 
 impl<T> BySeat<Option<T>> {
     /// The seats that have a value.
-    pub fn taken(&self) -> impl Iterator<Item = (Seat, &T)> {
+    pub fn occupied(&self) -> impl Iterator<Item = (Seat, &T)> {
         Seat::all().zip(&self.0).filter_map(|(seat, value)| Some((seat, value.as_ref()?)))
     }
 
     /// The same, to change.
-    pub fn taken_mut(&mut self) -> impl Iterator<Item = (Seat, &mut T)> {
+    pub fn occupied_mut(&mut self) -> impl Iterator<Item = (Seat, &mut T)> {
         Seat::all().zip(&mut self.0).filter_map(|(seat, value)| Some((seat, value.as_mut()?)))
     }
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// The rate of the fixed step.
-pub const TICKS_A_SECOND: u32 = 60;
+pub const TICKS_PER_SECOND: u32 = 60;
 
 /// The length of that step.
-pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_A_SECOND as u64);
+pub const TICK_DURATION: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 
 /// A moment. It wraps after two years, so ticks are compared by their difference and have no order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]

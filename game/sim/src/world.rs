@@ -1,8 +1,8 @@
 //! The state of a match, and the step that advances it.
 
 use crate::rules::{
-    COOLDOWN, COUNTDOWN, HIT_POINTS, INTERVAL, MAX_REWIND, NOTICE, PRESENT_BOX, ROUND, SANTA_BOX,
-    THROW_SPEED, WINNING_SCORE,
+    COOLDOWN, COUNTDOWN, HIT_POINTS, INTERMISSION, MAX_REWIND, PRESENT_BOX, REMATCH_DELAY,
+    ROUND_TICKS, SANTA_BOX, THROW_SPEED, WINNING_SCORE,
 };
 use crate::{
     BySeat, History, Hit, Inputs, Mode, Point, Present, SEATS, Santa, Seat, ShotId, Throw, Tick,
@@ -27,7 +27,7 @@ pub struct World {
     /// The last tick that was stepped.
     pub tick: Tick,
     /// The first tick of the round.
-    pub opens: Tick,
+    pub round_start: Tick,
     /// Those on the field.
     pub santas: BySeat<Option<Santa>>,
     /// A player keeps his score while he is off the field.
@@ -39,36 +39,38 @@ pub struct World {
 impl World {
     /// An empty field, whose countdown starts after `tick`.
     pub fn new(mode: Mode, tick: Tick) -> Self {
-        let (opens, santas, scores) = (tick.after(COUNTDOWN), BySeat::default(), BySeat::default());
-        Self { mode, tick, opens, santas, scores, presents: Vec::new() }
+        let (round_start, santas, scores) =
+            (tick.after(COUNTDOWN), BySeat::default(), BySeat::default());
+        Self { mode, tick, round_start, santas, scores, presents: Vec::new() }
     }
 
     /// Puts a Santa at his starting place.
-    pub fn enter(&mut self, seat: Seat) {
-        let position = self.mode.start(seat);
-        self.santas[seat] = Some(Santa::new(position, position.x > self.mode.field().x / 2));
+    pub fn spawn(&mut self, seat: Seat) {
+        let position = self.mode.spawn_point(seat);
+        self.santas[seat] = Some(Santa::new(position, position.x > self.mode.field_size().x / 2));
     }
 
     /// Clears a seat for someone else.
-    pub fn leave(&mut self, seat: Seat) {
+    pub fn remove_player(&mut self, seat: Seat) {
         (self.santas[seat], self.scores[seat]) = (None, 0);
         self.presents.retain(|present| present.id.owner != seat);
     }
 
     /// Starts another round soon. Everyone stays where he is.
     pub fn rematch(&mut self) {
-        (self.opens, self.scores) = (self.tick.after(NOTICE + COUNTDOWN), BySeat::default());
+        (self.round_start, self.scores) =
+            (self.tick.after(REMATCH_DELAY + COUNTDOWN), BySeat::default());
     }
 
     /// How far the round has come.
     pub fn phase(&self) -> Phase {
-        let played = self.tick.since(self.opens);
+        let played = self.tick.since(self.round_start);
         match self.mode {
             _ if played < 0 => Phase::Countdown(played.unsigned_abs()),
             Mode::Duel if self.scores.0.contains(&WINNING_SCORE) => Phase::Over,
             Mode::Duel => Phase::Playing(None),
-            Mode::Snowfield if played.unsigned_abs() >= ROUND => Phase::Over,
-            Mode::Snowfield => Phase::Playing(Some(ROUND - played.unsigned_abs())),
+            Mode::Snowfield if played.unsigned_abs() >= ROUND_TICKS => Phase::Over,
+            Mode::Snowfield => Phase::Playing(Some(ROUND_TICKS - played.unsigned_abs())),
         }
     }
 
@@ -87,14 +89,15 @@ impl World {
     /// Advances by one tick, and returns its hits. No seat has an advantage in a tie.
     pub fn step(&mut self, inputs: &Inputs, history: &mut History) -> Vec<Hit> {
         self.tick = self.tick.after(1);
-        if self.mode == Mode::Snowfield && self.tick.since(self.opens) >= (ROUND + INTERVAL) as i32
+        if self.mode == Mode::Snowfield
+            && self.tick.since(self.round_start) >= (ROUND_TICKS + INTERMISSION) as i32
         {
-            (self.opens, self.scores) = (self.tick.after(COUNTDOWN), BySeat::default());
+            (self.round_start, self.scores) = (self.tick.after(COUNTDOWN), BySeat::default());
         }
-        for (seat, santa) in self.santas.taken_mut() {
-            santa.walk(inputs[seat].stride, self.mode);
+        for (seat, santa) in self.santas.occupied_mut() {
+            santa.walk(inputs[seat].direction, self.mode);
         }
-        let hits = self.fly_presents(history);
+        let hits = self.step_presents(history);
         if !matches!(self.phase(), Phase::Countdown(..=COUNTDOWN)) {
             for (seat, input) in Seat::all().zip(inputs.0) {
                 input.throw.into_iter().for_each(|throw| self.throw(seat, throw));
@@ -106,23 +109,23 @@ impl World {
 
     /// Whether every number is one that the rules could have made, or near it. A world from the
     /// network must pass this before it is stepped.
-    pub fn is_sound(&self) -> bool {
-        let field = self.mode.field();
+    pub fn is_valid(&self) -> bool {
+        let field = self.mode.field_size();
         let is_near = |at: Point| {
             (-field.y..=field.x + field.y).contains(&at.x)
                 && (-field.y..=2 * field.y).contains(&at.y)
         };
-        let is_sound = |present: &Present| {
+        let is_valid = |present: &Present| {
             let Present { id, position, velocity: Point { x, y }, view_delay } = *present;
             is_near(position)
                 && [x, y].iter().all(|speed| (-THROW_SPEED..=THROW_SPEED).contains(speed))
-                && (0..=self.mode.flight()).contains(&self.tick.since(id.fired))
+                && (0..=self.mode.max_flight_ticks()).contains(&self.tick.since(id.fired))
                 && view_delay <= MAX_REWIND
         };
         self.presents.len() <= SEATS * 6
-            && self.presents.iter().all(is_sound)
-            && self.santas.taken().all(|(_, it)| is_near(it.position) && it.cooldown <= COOLDOWN)
-            && self.scores.0.iter().all(|&score| score <= ROUND * HIT_POINTS)
+            && self.presents.iter().all(is_valid)
+            && self.santas.occupied().all(|(_, it)| is_near(it.position) && it.cooldown <= COOLDOWN)
+            && self.scores.0.iter().all(|&score| score <= ROUND_TICKS * HIT_POINTS)
     }
 
     fn throw(&mut self, owner: Seat, throw: Throw) {
@@ -143,27 +146,28 @@ impl World {
         });
     }
 
-    fn fly_presents(&mut self, history: &History) -> Vec<Hit> {
+    fn step_presents(&mut self, history: &History) -> Vec<Hit> {
         let (scored, mut hits) = (matches!(self.phase(), Phase::Playing(_)), Vec::new());
         let Self { mode, tick, santas, scores, presents, .. } = self;
-        let field = mode.field();
+        let field = mode.field_size();
         presents.retain_mut(|present| {
             present.position = present.position + present.velocity;
             let Present { id, position, view_delay, .. } = *present;
             let rewound = history.at(tick.before(view_delay.into())).filter(|_| view_delay > 0);
-            let victim = (rewound.unwrap_or(santas).taken())
+            let victim = (rewound.unwrap_or(santas).occupied())
                 .filter(|&(seat, _)| seat != id.owner && santas[seat].is_some())
                 .filter(|(_, santa)| position.overlaps(PRESENT_BOX, santa.position, SANTA_BOX))
-                .min_by_key(|(_, santa)| position.steps_to(santa.position));
+                .min_by_key(|(_, santa)| position.manhattan_distance(santa.position));
             if let Some((victim, _)) = victim {
-                let most = if *mode == Mode::Duel { WINNING_SCORE } else { u32::MAX };
-                scores[id.owner] = (scores[id.owner] + HIT_POINTS * u32::from(scored)).min(most);
+                let max_score = if *mode == Mode::Duel { WINNING_SCORE } else { u32::MAX };
+                scores[id.owner] =
+                    (scores[id.owner] + HIT_POINTS * u32::from(scored)).min(max_score);
                 hits.push(Hit { id, victim, position, scored });
                 return false;
             }
             // Only its middle is stopped, so that it can be thrown from right beside a wall.
-            tick.since(id.fired) < mode.flight()
-                && !mode.blocks(position, Point::from_pixels(12, 12))
+            tick.since(id.fired) < mode.max_flight_ticks()
+                && !mode.overlaps_obstacle(position, Point::from_pixels(12, 12))
                 && position.overlaps(PRESENT_BOX, Point { x: field.x / 2, y: field.y / 2 }, field)
         });
         hits

@@ -3,50 +3,53 @@
 use fastrand::Rng;
 use hitofude_shooter_sim::Point;
 use hitofude_shooter_sim::ricochet::{
-    ARENA, Arena, BLOCK, BLOCKS, BULLET, COUNTDOWN, Checkpoint, Heading, Helm, LAST_TICK, Pilot,
-    Record, Replay, ReplayError, SHIP, Side, UNIT,
+    ARENA, Arena, BLOCK, BLOCKS, BULLET, COUNTDOWN, Heading, LAST_TICK, MatchRecord, Replay,
+    ReplayError, SHIP, ShipBot, ShipInput, Side, StateHash, UNIT,
 };
 
-const IDLE: Helm = Helm { heading: Heading::UP, moves: false, fires: false };
+const IDLE: ShipInput = ShipInput { heading: Heading::UP, moves: false, fires: false };
 
 fn started() -> Arena {
     Arena { tick: COUNTDOWN, ..Arena::default() }
 }
 
-/// The first player does `helm` once and then nothing, for so many ticks in all.
-fn after(mut arena: Arena, helm: Helm, ticks: u32) -> Arena {
-    (0..ticks).for_each(|tick| arena.step([if tick == 0 { helm } else { IDLE }, IDLE]));
+/// The first player does `input` once and then nothing, for so many ticks in all.
+fn after(mut arena: Arena, input: ShipInput, ticks: u32) -> Arena {
+    (0..ticks).for_each(|tick| arena.step([if tick == 0 { input } else { IDLE }, IDLE]));
     arena
 }
 
-fn bots_match(seed: u64) -> Record {
-    let (mut record, mut pilots) = (Record::default(), [seed, !seed].map(Pilot::new));
+fn bots_match(seed: u64) -> MatchRecord {
+    let (mut record, mut bots) = (MatchRecord::default(), [seed, !seed].map(ShipBot::new));
     while !record.arena.is_over() {
-        record.step(Side::BOTH.map(|side| pilots[side as usize].decide(&record.arena, side, &[])));
+        record.step(Side::BOTH.map(|side| bots[side as usize].decide(&record.arena, side, &[])));
     }
     record
 }
 
 #[test]
 fn ships_move_at_4_units_a_second_and_bullets_at_3_in_every_heading() {
-    for number in 0..Heading::COUNT {
-        let arena =
-            after(started(), Helm { heading: Heading::new(number), moves: true, fires: true }, 1);
+    for index in 0..Heading::COUNT {
+        let arena = after(
+            started(),
+            ShipInput { heading: Heading::new(index), moves: true, fires: true },
+            1,
+        );
         let speed = |step: Point| f64::from(step.x).hypot(step.y.into()) * 60.0 / f64::from(UNIT);
-        let stride = arena.ships[0].position - started().ships[0].position;
+        let moved = arena.ships[0].position - started().ships[0].position;
         assert!(
-            (speed(stride) - 4.0).abs() < 0.01
+            (speed(moved) - 4.0).abs() < 0.01
                 && (speed(arena.bullets[0].velocity) - 3.0).abs() < 0.01
         );
-        assert_eq!(Heading::towards(stride).number(), number);
+        assert_eq!(Heading::towards(moved).index(), index);
     }
-    let early = after(Arena::default(), Helm { moves: true, fires: true, ..IDLE }, COUNTDOWN);
+    let early = after(Arena::default(), ShipInput { moves: true, fires: true, ..IDLE }, COUNTDOWN);
     assert_eq!(early, started());
 }
 
 #[test]
 fn a_bullet_bounces_twice_and_never_hits_its_own_ship() {
-    let sideways = Helm { heading: Heading::new(16), fires: true, ..IDLE };
+    let sideways = ShipInput { heading: Heading::new(16), fires: true, ..IDLE };
     // It takes 43 ticks to a wall, and twice that across.
     let bounces = |ticks| after(started(), sideways, ticks).bullets.first().map(|it| it.bounces);
     assert_eq!([40, 50, 140, 210, 220].map(bounces), [Some(0), Some(1), Some(2), Some(2), None]);
@@ -57,7 +60,7 @@ fn a_bullet_bounces_twice_and_never_hits_its_own_ship() {
 fn twenty_hits_of_5_end_it_with_shots_24_ticks_apart() {
     let mut arena = started();
     arena.ships[1].position = arena.ships[0].position;
-    let fire = Helm { fires: true, ..IDLE };
+    let fire = ShipInput { fires: true, ..IDLE };
     arena.step([fire, IDLE]);
     assert_eq!(arena.ships.map(|ship| ship.health), [100, 95]);
     while !arena.is_over() {
@@ -70,10 +73,10 @@ fn twenty_hits_of_5_end_it_with_shots_24_ticks_apart() {
 
 #[test]
 fn any_inputs_keep_everything_out_of_the_walls_and_favour_neither_side() {
-    let (mut rng, mut arena, mut helm) = (Rng::with_seed(1), started(), IDLE);
+    let (mut rng, mut arena, mut input) = (Rng::with_seed(1), started(), IDLE);
     for _ in 0..30_000 {
-        helm = if rng.u8(..20) == 0 { rng.u8(..).into() } else { helm };
-        arena.step([helm; 2]);
+        input = if rng.u8(..20) == 0 { rng.u8(..).into() } else { input };
+        arena.step([input; 2]);
         let [first, second] = arena.ships;
         assert!(first.position == second.position.times(-1) && first.health == second.health);
         let bullets = arena.bullets.iter().map(|it| (it.position, BULLET));
@@ -92,7 +95,7 @@ fn bots_finish_their_matches_and_a_replay_gives_each_back() {
     for seed in 0..8 {
         let record = bots_match(seed);
         assert!(record.arena.tick < 60 * 120, "seed {seed} took {} ticks", record.arena.tick);
-        let replay = Replay::new(&record, Side::Second, Some(Checkpoint { tick: 60, hash: seed }));
+        let replay = Replay::new(&record, Side::Second, Some(StateHash { tick: 60, hash: seed }));
         let read = Replay::from_bytes(&replay.to_bytes()).unwrap();
         assert!(read == replay && read.play() == record && read.verify(&record).is_ok());
     }
@@ -100,12 +103,14 @@ fn bots_finish_their_matches_and_a_replay_gives_each_back() {
 
 #[test]
 fn a_difference_that_heals_still_shows_at_the_next_checkpoint() {
-    let [mut honest, mut faulty] = [Record::default(), Record::default()];
+    let [mut honest, mut faulty] = [MatchRecord::default(), MatchRecord::default()];
     for tick in 0..300 {
         faulty.arena.ships[0].cooldown += 2 * u8::from(tick == 250);
         [&mut honest, &mut faulty].into_iter().for_each(|record| record.step([IDLE; 2]));
     }
-    assert!(honest.arena == faulty.arena && honest.agrees_with(faulty.checkpoint()) == Some(false));
+    assert!(
+        honest.arena == faulty.arena && honest.agrees_with(faulty.shared_hash()) == Some(false)
+    );
     let replay = Replay::new(&faulty, Side::First, None);
     assert!(matches!(replay.verify(&replay.play()), Err(ReplayError::Diverges { tick: 300, .. })));
 }
@@ -114,7 +119,7 @@ fn a_difference_that_heals_still_shows_at_the_next_checkpoint() {
 fn a_replay_cannot_go_on_after_its_match() {
     let mut record = bots_match(1);
     let end = record.arena.tick;
-    (0..120).for_each(|_| record.step([Helm { fires: true, ..IDLE }; 2]));
+    (0..120).for_each(|_| record.step([ShipInput { fires: true, ..IDLE }; 2]));
     let replay = Replay::new(&record, Side::First, None);
     assert_eq!(replay.verify(&replay.play()), Err(ReplayError::Overruns(end)));
 }
@@ -135,9 +140,9 @@ fn every_cut_and_every_changed_byte_of_a_replay_is_refused() {
     let mix = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     newer.extend(newer.iter().fold(0xcbf2_9ce4_8422_2325, mix).to_le_bytes());
     assert_eq!(Replay::from_bytes(&newer), Err(ReplayError::Newer(2)));
-    assert_eq!(Replay::from_bytes(b"{}"), Err(ReplayError::Foreign));
+    assert_eq!(Replay::from_bytes(b"{}"), Err(ReplayError::NotAReplay));
 
-    let mut longest = Record::default();
+    let mut longest = MatchRecord::default();
     (0..LAST_TICK).for_each(|_| longest.step([IDLE; 2]));
     assert!((Replay::new(&longest, Side::First, None).to_bytes().len() as u64) < Replay::MAX_BYTES);
 }

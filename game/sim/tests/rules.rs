@@ -1,14 +1,14 @@
 //! The rules, in the pixels and seconds that a player sees.
 
 use hitofude_shooter_sim::rules::{
-    BOTTOM, COUNTDOWN, FOOTPRINT, INTERVAL, MAX_REWIND, NOTICE, ROUND, SCREEN, TOP,
+    BOTTOM, COUNTDOWN, FOOTPRINT, INTERMISSION, MAX_REWIND, REMATCH_DELAY, ROUND_TICKS, SCREEN, TOP,
 };
 use hitofude_shooter_sim::{
-    Bot, History, Hit, Input, Inputs, Mode, PIXEL, Phase, Point, Santa, Seat, Stride, Throw, Tick,
-    World,
+    History, Hit, Input, Inputs, Mode, PIXEL, Phase, Point, Santa, SantaBot, Seat, Throw, Tick,
+    WalkDirection, World,
 };
 
-const IDLE: Input = Input { stride: Stride::STAND, throw: None };
+const IDLE: Input = Input { direction: WalkDirection::NONE, throw: None };
 
 struct Match {
     world: World,
@@ -18,14 +18,14 @@ struct Match {
 impl Match {
     fn new(mode: Mode, players: usize, tick: Tick) -> Self {
         let mut world = World::new(mode, tick);
-        Seat::all().take(players).for_each(|seat| world.enter(seat));
+        Seat::all().take(players).for_each(|seat| world.spawn(seat));
         Self { world, history: History::default() }
     }
 
     /// Two players, past the countdown.
     fn started(mode: Mode) -> Self {
         let mut game = Self::new(mode, 2, Tick(0));
-        game.world.opens = Tick(0);
+        game.world.round_start = Tick(0);
         game
     }
 
@@ -45,20 +45,20 @@ fn throw(x: i32, y: i32, view_delay: u8) -> Input {
 }
 
 fn walk(x: i32, y: i32) -> Input {
-    Input { stride: Stride::new(x, y), ..IDLE }
+    Input { direction: WalkDirection::new(x, y), ..IDLE }
 }
 
 /// Every state of a round between bots.
 fn bot_match(mode: Mode, seed: u64, start: Tick) -> Vec<(World, Inputs)> {
     let Match { mut world, mut history } = Match::new(mode, mode.seats().count(), start);
     let (mut bots, mut log): (Vec<_>, _) =
-        (mode.seats().map(|it| Bot::new(it, seed)).collect(), Vec::new());
+        (mode.seats().map(|it| SantaBot::new(it, seed)).collect(), Vec::new());
     while !world.is_over() {
         let mut inputs = Inputs::default();
         bots.iter_mut().for_each(|bot| inputs[bot.seat()] = bot.decide(&world));
         world.step(&inputs, &mut history);
         log.push((world.clone(), inputs));
-        assert!(world.is_sound() && log.len() < 5 * 60 * 60, "seed {seed}: {world:?}");
+        assert!(world.is_valid() && log.len() < 5 * 60 * 60, "seed {seed}: {world:?}");
     }
     log
 }
@@ -77,7 +77,7 @@ fn duellists_stand_80_pixels_from_their_sides_and_walk_200_a_second_up_and_down(
         (0..200).contains(&(top.position.y - TOP))
             && (0..200).contains(&(BOTTOM - bottom.position.y))
     );
-    assert_eq!([top.stride(), bottom.stride()], [Stride::STAND; 2]);
+    assert_eq!([top.direction(), bottom.direction()], [WalkDirection::NONE; 2]);
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn the_first_to_100_wins_and_later_hits_do_not_count_until_the_rematch() {
     assert!(hits.len() > 30 && hits.iter().filter(|hit| hit.scored).count() == 10);
     assert_eq!((game.world.phase(), game.world.leader().map(Seat::index)), (Phase::Over, Some(1)));
     game.world.rematch();
-    assert!(game.run(NOTICE + COUNTDOWN, inputs).iter().all(|hit| !hit.scored));
+    assert!(game.run(REMATCH_DELAY + COUNTDOWN, inputs).iter().all(|hit| !hit.scored));
     game.run(80, inputs);
     assert_eq!(game.world.scores.0[..2], [0, 10]);
 }
@@ -167,7 +167,10 @@ fn every_tree_and_wall_stops_santas_and_presents() {
         let (mut game, aside) = (Match::started(Mode::Snowfield), Point::from_pixels(90, 0));
         (game.santa(0).position, game.santa(1).position) =
             (obstacle.position - aside, obstacle.position + aside);
-        assert_eq!(game.run(90, [Input { stride: Stride::new(1, 0), ..throw(1, 0, 0) }, IDLE]), []);
+        assert_eq!(
+            game.run(90, [Input { direction: WalkDirection::new(1, 0), ..throw(1, 0, 0) }, IDLE]),
+            []
+        );
         let gap =
             obstacle.position.x - game.santa(0).position.x - (obstacle.size().x + FOOTPRINT.x) / 2;
         assert!((0..200).contains(&gap), "{obstacle:?}: {gap}");
@@ -178,9 +181,9 @@ fn every_tree_and_wall_stops_santas_and_presents() {
 fn snowfield_rounds_are_timed_and_follow_each_other() {
     let mut game = Match::started(Mode::Snowfield);
     game.world.scores.0[1] = 150;
-    game.run(ROUND - 1, [IDLE; 2]);
+    game.run(ROUND_TICKS - 1, [IDLE; 2]);
     assert_eq!(game.world.phase(), Phase::Playing(Some(1)));
-    game.run(INTERVAL, [IDLE; 2]);
+    game.run(INTERMISSION, [IDLE; 2]);
     assert_eq!((game.world.phase(), game.world.scores.0[1]), (Phase::Over, 150));
     game.run(1, [IDLE; 2]);
     assert_eq!((game.world.phase(), game.world.scores.0[1]), (Phase::Countdown(COUNTDOWN), 0));
@@ -189,11 +192,11 @@ fn snowfield_rounds_are_timed_and_follow_each_other() {
 #[test]
 fn a_trail_gives_back_the_last_eight_positions_and_every_bot_gets_about() {
     let log = bot_match(Mode::Snowfield, 2, Tick(0));
-    for window in log.windows(Santa::TRAIL as usize + 1).step_by(5) {
-        for (seat, &(mut santa)) in window[window.len() - 1].0.santas.taken() {
+    for window in log.windows(Santa::MOVE_HISTORY as usize + 1).step_by(5) {
+        for (seat, &(mut santa)) in window[window.len() - 1].0.santas.occupied() {
             for (earlier, _) in window.iter().rev() {
                 assert_eq!(Some(santa.position), earlier.santas[seat].map(|it| it.position));
-                santa = santa.earlier();
+                santa = santa.rewound();
             }
         }
     }
@@ -236,7 +239,7 @@ fn bots_finish_their_duels_and_either_side_can_win() {
 #[test]
 fn a_bot_dodges_most_presents_that_are_aimed_straight_at_it() {
     let (mut game, mut hits) = (Match::started(Mode::Duel), 0);
-    let mut bot = Bot::new(Seat::try_from(1).unwrap(), 1);
+    let mut bot = SantaBot::new(Seat::try_from(1).unwrap(), 1);
     for _ in 0..100 {
         game.world.scores.0[0] = 0;
         for tick in 0..100 {

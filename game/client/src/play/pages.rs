@@ -145,7 +145,7 @@ fn result(play: &Play, client: &Client) -> Option<Page<Choice>> {
         client.confirmed().filter(|world| world.mode == Mode::Duel && world.is_over())?;
     }
     let own = client.seat()?;
-    let label = match client.roster().taken().find(|(_, member)| member.wants_rematch) {
+    let label = match client.roster().occupied().find(|(_, member)| member.wants_rematch) {
         Some((seat, _)) if seat == own => "Waiting for the other…".to_owned(),
         Some((_, member)) => format!("{} wants a rematch (R)", member.name),
         None => "Rematch (R)".to_owned(),

@@ -120,7 +120,7 @@ impl Chat {
             return;
         }
         let before = std::mem::replace(&mut self.roster, roster.clone());
-        if before.taken().count() < 2 || roster.taken().count() == 0 {
+        if before.occupied().count() < 2 || roster.occupied().count() == 0 {
             return;
         }
         for seat in Seat::all() {

@@ -8,7 +8,7 @@ use hitofude::{Color, Error, Mesh, Node, NodeId, Rectangle, Scene, Text, Vec2};
 use hitofude_assets::duel;
 use hitofude_shooter_net::{Client, Frame, Meters};
 use hitofude_shooter_sim::rules::SANTA_BOX;
-use hitofude_shooter_sim::{BySeat, Seat, TICKS_A_SECOND};
+use hitofude_shooter_sim::{BySeat, Seat, TICKS_PER_SECOND};
 
 use crate::view::{Art, lettering, pixels};
 
@@ -150,7 +150,7 @@ impl NetGraph {
         let labels = [
             format!(
                 "ping {round_trip:.0} ms, view delay {} ms",
-                frame.view_delay * 1000 / TICKS_A_SECOND
+                frame.view_delay * 1000 / TICKS_PER_SECOND
             ),
             format!("snapshots lost: {:.0}%", lost / BARS as f32),
             format!("corrections in 10 s: {corrected:.0}"),

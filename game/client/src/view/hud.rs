@@ -4,7 +4,7 @@ use hitofude::{Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::duel;
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::rules::{COUNTDOWN, WINNING_SCORE};
-use hitofude_shooter_sim::{Mode, Phase, Seat, TICKS_A_SECOND};
+use hitofude_shooter_sim::{Mode, Phase, Seat, TICKS_PER_SECOND};
 
 use super::gauge::{Gauge, TRACK};
 use super::roster::{name_of, title_of};
@@ -63,8 +63,8 @@ impl Hud {
 
         let (headline, seconds) = match (world.phase(), world.leader()) {
             (Phase::Countdown(ticks), _) => {
-                let seconds =
-                    (ticks.min(COUNTDOWN) as f32 - frame.fraction).max(0.0) / TICKS_A_SECOND as f32;
+                let seconds = (ticks.min(COUNTDOWN) as f32 - frame.fraction).max(0.0)
+                    / TICKS_PER_SECOND as f32;
                 (seconds.ceil().max(1.0).to_string(), seconds)
             }
             (Phase::Playing(_), _) => (String::new(), 0.0),
@@ -99,7 +99,7 @@ impl Hud {
     fn show_map(&self, scene: &mut Scene, frame: &Frame) {
         let clock = match frame.world.phase() {
             Phase::Playing(Some(ticks)) => {
-                let seconds = ticks.div_ceil(TICKS_A_SECOND);
+                let seconds = ticks.div_ceil(TICKS_PER_SECOND);
                 format!("{}:{:02}", seconds / 60, seconds % 60)
             }
             Phase::Over => "Next round soon".to_owned(),
@@ -107,7 +107,8 @@ impl Hud {
         };
         scene.node_mut(self.clock).set_string(&clock);
         for (&dot, seat) in self.dots.iter().zip(Seat::all()) {
-            let x = (frame.positions[seat][0] / pixels(frame.world.mode.field()).x - 0.5) * MAP.x;
+            let x =
+                (frame.positions[seat][0] / pixels(frame.world.mode.field_size()).x - 0.5) * MAP.x;
             let size = if seat == frame.seat { 1.6 } else { 1.0 };
             let shown = frame.world.santas[seat].is_some();
             scene.node_mut(dot).set_visible(shown).set_position([x, 14.0]).set_scale([size, size]);

@@ -41,7 +41,7 @@ pub const fn pixels(point: Point) -> Vec2 {
 
 /// The world's x at the screen's left edge: the player is in the middle, where the field allows.
 pub fn scroll(frame: &Frame) -> f32 {
-    let room = pixels(frame.world.mode.field()).x - SCREEN.x;
+    let room = pixels(frame.world.mode.field_size()).x - SCREEN.x;
     (frame.positions[frame.seat][0] - SCREEN.x / 2.0).clamp(0.0, room)
 }
 

@@ -48,7 +48,7 @@ impl<'a> Bout<'a> {
 
     /// Where to draw what was at `before` and is at `after`, from the arena's centre.
     fn place(&self, before: Point, after: Point) -> Vec2 {
-        let [before, after] = [before, after].map(|point| pixels(self.viewer.turned(point)));
+        let [before, after] = [before, after].map(|point| pixels(self.viewer.orient(point)));
         before.lerp(after, self.fraction)
     }
 }
@@ -115,7 +115,7 @@ impl Rink {
         for side in Side::BOTH {
             let (at, ship) = (side as usize, arena.ships[side as usize]);
             let place = bout.place(before.ships[at].position, ship.position);
-            let turns = f32::from(ship.heading.number()) / f32::from(Heading::COUNT)
+            let turns = f32::from(ship.heading.index()) / f32::from(Heading::COUNT)
                 + if side == bout.viewer { 0.0 } else { 0.5 };
             let opacity = if ship.health == 0 { 0.35 } else { 1.0 };
             scene

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hitofude::{Align, Error, Node, NodeId, Scene, Vec2};
-use hitofude_shooter_sim::TICKS_A_SECOND;
+use hitofude_shooter_sim::TICKS_PER_SECOND;
 use hitofude_shooter_sim::ricochet::{COUNTDOWN, HEALTH};
 
 use super::gauge::Gauge;
@@ -55,7 +55,7 @@ impl RinkHud {
         }
         let headline = match (arena.is_over(), arena.leader()) {
             _ if (1..COUNTDOWN).contains(&arena.tick) => {
-                (COUNTDOWN - arena.tick).div_ceil(TICKS_A_SECOND).to_string()
+                (COUNTDOWN - arena.tick).div_ceil(TICKS_PER_SECOND).to_string()
             }
             (false, _) => String::new(),
             (true, None) => "A draw".to_owned(),
@@ -75,7 +75,7 @@ impl RinkHud {
         };
         scene.node_mut(self.waiting).set_string(&waiting);
         scene.node_mut(self.keys).set_visible(is_live && arena.tick < 3 * COUNTDOWN);
-        let delay = format!("input delay: {} ms", delay * 1000 / TICKS_A_SECOND);
+        let delay = format!("input delay: {} ms", delay * 1000 / TICKS_PER_SECOND);
         scene.node_mut(self.delay).set_string(if is_live { &delay } else { "replay" });
     }
 }

@@ -4,7 +4,7 @@ use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::duel;
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::rules::COOLDOWN;
-use hitofude_shooter_sim::{Mode, Seat, Stride};
+use hitofude_shooter_sim::{Mode, Seat, WalkDirection};
 
 use super::roster::name_of;
 use super::{Art, Roster, lanterns, lettering, light_color, team_color, wave};
@@ -86,7 +86,7 @@ impl Puppet {
         let (world, fraction, position) =
             (&frame.world, frame.fraction, Vec2::from(frame.positions[self.seat]));
         let won = world.is_over().then(|| world.leader().is_none_or(|seat| seat == self.seat));
-        let step = if santa.stride() == Stride::STAND { 0.0 } else { wave(now, 3.5) };
+        let step = if santa.direction() == WalkDirection::NONE { 0.0 } else { wave(now, 3.5) };
         let pain = (1.0 - (now - self.hit_at) as f32 / FLINCH_SECONDS).max(0.0);
         // From 1 at the throw to 0 when he can throw again.
         let effort = (f32::from(santa.cooldown) - fraction).max(0.0) / f32::from(COOLDOWN);

@@ -36,7 +36,7 @@ impl Scoreboard {
         let game = game.filter(|(frame, _)| asked || frame.world.mode == Mode::Snowfield);
         scene.node_mut(self.panel).set_visible(game.is_some());
         let Some((Frame { world, seat: own, .. }, roster)) = game else { return };
-        let mut members: Vec<_> = roster.taken().collect();
+        let mut members: Vec<_> = roster.occupied().collect();
         members.sort_by_key(|&(seat, _)| Reverse(world.scores[seat]));
         for (row, nodes) in self.rows.into_iter().enumerate() {
             let Some(&(seat, _)) = members.get(row) else {

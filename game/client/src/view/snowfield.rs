@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use hitofude::{Color, Error, Node, NodeId, Occluder, Scene, Vec2};
 use hitofude_assets::{duel, snowfield};
-use hitofude_shooter_sim::{Cover, Mode};
+use hitofude_shooter_sim::{Mode, ObstacleKind};
 
 use super::lanterns::{self, Lanterns};
 use super::santa::FEET;
@@ -28,7 +28,7 @@ impl Snowfield {
             (scene.add(world, Node::group().named("snowfield")), Rng::with_seed(5));
         let (plain, width) = (
             art.sprite(snowfield::PLAIN)?.with_anchor([0.0, 0.0]),
-            pixels(Mode::Snowfield.field()).x,
+            pixels(Mode::Snowfield.field_size()).x,
         );
         for index in 0..(width / plain.size().x).ceil() as u8 {
             let x = f32::from(index) * plain.size().x;
@@ -55,12 +55,12 @@ impl Snowfield {
                 actors,
                 Node::group().with_position(place).with_tint(lanterns::tint_at(place)),
             );
-            let (picture, base) = match obstacle.cover {
-                Cover::Tree => (
+            let (picture, base) = match obstacle.kind {
+                ObstacleKind::Tree => (
                     Node::sprite(tree.clone()).at(0.0, FEET + 14.0).with_scale([1.45; 2]),
                     lanterns::round_base([27.0, 12.0], FEET + 10.0)?,
                 ),
-                Cover::Wall => (
+                ObstacleKind::Wall => (
                     Node::sprite(art.sprite(snowfield::WALL)?).at(0.0, FEET - 22.0),
                     Node::group().at(0.0, FEET + 2.0).with_occluder(Occluder::rect([42.0, 104.0])?),
                 ),

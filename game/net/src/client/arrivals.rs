@@ -64,14 +64,19 @@ impl Client {
                 (self.status, self.stay) = (Status::Seated, Some(Stay::Expected(seating)));
             }
             Notice::Paired(pairing) => {
-                let lockstep =
-                    Lockstep::new(now, Side::at(pairing.seat).ok_or(Malformed)?, pairing.stay);
+                let lockstep = Lockstep::new(
+                    now,
+                    Side::from_seat(pairing.seat).ok_or(Malformed)?,
+                    pairing.stay,
+                );
                 (self.status, self.stay) =
                     (Status::Seated, Some(Stay::Lockstep(lockstep.into(), None)));
             }
             Notice::Roster(roster) => {
                 self.roster = *roster;
-                self.roster.taken_mut().for_each(|(_, it)| it.name = plain(&it.name, MAX_NAME + 2));
+                self.roster
+                    .occupied_mut()
+                    .for_each(|(_, it)| it.name = plain(&it.name, MAX_NAME + 2));
             }
             Notice::Deserted => {
                 self.break_off(now);

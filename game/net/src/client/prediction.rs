@@ -108,9 +108,9 @@ impl Prediction {
         self.steer(local, snapshot);
 
         let mut santas = world.santas;
-        for age in 0..advance.unsigned_abs().min(Santa::TRAIL + 1) {
+        for age in 0..advance.unsigned_abs().min(Santa::MOVE_HISTORY + 1) {
             self.history.record(world.tick.before(age), santas);
-            santas.taken_mut().for_each(|(_, santa)| *santa = santa.earlier());
+            santas.occupied_mut().for_each(|(_, santa)| *santa = santa.rewound());
         }
         self.received.retain(|old| world.tick.since(old.tick) < History::LENGTH as i32);
         self.received.push_back(world.clone());
@@ -179,7 +179,7 @@ impl Prediction {
     fn frame_at(&self, local: f64, fraction: f32) -> Frame {
         let (earlier, santas, newest) = (self.santas_shown(1), self.santas_shown(0), self.newest());
         let mut positions = BySeat::default();
-        for (seat, santa) in santas.taken() {
+        for (seat, santa) in santas.occupied() {
             let [from, to] =
                 [earlier[seat].unwrap_or(*santa).position, santa.position].map(Point::to_pixels);
             let offset = self.smoothing.offset(local, seat);
@@ -187,8 +187,12 @@ impl Prediction {
                 [0, 1].map(|it| to[it] + (from[it] - to[it]) * (1.0 - fraction) + offset[it]);
         }
         // Only the server starts a round or gives points, so neither is ever taken back.
-        let world =
-            World { santas, scores: newest.scores, opens: newest.opens, ..self.predicted.clone() };
+        let world = World {
+            santas,
+            scores: newest.scores,
+            round_start: newest.round_start,
+            ..self.predicted.clone()
+        };
         let view_delay = self.clock.view_delay();
         let extrapolated = self.inputs.len() > view_delay as usize;
         Frame { seat: self.seating.seat, world, fraction, positions, view_delay, extrapolated }
@@ -205,7 +209,10 @@ impl Prediction {
     fn step(&mut self, own: Input) {
         let (mut inputs, newest) = (Inputs::default(), self.newest());
         if self.predicted.tick.since(newest.tick) < DEAD_RECKONING {
-            newest.santas.taken().for_each(|(seat, santa)| inputs[seat].stride = santa.stride());
+            newest
+                .santas
+                .occupied()
+                .for_each(|(seat, santa)| inputs[seat].direction = santa.direction());
         }
         inputs[self.seating.seat] = own;
         for hit in self.predicted.step(&inputs, &mut self.history) {

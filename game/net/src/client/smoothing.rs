@@ -20,7 +20,7 @@ impl Smoothing {
         before: &BySeat<Option<Santa>>,
         after: &BySeat<Option<Santa>>,
     ) {
-        for (seat, after) in after.taken() {
+        for (seat, after) in after.occupied() {
             let jump = before[seat].map_or(Point::default(), |it| it.position - after.position);
             if jump != Point::default() {
                 let (jump, left) = (jump.to_pixels(), self.offset(now, seat));

@@ -6,8 +6,10 @@ mod gauge;
 
 use std::time::{Duration, Instant};
 
-use hitofude_shooter_sim::TICK;
-use hitofude_shooter_sim::ricochet::{Arena, Checkpoint, Helm, Pilot, Record, Replay, Side};
+use hitofude_shooter_sim::TICK_DURATION;
+use hitofude_shooter_sim::ricochet::{
+    Arena, MatchRecord, Replay, ShipBot, ShipInput, Side, StateHash,
+};
 
 use self::gauge::Gauge;
 use crate::protocol::{Pulse, Turns};
@@ -36,7 +38,7 @@ pub enum Outcome {
     /// He has left, or the server has.
     Deserted,
     /// His hash, which is this one, differs.
-    Mismatch(Checkpoint),
+    Mismatch(StateHash),
 }
 
 /// A match, and the inputs and the time that drive it.
@@ -44,15 +46,15 @@ pub enum Outcome {
 pub struct Lockstep {
     side: Side,
     stay: u8,
-    record: Record,
+    record: MatchRecord,
     /// The arena one tick earlier.
     previous: Arena,
     /// By side: all inputs so far.
-    inputs: [Vec<Helm>; 2],
+    inputs: [Vec<ShipInput>; 2],
     /// How many of his own the other has.
     acknowledged: usize,
     /// What the player is doing now, and whether he has fired since his last input.
-    helm: (Helm, bool),
+    helm: (ShipInput, bool),
     /// 0 until the link has been measured.
     delay: u32,
     gauge: Gauge,
@@ -64,7 +66,7 @@ pub struct Lockstep {
     waiting_since: Option<Instant>,
     stalled_ticks: u64,
     /// The other's newest, until this match has got as far.
-    unchecked: Option<Checkpoint>,
+    unchecked: Option<StateHash>,
     outcome: Option<(Outcome, Instant)>,
 }
 
@@ -74,7 +76,7 @@ impl Lockstep {
         Self {
             side,
             stay,
-            record: Record::default(),
+            record: MatchRecord::default(),
             previous: Arena::default(),
             inputs: Default::default(),
             acknowledged: 0,
@@ -92,12 +94,12 @@ impl Lockstep {
     }
 
     /// Sets what the player does from now on. A shot is kept until an input has carried it.
-    pub fn steer(&mut self, helm: Helm) {
+    pub fn steer(&mut self, helm: ShipInput) {
         self.helm = (helm, self.helm.1 || helm.fires);
     }
 
     /// Lets a bot do that.
-    pub fn follow(&mut self, pilot: &mut Pilot) {
+    pub fn follow(&mut self, pilot: &mut ShipBot) {
         let pending = &self.inputs[self.side as usize][self.record.arena.tick as usize..];
         let helm = pilot.decide(&self.record.arena, self.side, pending);
         self.steer(helm);
@@ -120,7 +122,9 @@ impl Lockstep {
         let theirs = &mut self.inputs[self.side.other() as usize];
         if let Some(known) = theirs.len().checked_sub(turns.first as usize) {
             let room = (sent + Turns::MAX_HELMS).saturating_sub(theirs.len());
-            theirs.extend(turns.helms.iter().skip(known).take(room).map(|&byte| Helm::from(byte)));
+            theirs.extend(
+                turns.helms.iter().skip(known).take(room).map(|&byte| ShipInput::from(byte)),
+            );
         }
         if self.unchecked.is_none_or(|known| turns.checkpoint.tick > known.tick) {
             self.unchecked = Some(turns.checkpoint);
@@ -141,7 +145,7 @@ impl Lockstep {
         let phase =
             if self.outcome.is_some() { 2 } else { usize::from(self.waiting_since.is_none()) };
         let own = &self.inputs[self.side as usize];
-        if own.len() == self.sent.1 && now < self.sent.0 + TICK.mul_f64(PAUSES[phase]) {
+        if own.len() == self.sent.1 && now < self.sent.0 + TICK_DURATION.mul_f64(PAUSES[phase]) {
             return None;
         }
         self.sent = (now, own.len());
@@ -165,7 +169,7 @@ impl Lockstep {
     }
 
     /// The match so far.
-    pub fn record(&self) -> &Record {
+    pub fn record(&self) -> &MatchRecord {
         &self.record
     }
 
@@ -179,9 +183,9 @@ impl Lockstep {
 
     /// The match so far, to save.
     pub fn replay(&self) -> Replay {
-        let rival =
+        let remote_hash =
             if let Some(Outcome::Mismatch(theirs)) = self.outcome() { Some(theirs) } else { None };
-        Replay::new(&self.record, self.side, rival)
+        Replay::new(&self.record, self.side, remote_hash)
     }
 
     /// `None` while it goes on. One that has finished may still turn out to be a mismatch.
@@ -202,7 +206,7 @@ impl Lockstep {
 
     /// To the other player and back.
     pub fn round_trip(&self) -> Duration {
-        TICK.mul_f64(self.gauge.round_trip())
+        TICK_DURATION.mul_f64(self.gauge.round_trip())
     }
 
     /// The ticks that were spent waiting since the first was played, each wait rounded up.
@@ -235,10 +239,12 @@ impl Lockstep {
 
     /// If the other's match has ended since the last whole second and this one has not, that
     /// second's hash would not tell him.
-    fn checkpoint(&self) -> Checkpoint {
-        let usual = self.record.checkpoint();
+    fn checkpoint(&self) -> StateHash {
+        let usual = self.record.shared_hash();
         match self.outcome() {
-            Some(Outcome::Mismatch(theirs)) if theirs.tick > usual.tick => self.record.latest(),
+            Some(Outcome::Mismatch(theirs)) if theirs.tick > usual.tick => {
+                self.record.latest_hash()
+            }
             _ => usual,
         }
     }
@@ -290,7 +296,7 @@ impl Lockstep {
     fn make_inputs(&mut self) {
         let own = &mut self.inputs[self.side as usize];
         while own.len() < (self.record.arena.tick + self.delay) as usize {
-            own.push(Helm {
+            own.push(ShipInput {
                 fires: std::mem::take(&mut self.helm.1) || self.helm.0.fires,
                 ..self.helm.0
             });
@@ -318,7 +324,7 @@ mod tests {
         let mut now = Instant::now();
         let mut ends = Side::BOTH.map(|side| Lockstep::new(now, side, 0));
         for _ in 0..600 {
-            now += TICK;
+            now += TICK_DURATION;
             if ends[0].record.arena.tick == 250 {
                 ends[0].record.arena.ships[1].health = 0;
             }

@@ -1,6 +1,6 @@
 //! A client's datagram in a match that the server decides.
 
-use hitofude_shooter_sim::{History, Input, Stride, Throw, Tick};
+use hitofude_shooter_sim::{History, Input, Throw, Tick, WalkDirection};
 use serde::{Deserialize, Serialize};
 
 use super::Malformed;
@@ -18,19 +18,19 @@ pub struct InputPacket {
     /// The newest snapshot that the client has is this many ticks before that.
     seen: i16,
     /// A byte for each tick, oldest first.
-    strides: Vec<u8>,
+    directions: Vec<u8>,
     throws: Vec<Throw>,
 }
 
 impl InputPacket {
     /// `inputs` are for the ticks up to `newest`, and `seen` is the newest snapshot's tick.
     pub fn new(stay: u8, newest: Tick, seen: Tick, inputs: &[Input]) -> Self {
-        let byte = |input: &Input| input.stride.code() | input.throw.map_or(0, |_| THROWS);
+        let byte = |input: &Input| input.direction.code() | input.throw.map_or(0, |_| THROWS);
         Self {
             stay,
             newest,
             seen: newest.since(seen) as i16,
-            strides: inputs.iter().map(byte).collect(),
+            directions: inputs.iter().map(byte).collect(),
             throws: inputs.iter().filter_map(|input| input.throw).collect(),
         }
     }
@@ -45,15 +45,18 @@ impl InputPacket {
     /// # Errors
     /// If there are too many, or the throws do not match the ticks that have one.
     pub fn inputs(&self) -> Result<impl Iterator<Item = (Tick, Input)>, Malformed> {
-        let throwing = self.strides.iter().filter(|&byte| byte & THROWS != 0).count();
-        if self.strides.len() > History::LENGTH as usize || throwing != self.throws.len() {
+        let throwing = self.directions.iter().filter(|&byte| byte & THROWS != 0).count();
+        if self.directions.len() > History::LENGTH as usize || throwing != self.throws.len() {
             return Err(Malformed);
         }
         let (mut throws, ages) =
-            (self.throws.iter().copied(), (0..self.strides.len() as u32).rev());
-        Ok(self.strides.iter().zip(ages).map(move |(byte, age)| {
+            (self.throws.iter().copied(), (0..self.directions.len() as u32).rev());
+        Ok(self.directions.iter().zip(ages).map(move |(byte, age)| {
             let throw = (byte & THROWS != 0).then(|| throws.next()).flatten();
-            (self.newest.before(age), Input { stride: Stride::from_code(byte & 0xf), throw })
+            (
+                self.newest.before(age),
+                Input { direction: WalkDirection::from_code(byte & 0xf), throw },
+            )
         }))
     }
 }

@@ -34,7 +34,7 @@ pub struct Snapshot {
     pub hits: Vec<Hit>,
     /// Ticks back to the baseline; 0 for an empty field.
     age: u8,
-    opens: Option<Tick>,
+    round_start: Option<Tick>,
     scores: Vec<(Seat, u32)>,
     /// Positions are relative to the baseline's.
     santas: Vec<(Seat, Option<Santa>)>,
@@ -64,7 +64,7 @@ impl Snapshot {
             echo: None,
             hits: Vec::new(),
             age: world.tick.since(before.tick) as u8,
-            opens: (world.opens != before.opens).then_some(world.opens),
+            round_start: (world.round_start != before.round_start).then_some(world.round_start),
             scores: Seat::all()
                 .filter(|&seat| world.scores[seat] != before.scores[seat])
                 .map(|seat| (seat, world.scores[seat]))
@@ -90,7 +90,7 @@ impl Snapshot {
     pub fn apply(&self, mode: Mode, baseline: Option<&World>) -> Result<World, Malformed> {
         let mut world = baseline.cloned().unwrap_or_else(|| World::new(mode, self.tick));
         world.tick = self.tick;
-        world.opens = self.opens.unwrap_or(world.opens);
+        world.round_start = self.round_start.unwrap_or(world.round_start);
         self.scores.iter().for_each(|&(seat, score)| world.scores[seat] = score);
         for &(seat, mut santa) in &self.santas {
             if let (Some(santa), Some(earlier)) = (&mut santa, world.santas[seat]) {
@@ -109,6 +109,6 @@ impl Snapshot {
         // One that has just come into view may be older than the others.
         let now = world.tick;
         world.presents.sort_by_key(|present| (present.id.fired.since(now), present.id.owner));
-        if world.is_sound() { Ok(world) } else { Err(Malformed) }
+        if world.is_valid() { Ok(world) } else { Err(Malformed) }
     }
 }

@@ -1,6 +1,6 @@
 //! The datagram of a lockstep match, which the server passes from each player to the other.
 
-use hitofude_shooter_sim::ricochet::Checkpoint;
+use hitofude_shooter_sim::ricochet::StateHash;
 use serde::{Deserialize, Serialize};
 
 /// One player's inputs that the other has not acknowledged. It names nobody: the server knows who
@@ -16,7 +16,7 @@ pub struct Turns {
     /// A byte for each tick.
     pub helms: Vec<u8>,
     /// The sender's newest.
-    pub checkpoint: Checkpoint,
+    pub checkpoint: StateHash,
     /// For measuring the link.
     pub pulse: Pulse,
 }

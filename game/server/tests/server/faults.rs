@@ -217,7 +217,7 @@ fn a_correction_fades_in_100_ms_at_any_frame_rate() {
         // The server never hears of a short walk, so it is taken back.
         rig.players[0].up.conditions.loss = 1.0;
         rig.run(seconds(0.1), |_, _| Input {
-            stride: hitofude_shooter_sim::Stride::new(0, 1),
+            direction: hitofude_shooter_sim::WalkDirection::new(0, 1),
             throw: None,
         });
         let (mut last, mut largest_step) = (None, 0.0_f32);

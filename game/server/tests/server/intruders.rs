@@ -8,8 +8,8 @@ use hitofude_shooter_net::protocol::{
 };
 use hitofude_shooter_net::{Arrival, Channel, Conditions, Dialer, Error, Outcome, Status};
 use hitofude_shooter_server::{Rig, Settings};
-use hitofude_shooter_sim::ricochet::Checkpoint;
-use hitofude_shooter_sim::{Game, Input, Mode, Point, Stride, Throw, World};
+use hitofude_shooter_sim::ricochet::StateHash;
+use hitofude_shooter_sim::{Game, Input, Mode, Point, Throw, WalkDirection, World};
 
 use crate::lockstep::{endings, pair};
 use crate::{duel, seconds, seek, status, weave};
@@ -174,7 +174,7 @@ fn sending_inputs_faster_gives_no_speed_and_no_shots() {
     intruder.run(3000, |_, _| {});
     let (start, mut fired) = (last_world(&intruder.rig).clone(), std::collections::HashSet::new());
     let throw = Some(Throw { aim: Point { x: -1, y: 0 }, view_delay: 0 });
-    let (inputs, mut turn) = ([Input { stride: Stride::new(1, 0), throw }; 60], 0_u32);
+    let (inputs, mut turn) = ([Input { direction: WalkDirection::new(1, 0), throw }; 60], 0_u32);
     intruder.run(1000, |channel, rig| {
         let world = last_world(rig);
         fired.extend(world.presents.iter().map(|it| it.id).filter(|id| id.owner == seat));
@@ -233,7 +233,7 @@ fn handshakes_that_never_finish_are_bounded_and_keep_nobody_out() {
 
 /// It would end any match that it reached, since its hash is wrong.
 fn forged_turns(stay: u8, helms: usize) -> Vec<u8> {
-    let (helms, checkpoint) = (vec![0xff; helms], Checkpoint { tick: 0, hash: 1 });
+    let (helms, checkpoint) = (vec![0xff; helms], StateHash { tick: 0, hash: 1 });
     encode(&Up::Turns(Turns {
         stay,
         acknowledged: u32::MAX,

@@ -6,7 +6,7 @@ use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{Conditions, Error, Event, Lockstep, Outcome, Status};
 use hitofude_shooter_server::{Rig, Settings};
 use hitofude_shooter_sim::Game;
-use hitofude_shooter_sim::ricochet::{Helm, Pilot, Replay};
+use hitofude_shooter_sim::ricochet::{Replay, ShipBot, ShipInput};
 
 use crate::{bad_link, seconds, seek, status};
 
@@ -15,7 +15,7 @@ pub fn pair(conditions: Conditions) -> Rig {
     let mut rig = Rig::new(Settings::default()).unwrap();
     for seed in [1, 2] {
         let player = seek(&mut rig, Game::Ricochet, conditions);
-        rig.players[player].pilot = Some(Pilot::new(seed));
+        rig.players[player].pilot = Some(ShipBot::new(seed));
     }
     rig.idle(seconds(3.0));
     rig
@@ -68,7 +68,10 @@ fn no_loss_repeat_or_outage_splits_the_result() {
         (&first[..], &second[..]),
         ([(Outcome::Finished, _)], [(Outcome::Finished, _)])
     ));
-    assert!(first[0].1.inputs() == second[0].1.inputs() && first[0].1.last() == second[0].1.last());
+    assert!(
+        first[0].1.inputs() == second[0].1.inputs()
+            && first[0].1.final_hash() == second[0].1.final_hash()
+    );
 }
 
 #[test]
@@ -77,7 +80,7 @@ fn the_speed_does_not_follow_the_frame_rate_or_a_skewed_clock() {
         let mut rig = pair(bad_link());
         for (terminal, rate) in rig.players.iter_mut().zip(rates) {
             (terminal.frame_time, terminal.pilot) = (Duration::from_secs(1) / rate, None);
-            terminal.client.lockstep_mut().unwrap().steer(Helm::default());
+            terminal.client.lockstep_mut().unwrap().steer(ShipInput::default());
         }
         rig.players[0].clock_rate = clock_rate;
         rig.idle(seconds(10.0));
@@ -100,7 +103,7 @@ fn the_delay_follows_the_link_both_ways() {
         for terminal in &mut rig.players {
             (terminal.up.conditions, terminal.down.conditions, terminal.pilot) =
                 (conditions, conditions, None);
-            terminal.client.lockstep_mut().unwrap().steer(Helm::default());
+            terminal.client.lockstep_mut().unwrap().steer(ShipInput::default());
         }
         rig.idle(seconds(20.0));
         let found = [0, 1].map(|player| lockstep(&rig, player).delay());
@@ -112,10 +115,10 @@ fn the_delay_follows_the_link_both_ways() {
 fn a_tap_between_two_ticks_fires_once() {
     let mut rig = pair(bad_link());
     rig.players[0].pilot = None;
-    rig.players[0].client.lockstep_mut().unwrap().steer(Helm::default());
+    rig.players[0].client.lockstep_mut().unwrap().steer(ShipInput::default());
     rig.idle(seconds(1.0));
     let (before, own) = (tick(&rig, 0) as usize, rig.players[0].client.lockstep_mut().unwrap());
-    [Helm { fires: true, ..Helm::default() }, Helm::default()]
+    [ShipInput { fires: true, ..ShipInput::default() }, ShipInput::default()]
         .into_iter()
         .for_each(|it| own.steer(it));
     rig.idle(seconds(1.0));
@@ -179,7 +182,7 @@ fn both_learn_of_a_divergence_within_2_s_and_their_replays_show_whose_it_was() {
     assert!(
         faulty.1.verify(&faulty.1.play()).is_err() && honest.1.verify(&honest.1.play()).is_ok()
     );
-    assert_eq!(faulty.1.play().agrees_with(faulty.1.rival.unwrap()), Some(true));
+    assert_eq!(faulty.1.play().agrees_with(faulty.1.remote_hash.unwrap()), Some(true));
     rig.idle(seconds(2.0));
     assert!(
         [0, 1].iter().all(|&it| *status(&rig, it) == Status::Lobby) && rig.server.matches() == 0

@@ -11,7 +11,7 @@ use std::time::Duration;
 use hitofude_shooter_net::protocol::Request;
 use hitofude_shooter_net::{Conditions, Frame, Status};
 use hitofude_shooter_server::{Rig, Settings};
-use hitofude_shooter_sim::{Game, Input, Mode, Point, Stride, Throw, World};
+use hitofude_shooter_sim::{Game, Input, Mode, Point, Throw, WalkDirection, World};
 
 fn seconds(seconds: f64) -> Duration {
     Duration::from_secs_f64(seconds)
@@ -55,7 +55,7 @@ fn world(rig: &Rig) -> &World {
 /// Turns around every 20 ticks, so that any input that is lost or late shows as a correction.
 fn weave(_: usize, frame: &Frame) -> Input {
     let y = if (frame.world.tick.0 / 20).is_multiple_of(2) { 1 } else { -1 };
-    Input { stride: Stride::new(0, y), throw: None }
+    Input { direction: WalkDirection::new(0, y), throw: None }
 }
 
 /// The first player throws straight ahead.

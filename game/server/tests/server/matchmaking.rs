@@ -12,7 +12,7 @@ fn rig() -> Rig {
 }
 
 fn names(rig: &Rig, player: usize) -> Vec<&str> {
-    rig.players[player].client.roster().taken().map(|(_, member)| &*member.name).collect()
+    rig.players[player].client.roster().occupied().map(|(_, member)| &*member.name).collect()
 }
 
 #[test]

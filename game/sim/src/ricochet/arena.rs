@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{
     ARENA, BLOCK, BLOCKS, BOUNCES, BULLET, BULLET_SPEED, COOLDOWN, COUNTDOWN, DAMAGE, HEALTH,
-    Heading, Helm, LAST_TICK, SHIP, SHIP_SPEED, Side, units,
+    Heading, LAST_TICK, SHIP, SHIP_SPEED, ShipInput, Side, units,
 };
 use crate::Point;
 
@@ -48,7 +48,7 @@ pub struct Arena {
 }
 
 /// Moves a box along x and then along y, each unless a wall or a block is in the way. It says which were.
-fn slide(position: &mut Point, size: Point, velocity: Point) -> [bool; 2] {
+fn move_and_slide(position: &mut Point, size: Point, velocity: Point) -> [bool; 2] {
     [Point { y: 0, ..velocity }, Point { x: 0, ..velocity }].map(|step| {
         let to = *position + step;
         let is_blocked = 2 * to.x.abs() + size.x > ARENA.x
@@ -60,23 +60,27 @@ fn slide(position: &mut Point, size: Point, velocity: Point) -> [bool; 2] {
 }
 
 impl Ship {
-    pub(super) fn steer(&mut self, side: Side, helm: Helm) {
-        self.heading = helm.heading;
-        if helm.moves {
-            slide(&mut self.position, SHIP, side.turned(helm.heading.velocity(SHIP_SPEED)));
+    pub(super) fn apply_input(&mut self, side: Side, input: ShipInput) {
+        self.heading = input.heading;
+        if input.moves {
+            move_and_slide(
+                &mut self.position,
+                SHIP,
+                side.orient(input.heading.velocity(SHIP_SPEED)),
+            );
         }
     }
 
     pub(super) fn bullet(&self, owner: Side, fired: u32) -> Bullet {
-        let velocity = owner.turned(self.heading.velocity(BULLET_SPEED));
+        let velocity = owner.orient(self.heading.velocity(BULLET_SPEED));
         Bullet { owner, fired, position: self.position, velocity, bounces: 0 }
     }
 }
 
 impl Bullet {
     /// Says whether it is still in flight. Meeting a corner is one bounce.
-    pub(super) fn fly(&mut self) -> bool {
-        let [x, y] = slide(&mut self.position, BULLET, self.velocity);
+    pub(super) fn advance(&mut self) -> bool {
+        let [x, y] = move_and_slide(&mut self.position, BULLET, self.velocity);
         self.velocity.x *= if x { -1 } else { 1 };
         self.velocity.y *= if y { -1 } else { 1 };
         self.bounces += u8::from(x || y);
@@ -91,7 +95,7 @@ impl Bullet {
 impl Default for Arena {
     fn default() -> Self {
         let ship = |side: Side| Ship {
-            position: side.turned(units(0, 5)),
+            position: side.orient(units(0, 5)),
             heading: Heading::default(),
             health: HEALTH,
             cooldown: 0,
@@ -102,21 +106,22 @@ impl Default for Arena {
 
 impl Arena {
     /// Plays one tick.
-    pub fn step(&mut self, helms: [Helm; 2]) {
+    pub fn step(&mut self, inputs: [ShipInput; 2]) {
         self.tick += 1;
         if self.tick <= COUNTDOWN {
             return;
         }
-        for ((side, ship), helm) in Side::BOTH.into_iter().zip(&mut self.ships).zip(helms) {
-            ship.steer(side, helm);
+        for ((side, ship), input) in Side::BOTH.into_iter().zip(&mut self.ships).zip(inputs) {
+            ship.apply_input(side, input);
             ship.cooldown = ship.cooldown.saturating_sub(1);
-            if helm.fires && ship.cooldown == 0 {
+            if input.fires && ship.cooldown == 0 {
                 ship.cooldown = COOLDOWN;
                 self.bullets.push(ship.bullet(side, self.tick));
             }
         }
         self.bullets.retain_mut(|bullet| {
-            let (flies, target) = (bullet.fly(), &mut self.ships[bullet.owner.other() as usize]);
+            let (flies, target) =
+                (bullet.advance(), &mut self.ships[bullet.owner.other() as usize]);
             let hits = flies && bullet.touches(target);
             target.health = target.health.saturating_sub(if hits { DAMAGE } else { 0 });
             flies && !hits
@@ -138,9 +143,9 @@ impl Arena {
     }
 
     /// Every number of the state, in a fixed order.
-    pub(super) fn numbers(&self) -> impl Iterator<Item = i32> {
+    pub(super) fn hashed_values(&self) -> impl Iterator<Item = i32> {
         let ships = self.ships.iter().flat_map(|&Ship { position, heading, health, cooldown }| {
-            [position.x, position.y, heading.number().into(), health.into(), cooldown.into()]
+            [position.x, position.y, heading.index().into(), health.into(), cooldown.into()]
         });
         let bullets = self.bullets.iter().flat_map(
             |&Bullet { owner, fired, position, velocity, bounces }| {

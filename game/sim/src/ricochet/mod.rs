@@ -4,18 +4,18 @@
 //! arena's centre is the origin, and y points down at the first player.
 
 mod arena;
-mod helm;
-mod pilot;
+mod bot;
+mod input;
 mod record;
 mod replay;
 
 pub use arena::{Arena, Bullet, Ship};
-pub use helm::{Heading, Helm};
-pub use pilot::Pilot;
-pub use record::{Checkpoint, Record};
+pub use bot::ShipBot;
+pub use input::{Heading, ShipInput};
+pub use record::{MatchRecord, StateHash};
 pub use replay::{Replay, ReplayError};
 
-use crate::{Point, Seat, TICKS_A_SECOND};
+use crate::{Point, Seat, TICKS_PER_SECOND};
 
 /// The steps in one of the arena's units of length.
 pub const UNIT: i32 = 6000;
@@ -50,14 +50,14 @@ pub const HEALTH: u8 = 100;
 pub const DAMAGE: u8 = 5;
 
 /// The tick at which ships can first move and fire.
-pub const COUNTDOWN: u32 = 3 * TICKS_A_SECOND;
+pub const COUNTDOWN: u32 = 3 * TICKS_PER_SECOND;
 
 /// After an hour the healthier ship wins, which bounds a replay.
-pub const LAST_TICK: u32 = 3600 * TICKS_A_SECOND;
+pub const LAST_TICK: u32 = 3600 * TICKS_PER_SECOND;
 
 /// In steps a tick.
-const SHIP_SPEED: i32 = 4 * UNIT / TICKS_A_SECOND as i32;
-const BULLET_SPEED: i32 = 3 * UNIT / TICKS_A_SECOND as i32;
+const SHIP_SPEED: i32 = 4 * UNIT / TICKS_PER_SECOND as i32;
+const BULLET_SPEED: i32 = 3 * UNIT / TICKS_PER_SECOND as i32;
 
 const BOUNCES: u8 = 2;
 const COOLDOWN: u8 = 24;
@@ -82,7 +82,7 @@ impl Side {
     }
 
     /// From his view to the arena's, or back.
-    pub fn turned(self, point: Point) -> Point {
+    pub fn orient(self, point: Point) -> Point {
         point.times(if self == Self::First { 1 } else { -1 })
     }
 
@@ -92,7 +92,7 @@ impl Side {
     }
 
     /// The one at `seat`, if it is one of the first two.
-    pub fn at(seat: Seat) -> Option<Self> {
+    pub fn from_seat(seat: Seat) -> Option<Self> {
         Self::BOTH.get(seat.index()).copied()
     }
 }

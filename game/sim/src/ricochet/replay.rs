@@ -2,9 +2,9 @@
 
 use std::env::consts::{ARCH, OS};
 
-use super::record::fnv;
-use super::{Checkpoint, Helm, LAST_TICK, Record, Side};
-use crate::TICKS_A_SECOND;
+use super::record::fnv1a;
+use super::{LAST_TICK, MatchRecord, ShipInput, Side, StateHash};
+use crate::TICKS_PER_SECOND;
 
 const MAGIC: &[u8; 8] = b"RICOCHET";
 
@@ -17,10 +17,10 @@ pub struct Replay {
     /// Who saved it.
     pub side: Side,
     /// What the other player had, if that differed.
-    pub rival: Option<Checkpoint>,
+    pub remote_hash: Option<StateHash>,
     /// The version, system and processor of the game that saved it, for finding a mismatch's cause.
     pub build: String,
-    inputs: Vec<[Helm; 2]>,
+    inputs: Vec<[ShipInput; 2]>,
     /// As in a record, and then after the last tick.
     hashes: Vec<u64>,
 }
@@ -30,7 +30,7 @@ pub struct Replay {
 pub enum ReplayError {
     /// It does not start as one.
     #[error("it is not a Ricochet replay")]
-    Foreign,
+    NotAReplay,
     /// A later release saved it.
     #[error(
         "it is a version {0} replay, and this game reads up to version {VERSION}; update the game"
@@ -56,10 +56,10 @@ pub enum ReplayError {
     },
 }
 
-const CUT_SHORT: ReplayError = ReplayError::Damaged("it is cut short");
+const TRUNCATED: ReplayError = ReplayError::Damaged("it is cut short");
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], ReplayError> {
-    let (first, rest) = bytes.split_first_chunk().ok_or(CUT_SHORT)?;
+    let (first, rest) = bytes.split_first_chunk().ok_or(TRUNCATED)?;
     *bytes = rest;
     Ok(*first)
 }
@@ -69,30 +69,30 @@ impl Replay {
     pub const MAX_BYTES: u64 = 1 << 20;
 
     /// The match so far, as `side` has played it.
-    pub fn new(record: &Record, side: Side, rival: Option<Checkpoint>) -> Self {
-        let hashes = record.hashes.iter().copied().chain([record.latest().hash]).collect();
+    pub fn new(record: &MatchRecord, side: Side, remote_hash: Option<StateHash>) -> Self {
+        let hashes = record.hashes.iter().copied().chain([record.latest_hash().hash]).collect();
         let build = format!("{} {OS} {ARCH}", env!("CARGO_PKG_VERSION"));
-        Self { side, rival, build, inputs: record.inputs.clone(), hashes }
+        Self { side, remote_hash, build, inputs: record.inputs.clone(), hashes }
     }
 
     /// For each tick.
-    pub fn inputs(&self) -> &[[Helm; 2]] {
+    pub fn inputs(&self) -> &[[ShipInput; 2]] {
         &self.inputs
     }
 
     /// The end, as it was where the replay was saved.
-    pub fn last(&self) -> Checkpoint {
-        Checkpoint { tick: self.inputs.len() as u32, hash: self.hashes[self.hashes.len() - 1] }
+    pub fn final_hash(&self) -> StateHash {
+        StateHash { tick: self.inputs.len() as u32, hash: self.hashes[self.hashes.len() - 1] }
     }
 
     /// The match at its end.
-    pub fn play(&self) -> Record {
-        let mut record = Record::default();
-        for &helms in &self.inputs {
+    pub fn play(&self) -> MatchRecord {
+        let mut record = MatchRecord::default();
+        for &inputs in &self.inputs {
             if record.arena.is_over() {
                 break;
             }
-            record.step(helms);
+            record.step(inputs);
         }
         record
     }
@@ -101,9 +101,9 @@ impl Replay {
     ///
     /// # Errors
     /// If any differs.
-    pub fn verify(&self, played: &Record) -> Result<(), ReplayError> {
-        let (last, end) = (self.last(), played.latest());
-        let ticks = (0..).step_by(TICKS_A_SECOND as usize);
+    pub fn verify(&self, played: &MatchRecord) -> Result<(), ReplayError> {
+        let (last, end) = (self.final_hash(), played.latest_hash());
+        let ticks = (0..).step_by(TICKS_PER_SECOND as usize);
         let seconds = ticks.zip(played.hashes.iter().copied().zip(self.hashes.iter().copied()));
         let at_end = (end.tick == last.tick).then_some((end.tick, (end.hash, last.hash)));
         match seconds.chain(at_end).find(|(_, (played, saved))| played != saved) {
@@ -115,16 +115,18 @@ impl Replay {
 
     /// The file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let rival = self.rival.unwrap_or(Checkpoint { tick: 0, hash: 0 });
+        let remote_hash = self.remote_hash.unwrap_or(StateHash { tick: 0, hash: 0 });
         let mut bytes = MAGIC.to_vec();
-        bytes.extend([VERSION, self.last().tick].into_iter().flat_map(u32::to_le_bytes));
-        bytes.extend([self.side as u8, self.rival.is_some().into()]);
-        bytes.extend(rival.tick.to_le_bytes().into_iter().chain(rival.hash.to_le_bytes()));
+        bytes.extend([VERSION, self.final_hash().tick].into_iter().flat_map(u32::to_le_bytes));
+        bytes.extend([self.side as u8, self.remote_hash.is_some().into()]);
+        bytes.extend(
+            remote_hash.tick.to_le_bytes().into_iter().chain(remote_hash.hash.to_le_bytes()),
+        );
         let build = &self.build.as_bytes()[..self.build.len().min(u16::MAX.into())];
         bytes.extend((build.len() as u16).to_le_bytes().iter().chain(build));
-        bytes.extend(self.inputs.iter().flat_map(|helms| helms.map(u8::from)));
+        bytes.extend(self.inputs.iter().flat_map(|inputs| inputs.map(u8::from)));
         bytes.extend(self.hashes.iter().flat_map(|hash| hash.to_le_bytes()));
-        bytes.extend(fnv(None, bytes.iter().copied()).to_le_bytes());
+        bytes.extend(fnv1a(None, bytes.iter().copied()).to_le_bytes());
         bytes
     }
 
@@ -134,10 +136,10 @@ impl Replay {
     /// If it is of another kind, newer or damaged.
     pub fn from_bytes(file: &[u8]) -> Result<Self, ReplayError> {
         use ReplayError::Damaged;
-        let rest = file.strip_prefix(MAGIC).ok_or(ReplayError::Foreign)?;
+        let rest = file.strip_prefix(MAGIC).ok_or(ReplayError::NotAReplay)?;
         // Every version ends so, which tells a damaged version number from a newer one.
-        let (mut body, checksum) = rest.split_last_chunk().ok_or(CUT_SHORT)?;
-        if fnv(None, MAGIC.iter().chain(body).copied()).to_le_bytes() != *checksum {
+        let (mut body, checksum) = rest.split_last_chunk().ok_or(TRUNCATED)?;
+        if fnv1a(None, MAGIC.iter().chain(body).copied()).to_le_bytes() != *checksum {
             return Err(Damaged("its checksum is wrong, so it was changed or cut short"));
         }
         let bytes = &mut body;
@@ -147,26 +149,28 @@ impl Replay {
             newer => return Err(ReplayError::Newer(newer)),
         }
         let ticks = u32::from_le_bytes(take(bytes)?);
-        let [side, has_rival] = take(bytes)?;
-        let rival = Checkpoint {
+        let [side, has_remote_hash] = take(bytes)?;
+        let remote_hash = StateHash {
             tick: u32::from_le_bytes(take(bytes)?),
             hash: u64::from_le_bytes(take(bytes)?),
         };
-        let is_blank = rival == Checkpoint { tick: 0, hash: 0 };
-        if ticks > LAST_TICK || side > 1 || has_rival > 1 || has_rival == 0 && !is_blank {
+        let is_blank = remote_hash == StateHash { tick: 0, hash: 0 };
+        if ticks > LAST_TICK || side > 1 || has_remote_hash > 1 || has_remote_hash == 0 && !is_blank
+        {
             return Err(Damaged("its header holds a value out of range"));
         }
         let length = u16::from_le_bytes(take(bytes)?);
-        let build = bytes.split_off(..length.into()).ok_or(CUT_SHORT)?;
+        let build = bytes.split_off(..length.into()).ok_or(TRUNCATED)?;
         let build = String::from_utf8_lossy(build).into_owned();
         let inputs =
-            (0..ticks).map(|_| Ok(take(bytes)?.map(Helm::from))).collect::<Result<_, _>>()?;
-        let hashes = (0..ticks / TICKS_A_SECOND + 2).map(|_| take(bytes).map(u64::from_le_bytes));
+            (0..ticks).map(|_| Ok(take(bytes)?.map(ShipInput::from))).collect::<Result<_, _>>()?;
+        let hashes = (0..ticks / TICKS_PER_SECOND + 2).map(|_| take(bytes).map(u64::from_le_bytes));
         let hashes = hashes.collect::<Result<_, _>>()?;
         if !bytes.is_empty() {
             return Err(Damaged("bytes follow its end"));
         }
-        let (side, rival) = (Side::BOTH[usize::from(side)], (has_rival == 1).then_some(rival));
-        Ok(Self { side, rival, build, inputs, hashes })
+        let (side, remote_hash) =
+            (Side::BOTH[usize::from(side)], (has_remote_hash == 1).then_some(remote_hash));
+        Ok(Self { side, remote_hash, build, inputs, hashes })
     }
 }

@@ -35,7 +35,7 @@ impl Point {
     }
 
     /// The distance to `other` along both axes together.
-    pub(crate) fn steps_to(self, other: Self) -> i32 {
+    pub(crate) fn manhattan_distance(self, other: Self) -> i32 {
         (self.x - other.x).abs() + (self.y - other.y).abs()
     }
 
@@ -46,17 +46,18 @@ impl Point {
         let [x, y] = [(self.x, target.x), (self.y, target.y)]
             .map(|(from, to)| (i128::from(to) - i128::from(from)) << 16);
         let distance = (x * x + y * y).isqrt();
-        let share = |part: i128| {
-            ((2 * part * i128::from(length) + part.signum() * distance) / (2 * distance)) as i32
+        let scale = |component: i128| {
+            ((2 * component * i128::from(length) + component.signum() * distance) / (2 * distance))
+                as i32
         };
-        (distance > 0).then(|| Self { x: share(x), y: share(y) })
+        (distance > 0).then(|| Self { x: scale(x), y: scale(y) })
     }
 
     /// Whether a box of `size` centred here overlaps one of `other_size` centred on `other`.
     /// Boxes that only touch do not.
     pub fn overlaps(self, size: Self, other: Self, other_size: Self) -> bool {
-        let (gap, reach) = (self - other, size + other_size);
-        2 * gap.x.abs() < reach.x && 2 * gap.y.abs() < reach.y
+        let (offset, total_size) = (self - other, size + other_size);
+        2 * offset.x.abs() < total_size.x && 2 * offset.y.abs() < total_size.y
     }
 }
 

@@ -19,34 +19,38 @@ impl Heading {
     pub const UP: Self = Self(0);
 
     /// Any number is taken around the turn.
-    pub fn new(number: u8) -> Self {
-        Self(number % Self::COUNT)
+    pub fn new(index: u8) -> Self {
+        Self(index % Self::COUNT)
     }
 
     /// The one that is nearest to the way of `offset`.
     pub fn towards(offset: Point) -> Self {
-        let along = |heading: &Self| {
-            let way = heading.velocity(4096);
-            i64::from(way.x) * i64::from(offset.x) + i64::from(way.y) * i64::from(offset.y)
+        let dot_product = |heading: &Self| {
+            let direction = heading.velocity(4096);
+            i64::from(direction.x) * i64::from(offset.x)
+                + i64::from(direction.y) * i64::from(offset.y)
         };
-        (0..Self::COUNT).rev().map(Self).max_by_key(along).unwrap_or_default()
+        (0..Self::COUNT).rev().map(Self).max_by_key(dot_product).unwrap_or_default()
     }
 
     /// Below [`COUNT`](Self::COUNT).
-    pub fn number(self) -> u8 {
+    pub fn index(self) -> u8 {
         self.0
     }
 
     pub(super) fn velocity(self, speed: i32) -> Point {
         let within = usize::from(self.0 % 16);
         let [sine, cosine] = [within, 16 - within].map(|at| (SINES[at] * speed + 2048) / 4096);
-        (0..self.0 / 16).fold(Point { x: sine, y: -cosine }, |way, _| Point { x: -way.y, y: way.x })
+        (0..self.0 / 16).fold(Point { x: sine, y: -cosine }, |direction, _| Point {
+            x: -direction.y,
+            y: direction.x,
+        })
     }
 }
 
 /// One player's wishes for one tick. The default faces the opponent and does nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Helm {
+pub struct ShipInput {
     /// The way to face.
     pub heading: Heading,
     /// Whether to go that way.
@@ -55,14 +59,14 @@ pub struct Helm {
     pub fires: bool,
 }
 
-impl From<u8> for Helm {
+impl From<u8> for ShipInput {
     fn from(byte: u8) -> Self {
         Self { heading: Heading::new(byte), moves: byte & 0x40 != 0, fires: byte & 0x80 != 0 }
     }
 }
 
-impl From<Helm> for u8 {
-    fn from(helm: Helm) -> Self {
-        helm.heading.0 | Self::from(helm.moves) << 6 | Self::from(helm.fires) << 7
+impl From<ShipInput> for u8 {
+    fn from(input: ShipInput) -> Self {
+        input.heading.0 | Self::from(input.moves) << 6 | Self::from(input.fires) << 7
     }
 }
