@@ -23,6 +23,9 @@ impl Autopilot {
 
     /// Call it each frame. It does nothing outside Ricochet.
     pub fn steer(&mut self, client: &mut Client) {
-        client.lockstep_mut().into_iter().for_each(|lockstep| lockstep.follow(&mut self.pilot));
+        client
+            .lockstep_mut()
+            .into_iter()
+            .for_each(|lockstep| lockstep.set_input_from_bot(&mut self.pilot));
     }
 }

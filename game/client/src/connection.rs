@@ -3,9 +3,9 @@
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Instant;
 
-use hitofude_shooter_net::protocol::Request;
+use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{
-    Address, Client, DEFAULT_PORT, Error, Event, Frame, Identity, Joining, Socket,
+    Address, Client, ConnectOptions, DEFAULT_PORT, Error, Event, Frame, Identity, Socket,
 };
 use hitofude_shooter_server::{Host, Running, Settings, kept_identity};
 use hitofude_shooter_sim::Input;
@@ -29,7 +29,7 @@ pub struct Connection {
     pub invitation: Option<Address>,
     socket: Socket,
     /// What to ask for on being welcomed.
-    wish: Request,
+    wish: ClientMessage,
     memory: Option<Memory>,
     /// Dropping it shuts it down, so it comes last.
     _server: Option<Running>,
@@ -42,12 +42,13 @@ impl Connection {
             seed: options.seed.unwrap_or_else(|| fastrand::u64(..)),
             ..Settings::default()
         };
-        let (mut wish, mut invitation, mut memory) = (Request::Seek(options.mode), None, None);
+        let (mut wish, mut invitation, mut memory) =
+            (ClientMessage::FindMatch(options.mode), None, None);
         let own =
             |host: Host| (host.addresses()[host.addresses().len() - 1].clone(), Some(host.spawn()));
         let (address, running) = match route {
             Route::Solo => {
-                wish = Request::PlayBots(options.mode);
+                wish = ClientMessage::PlayBots(options.mode);
                 let settings = Settings { max_players: 1, ..settings };
                 own(Host::bind((Ipv4Addr::LOCALHOST, 0).into(), &Identity::generate()?, settings)?)
             }
@@ -66,9 +67,9 @@ impl Connection {
         let server = address.resolve()?;
         let socket = Socket::open(server, options.conditions())
             .map_err(|cause| Error::Transport(format!("{server} cannot be reached: {cause}")))?;
-        let joining =
-            Joining { server, fingerprint, name: options.name.clone(), ticket, seed: None };
-        let client = Client::new(Instant::now(), joining)?;
+        let connect_options =
+            ConnectOptions { server, fingerprint, name: options.name.clone(), ticket, seed: None };
+        let client = Client::new(Instant::now(), connect_options)?;
         Ok(Self { client, invitation, socket, wish, memory, _server: running })
     }
 
@@ -84,7 +85,7 @@ impl Connection {
                 {
                     eprintln!("shooter: this server will not be remembered: {error}");
                 }
-                if !resumed && !events.contains(&Event::Deserted) {
+                if !resumed && !events.contains(&Event::MatchAbandoned) {
                     self.ask_again(now);
                 }
             }
@@ -95,7 +96,7 @@ impl Connection {
 
     /// Asks for a match of the kind that was first wanted.
     pub fn ask_again(&mut self, now: Instant) {
-        self.client.request(now, &self.wish);
+        self.client.send_message(now, &self.wish);
     }
 
     /// Leaves for good, which frees the seat.

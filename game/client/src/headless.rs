@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use hitofude::profile::Recording;
 use hitofude::{Camera, Renderer, Scene, Target, wgpu};
-use hitofude_shooter_net::protocol::Request;
+use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{Client, Event, Outcome, Status};
 use hitofude_shooter_server::{Rig, Settings};
 use hitofude_shooter_sim::{TICK_DURATION, TICKS_PER_SECOND};
@@ -95,10 +95,10 @@ fn play_alone(stage: &mut Stage, options: &Options) -> Result<(), Failure> {
         match player.client.status() {
             Status::Closed(error) => return Err(error.clone().into()),
             Status::Lobby if !std::mem::replace(&mut asked, true) => {
-                player.client.request(player.now, &Request::PlayBots(options.mode));
+                player.client.send_message(player.now, &ClientMessage::PlayBots(options.mode));
             }
             _ if played % (5 * TICKS_PER_SECOND) == 1 && is_over(&player.client) => {
-                player.client.request(player.now, &Request::Rematch)
+                player.client.send_message(player.now, &ClientMessage::Rematch)
             }
             _ => {}
         }
@@ -107,7 +107,7 @@ fn play_alone(stage: &mut Stage, options: &Options) -> Result<(), Failure> {
         if stage.show(player.now, &player.client, &events, options)? {
             stage.draw(options, played % TICKS_PER_SECOND == 0 || played + 1 == frames)?;
             played += 1;
-        } else if events.iter().any(|event| matches!(event, Event::Deserted)) {
+        } else if events.iter().any(|event| matches!(event, Event::MatchAbandoned)) {
             return Err("the match was lost with the connection".into());
         }
     }
@@ -147,7 +147,7 @@ fn play_online(
 fn tell_of_mismatch(connection: &mut Connection) {
     for _ in 0..BOW {
         let outcome = connection.client.lockstep().and_then(|lockstep| lockstep.outcome());
-        if !matches!(outcome, Some(Outcome::Mismatch(_))) {
+        if !matches!(outcome, Some(Outcome::Desync(_))) {
             break;
         }
         connection.exchange(Instant::now(), |_| Default::default());

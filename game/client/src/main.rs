@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
-use hitofude_shooter_net::{Address, Conditions};
+use hitofude_shooter_net::{Address, LinkConditions};
 use hitofude_shooter_sim::Game;
 
 /// Santas throw presents. WASD or the arrows move, a click throws, Enter chats, and Esc opens the menu.
@@ -81,8 +81,8 @@ struct Options {
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 impl Options {
-    fn conditions(&self) -> Conditions {
-        Conditions::new(self.rtt, self.jitter, self.loss)
+    fn conditions(&self) -> LinkConditions {
+        LinkConditions::new(self.rtt, self.jitter, self.loss)
     }
 
     /// Files are written after the match, which is too late to learn that they cannot be.

@@ -52,10 +52,10 @@ pub fn conclude(outcome: Outcome, replay: &Replay, options: &Options) -> Result<
     let trouble = match outcome {
         Outcome::Finished => return recorded,
         Outcome::TimedOut => "Nothing came from the other player, or the server, for 5 s.".into(),
-        Outcome::Deserted => {
+        Outcome::Abandoned => {
             "The match was broken off: the other player or the server has left.".into()
         }
-        Outcome::Mismatch(theirs) => {
+        Outcome::Desync(theirs) => {
             let kept = match keep(replay, options, "mismatch") {
                 Ok(path) => format!("It is saved as {}", path.display()),
                 Err(error) => format!("It could not be saved: {error}"),
@@ -101,7 +101,7 @@ mod tests {
         let path = folder.path().join("last.replay");
         let options = Options::parse_from(["shooter", "--record", path.to_str().unwrap()]);
         for ticks in [COUNTDOWN + 1, COUNTDOWN] {
-            assert!(conclude(Outcome::Deserted, &idle_for(ticks), &options).is_err());
+            assert!(conclude(Outcome::Abandoned, &idle_for(ticks), &options).is_err());
         }
         assert_eq!(load(&path).unwrap(), idle_for(COUNTDOWN + 1));
 

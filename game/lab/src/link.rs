@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use hitofude_shooter_net::protocol::Request;
-use hitofude_shooter_net::{Conditions, Status};
+use hitofude_shooter_net::protocol::ClientMessage;
+use hitofude_shooter_net::{LinkConditions, Status};
 use hitofude_shooter_server::{Rig, Settings};
 use hitofude_shooter_sim::{BySeat, Game, Input, Seat, ShotId, Tick, World};
 use serde_json::json;
@@ -72,7 +72,7 @@ pub fn run(options: &Options) -> Figures {
             players[index].witness.watch(frame);
             players[index].marksman.decide(frame)
         });
-        if rig.players.iter().any(|terminal| *terminal.client.status() != Status::Seated) {
+        if rig.players.iter().any(|terminal| *terminal.client.status() != Status::InMatch) {
             return Err("on this link a player lost his connection".into());
         }
         rig.server.worlds().for_each(|world| note_result(&mut results, world));
@@ -82,7 +82,7 @@ pub fn run(options: &Options) -> Figures {
             if terminal.client.confirmed().is_some_and(World::is_over) {
                 note_result(&mut player.results, &frame.world);
                 if results.len() == before {
-                    terminal.client.request(terminal.now, &Request::Rematch);
+                    terminal.client.send_message(terminal.now, &ClientMessage::Rematch);
                 }
             }
             terminal.events.clear();
@@ -106,15 +106,15 @@ fn seated(options: &Options) -> Result<Rig, Box<dyn std::error::Error>> {
     let mut rig =
         Rig::new(Settings { lag_compensation, seed: options.seed, ..Settings::default() })?;
     for _ in options.mode.seats() {
-        rig.connect("Marksman", Conditions::new(options.rtt, options.jitter, options.loss))?;
+        rig.connect("Marksman", LinkConditions::new(options.rtt, options.jitter, options.loss))?;
     }
     for _ in 0..150 {
         rig.idle(SECOND / 5);
         for terminal in &mut rig.players {
             match terminal.client.status() {
-                Status::Lobby => {
-                    terminal.client.request(terminal.now, &Request::Seek(options.mode))
-                }
+                Status::Lobby => terminal
+                    .client
+                    .send_message(terminal.now, &ClientMessage::FindMatch(options.mode)),
                 Status::Closed(error) => return Err(format!("on this link: {error}").into()),
                 _ => {}
             }
@@ -144,7 +144,8 @@ fn compare(rig: &mut Rig, players: &[Player], results: &Results) -> serde_json::
     let phantoms = decided.keys().filter(|id| !seen.contains_key(id));
     let total =
         |count: fn(&Witness) -> u64| players.iter().map(|it| count(&it.witness)).sum::<u64>();
-    let meters: Vec<_> = rig.players.iter().map(|terminal| terminal.client.meters()).collect();
+    let stats: Vec<_> =
+        rig.players.iter().map(|terminal| terminal.client.snapshot_stats()).collect();
     let share = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
 
     let last = rig.server.worlds().next().map(|world| world.scores);
@@ -159,7 +160,7 @@ fn compare(rig: &mut Rig, players: &[Player], results: &Results) -> serde_json::
         })
     };
     json!({
-        "corrected_share": share(meters.iter().map(|it| it.corrections).sum(), meters.iter().map(|it| it.snapshots).sum()),
+        "corrected_share": share(stats.iter().map(|it| it.corrections).sum(), stats.iter().map(|it| it.snapshots).sum()),
         "extrapolated_share": share(total(|it| it.extrapolated), total(|it| it.frames)),
         "hit_agreement": share(agreed.count() as u64, seen.len() as u64),
         "phantom_hit_share": share(phantoms.count() as u64, decided.len() as u64),

@@ -3,8 +3,8 @@
 use std::net::Ipv4Addr;
 use std::time::Instant;
 
-use hitofude_shooter_net::protocol::Request;
-use hitofude_shooter_net::{Client, Conditions, Identity, Joining, Socket, Status};
+use hitofude_shooter_net::protocol::ClientMessage;
+use hitofude_shooter_net::{Client, ConnectOptions, Identity, LinkConditions, Socket, Status};
 use hitofude_shooter_server::{Host, Settings};
 use hitofude_shooter_sim::{Mode, TICK_DURATION, TICKS_PER_SECOND, World};
 use serde_json::json;
@@ -39,9 +39,9 @@ impl Player {
         client.update(now, |frame| self.marksman.decide(frame));
         while client.poll_event().is_some() {}
         if may_ask && *client.status() == Status::Lobby {
-            client.request(now, &Request::Seek(Mode::Duel.into()));
+            client.send_message(now, &ClientMessage::FindMatch(Mode::Duel.into()));
         } else if may_ask && client.confirmed().is_some_and(World::is_over) {
-            client.request(now, &Request::Rematch);
+            client.send_message(now, &ClientMessage::Rematch);
         }
         self.socket.send(now, client);
     }
@@ -53,15 +53,16 @@ pub fn run(options: &Options) -> Figures {
     let settings = Settings { max_players: count, ..Settings::default() };
     let host = Host::bind((Ipv4Addr::LOCALHOST, 0).into(), &identity, settings)?.spawn();
     let (server, fingerprint) = (host.addresses[0].resolve()?, Some(identity.fingerprint()));
-    let joining = Joining { server, fingerprint, name: "Load".into(), ticket: None, seed: None };
+    let connect_options =
+        ConnectOptions { server, fingerprint, name: "Load".into(), ticket: None, seed: None };
 
     let (mut players, started) = (Vec::new(), Instant::now());
     let frames = (count / ARRIVALS) as u32 + u32::from(options.seconds) * TICKS_PER_SECOND;
     for frame in 0..frames {
         for _ in 0..ARRIVALS.min(count - players.len()) {
-            let socket = Socket::open(server, Conditions::default())
+            let socket = Socket::open(server, LinkConditions::default())
                 .map_err(|error| format!("cannot open socket {}: {error}", players.len() + 1))?;
-            let client = Client::new(Instant::now(), joining.clone())?;
+            let client = Client::new(Instant::now(), connect_options.clone())?;
             players.push(Player { client, socket, marksman: Marksman::new(players.len() as u64) });
         }
         for (index, player) in (0..).zip(&mut players) {
@@ -72,10 +73,10 @@ pub fn run(options: &Options) -> Figures {
         );
     }
 
-    let playing = players.iter().filter(|it| *it.client.status() == Status::Seated).count();
-    let meters = players.iter().map(|player| player.client.meters());
+    let playing = players.iter().filter(|it| *it.client.status() == Status::InMatch).count();
+    let stats = players.iter().map(|player| player.client.snapshot_stats());
     let (snapshots, corrections) =
-        meters.fold((0, 0), |sum, it| (sum.0 + it.snapshots, sum.1 + it.corrections));
+        stats.fold((0, 0), |sum, it| (sum.0 + it.snapshots, sum.1 + it.corrections));
     let report = host.finish().ok_or("the server's thread failed")?;
     Ok(json!({
         "duels": report.matches,

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use hitofude_shooter_net::protocol::Request;
+use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{Event, Outcome};
 use hitofude_shooter_server::{Rig, Terminal};
 use hitofude_shooter_sim::ricochet::{ShipBot, StateHash};
@@ -31,9 +31,9 @@ impl Tally {
             match event {
                 Event::Ended(Outcome::Finished, replay) => {
                     self.results.push(replay.final_hash());
-                    terminal.client.request(terminal.now, &Request::Rematch);
+                    terminal.client.send_message(terminal.now, &ClientMessage::Rematch);
                 }
-                Event::Ended(Outcome::Mismatch(_), _) => self.mismatch_at = Some(time),
+                Event::Ended(Outcome::Desync(_), _) => self.mismatch_at = Some(time),
                 Event::Ended(..) => return Err("on this link a match broke off"),
                 _ => {}
             }
@@ -69,7 +69,7 @@ pub fn run(options: &Options, mut rig: Rig) -> Figures {
         if let Some(lockstep) =
             rig.players[0].client.lockstep_mut().filter(|it| is_due && it.outcome().is_none())
         {
-            lockstep.plant_divergence();
+            lockstep.inject_desync();
             planted = Some(time);
         }
         rig.idle(glance);

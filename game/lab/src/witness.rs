@@ -26,7 +26,8 @@ impl Witness {
         self.extrapolated += u64::from(frame.extrapolated);
         self.view_delays += u64::from(frame.view_delay);
         let own = frame.world.presents.iter().filter(|present| present.id.owner == frame.seat);
-        let drawn: Vec<_> = own.map(|present| (*present, frame.flight(present).0)).collect();
+        let drawn: Vec<_> =
+            own.map(|present| (*present, frame.present_position(present).0)).collect();
         for (present, last) in std::mem::replace(&mut self.in_flight, drawn) {
             let still = self.in_flight.iter().find(|(other, _)| other.id == present.id);
             // One that has vanished is judged where it was heading.

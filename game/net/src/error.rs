@@ -1,7 +1,7 @@
 //! What can go wrong, in words for a player.
 
 use crate::Fingerprint;
-use crate::protocol::{Farewell, VERSION};
+use crate::protocol::{CloseReason, VERSION};
 
 /// Why a connection could not be made, or ended.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,7 +25,7 @@ pub enum Error {
         "This is not the server that was expected: its fingerprint is {found}, not {expected}. \
          If its owner confirms the new one, join with #{found} after the address."
     )]
-    Impostor {
+    FingerprintMismatch {
         /// From the address, or from an earlier visit.
         expected: Fingerprint,
         /// What it showed.
@@ -33,18 +33,18 @@ pub enum Error {
     },
     /// One side closed the connection, and said why.
     #[error("{}", match .0 {
-        Farewell::Bye => "The connection was closed.".to_owned(),
-        Farewell::Full => "The server is full. Try again later.".to_owned(),
-        Farewell::Shutdown => "The server has shut down.".to_owned(),
-        Farewell::Replaced => "You have joined again from somewhere else.".to_owned(),
-        Farewell::Malformed => "The other side could not be understood.".to_owned(),
-        Farewell::Flooding => "The connection was closed for sending too much.".to_owned(),
-        Farewell::Stalled => "The connection was closed for falling too far behind.".to_owned(),
-        Farewell::Version(theirs) => format!(
+        CloseReason::Bye => "The connection was closed.".to_owned(),
+        CloseReason::Full => "The server is full. Try again later.".to_owned(),
+        CloseReason::Shutdown => "The server has shut down.".to_owned(),
+        CloseReason::Replaced => "You have joined again from somewhere else.".to_owned(),
+        CloseReason::Malformed => "The other side could not be understood.".to_owned(),
+        CloseReason::Flooding => "The connection was closed for sending too much.".to_owned(),
+        CloseReason::Stalled => "The connection was closed for falling too far behind.".to_owned(),
+        CloseReason::Version(theirs) => format!(
             "The server runs another version of the game: its protocol is {theirs}, and yours is {VERSION}."
         ),
     })]
-    Closed(Farewell),
+    Closed(CloseReason),
     /// QUIC or TLS failed.
     #[error("The connection failed: {0}.")]
     Transport(String),
@@ -53,6 +53,6 @@ pub enum Error {
 impl Error {
     /// The cause may quote the other side.
     pub(crate) fn transport(cause: impl ToString) -> Self {
-        Self::Transport(crate::protocol::plain(&cause.to_string(), 200))
+        Self::Transport(crate::protocol::sanitize(&cause.to_string(), 200))
     }
 }

@@ -5,33 +5,34 @@
 //! and is part of the game, not of the engine's stable API.
 //!
 //! ```
-//! use hitofude_shooter_net::protocol::{Request, decode, encode};
+//! use hitofude_shooter_net::protocol::{ClientMessage, decode, encode};
 //!
-//! let mut bytes = encode(&Request::Rematch);
-//! assert_eq!(decode::<Request>(&bytes), Ok(Request::Rematch));
+//! let mut bytes = encode(&ClientMessage::Rematch);
+//! assert_eq!(decode::<ClientMessage>(&bytes), Ok(ClientMessage::Rematch));
 //! bytes.push(0);
-//! assert!(decode::<Request>(&bytes).is_err());
+//! assert!(decode::<ClientMessage>(&bytes).is_err());
 //! ```
 
-mod budget;
 mod client;
+mod client_proxy;
 mod error;
-mod feed;
-mod link;
 mod lockstep;
 pub mod protocol;
+mod simulated_link;
 mod socket;
+mod token_bucket;
 mod transport;
 
-pub use budget::Budget;
-pub use client::{Client, Event, Frame, HitBoxes, Joining, Meters, Status};
+pub use client::{Client, ConnectOptions, Event, Frame, HitBoxes, SnapshotStats, Status};
+pub use client_proxy::ClientProxy;
 pub use error::Error;
-pub use feed::Feed;
-pub use link::{Conditions, Link};
 pub use lockstep::{Lockstep, Outcome};
+pub use simulated_link::{LinkConditions, SimulatedLink};
 pub use socket::Socket;
+pub use token_bucket::TokenBucket;
 pub use transport::{
-    Address, Arrival, Channel, DEFAULT_PORT, Dialer, Fingerprint, Identity, Listener, PeerId,
+    Address, ClientEndpoint, DEFAULT_PORT, Fingerprint, Identity, PeerId, QuicConnection,
+    ServerEndpoint, TransportEvent,
 };
 
 /// A length of time in ticks.

@@ -4,7 +4,7 @@ use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::time::Instant;
 
-use crate::{Client, Conditions, Link};
+use crate::{Client, LinkConditions, SimulatedLink};
 
 /// Packets read in one call at most, so that a flood cannot hold up a frame.
 const MAX_READS: usize = 512;
@@ -13,8 +13,8 @@ const MAX_READS: usize = 512;
 #[derive(Debug)]
 pub struct Socket {
     socket: UdpSocket,
-    up: Link,
-    down: Link,
+    up: SimulatedLink,
+    down: SimulatedLink,
 }
 
 impl Socket {
@@ -22,7 +22,7 @@ impl Socket {
     ///
     /// # Errors
     /// If the system has no socket to give, or no route to the server.
-    pub fn open(server: SocketAddr, conditions: Conditions) -> io::Result<Self> {
+    pub fn open(server: SocketAddr, conditions: LinkConditions) -> io::Result<Self> {
         let local: IpAddr = match server.ip() {
             ip if ip.is_loopback() => ip,
             IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
@@ -31,7 +31,7 @@ impl Socket {
         let socket = UdpSocket::bind((local, 0))?;
         socket.connect(server)?;
         socket.set_nonblocking(true)?;
-        let [up, down] = [(); 2].map(|()| Link::new(conditions, fastrand::u64(..)));
+        let [up, down] = [(); 2].map(|()| SimulatedLink::new(conditions, fastrand::u64(..)));
         Ok(Self { socket, up, down })
     }
 
@@ -63,7 +63,7 @@ impl Socket {
     /// Says goodbye at once, past any simulated delay.
     pub fn close(mut self, now: Instant, client: &mut Client) {
         client.close(now);
-        self.up = Link::new(Conditions::default(), 0);
+        self.up = SimulatedLink::new(LinkConditions::default(), 0);
         self.send(now, client);
     }
 }

@@ -2,19 +2,19 @@
 
 use fastrand::Rng;
 use hitofude_shooter_net::protocol::{
-    InputPacket, MAX_BYTES, Notice, Request, Seating, Snapshot, Ticket, VERSION, decode, encode,
-    plain,
+    ClientMessage, InputPacket, MAX_BYTES, SeatAssignment, ServerMessage, Snapshot, Ticket,
+    VERSION, decode, encode, sanitize,
 };
-use hitofude_shooter_net::{Address, DEFAULT_PORT, Feed};
+use hitofude_shooter_net::{Address, ClientProxy, DEFAULT_PORT};
 use hitofude_shooter_sim::{
     History, Input, Inputs, Mode, Point, Seat, Throw, Tick, WalkDirection, World,
 };
 
-fn seating() -> Seating {
-    Seating { mode: Mode::Snowfield, seat: Seat::try_from(4).unwrap(), stay: 1 }
+fn assignment() -> SeatAssignment {
+    SeatAssignment { mode: Mode::Snowfield, seat: Seat::try_from(4).unwrap(), session_id: 1 }
 }
 
-fn wild_input(rng: &mut Rng) -> Input {
+fn random_input(rng: &mut Rng) -> Input {
     let aim = Point { x: rng.i32(..), y: rng.i32(..) / 20 };
     Input {
         direction: WalkDirection::from_code(rng.u8(..)),
@@ -23,12 +23,16 @@ fn wild_input(rng: &mut Rng) -> Input {
 }
 
 /// Eight players who throw all that they can, with tick numbers at their longest and then wrapping.
-fn melee(rng: &mut Rng, mut each: impl FnMut(&World, &[hitofude_shooter_sim::Hit], &mut Rng)) {
+fn run_eight_player_brawl(
+    rng: &mut Rng,
+    mut each: impl FnMut(&World, &[hitofude_shooter_sim::Hit], &mut Rng),
+) {
     let (mut world, mut history) =
         (World::new(Mode::Snowfield, Tick(u32::MAX - 1500)), History::default());
     Seat::all().for_each(|seat| world.spawn(seat));
     for _ in 0..2000 {
-        let inputs: Inputs = hitofude_shooter_sim::BySeat(std::array::from_fn(|_| wild_input(rng)));
+        let inputs: Inputs =
+            hitofude_shooter_sim::BySeat(std::array::from_fn(|_| random_input(rng)));
         let hits = world.step(&inputs, &mut history);
         each(&world, &hits, rng);
     }
@@ -37,7 +41,7 @@ fn melee(rng: &mut Rng, mut each: impl FnMut(&World, &[hitofude_shooter_sim::Hit
 #[test]
 fn a_snapshot_gives_back_its_world_from_any_baseline() {
     let mut worlds: Vec<World> = Vec::new();
-    melee(&mut Rng::with_seed(1), |world, _, rng| {
+    run_eight_player_brawl(&mut Rng::with_seed(1), |world, _, rng| {
         let baseline = worlds.iter().rev().nth(rng.usize(..70)).filter(|_| rng.u8(..) > 20);
         let snapshot: Snapshot = decode(&encode(&Snapshot::new(1, world, baseline))).unwrap();
         assert_eq!(snapshot.baseline(), baseline.map(|it| it.tick));
@@ -48,10 +52,10 @@ fn a_snapshot_gives_back_its_world_from_any_baseline() {
 
 #[test]
 fn the_fullest_snapshot_fits_and_holds_only_what_is_near() {
-    let (mut feed, mut largest) = (Feed::new(seating()), 0);
-    melee(&mut Rng::with_seed(2), |world, hits, _| {
+    let (mut proxy, mut largest) = (ClientProxy::new(assignment()), 0);
+    run_eight_player_brawl(&mut Rng::with_seed(2), |world, hits, _| {
         // Nothing is ever acknowledged, so each is whole.
-        largest = largest.max(feed.snapshot(world, hits).map_or(0, |it| encode(&it).len()));
+        largest = largest.max(proxy.snapshot(world, hits).map_or(0, |it| encode(&it).len()));
     });
     assert!((400..=MAX_BYTES * 9 / 10).contains(&largest), "{largest} bytes");
 
@@ -59,7 +63,11 @@ fn the_fullest_snapshot_fits_and_holds_only_what_is_near() {
     Seat::all().for_each(|seat| world.spawn(seat));
     world.santas.0[0].as_mut().unwrap().position = Point::from_pixels(100, 300);
     world.scores.0[0] = 70;
-    let seen = Feed::new(seating()).snapshot(&world, &[]).unwrap().apply(world.mode, None).unwrap();
+    let seen = ClientProxy::new(assignment())
+        .snapshot(&world, &[])
+        .unwrap()
+        .apply(world.mode, None)
+        .unwrap();
     assert_eq!((seen.santas.0[0], seen.santas.occupied().count(), seen.scores.0[0]), (None, 7, 70));
 }
 
@@ -82,10 +90,10 @@ fn damage(rng: &mut Rng, mut bytes: Vec<u8>) -> Vec<u8> {
 fn damaged_messages_are_refused_or_harmless() {
     let (mut accepted, mut refused) = (0, 0);
     for seed in 0..8 {
-        let (mut feed, mut baseline) = (Feed::new(seating()), None);
-        melee(&mut Rng::with_seed(seed), |world, hits, rng| {
-            let inputs: Vec<_> = (0..rng.u8(..20)).map(|_| wild_input(rng)).collect();
-            let hello = Request::Hello {
+        let (mut proxy, mut baseline) = (ClientProxy::new(assignment()), None);
+        run_eight_player_brawl(&mut Rng::with_seed(seed), |world, hits, rng| {
+            let inputs: Vec<_> = (0..rng.u8(..20)).map(|_| random_input(rng)).collect();
+            let hello = ClientMessage::Hello {
                 version: VERSION,
                 name: "雪".into(),
                 ticket: Some(Ticket([7; 16])),
@@ -94,27 +102,27 @@ fn damaged_messages_are_refused_or_harmless() {
                 encode(&Snapshot::new(1, world, baseline.as_ref())),
                 encode(&InputPacket::new(1, world.tick.after(3), world.tick, &inputs)),
                 encode(&hello),
-                encode(&Notice::Chat(seating().seat, "ho ho".into())),
+                encode(&ServerMessage::Chat(assignment().seat, "ho ho".into())),
                 (0..rng.u8(..40)).map(|_| rng.u8(..)).collect(),
             ];
             for bytes in samples.map(|bytes| damage(rng, bytes)) {
-                _ = (decode::<Request>(&bytes), decode::<Notice>(&bytes));
+                _ = (decode::<ClientMessage>(&bytes), decode::<ServerMessage>(&bytes));
                 if let Ok(packet) = decode::<InputPacket>(&bytes) {
-                    _ = feed.receive(&packet, world.tick, 0.5);
+                    _ = proxy.receive(&packet, world.tick, 0.5);
                 }
                 match decode::<Snapshot>(&bytes)
                     .and_then(|it| it.apply(world.mode, baseline.as_ref()))
                 {
                     Ok(mut damaged) => {
                         let (mut inputs, mut history) = (Inputs::default(), History::default());
-                        inputs[seating().seat] = feed.take_input(world.tick.after(1));
+                        inputs[assignment().seat] = proxy.take_input(world.tick.after(1));
                         (0..30).for_each(|_| _ = damaged.step(&inputs, &mut history));
                         accepted += 1;
                     }
                     Err(_) => refused += 1,
                 }
             }
-            feed.snapshot(world, hits);
+            proxy.snapshot(world, hits);
             baseline = Some(world.clone()).filter(|_| rng.bool());
         });
     }
@@ -123,40 +131,41 @@ fn damaged_messages_are_refused_or_harmless() {
 
 #[test]
 fn decoding_refuses_trailing_bytes_vast_lengths_and_oversized_messages() {
-    assert!(decode::<Request>(&[encode(&Request::Leave), vec![0]].concat()).is_err());
-    assert!(decode::<Request>(&[4, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f]).is_err());
-    assert!(decode::<Request>(&encode(&Request::Chat("a".repeat(MAX_BYTES)))).is_err());
-    assert!(decode::<Notice>(&[4, 8, 0]).is_err(), "there is no ninth seat");
+    assert!(decode::<ClientMessage>(&[encode(&ClientMessage::Leave), vec![0]].concat()).is_err());
+    assert!(decode::<ClientMessage>(&[4, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f]).is_err());
+    assert!(decode::<ClientMessage>(&encode(&ClientMessage::Chat("a".repeat(MAX_BYTES)))).is_err());
+    assert!(decode::<ServerMessage>(&[4, 8, 0]).is_err(), "there is no ninth seat");
 }
 
 #[test]
 fn a_claimed_view_delay_is_held_to_the_measured_latency() {
-    let mut feed = Feed::new(seating());
+    let mut proxy = ClientProxy::new(assignment());
     let input =
         Input { throw: Some(Throw { aim: Point::default(), view_delay: 200 }), ..Input::default() };
     for (now, round_trip, allowed) in [(0, 0, 11..=14), (1, 100, 17..=20)] {
-        feed.note_link(std::time::Duration::from_millis(round_trip), false);
-        feed.receive(&InputPacket::new(1, Tick(now + 1), Tick(0), &[input]), Tick(now), 0.0)
+        proxy.set_link_stats(std::time::Duration::from_millis(round_trip), false);
+        proxy
+            .receive(&InputPacket::new(1, Tick(now + 1), Tick(0), &[input]), Tick(now), 0.0)
             .unwrap();
-        let granted = feed.take_input(Tick(now + 1)).throw.unwrap().view_delay;
+        let granted = proxy.take_input(Tick(now + 1)).throw.unwrap().view_delay;
         assert!(allowed.contains(&granted), "{granted} ticks at {round_trip} ms");
     }
 }
 
 #[test]
 fn text_is_made_plain_and_short() {
-    assert_eq!(plain(" a\u{1b}[2J\r\n\tb\u{202e}\u{200b}c\u{0} ", 20), "a[2J bc");
-    assert_eq!(plain("メリー クリスマス", 4), "メリー");
+    assert_eq!(sanitize(" a\u{1b}[2J\r\n\tb\u{202e}\u{200b}c\u{0} ", 20), "a[2J bc");
+    assert_eq!(sanitize("メリー クリスマス", 4), "メリー");
 }
 
 #[test]
 fn addresses_are_read_and_written() {
-    let print = "#000102030405060708090a0b0c0d0e0f";
+    let fingerprint = "#000102030405060708090a0b0c0d0e0f";
     for (text, expected) in [
         (" Example.test ".to_owned(), format!("example.test:{DEFAULT_PORT}")),
         ("::1".to_owned(), format!("[::1]:{DEFAULT_PORT}")),
-        (format!("[::1]:9{print}"), format!("[::1]:9{print}")),
-        (format!("127.0.0.1:9{print}"), format!("127.0.0.1:9{print}")),
+        (format!("[::1]:9{fingerprint}"), format!("[::1]:9{fingerprint}")),
+        (format!("127.0.0.1:9{fingerprint}"), format!("127.0.0.1:9{fingerprint}")),
     ] {
         assert_eq!(text.parse::<Address>().unwrap().to_string(), expected);
     }

@@ -6,16 +6,16 @@
 //! ```
 //! use std::time::Duration;
 //!
-//! use hitofude_shooter_net::{Conditions, Status, protocol::Request};
+//! use hitofude_shooter_net::{LinkConditions, Status, protocol::ClientMessage};
 //! use hitofude_shooter_server::{Rig, Settings};
 //! use hitofude_shooter_sim::Mode;
 //!
 //! let mut rig = Rig::new(Settings::default())?;
-//! let player = rig.connect("Nick", Conditions::new(150, 15, 5))?;
+//! let player = rig.connect("Nick", LinkConditions::new(150, 15, 5))?;
 //! rig.idle(Duration::from_secs(2));
-//! rig.request(player, &Request::PlayBots(Mode::Duel.into()));
+//! rig.send_message(player, &ClientMessage::PlayBots(Mode::Duel.into()));
 //! rig.idle(Duration::from_secs(2));
-//! assert_eq!(*rig.players[player].client.status(), Status::Seated);
+//! assert_eq!(*rig.players[player].client.status(), Status::InMatch);
 //! # Ok::<(), hitofude_shooter_net::Error>(())
 //! ```
 

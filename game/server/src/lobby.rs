@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use hitofude_shooter_net::Feed;
+use hitofude_shooter_net::ClientProxy;
 use hitofude_shooter_net::protocol::{
-    Down, MAX_CHAT, MAX_NAME, Malformed, Notice, Request, Ticket, Turns, plain,
+    ClientMessage, LockstepPacket, MAX_CHAT, MAX_NAME, Malformed, ServerDatagram, ServerMessage,
+    Ticket, sanitize,
 };
 use hitofude_shooter_sim::ricochet::Side;
 use hitofude_shooter_sim::{Game, Hit, Seat, Tick, World};
@@ -39,7 +40,7 @@ struct Player {
     name: String,
     ticket: Ticket,
     place: Place,
-    stay: u8,
+    session_id: u8,
     away_since: Option<Instant>,
 }
 
@@ -50,7 +51,7 @@ pub(crate) struct Lobby {
     rooms: BTreeMap<RoomId, Room>,
     /// Numbers players and rooms.
     serial: u64,
-    pub notices: Vec<(PlayerId, Notice)>,
+    pub notices: Vec<(PlayerId, ServerMessage)>,
 }
 
 impl Lobby {
@@ -95,11 +96,11 @@ impl Lobby {
             None => PlayerId(self.next_serial()),
         };
         let name =
-            Some(plain(name, MAX_NAME)).filter(|it| !it.is_empty()).unwrap_or("Santa".into());
+            Some(sanitize(name, MAX_NAME)).filter(|it| !it.is_empty()).unwrap_or("Santa".into());
         let ticket = Ticket::generate()?;
-        let player = Player { name, ticket, place: Place::Idle, stay: 0, away_since: None };
+        let player = Player { name, ticket, place: Place::Idle, session_id: 0, away_since: None };
         self.players.insert(id, player);
-        self.notices.push((id, Notice::Welcome { ticket, resumed: false }));
+        self.notices.push((id, ServerMessage::Welcome { ticket, resumed: false }));
         Some(id)
     }
 
@@ -120,48 +121,63 @@ impl Lobby {
         }
     }
 
-    pub fn request(
+    pub fn handle_message(
         &mut self,
         now: Instant,
         id: PlayerId,
-        request: Request,
+        message: ClientMessage,
     ) -> Result<(), Malformed> {
         let Some(player) = self.players.get(&id) else { return Ok(()) };
-        match (request, player.place) {
-            (Request::Hello { .. }, _) => return Err(Malformed),
-            (Request::Leave, _) => self.leave(now, id),
-            (Request::Seek(game), Place::Queued(queue, _)) if game == queue => {}
-            (Request::Seek(game), Place::Idle | Place::Queued(..)) => self.seek(now, id, game),
-            (Request::PlayBots(game), Place::Idle | Place::Queued(..)) => {
+        match (message, player.place) {
+            (ClientMessage::Hello { .. }, _) => return Err(Malformed),
+            (ClientMessage::Leave, _) => self.leave(now, id),
+            (ClientMessage::FindMatch(game), Place::Queued(queue, _)) if game == queue => {}
+            (ClientMessage::FindMatch(game), Place::Idle | Place::Queued(..)) => {
+                self.seek(now, id, game)
+            }
+            (ClientMessage::PlayBots(game), Place::Idle | Place::Queued(..)) => {
                 self.play_bots(now, id, game)
             }
-            (Request::Rematch, Place::Seated(room, seat)) => self.vote_for_rematch(now, room, seat),
-            (Request::Chat(text), Place::Seated(room, seat)) => match plain(&text, MAX_CHAT) {
-                text if text.is_empty() => {}
-                text if self.rooms.get_mut(&room).is_some_and(|it| it.chat[seat].spend(now)) => {
-                    self.announce(room, &Notice::Chat(seat, text))
+            (ClientMessage::Rematch, Place::Seated(room, seat)) => {
+                self.vote_for_rematch(now, room, seat)
+            }
+            (ClientMessage::Chat(text), Place::Seated(room, seat)) => {
+                match sanitize(&text, MAX_CHAT) {
+                    text if text.is_empty() => {}
+                    text if self
+                        .rooms
+                        .get_mut(&room)
+                        .is_some_and(|it| it.chat[seat].try_take(now)) =>
+                    {
+                        self.announce(room, &ServerMessage::Chat(seat, text))
+                    }
+                    _ => self.notices.push((id, ServerMessage::ChatRateLimited)),
                 }
-                _ => self.notices.push((id, Notice::Hushed)),
-            },
+            }
             // It may have crossed a notice that moved him.
             _ => {}
         }
         Ok(())
     }
 
-    pub fn feed(&mut self, id: PlayerId) -> Option<&mut Feed> {
+    pub fn proxy(&mut self, id: PlayerId) -> Option<&mut ClientProxy> {
         let Place::Seated(room, seat) = self.players.get(&id)?.place else { return None };
         let Role::Referee(referee) = &mut self.rooms.get_mut(&room)?.role else { return None };
-        referee.feed(seat)
+        referee.proxy(seat)
     }
 
     /// Takes a player's datagram of a lockstep match, and gives whom to pass it to: his partner, or nobody.
-    pub fn relay(&mut self, now: Instant, id: PlayerId, turns: Turns) -> Option<(PlayerId, Down)> {
+    pub fn relay(
+        &mut self,
+        now: Instant,
+        id: PlayerId,
+        packet: LockstepPacket,
+    ) -> Option<(PlayerId, ServerDatagram)> {
         let Place::Seated(room, seat) = self.players.get(&id)?.place else { return None };
         let (room, side) = (self.rooms.get_mut(&room)?, Side::from_seat(seat)?);
         let Role::Relay(relay) = &mut room.role else { return None };
-        let turns = relay.pass(now, side, turns)?;
-        Some((room.player_at(side.other().seat())?, Down::Turns(turns)))
+        let packet = relay.pass(now, side, packet)?;
+        Some((room.player_at(side.other().seat())?, ServerDatagram::Lockstep(packet)))
     }
 
     /// Steps every match, and appends their hits to `hits`.
@@ -169,12 +185,14 @@ impl Lobby {
         &mut self,
         now: Instant,
         hits: &mut Vec<Hit>,
-        mut send: impl FnMut(PlayerId, Down),
+        mut send: impl FnMut(PlayerId, ServerDatagram),
     ) {
         self.tick = self.tick.after(1);
         for room in self.rooms.values_mut() {
             hits.extend(room.step(now, self.settings.lag_compensation, &mut send));
-            if let Some(roster) = room.take_roster(now).map(|it| Notice::Roster(Box::new(it))) {
+            if let Some(roster) =
+                room.take_roster(now).map(|it| ServerMessage::Roster(Box::new(it)))
+            {
                 self.notices.extend(room.players().map(|(_, player)| (player, roster.clone())));
             }
         }
@@ -183,7 +201,7 @@ impl Lobby {
             if let Place::Queued(_, due) = &mut player.place
                 && due.take_if(|due| now >= *due).is_some()
             {
-                self.notices.push((id, Notice::Alone));
+                self.notices.push((id, ServerMessage::NoOpponentYet));
             }
             expired.extend(player.away_since.filter(|&since| now > since + HOLD).map(|_| id));
         }
@@ -193,7 +211,7 @@ impl Lobby {
     fn resume(&mut self, now: Instant, id: PlayerId, room: RoomId, seat: Seat) -> Option<PlayerId> {
         let player = self.players.get_mut(&id)?;
         player.away_since = None;
-        self.notices.push((id, Notice::Welcome { ticket: player.ticket, resumed: true }));
+        self.notices.push((id, ServerMessage::Welcome { ticket: player.ticket, resumed: true }));
         self.assign(now, id, room, seat).map(|()| id)
     }
 
@@ -261,9 +279,14 @@ impl Lobby {
     /// Gives a player a seat, and tells him.
     fn assign(&mut self, now: Instant, id: PlayerId, room: RoomId, seat: Seat) -> Option<()> {
         let player = self.players.get_mut(&id)?;
-        (player.place, player.stay) = (Place::Seated(room, seat), player.stay.wrapping_add(1));
-        let notice =
-            self.rooms.get_mut(&room)?.seat_player(now, seat, (id, &player.name), player.stay)?;
+        (player.place, player.session_id) =
+            (Place::Seated(room, seat), player.session_id.wrapping_add(1));
+        let notice = self.rooms.get_mut(&room)?.seat_player(
+            now,
+            seat,
+            (id, &player.name),
+            player.session_id,
+        )?;
         self.notices.push((id, notice));
         Some(())
     }
@@ -280,11 +303,11 @@ impl Lobby {
         }
         for (_, other) in self.rooms.remove(&room_id).iter().flat_map(Room::players) {
             self.players.entry(other).and_modify(|player| player.place = Place::Idle);
-            self.notices.push((other, Notice::Deserted));
+            self.notices.push((other, ServerMessage::MatchAbandoned));
         }
     }
 
-    fn announce(&mut self, room: RoomId, notice: &Notice) {
+    fn announce(&mut self, room: RoomId, notice: &ServerMessage) {
         let players = self.rooms.get(&room).into_iter().flat_map(Room::players);
         self.notices.extend(players.map(|(_, player)| (player, notice.clone())));
     }

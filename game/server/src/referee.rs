@@ -1,14 +1,14 @@
 //! A match that the server decides: its world, and what drives each Santa.
 
-use hitofude_shooter_net::Feed;
-use hitofude_shooter_net::protocol::{Seating, Snapshot};
+use hitofude_shooter_net::ClientProxy;
+use hitofude_shooter_net::protocol::{SeatAssignment, Snapshot};
 use hitofude_shooter_sim::{
     BySeat, History, Hit, Inputs, Mode, Santa, SantaBot, Seat, Tick, World,
 };
 
 enum Driver {
     Bot(SantaBot),
-    Present(Box<Feed>),
+    Present(Box<ClientProxy>),
     /// His Santa is off the field, so that nobody scores on him.
     Away(Option<Santa>),
 }
@@ -29,9 +29,9 @@ impl Referee {
     }
 
     /// A player who was there already, on another connection, is put back where he stood.
-    pub fn seat_player(&mut self, seating: Seating) {
-        let seat = seating.seat;
-        match self.drivers[seat].replace(Driver::Present(Box::new(Feed::new(seating)))) {
+    pub fn seat_player(&mut self, assignment: SeatAssignment) {
+        let seat = assignment.seat;
+        match self.drivers[seat].replace(Driver::Present(Box::new(ClientProxy::new(assignment)))) {
             Some(Driver::Away(santa)) => self.world.santas[seat] = santa,
             Some(Driver::Present(_)) => {}
             _ => self.world.spawn(seat),
@@ -55,8 +55,8 @@ impl Referee {
         }
     }
 
-    pub fn feed(&mut self, seat: Seat) -> Option<&mut Feed> {
-        if let Driver::Present(feed) = self.drivers[seat].as_mut()? { Some(feed) } else { None }
+    pub fn proxy(&mut self, seat: Seat) -> Option<&mut ClientProxy> {
+        if let Driver::Present(proxy) = self.drivers[seat].as_mut()? { Some(proxy) } else { None }
     }
 
     /// Steps once, gives `send` the snapshots that are due, and returns the hits.
@@ -69,7 +69,7 @@ impl Referee {
         for (seat, driver) in self.drivers.occupied_mut() {
             inputs[seat] = match driver {
                 Driver::Bot(bot) => bot.decide(&self.world),
-                Driver::Present(feed) => feed.take_input(tick),
+                Driver::Present(proxy) => proxy.take_input(tick),
                 Driver::Away(_) => continue,
             };
             if let Some(throw) = inputs[seat].throw.as_mut().filter(|_| !lag_compensation) {
@@ -78,8 +78,8 @@ impl Referee {
         }
         let hits = self.world.step(&inputs, &mut self.history);
         for (seat, driver) in self.drivers.occupied_mut() {
-            if let Driver::Present(feed) = driver
-                && let Some(snapshot) = feed.snapshot(&self.world, &hits)
+            if let Driver::Present(proxy) = driver
+                && let Some(snapshot) = proxy.snapshot(&self.world, &hits)
             {
                 send(seat, snapshot);
             }

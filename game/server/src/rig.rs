@@ -3,9 +3,10 @@
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use hitofude_shooter_net::protocol::Request;
+use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{
-    Client, Conditions, DEFAULT_PORT, Error, Event, Frame, Identity, Joining, Link,
+    Client, ConnectOptions, DEFAULT_PORT, Error, Event, Frame, Identity, LinkConditions,
+    SimulatedLink,
 };
 use hitofude_shooter_sim::ricochet::ShipBot;
 use hitofude_shooter_sim::{Hit, Input};
@@ -23,9 +24,9 @@ pub struct Terminal {
     /// Its program.
     pub client: Client,
     /// Towards the server.
-    pub up: Link,
+    pub up: SimulatedLink,
     /// From the server.
-    pub down: Link,
+    pub down: SimulatedLink,
     /// The time between its updates, which is also how often it reads its socket.
     pub frame_time: Duration,
     /// How fast its clock runs; 1 is true.
@@ -54,7 +55,7 @@ pub struct Rig {
     /// Every hit that the server has decided.
     pub hits: Vec<Hit>,
     /// What the next client is made from.
-    pub joining: Joining,
+    pub connect_options: ConnectOptions,
     /// What the server has sent to addresses that are no player's.
     pub strays: Vec<(SocketAddr, Vec<u8>)>,
     seed: u64,
@@ -72,7 +73,7 @@ impl Rig {
             server: Server::new(now, &identity, settings, true)?,
             players: Vec::new(),
             hits: Vec::new(),
-            joining: Joining {
+            connect_options: ConnectOptions {
                 server: (Ipv4Addr::LOCALHOST, DEFAULT_PORT).into(),
                 fingerprint: Some(identity.fingerprint()),
                 name: String::new(),
@@ -88,14 +89,18 @@ impl Rig {
     ///
     /// # Errors
     /// As [`Client::new`].
-    pub fn connect(&mut self, name: &str, conditions: Conditions) -> Result<usize, Error> {
+    pub fn connect(&mut self, name: &str, conditions: LinkConditions) -> Result<usize, Error> {
         let index = self.players.len();
         let seed = self.seed.wrapping_mul(1 << 20).wrapping_add(3 * index as u64 + 1);
-        let joining = Joining { name: name.to_owned(), seed: Some(seed), ..self.joining.clone() };
+        let connect_options = ConnectOptions {
+            name: name.to_owned(),
+            seed: Some(seed),
+            ..self.connect_options.clone()
+        };
         self.players.push(Terminal {
-            client: Client::new(self.now, joining)?,
-            up: Link::new(conditions, seed.wrapping_add(1)),
-            down: Link::new(conditions, seed.wrapping_add(2)),
+            client: Client::new(self.now, connect_options)?,
+            up: SimulatedLink::new(conditions, seed.wrapping_add(1)),
+            down: SimulatedLink::new(conditions, seed.wrapping_add(2)),
             frame_time: Duration::from_micros(16_667),
             clock_rate: 1.0,
             frozen: false,
@@ -109,9 +114,9 @@ impl Rig {
     }
 
     /// Has a player call the server.
-    pub fn request(&mut self, player: usize, request: &Request) {
+    pub fn send_message(&mut self, player: usize, message: &ClientMessage) {
         let terminal = &mut self.players[player];
-        terminal.client.request(terminal.now, request);
+        terminal.client.send_message(terminal.now, message);
     }
 
     /// Lets time pass, with every player standing still.
@@ -156,7 +161,7 @@ impl Terminal {
             self.client.receive(self.now, &packet);
         }
         if let Some((lockstep, pilot)) = self.client.lockstep_mut().zip(self.pilot.as_mut()) {
-            lockstep.follow(pilot);
+            lockstep.set_input_from_bot(pilot);
         }
         self.client.update(self.now, decide);
         self.events.extend(std::iter::from_fn(|| self.client.poll_event()));

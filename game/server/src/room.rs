@@ -2,8 +2,10 @@
 
 use std::time::Instant;
 
-use hitofude_shooter_net::Budget;
-use hitofude_shooter_net::protocol::{Down, Member, Notice, Pairing, Seating};
+use hitofude_shooter_net::TokenBucket;
+use hitofude_shooter_net::protocol::{
+    LockstepAssignment, RosterEntry, SeatAssignment, ServerDatagram, ServerMessage,
+};
 use hitofude_shooter_sim::ricochet::Side;
 use hitofude_shooter_sim::{BySeat, Game, Hit, Mode, Seat, Tick};
 
@@ -23,15 +25,15 @@ pub(crate) enum Role {
 struct Occupant {
     /// `None` for a bot.
     player: Option<PlayerId>,
-    member: Member,
+    member: RosterEntry,
 }
 
 pub(crate) struct Room {
     pub role: Role,
     occupants: BySeat<Option<Occupant>>,
     /// These belong to the seats and the room, so that coming back under a new name renews neither.
-    pub chat: BySeat<Budget>,
-    rosters: Budget,
+    pub chat: BySeat<TokenBucket>,
+    rosters: TokenBucket,
     /// The roster has changed since it was last sent.
     changed: bool,
 }
@@ -44,8 +46,8 @@ impl Room {
                 Game::Ricochet => Role::Relay(Relay::default()),
             },
             occupants: BySeat::default(),
-            chat: BySeat(std::array::from_fn(|_| Budget::new(now, 0.5, 5.0))),
-            rosters: Budget::new(now, 3.0, 4.0),
+            chat: BySeat(std::array::from_fn(|_| TokenBucket::new(now, 0.5, 5.0))),
+            rosters: TokenBucket::new(now, 3.0, 4.0),
             changed: false,
         }
     }
@@ -75,8 +77,8 @@ impl Room {
         now: Instant,
         seat: Seat,
         (player, name): (PlayerId, &str),
-        stay: u8,
-    ) -> Option<Notice> {
+        session_id: u8,
+    ) -> Option<ServerMessage> {
         if self.player_at(seat) != Some(player) {
             self.occupy(seat, name, Some(player));
         }
@@ -84,13 +86,13 @@ impl Room {
         self.changed = true;
         Some(match &mut self.role {
             Role::Referee(referee) => {
-                let seating = Seating { mode: referee.world.mode, seat, stay };
-                referee.seat_player(seating);
-                Notice::Seated(seating)
+                let assignment = SeatAssignment { mode: referee.world.mode, seat, session_id };
+                referee.seat_player(assignment);
+                ServerMessage::MatchJoined(assignment)
             }
             Role::Relay(relay) => {
-                relay.seat_player(now, Side::from_seat(seat)?, stay);
-                Notice::Paired(Pairing { seat, stay })
+                relay.seat_player(now, Side::from_seat(seat)?, session_id);
+                ServerMessage::LockstepJoined(LockstepAssignment { seat, session_id })
             }
         })
     }
@@ -158,8 +160,8 @@ impl Room {
     }
 
     /// The roster, if it has changed and may be sent again.
-    pub fn take_roster(&mut self, now: Instant) -> Option<BySeat<Option<Member>>> {
-        let is_due = self.changed && self.rosters.spend(now);
+    pub fn take_roster(&mut self, now: Instant) -> Option<BySeat<Option<RosterEntry>>> {
+        let is_due = self.changed && self.rosters.try_take(now);
         self.changed &= !is_due;
         is_due.then(|| {
             BySeat(self.occupants.0.each_ref().map(|it| it.as_ref().map(|it| it.member.clone())))
@@ -171,22 +173,22 @@ impl Room {
         &mut self,
         now: Instant,
         lag_compensation: bool,
-        mut send: impl FnMut(PlayerId, Down),
+        mut send: impl FnMut(PlayerId, ServerDatagram),
     ) -> Vec<Hit> {
-        let mut send = |seat: Seat, datagram: Down| {
+        let mut send = |seat: Seat, datagram: ServerDatagram| {
             if let Some(player) = self.occupants[seat].as_ref().and_then(|it| it.player) {
                 send(player, datagram);
             }
         };
         match &mut self.role {
             Role::Referee(referee) => {
-                referee.step(lag_compensation, |seat, it| send(seat, Down::Snapshot(it)))
+                referee.step(lag_compensation, |seat, it| send(seat, ServerDatagram::Snapshot(it)))
             }
             Role::Relay(relay) => {
                 relay
                     .step(now)
                     .into_iter()
-                    .for_each(|it| send(Side::First.seat(), Down::Turns(it)));
+                    .for_each(|it| send(Side::First.seat(), ServerDatagram::Lockstep(it)));
                 Vec::new()
             }
         }
@@ -200,7 +202,9 @@ impl Room {
         let mut names =
             [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
         let name = names.find(is_free).unwrap_or_default();
-        self.occupants[seat] =
-            Some(Occupant { player, member: Member { name, away: false, wants_rematch: false } });
+        self.occupants[seat] = Some(Occupant {
+            player,
+            member: RosterEntry { name, away: false, wants_rematch: false },
+        });
     }
 }

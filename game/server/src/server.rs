@@ -5,9 +5,10 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use hitofude_shooter_net::protocol::{
-    Farewell, Malformed, Request, Turns, Up, VERSION, decode, encode, version_of,
+    ClientDatagram, ClientMessage, CloseReason, LockstepPacket, Malformed, VERSION, decode, encode,
+    version_of,
 };
-use hitofude_shooter_net::{Arrival, Budget, Error, Identity, Listener, PeerId};
+use hitofude_shooter_net::{Error, Identity, PeerId, ServerEndpoint, TokenBucket, TransportEvent};
 use hitofude_shooter_sim::{Hit, TICK_DURATION, Tick, World};
 
 use crate::lobby::{Lobby, PlayerId};
@@ -39,20 +40,20 @@ struct Guest {
     /// From his hello on.
     player: Option<PlayerId>,
     address: Option<String>,
-    messages: Budget,
-    datagrams: Budget,
+    messages: TokenBucket,
+    datagrams: TokenBucket,
 }
 
 /// Many matches, with no socket and no clock.
 pub struct Server {
-    listener: Listener,
+    endpoint: ServerEndpoint,
     lobby: Lobby,
     guests: BTreeMap<PeerId, Guest>,
     connections: BTreeMap<PlayerId, PeerId>,
     next_tick: Instant,
     hits: Vec<Hit>,
     /// For the lines that a stranger can cause, with the number left out since the last.
-    log: (Budget, u64),
+    log: (TokenBucket, u64),
 }
 
 impl Server {
@@ -68,19 +69,19 @@ impl Server {
     ) -> Result<Self, Error> {
         let seed = repeatable.then_some(settings.seed);
         Ok(Self {
-            listener: Listener::new(now, identity, settings.max_players, seed)?,
+            endpoint: ServerEndpoint::new(now, identity, settings.max_players, seed)?,
             lobby: Lobby::new(settings),
             guests: BTreeMap::new(),
             connections: BTreeMap::new(),
             next_tick: now + TICK_DURATION,
             hits: Vec::new(),
-            log: (Budget::new(now, 2.0, 100.0), 0),
+            log: (TokenBucket::new(now, 2.0, 100.0), 0),
         })
     }
 
     /// Takes a packet.
     pub fn receive(&mut self, now: Instant, from: SocketAddr, packet: &[u8]) {
-        self.listener.receive(now, from, packet);
+        self.endpoint.receive(now, from, packet);
         self.take_arrivals(now);
     }
 
@@ -95,26 +96,26 @@ impl Server {
             if now > self.next_tick + MAX_BACKLOG { now } else { self.next_tick } + TICK_DURATION;
         self.hits.clear();
         self.lobby.step(now, &mut self.hits, |player, datagram| {
-            if let Some(channel) =
-                self.connections.get(&player).and_then(|&it| self.listener.channel(it))
+            if let Some(connection) =
+                self.connections.get(&player).and_then(|&it| self.endpoint.connection(it))
             {
-                channel.send_datagram(encode(&datagram));
+                connection.send_datagram(encode(&datagram));
             }
         });
         self.send_notices(now);
-        self.listener.flush(now);
+        self.endpoint.flush(now);
         self.take_arrivals(now);
         &self.hits
     }
 
     /// The next packet to send, and where to.
     pub fn poll_transmit(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
-        self.listener.poll_transmit()
+        self.endpoint.poll_transmit()
     }
 
     /// Tells every player, and takes no more. Keep it running for a moment, so that they hear.
     pub fn shut_down(&mut self, now: Instant) {
-        self.listener.shut_down(now);
+        self.endpoint.shut_down(now);
     }
 
     /// The number of matches of any kind.
@@ -134,28 +135,28 @@ impl Server {
 
     /// Of any kind, closing ones included.
     pub fn connections(&self) -> usize {
-        self.listener.connections()
+        self.endpoint.connections()
     }
 
     /// Inputs of the seated players that came too late for their tick.
     pub fn late_inputs(&mut self) -> u64 {
-        self.connections.keys().filter_map(|&it| Some(self.lobby.feed(it)?.late_inputs())).sum()
+        self.connections.keys().filter_map(|&it| Some(self.lobby.proxy(it)?.late_inputs())).sum()
     }
 
     fn take_arrivals(&mut self, now: Instant) {
-        while let Some((peer, arrival)) = self.listener.poll() {
+        while let Some((peer, arrival)) = self.endpoint.poll() {
             let outcome = match arrival {
-                Arrival::Opened => {
+                TransportEvent::Connected => {
                     // An honest client sends 60 datagrams a second, which may bunch up behind a stall.
                     let [messages, datagrams] = [(4.0, 30.0), (150.0, 600.0)]
-                        .map(|(rate, burst)| Budget::new(now, rate, burst));
-                    let address = self.listener.channel(peer).map(|it| it.address().to_string());
+                        .map(|(rate, burst)| TokenBucket::new(now, rate, burst));
+                    let address = self.endpoint.connection(peer).map(|it| it.address().to_string());
                     self.guests.insert(peer, Guest { player: None, address, messages, datagrams });
                     Ok(())
                 }
-                Arrival::Message(bytes) => self.take_message(now, peer, &bytes),
-                Arrival::Datagram(bytes) => self.take_datagram(now, peer, &bytes),
-                Arrival::Closed(why) => {
+                TransportEvent::Message(bytes) => self.take_message(now, peer, &bytes),
+                TransportEvent::Datagram(bytes) => self.take_datagram(now, peer, &bytes),
+                TransportEvent::Closed(why) => {
                     self.see_off(now, peer, &why);
                     Ok(())
                 }
@@ -165,27 +166,32 @@ impl Server {
         }
     }
 
-    fn take_message(&mut self, now: Instant, peer: PeerId, bytes: &[u8]) -> Result<(), Farewell> {
+    fn take_message(
+        &mut self,
+        now: Instant,
+        peer: PeerId,
+        bytes: &[u8],
+    ) -> Result<(), CloseReason> {
         let Some(guest) = self.guests.get_mut(&peer) else { return Ok(()) };
-        if !guest.messages.spend(now) {
-            return Err(Farewell::Flooding);
+        if !guest.messages.try_take(now) {
+            return Err(CloseReason::Flooding);
         }
         match (guest.player, decode(bytes)) {
-            (Some(player), Ok(request)) => {
-                self.lobby.request(now, player, request).map_err(malformed)
+            (Some(player), Ok(message)) => {
+                self.lobby.handle_message(now, player, message).map_err(malformed)
             }
             (None, _) if version_of(bytes).is_some_and(|it| it != VERSION) => {
-                Err(Farewell::Version(VERSION))
+                Err(CloseReason::Version(VERSION))
             }
-            (None, Ok(Request::Hello { name, ticket, .. })) => {
-                let player = self.lobby.welcome(now, &name, ticket).ok_or(Farewell::Full)?;
+            (None, Ok(ClientMessage::Hello { name, ticket, .. })) => {
+                let player = self.lobby.welcome(now, &name, ticket).ok_or(CloseReason::Full)?;
                 guest.player = Some(player);
-                self.listener.admit(peer);
+                self.endpoint.admit(peer);
                 if let Some(earlier) = self.connections.insert(player, peer) {
-                    self.eject(now, earlier, Farewell::Replaced);
+                    self.eject(now, earlier, CloseReason::Replaced);
                 }
                 if let Some(unlogged) = self.may_log(now) {
-                    let address = self.listener.channel(peer).map(|it| it.address().to_string());
+                    let address = self.endpoint.connection(peer).map(|it| it.address().to_string());
                     tracing::info!(
                         player = player.0,
                         name = self.lobby.name(player),
@@ -196,25 +202,32 @@ impl Server {
                 }
                 Ok(())
             }
-            _ => Err(Farewell::Malformed),
+            _ => Err(CloseReason::Malformed),
         }
     }
 
-    fn take_datagram(&mut self, now: Instant, peer: PeerId, bytes: &[u8]) -> Result<(), Farewell> {
+    fn take_datagram(
+        &mut self,
+        now: Instant,
+        peer: PeerId,
+        bytes: &[u8],
+    ) -> Result<(), CloseReason> {
         let Some(guest) = self.guests.get_mut(&peer) else { return Ok(()) };
-        if !guest.datagrams.spend(now) {
-            return Err(Farewell::Flooding);
+        if !guest.datagrams.try_take(now) {
+            return Err(CloseReason::Flooding);
         }
         let (player, tick) = (guest.player, self.lobby.tick);
         let packet = match decode(bytes).map_err(malformed)? {
-            Up::Inputs(packet) => packet,
-            Up::Turns(turns) => return self.relay(now, player, turns),
+            ClientDatagram::Inputs(packet) => packet,
+            ClientDatagram::Lockstep(packet) => return self.relay(now, player, packet),
         };
-        let feed = player.and_then(|player| self.lobby.feed(player));
-        let Some((feed, channel)) = feed.zip(self.listener.channel(peer)) else { return Ok(()) };
-        feed.note_link(channel.round_trip(), channel.is_strained());
+        let proxy = player.and_then(|player| self.lobby.proxy(player));
+        let Some((proxy, connection)) = proxy.zip(self.endpoint.connection(peer)) else {
+            return Ok(());
+        };
+        proxy.set_link_stats(connection.round_trip(), connection.has_heavy_loss());
         let since_tick = (now + TICK_DURATION).saturating_duration_since(self.next_tick);
-        feed.receive(&packet, tick, since_tick.div_duration_f64(TICK_DURATION)).map_err(malformed)
+        proxy.receive(&packet, tick, since_tick.div_duration_f64(TICK_DURATION)).map_err(malformed)
     }
 
     /// It goes out at once, since waiting for the tick would add to both players' input delay.
@@ -222,25 +235,25 @@ impl Server {
         &mut self,
         now: Instant,
         from: Option<PlayerId>,
-        turns: Turns,
-    ) -> Result<(), Farewell> {
-        if turns.helms.len() > Turns::MAX_HELMS {
-            return Err(Farewell::Malformed);
+        packet: LockstepPacket,
+    ) -> Result<(), CloseReason> {
+        if packet.inputs.len() > LockstepPacket::MAX_INPUTS {
+            return Err(CloseReason::Malformed);
         }
-        if let Some((partner, datagram)) = from.and_then(|from| self.lobby.relay(now, from, turns))
+        if let Some((partner, datagram)) = from.and_then(|from| self.lobby.relay(now, from, packet))
             && let Some(&peer) = self.connections.get(&partner)
-            && let Some(channel) = self.listener.channel(peer)
+            && let Some(connection) = self.endpoint.connection(peer)
         {
-            channel.send_datagram(encode(&datagram));
-            self.listener.hurry(now, peer);
+            connection.send_datagram(encode(&datagram));
+            self.endpoint.flush_peer(now, peer);
         }
         Ok(())
     }
 
-    fn eject(&mut self, now: Instant, peer: PeerId, why: Farewell) {
+    fn eject(&mut self, now: Instant, peer: PeerId, why: CloseReason) {
         self.see_off(now, peer, &Error::Closed(why));
-        if let Some(channel) = self.listener.channel(peer) {
-            channel.close(now, why);
+        if let Some(connection) = self.endpoint.connection(peer) {
+            connection.close(now, why);
         }
     }
 
@@ -264,10 +277,10 @@ impl Server {
 
     fn send_notices(&mut self, now: Instant) {
         for (player, notice) in self.lobby.notices.drain(..) {
-            if let Some(channel) =
-                self.connections.get(&player).and_then(|&it| self.listener.channel(it))
+            if let Some(connection) =
+                self.connections.get(&player).and_then(|&it| self.endpoint.connection(it))
             {
-                channel.send_message(now, &encode(&notice));
+                connection.send_message(now, &encode(&notice));
             }
         }
     }
@@ -275,12 +288,12 @@ impl Server {
     /// `None` if the line must be left out; else how many were since the last, if any.
     fn may_log(&mut self, now: Instant) -> Option<Option<u64>> {
         let (budget, unlogged) = &mut self.log;
-        let allowed = budget.spend(now);
+        let allowed = budget.try_take(now);
         *unlogged += u64::from(!allowed);
         allowed.then(|| Some(std::mem::take(unlogged)).filter(|&count| count > 0))
     }
 }
 
-fn malformed(_: Malformed) -> Farewell {
-    Farewell::Malformed
+fn malformed(_: Malformed) -> CloseReason {
+    CloseReason::Malformed
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use hitofude::window::{KeyCode, Stage, Typed};
 use hitofude::winit::dpi::{PhysicalPosition, PhysicalSize};
-use hitofude_shooter_net::protocol::Request;
+use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_sim::Game;
 
 use super::Play;
@@ -52,7 +52,7 @@ impl Play {
             self.tiller.read(input)
         };
         match self.session.client_mut().and_then(|client| client.lockstep_mut()) {
-            Some(lockstep) if self.autopilot.is_none() => lockstep.steer(helm),
+            Some(lockstep) if self.autopilot.is_none() => lockstep.set_input(helm),
             _ => self.tiller = Tiller::default(),
         }
         choice.into_iter().for_each(|choice| self.act(stage, now, choice));
@@ -60,7 +60,7 @@ impl Play {
 
     fn type_in_chat(&mut self, now: Instant, typed: &[Typed]) {
         if let Some(line) = self.chat.take_typing(typed, &mut self.clipboard) {
-            self.session.request(now, &Request::Chat(line));
+            self.session.send_message(now, &ClientMessage::Chat(line));
         }
     }
 
@@ -82,12 +82,14 @@ impl Play {
                 }
                 Err(error) => self.session.fail(error),
             },
-            Choice::Bots => self.session.request(now, &Request::PlayBots(self.options.mode)),
+            Choice::Bots => {
+                self.session.send_message(now, &ClientMessage::PlayBots(self.options.mode))
+            }
             Choice::Again => {
                 self.replay = None;
                 self.session.ask_again(now);
             }
-            Choice::Rematch => self.session.request(now, &Request::Rematch),
+            Choice::Rematch => self.session.send_message(now, &ClientMessage::Rematch),
             Choice::SaveReplay => self.save_replay(now),
             Choice::Copy => {
                 let copied =

@@ -10,7 +10,7 @@ use hitofude::profile::Recording;
 use hitofude::window::{App, KeyCode, Stage, Window};
 use hitofude::{Node, NodeId, Scene};
 use hitofude_assets::duel;
-use hitofude_shooter_net::protocol::{MAX_NAME, Request};
+use hitofude_shooter_net::protocol::{ClientMessage, MAX_NAME};
 use hitofude_shooter_net::{Event, Outcome};
 use hitofude_shooter_sim::ricochet::Replay;
 
@@ -120,7 +120,9 @@ impl Play {
                     self.chat.hear(now, client.roster(), seat, &text)
                 }
                 (Event::Ended(outcome, replay), _) => self.conclude(now, outcome, *replay),
-                (Event::Hushed, _) => self.chat.note(now, "Not sent: you are chatting too fast."),
+                (Event::ChatRateLimited, _) => {
+                    self.chat.note(now, "Not sent: you are chatting too fast.")
+                }
                 (Event::Welcomed { resumed: true, .. }, _) => self.chat.note(now, "You are back."),
                 _ => {}
             }
@@ -178,7 +180,7 @@ impl App for Play {
         self.menu.show(&mut stage.scene, page, now);
         let is_over = self.session.client().is_some_and(is_over);
         if self.autopilot.is_some() && is_over && stage.steps().is_multiple_of(300) {
-            self.session.request(now, &Request::Rematch);
+            self.session.send_message(now, &ClientMessage::Rematch);
         }
         if Some(stage.steps() + 1) == self.options.frames.map(u64::from) {
             stage.exit();

@@ -53,7 +53,7 @@ pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
         Item::button(label, Choice::Copy)
     });
     Some(match (client.status(), session.wait) {
-        (Status::Seated, _) if play.in_menu => {
+        (Status::InMatch, _) if play.in_menu => {
             let last = [
                 lights(play),
                 Item::button("Leave the match", Choice::Leave),
@@ -62,7 +62,7 @@ pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
             let items = [Item::button("Resume", Choice::Resume)].into_iter().chain(copy);
             Page::new("The match goes on", &invitation, items.chain(save_replay(play)).chain(last))
         }
-        (Status::Seated, _) => return result(play, client),
+        (Status::InMatch, _) => return result(play, client),
         (Status::Reconnecting, _) => {
             Page::new("Reconnecting…", "The server has gone quiet. Your score is kept.", [cancel()])
         }

@@ -3,7 +3,7 @@
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use hitofude_shooter_net::protocol::Request;
+use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{Address, Client, Event, Frame, Status};
 use hitofude_shooter_sim::Input;
 
@@ -69,18 +69,18 @@ impl Session {
         let events = connection.exchange(now, decide);
         match connection.client.status().clone() {
             Status::Closed(error) => self.fail(error),
-            Status::Seated => self.wait = Wait::Seeking,
+            Status::InMatch => self.wait = Wait::Seeking,
             _ if self.trouble.is_some() => self.wait = Wait::Deserted,
-            _ if events.contains(&Event::Deserted) => self.wait = Wait::Deserted,
-            _ if events.contains(&Event::Alone) => self.wait = Wait::Alone,
+            _ if events.contains(&Event::MatchAbandoned) => self.wait = Wait::Deserted,
+            _ if events.contains(&Event::NoOpponentYet) => self.wait = Wait::Alone,
             _ => {}
         }
         events
     }
 
-    pub fn request(&mut self, now: Instant, request: &Request) {
+    pub fn send_message(&mut self, now: Instant, message: &ClientMessage) {
         if let State::Open(connection) = &mut self.state {
-            connection.client.request(now, request);
+            connection.client.send_message(now, message);
         }
     }
 
@@ -108,7 +108,7 @@ impl Session {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.client().is_some_and(|client| *client.status() == Status::Seated)
+        self.client().is_some_and(|client| *client.status() == Status::InMatch)
     }
 
     fn connection(&self) -> Option<&Connection> {

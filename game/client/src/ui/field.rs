@@ -1,7 +1,7 @@
 //! A line of text that is typed, or pasted, at its end.
 
 use hitofude::window::Typed;
-use hitofude_shooter_net::protocol::plain;
+use hitofude_shooter_net::protocol::sanitize;
 
 /// The system's, opened when first needed. It stays open, since on Linux a copy lasts only as long.
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub struct Field {
 
 impl Field {
     pub fn new(text: &str, limit: usize) -> Self {
-        Self { text: plain(text, limit), limit }
+        Self { text: sanitize(text, limit), limit }
     }
 
     pub fn text(&self) -> &str {
@@ -44,7 +44,7 @@ impl Field {
             match *edit {
                 Typed::Character(character) if room > 0 => self.text.push(character),
                 Typed::Backspace => _ = self.text.pop(),
-                Typed::Paste => self.text += &plain(&clipboard.paste(), room),
+                Typed::Paste => self.text += &sanitize(&clipboard.paste(), room),
                 _ => {}
             }
         }

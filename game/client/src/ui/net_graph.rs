@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use hitofude::window::{Input, KeyCode};
 use hitofude::{Color, Error, Mesh, Node, NodeId, Rectangle, Scene, Text, Vec2};
 use hitofude_assets::duel;
-use hitofude_shooter_net::{Client, Frame, Meters};
+use hitofude_shooter_net::{Client, Frame, SnapshotStats};
 use hitofude_shooter_sim::rules::SANTA_BOX;
 use hitofude_shooter_sim::{BySeat, Seat, TICKS_PER_SECOND};
 
@@ -32,7 +32,7 @@ pub struct NetGraph {
     panel: NodeId,
     /// Latency, loss and corrections.
     graphs: [Graph; 3],
-    last_sample: (Instant, Meters),
+    last_sample: (Instant, SnapshotStats),
     box_layers: [NodeId; 2],
     /// The server's, and the rewound.
     boxes: [BySeat<NodeId>; 2],
@@ -88,7 +88,7 @@ impl NetGraph {
             })))
         };
         let boxes = [layer(SERVER, "the server's", 720.0)?, layer(REWOUND, "rewound", 810.0)?];
-        let last_sample = (Instant::now(), Meters::default());
+        let last_sample = (Instant::now(), SnapshotStats::default());
         Ok(Self {
             panel,
             graphs,
@@ -133,10 +133,10 @@ impl NetGraph {
     }
 
     fn sample(&mut self, scene: &mut Scene, now: Instant, client: &Client, frame: &Frame) {
-        let meters = client.meters();
-        let (_, before) = std::mem::replace(&mut self.last_sample, (now, meters));
+        let stats = client.snapshot_stats();
+        let (_, before) = std::mem::replace(&mut self.last_sample, (now, stats));
         let since =
-            |count: fn(&Meters) -> u64| count(&meters).saturating_sub(count(&before)) as f32;
+            |count: fn(&SnapshotStats) -> u64| count(&stats).saturating_sub(count(&before)) as f32;
         let (came, missed) = (since(|it| it.snapshots), since(|it| it.missed));
         let round_trip = client.round_trip().as_secs_f32() * 1000.0;
         let loss = if came == 0.0 { 100.0 } else { 100.0 * missed / (came + missed) };

@@ -46,7 +46,7 @@ impl Presents {
             let index = self.shown.iter().position(|shown| shown.id == present.id);
             let index = index.unwrap_or_else(|| self.add(scene, present));
             let Shown { root, parcel, .. } = self.shown[index];
-            let (position, ticks) = frame.flight(present);
+            let (position, ticks) = frame.present_position(present);
             scene.node_mut(root).set_position(position);
             scene.node_mut(parcel).set_rotation(ticks * SPIN.copysign(present.velocity.x as f32));
         }

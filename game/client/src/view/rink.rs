@@ -31,7 +31,7 @@ pub struct Bout<'a> {
 impl<'a> Bout<'a> {
     pub fn of_client(client: &'a Client) -> Option<Self> {
         let lockstep = client.lockstep()?;
-        let (arenas, fraction) = lockstep.moment();
+        let (arenas, fraction) = lockstep.interpolation();
         let names = Side::BOTH.map(|side| name_of(client.roster(), side.seat()));
         Some(Self {
             arenas,

@@ -1,9 +1,9 @@
 //! Who is in a match, and what the screen calls them.
 
-use hitofude_shooter_net::protocol::Member;
+use hitofude_shooter_net::protocol::RosterEntry;
 use hitofude_shooter_sim::{BySeat, Seat};
 
-pub type Roster = BySeat<Option<Member>>;
+pub type Roster = BySeat<Option<RosterEntry>>;
 
 pub(super) fn name_of(roster: &Roster, seat: Seat) -> &str {
     roster[seat].as_ref().map_or("", |member| &member.name)

@@ -26,15 +26,15 @@ impl Snowfield {
     ) -> Result<Self, Error> {
         let (ground, mut rng) =
             (scene.add(world, Node::group().named("snowfield")), Rng::with_seed(5));
-        let (plain, width) = (
+        let (sanitize, width) = (
             art.sprite(snowfield::PLAIN)?.with_anchor([0.0, 0.0]),
             pixels(Mode::Snowfield.field_size()).x,
         );
-        for index in 0..(width / plain.size().x).ceil() as u8 {
-            let x = f32::from(index) * plain.size().x;
+        for index in 0..(width / sanitize.size().x).ceil() as u8 {
+            let x = f32::from(index) * sanitize.size().x;
             scene.add(
                 ground,
-                Node::sprite(plain.clone().with_flip(rng.bool(), false))
+                Node::sprite(sanitize.clone().with_flip(rng.bool(), false))
                     .at(x, HORIZON - 4.0)
                     .with_lit(true),
             );

@@ -9,23 +9,23 @@ use hitofude_shooter_sim::History;
 use hitofude_shooter_sim::rules::MAX_REWIND;
 
 /// Others are shown this far behind the newest snapshot: 100 ms.
-pub(crate) const INTERPOLATION_TICKS: f64 = 6.0;
+pub(crate) const INTERPOLATION_DELAY: f64 = 6.0;
 
 /// How much of that may be given up on a slow link.
-const SPARE_BUFFER: f64 = 5.0;
+const MAX_BUFFER_SHRINK: f64 = 5.0;
 
 /// How early an input should arrive, jitter aside: in time for a second copy too.
-const MARGIN: f64 = 1.5;
+const INPUT_MARGIN: f64 = 1.5;
 
 /// The most that the clock runs fast or slow by, and the error that it jumps or waits out instead.
-const SLEW: f64 = 0.06;
-const JUMP: f64 = 4.0;
+const MAX_SLEW: f64 = 0.06;
+const SNAP_THRESHOLD: f64 = 4.0;
 
 /// A second of samples.
-const WINDOW: usize = 31;
+const SAMPLE_WINDOW: usize = 31;
 
 #[derive(Debug)]
-struct Estimate {
+struct OffsetEstimate {
     samples: VecDeque<f64>,
     /// The mean of the middle half, which a stall does not move.
     typical: f64,
@@ -33,13 +33,13 @@ struct Estimate {
     spread: f64,
 }
 
-impl Estimate {
+impl OffsetEstimate {
     fn new(guess: f64) -> Self {
         Self { samples: VecDeque::new(), typical: guess, spread: 0.0 }
     }
 
     fn add(&mut self, sample: f64) {
-        self.samples.drain(..usize::from(self.samples.len() == WINDOW));
+        self.samples.drain(..usize::from(self.samples.len() == SAMPLE_WINDOW));
         self.samples.push_back(sample);
         let mut sorted = Vec::from(self.samples.clone());
         sorted.sort_by(f64::total_cmp);
@@ -53,11 +53,11 @@ impl Estimate {
 #[derive(Debug)]
 pub(super) struct Clock {
     /// The server's time when a packet arrives, less ours when it left.
-    up: Estimate,
+    up: OffsetEstimate,
     /// A snapshot's tick, less our time when it arrived.
-    down: Estimate,
+    down: OffsetEstimate,
     /// Between updates. A slow frame holds an input back for as long.
-    gap: f64,
+    update_interval: f64,
     /// Our time at the last update, and the predicted time then.
     local: f64,
     predicted: f64,
@@ -67,18 +67,19 @@ pub(super) struct Clock {
 impl Clock {
     /// At the first snapshot, from which both its own time and the server's ticks are counted.
     pub fn new(round_trip: f64, limit: f64) -> Self {
-        let (up, down) = (Estimate::new(round_trip), Estimate::new(0.0));
-        let mut clock = Self { up, down, gap: 1.0, local: 0.0, predicted: 0.0, view_delay: 0 };
+        let (up, down) = (OffsetEstimate::new(round_trip), OffsetEstimate::new(0.0));
+        let mut clock =
+            Self { up, down, update_interval: 1.0, local: 0.0, predicted: 0.0, view_delay: 0 };
         clock.predicted = clock.lead().min(limit);
-        clock.fit_view_delay();
+        clock.update_view_delay();
         clock
     }
 
-    pub fn note_echo(&mut self, sent: f64, arrived: f64) {
+    pub fn add_input_sample(&mut self, sent: f64, arrived: f64) {
         self.up.add(arrived - sent);
     }
 
-    pub fn note_snapshot(&mut self, tick: f64, arrived: f64) {
+    pub fn add_snapshot_sample(&mut self, tick: f64, arrived: f64) {
         self.down.add(tick - arrived);
     }
 
@@ -86,13 +87,14 @@ impl Clock {
     pub fn advance(&mut self, local: f64, limit: f64) -> f64 {
         let elapsed = (local - self.local).max(0.0);
         // Several updates of one slow frame come together, and count as one.
-        self.gap += (elapsed.min(6.0) - self.gap) * (elapsed / 60.0).min(0.1);
+        self.update_interval +=
+            (elapsed.min(6.0) - self.update_interval) * (elapsed / 60.0).min(0.1);
         let error = local + self.lead() - (self.predicted + elapsed);
-        let nudge = (error * elapsed / 20.0).clamp(-SLEW * elapsed, SLEW * elapsed);
-        let step = elapsed + if error.abs() > JUMP { error } else { nudge };
+        let slew = (error * elapsed / 20.0).clamp(-MAX_SLEW * elapsed, MAX_SLEW * elapsed);
+        let step = elapsed + if error.abs() > SNAP_THRESHOLD { error } else { slew };
         self.predicted = (self.predicted + step).min(limit).max(self.predicted);
         self.local = local;
-        self.fit_view_delay();
+        self.update_view_delay();
         self.predicted
     }
 
@@ -107,14 +109,14 @@ impl Clock {
     }
 
     fn lead(&self) -> f64 {
-        self.up.typical + self.up.spread + self.gap.max(1.0) + MARGIN
+        self.up.typical + self.up.spread + self.update_interval.max(1.0) + INPUT_MARGIN
     }
 
     /// It is whole and changes seldom, since a shot keeps the delay that it was thrown with.
-    fn fit_view_delay(&mut self) {
-        let wanted = self.lead() - self.down.typical + INTERPOLATION_TICKS;
+    fn update_view_delay(&mut self) {
+        let wanted = self.lead() - self.down.typical + INTERPOLATION_DELAY;
         // Past the cap a shot would be tested elsewhere than it is seen, so the buffer shrinks first.
-        let wanted = wanted.min(f64::from(MAX_REWIND).max(wanted - SPARE_BUFFER));
+        let wanted = wanted.min(f64::from(MAX_REWIND).max(wanted - MAX_BUFFER_SHRINK));
         let is_past_cap = self.view_delay > MAX_REWIND.into() && wanted <= MAX_REWIND.into();
         if is_past_cap || !(-1.4..0.9).contains(&(wanted - f64::from(self.view_delay))) {
             self.view_delay = (wanted.round() as u32).clamp(1, History::LENGTH - 4);

@@ -22,7 +22,7 @@ pub struct Frame {
 
 impl Frame {
     /// Where to draw a present, in pixels, and the ticks that it has flown.
-    pub fn flight(&self, present: &Present) -> ([f32; 2], f32) {
+    pub fn present_position(&self, present: &Present) -> ([f32; 2], f32) {
         let ticks = self.world.tick.since(present.id.fired) as f32;
         let behind = (1.0 - self.fraction).min(ticks);
         let [position, velocity] = [present.position, present.velocity].map(Point::to_pixels);
@@ -42,7 +42,7 @@ pub struct HitBoxes {
 
 /// Running totals for one match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Meters {
+pub struct SnapshotStats {
     /// Snapshots that were used.
     pub snapshots: u64,
     /// Snapshots at 30 a second that were lost, overtaken or not sent.

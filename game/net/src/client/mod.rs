@@ -1,28 +1,28 @@
 //! A player's end: connecting, the lobby, and coming back after a drop.
 
-mod arrivals;
 mod clock;
 mod frame;
 mod prediction;
+mod receive;
+mod session;
 mod smoothing;
 mod status;
-mod stay;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-pub(crate) use clock::INTERPOLATION_TICKS;
-pub use frame::{Frame, HitBoxes, Meters};
+pub(crate) use clock::INTERPOLATION_DELAY;
+pub use frame::{Frame, HitBoxes, SnapshotStats};
 use hitofude_shooter_sim::{BySeat, Input, Seat, World};
 use prediction::Prediction;
-pub use status::{Event, Joining, Status};
-use stay::Stay;
+use session::Session;
+pub use status::{ConnectOptions, Event, Status};
 
-use crate::protocol::{Farewell, Member, Request, Up, encode};
-use crate::{Dialer, Error, Lockstep};
+use crate::protocol::{ClientDatagram, ClientMessage, CloseReason, RosterEntry, encode};
+use crate::{ClientEndpoint, Error, Lockstep};
 
 /// How long a server may take to answer a hello, or to send a first snapshot.
-const GREETING: Duration = Duration::from_secs(10);
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Events that wait to be taken, at most.
 const MAX_EVENTS: usize = 256;
@@ -30,13 +30,13 @@ const MAX_EVENTS: usize = 256;
 /// One player's connection. Give it packets and the time, then send what it has to send.
 #[derive(Debug)]
 pub struct Client {
-    joining: Joining,
-    dialer: Dialer,
+    connect_options: ConnectOptions,
+    endpoint: ClientEndpoint,
     status: Status,
     /// When waiting for the server is given up.
     deadline: Instant,
-    stay: Option<Stay>,
-    roster: BySeat<Option<Member>>,
+    session: Option<Session>,
+    roster: BySeat<Option<RosterEntry>>,
     events: VecDeque<Event>,
 }
 
@@ -45,13 +45,18 @@ impl Client {
     ///
     /// # Errors
     /// If the server's address is none to connect to.
-    pub fn new(now: Instant, joining: Joining) -> Result<Self, Error> {
+    pub fn new(now: Instant, connect_options: ConnectOptions) -> Result<Self, Error> {
         Ok(Self {
-            dialer: Dialer::new(now, joining.server, joining.fingerprint, joining.seed)?,
-            joining,
+            endpoint: ClientEndpoint::new(
+                now,
+                connect_options.server,
+                connect_options.fingerprint,
+                connect_options.seed,
+            )?,
+            connect_options,
             status: Status::Connecting,
-            deadline: now + GREETING,
-            stay: None,
+            deadline: now + RESPONSE_TIMEOUT,
+            session: None,
             roster: BySeat::default(),
             events: VecDeque::new(),
         })
@@ -59,29 +64,31 @@ impl Client {
 
     /// Takes a packet from the server.
     pub fn receive(&mut self, now: Instant, packet: &[u8]) {
-        self.dialer.receive(now, packet);
-        self.take_arrivals(now);
+        self.endpoint.receive(now, packet);
+        self.handle_transport_events(now);
     }
 
     /// Runs the timers, and the ticks that are due. `decide` gives the input for each, having been
     /// shown the tick before. Call it at least as often as frames are drawn.
     pub fn update(&mut self, now: Instant, decide: impl FnMut(&Frame) -> Input) {
-        self.take_arrivals(now);
-        match (&self.status, &mut self.stay) {
-            (Status::Connecting, _) if now > self.deadline => self.give_up(now, Error::Unreachable),
-            (Status::Reconnecting, _) if now > self.deadline => self.give_up(now, Error::Lost),
-            (Status::Seated, Some(Stay::Lockstep(..))) => self.update_lockstep(now),
-            (Status::Seated, Some(Stay::Expected(_))) if now > self.deadline => {
-                self.give_up(now, Error::Lost)
+        self.handle_transport_events(now);
+        match (&self.status, &mut self.session) {
+            (Status::Connecting, _) if now > self.deadline => {
+                self.close_with(now, Error::Unreachable)
             }
-            (Status::Seated, Some(Stay::Predicted(_, prediction))) => {
+            (Status::Reconnecting, _) if now > self.deadline => self.close_with(now, Error::Lost),
+            (Status::InMatch, Some(Session::Lockstep(..))) => self.update_lockstep(now),
+            (Status::InMatch, Some(Session::AwaitingSnapshot(_))) if now > self.deadline => {
+                self.close_with(now, Error::Lost)
+            }
+            (Status::InMatch, Some(Session::Predicted(_, prediction))) => {
                 prediction.advance(now, decide);
-                let period = 1 + i32::from(self.dialer.channel.is_strained());
+                let period = 1 + i32::from(self.endpoint.connection.has_heavy_loss());
                 if let Some(packet) = prediction.packet(now, period) {
-                    self.dialer.channel.send_datagram(encode(&Up::Inputs(packet)));
+                    self.endpoint.connection.send_datagram(encode(&ClientDatagram::Inputs(packet)));
                 }
                 let hits = std::mem::take(&mut prediction.hits);
-                hits.into_iter().for_each(|hit| self.tell(Event::Hit(hit)));
+                hits.into_iter().for_each(|hit| self.push_event(Event::Hit(hit)));
             }
             _ => {}
         }
@@ -89,7 +96,7 @@ impl Client {
 
     /// The next packet for the server.
     pub fn poll_transmit(&mut self, now: Instant) -> Option<Vec<u8>> {
-        self.dialer.poll_transmit(now)
+        self.endpoint.poll_transmit(now)
     }
 
     /// The next thing that has happened.
@@ -98,18 +105,18 @@ impl Client {
     }
 
     /// Calls the server, if it is connected.
-    pub fn request(&mut self, now: Instant, request: &Request) {
-        if matches!(self.status, Status::Lobby | Status::Seated) {
-            self.dialer.channel.send_message(now, &encode(request));
-            if *request == Request::Leave {
-                self.unseat();
+    pub fn send_message(&mut self, now: Instant, message: &ClientMessage) {
+        if matches!(self.status, Status::Lobby | Status::InMatch) {
+            self.endpoint.connection.send_message(now, &encode(message));
+            if *message == ClientMessage::Leave {
+                self.return_to_lobby();
             }
         }
     }
 
     /// Says goodbye, which frees his seat at once.
     pub fn close(&mut self, now: Instant) {
-        self.give_up(now, Error::Closed(Farewell::Bye));
+        self.close_with(now, Error::Closed(CloseReason::Bye));
     }
 
     /// Where it stands.
@@ -129,33 +136,37 @@ impl Client {
 
     /// His own.
     pub fn seat(&self) -> Option<Seat> {
-        let seating = self.stay.as_ref()?.seating();
-        seating.map(|it| it.seat).or(self.lockstep().map(|it| it.side().seat()))
+        let assignment = self.session.as_ref()?.assignment();
+        assignment.map(|it| it.seat).or(self.lockstep().map(|it| it.side().seat()))
     }
 
     /// The lockstep match that he is in.
     pub fn lockstep(&self) -> Option<&Lockstep> {
-        if let Some(Stay::Lockstep(lockstep, _)) = &self.stay { Some(lockstep) } else { None }
+        if let Some(Session::Lockstep(lockstep, _)) = &self.session { Some(lockstep) } else { None }
     }
 
     /// The same, to steer.
     pub fn lockstep_mut(&mut self) -> Option<&mut Lockstep> {
-        if let Some(Stay::Lockstep(lockstep, _)) = &mut self.stay { Some(lockstep) } else { None }
+        if let Some(Session::Lockstep(lockstep, _)) = &mut self.session {
+            Some(lockstep)
+        } else {
+            None
+        }
     }
 
     /// Who is in the match.
-    pub fn roster(&self) -> &BySeat<Option<Member>> {
+    pub fn roster(&self) -> &BySeat<Option<RosterEntry>> {
         &self.roster
     }
 
     /// Smoothed.
     pub fn round_trip(&self) -> Duration {
-        self.dialer.channel.round_trip()
+        self.endpoint.connection.round_trip()
     }
 
     /// Of the present match.
-    pub fn meters(&self) -> Meters {
-        self.prediction().map(|prediction| prediction.meters).unwrap_or_default()
+    pub fn snapshot_stats(&self) -> SnapshotStats {
+        self.prediction().map(|prediction| prediction.stats).unwrap_or_default()
     }
 
     /// Of the present match.
@@ -164,45 +175,49 @@ impl Client {
     }
 
     fn prediction(&self) -> Option<&Prediction> {
-        if let Some(Stay::Predicted(_, prediction)) = &self.stay { Some(prediction) } else { None }
+        if let Some(Session::Predicted(_, prediction)) = &self.session {
+            Some(prediction)
+        } else {
+            None
+        }
     }
 
     fn update_lockstep(&mut self, now: Instant) {
-        let Some(Stay::Lockstep(lockstep, _)) = &mut self.stay else { return };
-        if let Some(turns) = lockstep.update(now) {
-            self.dialer.channel.send_datagram(encode(&Up::Turns(turns)));
+        let Some(Session::Lockstep(lockstep, _)) = &mut self.session else { return };
+        if let Some(packet) = lockstep.update(now) {
+            self.endpoint.connection.send_datagram(encode(&ClientDatagram::Lockstep(packet)));
         }
-        let is_abandoned = lockstep.is_abandoned(now);
-        self.tell_outcome();
-        if is_abandoned {
-            self.request(now, &Request::Leave);
+        let should_leave = lockstep.should_leave(now);
+        self.report_outcome();
+        if should_leave {
+            self.send_message(now, &ClientMessage::Leave);
         }
     }
 
-    fn break_off(&mut self, now: Instant) {
-        self.lockstep_mut().into_iter().for_each(|lockstep| lockstep.break_off(now));
-        self.tell_outcome();
+    fn abort_lockstep(&mut self, now: Instant) {
+        self.lockstep_mut().into_iter().for_each(|lockstep| lockstep.abort(now));
+        self.report_outcome();
     }
 
-    fn tell_outcome(&mut self) {
-        if let Some(Stay::Lockstep(lockstep, told)) = &mut self.stay
-            && let Some(outcome) = lockstep.outcome().filter(|&it| told.replace(it) != Some(it))
+    fn report_outcome(&mut self) {
+        if let Some(Session::Lockstep(lockstep, reported)) = &mut self.session
+            && let Some(outcome) = lockstep.outcome().filter(|&it| reported.replace(it) != Some(it))
         {
             let replay = Box::new(lockstep.replay());
-            self.tell(Event::Ended(outcome, replay));
+            self.push_event(Event::Ended(outcome, replay));
         }
     }
 
-    fn give_up(&mut self, now: Instant, error: Error) {
-        self.dialer.channel.close(now, Farewell::Bye);
+    fn close_with(&mut self, now: Instant, error: Error) {
+        self.endpoint.connection.close(now, CloseReason::Bye);
         self.status = Status::Closed(error);
     }
 
-    fn unseat(&mut self) {
-        (self.status, self.stay, self.roster) = (Status::Lobby, None, BySeat::default());
+    fn return_to_lobby(&mut self) {
+        (self.status, self.session, self.roster) = (Status::Lobby, None, BySeat::default());
     }
 
-    fn tell(&mut self, event: Event) {
+    fn push_event(&mut self, event: Event) {
         self.events.drain(..usize::from(self.events.len() == MAX_EVENTS));
         self.events.push_back(event);
     }

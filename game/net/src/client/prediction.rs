@@ -14,26 +14,26 @@ use hitofude_shooter_sim::{
 
 use super::clock::Clock;
 use super::smoothing::Smoothing;
-use super::{Frame, HitBoxes, Meters};
-use crate::protocol::{Echo, InputPacket, Malformed, Seating, Snapshot};
+use super::{Frame, HitBoxes, SnapshotStats};
+use crate::protocol::{InputPacket, InputTiming, Malformed, SeatAssignment, Snapshot};
 use crate::ticks_in;
 
 /// Prediction waits rather than run further ahead of the newest snapshot.
-const MAX_AHEAD: u32 = History::LENGTH - 4;
+const MAX_TICKS_AHEAD: u32 = History::LENGTH - 4;
 
 /// Ticks that others keep walking for when nothing is known of them.
-const DEAD_RECKONING: i32 = 12;
+const MAX_EXTRAPOLATION: i32 = 12;
 
 /// Hits that are remembered, so that none is shown twice: more than can happen in a second.
 const REMEMBERED_HITS: usize = 64;
 
 #[derive(Debug)]
 pub(super) struct Prediction {
-    seating: Seating,
+    assignment: SeatAssignment,
     /// When the first snapshot came.
     started: Instant,
     /// Ticks from the first snapshot to the newest. The clock counts in these, which never wrap.
-    newest_count: i64,
+    newest_index: i64,
     clock: Clock,
     /// The server's states, oldest first. Later ones are changes to these.
     received: VecDeque<World>,
@@ -46,30 +46,30 @@ pub(super) struct Prediction {
     /// The newest tick of each recent packet, and when it first left.
     sent: VecDeque<(Tick, f64)>,
     smoothing: Smoothing,
-    shown_hits: VecDeque<ShotId>,
+    reported_hits: VecDeque<ShotId>,
     pub hits: VecDeque<Hit>,
-    pub meters: Meters,
+    pub stats: SnapshotStats,
 }
 
 impl Prediction {
     /// `None` if the snapshot changes an earlier one.
     pub fn start(
         now: Instant,
-        seating: Seating,
+        assignment: SeatAssignment,
         snapshot: &Snapshot,
         round_trip: Duration,
     ) -> Result<Option<Self>, Malformed> {
         if snapshot.baseline().is_some() {
             return Ok(None);
         }
-        let world = snapshot.apply(seating.mode, None)?;
+        let world = snapshot.apply(assignment.mode, None)?;
         let mut history = History::default();
         (0..History::LENGTH).for_each(|age| history.record(world.tick.before(age), world.santas));
         let mut prediction = Self {
-            seating,
+            assignment,
             started: now,
-            newest_count: 0,
-            clock: Clock::new(ticks_in(round_trip), MAX_AHEAD.into()),
+            newest_index: 0,
+            clock: Clock::new(ticks_in(round_trip), MAX_TICKS_AHEAD.into()),
             received: [world.clone()].into(),
             predicted: world,
             history,
@@ -77,9 +77,9 @@ impl Prediction {
             acknowledged: 0,
             sent: VecDeque::new(),
             smoothing: Smoothing::default(),
-            shown_hits: VecDeque::new(),
+            reported_hits: VecDeque::new(),
             hits: VecDeque::new(),
-            meters: Meters::default(),
+            stats: SnapshotStats::default(),
         };
         // No input for these ticks could arrive in time.
         prediction.advance(now, |_| Input::default());
@@ -95,17 +95,17 @@ impl Prediction {
         let baseline =
             snapshot.baseline().map(|tick| self.received.iter().find(|it| it.tick == tick));
         if advance <= 0 || baseline.is_some_and(|found| found.is_none()) {
-            self.meters.stale += 1;
+            self.stats.stale += 1;
             return Ok(());
         }
-        let world = snapshot.apply(self.seating.mode, baseline.flatten())?;
-        let (before, seat) = (self.santas_shown(0), self.seating.seat);
+        let world = snapshot.apply(self.assignment.mode, baseline.flatten())?;
+        let (before, seat) = (self.displayed_santas(0), self.assignment.seat);
         let expected = self.history.at(world.tick).map(|santas| santas[seat]);
-        self.meters.corrections += u64::from(expected.is_some_and(|it| it != world.santas[seat]));
-        self.meters.snapshots += 1;
-        self.meters.missed += u64::from((advance.unsigned_abs() / 2).saturating_sub(1));
-        self.newest_count += i64::from(advance);
-        self.steer(local, snapshot);
+        self.stats.corrections += u64::from(expected.is_some_and(|it| it != world.santas[seat]));
+        self.stats.snapshots += 1;
+        self.stats.missed += u64::from((advance.unsigned_abs() / 2).saturating_sub(1));
+        self.newest_index += i64::from(advance);
+        self.sync_clock(local, snapshot);
 
         let mut santas = world.santas;
         for age in 0..advance.unsigned_abs().min(Santa::MOVE_HISTORY + 1) {
@@ -114,7 +114,7 @@ impl Prediction {
         }
         self.received.retain(|old| world.tick.since(old.tick) < History::LENGTH as i32);
         self.received.push_back(world.clone());
-        snapshot.hits.iter().for_each(|&hit| self.show_hit(hit));
+        snapshot.hits.iter().for_each(|&hit| self.report_hit(hit));
 
         self.inputs.drain(..self.inputs.len().min(advance as usize));
         self.acknowledged = usize::from(snapshot.inputs_ahead);
@@ -122,17 +122,18 @@ impl Prediction {
         for at in 0..self.inputs.len() {
             self.step(self.inputs[at]);
         }
-        self.smoothing.absorb(local, &before, &self.santas_shown(0));
+        self.smoothing.add_correction(local, &before, &self.displayed_santas(0));
         Ok(())
     }
 
     /// Steps the ticks that are due, asking `decide` for each one's input.
     pub fn advance(&mut self, now: Instant, mut decide: impl FnMut(&Frame) -> Input) {
-        let (local, before) = (self.local(now), self.santas_shown(0));
-        let due =
-            self.clock.advance(local, (self.newest_count + i64::from(MAX_AHEAD)) as f64 + 0.99);
-        self.smoothing.absorb(local, &before, &self.santas_shown(0));
-        while self.predicted_count() < due.floor() as i64 {
+        let (local, before) = (self.local(now), self.displayed_santas(0));
+        let due = self
+            .clock
+            .advance(local, (self.newest_index + i64::from(MAX_TICKS_AHEAD)) as f64 + 0.99);
+        self.smoothing.add_correction(local, &before, &self.displayed_santas(0));
+        while self.predicted_index() < due.floor() as i64 {
             let mut input = decide(&self.frame_at(local, 1.0));
             if let Some(throw) = &mut input.throw {
                 throw.view_delay = self.clock.view_delay() as u8;
@@ -156,19 +157,19 @@ impl Prediction {
         self.sent.drain(..usize::from(self.sent.len() == 2 * History::LENGTH as usize));
         self.sent.push_back((newest, local));
         let inputs: Vec<_> = self.inputs.iter().skip(self.acknowledged).copied().collect();
-        Some(InputPacket::new(self.seating.stay, newest, self.newest().tick, &inputs))
+        Some(InputPacket::new(self.assignment.session_id, newest, self.newest().tick, &inputs))
     }
 
     pub fn frame(&self, now: Instant) -> Frame {
         let local = self.local(now);
-        let fraction = self.clock.predicted(local) - self.predicted_count() as f64;
+        let fraction = self.clock.predicted(local) - self.predicted_index() as f64;
         self.frame_at(local, fraction.clamp(0.0, 1.0) as f32)
     }
 
     pub fn hit_boxes(&self) -> HitBoxes {
         let (seat, position) =
-            (self.seating.seat, |santa: Option<Santa>| santa.map(|it| it.position));
-        let mut rewound = BySeat(self.santas_shown(0).0.map(position));
+            (self.assignment.seat, |santa: Option<Santa>| santa.map(|it| it.position));
+        let mut rewound = BySeat(self.displayed_santas(0).0.map(position));
         let theirs = self.predicted.presents.iter().rfind(|present| present.id.owner != seat);
         let then =
             theirs.and_then(|it| self.history.at(self.predicted.tick.before(it.view_delay.into())));
@@ -177,7 +178,8 @@ impl Prediction {
     }
 
     fn frame_at(&self, local: f64, fraction: f32) -> Frame {
-        let (earlier, santas, newest) = (self.santas_shown(1), self.santas_shown(0), self.newest());
+        let (earlier, santas, newest) =
+            (self.displayed_santas(1), self.displayed_santas(0), self.newest());
         let mut positions = BySeat::default();
         for (seat, santa) in santas.occupied() {
             let [from, to] =
@@ -195,56 +197,60 @@ impl Prediction {
         };
         let view_delay = self.clock.view_delay();
         let extrapolated = self.inputs.len() > view_delay as usize;
-        Frame { seat: self.seating.seat, world, fraction, positions, view_delay, extrapolated }
+        Frame { seat: self.assignment.seat, world, fraction, positions, view_delay, extrapolated }
     }
 
     /// The Santas as they are shown, `age` ticks before the predicted one.
-    fn santas_shown(&self, age: u32) -> BySeat<Option<Santa>> {
+    fn displayed_santas(&self, age: u32) -> BySeat<Option<Santa>> {
         let at = |age| self.history.at(self.predicted.tick.before(age));
         let mut santas = *at(age + self.clock.view_delay()).unwrap_or(&self.newest().santas);
-        santas[self.seating.seat] = at(age).unwrap_or(&self.predicted.santas)[self.seating.seat];
+        santas[self.assignment.seat] =
+            at(age).unwrap_or(&self.predicted.santas)[self.assignment.seat];
         santas
     }
 
     fn step(&mut self, own: Input) {
         let (mut inputs, newest) = (Inputs::default(), self.newest());
-        if self.predicted.tick.since(newest.tick) < DEAD_RECKONING {
+        if self.predicted.tick.since(newest.tick) < MAX_EXTRAPOLATION {
             newest
                 .santas
                 .occupied()
                 .for_each(|(seat, santa)| inputs[seat].direction = santa.direction());
         }
-        inputs[self.seating.seat] = own;
+        inputs[self.assignment.seat] = own;
         for hit in self.predicted.step(&inputs, &mut self.history) {
             // Between two others it rests on a guess at both, so the server's word is awaited.
-            if [hit.id.owner, hit.victim].contains(&self.seating.seat) {
-                self.show_hit(hit);
+            if [hit.id.owner, hit.victim].contains(&self.assignment.seat) {
+                self.report_hit(hit);
             }
         }
     }
 
-    fn show_hit(&mut self, hit: Hit) {
-        if !self.shown_hits.contains(&hit.id) {
-            self.shown_hits.drain(..usize::from(self.shown_hits.len() == REMEMBERED_HITS));
-            self.shown_hits.push_back(hit.id);
+    fn report_hit(&mut self, hit: Hit) {
+        if !self.reported_hits.contains(&hit.id) {
+            self.reported_hits.drain(..usize::from(self.reported_hits.len() == REMEMBERED_HITS));
+            self.reported_hits.push_back(hit.id);
             self.hits.push_back(hit);
         }
     }
 
-    fn steer(&mut self, local: f64, snapshot: &Snapshot) {
-        self.clock.note_snapshot(self.newest_count as f64, local);
-        let Some(echo) = snapshot.echo else { return };
-        let tick = snapshot.tick.after(i32::from(echo.newest).cast_unsigned());
-        let mut departures = self.sent.iter().filter(|&&(newest, _)| newest == tick);
+    fn sync_clock(&mut self, local: f64, snapshot: &Snapshot) {
+        self.clock.add_snapshot_sample(self.newest_index as f64, local);
+        let Some(input_timing) = snapshot.input_timing else { return };
+        let tick = snapshot.tick.after(i32::from(input_timing.newest).cast_unsigned());
+        let mut sent_packets = self.sent.iter().filter(|&&(newest, _)| newest == tick);
         // If two packets ended at that tick, it is not known which this was.
-        if let (Some(&(_, sent)), None) = (departures.next(), departures.next()) {
-            let due = (self.newest_count + i64::from(echo.newest)) as f64;
-            self.clock.note_echo(sent, due - f64::from(echo.early) / Echo::STEPS);
+        if let (Some(&(_, sent)), None) = (sent_packets.next(), sent_packets.next()) {
+            let due = (self.newest_index + i64::from(input_timing.newest)) as f64;
+            self.clock.add_input_sample(
+                sent,
+                due - f64::from(input_timing.early) / InputTiming::SUBTICKS,
+            );
         }
     }
 
-    fn predicted_count(&self) -> i64 {
-        self.newest_count + self.inputs.len() as i64
+    fn predicted_index(&self) -> i64 {
+        self.newest_index + self.inputs.len() as i64
     }
 
     fn local(&self, now: Instant) -> f64 {

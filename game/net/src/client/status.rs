@@ -10,7 +10,7 @@ use crate::{Error, Fingerprint, Outcome};
 
 /// Whom to call, and as whom.
 #[derive(Clone, Debug)]
-pub struct Joining {
+pub struct ConnectOptions {
     /// The server.
     pub server: SocketAddr,
     /// What its certificate must be. With `None`, the first one seen is trusted.
@@ -31,7 +31,7 @@ pub enum Status {
     /// Connected, and in no match.
     Lobby,
     /// In a match.
-    Seated,
+    InMatch,
     /// The connection dropped in a match, and it is calling again.
     Reconnecting,
     /// For good.
@@ -51,13 +51,13 @@ pub enum Event {
         resumed: bool,
     },
     /// Nobody has come to play yet.
-    Alone,
+    NoOpponentYet,
     /// A line of plain text, and who said it.
     Chat(Seat, String),
     /// He is chatting too fast.
-    Hushed,
+    ChatRateLimited,
     /// The duel has ended, since the other has left.
-    Deserted,
+    MatchAbandoned,
     /// It comes once for each hit, whether predicted or reported.
     Hit(Hit),
     /// A lockstep match has stopped. Unless it finished, he is about to be back in the lobby.

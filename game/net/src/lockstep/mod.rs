@@ -2,7 +2,7 @@
 //!
 //! Each player chooses by how many ticks his own inputs lead, so the two need not agree on a delay.
 
-mod gauge;
+mod link_estimator;
 
 use std::time::{Duration, Instant};
 
@@ -11,8 +11,8 @@ use hitofude_shooter_sim::ricochet::{
     Arena, MatchRecord, Replay, ShipBot, ShipInput, Side, StateHash,
 };
 
-use self::gauge::Gauge;
-use crate::protocol::{Pulse, Turns};
+use self::link_estimator::LinkEstimator;
+use crate::protocol::{LinkProbe, LockstepPacket};
 use crate::ticks_in;
 
 /// How long it waits for an input.
@@ -36,16 +36,16 @@ pub enum Outcome {
     /// The other player's inputs stopped coming.
     TimedOut,
     /// He has left, or the server has.
-    Deserted,
+    Abandoned,
     /// His hash, which is this one, differs.
-    Mismatch(StateHash),
+    Desync(StateHash),
 }
 
 /// A match, and the inputs and the time that drive it.
 #[derive(Debug)]
 pub struct Lockstep {
     side: Side,
-    stay: u8,
+    session_id: u8,
     record: MatchRecord,
     /// The arena one tick earlier.
     previous: Arena,
@@ -57,7 +57,7 @@ pub struct Lockstep {
     helm: (ShipInput, bool),
     /// 0 until the link has been measured.
     delay: u32,
-    gauge: Gauge,
+    link: LinkEstimator,
     /// The time since the latest tick, in ticks.
     fraction: f64,
     updated: Instant,
@@ -72,17 +72,17 @@ pub struct Lockstep {
 
 impl Lockstep {
     /// A match that starts once the link has been measured.
-    pub fn new(now: Instant, side: Side, stay: u8) -> Self {
+    pub fn new(now: Instant, side: Side, session_id: u8) -> Self {
         Self {
             side,
-            stay,
+            session_id,
             record: MatchRecord::default(),
             previous: Arena::default(),
             inputs: Default::default(),
             acknowledged: 0,
             helm: Default::default(),
             delay: 0,
-            gauge: Gauge::new(now),
+            link: LinkEstimator::new(now),
             fraction: 0.0,
             updated: now,
             sent: (now, 0),
@@ -94,51 +94,52 @@ impl Lockstep {
     }
 
     /// Sets what the player does from now on. A shot is kept until an input has carried it.
-    pub fn steer(&mut self, helm: ShipInput) {
+    pub fn set_input(&mut self, helm: ShipInput) {
         self.helm = (helm, self.helm.1 || helm.fires);
     }
 
     /// Lets a bot do that.
-    pub fn follow(&mut self, pilot: &mut ShipBot) {
+    pub fn set_input_from_bot(&mut self, pilot: &mut ShipBot) {
         let pending = &self.inputs[self.side as usize][self.record.arena.tick as usize..];
         let helm = pilot.decide(&self.record.arena, self.side, pending);
-        self.steer(helm);
+        self.set_input(helm);
     }
 
     /// Takes the other player's datagram. Whatever in it makes no sense is passed over, since he
     /// could as well send nothing.
-    pub fn receive(&mut self, now: Instant, turns: &Turns) {
-        if turns.stay != self.stay {
+    pub fn receive(&mut self, now: Instant, packet: &LockstepPacket) {
+        if packet.session_id != self.session_id {
             return;
         }
         let is_running = self.record.arena.tick > 0 && self.waiting_since.is_none();
         let unread = now.saturating_duration_since(self.updated);
         let clock = is_running.then_some(self.clock() + ticks_in(unread));
         // A pulse that has waited out this program's freeze says nothing about the link.
-        let pulse = Pulse { echo: turns.pulse.echo.filter(|_| unread < FREEZE), ..turns.pulse };
-        self.gauge.receive(now, pulse, clock);
+        let probe =
+            LinkProbe { echo: packet.probe.echo.filter(|_| unread < FREEZE), ..packet.probe };
+        self.link.receive(now, probe, clock);
         let sent = self.inputs[self.side as usize].len();
-        self.acknowledged = self.acknowledged.max(sent.min(turns.acknowledged as usize));
+        self.acknowledged = self.acknowledged.max(sent.min(packet.acknowledged as usize));
         let theirs = &mut self.inputs[self.side.other() as usize];
-        if let Some(known) = theirs.len().checked_sub(turns.first as usize) {
-            let room = (sent + Turns::MAX_HELMS).saturating_sub(theirs.len());
+        if let Some(known) = theirs.len().checked_sub(packet.first as usize) {
+            let room = (sent + LockstepPacket::MAX_INPUTS).saturating_sub(theirs.len());
             theirs.extend(
-                turns.helms.iter().skip(known).take(room).map(|&byte| ShipInput::from(byte)),
+                packet.inputs.iter().skip(known).take(room).map(|&byte| ShipInput::from(byte)),
             );
         }
-        if self.unchecked.is_none_or(|known| turns.checkpoint.tick > known.tick) {
-            self.unchecked = Some(turns.checkpoint);
+        if self.unchecked.is_none_or(|known| packet.state_hash.tick > known.tick) {
+            self.unchecked = Some(packet.state_hash);
         }
         self.compare_hashes(now);
     }
 
     /// Plays the ticks that are due, and gives the datagram to send, if one is due.
-    pub fn update(&mut self, now: Instant) -> Option<Turns> {
+    pub fn update(&mut self, now: Instant) -> Option<LockstepPacket> {
         let passed =
             ticks_in(now.saturating_duration_since(std::mem::replace(&mut self.updated, now)));
-        self.gauge.note_frame(passed);
+        self.link.add_frame_time(passed);
         if self.outcome.is_none() {
-            self.fraction += passed * (1.0 - (self.gauge.lead * SLEW).clamp(0.0, MAX_SLEW));
+            self.fraction += passed * (1.0 - (self.link.lead * SLEW).clamp(0.0, MAX_SLEW));
             self.advance(now);
             self.compare_hashes(now);
         }
@@ -149,17 +150,17 @@ impl Lockstep {
             return None;
         }
         self.sent = (now, own.len());
-        Some(Turns {
-            stay: self.stay,
+        Some(LockstepPacket {
+            session_id: self.session_id,
             acknowledged: self.inputs[self.side.other() as usize].len() as u32,
             first: self.acknowledged as u32,
-            helms: own[self.acknowledged..]
+            inputs: own[self.acknowledged..]
                 .iter()
-                .take(Turns::MAX_HELMS)
+                .take(LockstepPacket::MAX_INPUTS)
                 .map(|&helm| helm.into())
                 .collect(),
-            checkpoint: self.checkpoint(),
-            pulse: self.gauge.pulse(now, self.clock()),
+            state_hash: self.state_hash(),
+            probe: self.link.probe(now, self.clock()),
         })
     }
 
@@ -174,7 +175,7 @@ impl Lockstep {
     }
 
     /// The latest two ticks, and how far between them the moment to draw lies, from 0 to 1.
-    pub fn moment(&self) -> ([&Arena; 2], f32) {
+    pub fn interpolation(&self) -> ([&Arena; 2], f32) {
         (
             [&self.previous, &self.record.arena],
             if self.outcome.is_some() { 1.0 } else { self.fraction as f32 },
@@ -184,7 +185,7 @@ impl Lockstep {
     /// The match so far, to save.
     pub fn replay(&self) -> Replay {
         let remote_hash =
-            if let Some(Outcome::Mismatch(theirs)) = self.outcome() { Some(theirs) } else { None };
+            if let Some(Outcome::Desync(theirs)) = self.outcome() { Some(theirs) } else { None };
         Replay::new(&self.record, self.side, remote_hash)
     }
 
@@ -206,7 +207,7 @@ impl Lockstep {
 
     /// To the other player and back.
     pub fn round_trip(&self) -> Duration {
-        TICK_DURATION.mul_f64(self.gauge.round_trip())
+        TICK_DURATION.mul_f64(self.link.round_trip())
     }
 
     /// The ticks that were spent waiting since the first was played, each wait rounded up.
@@ -215,22 +216,22 @@ impl Lockstep {
     }
 
     /// Changes the state behind the rules' back, to show that the hashes find it.
-    pub fn plant_divergence(&mut self) {
+    pub fn inject_desync(&mut self) {
         self.record.arena.ships[0].cooldown += 2;
     }
 
     /// Ends a match that is still going, because the server or the link to it has.
-    pub(crate) fn break_off(&mut self, now: Instant) {
+    pub(crate) fn abort(&mut self, now: Instant) {
         let is_timeout = self.waited() > PATIENCE - Duration::from_secs(1);
         self.outcome
-            .get_or_insert((if is_timeout { Outcome::TimedOut } else { Outcome::Deserted }, now));
+            .get_or_insert((if is_timeout { Outcome::TimedOut } else { Outcome::Abandoned }, now));
     }
 
     /// Whether the match has broken off, and the other has had the time to learn why.
-    pub(crate) fn is_abandoned(&self, now: Instant) -> bool {
+    pub(crate) fn should_leave(&self, now: Instant) -> bool {
         match self.outcome {
             Some((Outcome::TimedOut, _)) => true,
-            Some((Outcome::Mismatch(_), since)) => {
+            Some((Outcome::Desync(_), since)) => {
                 now > since + Duration::from_secs(1) + self.round_trip()
             }
             _ => false,
@@ -239,12 +240,10 @@ impl Lockstep {
 
     /// If the other's match has ended since the last whole second and this one has not, that
     /// second's hash would not tell him.
-    fn checkpoint(&self) -> StateHash {
+    fn state_hash(&self) -> StateHash {
         let usual = self.record.shared_hash();
         match self.outcome() {
-            Some(Outcome::Mismatch(theirs)) if theirs.tick > usual.tick => {
-                self.record.latest_hash()
-            }
+            Some(Outcome::Desync(theirs)) if theirs.tick > usual.tick => self.record.latest_hash(),
             _ => usual,
         }
     }
@@ -259,7 +258,7 @@ impl Lockstep {
 
     fn advance(&mut self, now: Instant) {
         let before = self.delay;
-        self.delay = self.gauge.fit(before).unwrap_or(0);
+        self.delay = self.link.input_delay(before).unwrap_or(0);
         if before == 0 && self.delay > 0 {
             // Measuring a slow link has taken seconds, in which no input was due.
             self.waiting_since = Some(now);
@@ -309,7 +308,7 @@ impl Lockstep {
         {
             self.unchecked = None;
             if !agrees && matches!(self.outcome(), None | Some(Outcome::Finished)) {
-                self.outcome = Some((Outcome::Mismatch(theirs), now));
+                self.outcome = Some((Outcome::Desync(theirs), now));
             }
         }
     }
@@ -329,10 +328,10 @@ mod tests {
                 ends[0].record.arena.ships[1].health = 0;
             }
             for from in [0, 1] {
-                ends[from].update(now).inspect(|turns| ends[1 - from].receive(now, turns));
+                ends[from].update(now).inspect(|packet| ends[1 - from].receive(now, packet));
             }
         }
         let outcomes = ends.map(|end| end.outcome());
-        assert!(outcomes.iter().all(|it| matches!(it, Some(Outcome::Mismatch(_)))), "{outcomes:?}");
+        assert!(outcomes.iter().all(|it| matches!(it, Some(Outcome::Desync(_)))), "{outcomes:?}");
     }
 }

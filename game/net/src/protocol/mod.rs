@@ -3,18 +3,21 @@
 //! Any change to these types, or to the rules, needs a new [`VERSION`].
 
 mod inputs;
-mod lobby;
+mod lockstep;
+mod messages;
 mod snapshot;
 mod text;
-mod turns;
 
 pub use inputs::InputPacket;
-pub use lobby::{Farewell, Member, Notice, Pairing, Request, Seating, Ticket, version_of};
+pub use lockstep::{LinkProbe, LockstepPacket};
+pub use messages::{
+    ClientMessage, CloseReason, LockstepAssignment, RosterEntry, SeatAssignment, ServerMessage,
+    Ticket, version_of,
+};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-pub use snapshot::{Echo, Snapshot};
-pub use text::{MAX_CHAT, MAX_NAME, plain};
-pub use turns::{Pulse, Turns};
+pub use snapshot::{InputTiming, Snapshot};
+pub use text::{MAX_CHAT, MAX_NAME, sanitize};
 
 /// Both sides must have the same.
 pub const VERSION: u16 = 2;
@@ -24,20 +27,20 @@ pub const MAX_BYTES: usize = 1100;
 
 /// A client's datagram.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub enum Up {
+pub enum ClientDatagram {
     /// For the server's own match.
     Inputs(InputPacket),
     /// For his partner in a lockstep match.
-    Turns(Turns),
+    Lockstep(LockstepPacket),
 }
 
 /// The server's datagram.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub enum Down {
+pub enum ServerDatagram {
     /// Of its own match.
     Snapshot(Snapshot),
     /// From the partner in a lockstep match.
-    Turns(Turns),
+    Lockstep(LockstepPacket),
 }
 
 /// Bytes that are not what they should be.

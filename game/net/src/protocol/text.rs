@@ -8,7 +8,7 @@ pub const MAX_CHAT: usize = 100;
 
 /// At most `limit` characters of `text` on one line, with single spaces, and nothing that could
 /// steer a terminal, hide text or turn it around.
-pub fn plain(text: &str, limit: usize) -> String {
+pub fn sanitize(text: &str, limit: usize) -> String {
     let is_hidden = |character: char| {
         matches!(character,
             '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}'
@@ -16,9 +16,9 @@ pub fn plain(text: &str, limit: usize) -> String {
             | '\u{2800}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}' | '\u{fff0}'..='\u{ffff}'
             | '\u{e0000}'..='\u{e007f}')
     };
-    let shown: String = (text.chars())
+    let visible: String = (text.chars())
         .filter(|&it| it.is_whitespace() || !(it.is_control() || is_hidden(it)))
         .collect();
-    let line = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = visible.split_whitespace().collect::<Vec<_>>().join(" ");
     line.chars().take(limit).collect::<String>().trim_end().to_owned()
 }

@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
 
 use crate::Error;
-use crate::protocol::plain;
+use crate::protocol::sanitize;
 
 /// The UDP port of an address that names none.
 pub const DEFAULT_PORT: u16 = 24_120;
@@ -62,7 +62,7 @@ impl Address {
         let found = (self.host.as_str(), self.port).to_socket_addrs().into_iter().flatten();
         found
             .min_by_key(SocketAddr::is_ipv6)
-            .ok_or_else(|| refuse(&self.host, "no such host was found"))
+            .ok_or_else(|| address_error(&self.host, "no such host was found"))
     }
 }
 
@@ -80,26 +80,31 @@ impl FromStr for Address {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let (place, fingerprint) = match text.trim().split_once('#') {
-            Some((place, digits)) => (place, Some(digits.parse().map_err(|it| refuse(text, it))?)),
+        let (host_and_port, fingerprint) = match text.trim().split_once('#') {
+            Some((host_and_port, digits)) => {
+                (host_and_port, Some(digits.parse().map_err(|it| address_error(text, it))?))
+            }
             None => (text.trim(), None),
         };
         let bare = |host: &str| host.trim_start_matches('[').trim_end_matches(']').to_lowercase();
         let is_ip = |host: &str| bare(host).parse::<IpAddr>().is_ok();
-        let (host, port) = match place.rsplit_once(':').filter(|_| !is_ip(place)) {
+        let (host, port) = match host_and_port.rsplit_once(':').filter(|_| !is_ip(host_and_port)) {
             Some((host, port)) => (host, port.parse().ok().filter(|&port| port > 0)),
-            None => (place, Some(DEFAULT_PORT)),
+            None => (host_and_port, Some(DEFAULT_PORT)),
         };
-        let port = port.ok_or_else(|| refuse(text, "a port is a number from 1 to 65535"))?;
+        let port = port.ok_or_else(|| address_error(text, "a port is a number from 1 to 65535"))?;
         let is_name = (1..=253).contains(&host.len())
             && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte));
         if !is_name && !is_ip(host) {
-            return Err(refuse(text, "it should be HOST, HOST:PORT or HOST:PORT#FINGERPRINT"));
+            return Err(address_error(
+                text,
+                "it should be HOST, HOST:PORT or HOST:PORT#FINGERPRINT",
+            ));
         }
         Ok(Self { host: bare(host), port, fingerprint })
     }
 }
 
-fn refuse(text: &str, cause: &str) -> Error {
-    Error::Address { text: plain(text, 80), cause: cause.to_owned() }
+fn address_error(text: &str, cause: &str) -> Error {
+    Error::Address { text: sanitize(text, 80), cause: cause.to_owned() }
 }

@@ -43,7 +43,7 @@ impl Identity {
 
     /// `None` unless the bytes are a certificate and the key that goes with it.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        protocol::decode::<Self>(bytes).ok().filter(|identity| identity.serve().is_ok())
+        protocol::decode::<Self>(bytes).ok().filter(|identity| identity.server_config().is_ok())
     }
 
     /// What clients know it by.
@@ -51,9 +51,9 @@ impl Identity {
         Fingerprint::of(&self.certificate)
     }
 
-    pub(super) fn serve(&self) -> Result<QuicServerConfig, Error> {
+    pub(super) fn server_config(&self) -> Result<QuicServerConfig, Error> {
         let key = PrivatePkcs8KeyDer::from(self.key.clone()).into();
-        let mut config = rustls::ServerConfig::builder_with_provider(provider())
+        let mut config = rustls::ServerConfig::builder_with_provider(crypto_provider())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .and_then(|it| {
                 it.with_no_client_auth()
@@ -70,27 +70,27 @@ impl Identity {
     deprecated,
     reason = "ring builds everywhere with no C tools but a compiler; chat needs no post-quantum keys"
 )]
-fn provider() -> Arc<crypto::CryptoProvider> {
+fn crypto_provider() -> Arc<crypto::CryptoProvider> {
     Arc::new(crypto::ring::default_provider())
 }
 
 /// Accepts the certificate that has the expected fingerprint, or any if none is expected. Either
 /// way the server must prove, by its signature on the handshake, that it holds the key.
 #[derive(Debug)]
-pub(super) struct Pin {
+pub(super) struct PinnedCertVerifier {
     pub expected: Option<Fingerprint>,
     pub found: OnceLock<Fingerprint>,
     algorithms: WebPkiSupportedAlgorithms,
 }
 
-impl Pin {
+impl PinnedCertVerifier {
     pub fn new(expected: Option<Fingerprint>) -> Arc<Self> {
-        let algorithms = provider().signature_verification_algorithms;
+        let algorithms = crypto_provider().signature_verification_algorithms;
         Arc::new(Self { expected, found: OnceLock::new(), algorithms })
     }
 
-    pub fn dial(self: Arc<Self>) -> Result<QuicClientConfig, Error> {
-        let mut config = rustls::ClientConfig::builder_with_provider(provider())
+    pub fn client_config(self: Arc<Self>) -> Result<QuicClientConfig, Error> {
+        let mut config = rustls::ClientConfig::builder_with_provider(crypto_provider())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .map_err(Error::transport)?
             .dangerous()
@@ -101,7 +101,7 @@ impl Pin {
     }
 }
 
-impl ServerCertVerifier for Pin {
+impl ServerCertVerifier for PinnedCertVerifier {
     fn verify_server_cert(
         &self,
         certificate: &CertificateDer<'_>,
@@ -150,18 +150,18 @@ mod tests {
     use super::*;
 
     /// Shakes hands with a server that shows `shown`'s certificate and signs with `signer`'s key.
-    fn shake_hands(shown: &Identity, signer: &Identity) -> Result<(), rustls::Error> {
+    fn handshake(shown: &Identity, signer: &Identity) -> Result<(), rustls::Error> {
         let key = PrivatePkcs8KeyDer::from(signer.key.clone()).into();
-        let key = provider().key_provider.load_private_key(key)?;
+        let key = crypto_provider().key_provider.load_private_key(key)?;
         let pair = CertifiedKey::new(vec![shown.certificate.clone().into()], key);
-        let server = rustls::ServerConfig::builder_with_provider(provider())
+        let server = rustls::ServerConfig::builder_with_provider(crypto_provider())
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()
             .with_cert_resolver(Arc::new(SingleCertAndKey::from(pair)));
-        let client = rustls::ClientConfig::builder_with_provider(provider())
+        let client = rustls::ClientConfig::builder_with_provider(crypto_provider())
             .with_safe_default_protocol_versions()?
             .dangerous()
-            .with_custom_certificate_verifier(Pin::new(Some(shown.fingerprint())))
+            .with_custom_certificate_verifier(PinnedCertVerifier::new(Some(shown.fingerprint())))
             .with_no_client_auth();
         let mut server = rustls::ServerConnection::new(server.into())?;
         let mut client = rustls::ClientConnection::new(client.into(), NAME.try_into().unwrap())?;
@@ -179,7 +179,7 @@ mod tests {
     #[test]
     fn a_copied_certificate_is_refused_without_its_key() {
         let [owner, thief] = [(); 2].map(|()| Identity::generate().unwrap());
-        assert_eq!(shake_hands(&owner, &owner), Ok(()));
-        assert_eq!(shake_hands(&owner, &thief), Err(CertificateError::BadSignature.into()));
+        assert_eq!(handshake(&owner, &owner), Ok(()));
+        assert_eq!(handshake(&owner, &thief), Err(CertificateError::BadSignature.into()));
     }
 }

@@ -1,14 +1,14 @@
 //! QUIC, with no socket and no clock: datagrams for the match, and one stream for everything else.
 
 mod address;
-mod channel;
-mod dialer;
+mod client_endpoint;
+mod config;
+mod connection;
 mod identity;
-mod listener;
-mod tuning;
+mod server_endpoint;
 
 pub use address::{Address, DEFAULT_PORT, Fingerprint};
-pub use channel::{Arrival, Channel};
-pub use dialer::Dialer;
+pub use client_endpoint::ClientEndpoint;
+pub use connection::{QuicConnection, TransportEvent};
 pub use identity::Identity;
-pub use listener::{Listener, PeerId};
+pub use server_endpoint::{PeerId, ServerEndpoint};

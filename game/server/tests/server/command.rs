@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use hitofude_shooter_net::{Address, Client, Conditions, Joining, Socket, Status};
+use hitofude_shooter_net::{Address, Client, ConnectOptions, LinkConditions, Socket, Status};
 
 /// It is killed if the test fails.
 struct Process(Option<Child>);
@@ -52,15 +52,15 @@ fn next_status(client: &mut Client, socket: &mut Socket) -> Status {
 #[cfg(unix)]
 #[test]
 fn it_logs_json_and_on_sigterm_tells_its_players_and_exits() {
-    use hitofude_shooter_net::{Error, protocol::Farewell};
+    use hitofude_shooter_net::{Error, protocol::CloseReason};
 
     let state = tempfile::tempdir().unwrap();
     let (mut process, address) = start(state.path());
     let (server, name) = (address.resolve().unwrap(), "\"}\n\u{1b}[2J".to_owned());
-    let joining =
-        Joining { server, fingerprint: address.fingerprint, name, ticket: None, seed: None };
-    let mut client = Client::new(Instant::now(), joining).unwrap();
-    let mut socket = Socket::open(server, Conditions::default()).unwrap();
+    let connect_options =
+        ConnectOptions { server, fingerprint: address.fingerprint, name, ticket: None, seed: None };
+    let mut client = Client::new(Instant::now(), connect_options).unwrap();
+    let mut socket = Socket::open(server, LinkConditions::default()).unwrap();
     assert_eq!(next_status(&mut client, &mut socket), Status::Lobby);
     let id = process.0.as_ref().unwrap().id();
     assert!(
@@ -68,7 +68,7 @@ fn it_logs_json_and_on_sigterm_tells_its_players_and_exits() {
     );
     assert_eq!(
         next_status(&mut client, &mut socket),
-        Status::Closed(Error::Closed(Farewell::Shutdown))
+        Status::Closed(Error::Closed(CloseReason::Shutdown))
     );
 
     let output = process.0.take().unwrap().wait_with_output().unwrap();
@@ -88,10 +88,15 @@ fn a_stream_of_visitors_cannot_fill_the_log() {
     let reader = std::thread::spawn(move || std::io::read_to_string(&mut log).unwrap());
     let (server, started) = (address.resolve().unwrap(), Instant::now());
     for _ in 0..100 {
-        let joining =
-            Joining { server, fingerprint: None, name: "a".into(), ticket: None, seed: None };
-        let mut client = Client::new(Instant::now(), joining).unwrap();
-        let mut socket = Socket::open(server, Conditions::default()).unwrap();
+        let connect_options = ConnectOptions {
+            server,
+            fingerprint: None,
+            name: "a".into(),
+            ticket: None,
+            seed: None,
+        };
+        let mut client = Client::new(Instant::now(), connect_options).unwrap();
+        let mut socket = Socket::open(server, LinkConditions::default()).unwrap();
         assert_eq!(next_status(&mut client, &mut socket), Status::Lobby);
         socket.close(Instant::now(), &mut client);
     }

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use hitofude_shooter_net::{Conditions, Error, Event, Status};
+use hitofude_shooter_net::{Error, Event, LinkConditions, Status};
 use hitofude_shooter_server::{Rig, Settings};
 use hitofude_shooter_sim::{Input, Mode, Tick};
 
 use crate::{bad_link, duel, pelt, seconds, seek, status, weave, world};
 
 fn corrections(rig: &Rig) -> u64 {
-    rig.players.iter().map(|terminal| terminal.client.meters().corrections).sum()
+    rig.players.iter().map(|terminal| terminal.client.snapshot_stats().corrections).sum()
 }
 
 /// How many ticks a player's prediction is ahead of the server.
@@ -22,7 +22,7 @@ fn lead(rig: &Rig, player: usize) -> i32 {
 fn play_goes_on_when_the_tick_wraps() {
     let mut rig = duel(
         Settings { first_tick: Tick(u32::MAX - 600), ..Settings::default() },
-        Conditions::new(80, 0, 0),
+        LinkConditions::new(80, 0, 0),
     );
     assert!(world(&rig).tick.0 > 1 << 31);
     rig.run(seconds(10.0), |player, frame| Input {
@@ -35,12 +35,15 @@ fn play_goes_on_when_the_tick_wraps() {
 
 #[test]
 fn play_goes_on_when_the_count_of_seatings_wraps() {
-    use hitofude_shooter_net::protocol::Request;
+    use hitofude_shooter_net::protocol::ClientMessage;
     let mut rig = Rig::new(Settings::default()).unwrap();
-    seek(&mut rig, Mode::Duel, Conditions::new(40, 10, 0));
-    for seating in 0..260 {
-        rig.request(0, &Request::Leave);
-        rig.request(0, &Request::PlayBots([Mode::Duel, Mode::Snowfield][seating % 2].into()));
+    seek(&mut rig, Mode::Duel, LinkConditions::new(40, 10, 0));
+    for assignment in 0..260 {
+        rig.send_message(0, &ClientMessage::Leave);
+        rig.send_message(
+            0,
+            &ClientMessage::PlayBots([Mode::Duel, Mode::Snowfield][assignment % 2].into()),
+        );
         rig.run(seconds(0.6), weave);
         let confirmed = rig.players[0].client.confirmed().unwrap();
         assert!(confirmed.mode == world(&rig).mode && world(&rig).tick.since(confirmed.tick) < 6);
@@ -52,7 +55,7 @@ fn no_input_is_late_on_a_clean_link_however_short_or_slow_the_frames() {
     for (round_trip, frame_ms) in [(0, 16.667), (0, 4.0), (150, 16.667), (30, 50.0)] {
         let mut rig = Rig::new(Settings::default()).unwrap();
         for _ in 0..2 {
-            let player = seek(&mut rig, Mode::Duel, Conditions::new(round_trip, 0, 0));
+            let player = seek(&mut rig, Mode::Duel, LinkConditions::new(round_trip, 0, 0));
             rig.players[player].frame_time = seconds(frame_ms / 1000.0);
         }
         rig.idle(seconds(3.0));
@@ -72,7 +75,7 @@ fn no_input_is_late_on_a_clean_link_however_short_or_slow_the_frames() {
 
 #[test]
 fn a_client_that_froze_for_3_s_is_back_in_step_within_1_s() {
-    let mut rig = duel(Settings::default(), Conditions::new(150, 15, 0));
+    let mut rig = duel(Settings::default(), LinkConditions::new(150, 15, 0));
     let usual = lead(&rig, 0);
     rig.players[0].frozen = true;
     rig.run(seconds(3.0), weave);
@@ -86,7 +89,7 @@ fn a_client_that_froze_for_3_s_is_back_in_step_within_1_s() {
 
 #[test]
 fn clocks_that_are_500_ppm_off_stay_within_2_ticks_for_an_hour() {
-    let mut rig = duel(Settings::default(), Conditions::new(60, 0, 0));
+    let mut rig = duel(Settings::default(), LinkConditions::new(60, 0, 0));
     let usual = [0, 1].map(|player| lead(&rig, player));
     (rig.players[0].clock_rate, rig.players[1].clock_rate) = (1.0005, 0.9995);
     for _ in 0..360 {
@@ -98,8 +101,10 @@ fn clocks_that_are_500_ppm_off_stay_within_2_ticks_for_an_hour() {
 
 #[test]
 fn lost_and_repeated_firing_inputs_give_one_shot_in_one_place_and_one_effect() {
-    let mut rig =
-        duel(Settings::default(), Conditions { repeats: 0.3, ..Conditions::new(150, 15, 10) });
+    let mut rig = duel(
+        Settings::default(),
+        LinkConditions { duplication: 0.3, ..LinkConditions::new(150, 15, 10) },
+    );
     // Where each present started, worked back from every tick that shows it.
     let mut origins = HashMap::new();
     rig.run(seconds(30.0), |player, frame| {
@@ -129,19 +134,19 @@ fn lost_and_repeated_firing_inputs_give_one_shot_in_one_place_and_one_effect() {
 #[test]
 fn a_2_s_outage_is_not_followed_by_a_burst_of_stale_snapshots() {
     for both_ways in [true, false] {
-        let mut rig = duel(Settings::default(), Conditions::new(150, 0, 0));
+        let mut rig = duel(Settings::default(), LinkConditions::new(150, 0, 0));
         rig.players[0].down.conditions.loss = 1.0;
         rig.players[0].up.conditions.loss = f64::from(both_ways);
         rig.run(seconds(2.0), weave);
         (rig.players[0].down.conditions.loss, rig.players[0].up.conditions.loss) = (0.0, 0.0);
-        let (before, mut old) = (rig.players[0].client.meters(), HashSet::new());
+        let (before, mut old) = (rig.players[0].client.snapshot_stats(), HashSet::new());
         let last = rig.players[0].client.confirmed().unwrap().tick;
         for _ in 0..100 {
             rig.run(seconds(0.01), weave);
             let tick = rig.players[0].client.confirmed().unwrap().tick;
             old.extend((tick != last && world(&rig).tick.since(tick) > 20).then_some(tick));
         }
-        let after = rig.players[0].client.meters();
+        let after = rig.players[0].client.snapshot_stats();
         assert!(
             (8..=31).contains(&(after.snapshots - before.snapshots)),
             "{before:?} to {after:?}"
@@ -152,13 +157,13 @@ fn a_2_s_outage_is_not_followed_by_a_burst_of_stale_snapshots() {
 
 #[test]
 fn sustained_loss_halves_the_rate_until_it_passes() {
-    let mut rig = duel(Settings::default(), Conditions::new(60, 0, 0));
+    let mut rig = duel(Settings::default(), LinkConditions::new(60, 0, 0));
     let mut snapshots_sent = |loss| {
         rig.players[0].down.conditions.loss = loss;
         rig.idle(seconds(10.0));
-        let before = rig.players[0].client.meters().snapshots;
+        let before = rig.players[0].client.snapshot_stats().snapshots;
         rig.idle(seconds(20.0));
-        (rig.players[0].client.meters().snapshots - before) as f64 / (1.0 - loss) / 20.0
+        (rig.players[0].client.snapshot_stats().snapshots - before) as f64 / (1.0 - loss) / 20.0
     };
     assert!((12.0..18.0).contains(&snapshots_sent(0.4)));
     assert!((29.0..31.0).contains(&snapshots_sent(0.0)));
@@ -176,7 +181,7 @@ fn a_killed_client_resumes_with_its_score_whether_or_not_the_server_has_noticed(
         rig.idle(seconds(pause));
         assert_eq!(rig.players[1].client.roster().0[0].as_ref().unwrap().away, pause > 5.0);
 
-        rig.joining.ticket = Some(ticket);
+        rig.connect_options.ticket = Some(ticket);
         let again = rig.connect("Nick", bad_link()).unwrap();
         rig.idle(seconds(4.0));
         let client = &rig.players[again].client;
@@ -194,7 +199,7 @@ fn a_client_reconnects_by_itself_after_a_long_outage() {
     assert_eq!(*status(&rig, 0), Status::Reconnecting);
     (rig.players[0].up.conditions, rig.players[0].down.conditions) = (bad_link(), bad_link());
     rig.run(seconds(8.0), pelt);
-    assert!(*status(&rig, 0) == Status::Seated && world(&rig).scores.0[0] > 0);
+    assert!(*status(&rig, 0) == Status::InMatch && world(&rig).scores.0[0] > 0);
 }
 
 #[test]
@@ -212,7 +217,7 @@ fn a_seat_that_nobody_comes_back_to_is_freed() {
 #[test]
 fn a_correction_fades_in_100_ms_at_any_frame_rate() {
     for frame_ms in [4.0, 16.667] {
-        let mut rig = duel(Settings::default(), Conditions::new(100, 0, 0));
+        let mut rig = duel(Settings::default(), LinkConditions::new(100, 0, 0));
         rig.players[0].frame_time = seconds(frame_ms / 1000.0);
         // The server never hears of a short walk, so it is taken back.
         rig.players[0].up.conditions.loss = 1.0;
@@ -234,7 +239,7 @@ fn a_correction_fades_in_100_ms_at_any_frame_rate() {
 #[test]
 fn a_link_that_is_too_slow_to_play_on_is_still_no_fault_of_the_clients() {
     let mut rig = Rig::new(Settings::default()).unwrap();
-    let players = [(); 2].map(|()| seek(&mut rig, Mode::Duel, Conditions::new(1500, 0, 0)));
+    let players = [(); 2].map(|()| seek(&mut rig, Mode::Duel, LinkConditions::new(1500, 0, 0)));
     rig.run(seconds(15.0), weave);
-    assert!(players.iter().all(|&player| *status(&rig, player) == Status::Seated));
+    assert!(players.iter().all(|&player| *status(&rig, player) == Status::InMatch));
 }

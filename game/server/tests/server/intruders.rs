@@ -4,9 +4,12 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use fastrand::Rng;
 use hitofude_shooter_net::protocol::{
-    Farewell, InputPacket, Notice, Request, Seating, Ticket, Turns, Up, VERSION, decode, encode,
+    ClientDatagram, ClientMessage, CloseReason, InputPacket, LockstepPacket, SeatAssignment,
+    ServerMessage, Ticket, VERSION, decode, encode,
 };
-use hitofude_shooter_net::{Arrival, Channel, Conditions, Dialer, Error, Outcome, Status};
+use hitofude_shooter_net::{
+    ClientEndpoint, Error, LinkConditions, Outcome, QuicConnection, Status, TransportEvent,
+};
 use hitofude_shooter_server::{Rig, Settings};
 use hitofude_shooter_sim::ricochet::StateHash;
 use hitofude_shooter_sim::{Game, Input, Mode, Point, Throw, WalkDirection, World};
@@ -19,8 +22,8 @@ const ADDRESS: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::new(1
 /// A connection that sends whatever it likes.
 struct Intruder {
     rig: Rig,
-    dialer: Dialer,
-    notices: Vec<Notice>,
+    endpoint: ClientEndpoint,
+    notices: Vec<ServerMessage>,
     /// Every message and datagram, decrypted.
     heard: Vec<Vec<u8>>,
     closed: Option<Error>,
@@ -28,66 +31,67 @@ struct Intruder {
 
 impl Intruder {
     fn new() -> Self {
-        Self::beside(duel(Settings::default(), Conditions::new(40, 0, 0)))
+        Self::beside(duel(Settings::default(), LinkConditions::new(40, 0, 0)))
     }
 
     fn beside(rig: Rig) -> Self {
-        let dialer = Dialer::new(rig.now, rig.joining.server, None, Some(1)).unwrap();
+        let endpoint =
+            ClientEndpoint::new(rig.now, rig.connect_options.server, None, Some(1)).unwrap();
         let mut intruder =
-            Self { rig, dialer, notices: Vec::new(), heard: Vec::new(), closed: None };
+            Self { rig, endpoint, notices: Vec::new(), heard: Vec::new(), closed: None };
         intruder.run(200, |_, _| {});
         intruder
     }
 
     /// One that has said hello, and plays a bot.
-    fn seated(mode: Mode) -> (Self, Seating) {
+    fn seated(mode: Mode) -> (Self, SeatAssignment) {
         let mut intruder = Self::new();
         intruder.send(&encode(&hello(VERSION, None)));
-        intruder.send(&encode(&Request::PlayBots(mode.into())));
-        let seating = intruder
+        intruder.send(&encode(&ClientMessage::PlayBots(mode.into())));
+        let assignment = intruder
             .notices
             .iter()
-            .find_map(|it| if let Notice::Seated(it) = it { Some(*it) } else { None });
-        (intruder, seating.unwrap())
+            .find_map(|it| if let ServerMessage::MatchJoined(it) = it { Some(*it) } else { None });
+        (intruder, assignment.unwrap())
     }
 
     fn send(&mut self, message: &[u8]) {
-        self.dialer.channel.send_message(self.rig.now, message);
+        self.endpoint.connection.send_message(self.rig.now, message);
         self.run(100, |_, _| {});
     }
 
     /// Calls `act` every millisecond.
-    fn run(&mut self, milliseconds: u32, mut act: impl FnMut(&mut Channel, &Rig)) {
+    fn run(&mut self, milliseconds: u32, mut act: impl FnMut(&mut QuicConnection, &Rig)) {
         for _ in 0..milliseconds {
-            let Self { rig, dialer, .. } = self;
-            act(&mut dialer.channel, rig);
-            while let Some(packet) = dialer.poll_transmit(rig.now) {
+            let Self { rig, endpoint, .. } = self;
+            act(&mut endpoint.connection, rig);
+            while let Some(packet) = endpoint.poll_transmit(rig.now) {
                 rig.server.receive(rig.now, ADDRESS, &packet);
             }
             rig.run(seconds(0.001), weave);
-            rig.strays.drain(..).for_each(|(_, packet)| dialer.receive(rig.now, &packet));
-            while let Some(arrival) = dialer.poll(rig.now) {
+            rig.strays.drain(..).for_each(|(_, packet)| endpoint.receive(rig.now, &packet));
+            while let Some(arrival) = endpoint.poll(rig.now) {
                 match arrival {
-                    Arrival::Message(bytes) => {
+                    TransportEvent::Message(bytes) => {
                         self.notices.push(decode(self.heard.push_mut(bytes)).unwrap())
                     }
-                    Arrival::Datagram(bytes) => self.heard.push(bytes.to_vec()),
-                    Arrival::Closed(error) => self.closed = Some(error),
+                    TransportEvent::Datagram(bytes) => self.heard.push(bytes.to_vec()),
+                    TransportEvent::Closed(error) => self.closed = Some(error),
                     _ => {}
                 }
             }
         }
     }
 
-    fn assert_ejected(mut self, why: Farewell) {
+    fn assert_ejected(mut self, why: CloseReason) {
         self.run(2000, |_, _| {});
         assert_eq!(self.closed, Some(Error::Closed(why)));
         assert_undisturbed(&mut self.rig);
     }
 }
 
-fn hello(version: u16, ticket: Option<Ticket>) -> Request {
-    Request::Hello { version, name: "Krampus".to_owned(), ticket }
+fn hello(version: u16, ticket: Option<Ticket>) -> ClientMessage {
+    ClientMessage::Hello { version, name: "Krampus".to_owned(), ticket }
 }
 
 fn last_world(rig: &Rig) -> &World {
@@ -99,27 +103,27 @@ fn assert_undisturbed(rig: &mut Rig) {
         (rig.server.players(), rig.server.connections(), rig.server.late_inputs()),
         (2, 2, 0)
     );
-    assert!([0, 1].iter().all(|&player| *status(rig, player) == Status::Seated));
+    assert!([0, 1].iter().all(|&player| *status(rig, player) == Status::InMatch));
 }
 
 #[test]
 fn another_version_is_told_so_whatever_its_hello_looks_like() {
     let mut intruder = Intruder::new();
     intruder.send(&[encode(&hello(VERSION + 1, None)), vec![1, 2, 3]].concat());
-    intruder.assert_ejected(Farewell::Version(VERSION));
+    intruder.assert_ejected(CloseReason::Version(VERSION));
 }
 
 #[test]
 fn malformed_and_oversized_traffic_disconnects_its_sender() {
-    let faults: [fn(&mut Channel, &Rig); 6] = [
-        |channel, rig| channel.send_message(rig.now, &[200, 1]),
-        |channel, rig| channel.send_message(rig.now, &[]),
-        |channel, rig| channel.send_message(rig.now, &encode(&hello(VERSION, None))),
-        |channel, rig| channel.send_unframed(rig.now, &[0xff, 0xff]),
-        |channel, _| channel.send_datagram(vec![0xff; 1000]),
-        |channel, rig| {
+    let faults: [fn(&mut QuicConnection, &Rig); 6] = [
+        |connection, rig| connection.send_message(rig.now, &[200, 1]),
+        |connection, rig| connection.send_message(rig.now, &[]),
+        |connection, rig| connection.send_message(rig.now, &encode(&hello(VERSION, None))),
+        |connection, rig| connection.send_unframed(rig.now, &[0xff, 0xff]),
+        |connection, _| connection.send_datagram(vec![0xff; 1000]),
+        |connection, rig| {
             let tick = last_world(rig).tick;
-            channel.send_datagram(encode(&Up::Inputs(InputPacket::new(
+            connection.send_datagram(encode(&ClientDatagram::Inputs(InputPacket::new(
                 1,
                 tick,
                 tick,
@@ -130,26 +134,31 @@ fn malformed_and_oversized_traffic_disconnects_its_sender() {
     for fault in faults {
         let (mut intruder, _) = Intruder::seated(Mode::Duel);
         intruder.run(1, fault);
-        intruder.assert_ejected(Farewell::Malformed);
+        intruder.assert_ejected(CloseReason::Malformed);
     }
     let mut intruder = Intruder::new();
-    intruder.send(&encode(&Request::Seek(Mode::Duel.into())));
-    intruder.assert_ejected(Farewell::Malformed);
+    intruder.send(&encode(&ClientMessage::FindMatch(Mode::Duel.into())));
+    intruder.assert_ejected(CloseReason::Malformed);
 }
 
 #[test]
 fn a_flood_of_messages_or_datagrams_disconnects_its_sender() {
-    let floods: [fn(&mut Channel, &Rig); 2] = [
-        |channel, rig| channel.send_message(rig.now, &encode(&Request::Rematch)),
-        |channel, rig| {
+    let floods: [fn(&mut QuicConnection, &Rig); 2] = [
+        |connection, rig| connection.send_message(rig.now, &encode(&ClientMessage::Rematch)),
+        |connection, rig| {
             let tick = last_world(rig).tick;
-            channel.send_datagram(encode(&Up::Inputs(InputPacket::new(1, tick, tick, &[]))));
+            connection.send_datagram(encode(&ClientDatagram::Inputs(InputPacket::new(
+                1,
+                tick,
+                tick,
+                &[],
+            ))));
         },
     ];
     for flood in floods {
         let (mut intruder, _) = Intruder::seated(Mode::Duel);
         intruder.run(2000, flood);
-        intruder.assert_ejected(Farewell::Flooding);
+        intruder.assert_ejected(CloseReason::Flooding);
     }
 }
 
@@ -157,32 +166,32 @@ fn a_flood_of_messages_or_datagrams_disconnects_its_sender() {
 fn a_connection_that_never_says_hello_is_closed() {
     let mut intruder = Intruder::new();
     intruder.run(8000, |_, _| {});
-    intruder.assert_ejected(Farewell::Stalled);
+    intruder.assert_ejected(CloseReason::Stalled);
 }
 
 #[test]
 fn a_guessed_ticket_takes_nobodys_seat() {
     let mut intruder = Intruder::new();
     intruder.send(&encode(&hello(VERSION, Some(Ticket([0; 16])))));
-    assert!(matches!(intruder.notices[..], [Notice::Welcome { resumed: false, .. }]));
-    assert!([0, 1].iter().all(|&player| *status(&intruder.rig, player) == Status::Seated));
+    assert!(matches!(intruder.notices[..], [ServerMessage::Welcome { resumed: false, .. }]));
+    assert!([0, 1].iter().all(|&player| *status(&intruder.rig, player) == Status::InMatch));
 }
 
 #[test]
 fn sending_inputs_faster_gives_no_speed_and_no_shots() {
-    let (mut intruder, Seating { seat, stay, .. }) = Intruder::seated(Mode::Snowfield);
+    let (mut intruder, SeatAssignment { seat, session_id, .. }) = Intruder::seated(Mode::Snowfield);
     intruder.run(3000, |_, _| {});
     let (start, mut fired) = (last_world(&intruder.rig).clone(), std::collections::HashSet::new());
     let throw = Some(Throw { aim: Point { x: -1, y: 0 }, view_delay: 0 });
     let (inputs, mut turn) = ([Input { direction: WalkDirection::new(1, 0), throw }; 60], 0_u32);
-    intruder.run(1000, |channel, rig| {
+    intruder.run(1000, |connection, rig| {
         let world = last_world(rig);
         fired.extend(world.presents.iter().map(|it| it.id).filter(|id| id.owner == seat));
         // Four times as often as an honest client, and a second ahead.
         turn += 1;
         if turn.is_multiple_of(4) {
-            channel.send_datagram(encode(&Up::Inputs(InputPacket::new(
-                stay,
+            connection.send_datagram(encode(&ClientDatagram::Inputs(InputPacket::new(
+                session_id,
                 world.tick.after(60),
                 world.tick,
                 &inputs,
@@ -198,7 +207,7 @@ fn sending_inputs_faster_gives_no_speed_and_no_shots() {
 #[test]
 fn junk_draws_no_larger_reply_and_leaves_nothing_behind() {
     let (mut rig, mut rng) =
-        (duel(Settings::default(), Conditions::new(40, 0, 0)), Rng::with_seed(1));
+        (duel(Settings::default(), LinkConditions::new(40, 0, 0)), Rng::with_seed(1));
     for round in 0..3000 {
         let length = if round < 1000 { round % 20 } else { rng.usize(..1400) };
         let junk: Vec<u8> = (0..length).map(|_| rng.u8(..)).collect();
@@ -212,16 +221,17 @@ fn junk_draws_no_larger_reply_and_leaves_nothing_behind() {
 
 #[test]
 fn handshakes_that_never_finish_are_bounded_and_keep_nobody_out() {
-    let mut rig = duel(Settings::default(), Conditions::new(40, 0, 0));
+    let mut rig = duel(Settings::default(), LinkConditions::new(40, 0, 0));
     for caller in 0..600_u32 {
-        let first =
-            Dialer::new(rig.now, rig.joining.server, None, None).unwrap().poll_transmit(rig.now);
+        let first = ClientEndpoint::new(rig.now, rig.connect_options.server, None, None)
+            .unwrap()
+            .poll_transmit(rig.now);
         let from = (Ipv4Addr::from_bits(0x7f09_0000 + caller), 9).into();
         rig.server.receive(rig.now, from, &first.unwrap());
         rig.run(seconds(0.002), weave);
         assert!(rig.server.connections() <= 2 + 16 + 1);
         if caller == 300 {
-            rig.connect("Honest", Conditions::new(40, 0, 0)).unwrap();
+            rig.connect("Honest", LinkConditions::new(40, 0, 0)).unwrap();
         }
     }
     assert_eq!(*status(&rig, 2), Status::Lobby);
@@ -232,49 +242,52 @@ fn handshakes_that_never_finish_are_bounded_and_keep_nobody_out() {
 }
 
 /// It would end any match that it reached, since its hash is wrong.
-fn forged_turns(stay: u8, helms: usize) -> Vec<u8> {
-    let (helms, checkpoint) = (vec![0xff; helms], StateHash { tick: 0, hash: 1 });
-    encode(&Up::Turns(Turns {
-        stay,
+fn forged_turns(session_id: u8, inputs: usize) -> Vec<u8> {
+    let (inputs, state_hash) = (vec![0xff; inputs], StateHash { tick: 0, hash: 1 });
+    encode(&ClientDatagram::Lockstep(LockstepPacket {
+        session_id,
         acknowledged: u32::MAX,
         first: 0,
-        helms,
-        checkpoint,
-        pulse: Default::default(),
+        inputs,
+        state_hash,
+        probe: Default::default(),
     }))
 }
 
 #[test]
 fn lockstep_inputs_reach_only_the_partner_that_the_server_chose() {
-    let mut intruder = Intruder::beside(pair(Conditions::new(40, 0, 0)));
-    let requests = [
+    let mut intruder = Intruder::beside(pair(LinkConditions::new(40, 0, 0)));
+    let messages = [
         hello(VERSION, None),
-        Request::Seek(Game::Ricochet),
-        Request::PlayBots(Mode::Duel.into()),
-        Request::Leave,
-        Request::PlayBots(Game::Ricochet),
+        ClientMessage::FindMatch(Game::Ricochet),
+        ClientMessage::PlayBots(Mode::Duel.into()),
+        ClientMessage::Leave,
+        ClientMessage::PlayBots(Game::Ricochet),
     ];
-    for request in requests {
-        for stay in 0..4 {
-            intruder.run(10, |channel, _| channel.send_datagram(forged_turns(stay, 100)));
+    for message in messages {
+        for session_id in 0..4 {
+            intruder
+                .run(10, |connection, _| connection.send_datagram(forged_turns(session_id, 100)));
         }
-        intruder.send(&encode(&request));
+        intruder.send(&encode(&message));
     }
-    intruder.run(100, |channel, _| channel.send_datagram(forged_turns(2, 100)));
+    intruder.run(100, |connection, _| connection.send_datagram(forged_turns(2, 100)));
     assert!(
         intruder.closed.is_none() && [0, 1].iter().all(|&it| endings(&intruder.rig, it).is_empty())
     );
-    intruder.run(1, |channel, _| channel.send_datagram(forged_turns(2, Turns::MAX_HELMS + 1)));
-    intruder.assert_ejected(Farewell::Malformed);
+    intruder.run(1, |connection, _| {
+        connection.send_datagram(forged_turns(2, LockstepPacket::MAX_INPUTS + 1))
+    });
+    intruder.assert_ejected(CloseReason::Malformed);
 }
 
 #[test]
 fn a_partner_learns_no_address_and_can_only_end_his_own_match() {
     let mut rig = Rig::new(Settings::default()).unwrap();
-    seek(&mut rig, Game::Ricochet, Conditions::default());
+    seek(&mut rig, Game::Ricochet, LinkConditions::default());
     let mut intruder = Intruder::beside(rig);
     intruder.send(&encode(&hello(VERSION, None)));
-    intruder.send(&encode(&Request::Seek(Game::Ricochet)));
+    intruder.send(&encode(&ClientMessage::FindMatch(Game::Ricochet)));
     intruder.run(500, |_, _| {});
     // The other is at 127.1.0.0, port 50,000.
     let traces: [&[u8]; 3] = [&[127, 1, 0, 0], b"127.1.", b"50000"];
@@ -283,8 +296,8 @@ fn a_partner_learns_no_address_and_can_only_end_his_own_match() {
     };
     assert!(intruder.heard.len() > 20 && !intruder.heard.iter().any(tells));
 
-    intruder.run(1, |channel, _| channel.send_datagram(forged_turns(1, 100)));
+    intruder.run(1, |connection, _| connection.send_datagram(forged_turns(1, 100)));
     intruder.run(2000, |_, _| {});
-    assert!(matches!(endings(&intruder.rig, 0)[..], [(Outcome::Mismatch(_), _)]));
+    assert!(matches!(endings(&intruder.rig, 0)[..], [(Outcome::Desync(_), _)]));
     assert_eq!(*status(&intruder.rig, 0), Status::Lobby);
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use hitofude_shooter_net::protocol::Request;
-use hitofude_shooter_net::{Conditions, Error, Event, Lockstep, Outcome, Status};
+use hitofude_shooter_net::protocol::ClientMessage;
+use hitofude_shooter_net::{Error, Event, LinkConditions, Lockstep, Outcome, Status};
 use hitofude_shooter_server::{Rig, Settings};
 use hitofude_shooter_sim::Game;
 use hitofude_shooter_sim::ricochet::{Replay, ShipBot, ShipInput};
@@ -11,7 +11,7 @@ use hitofude_shooter_sim::ricochet::{Replay, ShipBot, ShipInput};
 use crate::{bad_link, seconds, seek, status};
 
 /// Two bots, at the end of the countdown.
-pub fn pair(conditions: Conditions) -> Rig {
+pub fn pair(conditions: LinkConditions) -> Rig {
     let mut rig = Rig::new(Settings::default()).unwrap();
     for seed in [1, 2] {
         let player = seek(&mut rig, Game::Ricochet, conditions);
@@ -42,20 +42,22 @@ pub fn endings(rig: &Rig, player: usize) -> Vec<(Outcome, &Replay)> {
 fn a_repeated_request_never_pairs_a_player_with_himself_and_a_bot_plays_him_to_the_end() {
     let mut rig = Rig::new(Settings::default()).unwrap();
     seek(&mut rig, Game::Ricochet, bad_link());
-    (0..5).for_each(|_| rig.request(0, &Request::Seek(Game::Ricochet)));
+    (0..5).for_each(|_| rig.send_message(0, &ClientMessage::FindMatch(Game::Ricochet)));
     rig.idle(seconds(5.0));
-    assert!(*status(&rig, 0) == Status::Lobby && rig.players[0].events.contains(&Event::Alone));
-    rig.request(0, &Request::PlayBots(Game::Ricochet));
+    assert!(
+        *status(&rig, 0) == Status::Lobby && rig.players[0].events.contains(&Event::NoOpponentYet)
+    );
+    rig.send_message(0, &ClientMessage::PlayBots(Game::Ricochet));
     rig.idle(seconds(60.0));
     assert_eq!(lockstep(&rig, 0).record().arena.ships.map(|ship| ship.health), [0, 100]);
-    rig.request(0, &Request::Rematch);
+    rig.send_message(0, &ClientMessage::Rematch);
     rig.idle(seconds(3.0));
     assert!((1..180).contains(&tick(&rig, 0)) && endings(&rig, 0).len() == 1);
 }
 
 #[test]
 fn no_loss_repeat_or_outage_splits_the_result() {
-    let mut rig = pair(Conditions { repeats: 0.2, ..Conditions::new(150, 60, 30) });
+    let mut rig = pair(LinkConditions { duplication: 0.2, ..LinkConditions::new(150, 60, 30) });
     for round in 0..60 {
         let down = &mut rig.players[round % 2].down.conditions;
         down.loss = 1.0;
@@ -80,7 +82,7 @@ fn the_speed_does_not_follow_the_frame_rate_or_a_skewed_clock() {
         let mut rig = pair(bad_link());
         for (terminal, rate) in rig.players.iter_mut().zip(rates) {
             (terminal.frame_time, terminal.pilot) = (Duration::from_secs(1) / rate, None);
-            terminal.client.lockstep_mut().unwrap().steer(ShipInput::default());
+            terminal.client.lockstep_mut().unwrap().set_input(ShipInput::default());
         }
         rig.players[0].clock_rate = clock_rate;
         rig.idle(seconds(10.0));
@@ -96,14 +98,16 @@ fn the_speed_does_not_follow_the_frame_rate_or_a_skewed_clock() {
 
 #[test]
 fn the_delay_follows_the_link_both_ways() {
-    let mut rig = pair(Conditions::default());
-    for (conditions, delays) in
-        [(Conditions::default(), 2..=3), (bad_link(), 12..=13), (Conditions::new(40, 2, 0), 4..=6)]
-    {
+    let mut rig = pair(LinkConditions::default());
+    for (conditions, delays) in [
+        (LinkConditions::default(), 2..=3),
+        (bad_link(), 12..=13),
+        (LinkConditions::new(40, 2, 0), 4..=6),
+    ] {
         for terminal in &mut rig.players {
             (terminal.up.conditions, terminal.down.conditions, terminal.pilot) =
                 (conditions, conditions, None);
-            terminal.client.lockstep_mut().unwrap().steer(ShipInput::default());
+            terminal.client.lockstep_mut().unwrap().set_input(ShipInput::default());
         }
         rig.idle(seconds(20.0));
         let found = [0, 1].map(|player| lockstep(&rig, player).delay());
@@ -115,15 +119,18 @@ fn the_delay_follows_the_link_both_ways() {
 fn a_tap_between_two_ticks_fires_once() {
     let mut rig = pair(bad_link());
     rig.players[0].pilot = None;
-    rig.players[0].client.lockstep_mut().unwrap().steer(ShipInput::default());
+    rig.players[0].client.lockstep_mut().unwrap().set_input(ShipInput::default());
     rig.idle(seconds(1.0));
     let (before, own) = (tick(&rig, 0) as usize, rig.players[0].client.lockstep_mut().unwrap());
     [ShipInput { fires: true, ..ShipInput::default() }, ShipInput::default()]
         .into_iter()
-        .for_each(|it| own.steer(it));
+        .for_each(|it| own.set_input(it));
     rig.idle(seconds(1.0));
     assert_eq!(
-        lockstep(&rig, 1).replay().inputs()[before..].iter().filter(|helms| helms[0].fires).count(),
+        lockstep(&rig, 1).replay().inputs()[before..]
+            .iter()
+            .filter(|inputs| inputs[0].fires)
+            .count(),
         1
     );
 }
@@ -149,7 +156,7 @@ fn after_5_s_without_inputs_the_match_ends_and_the_server_forgets_it() {
     let mut rig = pair(bad_link());
     rig.players[1].up.conditions.loss = 1.0;
     rig.idle(seconds(4.9));
-    assert!(endings(&rig, 0).is_empty() && *status(&rig, 0) == Status::Seated);
+    assert!(endings(&rig, 0).is_empty() && *status(&rig, 0) == Status::InMatch);
     rig.idle(seconds(1.0));
     assert!(*status(&rig, 0) == Status::Lobby && rig.server.matches() == 0);
     // Whichever of the server and the client gives up first, the match can still be saved.
@@ -163,11 +170,11 @@ fn after_5_s_without_inputs_the_match_ends_and_the_server_forgets_it() {
 #[test]
 fn a_player_who_leaves_ends_it_for_the_other() {
     let mut rig = pair(bad_link());
-    rig.request(1, &Request::Leave);
+    rig.send_message(1, &ClientMessage::Leave);
     rig.idle(seconds(1.0));
     assert!(
-        matches!(endings(&rig, 0)[..], [(Outcome::Deserted, _)])
-            && rig.players[0].events.contains(&Event::Deserted)
+        matches!(endings(&rig, 0)[..], [(Outcome::Abandoned, _)])
+            && rig.players[0].events.contains(&Event::MatchAbandoned)
     );
 }
 
@@ -175,10 +182,10 @@ fn a_player_who_leaves_ends_it_for_the_other() {
 fn both_learn_of_a_divergence_within_2_s_and_their_replays_show_whose_it_was() {
     let mut rig = pair(bad_link());
     rig.idle(seconds(2.0));
-    rig.players[0].client.lockstep_mut().unwrap().plant_divergence();
+    rig.players[0].client.lockstep_mut().unwrap().inject_desync();
     rig.idle(seconds(2.0));
     let [faulty, honest] = [0, 1].map(|player| endings(&rig, player)[0]);
-    assert!(matches!([faulty.0, honest.0], [Outcome::Mismatch(_), Outcome::Mismatch(_)]));
+    assert!(matches!([faulty.0, honest.0], [Outcome::Desync(_), Outcome::Desync(_)]));
     assert!(
         faulty.1.verify(&faulty.1.play()).is_err() && honest.1.verify(&honest.1.play()).is_ok()
     );
@@ -193,17 +200,17 @@ fn both_learn_of_a_divergence_within_2_s_and_their_replays_show_whose_it_was() {
 fn a_rematch_needs_both_and_starts_afresh() {
     let mut rig = pair(bad_link());
     rig.idle(seconds(70.0));
-    rig.request(0, &Request::Rematch);
+    rig.send_message(0, &ClientMessage::Rematch);
     rig.idle(seconds(10.0));
     assert_eq!(lockstep(&rig, 0).outcome(), Some(Outcome::Finished));
-    rig.request(1, &Request::Rematch);
+    rig.send_message(1, &ClientMessage::Rematch);
     rig.idle(seconds(3.0));
     assert!([0, 1].iter().all(|&player| (60..180).contains(&tick(&rig, player))));
 }
 
 #[test]
 fn a_match_starts_on_a_link_that_takes_seconds_to_measure() {
-    let mut rig = pair(Conditions { round_trip: seconds(1.8), ..Conditions::default() });
+    let mut rig = pair(LinkConditions { round_trip: seconds(1.8), ..LinkConditions::default() });
     rig.idle(seconds(20.0));
     assert!(
         [0, 1].iter().all(|&player| tick(&rig, player) > 0 && endings(&rig, player).is_empty())

@@ -8,8 +8,8 @@ mod matchmaking;
 
 use std::time::Duration;
 
-use hitofude_shooter_net::protocol::Request;
-use hitofude_shooter_net::{Conditions, Frame, Status};
+use hitofude_shooter_net::protocol::ClientMessage;
+use hitofude_shooter_net::{Frame, LinkConditions, Status};
 use hitofude_shooter_server::{Rig, Settings};
 use hitofude_shooter_sim::{Game, Input, Mode, Point, Throw, WalkDirection, World};
 
@@ -17,29 +17,29 @@ fn seconds(seconds: f64) -> Duration {
     Duration::from_secs_f64(seconds)
 }
 
-fn bad_link() -> Conditions {
-    Conditions::new(150, 15, 5)
+fn bad_link() -> LinkConditions {
+    LinkConditions::new(150, 15, 5)
 }
 
 /// Connects a player and has him seek a match.
-fn seek(rig: &mut Rig, game: impl Into<Game>, conditions: Conditions) -> usize {
+fn seek(rig: &mut Rig, game: impl Into<Game>, conditions: LinkConditions) -> usize {
     let player = rig.connect("Nick", conditions).unwrap();
     while *status(rig, player) == Status::Connecting {
         rig.idle(seconds(0.1));
     }
-    rig.request(player, &Request::Seek(game.into()));
+    rig.send_message(player, &ClientMessage::FindMatch(game.into()));
     rig.idle(seconds(1.0));
     player
 }
 
 /// A duel whose countdown is over.
-fn duel(settings: Settings, conditions: Conditions) -> Rig {
+fn duel(settings: Settings, conditions: LinkConditions) -> Rig {
     let mut rig = Rig::new(settings).unwrap();
     let players = [(); 2].map(|()| seek(&mut rig, Mode::Duel, conditions));
     rig.idle(seconds(4.0));
     assert_eq!(
         players.map(|player| status(&rig, player).clone()),
-        [Status::Seated, Status::Seated]
+        [Status::InMatch, Status::InMatch]
     );
     rig
 }

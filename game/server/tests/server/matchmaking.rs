@@ -1,7 +1,7 @@
 //! Finding a match, chatting in it, and leaving it.
 
-use hitofude_shooter_net::protocol::{Farewell, Request};
-use hitofude_shooter_net::{Conditions, Error, Event, Identity, Status};
+use hitofude_shooter_net::protocol::{ClientMessage, CloseReason};
+use hitofude_shooter_net::{Error, Event, Identity, LinkConditions, Status};
 use hitofude_shooter_server::{Rig, Settings};
 use hitofude_shooter_sim::{Mode, Phase};
 
@@ -18,13 +18,15 @@ fn names(rig: &Rig, player: usize) -> Vec<&str> {
 #[test]
 fn a_lone_player_is_never_paired_with_himself_and_is_offered_a_bot_after_5_s() {
     let mut rig = rig();
-    seek(&mut rig, Mode::Duel, Conditions::default());
-    rig.request(0, &Request::Seek(Mode::Duel.into()));
+    seek(&mut rig, Mode::Duel, LinkConditions::default());
+    rig.send_message(0, &ClientMessage::FindMatch(Mode::Duel.into()));
     rig.idle(seconds(3.9));
-    assert!(*status(&rig, 0) == Status::Lobby && !rig.players[0].events.contains(&Event::Alone));
+    assert!(
+        *status(&rig, 0) == Status::Lobby && !rig.players[0].events.contains(&Event::NoOpponentYet)
+    );
     rig.idle(seconds(0.2));
-    assert_eq!(rig.players[0].events.last(), Some(&Event::Alone));
-    rig.request(0, &Request::PlayBots(Mode::Duel.into()));
+    assert_eq!(rig.players[0].events.last(), Some(&Event::NoOpponentYet));
+    rig.send_message(0, &ClientMessage::PlayBots(Mode::Duel.into()));
     rig.idle(seconds(60.0));
     assert_eq!((names(&rig, 0), world(&rig).phase()), (vec!["Nick", "Dancer (bot)"], Phase::Over));
 }
@@ -45,23 +47,23 @@ fn players_are_paired_as_they_come_and_by_mode() {
 #[test]
 fn a_rematch_needs_both_and_a_duel_ends_when_one_leaves() {
     let mut rig = duel(Settings::default(), bad_link());
-    rig.request(1, &Request::Rematch);
+    rig.send_message(1, &ClientMessage::Rematch);
     rig.run(seconds(8.0), pelt);
-    rig.request(0, &Request::Rematch);
+    rig.send_message(0, &ClientMessage::Rematch);
     rig.idle(seconds(2.0));
     assert!(
         world(&rig).is_over()
             && rig.players[1].client.roster().0[0].as_ref().unwrap().wants_rematch
     );
-    rig.request(1, &Request::Rematch);
+    rig.send_message(1, &ClientMessage::Rematch);
     rig.idle(seconds(6.0));
     assert_eq!((world(&rig).phase(), world(&rig).scores.0[0]), (Phase::Playing(None), 0));
 
-    rig.request(0, &Request::Leave);
+    rig.send_message(0, &ClientMessage::Leave);
     rig.idle(seconds(2.0));
     assert_eq!(
         (rig.players[1].events.last(), rig.server.worlds().count()),
-        (Some(&Event::Deserted), 0)
+        (Some(&Event::MatchAbandoned), 0)
     );
 }
 
@@ -69,7 +71,7 @@ fn a_rematch_needs_both_and_a_duel_ends_when_one_leaves() {
 fn players_join_and_leave_a_snowfield_mid_round_and_take_the_bots_seats() {
     let mut rig = rig();
     seek(&mut rig, Mode::Snowfield, bad_link());
-    rig.request(0, &Request::PlayBots(Mode::Snowfield.into()));
+    rig.send_message(0, &ClientMessage::PlayBots(Mode::Snowfield.into()));
     rig.idle(seconds(10.0));
     (0..8).for_each(|_| _ = seek(&mut rig, Mode::Snowfield, bad_link()));
     rig.idle(seconds(2.0));
@@ -79,10 +81,10 @@ fn players_join_and_leave_a_snowfield_mid_round_and_take_the_bots_seats() {
     assert_eq!(*status(&rig, 8), Status::Lobby, "the ninth waits");
 
     let seat = rig.players[3].client.seat().unwrap();
-    rig.request(3, &Request::Leave);
+    rig.send_message(3, &ClientMessage::Leave);
     rig.idle(seconds(2.0));
     assert_eq!((rig.players[8].client.seat(), world(&rig).scores[seat]), (Some(seat), 0));
-    rig.request(8, &Request::Leave);
+    rig.send_message(8, &ClientMessage::Leave);
     rig.idle(seconds(2.0));
     let frame = rig.players[0].client.frame(rig.players[0].now).unwrap();
     assert!(frame.world.santas[seat].is_none() && matches!(frame.world.phase(), Phase::Playing(_)));
@@ -93,7 +95,7 @@ fn chat_is_plain_short_limited_in_rate_and_stays_in_its_match() {
     let mut rig = duel(Settings::default(), bad_link());
     let outsider = seek(&mut rig, Mode::Duel, bad_link());
     let line = format!("\u{1b}[31m\n{}", "雪".repeat(200));
-    (0..10).for_each(|_| rig.request(1, &Request::Chat(line.clone())));
+    (0..10).for_each(|_| rig.send_message(1, &ClientMessage::Chat(line.clone())));
     rig.idle(seconds(3.0));
     let heard = |player: usize| {
         rig.players[player].events.iter().filter(|it| matches!(it, Event::Chat(..)))
@@ -103,26 +105,26 @@ fn chat_is_plain_short_limited_in_rate_and_stays_in_its_match() {
     assert!(
         heard(0).count() == 5 && heard(0).all(|it| *it == expected) && heard(outsider).count() == 0
     );
-    assert!(rig.players[1].events.contains(&Event::Hushed));
+    assert!(rig.players[1].events.contains(&Event::ChatRateLimited));
 }
 
 #[test]
 fn a_client_is_told_when_the_server_is_full_unreachable_another_or_stopping() {
     let mut rig = duel(Settings { max_players: 2, ..Settings::default() }, bad_link());
     let third = rig.connect("Late", bad_link()).unwrap();
-    let cut_off = rig.connect("Far", Conditions::new(0, 0, 100)).unwrap();
+    let cut_off = rig.connect("Far", LinkConditions::new(0, 0, 100)).unwrap();
     let expected = Identity::generate().unwrap().fingerprint();
-    let found = rig.joining.fingerprint.replace(expected).unwrap();
+    let found = rig.connect_options.fingerprint.replace(expected).unwrap();
     let misled = rig.connect("Wary", bad_link()).unwrap();
     rig.idle(seconds(7.0));
     rig.server.shut_down(rig.now);
     rig.idle(seconds(0.4));
     for (player, error) in [
-        (third, Error::Closed(Farewell::Full)),
+        (third, Error::Closed(CloseReason::Full)),
         (cut_off, Error::Unreachable),
-        (misled, Error::Impostor { expected, found }),
-        (0, Error::Closed(Farewell::Shutdown)),
-        (1, Error::Closed(Farewell::Shutdown)),
+        (misled, Error::FingerprintMismatch { expected, found }),
+        (0, Error::Closed(CloseReason::Shutdown)),
+        (1, Error::Closed(CloseReason::Shutdown)),
     ] {
         assert_eq!(*status(&rig, player), Status::Closed(error));
     }
@@ -131,18 +133,20 @@ fn a_client_is_told_when_the_server_is_full_unreachable_another_or_stopping() {
 #[test]
 fn coming_and_going_renews_no_chat_and_floods_nobody() {
     let mut rig = rig();
-    seek(&mut rig, Mode::Snowfield, Conditions::default());
-    rig.request(0, &Request::PlayBots(Mode::Snowfield.into()));
+    seek(&mut rig, Mode::Snowfield, LinkConditions::default());
+    rig.send_message(0, &ClientMessage::PlayBots(Mode::Snowfield.into()));
     rig.idle(seconds(1.0));
     let before = rig.players[0].bytes[1];
     for _ in 0..50 {
-        let visitor = rig.connect("Again", Conditions::default()).unwrap();
+        let visitor = rig.connect("Again", LinkConditions::default()).unwrap();
         rig.idle(seconds(0.15));
         for _ in 0..9 {
-            for request in
-                [Request::Seek(Mode::Snowfield.into()), Request::Chat("ho".into()), Request::Leave]
-            {
-                rig.request(visitor, &request);
+            for message in [
+                ClientMessage::FindMatch(Mode::Snowfield.into()),
+                ClientMessage::Chat("ho".into()),
+                ClientMessage::Leave,
+            ] {
+                rig.send_message(visitor, &message);
             }
         }
         rig.idle(seconds(0.05));

@@ -5,32 +5,32 @@ use std::time::Duration;
 
 use hitofude_shooter_sim::{History, Hit, Input, PIXEL, Point, Tick, WalkDirection, World};
 
-use crate::client::INTERPOLATION_TICKS;
-use crate::protocol::{Echo, InputPacket, Malformed, Seating, Snapshot};
+use crate::client::INTERPOLATION_DELAY;
+use crate::protocol::{InputPacket, InputTiming, Malformed, SeatAssignment, Snapshot};
 use crate::ticks_in;
 
 /// How far to each side a player is told of others: more than he can see or throw.
-const INTEREST: i32 = 1200 * PIXEL;
+const INTEREST_RADIUS: i32 = 1200 * PIXEL;
 
 /// Ticks that a silent player keeps walking for.
-const COASTING: u8 = 10;
+const MAX_REPEATED_INPUTS: u8 = 10;
 
 /// Ticks between snapshots: usually; under heavy loss; and once the client has been silent for a second.
-const PERIODS: [i32; 3] = [2, 4, 12];
+const SNAPSHOT_INTERVALS: [i32; 3] = [2, 4, 12];
 
 /// Hits in a snapshot, at most.
 const MAX_HITS: usize = 8;
 
 /// A claimed view delay may exceed what is measured by this many ticks, for jitter and slow frames.
-const LEEWAY: f64 = 4.0;
+const VIEW_DELAY_TOLERANCE: f64 = 4.0;
 
 /// Inputs that come earlier than this earn no longer a view delay.
 const MAX_LEAD: f64 = 8.0;
 
 /// One seated player's traffic. Its memory is fixed, whatever he sends.
 #[derive(Debug)]
-pub struct Feed {
-    seating: Seating,
+pub struct ClientProxy {
+    assignment: SeatAssignment,
     /// By tick. Each has room for one input, so sending more gains nothing.
     inputs: [Option<(Tick, Input)>; History::LENGTH as usize],
     newest: Option<Tick>,
@@ -38,11 +38,11 @@ pub struct Feed {
     /// Ticks since an input last came in time.
     missed: u8,
     /// The latest packet's newest tick, and how many ticks early it came.
-    echo: Option<(Tick, f64)>,
+    input_timing: Option<(Tick, f64)>,
     /// The mean of that.
     lead: f64,
     round_trip: Duration,
-    strained: bool,
+    heavy_loss: bool,
     /// What was sent in the last second, oldest first.
     sent: VecDeque<World>,
     acknowledged: Option<Tick>,
@@ -50,19 +50,19 @@ pub struct Feed {
     late_inputs: u64,
 }
 
-impl Feed {
+impl ClientProxy {
     /// For a player who has just been seated.
-    pub fn new(seating: Seating) -> Self {
+    pub fn new(assignment: SeatAssignment) -> Self {
         Self {
-            seating,
+            assignment,
             inputs: [None; _],
             newest: None,
             last_direction: WalkDirection::NONE,
             missed: u8::MAX,
-            echo: None,
+            input_timing: None,
             lead: MAX_LEAD / 2.0,
             round_trip: Duration::ZERO,
-            strained: false,
+            heavy_loss: false,
             sent: VecDeque::new(),
             acknowledged: None,
             hits: VecDeque::new(),
@@ -71,8 +71,8 @@ impl Feed {
     }
 
     /// Tells it what the transport has measured.
-    pub fn note_link(&mut self, round_trip: Duration, strained: bool) {
-        (self.round_trip, self.strained) = (round_trip, strained);
+    pub fn set_link_stats(&mut self, round_trip: Duration, heavy_loss: bool) {
+        (self.round_trip, self.heavy_loss) = (round_trip, heavy_loss);
     }
 
     /// Takes a packet that came `fraction` of a tick after `now` was stepped.
@@ -86,11 +86,11 @@ impl Feed {
         fraction: f64,
     ) -> Result<(), Malformed> {
         let inputs = packet.inputs()?;
-        if packet.stay != self.seating.stay {
+        if packet.session_id != self.assignment.session_id {
             return Ok(());
         }
-        let is_due = |tick: Tick| (1..History::LENGTH as i32).contains(&tick.since(now));
-        for (tick, input) in inputs.filter(|&(tick, _)| is_due(tick)) {
+        let is_in_window = |tick: Tick| (1..History::LENGTH as i32).contains(&tick.since(now));
+        for (tick, input) in inputs.filter(|&(tick, _)| is_in_window(tick)) {
             let slot = &mut self.inputs[(tick.0 % History::LENGTH) as usize];
             if slot.is_none_or(|(known, _)| known != tick) {
                 *slot = Some((tick, input));
@@ -98,13 +98,13 @@ impl Feed {
             self.newest = Some(self.newest.filter(|it| it.since(tick) > 0).unwrap_or(tick));
         }
         let early = f64::from(packet.newest.since(now)) - fraction;
-        self.echo = Some((packet.newest, early));
+        self.input_timing = Some((packet.newest, early));
         self.lead += (early.clamp(0.0, MAX_LEAD) - self.lead) / 32.0;
-        let seen = packet.seen();
-        if self.acknowledged.is_none_or(|known| seen.since(known) > 0)
-            && self.sent.iter().any(|world| world.tick == seen)
+        let acked_snapshot = packet.acked_snapshot();
+        if self.acknowledged.is_none_or(|known| acked_snapshot.since(known) > 0)
+            && self.sent.iter().any(|world| world.tick == acked_snapshot)
         {
-            self.acknowledged = Some(seen);
+            self.acknowledged = Some(acked_snapshot);
         }
         Ok(())
     }
@@ -113,15 +113,19 @@ impl Feed {
     pub fn take_input(&mut self, tick: Tick) -> Input {
         let slot = self.inputs[(tick.0 % History::LENGTH) as usize].take();
         let Some((_, mut input)) = slot.filter(|&(known, _)| known == tick) else {
-            self.late_inputs += u64::from(self.missed < COASTING);
+            self.late_inputs += u64::from(self.missed < MAX_REPEATED_INPUTS);
             self.missed = self.missed.saturating_add(1);
-            let direction =
-                if self.missed <= COASTING { self.last_direction } else { WalkDirection::NONE };
+            let direction = if self.missed <= MAX_REPEATED_INPUTS {
+                self.last_direction
+            } else {
+                WalkDirection::NONE
+            };
             return Input { direction, throw: None };
         };
         (self.last_direction, self.missed) = (input.direction, 0);
         if let Some(throw) = &mut input.throw {
-            let plausible = ticks_in(self.round_trip) + self.lead + INTERPOLATION_TICKS + LEEWAY;
+            let plausible =
+                ticks_in(self.round_trip) + self.lead + INTERPOLATION_DELAY + VIEW_DELAY_TOLERANCE;
             throw.view_delay = throw.view_delay.min(plausible as u8);
         }
         input
@@ -134,35 +138,37 @@ impl Feed {
 
     /// Call this after every step, with its hits. It gives a snapshot when one is due.
     pub fn snapshot(&mut self, world: &World, hits: &[Hit]) -> Option<Snapshot> {
-        let (now, seat) = (world.tick, self.seating.seat);
+        let (now, seat) = (world.tick, self.assignment.seat);
         let center = world.santas[seat].map_or(0, |santa| santa.position.x);
-        let is_near = |at: Point| (at.x - center).abs() <= INTEREST;
+        let is_near = |at: Point| (at.x - center).abs() <= INTEREST_RADIUS;
         self.hits.extend(hits.iter().filter(|hit| is_near(hit.position)).map(|&hit| (now, hit)));
         let is_old = |tick: Tick| now.since(tick) >= History::LENGTH as i32;
-        let is_seen = |tick: Tick| self.acknowledged.is_some_and(|seen| seen.since(tick) >= 0);
-        self.hits.retain(|&(tick, _)| !is_old(tick) && !is_seen(tick));
+        let is_acknowledged = |tick: Tick| {
+            self.acknowledged.is_some_and(|acked_snapshot| acked_snapshot.since(tick) >= 0)
+        };
+        self.hits.retain(|&(tick, _)| !is_old(tick) && !is_acknowledged(tick));
         self.hits.drain(..self.hits.len().saturating_sub(MAX_HITS));
         self.sent.retain(|sent| !is_old(sent.tick));
 
         let silent = self.newest.is_some_and(is_old);
-        let period = PERIODS[if silent { 2 } else { usize::from(self.strained) }];
-        if self.sent.back().is_some_and(|last| now.since(last.tick) < period) {
+        let interval = SNAPSHOT_INTERVALS[if silent { 2 } else { usize::from(self.heavy_loss) }];
+        if self.sent.back().is_some_and(|last| now.since(last.tick) < interval) {
             return None;
         }
-        let mut seen = world.clone();
-        seen.santas.0.iter_mut().for_each(|santa| _ = santa.take_if(|it| !is_near(it.position)));
-        seen.presents.retain(|present| is_near(present.position));
+        let mut visible = world.clone();
+        visible.santas.0.iter_mut().for_each(|santa| _ = santa.take_if(|it| !is_near(it.position)));
+        visible.presents.retain(|present| is_near(present.position));
         let baseline = self.sent.iter().find(|sent| Some(sent.tick) == self.acknowledged);
-        let mut snapshot = Snapshot::new(self.seating.stay, &seen, baseline);
+        let mut snapshot = Snapshot::new(self.assignment.session_id, &visible, baseline);
         snapshot.inputs_ahead = self.newest.map_or(0, |newest| newest.since(now).max(0) as u8);
         snapshot.hits = self.hits.iter().map(|&(_, hit)| hit).collect();
-        snapshot.echo = self.echo.take().and_then(|(newest, early)| {
-            Some(Echo {
+        snapshot.input_timing = self.input_timing.take().and_then(|(newest, early)| {
+            Some(InputTiming {
                 newest: newest.since(now).try_into().ok()?,
-                early: (early * Echo::STEPS) as i16,
+                early: (early * InputTiming::SUBTICKS) as i16,
             })
         });
-        self.sent.push_back(seen);
+        self.sent.push_back(visible);
         Some(snapshot)
     }
 }

@@ -2,105 +2,108 @@
 
 use std::time::{Duration, Instant};
 
-use crate::protocol::Pulse;
+use crate::protocol::LinkProbe;
 use crate::ticks_in;
 
 /// Round trips that are measured before a match starts.
-const FIRST_SAMPLES: u32 = 24;
+const MIN_SAMPLES: u32 = 24;
 
 /// Means are over about this many of the latest pulses.
-const MEMORY: u32 = 90;
-const LOSS_MEMORY: f64 = 256.0;
+const ROUND_TRIP_WINDOW: u32 = 90;
+const LOSS_WINDOW: f64 = 256.0;
 
 /// In ticks. Past the longest, the match runs slow.
-const SHORTEST_DELAY: f64 = 2.0;
-const LONGEST_DELAY: f64 = 40.0;
+const MIN_DELAY: f64 = 2.0;
+const MAX_DELAY: f64 = 40.0;
 
 /// A pulse's clock counts this many steps to a tick.
-const CLOCK_STEPS: f64 = 16.0;
+const CLOCK_SUBTICKS: f64 = 16.0;
 
 /// All times are in ticks.
 #[derive(Debug)]
-pub(super) struct Gauge {
+pub(super) struct LinkEstimator {
     started: Instant,
-    serial: u8,
+    sequence: u8,
     /// With when it came.
-    newest: Option<(Pulse, Instant)>,
+    newest: Option<(LinkProbe, Instant)>,
     samples: u32,
     round_trip: f64,
     deviation: f64,
     /// Of the pulses that come in.
     loss: f64,
     /// How long an input may wait for the next update.
-    frame: f64,
+    frame_time: f64,
     /// How far this player is ahead of the other.
     pub lead: f64,
 }
 
-impl Gauge {
+impl LinkEstimator {
     pub fn new(now: Instant) -> Self {
         Self {
             started: now,
-            serial: 0,
+            sequence: 0,
             newest: None,
             samples: 0,
             round_trip: 0.0,
             deviation: 0.0,
             loss: 0.0,
-            frame: 1.0,
+            frame_time: 1.0,
             lead: 0.0,
         }
     }
 
-    pub fn pulse(&mut self, now: Instant, clock: f64) -> Pulse {
-        self.serial = self.serial.wrapping_add(1);
-        let held = |since| now.saturating_duration_since(since).as_millis() as u16;
-        Pulse {
-            serial: self.serial,
-            sent: held(self.started),
-            echo: self.newest.map(|(pulse, came)| pulse.sent.wrapping_add(held(came))),
+    pub fn probe(&mut self, now: Instant, clock: f64) -> LinkProbe {
+        self.sequence = self.sequence.wrapping_add(1);
+        let millis_since = |since| now.saturating_duration_since(since).as_millis() as u16;
+        LinkProbe {
+            sequence: self.sequence,
+            sent: millis_since(self.started),
+            echo: self
+                .newest
+                .map(|(probe, received_at)| probe.sent.wrapping_add(millis_since(received_at))),
             loss: (self.loss * 256.0) as u8,
-            clock: (clock * CLOCK_STEPS) as u64 as u16,
+            clock: (clock * CLOCK_SUBTICKS) as u64 as u16,
         }
     }
 
     /// `clock` is this player's own, once the match is running.
-    pub fn receive(&mut self, now: Instant, pulse: Pulse, clock: Option<f64>) {
-        let gap = self.newest.map_or(1, |(newest, _)| pulse.serial.wrapping_sub(newest.serial));
-        let is_recent = |(_, came): (Pulse, Instant)| now < came + Duration::from_secs(1);
+    pub fn receive(&mut self, now: Instant, probe: LinkProbe, clock: Option<f64>) {
+        let gap = self.newest.map_or(1, |(newest, _)| probe.sequence.wrapping_sub(newest.sequence));
+        let is_recent =
+            |(_, received_at): (LinkProbe, Instant)| now < received_at + Duration::from_secs(1);
         if gap == 0 || gap.cast_signed() < 0 && self.newest.is_some_and(is_recent) {
             // It was overtaken, and so was taken for lost.
-            self.loss = (self.loss - f64::from(gap != 0) / LOSS_MEMORY).max(0.0);
+            self.loss = (self.loss - f64::from(gap != 0) / LOSS_WINDOW).max(0.0);
         } else {
             // An outage says nothing about the link after it.
             let lost = f64::from(if gap > 8 { 0 } else { gap - 1 });
-            self.loss += (lost - (lost + 1.0) * self.loss) / LOSS_MEMORY;
-            self.newest = Some((pulse, now));
+            self.loss += (lost - (lost + 1.0) * self.loss) / LOSS_WINDOW;
+            self.newest = Some((probe, now));
         }
-        let Some(echo) = pulse.echo else { return };
+        let Some(echo) = probe.echo else { return };
         let milliseconds =
             (now.saturating_duration_since(self.started).as_millis() as u16).wrapping_sub(echo);
         let mut sample = ticks_in(Duration::from_millis(milliseconds.cast_signed().max(0) as u64));
-        if self.samples >= FIRST_SAMPLES {
+        if self.samples >= MIN_SAMPLES {
             // One that was held up far longer than the rest must not stretch the delay.
             sample = sample.min(self.round_trip + 4.0 * self.deviation + 4.0);
         }
-        self.samples = (self.samples + 1).min(MEMORY);
+        self.samples = (self.samples + 1).min(ROUND_TRIP_WINDOW);
         let weight = f64::from(self.samples).recip();
         self.round_trip += (sample - self.round_trip) * weight;
         self.deviation += ((sample - self.round_trip).abs() - self.deviation) * weight;
-        if let Some(clock) = clock.filter(|_| pulse.clock != 0) {
+        if let Some(clock) = clock.filter(|_| probe.clock != 0) {
             let ahead =
-                ((clock * CLOCK_STEPS) as u64 as u16).wrapping_sub(pulse.clock).cast_signed();
+                ((clock * CLOCK_SUBTICKS) as u64 as u16).wrapping_sub(probe.clock).cast_signed();
             self.lead +=
-                (f64::from(ahead) / CLOCK_STEPS - self.round_trip / 2.0 - self.lead) / 20.0;
+                (f64::from(ahead) / CLOCK_SUBTICKS - self.round_trip / 2.0 - self.lead) / 20.0;
         }
     }
 
     /// Notes the time between two updates. Long ones count for as long as they last.
-    pub fn note_frame(&mut self, ticks: f64) {
+    pub fn add_frame_time(&mut self, ticks: f64) {
         let ticks = ticks.min(12.0);
-        self.frame += (ticks - self.frame) * ticks / 120.0;
+        self.frame_time += (ticks - self.frame_time) * ticks / 120.0;
     }
 
     pub fn round_trip(&self) -> f64 {
@@ -111,11 +114,12 @@ impl Gauge {
     /// the link has been measured.
     ///
     /// It covers the trip, its jitter, a slow frame, and the repeats that make up for lost packets.
-    pub fn fit(&self, delay: u32) -> Option<u32> {
-        let (pulse, _) = self.newest.filter(|_| self.samples >= FIRST_SAMPLES)?;
-        let repeats = (f64::from(pulse.loss) / 16.0).clamp(1.0, 6.0);
-        let wanted = self.round_trip / 2.0 + self.deviation + (self.frame - 1.0).max(0.0) + repeats;
-        let wanted = wanted.clamp(SHORTEST_DELAY, LONGEST_DELAY);
+    pub fn input_delay(&self, delay: u32) -> Option<u32> {
+        let (probe, _) = self.newest.filter(|_| self.samples >= MIN_SAMPLES)?;
+        let loss_margin = (f64::from(probe.loss) / 16.0).clamp(1.0, 6.0);
+        let wanted =
+            self.round_trip / 2.0 + self.deviation + (self.frame_time - 1.0).max(0.0) + loss_margin;
+        let wanted = wanted.clamp(MIN_DELAY, MAX_DELAY);
         // It falls only once it is well above that, so that the controls keep one feel.
         Some(if (0.0..1.5).contains(&(f64::from(delay) - wanted)) {
             delay

@@ -1,22 +1,24 @@
 //! A player's seat in one match, of either kind.
 
 use super::prediction::Prediction;
-use crate::protocol::Seating;
+use crate::protocol::SeatAssignment;
 use crate::{Lockstep, Outcome};
 
 #[derive(Debug)]
-pub(super) enum Stay {
+pub(super) enum Session {
     /// Seated, and waiting for the first snapshot.
-    Expected(Seating),
-    Predicted(Seating, Box<Prediction>),
+    AwaitingSnapshot(SeatAssignment),
+    Predicted(SeatAssignment, Box<Prediction>),
     /// With the outcome that was last told.
     Lockstep(Box<Lockstep>, Option<Outcome>),
 }
 
-impl Stay {
-    pub fn seating(&self) -> Option<Seating> {
+impl Session {
+    pub fn assignment(&self) -> Option<SeatAssignment> {
         match self {
-            Self::Expected(seating) | Self::Predicted(seating, _) => Some(*seating),
+            Self::AwaitingSnapshot(assignment) | Self::Predicted(assignment, _) => {
+                Some(*assignment)
+            }
             Self::Lockstep(..) => None,
         }
     }

@@ -6,31 +6,31 @@ use serde::{Deserialize, Serialize};
 /// One player's inputs that the other has not acknowledged. It names nobody: the server knows who
 /// sent it, and who his partner is.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub struct Turns {
-    /// From the [`Pairing`](super::Pairing) of the client at this end of the link.
-    pub stay: u8,
+pub struct LockstepPacket {
+    /// From the [`LockstepAssignment`](super::LockstepAssignment) of the client at this end of the link.
+    pub session_id: u8,
     /// The sender has this many of the receiver's inputs.
     pub acknowledged: u32,
-    /// The index of the first of `helms` among all the sender's inputs.
+    /// The index of the first of `inputs` among all the sender's inputs.
     pub first: u32,
     /// A byte for each tick.
-    pub helms: Vec<u8>,
+    pub inputs: Vec<u8>,
     /// The sender's newest.
-    pub checkpoint: StateHash,
+    pub state_hash: StateHash,
     /// For measuring the link.
-    pub pulse: Pulse,
+    pub probe: LinkProbe,
 }
 
-impl Turns {
+impl LockstepPacket {
     /// The most inputs in one.
-    pub const MAX_HELMS: usize = 128;
+    pub const MAX_INPUTS: usize = 128;
 }
 
 /// What both players need to measure the link between them. Its numbers wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-pub struct Pulse {
+pub struct LinkProbe {
     /// Counts the sender's datagrams.
-    pub serial: u8,
+    pub sequence: u8,
     /// The sender's time, in milliseconds.
     pub sent: u16,
     /// That of the newest pulse which he has, plus the time that he has had it.

@@ -22,7 +22,7 @@ impl std::fmt::Debug for Ticket {
 
 /// From a client to the server.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub enum Request {
+pub enum ClientMessage {
     /// The first, and only once. It stays the first variant, and `version` its first field.
     Hello {
         /// The client's [`VERSION`](super::VERSION).
@@ -33,7 +33,7 @@ pub enum Request {
         ticket: Option<Ticket>,
     },
     /// Find others to play with. It is ignored in a match.
-    Seek(Game),
+    FindMatch(Game),
     /// Play against bots now. It is ignored in a match.
     PlayBots(Game),
     /// Play the finished duel again, if the other agrees.
@@ -54,53 +54,53 @@ pub fn version_of(hello: &[u8]) -> Option<u16> {
 
 /// From the server to a client.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub enum Notice {
+pub enum ServerMessage {
     /// The answer to a hello.
     Welcome {
         /// For the next hello, if this connection drops.
         ticket: Ticket,
-        /// He is back in his match, and [`Seated`](Self::Seated) follows.
+        /// He is back in his match, and [`MatchJoined`](Self::MatchJoined) follows.
         resumed: bool,
     },
     /// Nobody has come for 5 s. He is still in the queue, and may ask for bots.
-    Alone,
+    NoOpponentYet,
     /// He is in a match.
-    Seated(Seating),
+    MatchJoined(SeatAssignment),
     /// He is in a lockstep match.
-    Paired(Pairing),
+    LockstepJoined(LockstepAssignment),
     /// Who is in the match, whenever that changes.
-    Roster(Box<BySeat<Option<Member>>>),
+    Roster(Box<BySeat<Option<RosterEntry>>>),
     /// Someone in the match has said something.
     Chat(Seat, String),
     /// His line was dropped, since he is chatting too fast.
-    Hushed,
+    ChatRateLimited,
     /// His opponent has left the duel, which is over.
-    Deserted,
+    MatchAbandoned,
 }
 
 /// A place in a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub struct Seating {
+pub struct SeatAssignment {
     /// What is played.
     pub mode: Mode,
     /// His seat.
     pub seat: Seat,
     /// Counts his seatings. Datagrams carry it, so that one from an earlier match is known.
-    pub stay: u8,
+    pub session_id: u8,
 }
 
 /// A place in a lockstep match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub struct Pairing {
+pub struct LockstepAssignment {
     /// The first or the second.
     pub seat: Seat,
-    /// As in a [`Seating`].
-    pub stay: u8,
+    /// As in a [`SeatAssignment`].
+    pub session_id: u8,
 }
 
 /// Someone in a match.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub struct Member {
+pub struct RosterEntry {
     /// No other in the match has the same.
     pub name: String,
     /// His connection has dropped, and his seat is being held.
@@ -111,7 +111,7 @@ pub struct Member {
 
 /// Why a connection was closed. It travels as QUIC's close code, which every version reads alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Farewell {
+pub enum CloseReason {
     /// The player is done.
     Bye,
     /// There is no room for another player.
@@ -130,8 +130,8 @@ pub enum Farewell {
     Version(u16),
 }
 
-impl Farewell {
-    const PLAIN: [Self; 7] = [
+impl CloseReason {
+    const BY_CODE: [Self; 7] = [
         Self::Bye,
         Self::Full,
         Self::Shutdown,
@@ -144,7 +144,7 @@ impl Farewell {
     pub(crate) fn code(self) -> u32 {
         match self {
             Self::Version(version) => 1 << 16 | u32::from(version),
-            plain => Self::PLAIN.iter().position(|&it| it == plain).unwrap_or(0) as u32,
+            other => Self::BY_CODE.iter().position(|&it| it == other).unwrap_or(0) as u32,
         }
     }
 
@@ -153,7 +153,7 @@ impl Farewell {
             1 => Self::Version(code as u16),
             _ => usize::try_from(code)
                 .ok()
-                .and_then(|at| Self::PLAIN.get(at))
+                .and_then(|at| Self::BY_CODE.get(at))
                 .map_or(Self::Bye, |it| *it),
         }
     }

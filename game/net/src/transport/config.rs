@@ -11,11 +11,11 @@ use quinn_proto::{
 
 const DATAGRAM_BUFFER: usize = 4096;
 
-const IDLE_MS: u32 = 5000;
+const IDLE_TIMEOUT_MS: u32 = 5000;
 
 /// Random loss says nothing about congestion, but shrinks Cubic's window until snapshots queue.
 /// The game's own rate is low and capped, and it backs off when a channel is strained.
-const WINDOW_FLOOR: u64 = 12_000;
+const MIN_WINDOW: u64 = 12_000;
 
 pub(super) fn transport(side: Side) -> Arc<TransportConfig> {
     // Acknowledgements can then ride with the game's packets, and need none of their own.
@@ -33,14 +33,14 @@ pub(super) fn transport(side: Side) -> Arc<TransportConfig> {
         .datagram_send_buffer_size(DATAGRAM_BUFFER)
         .datagram_receive_buffer_size(Some(16_384))
         .keep_alive_interval(Some(Duration::from_secs(1)))
-        .max_idle_timeout(Some(VarInt::from_u32(IDLE_MS).into()))
+        .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
         .initial_rtt(Duration::from_millis(100))
         // Jitter reorders packets, which must not pass for loss.
         .packet_threshold(6)
         .time_threshold(1.5)
         .mtu_discovery_config(None)
         .ack_frequency_config(Some(acks))
-        .congestion_controller_factory(Arc::new(Flooring));
+        .congestion_controller_factory(Arc::new(MinWindowFactory));
     Arc::new(config)
 }
 
@@ -50,17 +50,17 @@ pub(super) fn endpoint(seed: Option<u64>) -> quinn_proto::Endpoint {
     quinn_proto::Endpoint::new(Arc::new(EndpointConfig::default()), None, false, seed)
 }
 
-struct Flooring;
+struct MinWindowFactory;
 
-impl ControllerFactory for Flooring {
+impl ControllerFactory for MinWindowFactory {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        Box::new(Floored(Arc::new(CubicConfig::default()).build(now, mtu)))
+        Box::new(MinWindowController(Arc::new(CubicConfig::default()).build(now, mtu)))
     }
 }
 
-struct Floored(Box<dyn Controller>);
+struct MinWindowController(Box<dyn Controller>);
 
-impl Controller for Floored {
+impl Controller for MinWindowController {
     fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, idle: bool, rtt: &RttEstimator) {
         self.0.on_ack(now, sent, bytes, idle, rtt);
     }
@@ -74,7 +74,7 @@ impl Controller for Floored {
     }
 
     fn window(&self) -> u64 {
-        self.0.window().max(WINDOW_FLOOR)
+        self.0.window().max(MIN_WINDOW)
     }
 
     fn clone_box(&self) -> Box<dyn Controller> {
