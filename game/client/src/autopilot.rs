@@ -7,25 +7,27 @@ use hitofude_shooter_sim::{Input, SantaBot};
 /// A bot that plays whichever seat it is given.
 pub struct Autopilot {
     seed: u64,
-    bot: Option<SantaBot>,
-    pilot: ShipBot,
+    santa_bot: Option<SantaBot>,
+    ship_bot: ShipBot,
 }
 
 impl Autopilot {
     pub fn new(seed: u64) -> Self {
-        Self { seed, bot: None, pilot: ShipBot::new(seed) }
+        Self { seed, santa_bot: None, ship_bot: ShipBot::new(seed) }
     }
 
     pub fn decide(&mut self, frame: &Frame) -> Input {
-        self.bot.take_if(|bot| bot.seat() != frame.seat);
-        self.bot.get_or_insert_with(|| SantaBot::new(frame.seat, self.seed)).decide(&frame.world)
+        self.santa_bot.take_if(|santa_bot| santa_bot.seat() != frame.seat);
+        self.santa_bot
+            .get_or_insert_with(|| SantaBot::new(frame.seat, self.seed))
+            .decide(&frame.world)
     }
 
     /// Call it each frame. It does nothing outside Ricochet.
-    pub fn steer(&mut self, client: &mut Client) {
+    pub fn control_ship(&mut self, client: &mut Client) {
         client
             .lockstep_mut()
             .into_iter()
-            .for_each(|lockstep| lockstep.set_input_from_bot(&mut self.pilot));
+            .for_each(|lockstep| lockstep.set_input_from_bot(&mut self.ship_bot));
     }
 }

@@ -7,15 +7,15 @@ use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{
     Address, Client, ConnectOptions, DEFAULT_PORT, Error, Event, Frame, Identity, Socket,
 };
-use hitofude_shooter_server::{Host, Running, Settings, kept_identity};
+use hitofude_shooter_server::{ServerThread, Settings, UdpServer, load_or_create_identity};
 use hitofude_shooter_sim::Input;
 
-use crate::memory::Memory;
-use crate::{Failure, Options};
+use crate::known_servers::KnownServer;
+use crate::{BoxError, Options};
 
 /// Whom to play.
 #[derive(Clone, Debug)]
-pub enum Route {
+pub enum ServerChoice {
     /// Bots, on a server that only this machine can reach.
     Solo,
     /// Whoever joins a server of this program's.
@@ -26,67 +26,85 @@ pub enum Route {
 pub struct Connection {
     pub client: Client,
     /// For others to join by, while hosting.
-    pub invitation: Option<Address>,
+    pub join_address: Option<Address>,
     socket: Socket,
     /// What to ask for on being welcomed.
-    wish: ClientMessage,
-    memory: Option<Memory>,
+    match_request: ClientMessage,
+    known_server: Option<KnownServer>,
     /// Dropping it shuts it down, so it comes last.
-    _server: Option<Running>,
+    _server: Option<ServerThread>,
 }
 
 impl Connection {
     /// It may take seconds, to look a name up.
-    pub fn open(route: Route, options: &Options) -> Result<Self, Failure> {
+    pub fn open(server_choice: ServerChoice, options: &Options) -> Result<Self, BoxError> {
         let settings = Settings {
             seed: options.seed.unwrap_or_else(|| fastrand::u64(..)),
             ..Settings::default()
         };
-        let (mut wish, mut invitation, mut memory) =
+        let (mut match_request, mut join_address, mut known_server) =
             (ClientMessage::FindMatch(options.mode), None, None);
-        let own =
-            |host: Host| (host.addresses()[host.addresses().len() - 1].clone(), Some(host.spawn()));
-        let (address, running) = match route {
-            Route::Solo => {
-                wish = ClientMessage::PlayBots(options.mode);
+        let spawn_local = |host: UdpServer| {
+            (host.addresses()[host.addresses().len() - 1].clone(), Some(host.spawn()))
+        };
+        let (address, server_thread) = match server_choice {
+            ServerChoice::Solo => {
+                match_request = ClientMessage::PlayBots(options.mode);
                 let settings = Settings { max_players: 1, ..settings };
-                own(Host::bind((Ipv4Addr::LOCALHOST, 0).into(), &Identity::generate()?, settings)?)
+                spawn_local(UdpServer::bind(
+                    (Ipv4Addr::LOCALHOST, 0).into(),
+                    &Identity::generate()?,
+                    settings,
+                )?)
             }
-            Route::Host => {
-                let host = host(options, settings)?;
-                invitation = host.addresses().first().cloned();
-                own(host)
+            ServerChoice::Host => {
+                let host = bind_host(options, settings)?;
+                join_address = host.addresses().first().cloned();
+                spawn_local(host)
             }
-            Route::Join(address) => {
-                memory = Some(Memory::new(&options.state_folder(), address.clone()));
+            ServerChoice::Join(address) => {
+                known_server = Some(KnownServer::new(&options.state_folder(), address.clone()));
                 (address, None)
             }
         };
-        let fingerprint = memory.as_ref().map_or(Ok(address.fingerprint), Memory::fingerprint)?;
-        let ticket = memory.as_mut().and_then(|memory| memory.claim_ticket(fingerprint));
+        let fingerprint =
+            known_server.as_ref().map_or(Ok(address.fingerprint), KnownServer::fingerprint)?;
+        let ticket =
+            known_server.as_mut().and_then(|known_server| known_server.claim_ticket(fingerprint));
         let server = address.resolve()?;
         let socket = Socket::open(server, options.conditions())
             .map_err(|cause| Error::Transport(format!("{server} cannot be reached: {cause}")))?;
         let connect_options =
             ConnectOptions { server, fingerprint, name: options.name.clone(), ticket, seed: None };
         let client = Client::new(Instant::now(), connect_options)?;
-        Ok(Self { client, invitation, socket, wish, memory, _server: running })
+        Ok(Self {
+            client,
+            join_address,
+            socket,
+            match_request,
+            known_server,
+            _server: server_thread,
+        })
     }
 
     /// Receives, plays the ticks that are due, and sends. It gives what has happened.
-    pub fn exchange(&mut self, now: Instant, decide: impl FnMut(&Frame) -> Input) -> Vec<Event> {
+    pub fn update_network(
+        &mut self,
+        now: Instant,
+        decide: impl FnMut(&Frame) -> Input,
+    ) -> Vec<Event> {
         self.socket.receive(now, &mut self.client);
         self.client.update(now, decide);
         let events: Vec<_> = std::iter::from_fn(|| self.client.poll_event()).collect();
         for event in &events {
             if let Event::Welcomed { fingerprint, ticket, resumed } = *event {
                 if let Some(Err(error)) =
-                    self.memory.as_mut().map(|it| it.remember(fingerprint, ticket))
+                    self.known_server.as_mut().map(|it| it.remember(fingerprint, ticket))
                 {
                     eprintln!("shooter: this server will not be remembered: {error}");
                 }
                 if !resumed && !events.contains(&Event::MatchAbandoned) {
-                    self.ask_again(now);
+                    self.request_match(now);
                 }
             }
         }
@@ -95,20 +113,20 @@ impl Connection {
     }
 
     /// Asks for a match of the kind that was first wanted.
-    pub fn ask_again(&mut self, now: Instant) {
-        self.client.send_message(now, &self.wish);
+    pub fn request_match(&mut self, now: Instant) {
+        self.client.send_message(now, &self.match_request);
     }
 
     /// Leaves for good, which frees the seat.
     pub fn close(mut self) {
-        self.memory.iter_mut().for_each(Memory::forget_ticket);
+        self.known_server.iter_mut().for_each(KnownServer::forget_ticket);
         self.socket.close(Instant::now(), &mut self.client);
     }
 }
 
-fn host(options: &Options, settings: Settings) -> Result<Host, Failure> {
-    let identity = kept_identity(&options.state_folder())?;
-    let bind = |address: SocketAddr| Host::bind(address, &identity, settings);
+fn bind_host(options: &Options, settings: Settings) -> Result<UdpServer, BoxError> {
+    let identity = load_or_create_identity(&options.state_folder())?;
+    let bind = |address: SocketAddr| UdpServer::bind(address, &identity, settings);
     let anywhere = |port| bind((Ipv4Addr::UNSPECIFIED, port).into());
     Ok(options.bind.map_or_else(|| anywhere(DEFAULT_PORT).or_else(|_| anywhere(0)), bind)?)
 }

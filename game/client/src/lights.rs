@@ -3,12 +3,12 @@
 use hitofude::{LightQuality, wgpu};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Lights {
+pub enum LightSetting {
     Low,
     High,
 }
 
-impl Lights {
+impl LightSetting {
     /// Low on a software adapter, where each ray is dear.
     pub fn default_for(device: &wgpu::Device) -> Self {
         if device.adapter_info().device_type == wgpu::DeviceType::Cpu {

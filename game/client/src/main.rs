@@ -4,13 +4,12 @@ mod autopilot;
 mod connection;
 mod controls;
 mod headless;
+mod known_servers;
 mod lights;
-mod memory;
 mod play;
 mod playback;
 mod replays;
-mod standing;
-mod tiller;
+mod score;
 mod ui;
 mod view;
 
@@ -38,7 +37,7 @@ struct Options {
     name: String,
     /// The quality of shadows [default: high, or low on a software adapter]
     #[arg(long)]
-    lights: Option<lights::Lights>,
+    lights: Option<lights::LightSetting>,
     /// Where to listen when you host [default: every address, on port 24120 if that is free]
     #[arg(long, value_name = "IP:PORT")]
     bind: Option<SocketAddr>,
@@ -55,16 +54,16 @@ struct Options {
     #[arg(long)]
     bots: bool,
     /// Play without a window, save the last frame, and print the draw calls
-    #[arg(long, value_name = "OUT.png", requires = "unattended", value_parser = ending("png"))]
+    #[arg(long, value_name = "OUT.png", requires = "unattended", value_parser = path_with_extension("png"))]
     screenshot: Option<PathBuf>,
     /// Save each Ricochet match here as it ends or is left, in place of the one before
-    #[arg(long, value_name = "OUT.replay", value_parser = ending("replay"))]
+    #[arg(long, value_name = "OUT.replay", value_parser = path_with_extension("replay"))]
     record: Option<PathBuf>,
     /// Play a saved Ricochet match back, and check its hashes
     #[arg(long, value_name = "FILE", conflicts_with_all = ["connect", "record", "profile"])]
     replay: Option<PathBuf>,
     /// Record what each frame costs, and what the profiler finds
-    #[arg(long, value_name = "OUT.json", value_parser = ending("json"))]
+    #[arg(long, value_name = "OUT.json", value_parser = path_with_extension("json"))]
     profile: Option<PathBuf>,
     /// Stop after this many steps of 1/60 s [default with --screenshot: 600, or online, one round]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -78,7 +77,7 @@ struct Options {
 }
 
 /// In words for the player.
-type Failure = Box<dyn std::error::Error + Send + Sync>;
+type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
 impl Options {
     fn conditions(&self) -> LinkConditions {
@@ -86,7 +85,7 @@ impl Options {
     }
 
     /// Files are written after the match, which is too late to learn that they cannot be.
-    fn check_outputs(&self) -> Result<(), Failure> {
+    fn check_outputs(&self) -> Result<(), BoxError> {
         let has_no_folder = |path: &&PathBuf| {
             path.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir())
         };
@@ -102,9 +101,9 @@ impl Options {
 }
 
 /// Refuses a name that promises another format, so that no other kind of file is overwritten.
-fn ending(wanted: &'static str) -> impl Clone + Fn(&str) -> Result<PathBuf, String> {
+fn path_with_extension(wanted: &'static str) -> impl Clone + Fn(&str) -> Result<PathBuf, String> {
     move |text| match Path::new(text).extension() {
-        Some(ending) if ending.eq_ignore_ascii_case(wanted) => Ok(text.into()),
+        Some(extension) if extension.eq_ignore_ascii_case(wanted) => Ok(text.into()),
         _ => Err(format!("name it *.{wanted}, since that is its format")),
     }
 }

@@ -8,16 +8,16 @@ use hitofude::{Camera, RenderError, Renderer, Scene};
 use hitofude_shooter_sim::TICKS_PER_SECOND;
 use hitofude_shooter_sim::ricochet::{Arena, StateHash};
 
-use crate::standing::health_line;
-use crate::view::{Art, Bout, SCREEN, View};
-use crate::{Failure, Options, replays};
+use crate::score::health_line;
+use crate::view::{Art, RicochetFrame, SCREEN, View};
+use crate::{BoxError, Options, replays};
 
 /// Ticks that the window stays for after the end.
-const BOW: usize = 3 * TICKS_PER_SECOND as usize;
+const LINGER_TICKS: usize = 3 * TICKS_PER_SECOND as usize;
 
 /// Checks a replay and prints how it ends. Then it shows it, if there is a display.
-pub fn run(path: &Path, options: &Options) -> Result<(), Failure> {
-    let named = |error: Failure| format!("{}: {error}", path.display());
+pub fn run(path: &Path, options: &Options) -> Result<(), BoxError> {
+    let named = |error: BoxError| format!("{}: {error}", path.display());
     let replay = replays::load(path).map_err(named)?;
     let (record, mut out) = (replay.play(), std::io::stdout());
     if let Some(remote_hash) = replay.remote_hash {
@@ -39,10 +39,13 @@ pub fn run(path: &Path, options: &Options) -> Result<(), Failure> {
     let last = options.frames.map(|frames| frames as usize);
     let mut step = |scene: &mut Scene| {
         arenas[0] = arenas[1].clone();
-        replay.inputs().get(played).into_iter().for_each(|&helms| arenas[1].step(helms));
+        replay.inputs().get(played).into_iter().for_each(|&inputs| arenas[1].step(inputs));
         played += 1;
         view.show(scene, None, false);
-        view.show_bout(scene, Some(&Bout::of_replay(arenas.each_ref(), replay.side)));
+        view.show_ricochet(
+            scene,
+            Some(&RicochetFrame::from_replay(arenas.each_ref(), replay.side)),
+        );
         played
     };
     if let Some(picture) = &options.screenshot {
@@ -54,7 +57,7 @@ pub fn run(path: &Path, options: &Options) -> Result<(), Failure> {
         return Ok(drawn.save_png(picture)?);
     }
     let shown = Window::new("Ricochet replay", SCREEN.as_uvec2()).run(scene, |stage| {
-        if step(&mut stage.scene) >= last.unwrap_or(replay.inputs().len() + BOW)
+        if step(&mut stage.scene) >= last.unwrap_or(replay.inputs().len() + LINGER_TICKS)
             || stage.input.key_pressed(KeyCode::Escape)
         {
             stage.exit();

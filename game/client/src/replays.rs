@@ -5,13 +5,17 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use hitofude_shooter_net::{Client, Outcome};
-use hitofude_shooter_server::write_privately;
+use hitofude_shooter_server::write_private_file;
 use hitofude_shooter_sim::ricochet::{COUNTDOWN, Replay};
 
-use crate::{Failure, Options};
+use crate::{BoxError, Options};
 
 /// Saves it under a new name in the state folder, and gives that.
-pub fn keep(replay: &Replay, options: &Options, kind: &str) -> Result<PathBuf, Failure> {
+pub fn save_in_state_folder(
+    replay: &Replay,
+    options: &Options,
+    kind: &str,
+) -> Result<PathBuf, BoxError> {
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let name = format!(
         "{kind}-{seconds}-{:08x}-{}.replay",
@@ -22,10 +26,10 @@ pub fn keep(replay: &Replay, options: &Options, kind: &str) -> Result<PathBuf, F
     save(replay, &path).map(|()| path)
 }
 
-fn save(replay: &Replay, path: &Path) -> Result<(), Failure> {
-    let whole =
-        std::path::absolute(path).and_then(|path| write_privately(&path, &replay.to_bytes()));
-    Ok(whole.map_err(|cause| format!("{}: {cause}", path.display()))?)
+fn save(replay: &Replay, path: &Path) -> Result<(), BoxError> {
+    let written =
+        std::path::absolute(path).and_then(|path| write_private_file(&path, &replay.to_bytes()));
+    Ok(written.map_err(|cause| format!("{}: {cause}", path.display()))?)
 }
 
 /// A match that stopped in its countdown must not replace one that was played.
@@ -33,12 +37,12 @@ pub fn has_begun(replay: &Replay) -> bool {
     replay.final_hash().tick > COUNTDOWN
 }
 
-fn record(replay: &Replay, options: &Options) -> Result<(), Failure> {
+fn record(replay: &Replay, options: &Options) -> Result<(), BoxError> {
     options.record.iter().filter(|_| has_begun(replay)).try_for_each(|path| save(replay, path))
 }
 
 /// With `--record`, saves a Ricochet match that the player is about to leave half played.
-pub fn record_unfinished(client: &Client, options: &Options) -> Result<(), Failure> {
+pub fn record_unfinished(client: &Client, options: &Options) -> Result<(), BoxError> {
     let unfinished = client.lockstep().filter(|it| it.outcome().is_none());
     unfinished.map_or(Ok(()), |lockstep| record(&lockstep.replay(), options))
 }
@@ -47,29 +51,33 @@ pub fn record_unfinished(client: &Client, options: &Options) -> Result<(), Failu
 ///
 /// # Errors
 /// With what to tell the player, if it broke off or could not be saved.
-pub fn conclude(outcome: Outcome, replay: &Replay, options: &Options) -> Result<(), Failure> {
+pub fn handle_match_end(
+    outcome: Outcome,
+    replay: &Replay,
+    options: &Options,
+) -> Result<(), BoxError> {
     let recorded = record(replay, options);
-    let trouble = match outcome {
+    let error_message = match outcome {
         Outcome::Finished => return recorded,
         Outcome::TimedOut => "Nothing came from the other player, or the server, for 5 s.".into(),
         Outcome::Abandoned => {
             "The match was broken off: the other player or the server has left.".into()
         }
-        Outcome::Desync(theirs) => {
-            let kept = match keep(replay, options, "mismatch") {
+        Outcome::Desync(remote) => {
+            let saved = match save_in_state_folder(replay, options, "mismatch") {
                 Ok(path) => format!("It is saved as {}", path.display()),
                 Err(error) => format!("It could not be saved: {error}"),
             };
-            format!("The two games no longer agreed at tick {}. {kept}", theirs.tick)
+            format!("The two games no longer agreed at tick {}. {saved}", remote.tick)
         }
     };
     Err(match recorded {
-        Ok(()) => trouble.into(),
-        Err(error) => format!("{trouble} It could not be recorded: {error}").into(),
+        Ok(()) => error_message.into(),
+        Err(error) => format!("{error_message} It could not be recorded: {error}").into(),
     })
 }
 
-pub fn load(path: &Path) -> Result<Replay, Failure> {
+pub fn load(path: &Path) -> Result<Replay, BoxError> {
     // Checked before opening, since opening a pipe can block for ever.
     if !path.metadata()?.is_file() {
         return Err("it is not a regular file".into());
@@ -101,14 +109,17 @@ mod tests {
         let path = folder.path().join("last.replay");
         let options = Options::parse_from(["shooter", "--record", path.to_str().unwrap()]);
         for ticks in [COUNTDOWN + 1, COUNTDOWN] {
-            assert!(conclude(Outcome::Abandoned, &idle_for(ticks), &options).is_err());
+            assert!(handle_match_end(Outcome::Abandoned, &idle_for(ticks), &options).is_err());
         }
         assert_eq!(load(&path).unwrap(), idle_for(COUNTDOWN + 1));
 
         std::fs::remove_file(&path).unwrap();
         std::fs::create_dir(&path).unwrap();
-        let trouble =
-            conclude(Outcome::TimedOut, &idle_for(999), &options).unwrap_err().to_string();
-        assert!(trouble.contains("for 5 s") && trouble.contains("last.replay"), "{trouble}");
+        let error_message =
+            handle_match_end(Outcome::TimedOut, &idle_for(999), &options).unwrap_err().to_string();
+        assert!(
+            error_message.contains("for 5 s") && error_message.contains("last.replay"),
+            "{error_message}"
+        );
     }
 }

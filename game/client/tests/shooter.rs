@@ -23,7 +23,7 @@ fn report(output: Output) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn refusal(command: &mut Command) -> String {
+fn error_output(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     String::from_utf8(output.stderr).unwrap()
@@ -84,7 +84,7 @@ fn snowfield_and_its_hud_are_one_draw_call() {
 #[test]
 fn a_screenshot_that_cannot_be_saved_is_an_error_that_names_it() {
     let (folder, path) = (TempDir::new().unwrap(), "no/such/folder.png");
-    assert!(refusal(&mut shooter(&folder, path, &["--frames", "1"])).contains(path));
+    assert!(error_output(&mut shooter(&folder, path, &["--frames", "1"])).contains(path));
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn a_server_is_trusted_on_first_use_and_refused_when_its_key_changes() {
     drop(server);
 
     let _another = Server::start(&folder.path().join("second"), &place);
-    let message = refusal(&mut join("c.png"));
+    let message = error_output(&mut join("c.png"));
     assert!(
         message.contains("not the server that was expected") && message.contains(&fingerprint),
         "{message}"
@@ -135,7 +135,7 @@ fn a_run_is_recorded_frame_by_frame() {
     );
     assert!(run["findings"].is_array() && run["last_frame"]["draws"][0]["node"].is_string());
     assert!(
-        refusal(&mut shooter(&folder, "a.png", &["--profile", "gone/run.json"]))
+        error_output(&mut shooter(&folder, "a.png", &["--profile", "gone/run.json"]))
             .contains("gone/run.json")
     );
 }
@@ -168,8 +168,8 @@ fn a_ricochet_match_is_saved_and_plays_back_to_the_same_hash() {
     for (at, cause) in [(500, "damaged"), (0, "not a Ricochet replay")] {
         bytes[at] ^= 1;
         std::fs::write(folder.path().join("bad.replay"), &bytes).unwrap();
-        let message = refusal(&mut play_back(&folder, "bad.replay"));
+        let message = error_output(&mut play_back(&folder, "bad.replay"));
         assert!(message.contains("bad.replay") && message.contains(cause), "{message}");
     }
-    assert!(refusal(&mut play_back(&folder, "gone.replay")).contains("gone.replay"));
+    assert!(error_output(&mut play_back(&folder, "gone.replay")).contains("gone.replay"));
 }

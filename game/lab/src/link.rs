@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{LinkConditions, Status};
-use hitofude_shooter_server::{Rig, Settings};
+use hitofude_shooter_server::{Settings, SimulatedNetwork};
 use hitofude_shooter_sim::{BySeat, Game, Input, Seat, ShotId, Tick, World};
 use serde_json::json;
 
-use crate::Figures;
-use crate::marksman::Marksman;
-use crate::witness::Witness;
+use crate::Metrics;
+use crate::observer::FrameObserver;
+use crate::stress_bot::StressBot;
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -45,115 +45,126 @@ pub struct Options {
 }
 
 /// The final scores of each round, by its first tick.
-type Results = HashMap<Tick, BySeat<u32>>;
+type RoundScores = HashMap<Tick, BySeat<u32>>;
 
 struct Player {
-    marksman: Marksman,
-    witness: Witness,
-    results: Results,
+    bot: StressBot,
+    observer: FrameObserver,
+    results: RoundScores,
 }
 
-pub fn run(options: &Options) -> Figures {
-    let mut rig = seated(options)?;
+pub fn run(options: &Options) -> Metrics {
+    let mut network = connect_players(options)?;
     if options.mode == Game::Ricochet {
-        return crate::lockstep::run(options, rig);
+        return crate::lockstep::run(options, network);
     }
     let new_player = |index| Player {
-        marksman: Marksman::new(options.seed.wrapping_mul(8).wrapping_add(index as u64)),
-        witness: Witness::default(),
-        results: Results::new(),
+        bot: StressBot::new(options.seed.wrapping_mul(8).wrapping_add(index as u64)),
+        observer: FrameObserver::default(),
+        results: RoundScores::new(),
     };
-    let mut players: Vec<_> = (0..rig.players.len()).map(new_player).collect();
-    rig.players.iter_mut().for_each(|terminal| terminal.bytes = [0; 2]);
-    let mut results = Results::new();
+    let mut players: Vec<_> = (0..network.players.len()).map(new_player).collect();
+    network.players.iter_mut().for_each(|machine| machine.bytes = [0; 2]);
+    let mut results = RoundScores::new();
     for _ in 0..options.seconds {
         let before = results.len();
-        rig.run(SECOND, |index, frame| {
-            players[index].witness.watch(frame);
-            players[index].marksman.decide(frame)
+        network.run(SECOND, |index, frame| {
+            players[index].observer.observe(frame);
+            players[index].bot.decide(frame)
         });
-        if rig.players.iter().any(|terminal| *terminal.client.status() != Status::InMatch) {
+        if network.players.iter().any(|machine| *machine.client.status() != Status::InMatch) {
             return Err("on this link a player lost his connection".into());
         }
-        rig.server.worlds().for_each(|world| note_result(&mut results, world));
-        for (player, terminal) in players.iter_mut().zip(&mut rig.players) {
-            let Some(frame) = terminal.client.frame(terminal.now) else { continue };
+        network.server.worlds().for_each(|world| record_result(&mut results, world));
+        for (player, machine) in players.iter_mut().zip(&mut network.players) {
+            let Some(frame) = machine.client.frame(machine.now) else { continue };
             // A Snowfield's end is predicted, and its last points may still be on their way.
-            if terminal.client.confirmed().is_some_and(World::is_over) {
-                note_result(&mut player.results, &frame.world);
+            if machine.client.confirmed().is_some_and(World::is_over) {
+                record_result(&mut player.results, &frame.world);
                 if results.len() == before {
-                    terminal.client.send_message(terminal.now, &ClientMessage::Rematch);
+                    machine.client.send_message(machine.now, &ClientMessage::Rematch);
                 }
             }
-            terminal.events.clear();
+            machine.events.clear();
         }
     }
-    let busiest = |way: usize| rig.players.iter().map(|it| it.bytes[way]).max().unwrap_or(0);
-    let [up, down] = [0, 1].map(|way| busiest(way) / u64::from(options.seconds));
+    let busiest =
+        |direction: usize| network.players.iter().map(|it| it.bytes[direction]).max().unwrap_or(0);
+    let [up, down] = [0, 1].map(|direction| busiest(direction) / u64::from(options.seconds));
     // The last shots land, and the last scores arrive.
-    rig.run(4 * SECOND, |index, frame| {
-        players[index].witness.watch(frame);
+    network.run(4 * SECOND, |index, frame| {
+        players[index].observer.observe(frame);
         Input::default()
     });
-    let mut figures = compare(&mut rig, &players, &results);
-    figures["up_bytes_per_s"] = up.into();
-    figures["down_bytes_per_s"] = down.into();
-    Ok(figures)
+    let mut metrics = compare(&mut network, &players, &results);
+    metrics["up_bytes_per_s"] = up.into();
+    metrics["down_bytes_per_s"] = down.into();
+    Ok(metrics)
 }
 
-fn seated(options: &Options) -> Result<Rig, Box<dyn std::error::Error>> {
+fn connect_players(options: &Options) -> Result<SimulatedNetwork, Box<dyn std::error::Error>> {
     let lag_compensation = !options.no_lag_compensation;
-    let mut rig =
-        Rig::new(Settings { lag_compensation, seed: options.seed, ..Settings::default() })?;
+    let mut network = SimulatedNetwork::new(Settings {
+        lag_compensation,
+        seed: options.seed,
+        ..Settings::default()
+    })?;
     for _ in options.mode.seats() {
-        rig.connect("Marksman", LinkConditions::new(options.rtt, options.jitter, options.loss))?;
+        network
+            .connect("Marksman", LinkConditions::new(options.rtt, options.jitter, options.loss))?;
     }
     for _ in 0..150 {
-        rig.idle(SECOND / 5);
-        for terminal in &mut rig.players {
-            match terminal.client.status() {
-                Status::Lobby => terminal
+        network.idle(SECOND / 5);
+        for machine in &mut network.players {
+            match machine.client.status() {
+                Status::Lobby => machine
                     .client
-                    .send_message(terminal.now, &ClientMessage::FindMatch(options.mode)),
+                    .send_message(machine.now, &ClientMessage::FindMatch(options.mode)),
                 Status::Closed(error) => return Err(format!("on this link: {error}").into()),
                 _ => {}
             }
         }
-        if rig
+        if network
             .players
             .iter()
             .all(|it| it.client.confirmed().is_some() || it.client.lockstep().is_some())
         {
-            return Ok(rig);
+            return Ok(network);
         }
     }
     Err("on this link the players were not all seated in 30 s".into())
 }
 
-fn note_result(results: &mut Results, world: &World) {
+fn record_result(results: &mut RoundScores, world: &World) {
     if world.is_over() {
         results.insert(world.round_start, world.scores);
     }
 }
 
-fn compare(rig: &mut Rig, players: &[Player], results: &Results) -> serde_json::Value {
-    let decided: HashMap<ShotId, Seat> = rig.hits.iter().map(|hit| (hit.id, hit.victim)).collect();
-    let seen: HashMap<_, _> = players.iter().flat_map(|player| &player.witness.hits).collect();
+fn compare(
+    network: &mut SimulatedNetwork,
+    players: &[Player],
+    results: &RoundScores,
+) -> serde_json::Value {
+    let decided: HashMap<ShotId, Seat> =
+        network.hits.iter().map(|hit| (hit.id, hit.victim)).collect();
+    let seen: HashMap<_, _> = players.iter().flat_map(|player| &player.observer.hits).collect();
     let agreed =
         seen.iter().filter(|(id, touched)| decided.get(id).is_some_and(|it| touched.contains(it)));
     let phantoms = decided.keys().filter(|id| !seen.contains_key(id));
-    let total =
-        |count: fn(&Witness) -> u64| players.iter().map(|it| count(&it.witness)).sum::<u64>();
+    let total = |count: fn(&FrameObserver) -> u64| {
+        players.iter().map(|it| count(&it.observer)).sum::<u64>()
+    };
     let stats: Vec<_> =
-        rig.players.iter().map(|terminal| terminal.client.snapshot_stats()).collect();
+        network.players.iter().map(|machine| machine.client.snapshot_stats()).collect();
     let share = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
 
-    let last = rig.server.worlds().next().map(|world| world.scores);
-    let shows_last = |it: &hitofude_shooter_server::Terminal| {
+    let last = network.server.worlds().next().map(|world| world.scores);
+    let shows_last = |it: &hitofude_shooter_server::SimulatedMachine| {
         last.is_some() && it.client.frame(it.now).map(|frame| frame.world.scores) == last
     };
     // The last round may have ended too late for a client to show.
-    let newest = rig.server.worlds().next().map(|world| world.round_start);
+    let newest = network.server.worlds().next().map(|world| world.round_start);
     let shows_all = |player: &Player| {
         results.iter().all(|(round_start, scores)| {
             Some(*round_start) == newest || player.results.get(round_start) == Some(scores)
@@ -164,12 +175,12 @@ fn compare(rig: &mut Rig, players: &[Player], results: &Results) -> serde_json::
         "extrapolated_share": share(total(|it| it.extrapolated), total(|it| it.frames)),
         "hit_agreement": share(agreed.count() as u64, seen.len() as u64),
         "phantom_hit_share": share(phantoms.count() as u64, decided.len() as u64),
-        "scores_agree": rig.players.iter().all(shows_last) && players.iter().all(shows_all),
+        "scores_agree": network.players.iter().all(shows_last) && players.iter().all(shows_all),
         "shots": total(|it| it.shots.len() as u64),
         "hits_seen": seen.len(),
         "hits_decided": decided.len(),
         "rounds": results.len(),
-        "late_inputs": rig.server.late_inputs(),
+        "late_inputs": network.server.late_inputs(),
         "view_delay_ticks": share(total(|it| it.view_delays), total(|it| it.frames)),
     })
 }

@@ -5,15 +5,15 @@ use std::time::Instant;
 
 use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{Client, ConnectOptions, Identity, LinkConditions, Socket, Status};
-use hitofude_shooter_server::{Host, Settings};
+use hitofude_shooter_server::{Settings, UdpServer};
 use hitofude_shooter_sim::{Mode, TICK_DURATION, TICKS_PER_SECOND, World};
 use serde_json::json;
 
-use crate::Figures;
-use crate::marksman::Marksman;
+use crate::Metrics;
+use crate::stress_bot::StressBot;
 
 /// Clients that start in each frame, which is within the server's rate of handshakes.
-const ARRIVALS: usize = 2;
+const JOINS_PER_FRAME: usize = 2;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -28,19 +28,19 @@ pub struct Options {
 struct Player {
     client: Client,
     socket: Socket,
-    marksman: Marksman,
+    bot: StressBot,
 }
 
 impl Player {
-    /// With `may_ask`, it calls the server if it has reason to.
-    fn update(&mut self, may_ask: bool) {
+    /// With `may_send`, it calls the server if it has reason to.
+    fn update(&mut self, may_send: bool) {
         let (now, client) = (Instant::now(), &mut self.client);
         self.socket.receive(now, client);
-        client.update(now, |frame| self.marksman.decide(frame));
+        client.update(now, |frame| self.bot.decide(frame));
         while client.poll_event().is_some() {}
-        if may_ask && *client.status() == Status::Lobby {
+        if may_send && *client.status() == Status::Lobby {
             client.send_message(now, &ClientMessage::FindMatch(Mode::Duel.into()));
-        } else if may_ask && client.confirmed().is_some_and(World::is_over) {
+        } else if may_send && client.confirmed().is_some_and(World::is_over) {
             client.send_message(now, &ClientMessage::Rematch);
         }
         self.socket.send(now, client);
@@ -48,22 +48,24 @@ impl Player {
 }
 
 /// The server's figures cover the joining too, which is its hardest time.
-pub fn run(options: &Options) -> Figures {
+pub fn run(options: &Options) -> Metrics {
     let (count, identity) = (2 * usize::from(options.duels), Identity::generate()?);
     let settings = Settings { max_players: count, ..Settings::default() };
-    let host = Host::bind((Ipv4Addr::LOCALHOST, 0).into(), &identity, settings)?.spawn();
-    let (server, fingerprint) = (host.addresses[0].resolve()?, Some(identity.fingerprint()));
+    let server_thread =
+        UdpServer::bind((Ipv4Addr::LOCALHOST, 0).into(), &identity, settings)?.spawn();
+    let (server, fingerprint) =
+        (server_thread.addresses[0].resolve()?, Some(identity.fingerprint()));
     let connect_options =
         ConnectOptions { server, fingerprint, name: "Load".into(), ticket: None, seed: None };
 
     let (mut players, started) = (Vec::new(), Instant::now());
-    let frames = (count / ARRIVALS) as u32 + u32::from(options.seconds) * TICKS_PER_SECOND;
+    let frames = (count / JOINS_PER_FRAME) as u32 + u32::from(options.seconds) * TICKS_PER_SECOND;
     for frame in 0..frames {
-        for _ in 0..ARRIVALS.min(count - players.len()) {
+        for _ in 0..JOINS_PER_FRAME.min(count - players.len()) {
             let socket = Socket::open(server, LinkConditions::default())
                 .map_err(|error| format!("cannot open socket {}: {error}", players.len() + 1))?;
             let client = Client::new(Instant::now(), connect_options.clone())?;
-            players.push(Player { client, socket, marksman: Marksman::new(players.len() as u64) });
+            players.push(Player { client, socket, bot: StressBot::new(players.len() as u64) });
         }
         for (index, player) in (0..).zip(&mut players) {
             player.update((frame + index) % 30 == 0);
@@ -77,14 +79,14 @@ pub fn run(options: &Options) -> Figures {
     let stats = players.iter().map(|player| player.client.snapshot_stats());
     let (snapshots, corrections) =
         stats.fold((0, 0), |sum, it| (sum.0 + it.snapshots, sum.1 + it.corrections));
-    let report = host.finish().ok_or("the server's thread failed")?;
+    let report = server_thread.finish().ok_or("the server's thread failed")?;
     Ok(json!({
         "duels": report.matches,
         "players_at_end": playing,
-        "core_share": report.busy.div_duration_f64(report.elapsed),
+        "core_share": report.cpu_time.div_duration_f64(report.elapsed),
         "ticks": report.ticks,
         "late_tick_share": report.late_ticks as f64 / report.ticks.max(1) as f64,
-        "worst_tick_ms": report.worst.as_secs_f64() * 1000.0,
+        "worst_tick_ms": report.worst_lateness.as_secs_f64() * 1000.0,
         "snapshots": snapshots,
         "corrected_share": corrections as f64 / snapshots.max(1) as f64,
     }))

@@ -5,41 +5,45 @@ use std::time::Duration;
 
 use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{Event, Outcome};
-use hitofude_shooter_server::{Rig, Terminal};
+use hitofude_shooter_server::{SimulatedMachine, SimulatedNetwork};
 use hitofude_shooter_sim::ricochet::{ShipBot, StateHash};
 use serde_json::json;
 
-use crate::Figures;
+use crate::Metrics;
 use crate::link::Options;
 
-const GLANCES_A_SECOND: u32 = 20;
+const SAMPLES_PER_SECOND: u32 = 20;
 
 #[derive(Default)]
-struct Tally {
+struct LockstepStats {
     /// The end of each match that finished.
     results: Vec<StateHash>,
-    mismatch_at: Option<Duration>,
+    desync_at: Option<Duration>,
     /// Ticks and stalled ticks: of the matches before, and of this one so far.
     earlier: [u64; 2],
     current: [u64; 2],
     longest_delay: u32,
 }
 
-impl Tally {
-    fn glance(&mut self, terminal: &mut Terminal, time: Duration) -> Result<(), &'static str> {
-        for event in std::mem::take(&mut terminal.events) {
+impl LockstepStats {
+    fn sample(
+        &mut self,
+        machine: &mut SimulatedMachine,
+        time: Duration,
+    ) -> Result<(), &'static str> {
+        for event in std::mem::take(&mut machine.events) {
             match event {
                 Event::Ended(Outcome::Finished, replay) => {
                     self.results.push(replay.final_hash());
-                    terminal.client.send_message(terminal.now, &ClientMessage::Rematch);
+                    machine.client.send_message(machine.now, &ClientMessage::Rematch);
                 }
-                Event::Ended(Outcome::Desync(_), _) => self.mismatch_at = Some(time),
+                Event::Ended(Outcome::Desync(_), _) => self.desync_at = Some(time),
                 Event::Ended(..) => return Err("on this link a match broke off"),
                 _ => {}
             }
         }
-        let Some(lockstep) = terminal.client.lockstep() else {
-            return self.mismatch_at.map(drop).ok_or("on this link a player lost his connection");
+        let Some(lockstep) = machine.client.lockstep() else {
+            return self.desync_at.map(drop).ok_or("on this link a player lost his connection");
         };
         let now = [lockstep.record().arena.tick.into(), lockstep.stalled_ticks()];
         if now[0] < self.current[0] {
@@ -54,41 +58,42 @@ impl Tally {
     }
 }
 
-pub fn run(options: &Options, mut rig: Rig) -> Figures {
-    for (index, terminal) in (0..).zip(&mut rig.players) {
-        (terminal.pilot, terminal.bytes) =
+pub fn run(options: &Options, mut network: SimulatedNetwork) -> Metrics {
+    for (index, machine) in (0..).zip(&mut network.players) {
+        (machine.ship_bot, machine.bytes) =
             (Some(ShipBot::new(options.seed.wrapping_mul(2) ^ index)), [0; 2]);
     }
-    let (mut tallies, mut time) = ([Tally::default(), Tally::default()], Duration::ZERO);
-    let (glance, mut planted) = (Duration::from_secs(1) / GLANCES_A_SECOND, None);
+    let (mut all_stats, mut time) =
+        ([LockstepStats::default(), LockstepStats::default()], Duration::ZERO);
+    let (sample_interval, mut injected_at) = (Duration::from_secs(1) / SAMPLES_PER_SECOND, None);
     while time.as_secs() < options.seconds.into()
-        && tallies.iter().any(|it| it.mismatch_at.is_none())
+        && all_stats.iter().any(|it| it.desync_at.is_none())
     {
-        let is_due =
-            planted.is_none() && options.diverge_at.is_some_and(|at| time.as_secs() >= at.into());
+        let is_due = injected_at.is_none()
+            && options.diverge_at.is_some_and(|at| time.as_secs() >= at.into());
         if let Some(lockstep) =
-            rig.players[0].client.lockstep_mut().filter(|it| is_due && it.outcome().is_none())
+            network.players[0].client.lockstep_mut().filter(|it| is_due && it.outcome().is_none())
         {
             lockstep.inject_desync();
-            planted = Some(time);
+            injected_at = Some(time);
         }
-        rig.idle(glance);
-        time += glance;
-        for (tally, terminal) in tallies.iter_mut().zip(&mut rig.players) {
-            tally.glance(terminal, time)?;
+        network.idle(sample_interval);
+        time += sample_interval;
+        for (stats, machine) in all_stats.iter_mut().zip(&mut network.players) {
+            stats.sample(machine, time)?;
         }
     }
-    let [first, second] = &tallies;
-    let share = |tally: &Tally| tally.totals()[1] as f64 / tally.totals()[0].max(1) as f64;
-    let [up, down] = [0, 1].map(|way| {
-        rig.players.iter().map(|it| it.bytes[way]).max().unwrap_or(0) * 1000
+    let [first, second] = &all_stats;
+    let share = |stats: &LockstepStats| stats.totals()[1] as f64 / stats.totals()[0].max(1) as f64;
+    let [up, down] = [0, 1].map(|direction| {
+        network.players.iter().map(|it| it.bytes[direction]).max().unwrap_or(0) * 1000
             / time.as_millis() as u64
     });
     // The last match may have ended for only one of them yet.
     let agree = first.results.iter().zip(&second.results).all(|(a, b)| a == b)
         && first.results.len().abs_diff(second.results.len()) <= 1;
-    let mut figures = json!({
-        "desyncs": u8::from(tallies.iter().any(|it| it.mismatch_at.is_some())),
+    let mut metrics = json!({
+        "desyncs": u8::from(all_stats.iter().any(|it| it.desync_at.is_some())),
         "stalled_share": share(first).max(share(second)),
         "input_delay_ticks": first.longest_delay.max(second.longest_delay),
         "scores_agree": agree,
@@ -98,10 +103,10 @@ pub fn run(options: &Options, mut rig: Rig) -> Figures {
         "rounds": first.results.len(),
         "last_hash": first.results.last().map(|it| format!("{:016x}", it.hash)),
     });
-    if let Some(planted) = planted {
-        let reported = first.mismatch_at.zip(second.mismatch_at).map(|(a, b)| a.max(b));
-        figures["divergence_reported_s"] =
-            reported.map(|at| at.saturating_sub(planted).as_secs_f64()).into();
+    if let Some(injected_at) = injected_at {
+        let reported = first.desync_at.zip(second.desync_at).map(|(a, b)| a.max(b));
+        metrics["divergence_reported_s"] =
+            reported.map(|at| at.saturating_sub(injected_at).as_secs_f64()).into();
     }
-    Ok(figures)
+    Ok(metrics)
 }

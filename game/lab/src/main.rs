@@ -3,8 +3,8 @@
 mod link;
 mod load;
 mod lockstep;
-mod marksman;
-mod witness;
+mod observer;
+mod stress_bot;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -30,19 +30,19 @@ enum Experiment {
     Load(load::Options),
 }
 
-type Figures = Result<serde_json::Value, Box<dyn std::error::Error>>;
+type Metrics = Result<serde_json::Value, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let figures = match &arguments.experiment {
+    let metrics = match &arguments.experiment {
         Experiment::Link(options) => link::run(options),
         Experiment::Load(options) => load::run(options),
     };
     let mut out = std::io::stdout();
-    match figures {
-        Ok(figures) if arguments.json => _ = writeln!(out, "{figures:#}"),
-        Ok(figures) => {
-            for (key, value) in figures.as_object().into_iter().flatten() {
+    match metrics {
+        Ok(metrics) if arguments.json => _ = writeln!(out, "{metrics:#}"),
+        Ok(metrics) => {
+            for (key, value) in metrics.as_object().into_iter().flatten() {
                 match value.as_f64().filter(|_| value.is_f64()) {
                     Some(number) => _ = writeln!(out, "{key:22}{number:.4}"),
                     None => _ = writeln!(out, "{key:22}{value}"),

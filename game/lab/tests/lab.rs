@@ -14,13 +14,13 @@ fn lab(arguments: &str) -> Value {
 #[test]
 fn both_modes_meet_their_targets_on_the_bad_link() {
     for (mode, seconds, down) in [("duel", 150, 7000.0), ("snowfield", 130, 12_000.0)] {
-        let figures = lab(&format!("link --mode {mode} --seconds {seconds}"));
-        let at = |key: &str| figures[key].as_f64().unwrap();
-        assert!(at("hits_seen") > 150.0 && at("rounds") > 0.0, "{figures}");
-        assert!(at("corrected_share") <= 0.01 && at("extrapolated_share") <= 0.005, "{figures}");
-        assert!(at("hit_agreement") >= 0.99 && at("phantom_hit_share") <= 0.01, "{figures}");
-        assert!(at("down_bytes_per_s") <= down && at("up_bytes_per_s") <= 8000.0, "{figures}");
-        assert_eq!(figures["scores_agree"], true);
+        let metrics = lab(&format!("link --mode {mode} --seconds {seconds}"));
+        let at = |key: &str| metrics[key].as_f64().unwrap();
+        assert!(at("hits_seen") > 150.0 && at("rounds") > 0.0, "{metrics}");
+        assert!(at("corrected_share") <= 0.01 && at("extrapolated_share") <= 0.005, "{metrics}");
+        assert!(at("hit_agreement") >= 0.99 && at("phantom_hit_share") <= 0.01, "{metrics}");
+        assert!(at("down_bytes_per_s") <= down && at("up_bytes_per_s") <= 8000.0, "{metrics}");
+        assert_eq!(metrics["scores_agree"], true);
 
         let without = lab(&format!("link --mode {mode} --seconds 60 --no-lag-compensation"));
         assert!(
@@ -32,18 +32,18 @@ fn both_modes_meet_their_targets_on_the_bad_link() {
 
 #[test]
 fn a_thrower_still_hits_what_he_sees_a_little_past_the_cap() {
-    let figures = lab("link --rtt 220 --seconds 120");
-    assert!(figures["phantom_hit_share"].as_f64().unwrap() <= 0.02, "{figures}");
+    let metrics = lab("link --rtt 220 --seconds 120");
+    assert!(metrics["phantom_hit_share"].as_f64().unwrap() <= 0.02, "{metrics}");
 }
 
 #[test]
 fn a_clean_link_needs_no_corrections_and_a_seed_repeats() {
     for mode in ["duel", "snowfield"] {
         let arguments = format!("link --mode {mode} --seconds 15 --jitter 0 --loss 0");
-        let figures = lab(&arguments);
+        let metrics = lab(&arguments);
         assert!(
-            figures["corrected_share"] == 0.0 && figures["extrapolated_share"] == 0.0,
-            "{figures}"
+            metrics["corrected_share"] == 0.0 && metrics["extrapolated_share"] == 0.0,
+            "{metrics}"
         );
     }
     assert_eq!(lab("link --seconds 20 --seed 7"), lab("link --seconds 20 --seed 7"));
@@ -51,23 +51,23 @@ fn a_clean_link_needs_no_corrections_and_a_seed_repeats() {
 
 #[test]
 fn a_load_run_seats_everyone_and_stops_by_itself() {
-    let figures = lab("load --duels 3 --seconds 3");
-    assert!(figures["duels"] == 3 && figures["players_at_end"] == 6, "{figures}");
+    let metrics = lab("load --duels 3 --seconds 3");
+    assert!(metrics["duels"] == 3 && metrics["players_at_end"] == 6, "{metrics}");
 }
 
 #[test]
 fn ricochet_meets_its_targets_on_the_bad_link_and_reports_a_divergence() {
-    let figures = lab("link --mode ricochet --seconds 120");
-    let at = |key: &str| figures[key].as_f64().unwrap();
+    let metrics = lab("link --mode ricochet --seconds 120");
+    let at = |key: &str| metrics[key].as_f64().unwrap();
     assert!(
         at("desyncs") == 0.0 && at("stalled_share") <= 0.01 && at("input_delay_ticks") <= 13.0,
-        "{figures}"
+        "{metrics}"
     );
-    assert!(at("down_bytes_per_s") <= 7000.0 && at("up_bytes_per_s") <= 8000.0, "{figures}");
-    assert!(at("rounds") >= 2.0 && figures["scores_agree"] == true, "{figures}");
-    let planted = lab("link --mode ricochet --diverge-at 8");
+    assert!(at("down_bytes_per_s") <= 7000.0 && at("up_bytes_per_s") <= 8000.0, "{metrics}");
+    assert!(at("rounds") >= 2.0 && metrics["scores_agree"] == true, "{metrics}");
+    let injected = lab("link --mode ricochet --diverge-at 8");
     assert!(
-        planted["desyncs"] == 1 && planted["divergence_reported_s"].as_f64().unwrap() <= 2.0,
-        "{planted}"
+        injected["desyncs"] == 1 && injected["divergence_reported_s"].as_f64().unwrap() <= 2.0,
+        "{injected}"
     );
 }

@@ -12,13 +12,13 @@ use hitofude_shooter_sim::ricochet::Side;
 use hitofude_shooter_sim::{Game, Hit, Seat, Tick, World};
 
 use crate::Settings;
-use crate::room::{Role, Room};
+use crate::room::{Netcode, Room};
 
 /// How long a lone player waits before he is offered bots.
-const PATIENCE: Duration = Duration::from_secs(5);
+const BOT_OFFER_DELAY: Duration = Duration::from_secs(5);
 
 /// How long a seat is held after a connection has dropped.
-const HOLD: Duration = Duration::from_secs(30);
+const SEAT_HOLD_TIME: Duration = Duration::from_secs(30);
 
 /// Bots in a Snowfield that is started with them.
 const SNOWFIELD_BOTS: usize = 4;
@@ -29,7 +29,7 @@ pub(crate) struct PlayerId(pub u64);
 type RoomId = u64;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum PlayerState {
     Idle,
     /// With when to tell him that he is alone, until he has been told.
     Queued(Game, Option<Instant>),
@@ -39,7 +39,7 @@ enum Place {
 struct Player {
     name: String,
     ticket: Ticket,
-    place: Place,
+    state: PlayerState,
     session_id: u8,
     away_since: Option<Instant>,
 }
@@ -50,14 +50,14 @@ pub(crate) struct Lobby {
     players: BTreeMap<PlayerId, Player>,
     rooms: BTreeMap<RoomId, Room>,
     /// Numbers players and rooms.
-    serial: u64,
-    pub notices: Vec<(PlayerId, ServerMessage)>,
+    last_id: u64,
+    pub outbox: Vec<(PlayerId, ServerMessage)>,
 }
 
 impl Lobby {
     pub fn new(settings: Settings) -> Self {
         let (players, rooms, tick) = (BTreeMap::new(), BTreeMap::new(), settings.first_tick);
-        Self { settings, tick, players, rooms, serial: 0, notices: Vec::new() }
+        Self { settings, tick, players, rooms, last_id: 0, outbox: Vec::new() }
     }
 
     /// Those who are away too.
@@ -66,9 +66,9 @@ impl Lobby {
     }
 
     pub fn worlds(&self) -> impl Iterator<Item = &World> {
-        self.rooms.values().filter_map(|room| match &room.role {
-            Role::Referee(referee) => Some(&referee.world),
-            Role::Relay(_) => None,
+        self.rooms.values().filter_map(|room| match &room.netcode {
+            Netcode::Authoritative(authoritative) => Some(&authoritative.world),
+            Netcode::Relay(_) => None,
         })
     }
 
@@ -77,15 +77,12 @@ impl Lobby {
     }
 
     /// Lets a player in, or back in if he has a ticket. `None` if there is no room.
-    pub fn welcome(
-        &mut self,
-        now: Instant,
-        name: &str,
-        ticket: Option<Ticket>,
-    ) -> Option<PlayerId> {
+    pub fn join(&mut self, now: Instant, name: &str, ticket: Option<Ticket>) -> Option<PlayerId> {
         let known = self.players.iter().find(|(_, player)| Some(player.ticket) == ticket);
-        let id = match known.map(|(&id, player)| (id, player.place)) {
-            Some((id, Place::Seated(room, seat))) if self.rooms.get_mut(&room)?.hold(seat) => {
+        let id = match known.map(|(&id, player)| (id, player.state)) {
+            Some((id, PlayerState::Seated(room, seat)))
+                if self.rooms.get_mut(&room)?.hold_seat(seat) =>
+            {
                 return self.resume(now, id, room, seat);
             }
             Some((id, _)) => {
@@ -93,14 +90,15 @@ impl Lobby {
                 id
             }
             None if self.players.len() >= self.settings.max_players => return None,
-            None => PlayerId(self.next_serial()),
+            None => PlayerId(self.next_id()),
         };
         let name =
             Some(sanitize(name, MAX_NAME)).filter(|it| !it.is_empty()).unwrap_or("Santa".into());
         let ticket = Ticket::generate()?;
-        let player = Player { name, ticket, place: Place::Idle, session_id: 0, away_since: None };
+        let player =
+            Player { name, ticket, state: PlayerState::Idle, session_id: 0, away_since: None };
         self.players.insert(id, player);
-        self.notices.push((id, ServerMessage::Welcome { ticket, resumed: false }));
+        self.outbox.push((id, ServerMessage::Welcome { ticket, resumed: false }));
         Some(id)
     }
 
@@ -108,11 +106,11 @@ impl Lobby {
         self.players.get(&id).map_or("", |player| &player.name)
     }
 
-    /// With `hold`, a seat that he has is kept for a while.
-    pub fn disconnect(&mut self, now: Instant, id: PlayerId, hold: bool) {
-        if let Some(player) = self.players.get_mut(&id).filter(|_| hold)
-            && let Place::Seated(room, seat) = player.place
-            && self.rooms.get_mut(&room).is_some_and(|room| room.hold(seat))
+    /// With `keep_seat`, a seat that he has is kept for a while.
+    pub fn disconnect(&mut self, now: Instant, id: PlayerId, keep_seat: bool) {
+        if let Some(player) = self.players.get_mut(&id).filter(|_| keep_seat)
+            && let PlayerState::Seated(room, seat) = player.state
+            && self.rooms.get_mut(&room).is_some_and(|room| room.hold_seat(seat))
         {
             player.away_since = Some(now);
         } else {
@@ -128,30 +126,30 @@ impl Lobby {
         message: ClientMessage,
     ) -> Result<(), Malformed> {
         let Some(player) = self.players.get(&id) else { return Ok(()) };
-        match (message, player.place) {
+        match (message, player.state) {
             (ClientMessage::Hello { .. }, _) => return Err(Malformed),
             (ClientMessage::Leave, _) => self.leave(now, id),
-            (ClientMessage::FindMatch(game), Place::Queued(queue, _)) if game == queue => {}
-            (ClientMessage::FindMatch(game), Place::Idle | Place::Queued(..)) => {
-                self.seek(now, id, game)
+            (ClientMessage::FindMatch(game), PlayerState::Queued(queue, _)) if game == queue => {}
+            (ClientMessage::FindMatch(game), PlayerState::Idle | PlayerState::Queued(..)) => {
+                self.find_match(now, id, game)
             }
-            (ClientMessage::PlayBots(game), Place::Idle | Place::Queued(..)) => {
+            (ClientMessage::PlayBots(game), PlayerState::Idle | PlayerState::Queued(..)) => {
                 self.play_bots(now, id, game)
             }
-            (ClientMessage::Rematch, Place::Seated(room, seat)) => {
+            (ClientMessage::Rematch, PlayerState::Seated(room, seat)) => {
                 self.vote_for_rematch(now, room, seat)
             }
-            (ClientMessage::Chat(text), Place::Seated(room, seat)) => {
+            (ClientMessage::Chat(text), PlayerState::Seated(room, seat)) => {
                 match sanitize(&text, MAX_CHAT) {
                     text if text.is_empty() => {}
                     text if self
                         .rooms
                         .get_mut(&room)
-                        .is_some_and(|it| it.chat[seat].try_take(now)) =>
+                        .is_some_and(|it| it.chat_limits[seat].try_take(now)) =>
                     {
-                        self.announce(room, &ServerMessage::Chat(seat, text))
+                        self.broadcast(room, &ServerMessage::Chat(seat, text))
                     }
-                    _ => self.notices.push((id, ServerMessage::ChatRateLimited)),
+                    _ => self.outbox.push((id, ServerMessage::ChatRateLimited)),
                 }
             }
             // It may have crossed a notice that moved him.
@@ -161,9 +159,11 @@ impl Lobby {
     }
 
     pub fn proxy(&mut self, id: PlayerId) -> Option<&mut ClientProxy> {
-        let Place::Seated(room, seat) = self.players.get(&id)?.place else { return None };
-        let Role::Referee(referee) = &mut self.rooms.get_mut(&room)?.role else { return None };
-        referee.proxy(seat)
+        let PlayerState::Seated(room, seat) = self.players.get(&id)?.state else { return None };
+        let Netcode::Authoritative(authoritative) = &mut self.rooms.get_mut(&room)?.netcode else {
+            return None;
+        };
+        authoritative.proxy(seat)
     }
 
     /// Takes a player's datagram of a lockstep match, and gives whom to pass it to: his partner, or nobody.
@@ -173,10 +173,10 @@ impl Lobby {
         id: PlayerId,
         packet: LockstepPacket,
     ) -> Option<(PlayerId, ServerDatagram)> {
-        let Place::Seated(room, seat) = self.players.get(&id)?.place else { return None };
+        let PlayerState::Seated(room, seat) = self.players.get(&id)?.state else { return None };
         let (room, side) = (self.rooms.get_mut(&room)?, Side::from_seat(seat)?);
-        let Role::Relay(relay) = &mut room.role else { return None };
-        let packet = relay.pass(now, side, packet)?;
+        let Netcode::Relay(relay) = &mut room.netcode else { return None };
+        let packet = relay.forward(now, side, packet)?;
         Some((room.player_at(side.other().seat())?, ServerDatagram::Lockstep(packet)))
     }
 
@@ -193,17 +193,19 @@ impl Lobby {
             if let Some(roster) =
                 room.take_roster(now).map(|it| ServerMessage::Roster(Box::new(it)))
             {
-                self.notices.extend(room.players().map(|(_, player)| (player, roster.clone())));
+                self.outbox.extend(room.players().map(|(_, player)| (player, roster.clone())));
             }
         }
         let mut expired = Vec::new();
         for (&id, player) in &mut self.players {
-            if let Place::Queued(_, due) = &mut player.place
+            if let PlayerState::Queued(_, due) = &mut player.state
                 && due.take_if(|due| now >= *due).is_some()
             {
-                self.notices.push((id, ServerMessage::NoOpponentYet));
+                self.outbox.push((id, ServerMessage::NoOpponentYet));
             }
-            expired.extend(player.away_since.filter(|&since| now > since + HOLD).map(|_| id));
+            expired.extend(
+                player.away_since.filter(|&since| now > since + SEAT_HOLD_TIME).map(|_| id),
+            );
         }
         expired.into_iter().for_each(|id| self.disconnect(now, id, false));
     }
@@ -211,44 +213,44 @@ impl Lobby {
     fn resume(&mut self, now: Instant, id: PlayerId, room: RoomId, seat: Seat) -> Option<PlayerId> {
         let player = self.players.get_mut(&id)?;
         player.away_since = None;
-        self.notices.push((id, ServerMessage::Welcome { ticket: player.ticket, resumed: true }));
+        self.outbox.push((id, ServerMessage::Welcome { ticket: player.ticket, resumed: true }));
         self.assign(now, id, room, seat).map(|()| id)
     }
 
     /// First come, first paired. At most one player waits for each game, since a second would play him.
-    fn seek(&mut self, now: Instant, id: PlayerId, game: Game) {
-        let is_open =
-            |room: &Room| room.game() == game && room.is_open_house() && room.open_seat().is_some();
+    fn find_match(&mut self, now: Instant, id: PlayerId, game: Game) {
+        let is_open = |room: &Room| {
+            room.game() == game && room.allows_drop_in() && room.available_seat().is_some()
+        };
         if let Some((&room, _)) = self.rooms.iter().find(|(_, room)| is_open(room)) {
             self.seat(now, id, room);
         } else if let Some(other) = self.waiting_for(game) {
-            let room = self.open_room(now, game);
+            let room = self.create_room(now, game);
             self.seat(now, other, room);
             self.seat(now, id, room);
         } else if let Some(player) = self.players.get_mut(&id) {
-            player.place = Place::Queued(game, Some(now + PATIENCE));
+            player.state = PlayerState::Queued(game, Some(now + BOT_OFFER_DELAY));
         }
     }
 
     fn waiting_for(&self, game: Game) -> Option<PlayerId> {
-        let waits =
-            |player: &Player| matches!(player.place, Place::Queued(queue, _) if queue == game);
+        let waits = |player: &Player| matches!(player.state, PlayerState::Queued(queue, _) if queue == game);
         self.players.iter().find(|(_, player)| waits(player)).map(|(&id, _)| id)
     }
 
     fn play_bots(&mut self, now: Instant, id: PlayerId, game: Game) {
         let (room, seed) =
-            (self.open_room(now, game), self.settings.seed.wrapping_add(self.serial));
+            (self.create_room(now, game), self.settings.seed.wrapping_add(self.last_id));
         for seat in game.seats().skip(1).take(SNOWFIELD_BOTS) {
             self.rooms.entry(room).and_modify(|room| room.seat_bot(now, seat, seed));
         }
         self.seat(now, id, room);
-        self.fill(now, room);
+        self.backfill(now, room);
     }
 
     /// Gives an open seat in a Snowfield to whoever is waiting for one.
-    fn fill(&mut self, now: Instant, room: RoomId) {
-        let game = self.rooms.get(&room).filter(|room| room.is_open_house()).map(Room::game);
+    fn backfill(&mut self, now: Instant, room: RoomId) {
+        let game = self.rooms.get(&room).filter(|room| room.allows_drop_in()).map(Room::game);
         if let Some(id) = game.and_then(|game| self.waiting_for(game)) {
             self.seat(now, id, room);
         }
@@ -264,14 +266,14 @@ impl Lobby {
         }
     }
 
-    fn open_room(&mut self, now: Instant, game: Game) -> RoomId {
-        let id = self.next_serial();
+    fn create_room(&mut self, now: Instant, game: Game) -> RoomId {
+        let id = self.next_id();
         self.rooms.insert(id, Room::new(now, game, self.tick));
         id
     }
 
     fn seat(&mut self, now: Instant, id: PlayerId, room: RoomId) {
-        if let Some(seat) = self.rooms.get(&room).and_then(Room::open_seat) {
+        if let Some(seat) = self.rooms.get(&room).and_then(Room::available_seat) {
             self.assign(now, id, room, seat);
         }
     }
@@ -279,41 +281,41 @@ impl Lobby {
     /// Gives a player a seat, and tells him.
     fn assign(&mut self, now: Instant, id: PlayerId, room: RoomId, seat: Seat) -> Option<()> {
         let player = self.players.get_mut(&id)?;
-        (player.place, player.session_id) =
-            (Place::Seated(room, seat), player.session_id.wrapping_add(1));
-        let notice = self.rooms.get_mut(&room)?.seat_player(
+        (player.state, player.session_id) =
+            (PlayerState::Seated(room, seat), player.session_id.wrapping_add(1));
+        let message = self.rooms.get_mut(&room)?.seat_player(
             now,
             seat,
             (id, &player.name),
             player.session_id,
         )?;
-        self.notices.push((id, notice));
+        self.outbox.push((id, message));
         Some(())
     }
 
     /// A duel ends with either player, and a Snowfield with its last.
     fn leave(&mut self, now: Instant, id: PlayerId) {
-        let place =
-            self.players.get_mut(&id).map(|it| std::mem::replace(&mut it.place, Place::Idle));
-        let Some(Place::Seated(room_id, seat)) = place else { return };
+        let state =
+            self.players.get_mut(&id).map(|it| std::mem::replace(&mut it.state, PlayerState::Idle));
+        let Some(PlayerState::Seated(room_id, seat)) = state else { return };
         let Some(room) = self.rooms.get_mut(&room_id) else { return };
         room.vacate(seat);
-        if room.is_open_house() && room.players().next().is_some() {
-            return self.fill(now, room_id);
+        if room.allows_drop_in() && room.players().next().is_some() {
+            return self.backfill(now, room_id);
         }
         for (_, other) in self.rooms.remove(&room_id).iter().flat_map(Room::players) {
-            self.players.entry(other).and_modify(|player| player.place = Place::Idle);
-            self.notices.push((other, ServerMessage::MatchAbandoned));
+            self.players.entry(other).and_modify(|player| player.state = PlayerState::Idle);
+            self.outbox.push((other, ServerMessage::MatchAbandoned));
         }
     }
 
-    fn announce(&mut self, room: RoomId, notice: &ServerMessage) {
+    fn broadcast(&mut self, room: RoomId, message: &ServerMessage) {
         let players = self.rooms.get(&room).into_iter().flat_map(Room::players);
-        self.notices.extend(players.map(|(_, player)| (player, notice.clone())));
+        self.outbox.extend(players.map(|(_, player)| (player, message.clone())));
     }
 
-    fn next_serial(&mut self) -> u64 {
-        self.serial += 1;
-        self.serial
+    fn next_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
     }
 }

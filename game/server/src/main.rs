@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Parser;
 use hitofude_shooter_net::DEFAULT_PORT;
-use hitofude_shooter_server::{Host, Settings, kept_identity, state_folder};
+use hitofude_shooter_server::{Settings, UdpServer, load_or_create_identity, state_folder};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
@@ -51,18 +51,18 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     tracing_subscriber::registry().with(lines).with(own).try_init()?;
     ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
 
-    let identity = kept_identity(&arguments.state.unwrap_or_else(state_folder))?;
+    let identity = load_or_create_identity(&arguments.state.unwrap_or_else(state_folder))?;
     let (max_players, seed) = (arguments.max_players.into(), RandomState::new().hash_one(0_u8));
-    let host = Host::bind(
+    let server = UdpServer::bind(
         arguments.bind,
         &identity,
         Settings { max_players, seed, ..Settings::default() },
     )?;
-    for address in host.addresses() {
+    for address in server.addresses() {
         _ = writeln!(std::io::stdout(), "Join at {address}");
     }
-    tracing::info!(address = %host.addresses()[0], max_players, "listening");
-    let report = host.run(&STOP);
+    tracing::info!(address = %server.addresses()[0], max_players, "listening");
+    let report = server.run(&STOP);
     tracing::info!(report.ticks, report.late_ticks, "stopped");
     Ok(())
 }

@@ -26,7 +26,7 @@ impl Relay {
     }
 
     /// Gives the datagram for the other side, unless it is from an earlier match or the bot has taken it.
-    pub fn pass(
+    pub fn forward(
         &mut self,
         now: Instant,
         from: Side,
@@ -42,8 +42,8 @@ impl Relay {
 
     /// Lets the bot play, and gives its datagram for the first side.
     pub fn step(&mut self, now: Instant) -> Option<LockstepPacket> {
-        let (lockstep, pilot) = &mut **self.bot.as_mut()?;
-        lockstep.set_input_from_bot(pilot);
+        let (lockstep, ship_bot) = &mut **self.bot.as_mut()?;
+        lockstep.set_input_from_bot(ship_bot);
         Some(LockstepPacket {
             session_id: self.session_ids[Side::First as usize]?,
             ..lockstep.update(now)?

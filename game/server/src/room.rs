@@ -9,16 +9,16 @@ use hitofude_shooter_net::protocol::{
 use hitofude_shooter_sim::ricochet::Side;
 use hitofude_shooter_sim::{BySeat, Game, Hit, Mode, Seat, Tick};
 
+use crate::authoritative::AuthoritativeMatch;
 use crate::lobby::PlayerId;
-use crate::referee::Referee;
 use crate::relay::Relay;
 
 const BOT_NAMES: BySeat<&str> =
     BySeat(["Dasher", "Dancer", "Prancer", "Vixen", "Comet", "Cupid", "Donner", "Blitzen"]);
 
 /// The server's part in a match.
-pub(crate) enum Role {
-    Referee(Box<Referee>),
+pub(crate) enum Netcode {
+    Authoritative(Box<AuthoritativeMatch>),
     Relay(Relay),
 }
 
@@ -29,43 +29,45 @@ struct Occupant {
 }
 
 pub(crate) struct Room {
-    pub role: Role,
+    pub netcode: Netcode,
     occupants: BySeat<Option<Occupant>>,
     /// These belong to the seats and the room, so that coming back under a new name renews neither.
-    pub chat: BySeat<TokenBucket>,
-    rosters: TokenBucket,
+    pub chat_limits: BySeat<TokenBucket>,
+    roster_limit: TokenBucket,
     /// The roster has changed since it was last sent.
-    changed: bool,
+    roster_changed: bool,
 }
 
 impl Room {
     pub fn new(now: Instant, game: Game, tick: Tick) -> Self {
         Self {
-            role: match game {
-                Game::Santas(mode) => Role::Referee(Box::new(Referee::new(mode, tick))),
-                Game::Ricochet => Role::Relay(Relay::default()),
+            netcode: match game {
+                Game::Santas(mode) => {
+                    Netcode::Authoritative(Box::new(AuthoritativeMatch::new(mode, tick)))
+                }
+                Game::Ricochet => Netcode::Relay(Relay::default()),
             },
             occupants: BySeat::default(),
-            chat: BySeat(std::array::from_fn(|_| TokenBucket::new(now, 0.5, 5.0))),
-            rosters: TokenBucket::new(now, 3.0, 4.0),
-            changed: false,
+            chat_limits: BySeat(std::array::from_fn(|_| TokenBucket::new(now, 0.5, 5.0))),
+            roster_limit: TokenBucket::new(now, 3.0, 4.0),
+            roster_changed: false,
         }
     }
 
     pub fn game(&self) -> Game {
-        match &self.role {
-            Role::Referee(referee) => referee.world.mode.into(),
-            Role::Relay(_) => Game::Ricochet,
+        match &self.netcode {
+            Netcode::Authoritative(authoritative) => authoritative.world.mode.into(),
+            Netcode::Relay(_) => Game::Ricochet,
         }
     }
 
     /// Whether players may come and go while it lasts.
-    pub fn is_open_house(&self) -> bool {
+    pub fn allows_drop_in(&self) -> bool {
         self.game() == Mode::Snowfield.into()
     }
 
     /// An empty seat, or else a bot's.
-    pub fn open_seat(&self) -> Option<Seat> {
+    pub fn available_seat(&self) -> Option<Seat> {
         let mut seats = self.game().seats();
         let empty = seats.clone().find(|&seat| self.occupants[seat].is_none());
         empty.or_else(|| seats.find(|&seat| self.player_at(seat).is_none()))
@@ -83,14 +85,15 @@ impl Room {
             self.occupy(seat, name, Some(player));
         }
         self.occupants[seat].as_mut()?.member.away = false;
-        self.changed = true;
-        Some(match &mut self.role {
-            Role::Referee(referee) => {
-                let assignment = SeatAssignment { mode: referee.world.mode, seat, session_id };
-                referee.seat_player(assignment);
+        self.roster_changed = true;
+        Some(match &mut self.netcode {
+            Netcode::Authoritative(authoritative) => {
+                let assignment =
+                    SeatAssignment { mode: authoritative.world.mode, seat, session_id };
+                authoritative.seat_player(assignment);
                 ServerMessage::MatchJoined(assignment)
             }
-            Role::Relay(relay) => {
+            Netcode::Relay(relay) => {
                 relay.seat_player(now, Side::from_seat(seat)?, session_id);
                 ServerMessage::LockstepJoined(LockstepAssignment { seat, session_id })
             }
@@ -99,44 +102,47 @@ impl Room {
 
     pub fn seat_bot(&mut self, now: Instant, seat: Seat, seed: u64) {
         self.occupy(seat, &format!("{} (bot)", BOT_NAMES[seat]), None);
-        match &mut self.role {
-            Role::Referee(referee) => referee.seat_bot(seat, seed),
-            Role::Relay(relay) => relay.seat_bot(now, seed),
+        match &mut self.netcode {
+            Netcode::Authoritative(authoritative) => authoritative.seat_bot(seat, seed),
+            Netcode::Relay(relay) => relay.seat_bot(now, seed),
         }
     }
 
     pub fn vacate(&mut self, seat: Seat) {
-        (self.occupants[seat], self.changed) = (None, true);
-        if let Role::Referee(referee) = &mut self.role {
-            referee.vacate(seat);
+        (self.occupants[seat], self.roster_changed) = (None, true);
+        if let Netcode::Authoritative(authoritative) = &mut self.netcode {
+            authoritative.vacate(seat);
         }
     }
 
     /// Holds the seat of a player whose connection has dropped, and says whether it could. A lockstep
     /// match cannot go on without him.
-    pub fn hold(&mut self, seat: Seat) -> bool {
-        let (Role::Referee(referee), Some(occupant)) = (&mut self.role, &mut self.occupants[seat])
+    pub fn hold_seat(&mut self, seat: Seat) -> bool {
+        let (Netcode::Authoritative(authoritative), Some(occupant)) =
+            (&mut self.netcode, &mut self.occupants[seat])
         else {
             return false;
         };
-        referee.hold(seat);
-        (occupant.member.away, self.changed) = (true, true);
+        authoritative.hold_seat(seat);
+        (occupant.member.away, self.roster_changed) = (true, true);
         true
     }
 
     /// Says whether everyone must now be seated again, for a new lockstep match. Bots always agree.
     pub fn vote_for_rematch(&mut self, seat: Seat) -> bool {
-        let is_open = match &self.role {
-            Role::Referee(referee) => referee.world.mode == Mode::Duel && referee.world.is_over(),
+        let is_open = match &self.netcode {
+            Netcode::Authoritative(authoritative) => {
+                authoritative.world.mode == Mode::Duel && authoritative.world.is_over()
+            }
             // Only the players know whether theirs is over.
-            Role::Relay(_) => true,
+            Netcode::Relay(_) => true,
         };
         let Some(voter) =
             self.occupants[seat].as_mut().filter(|it| is_open && !it.member.wants_rematch)
         else {
             return false;
         };
-        (voter.member.wants_rematch, self.changed) = (true, true);
+        (voter.member.wants_rematch, self.roster_changed) = (true, true);
         if !self.occupants.occupied().all(|(_, it)| it.member.wants_rematch || it.player.is_none())
         {
             return false;
@@ -144,10 +150,10 @@ impl Room {
         self.occupants
             .occupied_mut()
             .for_each(|(_, occupant)| occupant.member.wants_rematch = false);
-        if let Role::Referee(referee) = &mut self.role {
-            referee.world.rematch();
+        if let Netcode::Authoritative(authoritative) = &mut self.netcode {
+            authoritative.world.rematch();
         }
-        matches!(self.role, Role::Relay(_))
+        matches!(self.netcode, Netcode::Relay(_))
     }
 
     pub fn player_at(&self, seat: Seat) -> Option<PlayerId> {
@@ -161,8 +167,8 @@ impl Room {
 
     /// The roster, if it has changed and may be sent again.
     pub fn take_roster(&mut self, now: Instant) -> Option<BySeat<Option<RosterEntry>>> {
-        let is_due = self.changed && self.rosters.try_take(now);
-        self.changed &= !is_due;
+        let is_due = self.roster_changed && self.roster_limit.try_take(now);
+        self.roster_changed &= !is_due;
         is_due.then(|| {
             BySeat(self.occupants.0.each_ref().map(|it| it.as_ref().map(|it| it.member.clone())))
         })
@@ -180,11 +186,10 @@ impl Room {
                 send(player, datagram);
             }
         };
-        match &mut self.role {
-            Role::Referee(referee) => {
-                referee.step(lag_compensation, |seat, it| send(seat, ServerDatagram::Snapshot(it)))
-            }
-            Role::Relay(relay) => {
+        match &mut self.netcode {
+            Netcode::Authoritative(authoritative) => authoritative
+                .step(lag_compensation, |seat, it| send(seat, ServerDatagram::Snapshot(it))),
+            Netcode::Relay(relay) => {
                 relay
                     .step(now)
                     .into_iter()

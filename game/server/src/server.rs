@@ -36,19 +36,19 @@ impl Default for Settings {
 }
 
 /// An open connection.
-struct Guest {
+struct PeerState {
     /// From his hello on.
     player: Option<PlayerId>,
     address: Option<String>,
-    messages: TokenBucket,
-    datagrams: TokenBucket,
+    message_limit: TokenBucket,
+    datagram_limit: TokenBucket,
 }
 
 /// Many matches, with no socket and no clock.
 pub struct Server {
     endpoint: ServerEndpoint,
     lobby: Lobby,
-    guests: BTreeMap<PeerId, Guest>,
+    peers: BTreeMap<PeerId, PeerState>,
     connections: BTreeMap<PlayerId, PeerId>,
     next_tick: Instant,
     hits: Vec<Hit>,
@@ -71,7 +71,7 @@ impl Server {
         Ok(Self {
             endpoint: ServerEndpoint::new(now, identity, settings.max_players, seed)?,
             lobby: Lobby::new(settings),
-            guests: BTreeMap::new(),
+            peers: BTreeMap::new(),
             connections: BTreeMap::new(),
             next_tick: now + TICK_DURATION,
             hits: Vec::new(),
@@ -82,7 +82,7 @@ impl Server {
     /// Takes a packet.
     pub fn receive(&mut self, now: Instant, from: SocketAddr, packet: &[u8]) {
         self.endpoint.receive(now, from, packet);
-        self.take_arrivals(now);
+        self.handle_transport_events(now);
     }
 
     /// When [`tick`](Self::tick) is next due.
@@ -102,9 +102,9 @@ impl Server {
                 connection.send_datagram(encode(&datagram));
             }
         });
-        self.send_notices(now);
+        self.send_outbox(now);
         self.endpoint.flush(now);
-        self.take_arrivals(now);
+        self.handle_transport_events(now);
         &self.hits
     }
 
@@ -143,40 +143,43 @@ impl Server {
         self.connections.keys().filter_map(|&it| Some(self.lobby.proxy(it)?.late_inputs())).sum()
     }
 
-    fn take_arrivals(&mut self, now: Instant) {
-        while let Some((peer, arrival)) = self.endpoint.poll() {
-            let outcome = match arrival {
+    fn handle_transport_events(&mut self, now: Instant) {
+        while let Some((peer, event)) = self.endpoint.poll() {
+            let outcome = match event {
                 TransportEvent::Connected => {
                     // An honest client sends 60 datagrams a second, which may bunch up behind a stall.
-                    let [messages, datagrams] = [(4.0, 30.0), (150.0, 600.0)]
+                    let [message_limit, datagram_limit] = [(4.0, 30.0), (150.0, 600.0)]
                         .map(|(rate, burst)| TokenBucket::new(now, rate, burst));
                     let address = self.endpoint.connection(peer).map(|it| it.address().to_string());
-                    self.guests.insert(peer, Guest { player: None, address, messages, datagrams });
+                    self.peers.insert(
+                        peer,
+                        PeerState { player: None, address, message_limit, datagram_limit },
+                    );
                     Ok(())
                 }
-                TransportEvent::Message(bytes) => self.take_message(now, peer, &bytes),
-                TransportEvent::Datagram(bytes) => self.take_datagram(now, peer, &bytes),
-                TransportEvent::Closed(why) => {
-                    self.see_off(now, peer, &why);
+                TransportEvent::Message(bytes) => self.handle_message(now, peer, &bytes),
+                TransportEvent::Datagram(bytes) => self.handle_datagram(now, peer, &bytes),
+                TransportEvent::Closed(reason) => {
+                    self.handle_disconnect(now, peer, &reason);
                     Ok(())
                 }
             };
-            outcome.unwrap_or_else(|why| self.eject(now, peer, why));
-            self.send_notices(now);
+            outcome.unwrap_or_else(|reason| self.kick(now, peer, reason));
+            self.send_outbox(now);
         }
     }
 
-    fn take_message(
+    fn handle_message(
         &mut self,
         now: Instant,
         peer: PeerId,
         bytes: &[u8],
     ) -> Result<(), CloseReason> {
-        let Some(guest) = self.guests.get_mut(&peer) else { return Ok(()) };
-        if !guest.messages.try_take(now) {
+        let Some(state) = self.peers.get_mut(&peer) else { return Ok(()) };
+        if !state.message_limit.try_take(now) {
             return Err(CloseReason::Flooding);
         }
-        match (guest.player, decode(bytes)) {
+        match (state.player, decode(bytes)) {
             (Some(player), Ok(message)) => {
                 self.lobby.handle_message(now, player, message).map_err(malformed)
             }
@@ -184,13 +187,13 @@ impl Server {
                 Err(CloseReason::Version(VERSION))
             }
             (None, Ok(ClientMessage::Hello { name, ticket, .. })) => {
-                let player = self.lobby.welcome(now, &name, ticket).ok_or(CloseReason::Full)?;
-                guest.player = Some(player);
+                let player = self.lobby.join(now, &name, ticket).ok_or(CloseReason::Full)?;
+                state.player = Some(player);
                 self.endpoint.admit(peer);
                 if let Some(earlier) = self.connections.insert(player, peer) {
-                    self.eject(now, earlier, CloseReason::Replaced);
+                    self.kick(now, earlier, CloseReason::Replaced);
                 }
-                if let Some(unlogged) = self.may_log(now) {
+                if let Some(unlogged) = self.try_log(now) {
                     let address = self.endpoint.connection(peer).map(|it| it.address().to_string());
                     tracing::info!(
                         player = player.0,
@@ -206,17 +209,17 @@ impl Server {
         }
     }
 
-    fn take_datagram(
+    fn handle_datagram(
         &mut self,
         now: Instant,
         peer: PeerId,
         bytes: &[u8],
     ) -> Result<(), CloseReason> {
-        let Some(guest) = self.guests.get_mut(&peer) else { return Ok(()) };
-        if !guest.datagrams.try_take(now) {
+        let Some(state) = self.peers.get_mut(&peer) else { return Ok(()) };
+        if !state.datagram_limit.try_take(now) {
             return Err(CloseReason::Flooding);
         }
-        let (player, tick) = (guest.player, self.lobby.tick);
+        let (player, tick) = (state.player, self.lobby.tick);
         let packet = match decode(bytes).map_err(malformed)? {
             ClientDatagram::Inputs(packet) => packet,
             ClientDatagram::Lockstep(packet) => return self.relay(now, player, packet),
@@ -250,45 +253,45 @@ impl Server {
         Ok(())
     }
 
-    fn eject(&mut self, now: Instant, peer: PeerId, why: CloseReason) {
-        self.see_off(now, peer, &Error::Closed(why));
+    fn kick(&mut self, now: Instant, peer: PeerId, reason: CloseReason) {
+        self.handle_disconnect(now, peer, &Error::Closed(reason));
         if let Some(connection) = self.endpoint.connection(peer) {
-            connection.close(now, why);
+            connection.close(now, reason);
         }
     }
 
-    fn see_off(&mut self, now: Instant, peer: PeerId, why: &Error) {
-        let Some(guest) = self.guests.remove(&peer) else { return };
+    fn handle_disconnect(&mut self, now: Instant, peer: PeerId, reason: &Error) {
+        let Some(state) = self.peers.remove(&peer) else { return };
         // A connection that was replaced no longer speaks for its player.
-        if let Some(player) = guest.player.filter(|it| self.connections.get(it) == Some(&peer)) {
+        if let Some(player) = state.player.filter(|it| self.connections.get(it) == Some(&peer)) {
             self.connections.remove(&player);
-            self.lobby.disconnect(now, player, *why == Error::Lost);
+            self.lobby.disconnect(now, player, *reason == Error::Lost);
         }
-        if let Some(unlogged) = self.may_log(now) {
-            let address = guest.address;
-            let reason = match why {
-                Error::Closed(farewell) => format!("{farewell:?}"),
+        if let Some(unlogged) = self.try_log(now) {
+            let address = state.address;
+            let reason = match reason {
+                Error::Closed(close_reason) => format!("{close_reason:?}"),
                 Error::Lost => "Lost".to_owned(),
                 _ => "Failed".to_owned(),
             };
-            tracing::info!(player = guest.player.map(|it| it.0), address, reason, unlogged, "left");
+            tracing::info!(player = state.player.map(|it| it.0), address, reason, unlogged, "left");
         }
     }
 
-    fn send_notices(&mut self, now: Instant) {
-        for (player, notice) in self.lobby.notices.drain(..) {
+    fn send_outbox(&mut self, now: Instant) {
+        for (player, message) in self.lobby.outbox.drain(..) {
             if let Some(connection) =
                 self.connections.get(&player).and_then(|&it| self.endpoint.connection(it))
             {
-                connection.send_message(now, &encode(&notice));
+                connection.send_message(now, &encode(&message));
             }
         }
     }
 
     /// `None` if the line must be left out; else how many were since the last, if any.
-    fn may_log(&mut self, now: Instant) -> Option<Option<u64>> {
-        let (budget, unlogged) = &mut self.log;
-        let allowed = budget.try_take(now);
+    fn try_log(&mut self, now: Instant) -> Option<Option<u64>> {
+        let (limit, unlogged) = &mut self.log;
+        let allowed = limit.try_take(now);
         *unlogged += u64::from(!allowed);
         allowed.then(|| Some(std::mem::take(unlogged)).filter(|&count| count > 0))
     }

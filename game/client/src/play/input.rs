@@ -7,20 +7,19 @@ use hitofude::winit::dpi::{PhysicalPosition, PhysicalSize};
 use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_sim::Game;
 
-use super::Play;
+use super::GameApp;
 use super::pages::Choice;
-use crate::connection::Route;
-use crate::controls::Controls;
-use crate::lights::Lights;
-use crate::tiller::Tiller;
+use crate::connection::ServerChoice;
+use crate::controls::{SantaControls, ShipControls};
+use crate::lights::LightSetting;
 
-impl Play {
+impl GameApp {
     /// The keys go to the chat, or else to a menu, or else to the Santa.
-    pub(super) fn take_input(&mut self, stage: &mut Stage, now: Instant) {
-        let (input, playing) = (&stage.input, self.session.is_playing());
+    pub(super) fn handle_input(&mut self, stage: &mut Stage, now: Instant) {
+        let (input, playing) = (&stage.input, self.flow.is_playing());
         let escape = input.key_pressed(KeyCode::Escape);
         self.in_menu &= playing;
-        self.graph.take_keys(input);
+        self.graph.handle_keys(input);
         let mut choice = self.menu.choose(&stage.scene, input, now);
         if self.chat.is_open() {
             match escape || !playing {
@@ -31,9 +30,9 @@ impl Play {
             self.in_menu = !self.in_menu;
         } else if self.menu.is_modal() {
             match self.menu.selected() {
-                Some(Choice::Name) => self.name.take_typing(input.typed(), &mut self.clipboard),
+                Some(Choice::Name) => self.name.handle_typing(input.typed(), &mut self.clipboard),
                 Some(Choice::Address) => {
-                    self.address.take_typing(input.typed(), &mut self.clipboard)
+                    self.address.handle_typing(input.typed(), &mut self.clipboard)
                 }
                 _ => {}
             }
@@ -44,57 +43,57 @@ impl Play {
         } else if input.key_pressed(KeyCode::KeyR) && self.menu.is_open() {
             choice = Some(Choice::Rematch);
         }
-        let helm = if self.chat.is_open() || self.menu.is_modal() || choice.is_some() {
-            self.controls = Controls::default();
-            self.tiller.rest()
+        let ship_input = if self.chat.is_open() || self.menu.is_modal() || choice.is_some() {
+            self.controls = SantaControls::default();
+            self.ship_controls.release_all()
         } else {
             self.controls.read(input);
-            self.tiller.read(input)
+            self.ship_controls.read(input)
         };
-        match self.session.client_mut().and_then(|client| client.lockstep_mut()) {
-            Some(lockstep) if self.autopilot.is_none() => lockstep.set_input(helm),
-            _ => self.tiller = Tiller::default(),
+        match self.flow.client_mut().and_then(|client| client.lockstep_mut()) {
+            Some(lockstep) if self.autopilot.is_none() => lockstep.set_input(ship_input),
+            _ => self.ship_controls = ShipControls::default(),
         }
-        choice.into_iter().for_each(|choice| self.act(stage, now, choice));
+        choice.into_iter().for_each(|choice| self.apply_choice(stage, now, choice));
     }
 
     fn type_in_chat(&mut self, now: Instant, typed: &[Typed]) {
-        if let Some(line) = self.chat.take_typing(typed, &mut self.clipboard) {
-            self.session.send_message(now, &ClientMessage::Chat(line));
+        if let Some(line) = self.chat.handle_typing(typed, &mut self.clipboard) {
+            self.flow.send_message(now, &ClientMessage::Chat(line));
         }
     }
 
-    fn act(&mut self, stage: &mut Stage, now: Instant, choice: Choice) {
+    fn apply_choice(&mut self, stage: &mut Stage, now: Instant, choice: Choice) {
         match choice {
             Choice::Name | Choice::Address => {}
             Choice::Mode => {
-                let later =
+                let next =
                     Game::ALL.into_iter().cycle().skip_while(|&it| it != self.options.mode).nth(1);
-                self.options.mode = later.unwrap_or(self.options.mode);
+                self.options.mode = next.unwrap_or(self.options.mode);
             }
-            Choice::Lights => self.options.lights = self.options.lights.map(Lights::other),
-            Choice::Solo => self.start(Route::Solo),
-            Choice::Host => self.start(Route::Host),
+            Choice::Lights => self.options.lights = self.options.lights.map(LightSetting::other),
+            Choice::Solo => self.start(ServerChoice::Solo),
+            Choice::Host => self.start(ServerChoice::Host),
             Choice::Join => match self.address.text().parse() {
-                Ok(address) => self.start(Route::Join(address)),
+                Ok(address) => self.start(ServerChoice::Join(address)),
                 Err(_) if self.address.text().is_empty() => {
-                    self.session.fail("Type or paste the server's address first.");
+                    self.flow.fail("Type or paste the server's address first.");
                 }
-                Err(error) => self.session.fail(error),
+                Err(error) => self.flow.fail(error),
             },
             Choice::Bots => {
-                self.session.send_message(now, &ClientMessage::PlayBots(self.options.mode))
+                self.flow.send_message(now, &ClientMessage::PlayBots(self.options.mode))
             }
-            Choice::Again => {
-                self.replay = None;
-                self.session.ask_again(now);
+            Choice::FindAnother => {
+                self.last_replay = None;
+                self.flow.request_match(now);
             }
-            Choice::Rematch => self.session.send_message(now, &ClientMessage::Rematch),
+            Choice::Rematch => self.flow.send_message(now, &ClientMessage::Rematch),
             Choice::SaveReplay => self.save_replay(now),
             Choice::Copy => {
                 let copied =
-                    self.session.invitation().map(|it| self.clipboard.copy(&it.to_string()));
-                self.session.copied = copied;
+                    self.flow.join_address().map(|it| self.clipboard.copy(&it.to_string()));
+                self.flow.copied = copied;
             }
             Choice::Resume => self.in_menu = false,
             Choice::Leave => self.leave(),
@@ -102,10 +101,10 @@ impl Play {
         }
     }
 
-    pub(super) fn tell_window(&mut self, stage: &Stage, aiming: bool) {
+    pub(super) fn update_ime_and_cursor(&mut self, stage: &Stage, aiming: bool) {
         let in_field = matches!(self.menu.selected(), Some(Choice::Name));
         let typing = self.chat.is_open() || in_field;
-        if self.told.replace([typing, aiming]) != Some([typing, aiming]) {
+        if self.window_state.replace([typing, aiming]) != Some([typing, aiming]) {
             let (window, size) = (stage.window(), stage.window().inner_size());
             window.set_ime_allowed(typing);
             let (x, y) = if in_field {

@@ -3,9 +3,9 @@
 use hitofude_shooter_net::{Client, Outcome, Status};
 use hitofude_shooter_sim::{Game, Mode};
 
-use super::Play;
-use super::session::{State, Wait};
-use crate::lights::Lights;
+use super::GameApp;
+use super::connection_flow::{LobbyState, State};
+use crate::lights::LightSetting;
 use crate::ui::{Item, Page};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Choice {
     Host,
     Join,
     Bots,
-    Again,
+    FindAnother,
     Rematch,
     SaveReplay,
     Copy,
@@ -28,31 +28,34 @@ pub enum Choice {
 }
 
 /// `None` while the player is playing.
-pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
-    let (session, cancel) = (&play.session, || Item::button("Cancel", Choice::Leave));
-    let client = match &session.state {
+pub(super) fn page(play: &GameApp, composition: &str) -> Option<Page<Choice>> {
+    let (flow, cancel) = (&play.flow, || Item::button("Cancel", Choice::Leave));
+    let client = match &flow.state {
         State::Home => return Some(home(play, composition)),
         State::Opening(_) => return Some(Page::new("Connecting…", "", [cancel()])),
-        State::Failed(why) => {
+        State::Failed(reason) => {
             let items = [Item::button("Back", Choice::Leave)].into_iter().chain(save_replay(play));
             // The chat, which would tell of saving, has gone with the connection.
-            let news = play.replay.as_ref().map_or("", |latest| &latest.news);
-            let why = breakable(format!("{why}\n{news}").trim_end());
-            return Some(Page { sudden: true, ..Page::new("Not connected", &why, items) });
+            let save_message = play.last_replay.as_ref().map_or("", |latest| &latest.save_message);
+            let reason = with_break_points(format!("{reason}\n{save_message}").trim_end());
+            return Some(Page {
+                interrupts_play: true,
+                ..Page::new("Not connected", &reason, items)
+            });
         }
         State::Open(connection) => &connection.client,
     };
-    let invitation =
-        session.invitation().map(|it| format!("Others can join at\n{it}")).unwrap_or_default();
-    let copy = session.invitation().map(|_| {
-        let label = match session.copied {
+    let join_address =
+        flow.join_address().map(|it| format!("Others can join at\n{it}")).unwrap_or_default();
+    let copy = flow.join_address().map(|_| {
+        let label = match flow.copied {
             None => "Copy the address",
             Some(true) => "Copied",
             Some(false) => "There is no clipboard",
         };
         Item::button(label, Choice::Copy)
     });
-    Some(match (client.status(), session.wait) {
+    Some(match (client.status(), flow.lobby_state) {
         (Status::InMatch, _) if play.in_menu => {
             let last = [
                 lights(play),
@@ -60,55 +63,59 @@ pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
                 Item::button("Quit", Choice::Quit),
             ];
             let items = [Item::button("Resume", Choice::Resume)].into_iter().chain(copy);
-            Page::new("The match goes on", &invitation, items.chain(save_replay(play)).chain(last))
+            Page::new(
+                "The match goes on",
+                &join_address,
+                items.chain(save_replay(play)).chain(last),
+            )
         }
         (Status::InMatch, _) => return result(play, client),
         (Status::Reconnecting, _) => {
             Page::new("Reconnecting…", "The server has gone quiet. Your score is kept.", [cancel()])
         }
-        (Status::Lobby, Wait::Seeking) => {
-            Page::new("Looking for players…", &invitation, copy.into_iter().chain([cancel()]))
+        (Status::Lobby, LobbyState::Searching) => {
+            Page::new("Looking for players…", &join_address, copy.into_iter().chain([cancel()]))
         }
-        (Status::Lobby, Wait::Alone) => {
+        (Status::Lobby, LobbyState::NoOpponentYet) => {
             let items =
                 copy.into_iter().chain([Item::button("Play with bots", Choice::Bots), cancel()]);
             Page::new(
                 "Nobody has come yet",
-                format!("You are still in the queue. {invitation}").trim(),
+                format!("You are still in the queue. {join_address}").trim(),
                 items,
             )
         }
-        (Status::Lobby, Wait::Deserted) => {
-            let items = [Item::button("Find another", Choice::Again)].into_iter();
+        (Status::Lobby, LobbyState::MatchAbandoned) => {
+            let items = [Item::button("Find another", Choice::FindAnother)].into_iter();
             let items =
                 items.chain(save_replay(play)).chain([Item::button("Leave", Choice::Leave)]);
-            let why = session
-                .trouble
+            let reason = flow
+                .error_message
                 .as_deref()
                 .unwrap_or("The other player has left, or you were away too long.");
-            let why = breakable(why);
-            Page { sudden: true, ..Page::new("The match is over", &why, items) }
+            let reason = with_break_points(reason);
+            Page { interrupts_play: true, ..Page::new("The match is over", &reason, items) }
         }
         _ => Page::new("Connecting…", "", [cancel()]),
     })
 }
 
 /// Paths have no spaces, so they are given a chance to break at each slash.
-fn breakable(text: &str) -> String {
+fn with_break_points(text: &str) -> String {
     text.replace('/', "/\u{200b}")
 }
 
-fn lights(play: &Play) -> Item<Choice> {
-    let is_low = play.options.lights == Some(Lights::Low);
+fn lights(play: &GameApp) -> Item<Choice> {
+    let is_low = play.options.lights == Some(LightSetting::Low);
     Item::button(if is_low { "Lights: low" } else { "Lights: high" }, Choice::Lights)
 }
 
-fn save_replay(play: &Play) -> Option<Item<Choice>> {
-    let is_saved = play.replay.as_ref()?.is_saved;
+fn save_replay(play: &GameApp) -> Option<Item<Choice>> {
+    let is_saved = play.last_replay.as_ref()?.is_saved;
     Some(Item::button(if is_saved { "Saved" } else { "Save the replay" }, Choice::SaveReplay))
 }
 
-fn home(play: &Play, composition: &str) -> Page<Choice> {
+fn home(play: &GameApp, composition: &str) -> Page<Choice> {
     let selected = |choice| (play.menu.selected() == Some(choice)).then_some(composition);
     let mode = match play.options.mode {
         Game::Santas(Mode::Duel) => "Mode: Santa duel",
@@ -118,7 +125,7 @@ fn home(play: &Play, composition: &str) -> Page<Choice> {
     let items = [
         Item::field(
             "Name",
-            play.name.shown(selected(Choice::Name), 40),
+            play.name.display_text(selected(Choice::Name), 40),
             Choice::Name,
             Choice::Name,
         ),
@@ -127,7 +134,7 @@ fn home(play: &Play, composition: &str) -> Page<Choice> {
         Item::button("Host", Choice::Host),
         Item::field(
             "Address",
-            play.address.shown(selected(Choice::Address), 37),
+            play.address.display_text(selected(Choice::Address), 37),
             Choice::Address,
             Choice::Join,
         ),
@@ -139,7 +146,7 @@ fn home(play: &Play, composition: &str) -> Page<Choice> {
 }
 
 /// After a duel. The players can still walk and chat.
-fn result(play: &Play, client: &Client) -> Option<Page<Choice>> {
+fn result(play: &GameApp, client: &Client) -> Option<Page<Choice>> {
     let is_ricochet = client.lockstep().is_some_and(|it| it.outcome() == Some(Outcome::Finished));
     if !is_ricochet {
         client.confirmed().filter(|world| world.mode == Mode::Duel && world.is_over())?;
@@ -152,5 +159,5 @@ fn result(play: &Play, client: &Client) -> Option<Page<Choice>> {
     };
     let items = [Item::button(&label, Choice::Rematch)].into_iter().chain(save_replay(play));
     let items = items.chain([Item::button("Leave", Choice::Leave)]);
-    Some(Page { modal: false, sudden: true, ..Page::new("", "", items) })
+    Some(Page { modal: false, interrupts_play: true, ..Page::new("", "", items) })
 }

@@ -9,15 +9,15 @@ use hitofude_assets::duel;
 use hitofude_shooter_net::protocol::MAX_CHAT;
 use hitofude_shooter_sim::Seat;
 
-use super::{Clipboard, Field};
-use crate::view::{Art, Roster, SCREEN, lettering, light_color};
+use super::{Clipboard, TextField};
+use crate::view::{Art, Roster, SCREEN, outlined_text, text_color};
 
-const LINES: usize = 6;
-const SECONDS: f32 = 14.0;
+const MAX_LINES: usize = 6;
+const LINE_SECONDS: f32 = 14.0;
 const WIDTH: f32 = 460.0;
 
 /// For what the game says, which no player's line can look like.
-const NOTE: Color = Color::rgb(205, 212, 235);
+const NOTICE_COLOR: Color = Color::rgb(205, 212, 235);
 
 struct Line {
     /// Until it is first shown.
@@ -32,7 +32,7 @@ pub struct Chat {
     entry_text: NodeId,
     /// Newest first.
     lines: VecDeque<Line>,
-    draft: Option<Field>,
+    draft: Option<TextField>,
     roster: Roster,
 }
 
@@ -40,7 +40,7 @@ impl Chat {
     pub fn new(scene: &mut Scene, art: &mut Art) -> Result<Self, Error> {
         let root = scene.add(scene.root(), Node::group().named("chat").at(140.0, SCREEN.y - 26.0));
         let entry =
-            Node::new(art.frame(duel::PANEL, [WIDTH + 28.0, 34.0])?.with_anchor([0.0, 0.5]));
+            Node::new(art.nine_slice(duel::PANEL, [WIDTH + 28.0, 34.0])?.with_anchor([0.0, 0.5]));
         let entry = scene.add(root, entry.at(-14.0, 0.0));
         let entry_text =
             scene.add(entry, Node::new(Text::new("", 16.0).with_anchor([0.0, 0.5])).at(14.0, 0.0));
@@ -59,7 +59,7 @@ impl Chat {
     }
 
     pub fn open(&mut self) {
-        self.draft = Some(Field::new("", MAX_CHAT));
+        self.draft = Some(TextField::new("", MAX_CHAT));
     }
 
     pub fn close(&mut self) {
@@ -67,21 +67,21 @@ impl Chat {
     }
 
     /// Gives the line once Enter has finished it, unless it is empty.
-    pub fn take_typing(&mut self, typed: &[Typed], clipboard: &mut Clipboard) -> Option<String> {
+    pub fn handle_typing(&mut self, typed: &[Typed], clipboard: &mut Clipboard) -> Option<String> {
         let enter = typed.iter().position(|&it| it == Typed::Enter);
-        self.draft.as_mut()?.take_typing(&typed[..enter.unwrap_or(typed.len())], clipboard);
+        self.draft.as_mut()?.handle_typing(&typed[..enter.unwrap_or(typed.len())], clipboard);
         let draft = self.draft.take_if(|_| enter.is_some())?;
         Some(draft.text().trim().to_owned()).filter(|line| !line.is_empty())
     }
 
-    pub fn hear(&mut self, now: Instant, roster: &Roster, seat: Seat, text: &str) {
+    pub fn add_message(&mut self, now: Instant, roster: &Roster, seat: Seat, text: &str) {
         if let Some(member) = &roster[seat] {
-            self.add(now, format!("{}: {text}", member.name), light_color(seat));
+            self.add(now, format!("{}: {text}", member.name), text_color(seat));
         }
     }
 
-    pub fn note(&mut self, now: Instant, text: &str) {
-        self.add(now, text.to_owned(), NOTE);
+    pub fn add_notice(&mut self, now: Instant, text: &str) {
+        self.add(now, text.to_owned(), NOTICE_COLOR);
     }
 
     /// With no roster there is no connection, and the lines go.
@@ -92,8 +92,8 @@ impl Chat {
         roster: Option<&Roster>,
         composition: &str,
     ) {
-        self.note_changes(now, roster.unwrap_or(&Roster::default()));
-        let kept = if roster.is_some() { LINES.min(self.lines.len()) } else { 0 };
+        self.announce_roster_changes(now, roster.unwrap_or(&Roster::default()));
+        let kept = if roster.is_some() { MAX_LINES.min(self.lines.len()) } else { 0 };
         self.lines
             .drain(kept..)
             .filter_map(|line| line.node)
@@ -104,18 +104,19 @@ impl Chat {
                 line.node = Some((scene.add(self.root, Node::new(text.clone())), text.size().y));
             }
             let Some((node, height)) = line.node else { continue };
-            let left = SECONDS - now.saturating_duration_since(line.since).as_secs_f32();
-            let opacity = if self.draft.is_some() { 1.0 } else { left };
+            let seconds_left =
+                LINE_SECONDS - now.saturating_duration_since(line.since).as_secs_f32();
+            let opacity = if self.draft.is_some() { 1.0 } else { seconds_left };
             scene.node_mut(node).set_position([0.0, bottom]).set_opacity(opacity);
             bottom -= height;
         }
         scene.node_mut(self.entry).set_visible(self.draft.is_some());
         if let Some(draft) = &self.draft {
-            scene.node_mut(self.entry_text).set_string(draft.shown(Some(composition), 48));
+            scene.node_mut(self.entry_text).set_string(draft.display_text(Some(composition), 48));
         }
     }
 
-    fn note_changes(&mut self, now: Instant, roster: &Roster) {
+    fn announce_roster_changes(&mut self, now: Instant, roster: &Roster) {
         if self.roster == *roster {
             return;
         }
@@ -124,7 +125,7 @@ impl Chat {
             return;
         }
         for seat in Seat::all() {
-            let news = match (&before[seat], &roster[seat]) {
+            let notice = match (&before[seat], &roster[seat]) {
                 (Some(old), None) => format!("{} has left.", old.name),
                 (old, Some(new)) if old.as_ref().is_none_or(|it| it.name != new.name) => {
                     format!("{} has joined.", new.name)
@@ -138,16 +139,16 @@ impl Chat {
                 }
                 _ => continue,
             };
-            self.note(now, &news);
+            self.add_notice(now, &notice);
         }
     }
 
     fn add(&mut self, now: Instant, string: String, color: Color) {
         let text =
-            lettering(string, 16.0).with_color(color).with_width(WIDTH).with_anchor([0.0, 1.0]);
+            outlined_text(string, 16.0).with_color(color).with_width(WIDTH).with_anchor([0.0, 1.0]);
         // Lines that come while the window is hidden are not shown, and must not pile up.
         if let Some(unseen) =
-            self.lines.iter().rposition(|line| line.node.is_none()).filter(|&at| at >= LINES)
+            self.lines.iter().rposition(|line| line.node.is_none()).filter(|&at| at >= MAX_LINES)
         {
             self.lines.remove(unseen);
         }

@@ -6,14 +6,14 @@ use hitofude::window::{Input, KeyCode, MouseButton, Typed};
 use hitofude::{Align, Color, Error, NineSlice, Node, NodeId, Scene, Text, Vec2};
 use hitofude_assets::duel;
 
-use crate::view::{Art, SCREEN, lettering};
+use crate::view::{Art, SCREEN, outlined_text};
 
-const BUTTON: Vec2 = Vec2::new(340.0, 44.0);
-const FIELD: Vec2 = Vec2::new(500.0, 44.0);
-const PITCH: f32 = 52.0;
+const BUTTON_SIZE: Vec2 = Vec2::new(340.0, 44.0);
+const FIELD_SIZE: Vec2 = Vec2::new(500.0, 44.0);
+const ROW_PITCH: f32 = 52.0;
 
 /// A sudden page ignores clicks for this long, which were meant as shots.
-const GRACE: Duration = Duration::from_millis(1200);
+const CLICK_GUARD: Duration = Duration::from_millis(1200);
 
 #[derive(PartialEq)]
 pub struct Item<C> {
@@ -45,14 +45,14 @@ pub struct Page<C> {
     /// It dims the match and takes the keys.
     pub modal: bool,
     /// It comes up in the midst of play.
-    pub sudden: bool,
+    pub interrupts_play: bool,
 }
 
 impl<C> Page<C> {
     pub fn new(title: &str, message: &str, items: impl IntoIterator<Item = Item<C>>) -> Self {
         let (title, message, items) =
             (title.to_owned(), message.to_owned(), items.into_iter().collect());
-        Self { title, message, items, first: 0, modal: true, sudden: false }
+        Self { title, message, items, first: 0, modal: true, interrupts_play: false }
     }
 }
 
@@ -71,7 +71,7 @@ impl<C: Copy + PartialEq> Menu<C> {
     pub fn new(scene: &mut Scene, art: &mut Art) -> Result<Self, Error> {
         Ok(Self {
             root: scene.add(scene.root(), Node::group().named("menu").with_position(SCREEN / 2.0)),
-            panel: art.frame(duel::PANEL, BUTTON)?,
+            panel: art.nine_slice(duel::PANEL, BUTTON_SIZE)?,
             page: None,
             buttons: Vec::new(),
             selected: 0,
@@ -97,13 +97,13 @@ impl<C: Copy + PartialEq> Menu<C> {
         let (pointer, (page, _)) = (input.pointer(), self.page.as_ref()?);
         let moved = std::mem::replace(&mut self.last_pointer, pointer) != pointer;
         let is_button = |hit: NodeId| self.buttons.iter().position(|&button| button == hit);
-        let under = pointer.and_then(|pointer| scene.pick_all(pointer).find_map(is_button));
-        let clicked =
-            input.button_pressed(MouseButton::Left) && (!page.sudden || now > self.opened + GRACE);
+        let hovered = pointer.and_then(|pointer| scene.pick_all(pointer).find_map(is_button));
+        let clicked = input.button_pressed(MouseButton::Left)
+            && (!page.interrupts_play || now > self.opened + CLICK_GUARD);
         // A field keeps the typing until another item is clicked.
         let may_hover = moved && page.items.get(self.selected)?.value.is_none();
         if let Some(index) =
-            under.filter(|&at| clicked || may_hover && page.items[at].value.is_none())
+            hovered.filter(|&at| clicked || may_hover && page.items[at].value.is_none())
         {
             self.selected = index;
             return clicked.then(|| page.items[index].choice);
@@ -140,27 +140,27 @@ impl<C: Copy + PartialEq> Menu<C> {
     }
 
     fn build(&mut self, scene: &mut Scene, page: &Page<C>) -> NodeId {
-        let veil = Color::rgba(10, 14, 44, if page.modal { 170 } else { 0 });
-        let root = scene.add(self.root, Node::rect(SCREEN, veil));
+        let overlay = Color::rgba(10, 14, 44, if page.modal { 170 } else { 0 });
+        let root = scene.add(self.root, Node::rect(SCREEN, overlay));
         let message = Text::new(&page.message, 18.0).with_width(720.0).with_align(Align::Center);
         let gap = if page.message.is_empty() { 0.0 } else { message.size().y + 20.0 };
-        let height = 76.0 + gap + PITCH * page.items.len() as f32;
+        let height = 76.0 + gap + ROW_PITCH * page.items.len() as f32;
         let top = if page.modal { -height / 2.0 } else { 10.0 };
-        scene.add(root, Node::new(lettering(&page.title, 42.0)).at(0.0, top + 26.0));
+        scene.add(root, Node::new(outlined_text(&page.title, 42.0)).at(0.0, top + 26.0));
         scene.add(root, Node::new(message.with_anchor([0.5, 0.0])).at(0.0, top + 72.0));
         let add = |(index, item): (usize, &Item<C>)| {
-            let y = top + 76.0 + gap + PITCH * (index as f32 + 0.5);
+            let y = top + 76.0 + gap + ROW_PITCH * (index as f32 + 0.5);
             let button = scene.add(root, Node::new(self.panel.clone()).at(0.0, y));
             let Some(value) = &item.value else {
                 scene.add(button, Node::text(&item.label, 20.0));
                 return button;
             };
-            scene.node_mut(button).set_size(FIELD);
+            scene.node_mut(button).set_size(FIELD_SIZE);
             let label = Text::new(&item.label, 16.0).with_color(Color::rgb(160, 175, 235));
             for (text, x) in [(label, 18.0), (Text::new(value, 16.0), 92.0)] {
                 scene.add(
                     button,
-                    Node::new(text.with_anchor([0.0, 0.5])).at(x - FIELD.x / 2.0, 0.0),
+                    Node::new(text.with_anchor([0.0, 0.5])).at(x - FIELD_SIZE.x / 2.0, 0.0),
                 );
             }
             button

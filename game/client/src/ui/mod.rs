@@ -1,11 +1,11 @@
 //! What lies over the match and takes keys: menus, the chat and the network overlay.
 
 mod chat;
-mod field;
 mod menu;
 mod net_graph;
+mod text_field;
 
 pub use chat::Chat;
-pub use field::{Clipboard, Field};
 pub use menu::{Item, Menu, Page};
 pub use net_graph::NetGraph;
+pub use text_field::{Clipboard, TextField};

@@ -10,14 +10,14 @@ use hitofude_shooter_net::{Client, Frame, SnapshotStats};
 use hitofude_shooter_sim::rules::SANTA_BOX;
 use hitofude_shooter_sim::{BySeat, Seat, TICKS_PER_SECOND};
 
-use crate::view::{Art, lettering, pixels};
+use crate::view::{Art, outlined_text, pixels};
 
 const BARS: usize = 50;
-const PERIOD: Duration = Duration::from_millis(200);
-const BAR: Vec2 = Vec2::new(4.0, 30.0);
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(200);
+const BAR_SIZE: Vec2 = Vec2::new(4.0, 30.0);
 
-const SERVER: Color = Color::rgb(60, 220, 120);
-const REWOUND: Color = Color::rgb(255, 140, 30);
+const SERVER_COLOR: Color = Color::rgb(60, 220, 120);
+const REWOUND_COLOR: Color = Color::rgb(255, 140, 30);
 
 struct Graph {
     label: NodeId,
@@ -44,9 +44,10 @@ impl Graph {
     fn new(scene: &mut Scene, panel: NodeId, y: f32, color: Color, range: f32) -> Self {
         let label =
             scene.add(panel, Node::new(Text::new("", 13.0).with_anchor([0.0, 0.5])).at(14.0, y));
-        let bar = Node::new(Rectangle::new(BAR - Vec2::X, color).with_anchor([0.0, 1.0]));
-        let place =
-            |age: usize| bar.clone().at(14.0 + BAR.x * (BARS - 1 - age) as f32, y + 12.0 + BAR.y);
+        let bar = Node::new(Rectangle::new(BAR_SIZE - Vec2::X, color).with_anchor([0.0, 1.0]));
+        let place = |age: usize| {
+            bar.clone().at(14.0 + BAR_SIZE.x * (BARS - 1 - age) as f32, y + 12.0 + BAR_SIZE.y)
+        };
         let bars = (0..BARS).map(|age| scene.add(panel, place(age))).collect();
         Self { label, bars, samples: vec![0.0; BARS].into(), range }
     }
@@ -56,7 +57,7 @@ impl Graph {
         self.samples.push_front(sample);
         let range = self.samples.iter().copied().fold(self.range, f32::max);
         for (&bar, sample) in self.bars.iter().zip(&self.samples) {
-            scene.node_mut(bar).set_scale([1.0, (sample / range).max(1.0 / BAR.y)]);
+            scene.node_mut(bar).set_scale([1.0, (sample / range).max(1.0 / BAR_SIZE.y)]);
         }
     }
 }
@@ -64,11 +65,11 @@ impl Graph {
 impl NetGraph {
     /// The boxes go under `world`, which scrolls.
     pub fn new(scene: &mut Scene, art: &mut Art, world: NodeId) -> Result<Self, Error> {
-        let panel = Node::new(art.frame(duel::PANEL, [228.0, 184.0])?.with_anchor([0.0, 0.0]));
+        let panel = Node::new(art.nine_slice(duel::PANEL, [228.0, 184.0])?.with_anchor([0.0, 0.0]));
         let panel = scene.add(scene.root(), panel.named("network").at(136.0, 68.0));
         let graphs = [
             (18.0, Color::rgb(120, 180, 255), 200.0),
-            (74.0, REWOUND, 50.0),
+            (74.0, REWOUND_COLOR, 50.0),
             (130.0, Color::rgb(255, 90, 110), 3.0),
         ]
         .map(|(y, color, range)| Graph::new(scene, panel, y, color, range));
@@ -80,14 +81,15 @@ impl NetGraph {
         let mut layer = |color, name: &str, x: f32| {
             scene.add(
                 box_layers[1],
-                Node::new(lettering(name, 15.0).with_color(color)).at(x, 520.0),
+                Node::new(outlined_text(name, 15.0).with_color(color)).at(x, 520.0),
             );
             let outline = Node::new(Mesh::closed_line(corners, 2.0, color)?);
             Ok::<_, Error>(BySeat(std::array::from_fn(|_| {
                 scene.add(box_layers[0], outline.clone())
             })))
         };
-        let boxes = [layer(SERVER, "the server's", 720.0)?, layer(REWOUND, "rewound", 810.0)?];
+        let boxes =
+            [layer(SERVER_COLOR, "the server's", 720.0)?, layer(REWOUND_COLOR, "rewound", 810.0)?];
         let last_sample = (Instant::now(), SnapshotStats::default());
         Ok(Self {
             panel,
@@ -100,7 +102,7 @@ impl NetGraph {
         })
     }
 
-    pub fn take_keys(&mut self, input: &Input) {
+    pub fn handle_keys(&mut self, input: &Input) {
         self.shows_graphs ^= input.key_pressed(KeyCode::F2);
         self.shows_boxes ^= input.key_pressed(KeyCode::F4);
     }
@@ -127,7 +129,7 @@ impl NetGraph {
                     .set_position(center.unwrap_or_default());
             }
         }
-        if now >= self.last_sample.0 + PERIOD {
+        if now >= self.last_sample.0 + SAMPLE_INTERVAL {
             self.sample(scene, now, client, frame);
         }
     }
@@ -137,9 +139,9 @@ impl NetGraph {
         let (_, before) = std::mem::replace(&mut self.last_sample, (now, stats));
         let since =
             |count: fn(&SnapshotStats) -> u64| count(&stats).saturating_sub(count(&before)) as f32;
-        let (came, missed) = (since(|it| it.snapshots), since(|it| it.missed));
+        let (received, missed) = (since(|it| it.snapshots), since(|it| it.missed));
         let round_trip = client.round_trip().as_secs_f32() * 1000.0;
-        let loss = if came == 0.0 { 100.0 } else { 100.0 * missed / (came + missed) };
+        let loss = if received == 0.0 { 100.0 } else { 100.0 * missed / (received + missed) };
         for (graph, sample) in
             self.graphs.iter_mut().zip([round_trip, loss, since(|it| it.corrections)])
         {

@@ -24,14 +24,14 @@ impl Art {
     }
 
     /// A picture whose rounded border stays as it was drawn, at any size.
-    pub fn frame(&mut self, asset: Asset, size: impl Into<Vec2>) -> Result<NineSlice, Error> {
+    pub fn nine_slice(&mut self, asset: Asset, size: impl Into<Vec2>) -> Result<NineSlice, Error> {
         let image = self.image(asset)?;
         let inset = (image.size().min_element() / 2 - 2) as f32;
         Ok(NineSlice::new(&image, size).with_insets([inset; 4]).with_border_scale(1.0 / DENSITY))
     }
 
     /// A glow that adds to what is behind it.
-    pub fn light(&mut self, size: impl Into<Vec2>, color: Color) -> Result<Node, Error> {
+    pub fn glow(&mut self, size: impl Into<Vec2>, color: Color) -> Result<Node, Error> {
         Ok(Node::sprite(self.sprite(duel::GLOW)?.with_size(size))
             .with_tint(color)
             .with_blend(Blend::Add))
@@ -39,6 +39,6 @@ impl Art {
 }
 
 /// Text that can be read on both snow and sky.
-pub fn lettering(string: impl Into<String>, size: f32) -> Text {
+pub fn outlined_text(string: impl Into<String>, size: f32) -> Text {
     Text::new(string, size).with_outline(0.6 + size / 16.0, Color::rgb(27, 34, 80))
 }

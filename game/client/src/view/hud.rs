@@ -6,16 +6,16 @@ use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::rules::{COUNTDOWN, WINNING_SCORE};
 use hitofude_shooter_sim::{Mode, Phase, Seat, TICKS_PER_SECOND};
 
-use super::gauge::{Gauge, TRACK};
-use super::roster::{name_of, title_of};
-use super::{Art, Roster, SCREEN, lettering, pixels, team_color};
+use super::roster::{display_name, name_of};
+use super::stat_bar::{StatBar, TRACK};
+use super::{Art, Roster, SCREEN, outlined_text, pixels, team_color};
 
-const MAP: Vec2 = Vec2::new(240.0, 10.0);
+const MINIMAP_SIZE: Vec2 = Vec2::new(240.0, 10.0);
 
 pub struct Hud {
     root: NodeId,
     duel: NodeId,
-    scores: Vec<Gauge>,
+    scores: Vec<StatBar>,
     snowfield: NodeId,
     clock: NodeId,
     /// On the map, by seat.
@@ -28,11 +28,12 @@ impl Hud {
     pub fn new(scene: &mut Scene, art: &mut Art, parent: NodeId) -> Result<Self, Error> {
         let root = scene.add(parent, Node::group().named("hud").at(SCREEN.x / 2.0, 34.0));
         let duel = scene.add(root, Node::group().named("gauges"));
-        let gauge = |side: f32| Gauge::new(scene, art, (duel, Vec2::X * side * 156.0), 300.0, side);
-        let scores = [-1.0, 1.0].into_iter().map(gauge).collect::<Result<_, _>>()?;
+        let stat_bar =
+            |side: f32| StatBar::new(scene, art, (duel, Vec2::X * side * 156.0), 300.0, side);
+        let scores = [-1.0, 1.0].into_iter().map(stat_bar).collect::<Result<_, _>>()?;
         let snowfield =
-            scene.add(root, Node::new(art.frame(duel::PANEL, [280.0, 56.0])?).named("clock"));
-        let map = Node::new(art.frame(duel::GAUGE, MAP)?).with_tint(TRACK);
+            scene.add(root, Node::new(art.nine_slice(duel::PANEL, [280.0, 56.0])?).named("clock"));
+        let map = Node::new(art.nine_slice(duel::GAUGE, MINIMAP_SIZE)?).with_tint(TRACK);
         scene.add(snowfield, map.at(0.0, 14.0));
         let dot = Node::sprite(art.sprite(duel::DISC)?.with_size([9.0, 9.0]));
         Ok(Self {
@@ -44,8 +45,8 @@ impl Hud {
             dots: Seat::all()
                 .map(|it| scene.add(snowfield, dot.clone().with_tint(team_color(it))))
                 .collect(),
-            headline: scene.add(root, Node::new(lettering("", 64.0)).named("headline")),
-            hint: scene.add(root, Node::new(lettering("", 20.0)).named("hint").at(0.0, 340.0)),
+            headline: scene.add(root, Node::new(outlined_text("", 64.0)).named("headline")),
+            hint: scene.add(root, Node::new(outlined_text("", 20.0)).named("hint").at(0.0, 340.0)),
         })
     }
 
@@ -56,9 +57,9 @@ impl Hud {
         scene.node_mut(self.duel).set_visible(is_duel);
         scene.node_mut(self.snowfield).set_visible(!is_duel);
         if is_duel {
-            self.show_gauges(scene, frame, roster);
+            self.show_scores(scene, frame, roster);
         } else {
-            self.show_map(scene, frame);
+            self.show_clock_and_minimap(scene, frame);
         }
 
         let (headline, seconds) = match (world.phase(), world.leader()) {
@@ -72,14 +73,14 @@ impl Hud {
             (Phase::Over, Some(seat)) if seat == frame.seat => ("You win!".to_owned(), 0.0),
             (Phase::Over, Some(seat)) => (format!("{} wins", name_of(roster, seat)), 0.0),
         };
-        let (pop, y) = (
+        let (pulse, y) = (
             1.0 + 0.5 * seconds.fract().powi(4),
             if world.is_over() && !is_duel { 80.0 } else { 230.0 },
         );
         scene
             .node_mut(self.headline)
             .set_string(&headline)
-            .set_scale([pop, pop])
+            .set_scale([pulse, pulse])
             .set_position([0.0, y]);
         let hint = match is_duel {
             true => "W and S to walk, click to throw, Enter to chat",
@@ -88,15 +89,16 @@ impl Hud {
         scene.node_mut(self.hint).set_string(hint).set_opacity(3.0 * seconds);
     }
 
-    fn show_gauges(&self, scene: &mut Scene, frame: &Frame, roster: &Roster) {
+    fn show_scores(&self, scene: &mut Scene, frame: &Frame, roster: &Roster) {
         for (score, seat) in self.scores.iter().zip(Seat::all()) {
-            let (title, points) = (title_of(roster, seat, frame.seat), frame.world.scores[seat]);
+            let (title, points) =
+                (display_name(roster, seat, frame.seat), frame.world.scores[seat]);
             score.show(scene, &title, team_color(seat), points, WINNING_SCORE);
         }
     }
 
     /// It has only those whom the server tells of, who are near.
-    fn show_map(&self, scene: &mut Scene, frame: &Frame) {
+    fn show_clock_and_minimap(&self, scene: &mut Scene, frame: &Frame) {
         let clock = match frame.world.phase() {
             Phase::Playing(Some(ticks)) => {
                 let seconds = ticks.div_ceil(TICKS_PER_SECOND);
@@ -107,8 +109,8 @@ impl Hud {
         };
         scene.node_mut(self.clock).set_string(&clock);
         for (&dot, seat) in self.dots.iter().zip(Seat::all()) {
-            let x =
-                (frame.positions[seat][0] / pixels(frame.world.mode.field_size()).x - 0.5) * MAP.x;
+            let x = (frame.positions[seat][0] / pixels(frame.world.mode.field_size()).x - 0.5)
+                * MINIMAP_SIZE.x;
             let size = if seat == frame.seat { 1.6 } else { 1.0 };
             let shown = frame.world.santas[seat].is_some();
             scene.node_mut(dot).set_visible(shown).set_position([x, 14.0]).set_scale([size, size]);

@@ -7,11 +7,11 @@ use hitofude::{Color, Error, Light, LightShape, Node, NodeId, Occluder, Scene, V
 use hitofude_assets::snowfield;
 
 use super::santa::FEET;
-use super::{Art, wave};
+use super::{Art, sine_wave};
 
 /// Their feet, in the plane of the Santas' centres.
 #[rustfmt::skip]
-const PLACES: [(f32, f32); 14] = [
+const POSITIONS: [(f32, f32); 14] = [
     (330.0, 250.0), (640.0, 420.0), (1160.0, 440.0), (1560.0, 230.0), (1950.0, 330.0),
     (2330.0, 470.0), (2560.0, 190.0), (2880.0, 330.0), (3200.0, 480.0), (3440.0, 200.0),
     (3820.0, 440.0), (4260.0, 230.0), (4820.0, 340.0), (5420.0, 420.0),
@@ -24,27 +24,27 @@ const FALLOFF: f32 = 1.7;
 
 /// The tint of whatever stands far from every lantern. It is lighter than the night, so that
 /// players are easy to see.
-const DIM: Color = Color::rgb(168, 174, 216);
+const UNLIT_TINT: Color = Color::rgb(168, 174, 216);
 
 /// Each one's post, and its light.
 pub struct Lanterns(Vec<[NodeId; 2]>);
 
-/// For something that stands at `place`.
-pub fn tint_at(place: Vec2) -> Color {
+/// For something that stands at `position`.
+pub fn tint_at(position: Vec2) -> Color {
     let share = |&lantern: &(f32, f32)| {
-        (1.0 - place.distance(lantern.into()) / RANGE).max(0.0).powf(FALLOFF)
+        (1.0 - position.distance(lantern.into()) / RANGE).max(0.0).powf(FALLOFF)
     };
-    let light = (FLAME.premultiplied() * PLACES.iter().map(share).sum::<f32>() * 0.7
-        + DIM.premultiplied())
+    let light = (FLAME.premultiplied() * POSITIONS.iter().map(share).sum::<f32>() * 0.7
+        + UNLIT_TINT.premultiplied())
         * 255.0;
     Color::rgb(light.x as u8, light.y as u8, light.z as u8)
 }
 
-/// A node that casts the shadow of an ellipse on the ground, `drop` below its parent.
-pub fn round_base(radii: [f32; 2], drop: f32) -> Result<Node, Error> {
+/// A node that casts the shadow of an ellipse on the ground, `offset_y` below its parent.
+pub fn ellipse_occluder(radii: [f32; 2], offset_y: f32) -> Result<Node, Error> {
     let rim =
         (0..10_u16).map(|at| Vec2::from_angle(f32::from(at * 36).to_radians()) * Vec2::from(radii));
-    Ok(Node::group().named("base").at(0.0, drop).with_occluder(Occluder::new(rim)?))
+    Ok(Node::group().named("base").at(0.0, offset_y).with_occluder(Occluder::new(rim)?))
 }
 
 impl Lanterns {
@@ -55,10 +55,10 @@ impl Lanterns {
         let add = |(x, y)| {
             let post = scene.add(actors, Node::group().named("lantern").at(x, y));
             scene.add(post, Node::sprite(art.sprite(snowfield::LANTERN)?).at(0.0, FEET - 50.0));
-            scene.add(post, art.light([110.0; 2], Color::rgb(190, 130, 30))?.at(0.0, FEET - 79.0));
+            scene.add(post, art.glow([110.0; 2], Color::rgb(190, 130, 30))?.at(0.0, FEET - 79.0));
             Ok([post, scene.add(post, Node::group().named("flame").with_light(flame.clone()))])
         };
-        PLACES.into_iter().map(add).collect::<Result<_, _>>().map(Self)
+        POSITIONS.into_iter().map(add).collect::<Result<_, _>>().map(Self)
     }
 
     /// The flames waver, and the shadows with them.
@@ -68,7 +68,10 @@ impl Lanterns {
             scene.node_mut(post).set_visible(visible);
             if visible {
                 let now = now + f64::from(index) * 1.7;
-                let sway = [3.0 * wave(now, 0.43) + wave(now, 1.3), FEET + 2.0 * wave(now, 0.61)];
+                let sway = [
+                    3.0 * sine_wave(now, 0.43) + sine_wave(now, 1.3),
+                    FEET + 2.0 * sine_wave(now, 0.61),
+                ];
                 scene.node_mut(flame).set_position(sway);
             }
         }

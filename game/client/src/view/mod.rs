@@ -1,8 +1,7 @@
 //! The scene that shows a match. It only reads the client's frames.
 
 mod art;
-mod bursts;
-mod gauge;
+mod hit_effects;
 mod hud;
 mod lanterns;
 mod pond;
@@ -14,20 +13,21 @@ mod santa;
 mod scoreboard;
 mod sky;
 mod snowfield;
+mod stat_bar;
 
 use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::{BySeat, Hit, Mode, Point, Seat, rules};
 
-pub use self::art::{Art, lettering};
-use self::bursts::Bursts;
+pub use self::art::{Art, outlined_text};
+use self::hit_effects::HitEffects;
 use self::hud::Hud;
 use self::pond::Pond;
 use self::presents::Presents;
-pub use self::rink::Bout;
+pub use self::rink::RicochetFrame;
 use self::rink::Rink;
 pub use self::roster::Roster;
-use self::santa::Puppet;
+use self::santa::SantaView;
 use self::scoreboard::Scoreboard;
 use self::sky::Sky;
 use self::snowfield::Snowfield;
@@ -60,7 +60,7 @@ fn team_color(seat: Seat) -> Color {
 }
 
 /// A player's colour, for lettering.
-pub fn light_color(seat: Seat) -> Color {
+pub fn text_color(seat: Seat) -> Color {
     let [red, green, blue, _] = team_color(seat).to_array().map(|channel| 128 + channel / 2);
     Color::rgb(red, green, blue)
 }
@@ -71,9 +71,9 @@ pub struct View {
     sky: Sky,
     pond: Pond,
     snowfield: Snowfield,
-    santas: Vec<Puppet>,
+    santas: Vec<SantaView>,
     presents: Presents,
-    bursts: Bursts,
+    hit_effects: HitEffects,
     rink: Rink,
     hud: Hud,
     scoreboard: Scoreboard,
@@ -94,10 +94,10 @@ impl View {
             pond: Pond::new(scene, art, world)?,
             snowfield: Snowfield::new(scene, art, world, actors)?,
             santas: Seat::all()
-                .map(|it| Puppet::new(scene, art, [actors, above], it))
+                .map(|it| SantaView::new(scene, art, [actors, above], it))
                 .collect::<Result<_, _>>()?,
             presents: Presents::new(art, actors)?,
-            bursts: Bursts::new(art, above)?,
+            hit_effects: HitEffects::new(art, above)?,
             rink: Rink::new(scene, art, root)?,
             hud: Hud::new(scene, art, root)?,
             scoreboard: Scoreboard::new(scene, art, root)?,
@@ -106,7 +106,7 @@ impl View {
 
     pub fn hit(&mut self, scene: &mut Scene, hit: &Hit) {
         self.santas[hit.victim.index()].flinch(scene.seconds());
-        self.bursts.start(scene, pixels(hit.position), team_color(hit.id.owner), hit.scored);
+        self.hit_effects.start(scene, pixels(hit.position), team_color(hit.id.owner), hit.scored);
     }
 
     /// With no match it shows the empty pond.
@@ -116,25 +116,25 @@ impl View {
         let left = frame.map_or(0.0, scroll);
         let height =
             frame.filter(|_| !is_snowfield).map_or(0.6, |it| it.positions[it.seat][1] / SCREEN.y);
-        let sway = height - 0.6 + 0.2 * wave(now, 0.05);
+        let sway = height - 0.6 + 0.2 * sine_wave(now, 0.05);
         scene.node_mut(self.world).set_position([-left, 0.0]);
         self.sky.show(scene, left, sway, now);
         self.pond.show(scene, !is_snowfield, sway);
         self.snowfield.show(scene, is_snowfield, now);
-        self.santas.iter().for_each(|puppet| puppet.pose(scene, game, now));
+        self.santas.iter().for_each(|santa| santa.pose(scene, game, now));
         self.presents.show(scene, frame);
         self.hud.show(scene, game);
         self.scoreboard.show(scene, game, scoreboard);
     }
 
     /// Ricochet goes in front of the empty pond.
-    pub fn show_bout(&mut self, scene: &mut Scene, bout: Option<&Bout<'_>>) {
-        self.rink.show(scene, bout);
+    pub fn show_ricochet(&mut self, scene: &mut Scene, frame: Option<&RicochetFrame<'_>>) {
+        self.rink.show(scene, frame);
     }
 }
 
 /// A sine wave from -1 to 1, `hertz` times a second. Its time is in double precision, so that
 /// animations stay smooth after days.
-fn wave(seconds: f64, hertz: f32) -> f32 {
+fn sine_wave(seconds: f64, hertz: f32) -> f32 {
     (seconds * f64::from(hertz) * std::f64::consts::TAU).sin() as f32
 }

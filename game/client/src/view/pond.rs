@@ -27,7 +27,7 @@ impl Pond {
         let cabin = Node::sprite(art.sprite(duel::CABIN)?.with_anchor([0.5, 1.0])).named("cabin");
         let cabin = scene.add(woods, cabin.at(590.0, HORIZON + 36.0));
         for x in [-26.0, 26.0] {
-            scene.add(cabin, art.light([70.0; 2], Color::rgb(140, 90, 20))?.at(x, -23.0));
+            scene.add(cabin, art.glow([70.0; 2], Color::rgb(140, 90, 20))?.at(x, -23.0));
         }
         Ok(Self { root, woods })
     }

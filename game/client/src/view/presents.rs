@@ -10,7 +10,7 @@ use super::{Art, team_color};
 /// Radians a tick.
 const SPIN: f32 = 0.13;
 
-struct Shown {
+struct PresentNodes {
     id: ShotId,
     root: NodeId,
     parcel: NodeId,
@@ -21,7 +21,7 @@ pub struct Presents {
     paper: Sprite,
     ribbon: Sprite,
     shadow: Sprite,
-    shown: Vec<Shown>,
+    shown: Vec<PresentNodes>,
 }
 
 impl Presents {
@@ -38,14 +38,15 @@ impl Presents {
 
     pub fn show(&mut self, scene: &mut Scene, frame: Option<&Frame>) {
         let flying = frame.map_or(&[][..], |frame| &frame.world.presents);
-        let is_gone = |shown: &mut Shown| flying.iter().all(|present| present.id != shown.id);
+        let is_gone =
+            |shown: &mut PresentNodes| flying.iter().all(|present| present.id != shown.id);
         for gone in self.shown.extract_if(.., is_gone) {
             scene.remove(gone.root);
         }
         for (frame, present) in frame.into_iter().cycle().zip(flying) {
             let index = self.shown.iter().position(|shown| shown.id == present.id);
             let index = index.unwrap_or_else(|| self.add(scene, present));
-            let Shown { root, parcel, .. } = self.shown[index];
+            let PresentNodes { root, parcel, .. } = self.shown[index];
             let (position, ticks) = frame.present_position(present);
             scene.node_mut(root).set_position(position);
             scene.node_mut(parcel).set_rotation(ticks * SPIN.copysign(present.velocity.x as f32));
@@ -60,7 +61,7 @@ impl Presents {
         let paper = Node::sprite(self.paper.clone()).with_tint(team_color(present.id.owner));
         scene.add(parcel, paper.at(0.0, -2.0));
         scene.add(parcel, Node::sprite(self.ribbon.clone()).at(0.0, -2.0));
-        self.shown.push(Shown { id: present.id, root, parcel });
+        self.shown.push(PresentNodes { id: present.id, root, parcel });
         self.shown.len() - 1
     }
 }

@@ -8,16 +8,16 @@ use hitofude_shooter_net::Client;
 use hitofude_shooter_sim::Point;
 use hitofude_shooter_sim::ricochet::{ARENA, Arena, BLOCK, BLOCKS, Heading, Side, UNIT};
 
-use super::bursts::Bursts;
+use super::hit_effects::HitEffects;
 use super::rink_hud::RinkHud;
 use super::roster::name_of;
 use super::{Art, SCREEN, team_color};
 
 /// For each of the arena's units.
-const PIXELS: f32 = 47.0;
+const PIXELS_PER_UNIT: f32 = 47.0;
 
 /// One moment of a match, as one player sees it.
-pub struct Bout<'a> {
+pub struct RicochetFrame<'a> {
     /// Two ticks in a row, and how far between them the moment lies.
     pub arenas: [&'a Arena; 2],
     pub fraction: f32,
@@ -28,8 +28,8 @@ pub struct Bout<'a> {
     pub link: Option<(u32, Duration)>,
 }
 
-impl<'a> Bout<'a> {
-    pub fn of_client(client: &'a Client) -> Option<Self> {
+impl<'a> RicochetFrame<'a> {
+    pub fn from_client(client: &'a Client) -> Option<Self> {
         let lockstep = client.lockstep()?;
         let (arenas, fraction) = lockstep.interpolation();
         let names = Side::BOTH.map(|side| name_of(client.roster(), side.seat()));
@@ -42,19 +42,20 @@ impl<'a> Bout<'a> {
         })
     }
 
-    pub fn of_replay(arenas: [&'a Arena; 2], viewer: Side) -> Self {
+    pub fn from_replay(arenas: [&'a Arena; 2], viewer: Side) -> Self {
         Self { arenas, fraction: 1.0, viewer, names: ["Red", "Blue"], link: None }
     }
 
     /// Where to draw what was at `before` and is at `after`, from the arena's centre.
     fn place(&self, before: Point, after: Point) -> Vec2 {
-        let [before, after] = [before, after].map(|point| pixels(self.viewer.orient(point)));
+        let [before, after] =
+            [before, after].map(|point| arena_to_pixels(self.viewer.orient(point)));
         before.lerp(after, self.fraction)
     }
 }
 
-fn pixels(point: Point) -> Vec2 {
-    Vec2::new(point.x as f32, point.y as f32) * PIXELS / UNIT as f32
+fn arena_to_pixels(point: Point) -> Vec2 {
+    Vec2::new(point.x as f32, point.y as f32) * PIXELS_PER_UNIT / UNIT as f32
 }
 
 pub struct Rink {
@@ -65,7 +66,7 @@ pub struct Rink {
     /// Its glow and its rim, which take its owner's colour, and its white core.
     bullet: [Node; 3],
     bullet_layer: NodeId,
-    bursts: Bursts,
+    hit_effects: HitEffects,
     /// As last shown.
     health: [u8; 2],
     hud: RinkHud,
@@ -73,12 +74,12 @@ pub struct Rink {
 
 impl Rink {
     pub fn new(scene: &mut Scene, art: &mut Art, parent: NodeId) -> Result<Self, Error> {
-        let veil = Node::rect(SCREEN, Color::rgba(10, 14, 44, 150));
-        let root = scene.add(parent, veil.named("ricochet").with_position(SCREEN / 2.0));
+        let overlay = Node::rect(SCREEN, Color::rgba(10, 14, 44, 150));
+        let root = scene.add(parent, overlay.named("ricochet").with_position(SCREEN / 2.0));
         scene.add(root, Node::sprite(art.sprite(ricochet::ICE)?));
         for block in BLOCKS {
-            let picture = art.sprite(ricochet::BLOCK)?.with_size(pixels(BLOCK));
-            scene.add(root, Node::sprite(picture).with_position(pixels(block)));
+            let picture = art.sprite(ricochet::BLOCK)?.with_size(arena_to_pixels(BLOCK));
+            scene.add(root, Node::sprite(picture).with_position(arena_to_pixels(block)));
         }
         let [hull, trim] = [art.sprite(ricochet::HULL)?, art.sprite(ricochet::TRIM)?];
         let ships = Side::BOTH.map(|side| {
@@ -95,28 +96,28 @@ impl Rink {
             ships,
             bullets: Vec::new(),
             bullet: [
-                art.light([34.0; 2], Color::WHITE)?,
+                art.glow([34.0; 2], Color::WHITE)?,
                 Node::sprite(disc.clone().with_size([10.0; 2])),
                 Node::sprite(disc.with_size([5.0; 2])),
             ],
             bullet_layer,
-            bursts: Bursts::new(art, effects)?,
+            hit_effects: HitEffects::new(art, effects)?,
             health: [0; 2],
-            hud: RinkHud::new(scene, art, root, pixels(ARENA).x / 2.0)?,
+            hud: RinkHud::new(scene, art, root, arena_to_pixels(ARENA).x / 2.0)?,
         })
     }
 
-    pub fn show(&mut self, scene: &mut Scene, bout: Option<&Bout<'_>>) {
-        scene.node_mut(self.root).set_visible(bout.is_some());
-        let Some(bout @ Bout { arenas: [before, arena], .. }) = bout else {
+    pub fn show(&mut self, scene: &mut Scene, frame: Option<&RicochetFrame<'_>>) {
+        scene.node_mut(self.root).set_visible(frame.is_some());
+        let Some(frame @ RicochetFrame { arenas: [before, arena], .. }) = frame else {
             self.health = [0; 2];
             return;
         };
         for side in Side::BOTH {
             let (at, ship) = (side as usize, arena.ships[side as usize]);
-            let place = bout.place(before.ships[at].position, ship.position);
+            let place = frame.place(before.ships[at].position, ship.position);
             let turns = f32::from(ship.heading.index()) / f32::from(Heading::COUNT)
-                + if side == bout.viewer { 0.0 } else { 0.5 };
+                + if side == frame.viewer { 0.0 } else { 0.5 };
             let opacity = if ship.health == 0 { 0.35 } else { 1.0 };
             scene
                 .node_mut(self.ships[at])
@@ -124,7 +125,7 @@ impl Rink {
                 .set_rotation(turns * std::f32::consts::TAU)
                 .set_opacity(opacity);
             if std::mem::replace(&mut self.health[at], ship.health) > ship.health {
-                self.bursts.start(scene, place * 2.0, team_color(side.other().seat()), false);
+                self.hit_effects.start(scene, place * 2.0, team_color(side.other().seat()), false);
             }
         }
         while self.bullets.len() < arena.bullets.len() {
@@ -142,7 +143,7 @@ impl Rink {
                 .bullets
                 .iter()
                 .find(|it| (it.owner, it.fired) == (bullet.owner, bullet.fired));
-            let place = bout.place(earlier.unwrap_or(bullet).position, bullet.position);
+            let place = frame.place(earlier.unwrap_or(bullet).position, bullet.position);
             // It shrinks with each bounce.
             scene
                 .node_mut(node)
@@ -150,6 +151,6 @@ impl Rink {
                 .set_scale(Vec2::splat(1.1 - 0.15 * f32::from(bullet.bounces)));
             scene.node_mut(colored).set_tint(team_color(bullet.owner.seat()));
         }
-        self.hud.show(scene, bout);
+        self.hud.show(scene, frame);
     }
 }

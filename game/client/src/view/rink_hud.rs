@@ -6,18 +6,18 @@ use hitofude::{Align, Error, Node, NodeId, Scene, Vec2};
 use hitofude_shooter_sim::TICKS_PER_SECOND;
 use hitofude_shooter_sim::ricochet::{COUNTDOWN, HEALTH};
 
-use super::gauge::Gauge;
-use super::{Art, Bout, lettering, team_color};
+use super::stat_bar::StatBar;
+use super::{Art, RicochetFrame, outlined_text, team_color};
 
 /// A wait that is shorter than this passes without a word.
-const NOTICEABLE: Duration = Duration::from_millis(120);
+const MIN_SHOWN_WAIT: Duration = Duration::from_millis(120);
 
 const KEYS: &str =
     "WASD or drag to move\nShift to turn on the spot\nSpace or tap to fire\nEnter to chat";
 
 pub struct RinkHud {
     /// The viewer's, and the opponent's.
-    panels: [Gauge; 2],
+    health_bars: [StatBar; 2],
     headline: NodeId,
     waiting: NodeId,
     keys: NodeId,
@@ -28,16 +28,17 @@ impl RinkHud {
     /// The arena reaches `edge` to either side.
     pub fn new(scene: &mut Scene, art: &mut Art, parent: NodeId, edge: f32) -> Result<Self, Error> {
         let x = edge + 222.0;
-        let mut gauge = |y| Gauge::new(scene, art, (parent, Vec2::new(x, y)), 280.0, -1.0);
-        let panels = [gauge(224.0)?, gauge(-224.0)?];
-        let mut label = |words, size, place: [f32; 2]| {
+        let mut stat_bar = |y| StatBar::new(scene, art, (parent, Vec2::new(x, y)), 280.0, -1.0);
+        let health_bars = [stat_bar(224.0)?, stat_bar(-224.0)?];
+        let mut label = |words, size, position: [f32; 2]| {
             scene.add(
                 parent,
-                Node::new(lettering(words, size).with_align(Align::Center)).with_position(place),
+                Node::new(outlined_text(words, size).with_align(Align::Center))
+                    .with_position(position),
             )
         };
         Ok(Self {
-            panels,
+            health_bars,
             headline: label("", 56.0, [0.0, -50.0]),
             waiting: label("", 20.0, [0.0, 40.0]),
             keys: label(KEYS, 17.0, [x, 0.0]),
@@ -45,13 +46,13 @@ impl RinkHud {
         })
     }
 
-    pub fn show(&self, scene: &mut Scene, bout: &Bout<'_>) {
-        let (arena, is_live) = (bout.arenas[1], bout.link.is_some());
-        for (panel, side) in self.panels.iter().zip([bout.viewer, bout.viewer.other()]) {
+    pub fn show(&self, scene: &mut Scene, frame: &RicochetFrame<'_>) {
+        let (arena, is_live) = (frame.arenas[1], frame.link.is_some());
+        for (bar, side) in self.health_bars.iter().zip([frame.viewer, frame.viewer.other()]) {
             let health = arena.ships[side as usize].health;
-            let remark = if is_live && side == bout.viewer { " (you)" } else { "" };
-            let name = format!("{}{remark}", bout.names[side as usize]);
-            panel.show(scene, &name, team_color(side.seat()), health.into(), HEALTH.into());
+            let remark = if is_live && side == frame.viewer { " (you)" } else { "" };
+            let name = format!("{}{remark}", frame.names[side as usize]);
+            bar.show(scene, &name, team_color(side.seat()), health.into(), HEALTH.into());
         }
         let headline = match (arena.is_over(), arena.leader()) {
             _ if (1..COUNTDOWN).contains(&arena.tick) => {
@@ -59,17 +60,17 @@ impl RinkHud {
             }
             (false, _) => String::new(),
             (true, None) => "A draw".to_owned(),
-            (true, Some(side)) if is_live && side == bout.viewer => "You win!".to_owned(),
-            (true, Some(side)) => format!("{} wins", bout.names[side as usize]),
+            (true, Some(side)) if is_live && side == frame.viewer => "You win!".to_owned(),
+            (true, Some(side)) => format!("{} wins", frame.names[side as usize]),
         };
         scene.node_mut(self.headline).set_string(&headline);
-        let (delay, waited) = bout.link.unwrap_or_default();
-        let waiting = match waited < NOTICEABLE {
+        let (delay, waited) = frame.link.unwrap_or_default();
+        let waiting = match waited < MIN_SHOWN_WAIT {
             true => String::new(),
             false if arena.tick == 0 => "Measuring the link…".to_owned(),
             false => format!(
                 "Waiting for {}… {} s",
-                bout.names[bout.viewer.other() as usize],
+                frame.names[frame.viewer.other() as usize],
                 waited.as_secs()
             ),
         };

@@ -10,7 +10,7 @@ pub(super) fn name_of(roster: &Roster, seat: Seat) -> &str {
 }
 
 /// A name, and whether that is the viewer or is away.
-pub(super) fn title_of(roster: &Roster, seat: Seat, viewer: Seat) -> String {
+pub(super) fn display_name(roster: &Roster, seat: Seat, viewer: Seat) -> String {
     let remark = match &roster[seat] {
         _ if seat == viewer => " (you)",
         Some(member) if member.away => " (away)",

@@ -7,16 +7,16 @@ use hitofude_shooter_sim::rules::COOLDOWN;
 use hitofude_shooter_sim::{Mode, Seat, WalkDirection};
 
 use super::roster::name_of;
-use super::{Art, Roster, lanterns, lettering, light_color, team_color, wave};
+use super::{Art, Roster, lanterns, outlined_text, sine_wave, team_color, text_color};
 
 /// From the centre of the hit box down to the soles, which the body leans about.
 pub const FEET: f32 = 48.0;
 const FLINCH_SECONDS: f32 = 0.4;
 
-pub struct Puppet {
+pub struct SantaView {
     seat: Seat,
     root: NodeId,
-    tag: NodeId,
+    name_tag: NodeId,
     body: NodeId,
     torso: NodeId,
     head: NodeId,
@@ -26,7 +26,7 @@ pub struct Puppet {
     hit_at: f64,
 }
 
-impl Puppet {
+impl SantaView {
     /// His body goes under the first parent, and his name under the second.
     pub fn new(
         scene: &mut Scene,
@@ -37,11 +37,11 @@ impl Puppet {
         let shadow = Node::sprite(art.sprite(duel::DISC)?.with_size([76.0, 18.0]));
         let (mut part, color) = (|asset| art.sprite(asset).map(Node::sprite), team_color(seat));
         let root = scene.add(parents[0], Node::group().named(format!("santa {}", seat.index())));
-        let tag =
-            scene.add(parents[1], Node::new(lettering("", 14.0).with_color(light_color(seat))));
+        let name_tag =
+            scene.add(parents[1], Node::new(outlined_text("", 14.0).with_color(text_color(seat))));
         scene.add(root, shadow.at(0.0, FEET - 2.0).with_tint(Color::rgba(68, 80, 154, 80)));
 
-        scene.add(root, lanterns::round_base([23.0, 10.0], FEET - 2.0)?);
+        scene.add(root, lanterns::ellipse_occluder([23.0, 10.0], FEET - 2.0)?);
         let body = scene.add(root, Node::group().named("body"));
         let boot = part(duel::BOOT)?;
         let boots = [(); 2].map(|()| scene.add(body, boot.clone()));
@@ -62,7 +62,7 @@ impl Puppet {
         Ok(Self {
             seat,
             root,
-            tag,
+            name_tag,
             body,
             torso,
             head,
@@ -81,19 +81,19 @@ impl Puppet {
         let santa = game.and_then(|(frame, _)| frame.world.santas[self.seat]);
         let is_snowfield = game.is_some_and(|(frame, _)| frame.world.mode == Mode::Snowfield);
         scene.node_mut(self.root).set_visible(santa.is_some());
-        scene.node_mut(self.tag).set_visible(santa.is_some() && is_snowfield);
+        scene.node_mut(self.name_tag).set_visible(santa.is_some() && is_snowfield);
         let Some(((frame, roster), santa)) = game.zip(santa) else { return };
         let (world, fraction, position) =
             (&frame.world, frame.fraction, Vec2::from(frame.positions[self.seat]));
         let won = world.is_over().then(|| world.leader().is_none_or(|seat| seat == self.seat));
-        let step = if santa.direction() == WalkDirection::NONE { 0.0 } else { wave(now, 3.5) };
+        let step = if santa.direction() == WalkDirection::NONE { 0.0 } else { sine_wave(now, 3.5) };
         let pain = (1.0 - (now - self.hit_at) as f32 / FLINCH_SECONDS).max(0.0);
         // From 1 at the throw to 0 when he can throw again.
-        let effort = (f32::from(santa.cooldown) - fraction).max(0.0) / f32::from(COOLDOWN);
+        let throw_swing = (f32::from(santa.cooldown) - fraction).max(0.0) / f32::from(COOLDOWN);
         let (jump, bow, arm) = match won {
-            Some(true) => (wave(now, 1.2).abs() * 22.0, -0.1, 2.7 + 0.3 * wave(now, 2.4)),
+            Some(true) => (sine_wave(now, 1.2).abs() * 22.0, -0.1, 2.7 + 0.3 * sine_wave(now, 2.4)),
             Some(false) => (0.0, 0.3, -0.3),
-            None => (0.0, 0.14 * effort, 0.45 * step - 2.3 * effort * effort),
+            None => (0.0, 0.14 * throw_swing, 0.45 * step - 2.3 * throw_swing * throw_swing),
         };
 
         let facing = if santa.faces_left { -1.0 } else { 1.0 };
@@ -103,7 +103,7 @@ impl Puppet {
             .set_scale([facing, 1.0])
             .set_tint(if is_snowfield { lanterns::tint_at(position) } else { Color::WHITE });
         scene
-            .node_mut(self.tag)
+            .node_mut(self.name_tag)
             .set_position(position - Vec2::Y * 70.0)
             .set_string(name_of(roster, self.seat));
         let flush = 255 - (130.0 * pain) as u8;
@@ -118,9 +118,11 @@ impl Puppet {
         scene
             .node_mut(self.torso)
             .set_position([0.0, -11.0 - 2.5 * step.abs()])
-            .set_scale([1.0, 1.0 + 0.02 * wave(now, 0.6)])
+            .set_scale([1.0, 1.0 + 0.02 * sine_wave(now, 0.6)])
             .set_rotation(0.05 * step + 0.5 * bow);
-        scene.node_mut(self.head).set_rotation(bow + 0.04 * wave(now - 0.2, 0.6) - 0.25 * pain);
+        scene
+            .node_mut(self.head)
+            .set_rotation(bow + 0.04 * sine_wave(now - 0.2, 0.6) - 0.25 * pain);
         scene.node_mut(self.arm).set_rotation(arm);
         scene.node_mut(self.crown).set_visible(won == Some(true));
     }

@@ -7,8 +7,8 @@ use hitofude_assets::duel;
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::{Mode, SEATS};
 
-use super::roster::title_of;
-use super::{Art, Roster, SCREEN, light_color};
+use super::roster::display_name;
+use super::{Art, Roster, SCREEN, text_color};
 
 const WIDTH: f32 = 236.0;
 const ROW: f32 = 19.0;
@@ -21,7 +21,7 @@ pub struct Scoreboard {
 
 impl Scoreboard {
     pub fn new(scene: &mut Scene, art: &mut Art, parent: NodeId) -> Result<Self, Error> {
-        let panel = art.frame(duel::PANEL, [WIDTH, ROW])?.with_anchor([0.5, 0.0]);
+        let panel = art.nine_slice(duel::PANEL, [WIDTH, ROW])?.with_anchor([0.5, 0.0]);
         let panel = scene.add(parent, Node::new(panel).named("scoreboard"));
         let rows = std::array::from_fn(|row| {
             [0.0, 1.0].map(|side| {
@@ -43,9 +43,9 @@ impl Scoreboard {
                 nodes.into_iter().for_each(|node| _ = scene.node_mut(node).set_string(""));
                 continue;
             };
-            let cells = [title_of(roster, seat, *own), world.scores[seat].to_string()];
+            let cells = [display_name(roster, seat, *own), world.scores[seat].to_string()];
             for (node, cell) in nodes.into_iter().zip(cells) {
-                scene.node_mut(node).set_string(&cell).set_tint(light_color(seat));
+                scene.node_mut(node).set_string(&cell).set_tint(text_color(seat));
             }
         }
         let (scale, position) = match asked || world.is_over() {

@@ -5,7 +5,7 @@ use hitofude::glam::Vec4;
 use hitofude::{Color, Emitter, Error, Node, NodeId, Scene, Spread, Vec2};
 use hitofude_assets::duel;
 
-use super::{Art, SCREEN, wave};
+use super::{Art, SCREEN, sine_wave};
 
 pub const HORIZON: f32 = 170.0;
 
@@ -13,7 +13,7 @@ pub const HORIZON: f32 = 170.0;
 const CLOUD_MARGIN: f32 = 100.0;
 
 /// A picture repeated across the screen.
-struct Range {
+struct ParallaxLayer {
     node: NodeId,
     period: f32,
     /// How far it shifts for a full sway of the viewpoint, in pixels, and for each pixel scrolled.
@@ -22,7 +22,7 @@ struct Range {
 }
 
 pub struct Sky {
-    ranges: Vec<Range>,
+    layers: Vec<ParallaxLayer>,
     /// Each with where it starts, and its pixels a second.
     clouds: [(NodeId, Vec2, f64); 3],
     stars: [NodeId; 3],
@@ -45,14 +45,14 @@ impl Sky {
         });
         let moon =
             scene.add(root, Node::sprite(art.sprite(duel::MOON)?).named("moon").at(836.0, 52.0));
-        scene.add(moon, art.light([220.0; 2], Color::rgb(120, 110, 110))?.with_z(-1));
+        scene.add(moon, art.glow([220.0; 2], Color::rgb(120, 110, 110))?.with_z(-1));
         let cloud =
             Node::sprite(art.sprite(duel::CLOUD)?).with_tint(Color::rgba(160, 165, 230, 60));
         let clouds = [(200.0, 50.0, 5.0), (620.0, 78.0, 8.0), (980.0, 65.0, 6.5)]
             .map(|(x, y, speed)| (scene.add(root, cloud.clone()), Vec2::new(x, y), speed));
 
-        let mut ranges = Vec::new();
-        for (asset, drop, sway, parallax) in
+        let mut layers = Vec::new();
+        for (asset, offset_y, sway, parallax) in
             [(duel::MOUNTAINS, 14.0, 8.0, 0.12), (duel::HILLS, 26.0, 20.0, 0.4)]
         {
             let picture = art.sprite(asset)?.with_anchor([0.0, 1.0]);
@@ -61,26 +61,26 @@ impl Sky {
             for index in 0..=(SCREEN.x / period).ceil() as u8 {
                 scene.add(
                     node,
-                    Node::sprite(picture.clone()).at(f32::from(index) * period, HORIZON + drop),
+                    Node::sprite(picture.clone()).at(f32::from(index) * period, HORIZON + offset_y),
                 );
             }
-            ranges.push(Range { node, period, sway, parallax });
+            layers.push(ParallaxLayer { node, period, sway, parallax });
         }
-        Ok(Self { ranges, clouds, stars })
+        Ok(Self { layers, clouds, stars })
     }
 
     /// `left` is how far the world has scrolled, and `sway` how far the viewpoint has, from -1 to 1.
     pub fn show(&self, scene: &mut Scene, left: f32, sway: f32, now: f64) {
-        for range in &self.ranges {
-            let shift = 40.0 + left * range.parallax + sway * range.sway;
-            scene.node_mut(range.node).set_position([-shift.rem_euclid(range.period), 0.0]);
+        for layer in &self.layers {
+            let shift = 40.0 + left * layer.parallax + sway * layer.sway;
+            scene.node_mut(layer.node).set_position([-shift.rem_euclid(layer.period), 0.0]);
         }
         for (cloud, start, speed) in self.clouds {
             let x = (f64::from(start.x) + speed * now) % f64::from(SCREEN.x + 2.0 * CLOUD_MARGIN);
             scene.node_mut(cloud).set_position(start.with_x(x as f32 - CLOUD_MARGIN));
         }
         for (group, hertz) in self.stars.into_iter().zip([0.31, 0.43, 0.57]) {
-            scene.node_mut(group).set_opacity(0.6 + 0.35 * wave(now, hertz));
+            scene.node_mut(group).set_opacity(0.6 + 0.35 * sine_wave(now, hertz));
         }
     }
 }

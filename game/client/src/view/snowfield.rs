@@ -50,15 +50,15 @@ impl Snowfield {
 
         let mut parts = vec![ground];
         for obstacle in Mode::Snowfield.obstacles() {
-            let place = pixels(obstacle.position);
+            let position = pixels(obstacle.position);
             let node = scene.add(
                 actors,
-                Node::group().with_position(place).with_tint(lanterns::tint_at(place)),
+                Node::group().with_position(position).with_tint(lanterns::tint_at(position)),
             );
             let (picture, base) = match obstacle.kind {
                 ObstacleKind::Tree => (
                     Node::sprite(tree.clone()).at(0.0, FEET + 14.0).with_scale([1.45; 2]),
-                    lanterns::round_base([27.0, 12.0], FEET + 10.0)?,
+                    lanterns::ellipse_occluder([27.0, 12.0], FEET + 10.0)?,
                 ),
                 ObstacleKind::Wall => (
                     Node::sprite(art.sprite(snowfield::WALL)?).at(0.0, FEET - 22.0),

@@ -112,14 +112,14 @@ fn it_keeps_its_fingerprint_and_names_what_stops_it_from_starting() {
     let ((_first, address), (_second, again)) = (start(state.path()), start(state.path()));
     assert_eq!(address.fingerprint, again.fingerprint);
 
-    let refusal = |bind: &str| {
+    let error_output = |bind: &str| {
         let output = command(state.path(), bind).output().unwrap();
         assert_eq!(output.status.code(), Some(1));
         String::from_utf8(output.stderr).unwrap()
     };
     let (taken, key) = (address.resolve().unwrap().to_string(), state.path().join("server-key"));
-    assert!(refusal(&taken).contains(&format!("cannot listen on {taken}")));
+    assert!(error_output(&taken).contains(&format!("cannot listen on {taken}")));
     std::fs::write(&key, "notes").unwrap();
-    assert!(refusal("127.0.0.1:0").contains(key.to_str().unwrap()));
+    assert!(error_output("127.0.0.1:0").contains(key.to_str().unwrap()));
     assert_eq!(std::fs::read(key).unwrap(), b"notes");
 }

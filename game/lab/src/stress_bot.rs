@@ -6,15 +6,15 @@ use hitofude_shooter_sim::rules::{BOTTOM, PRESENT_BOX, SANTA_BOX, THROW_SPEED, T
 use hitofude_shooter_sim::{Input, PIXEL, Point, Throw, WalkDirection};
 
 /// How far from the middle of the field it strays before it turns back.
-const LEASH: i32 = 330 * PIXEL;
+const MAX_DISTANCE_FROM_CENTER: i32 = 330 * PIXEL;
 
-pub struct Marksman {
+pub struct StressBot {
     rng: Rng,
     direction: WalkDirection,
     ticks_to_next_turn: u32,
 }
 
-impl Marksman {
+impl StressBot {
     pub fn new(seed: u64) -> Self {
         Self { rng: Rng::with_seed(seed), direction: WalkDirection::NONE, ticks_to_next_turn: 0 }
     }
@@ -25,8 +25,12 @@ impl Marksman {
         let is_stuck = me.direction() == WalkDirection::NONE;
         if self.ticks_to_next_turn == 0 || is_stuck {
             // Everyone stays within sight of everyone, which is the most that snapshots can hold.
-            let home = world.mode.field_size().x / 2 - me.position.x;
-            let x = if home.abs() > LEASH { home } else { self.rng.i32(-1..=1) };
+            let to_center = world.mode.field_size().x / 2 - me.position.x;
+            let x = if to_center.abs() > MAX_DISTANCE_FROM_CENTER {
+                to_center
+            } else {
+                self.rng.i32(-1..=1)
+            };
             self.direction = WalkDirection::new(x, if self.rng.bool() { 1 } else { -1 });
             self.ticks_to_next_turn = self.rng.u32(8..50);
         }

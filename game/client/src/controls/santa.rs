@@ -1,19 +1,20 @@
 //! From the keyboard and the mouse to one tick's input.
 
 use hitofude::Vec2;
-use hitofude::window::{self, KeyCode, MouseButton};
+use hitofude::window::{self, MouseButton};
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::{Input, PIXEL, Point, Throw, WalkDirection};
 
+use super::keys::held_direction;
 use crate::view::scroll;
 
 /// A click this many ticks before the cooldown ends still throws, as soon as it can.
-const EARLY_CLICK: u8 = 10;
+const CLICK_BUFFER_TICKS: u8 = 10;
 
 /// The game's ticks follow the server's clock and not the window's, so what is pressed is kept here
 /// until a tick has seen it.
 #[derive(Default)]
-pub struct Controls {
+pub struct SantaControls {
     held: WalkDirection,
     tapped: WalkDirection,
     pointer: Option<Vec2>,
@@ -21,19 +22,7 @@ pub struct Controls {
     firing: bool,
 }
 
-/// The way that WASD or the arrows point.
-pub fn held_direction(input: &window::Input) -> WalkDirection {
-    let axis = |less: [KeyCode; 2], more: [KeyCode; 2]| {
-        let any = |keys: [KeyCode; 2]| i32::from(keys.into_iter().any(|key| input.key_down(key)));
-        any(more) - any(less)
-    };
-    WalkDirection::new(
-        axis([KeyCode::KeyA, KeyCode::ArrowLeft], [KeyCode::KeyD, KeyCode::ArrowRight]),
-        axis([KeyCode::KeyW, KeyCode::ArrowUp], [KeyCode::KeyS, KeyCode::ArrowDown]),
-    )
-}
-
-impl Controls {
+impl SantaControls {
     pub fn read(&mut self, input: &window::Input) {
         self.held = held_direction(input);
         if self.held != WalkDirection::NONE {
@@ -51,7 +40,7 @@ impl Controls {
         let cooldown = frame.world.santas[frame.seat].map_or(u8::MAX, |santa| santa.cooldown);
         // The step counts the cooldown down before it looks at the input.
         let (ready, wanted) = (cooldown <= 1, self.clicked || self.firing);
-        self.clicked &= !ready && cooldown <= EARLY_CLICK;
+        self.clicked &= !ready && cooldown <= CLICK_BUFFER_TICKS;
         let throw = self.pointer.filter(|_| ready && wanted).map(|pointer| {
             let own = Vec2::from(frame.positions[frame.seat]);
             let aim = (pointer + Vec2::X * scroll(frame) - own) * PIXEL as f32;

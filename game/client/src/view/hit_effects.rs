@@ -6,18 +6,18 @@ use hitofude::{Blend, Color, Emitter, Error, Node, NodeId, Scene, Spread, Sprite
 use hitofude_assets::duel;
 use hitofude_shooter_sim::rules::HIT_POINTS;
 
-use super::{Art, lettering};
+use super::{Art, outlined_text};
 
 const SECONDS: f32 = 0.7;
 const GOLD: Color = Color::rgb(255, 196, 64);
 
-pub struct Bursts {
+pub struct HitEffects {
     parent: NodeId,
     glow: Sprite,
     sparks: Emitter,
 }
 
-impl Bursts {
+impl HitEffects {
     pub fn new(art: &mut Art, parent: NodeId) -> Result<Self, Error> {
         let mut sparks = Emitter::default();
         sparks.image = Some(art.image(duel::SPARKLE)?);
@@ -40,7 +40,7 @@ impl Bursts {
             .run(flash, scale_to(SECONDS, [2.6, 2.6]).ease(Ease::CubicOut).with(fade_out(SECONDS)));
         self.sparks.seed += 1;
         scene.add(root, Node::new(self.sparks.clone()).with_tint(color));
-        let points = lettering(format!("+{HIT_POINTS}"), 30.0).with_color(GOLD);
+        let points = outlined_text(format!("+{HIT_POINTS}"), 30.0).with_color(GOLD);
         let points = scene.add(root, Node::new(points).at(0.0, -20.0).with_visible(scored));
         scene.run(points, move_by(0.5, [0.0, -50.0]).ease(Ease::CubicOut).then(fade_out(0.2)));
     }

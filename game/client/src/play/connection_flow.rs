@@ -7,42 +7,43 @@ use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{Address, Client, Event, Frame, Status};
 use hitofude_shooter_sim::Input;
 
-use crate::connection::{Connection, Route};
-use crate::{Failure, Options};
+use crate::connection::{Connection, ServerChoice};
+use crate::{BoxError, Options};
 
 #[derive(Default)]
 pub enum State {
     #[default]
     Home,
     /// On another thread, since looking a name up may take seconds.
-    Opening(JoinHandle<Result<Connection, Failure>>),
+    Opening(JoinHandle<Result<Connection, BoxError>>),
     Open(Box<Connection>),
     Failed(String),
 }
 
 /// Why a connected player is in no match.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Wait {
+pub enum LobbyState {
     #[default]
-    Seeking,
-    Alone,
-    Deserted,
+    Searching,
+    NoOpponentYet,
+    MatchAbandoned,
 }
 
 #[derive(Default)]
-pub struct Session {
+pub struct ConnectionFlow {
     pub state: State,
-    pub wait: Wait,
+    pub lobby_state: LobbyState,
     /// Whether the invitation went to the clipboard, if that was tried.
     pub copied: Option<bool>,
     /// Why the latest match broke off.
-    pub trouble: Option<String>,
+    pub error_message: Option<String>,
 }
 
-impl Session {
-    pub fn start(&mut self, route: Route, options: Options) {
+impl ConnectionFlow {
+    pub fn start(&mut self, server_choice: ServerChoice, options: Options) {
         self.stop();
-        self.state = State::Opening(std::thread::spawn(move || Connection::open(route, &options)));
+        self.state =
+            State::Opening(std::thread::spawn(move || Connection::open(server_choice, &options)));
     }
 
     pub fn stop(&mut self) {
@@ -52,11 +53,15 @@ impl Session {
     }
 
     /// A ticket is kept, since the seat may still be held.
-    pub fn fail(&mut self, why: impl ToString) {
-        *self = Self { state: State::Failed(why.to_string()), ..Self::default() };
+    pub fn fail(&mut self, reason: impl ToString) {
+        *self = Self { state: State::Failed(reason.to_string()), ..Self::default() };
     }
 
-    pub fn exchange(&mut self, now: Instant, decide: impl FnMut(&Frame) -> Input) -> Vec<Event> {
+    pub fn update_network(
+        &mut self,
+        now: Instant,
+        decide: impl FnMut(&Frame) -> Input,
+    ) -> Vec<Event> {
         self.state = match std::mem::take(&mut self.state) {
             State::Opening(thread) if thread.is_finished() => match thread.join() {
                 Ok(Ok(connection)) => State::Open(Box::new(connection)),
@@ -66,13 +71,17 @@ impl Session {
             state => state,
         };
         let State::Open(connection) = &mut self.state else { return Vec::new() };
-        let events = connection.exchange(now, decide);
+        let events = connection.update_network(now, decide);
         match connection.client.status().clone() {
             Status::Closed(error) => self.fail(error),
-            Status::InMatch => self.wait = Wait::Seeking,
-            _ if self.trouble.is_some() => self.wait = Wait::Deserted,
-            _ if events.contains(&Event::MatchAbandoned) => self.wait = Wait::Deserted,
-            _ if events.contains(&Event::NoOpponentYet) => self.wait = Wait::Alone,
+            Status::InMatch => self.lobby_state = LobbyState::Searching,
+            _ if self.error_message.is_some() => self.lobby_state = LobbyState::MatchAbandoned,
+            _ if events.contains(&Event::MatchAbandoned) => {
+                self.lobby_state = LobbyState::MatchAbandoned
+            }
+            _ if events.contains(&Event::NoOpponentYet) => {
+                self.lobby_state = LobbyState::NoOpponentYet
+            }
             _ => {}
         }
         events
@@ -84,10 +93,10 @@ impl Session {
         }
     }
 
-    pub fn ask_again(&mut self, now: Instant) {
+    pub fn request_match(&mut self, now: Instant) {
         if let State::Open(connection) = &mut self.state {
-            connection.ask_again(now);
-            (self.wait, self.trouble) = (Wait::Seeking, None);
+            connection.request_match(now);
+            (self.lobby_state, self.error_message) = (LobbyState::Searching, None);
         }
     }
 
@@ -103,8 +112,8 @@ impl Session {
         }
     }
 
-    pub fn invitation(&self) -> Option<&Address> {
-        self.connection()?.invitation.as_ref()
+    pub fn join_address(&self) -> Option<&Address> {
+        self.connection()?.join_address.as_ref()
     }
 
     pub fn is_playing(&self) -> bool {

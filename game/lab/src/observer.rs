@@ -7,7 +7,7 @@ use hitofude_shooter_sim::rules::{PRESENT_BOX, SANTA_BOX};
 use hitofude_shooter_sim::{Present, Seat, ShotId};
 
 #[derive(Default)]
-pub struct Witness {
+pub struct FrameObserver {
     /// His own presents, as the last frame drew them.
     in_flight: Vec<(Present, [f32; 2])>,
     /// Every throw of his whose flight has ended on his screen.
@@ -19,9 +19,9 @@ pub struct Witness {
     pub view_delays: u64,
 }
 
-impl Witness {
+impl FrameObserver {
     /// Call it for every tick.
-    pub fn watch(&mut self, frame: &Frame) {
+    pub fn observe(&mut self, frame: &Frame) {
         self.frames += 1;
         self.extrapolated += u64::from(frame.extrapolated);
         self.view_delays += u64::from(frame.view_delay);
@@ -32,11 +32,11 @@ impl Witness {
             let still = self.in_flight.iter().find(|(other, _)| other.id == present.id);
             // One that has vanished is judged where it was heading.
             let velocity = present.velocity.to_pixels();
-            let place = still.map_or([0, 1].map(|axis| last[axis] + velocity[axis]), |it| it.1);
-            let reach = (SANTA_BOX + PRESENT_BOX).to_pixels();
+            let position = still.map_or([0, 1].map(|axis| last[axis] + velocity[axis]), |it| it.1);
+            let total_size = (SANTA_BOX + PRESENT_BOX).to_pixels();
             let touches = |seat: &Seat| {
                 (0..2).all(|axis| {
-                    2.0 * (frame.positions[*seat][axis] - place[axis]).abs() < reach[axis]
+                    2.0 * (frame.positions[*seat][axis] - position[axis]).abs() < total_size[axis]
                 })
             };
             let others =

@@ -13,27 +13,27 @@ use hitofude_shooter_net::{Address, Identity};
 use crate::{Error, Server, Settings};
 
 /// How often the socket is read between ticks while anyone is connected.
-const POLL: Duration = Duration::from_millis(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 /// How long it stays after telling its players, to tell again those who did not hear.
-const LINGER: Duration = Duration::from_millis(400);
+const SHUTDOWN_LINGER: Duration = Duration::from_millis(400);
 
 const STATUS_PERIOD: Duration = Duration::from_secs(60);
 
 /// A tick that starts later than this is late.
-const LATE: Duration = Duration::from_millis(4);
+const LATE_THRESHOLD: Duration = Duration::from_millis(4);
 
 /// How a server has kept up.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Report {
+pub struct TickReport {
     /// Ticks that were run.
     pub ticks: u64,
     /// Those that started over 4 ms after they were due.
     pub late_ticks: u64,
     /// The latest start.
-    pub worst: Duration,
+    pub worst_lateness: Duration,
     /// The thread's processor time.
-    pub busy: Duration,
+    pub cpu_time: Duration,
     /// The time that has passed.
     pub elapsed: Duration,
     /// The most matches at once.
@@ -41,7 +41,7 @@ pub struct Report {
 }
 
 /// A server that is listening.
-pub struct Host {
+pub struct UdpServer {
     socket: UdpSocket,
     server: Server,
     addresses: Vec<Address>,
@@ -49,14 +49,14 @@ pub struct Host {
 
 /// A server on a thread of its own. Dropping it shuts the server down.
 #[derive(Debug)]
-pub struct Running {
-    /// See [`Host::addresses`].
+pub struct ServerThread {
+    /// See [`UdpServer::addresses`].
     pub addresses: Vec<Address>,
     stop: Arc<AtomicBool>,
-    thread: Option<JoinHandle<Report>>,
+    thread: Option<JoinHandle<TickReport>>,
 }
 
-impl Host {
+impl UdpServer {
     /// Port 0 takes any that is free.
     ///
     /// # Errors
@@ -66,13 +66,13 @@ impl Host {
         identity: &Identity,
         settings: Settings,
     ) -> Result<Self, Error> {
-        let refuse = |cause| Error::Bind { address, cause };
-        let socket = UdpSocket::bind(address).map_err(refuse)?;
-        socket.set_nonblocking(true).map_err(refuse)?;
-        let bound = socket.local_addr().map_err(refuse)?;
+        let bind_error = |cause| Error::Bind { address, cause };
+        let socket = UdpSocket::bind(address).map_err(bind_error)?;
+        socket.set_nonblocking(true).map_err(bind_error)?;
+        let bound = socket.local_addr().map_err(bind_error)?;
         let address_at =
             |ip| Address::new(SocketAddr::new(ip, bound.port()), identity.fingerprint());
-        let addresses = reachable(bound.ip()).into_iter().map(address_at).collect();
+        let addresses = reachable_ips(bound.ip()).into_iter().map(address_at).collect();
         Ok(Self {
             socket,
             server: Server::new(Instant::now(), identity, settings, false)?,
@@ -86,14 +86,14 @@ impl Host {
     }
 
     /// Serves until `stop` is set, then tells the players.
-    pub fn run(mut self, stop: &AtomicBool) -> Report {
-        let (started, busy) = (Instant::now(), ThreadTime::try_now().ok());
-        let (mut report, mut next_status) = (Report::default(), started + STATUS_PERIOD);
+    pub fn run(mut self, stop: &AtomicBool) -> TickReport {
+        let (started, cpu_clock) = (Instant::now(), ThreadTime::try_now().ok());
+        let (mut report, mut next_status) = (TickReport::default(), started + STATUS_PERIOD);
         while !stop.load(Ordering::Relaxed) {
-            let Some(lateness) = self.turn() else { continue };
+            let Some(lateness) = self.poll_once() else { continue };
             report.ticks += 1;
-            report.late_ticks += u64::from(lateness > LATE);
-            report.worst = report.worst.max(lateness);
+            report.late_ticks += u64::from(lateness > LATE_THRESHOLD);
+            report.worst_lateness = report.worst_lateness.max(lateness);
             report.matches = report.matches.max(self.server.matches());
             if self.server.next_tick() > next_status {
                 next_status = self.server.next_tick() + STATUS_PERIOD;
@@ -101,28 +101,29 @@ impl Host {
                 tracing::info!(players, matches, report.ticks, report.late_ticks, "status");
             }
         }
-        report.busy = busy.and_then(|busy| busy.try_elapsed().ok()).unwrap_or_default();
+        report.cpu_time =
+            cpu_clock.and_then(|cpu_clock| cpu_clock.try_elapsed().ok()).unwrap_or_default();
         report.elapsed = started.elapsed();
 
         let stopped = Instant::now();
         self.server.shut_down(stopped);
-        while self.server.connections() > 0 && stopped.elapsed() < LINGER {
-            self.turn();
+        while self.server.connections() > 0 && stopped.elapsed() < SHUTDOWN_LINGER {
+            self.poll_once();
         }
         report
     }
 
     /// Runs it on a new thread.
-    pub fn spawn(self) -> Running {
+    pub fn spawn(self) -> ServerThread {
         let (stop, addresses) = (Arc::new(AtomicBool::new(false)), self.addresses.clone());
         let flag = Arc::clone(&stop);
-        Running { addresses, stop, thread: Some(std::thread::spawn(move || self.run(&flag))) }
+        ServerThread { addresses, stop, thread: Some(std::thread::spawn(move || self.run(&flag))) }
     }
 
     /// Reads, then ticks or sleeps. If it ticked, it says how late.
-    fn turn(&mut self) -> Option<Duration> {
+    fn poll_once(&mut self) -> Option<Duration> {
         // A flood may hold a tick up only this long.
-        let deadline = self.server.next_tick().max(Instant::now()) + POLL;
+        let deadline = self.server.next_tick().max(Instant::now()) + POLL_INTERVAL;
         let mut buffer = [0; 1500];
         while let now = Instant::now()
             && now < deadline
@@ -138,7 +139,7 @@ impl Host {
         let (now, due) = (Instant::now(), self.server.next_tick());
         if now < due {
             let is_idle = self.server.connections() == 0;
-            std::thread::sleep(if is_idle { due - now } else { POLL.min(due - now) });
+            std::thread::sleep(if is_idle { due - now } else { POLL_INTERVAL.min(due - now) });
             return None;
         }
         self.server.tick(now);
@@ -153,26 +154,26 @@ impl Host {
     }
 }
 
-impl Running {
+impl ServerThread {
     /// Shuts the server down, and says how it kept up.
-    pub fn finish(mut self) -> Option<Report> {
-        self.halt()
+    pub fn finish(mut self) -> Option<TickReport> {
+        self.stop_and_join()
     }
 
-    fn halt(&mut self) -> Option<Report> {
+    fn stop_and_join(&mut self) -> Option<TickReport> {
         self.stop.store(true, Ordering::Relaxed);
         self.thread.take()?.join().ok()
     }
 }
 
-impl Drop for Running {
+impl Drop for ServerThread {
     fn drop(&mut self) {
-        self.halt();
+        self.stop_and_join();
     }
 }
 
 /// The addresses that lead to a socket which is bound to `ip`.
-fn reachable(ip: IpAddr) -> Vec<IpAddr> {
+fn reachable_ips(ip: IpAddr) -> Vec<IpAddr> {
     if !ip.is_unspecified() {
         return vec![ip];
     }

@@ -17,17 +17,17 @@ pub fn state_folder() -> PathBuf {
 ///
 /// # Errors
 /// If they cannot be read or saved, or are damaged.
-pub fn kept_identity(folder: &Path) -> Result<Identity, Error> {
+pub fn load_or_create_identity(folder: &Path) -> Result<Identity, Error> {
     let path = folder.join("server-key");
     let file_error = |cause| Error::File { path: path.clone(), cause };
     if !path.try_exists().map_err(file_error)? {
         // If another server has just made one, that one stands.
-        match stage(&path, &Identity::generate()?.to_bytes())
+        match write_temp_file(&path, &Identity::generate()?.to_bytes())
             .map_err(file_error)?
             .persist_noclobber(&path)
         {
-            Err(refusal) if refusal.error.kind() != io::ErrorKind::AlreadyExists => {
-                return Err(file_error(refusal.error));
+            Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => {
+                return Err(file_error(failure.error));
             }
             _ => {}
         }
@@ -42,12 +42,12 @@ pub fn kept_identity(folder: &Path) -> Result<Identity, Error> {
 ///
 /// # Errors
 /// If it or its folder cannot be written.
-pub fn write_privately(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    stage(path, bytes)?.persist(path)?;
+pub fn write_private_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_temp_file(path, bytes)?.persist(path)?;
     Ok(())
 }
 
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+fn write_temp_file(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;

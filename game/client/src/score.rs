@@ -14,7 +14,7 @@ fn score_line(world: &World) -> String {
 }
 
 /// How a match stands, if the client is in one.
-pub fn standing(client: &Client) -> Option<String> {
+pub fn score_summary(client: &Client) -> Option<String> {
     client.confirmed().map(score_line).or_else(|| Some(health_line(client.lockstep()?.record())))
 }
 

@@ -20,7 +20,7 @@ const STEP: Duration = Duration::from_millis(1);
 const HEADER_BYTES: u64 = 28;
 
 /// One client's machine.
-pub struct Terminal {
+pub struct SimulatedMachine {
     /// Its program.
     pub client: Client,
     /// Towards the server.
@@ -34,7 +34,7 @@ pub struct Terminal {
     /// While this is set it does not run, and packets wait for it.
     pub frozen: bool,
     /// It plays Ricochet for him.
-    pub pilot: Option<ShipBot>,
+    pub ship_bot: Option<ShipBot>,
     /// What it has been told.
     pub events: Vec<Event>,
     /// Bytes sent up and down, headers included.
@@ -45,23 +45,23 @@ pub struct Terminal {
 }
 
 /// Both ends and the time between them. Nothing in it is a real address.
-pub struct Rig {
+pub struct SimulatedNetwork {
     /// The true time, which is the server's.
     pub now: Instant,
     /// The server.
     pub server: Server,
     /// In the order that they connected.
-    pub players: Vec<Terminal>,
+    pub players: Vec<SimulatedMachine>,
     /// Every hit that the server has decided.
     pub hits: Vec<Hit>,
     /// What the next client is made from.
     pub connect_options: ConnectOptions,
     /// What the server has sent to addresses that are no player's.
-    pub strays: Vec<(SocketAddr, Vec<u8>)>,
+    pub unrouted_packets: Vec<(SocketAddr, Vec<u8>)>,
     seed: u64,
 }
 
-impl Rig {
+impl SimulatedNetwork {
     /// A server with no players yet. The same settings and the same inputs give the same run.
     ///
     /// # Errors
@@ -80,7 +80,7 @@ impl Rig {
                 ticket: None,
                 seed: None,
             },
-            strays: Vec::new(),
+            unrouted_packets: Vec::new(),
             seed: settings.seed,
         })
     }
@@ -97,14 +97,14 @@ impl Rig {
             seed: Some(seed),
             ..self.connect_options.clone()
         };
-        self.players.push(Terminal {
+        self.players.push(SimulatedMachine {
             client: Client::new(self.now, connect_options)?,
             up: SimulatedLink::new(conditions, seed.wrapping_add(1)),
             down: SimulatedLink::new(conditions, seed.wrapping_add(2)),
             frame_time: Duration::from_micros(16_667),
             clock_rate: 1.0,
             frozen: false,
-            pilot: None,
+            ship_bot: None,
             events: Vec::new(),
             bytes: [0; 2],
             now: self.now,
@@ -115,8 +115,8 @@ impl Rig {
 
     /// Has a player call the server.
     pub fn send_message(&mut self, player: usize, message: &ClientMessage) {
-        let terminal = &mut self.players[player];
-        terminal.client.send_message(terminal.now, message);
+        let machine = &mut self.players[player];
+        machine.client.send_message(machine.now, message);
     }
 
     /// Lets time pass, with every player standing still.
@@ -128,9 +128,9 @@ impl Rig {
     pub fn run(&mut self, time: Duration, mut decide: impl FnMut(usize, &Frame) -> Input) {
         for _ in 0..time.as_millis() {
             self.now += STEP;
-            for (index, terminal) in self.players.iter_mut().enumerate() {
-                terminal.step(self.now, |frame| decide(index, frame));
-                while let Some(packet) = terminal.up.receive(self.now) {
+            for (index, machine) in self.players.iter_mut().enumerate() {
+                machine.step(self.now, |frame| decide(index, frame));
+                while let Some(packet) = machine.up.receive(self.now) {
                     self.server.receive(self.now, address_of(index), &packet);
                 }
             }
@@ -143,14 +143,14 @@ impl Rig {
                         self.players[index].bytes[1] += packet.len() as u64 + HEADER_BYTES;
                         self.players[index].down.send(self.now, packet);
                     }
-                    None => self.strays.push((to, packet)),
+                    None => self.unrouted_packets.push((to, packet)),
                 }
             }
         }
     }
 }
 
-impl Terminal {
+impl SimulatedMachine {
     fn step(&mut self, now: Instant, decide: impl FnMut(&Frame) -> Input) {
         self.now += STEP.mul_f64(self.clock_rate);
         if self.frozen || now < self.next_frame {
@@ -160,8 +160,8 @@ impl Terminal {
         while let Some(packet) = self.down.receive(now) {
             self.client.receive(self.now, &packet);
         }
-        if let Some((lockstep, pilot)) = self.client.lockstep_mut().zip(self.pilot.as_mut()) {
-            lockstep.set_input_from_bot(pilot);
+        if let Some((lockstep, ship_bot)) = self.client.lockstep_mut().zip(self.ship_bot.as_mut()) {
+            lockstep.set_input_from_bot(ship_bot);
         }
         self.client.update(self.now, decide);
         self.events.extend(std::iter::from_fn(|| self.client.poll_event()));

@@ -3,35 +3,35 @@
 use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::duel;
 
-use super::{Art, lettering};
+use super::{Art, outlined_text};
 
 /// The tint of an empty bar.
 pub const TRACK: Color = Color::rgba(143, 159, 224, 70);
 
-pub struct Gauge {
+pub struct StatBar {
     name: NodeId,
     number: NodeId,
     bar: NodeId,
     full: Vec2,
 }
 
-impl Gauge {
-    /// A plate of `width` around `place`. Its name and its bar start on the left if `side` is -1, and
+impl StatBar {
+    /// A plate of `width` around `position`. Its name and its bar start on the left if `side` is -1, and
     /// on the right if it is 1.
     pub fn new(
         scene: &mut Scene,
         art: &mut Art,
-        (parent, place): (NodeId, Vec2),
+        (parent, position): (NodeId, Vec2),
         width: f32,
         side: f32,
     ) -> Result<Self, Error> {
-        let plate = Node::new(art.frame(duel::PANEL, [width, 52.0])?).with_position(place);
+        let plate = Node::new(art.nine_slice(duel::PANEL, [width, 52.0])?).with_position(position);
         let (plate, edge) = (scene.add(parent, plate), width / 2.0);
         let (full, start) = (Vec2::new(width - 100.0, 14.0), [0.5 + side / 2.0, 0.5]);
-        let bar = Node::new(art.frame(duel::GAUGE, full)?.with_anchor(start))
+        let bar = Node::new(art.nine_slice(duel::GAUGE, full)?.with_anchor(start))
             .at(side * (edge - 14.0), 10.0);
         scene.add(plate, bar.clone().with_tint(TRACK));
-        let name = Node::new(lettering("", 14.0).with_anchor(start));
+        let name = Node::new(outlined_text("", 14.0).with_anchor(start));
         Ok(Self {
             bar: scene.add(plate, bar),
             name: scene.add(plate, name.at(side * (edge - 16.0), -11.0)),

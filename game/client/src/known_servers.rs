@@ -6,39 +6,43 @@ use std::path::{Path, PathBuf};
 
 use hitofude_shooter_net::protocol::{MAX_BYTES, Ticket, decode, encode};
 use hitofude_shooter_net::{Address, Fingerprint};
-use hitofude_shooter_server::write_privately;
+use hitofude_shooter_server::write_private_file;
 
-use crate::Failure;
+use crate::BoxError;
 
 /// Games on one machine that can each keep a ticket at once.
 const TICKET_FILES: u8 = 16;
 
-pub struct Memory {
+pub struct KnownServer {
     address: Address,
     /// Join addresses, one to a line.
-    known_servers: PathBuf,
+    list_path: PathBuf,
     /// Locked while this program runs. Two windows thus never share a ticket, and the next program
     /// to start finds that of one which died.
     ticket_file: Option<File>,
 }
 
-impl Memory {
+impl KnownServer {
     pub fn new(folder: &Path, address: Address) -> Self {
-        Self { address, known_servers: folder.join("known-servers"), ticket_file: None }
+        Self { address, list_path: folder.join("known-servers"), ticket_file: None }
     }
 
     /// The address's own, or else the one that this server had before.
-    pub fn fingerprint(&self) -> Result<Option<Fingerprint>, Failure> {
+    pub fn fingerprint(&self) -> Result<Option<Fingerprint>, BoxError> {
         if self.address.fingerprint.is_some() {
             return Ok(self.address.fingerprint);
         }
-        Ok(self.servers()?.into_iter().find(|it| self.is_it(it)).and_then(|it| it.fingerprint))
+        Ok(self
+            .read_list()?
+            .into_iter()
+            .find(|it| self.has_same_address(it))
+            .and_then(|it| it.fingerprint))
     }
 
     /// Takes a file to keep a ticket in: one that holds this server's, if there is one that no
     /// running game has. A ticket goes only to the server that gave it.
     pub fn claim_ticket(&mut self, fingerprint: Option<Fingerprint>) -> Option<Ticket> {
-        let (folder, issuer) = (self.known_servers.parent()?, fingerprint.map(|it| it.to_string()));
+        let (folder, issuer) = (self.list_path.parent()?, fingerprint.map(|it| it.to_string()));
         std::fs::create_dir_all(folder).ok()?;
         let mut options = OpenOptions::new();
         #[cfg(unix)]
@@ -62,17 +66,17 @@ impl Memory {
         None
     }
 
-    pub fn remember(&mut self, fingerprint: Fingerprint, ticket: Ticket) -> Result<(), Failure> {
+    pub fn remember(&mut self, fingerprint: Fingerprint, ticket: Ticket) -> Result<(), BoxError> {
         // Without the file, only resuming after a crash is lost.
         _ = self.store_ticket(&encode(&(fingerprint.to_string(), ticket)));
         let (mut servers, address) =
-            (self.servers()?, Address { fingerprint: Some(fingerprint), ..self.address.clone() });
+            (self.read_list()?, Address { fingerprint: Some(fingerprint), ..self.address.clone() });
         if servers.contains(&address) {
             return Ok(());
         }
-        servers.retain(|other| !self.is_it(other));
+        servers.retain(|other| !self.has_same_address(other));
         let text: String = servers.iter().chain([&address]).map(|it| format!("{it}\n")).collect();
-        write_privately(&self.known_servers, text.as_bytes()).map_err(|cause| self.refuse(cause))
+        write_private_file(&self.list_path, text.as_bytes()).map_err(|cause| self.file_error(cause))
     }
 
     pub fn forget_ticket(&mut self) {
@@ -86,25 +90,25 @@ impl Memory {
         file.write_all(bytes)
     }
 
-    fn servers(&self) -> Result<Vec<Address>, Failure> {
-        let text = match std::fs::read_to_string(&self.known_servers) {
+    fn read_list(&self) -> Result<Vec<Address>, BoxError> {
+        let text = match std::fs::read_to_string(&self.list_path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-            text => text.map_err(|cause| self.refuse(cause))?,
+            text => text.map_err(|cause| self.file_error(cause))?,
         };
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
         lines
             .map(|(number, line)| {
-                line.parse().map_err(|it| self.refuse(format!("line {number}: {it}")))
+                line.parse().map_err(|it| self.file_error(format!("line {number}: {it}")))
             })
             .collect()
     }
 
-    fn is_it(&self, other: &Address) -> bool {
+    fn has_same_address(&self, other: &Address) -> bool {
         (&other.host, other.port) == (&self.address.host, self.address.port)
     }
 
-    fn refuse(&self, cause: impl std::fmt::Display) -> Failure {
-        format!("{}: {cause}", self.known_servers.display()).into()
+    fn file_error(&self, cause: impl std::fmt::Display) -> BoxError {
+        format!("{}: {cause}", self.list_path.display()).into()
     }
 }
 
@@ -118,8 +122,8 @@ mod tests {
         let [ours, other] =
             ["1", "2"].map(|digit| digit.repeat(32).parse::<Fingerprint>().unwrap());
         let start = |fingerprint| {
-            let mut memory = Memory::new(folder.path(), "127.0.0.1:9".parse().unwrap());
-            (memory.claim_ticket(Some(fingerprint)), memory)
+            let mut known_server = KnownServer::new(folder.path(), "127.0.0.1:9".parse().unwrap());
+            (known_server.claim_ticket(Some(fingerprint)), known_server)
         };
         let ((_, mut first), (_, mut second)) = (start(ours), start(ours));
         first.remember(ours, Ticket([1; 16])).unwrap();

@@ -23,13 +23,13 @@ impl Clipboard {
     }
 }
 
-pub struct Field {
+pub struct TextField {
     text: String,
     /// In characters.
     limit: usize,
 }
 
-impl Field {
+impl TextField {
     pub fn new(text: &str, limit: usize) -> Self {
         Self { text: sanitize(text, limit), limit }
     }
@@ -38,7 +38,7 @@ impl Field {
         &self.text
     }
 
-    pub fn take_typing(&mut self, typed: &[Typed], clipboard: &mut Clipboard) {
+    pub fn handle_typing(&mut self, typed: &[Typed], clipboard: &mut Clipboard) {
         for edit in typed {
             let room = self.limit - self.text.chars().count();
             match *edit {
@@ -52,7 +52,7 @@ impl Field {
 
     /// As much of its end as takes `columns`, where a wide character takes two. While it is being
     /// edited, that is followed by the input method's unfinished word and a caret.
-    pub fn shown(&self, composition: Option<&str>, columns: usize) -> String {
+    pub fn display_text(&self, composition: Option<&str>, columns: usize) -> String {
         let whole = match composition {
             None => self.text.clone(),
             Some("") => format!("{}|", self.text),
