@@ -10,8 +10,9 @@ use hitofude_shooter_net::{
 use hitofude_shooter_server::{ServerThread, Settings, UdpServer, load_or_create_identity};
 use hitofude_shooter_sim::Input;
 
+use crate::error::BoxError;
 use crate::known_servers::KnownServer;
-use crate::{BoxError, Options};
+use crate::options::Options;
 
 /// Whom to play.
 #[derive(Clone, Debug)]

@@ -12,10 +12,12 @@ use hitofude_shooter_sim::{TICK_DURATION, TICKS_PER_SECOND};
 
 use crate::autopilot::Autopilot;
 use crate::connection::{Connection, ServerChoice};
+use crate::error::BoxError;
 use crate::lights::LightSetting;
+use crate::options::Options;
+use crate::replays;
 use crate::score::{is_over, score_summary};
 use crate::view::{Art, RicochetFrame, SCREEN, View};
-use crate::{BoxError, Options, replays};
 
 /// Frames that it stays for after a round, so that the others hear the result before it leaves.
 const LINGER_FRAMES: u32 = 2 * TICKS_PER_SECOND;

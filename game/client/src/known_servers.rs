@@ -8,7 +8,7 @@ use hitofude_shooter_net::protocol::{MAX_BYTES, Ticket, decode, encode};
 use hitofude_shooter_net::{Address, Fingerprint};
 use hitofude_shooter_server::write_private_file;
 
-use crate::BoxError;
+use crate::error::BoxError;
 
 /// Games on one machine that can each keep a ticket at once.
 const TICKET_FILES: u8 = 16;

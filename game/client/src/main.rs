@@ -3,9 +3,11 @@
 mod autopilot;
 mod connection;
 mod controls;
+mod error;
 mod headless;
 mod known_servers;
 mod lights;
+mod options;
 mod play;
 mod playback;
 mod replays;
@@ -14,99 +16,11 @@ mod ui;
 mod view;
 
 use std::io::Write;
-use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, value_parser};
-use hitofude_shooter_net::{Address, LinkConditions};
-use hitofude_shooter_sim::Game;
+use clap::Parser;
 
-/// Santas throw presents. WASD or the arrows move, a click throws, Enter chats, and Esc opens the menu.
-#[derive(Clone, Parser)]
-#[command(name = "shooter", version, group = clap::ArgGroup::new("unattended").args(["bots", "replay"]))]
-struct Options {
-    /// Join this server at once: HOST, HOST:PORT or HOST:PORT#FINGERPRINT
-    #[arg(long, value_name = "ADDRESS")]
-    connect: Option<Address>,
-    /// duel, snowfield or ricochet
-    #[arg(long, default_value = "duel")]
-    mode: Game,
-    /// What the others see you as
-    #[arg(long, default_value = "Santa")]
-    name: String,
-    /// The quality of shadows [default: high, or low on a software adapter]
-    #[arg(long)]
-    lights: Option<lights::LightSetting>,
-    /// Where to listen when you host [default: every address, on port 24120 if that is free]
-    #[arg(long, value_name = "IP:PORT")]
-    bind: Option<SocketAddr>,
-    /// Add this many ms to the round trip
-    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u16).range(..=2000))]
-    rtt: u16,
-    /// Make each packet up to this many ms sooner or later
-    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u16).range(..=1000))]
-    jitter: u16,
-    /// Lose this percentage of packets, each way
-    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u8).range(..=100))]
-    loss: u8,
-    /// Let a bot play for you, against other bots unless you --connect
-    #[arg(long)]
-    bots: bool,
-    /// Play without a window, save the last frame, and print the draw calls
-    #[arg(long, value_name = "OUT.png", requires = "unattended", value_parser = path_with_extension("png"))]
-    screenshot: Option<PathBuf>,
-    /// Save each Ricochet match here as it ends or is left, in place of the one before
-    #[arg(long, value_name = "OUT.replay", value_parser = path_with_extension("replay"))]
-    record: Option<PathBuf>,
-    /// Play a saved Ricochet match back, and check its hashes
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["connect", "record", "profile"])]
-    replay: Option<PathBuf>,
-    /// Record what each frame costs, and what the profiler finds
-    #[arg(long, value_name = "OUT.json", value_parser = path_with_extension("json"))]
-    profile: Option<PathBuf>,
-    /// Stop after this many steps of 1/60 s [default with --screenshot: 600, or online, one round]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    frames: Option<u32>,
-    /// Decides what the bots do [default: random in a window, else 1]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Where known servers, and your key as a host, are kept [default: the user's data folder]
-    #[arg(long, value_name = "FOLDER")]
-    state: Option<PathBuf>,
-}
-
-/// In words for the player.
-type BoxError = Box<dyn std::error::Error + Send + Sync>;
-
-impl Options {
-    fn conditions(&self) -> LinkConditions {
-        LinkConditions::new(self.rtt, self.jitter, self.loss)
-    }
-
-    /// Files are written after the match, which is too late to learn that they cannot be.
-    fn check_outputs(&self) -> Result<(), BoxError> {
-        let has_no_folder = |path: &&PathBuf| {
-            path.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir())
-        };
-        match self.screenshot.iter().chain(&self.profile).chain(&self.record).find(has_no_folder) {
-            Some(path) => Err(format!("{}: its folder does not exist", path.display()).into()),
-            None => Ok(()),
-        }
-    }
-
-    fn state_folder(&self) -> PathBuf {
-        self.state.clone().unwrap_or_else(hitofude_shooter_server::state_folder)
-    }
-}
-
-/// Refuses a name that promises another format, so that no other kind of file is overwritten.
-fn path_with_extension(wanted: &'static str) -> impl Clone + Fn(&str) -> Result<PathBuf, String> {
-    move |text| match Path::new(text).extension() {
-        Some(extension) if extension.eq_ignore_ascii_case(wanted) => Ok(text.into()),
-        _ => Err(format!("name it *.{wanted}, since that is its format")),
-    }
-}
+use crate::options::Options;
 
 fn main() -> ExitCode {
     let options = Options::parse();

@@ -8,9 +8,11 @@ use hitofude::{Camera, RenderError, Renderer, Scene};
 use hitofude_shooter_sim::TICKS_PER_SECOND;
 use hitofude_shooter_sim::ricochet::{Arena, StateHash};
 
+use crate::error::BoxError;
+use crate::options::Options;
+use crate::replays;
 use crate::score::health_line;
 use crate::view::{Art, RicochetFrame, SCREEN, View};
-use crate::{BoxError, Options, replays};
 
 /// Ticks that the window stays for after the end.
 const LINGER_TICKS: usize = 3 * TICKS_PER_SECOND as usize;

@@ -8,7 +8,8 @@ use hitofude_shooter_net::{Client, Outcome};
 use hitofude_shooter_server::write_private_file;
 use hitofude_shooter_sim::ricochet::{COUNTDOWN, Replay};
 
-use crate::{BoxError, Options};
+use crate::error::BoxError;
+use crate::options::Options;
 
 /// Saves it under a new name in the state folder, and gives that.
 pub fn save_in_state_folder(

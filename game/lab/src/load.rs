@@ -9,7 +9,7 @@ use hitofude_shooter_server::{Settings, UdpServer};
 use hitofude_shooter_sim::{Mode, TICK_DURATION, TICKS_PER_SECOND, World};
 use serde_json::json;
 
-use crate::Metrics;
+use crate::metrics::Metrics;
 use crate::stress_bot::StressBot;
 
 /// Clients that start in each frame, which is within the server's rate of handshakes.

@@ -2,8 +2,7 @@
 
 mod link;
 mod load;
-mod lockstep;
-mod observer;
+mod metrics;
 mod stress_bot;
 
 use std::io::Write;
@@ -29,8 +28,6 @@ enum Experiment {
     /// Bots play duels against a server on real loopback sockets, for a bounded time
     Load(load::Options),
 }
-
-type Metrics = Result<serde_json::Value, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();

@@ -16,6 +16,7 @@
 mod client;
 mod client_proxy;
 mod error;
+mod fingerprint;
 mod lockstep;
 pub mod protocol;
 mod simulated_link;
@@ -26,13 +27,14 @@ mod transport;
 pub use client::{Client, ConnectOptions, Event, Frame, HitBoxes, SnapshotStats, Status};
 pub use client_proxy::ClientProxy;
 pub use error::Error;
+pub use fingerprint::Fingerprint;
 pub use lockstep::{Lockstep, Outcome};
 pub use simulated_link::{LinkConditions, SimulatedLink};
 pub use socket::Socket;
 pub use token_bucket::TokenBucket;
 pub use transport::{
-    Address, ClientEndpoint, DEFAULT_PORT, Fingerprint, Identity, PeerId, QuicConnection,
-    ServerEndpoint, TransportEvent,
+    Address, ClientEndpoint, DEFAULT_PORT, Identity, PeerId, QuicConnection, ServerEndpoint,
+    TransportEvent,
 };
 
 /// A length of time in ticks.

@@ -22,15 +22,18 @@
 mod authoritative;
 mod error;
 mod lobby;
+mod player;
 mod relay;
 mod room;
 mod server;
+mod settings;
 mod simulated_network;
 mod storage;
 mod udp_server;
 
 pub use error::Error;
-pub use server::{Server, Settings};
+pub use server::Server;
+pub use settings::Settings;
 pub use simulated_network::{SimulatedMachine, SimulatedNetwork};
 pub use storage::{load_or_create_identity, state_folder, write_private_file};
 pub use udp_server::{ServerThread, TickReport, UdpServer};

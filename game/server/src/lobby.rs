@@ -12,6 +12,7 @@ use hitofude_shooter_sim::ricochet::Side;
 use hitofude_shooter_sim::{Game, Hit, Seat, Tick, World};
 
 use crate::Settings;
+use crate::player::{Player, PlayerId, PlayerState, RoomId};
 use crate::room::{Netcode, Room};
 
 /// How long a lone player waits before he is offered bots.
@@ -22,27 +23,6 @@ const SEAT_HOLD_TIME: Duration = Duration::from_secs(30);
 
 /// Bots in a Snowfield that is started with them.
 const SNOWFIELD_BOTS: usize = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PlayerId(pub u64);
-
-type RoomId = u64;
-
-#[derive(Clone, Copy, PartialEq)]
-enum PlayerState {
-    Idle,
-    /// With when to tell him that he is alone, until he has been told.
-    Queued(Game, Option<Instant>),
-    Seated(RoomId, Seat),
-}
-
-struct Player {
-    name: String,
-    ticket: Ticket,
-    state: PlayerState,
-    session_id: u8,
-    away_since: Option<Instant>,
-}
 
 pub(crate) struct Lobby {
     settings: Settings,

@@ -10,7 +10,7 @@ use hitofude_shooter_sim::ricochet::Side;
 use hitofude_shooter_sim::{BySeat, Game, Hit, Mode, Seat, Tick};
 
 use crate::authoritative::AuthoritativeMatch;
-use crate::lobby::PlayerId;
+use crate::player::PlayerId;
 use crate::relay::Relay;
 
 const BOT_NAMES: BySeat<&str> =

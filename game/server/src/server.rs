@@ -9,31 +9,14 @@ use hitofude_shooter_net::protocol::{
     version_of,
 };
 use hitofude_shooter_net::{Error, Identity, PeerId, ServerEndpoint, TokenBucket, TransportEvent};
-use hitofude_shooter_sim::{Hit, TICK_DURATION, Tick, World};
+use hitofude_shooter_sim::{Hit, TICK_DURATION, World};
 
-use crate::lobby::{Lobby, PlayerId};
+use crate::Settings;
+use crate::lobby::Lobby;
+use crate::player::PlayerId;
 
 /// A server that has been held up for longer drops the time, and does not race to catch up.
 const MAX_BACKLOG: Duration = Duration::from_millis(250);
-
-/// How a server runs.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    /// Players whose seats are being held count too.
-    pub max_players: usize,
-    /// Off only to measure what it gains.
-    pub lag_compensation: bool,
-    /// Decides what bots do.
-    pub seed: u64,
-    /// Where the count of ticks starts.
-    pub first_tick: Tick,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { max_players: 256, lag_compensation: true, seed: 0, first_tick: Tick(0) }
-    }
-}
 
 /// An open connection.
 struct PeerState {

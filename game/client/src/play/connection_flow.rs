@@ -8,7 +8,8 @@ use hitofude_shooter_net::{Address, Client, Event, Frame, Status};
 use hitofude_shooter_sim::Input;
 
 use crate::connection::{Connection, ServerChoice};
-use crate::{BoxError, Options};
+use crate::error::BoxError;
+use crate::options::Options;
 
 #[derive(Default)]
 pub enum State {

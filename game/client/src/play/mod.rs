@@ -2,6 +2,7 @@
 
 mod connection_flow;
 mod input;
+mod last_replay;
 mod pages;
 
 use std::time::Instant;
@@ -15,25 +16,20 @@ use hitofude_shooter_net::{Event, Outcome};
 use hitofude_shooter_sim::ricochet::Replay;
 
 use self::connection_flow::ConnectionFlow;
-use self::pages::Choice;
+use self::last_replay::LastReplay;
+use self::pages::{Choice, PageContext};
 use crate::autopilot::Autopilot;
 use crate::connection::ServerChoice;
 use crate::controls::{SantaControls, ShipControls};
+use crate::error::BoxError;
 use crate::lights::LightSetting;
+use crate::options::Options;
+use crate::replays;
 use crate::score::{is_over, score_summary};
 use crate::ui::{Chat, Clipboard, Menu, NetGraph, TextField};
 use crate::view::{Art, RicochetFrame, SCREEN, View};
-use crate::{BoxError, Options, replays};
 
 const MAX_ADDRESS: usize = 300;
-
-/// The latest Ricochet match.
-struct LastReplay {
-    replay: Replay,
-    is_saved: bool,
-    /// What came of saving it.
-    save_message: String,
-}
 
 struct GameApp {
     options: Options,
@@ -181,8 +177,16 @@ impl App for GameApp {
         stage.camera.set_light_quality(lights.quality());
         self.handle_input(stage, now);
         self.update_network(&mut stage.scene, now);
-        let composition = stage.input.composition();
-        let page = pages::page(self, composition);
+        let page = pages::page(&PageContext {
+            flow: &self.flow,
+            options: &self.options,
+            last_replay: self.last_replay.as_ref(),
+            name: &self.name,
+            address: &self.address,
+            composition: stage.input.composition(),
+            selected: self.menu.selected(),
+            in_menu: self.in_menu,
+        });
         self.menu.show(&mut stage.scene, page, now);
         let is_over = self.flow.client().is_some_and(is_over);
         if self.autopilot.is_some() && is_over && stage.steps().is_multiple_of(300) {

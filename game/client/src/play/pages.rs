@@ -3,10 +3,11 @@
 use hitofude_shooter_net::{Client, Outcome, Status};
 use hitofude_shooter_sim::{Game, Mode};
 
-use super::GameApp;
-use super::connection_flow::{LobbyState, State};
+use super::connection_flow::{ConnectionFlow, LobbyState, State};
+use super::last_replay::LastReplay;
 use crate::lights::LightSetting;
-use crate::ui::{Item, Page};
+use crate::options::Options;
+use crate::ui::{Item, Page, TextField};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -27,16 +28,31 @@ pub enum Choice {
     Quit,
 }
 
+/// The state of the game that the menus depend on.
+pub(super) struct PageContext<'a> {
+    pub flow: &'a ConnectionFlow,
+    pub options: &'a Options,
+    pub last_replay: Option<&'a LastReplay>,
+    pub name: &'a TextField,
+    pub address: &'a TextField,
+    /// The input method's unfinished text, which is shown in the selected field.
+    pub composition: &'a str,
+    pub selected: Option<Choice>,
+    /// Whether Esc has opened the menu over a match.
+    pub in_menu: bool,
+}
+
 /// `None` while the player is playing.
-pub(super) fn page(play: &GameApp, composition: &str) -> Option<Page<Choice>> {
-    let (flow, cancel) = (&play.flow, || Item::button("Cancel", Choice::Leave));
+pub(super) fn page(context: &PageContext<'_>) -> Option<Page<Choice>> {
+    let (flow, cancel) = (context.flow, || Item::button("Cancel", Choice::Leave));
     let client = match &flow.state {
-        State::Home => return Some(home(play, composition)),
+        State::Home => return Some(home(context)),
         State::Opening(_) => return Some(Page::new("Connecting…", "", [cancel()])),
         State::Failed(reason) => {
-            let items = [Item::button("Back", Choice::Leave)].into_iter().chain(save_replay(play));
+            let items =
+                [Item::button("Back", Choice::Leave)].into_iter().chain(save_replay(context));
             // The chat, which would tell of saving, has gone with the connection.
-            let save_message = play.last_replay.as_ref().map_or("", |latest| &latest.save_message);
+            let save_message = context.last_replay.map_or("", |latest| &latest.save_message);
             let reason = with_break_points(format!("{reason}\n{save_message}").trim_end());
             return Some(Page {
                 interrupts_play: true,
@@ -56,9 +72,9 @@ pub(super) fn page(play: &GameApp, composition: &str) -> Option<Page<Choice>> {
         Item::button(label, Choice::Copy)
     });
     Some(match (client.status(), flow.lobby_state) {
-        (Status::InMatch, _) if play.in_menu => {
+        (Status::InMatch, _) if context.in_menu => {
             let last = [
-                lights(play),
+                lights(context),
                 Item::button("Leave the match", Choice::Leave),
                 Item::button("Quit", Choice::Quit),
             ];
@@ -66,10 +82,10 @@ pub(super) fn page(play: &GameApp, composition: &str) -> Option<Page<Choice>> {
             Page::new(
                 "The match goes on",
                 &join_address,
-                items.chain(save_replay(play)).chain(last),
+                items.chain(save_replay(context)).chain(last),
             )
         }
-        (Status::InMatch, _) => return result(play, client),
+        (Status::InMatch, _) => return result(context, client),
         (Status::Reconnecting, _) => {
             Page::new("Reconnecting…", "The server has gone quiet. Your score is kept.", [cancel()])
         }
@@ -88,7 +104,7 @@ pub(super) fn page(play: &GameApp, composition: &str) -> Option<Page<Choice>> {
         (Status::Lobby, LobbyState::MatchAbandoned) => {
             let items = [Item::button("Find another", Choice::FindAnother)].into_iter();
             let items =
-                items.chain(save_replay(play)).chain([Item::button("Leave", Choice::Leave)]);
+                items.chain(save_replay(context)).chain([Item::button("Leave", Choice::Leave)]);
             let reason = flow
                 .error_message
                 .as_deref()
@@ -105,19 +121,19 @@ fn with_break_points(text: &str) -> String {
     text.replace('/', "/\u{200b}")
 }
 
-fn lights(play: &GameApp) -> Item<Choice> {
-    let is_low = play.options.lights == Some(LightSetting::Low);
+fn lights(context: &PageContext<'_>) -> Item<Choice> {
+    let is_low = context.options.lights == Some(LightSetting::Low);
     Item::button(if is_low { "Lights: low" } else { "Lights: high" }, Choice::Lights)
 }
 
-fn save_replay(play: &GameApp) -> Option<Item<Choice>> {
-    let is_saved = play.last_replay.as_ref()?.is_saved;
+fn save_replay(context: &PageContext<'_>) -> Option<Item<Choice>> {
+    let is_saved = context.last_replay?.is_saved;
     Some(Item::button(if is_saved { "Saved" } else { "Save the replay" }, Choice::SaveReplay))
 }
 
-fn home(play: &GameApp, composition: &str) -> Page<Choice> {
-    let selected = |choice| (play.menu.selected() == Some(choice)).then_some(composition);
-    let mode = match play.options.mode {
+fn home(context: &PageContext<'_>) -> Page<Choice> {
+    let selected = |choice| (context.selected == Some(choice)).then_some(context.composition);
+    let mode = match context.options.mode {
         Game::Santas(Mode::Duel) => "Mode: Santa duel",
         Game::Santas(Mode::Snowfield) => "Mode: Snowfield",
         Game::Ricochet => "Mode: Ricochet",
@@ -125,7 +141,7 @@ fn home(play: &GameApp, composition: &str) -> Page<Choice> {
     let items = [
         Item::field(
             "Name",
-            play.name.display_text(selected(Choice::Name), 40),
+            context.name.display_text(selected(Choice::Name), 40),
             Choice::Name,
             Choice::Name,
         ),
@@ -134,19 +150,19 @@ fn home(play: &GameApp, composition: &str) -> Page<Choice> {
         Item::button("Host", Choice::Host),
         Item::field(
             "Address",
-            play.address.display_text(selected(Choice::Address), 37),
+            context.address.display_text(selected(Choice::Address), 37),
             Choice::Address,
             Choice::Join,
         ),
         Item::button("Join", Choice::Join),
-        lights(play),
+        lights(context),
         Item::button("Quit", Choice::Quit),
     ];
     Page { first: 2, ..Page::new("Santa shooter", "", items) }
 }
 
 /// After a duel. The players can still walk and chat.
-fn result(play: &GameApp, client: &Client) -> Option<Page<Choice>> {
+fn result(context: &PageContext<'_>, client: &Client) -> Option<Page<Choice>> {
     let is_ricochet = client.lockstep().is_some_and(|it| it.outcome() == Some(Outcome::Finished));
     if !is_ricochet {
         client.confirmed().filter(|world| world.mode == Mode::Duel && world.is_over())?;
@@ -157,7 +173,7 @@ fn result(play: &GameApp, client: &Client) -> Option<Page<Choice>> {
         Some((_, member)) => format!("{} wants a rematch (R)", member.name),
         None => "Rematch (R)".to_owned(),
     };
-    let items = [Item::button(&label, Choice::Rematch)].into_iter().chain(save_replay(play));
+    let items = [Item::button(&label, Choice::Rematch)].into_iter().chain(save_replay(context));
     let items = items.chain([Item::button("Leave", Choice::Leave)]);
     Some(Page { modal: false, interrupts_play: true, ..Page::new("", "", items) })
 }

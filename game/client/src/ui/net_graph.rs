@@ -8,9 +8,9 @@ use hitofude::{Color, Error, Mesh, Node, NodeId, Rectangle, Scene, Text, Vec2};
 use hitofude_assets::duel;
 use hitofude_shooter_net::{Client, Frame, SnapshotStats};
 use hitofude_shooter_sim::rules::SANTA_BOX;
-use hitofude_shooter_sim::{BySeat, Seat, TICKS_PER_SECOND};
+use hitofude_shooter_sim::{BySeat, Point, Seat, TICKS_PER_SECOND};
 
-use crate::view::{Art, outlined_text, pixels};
+use crate::view::{Art, outlined_text};
 
 const BARS: usize = 50;
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(200);
@@ -76,7 +76,7 @@ impl NetGraph {
 
         let box_layers =
             [world, scene.root()].map(|parent| scene.add(parent, Node::group().named("hit boxes")));
-        let half = pixels(SANTA_BOX) / 2.0;
+        let half = Vec2::from(SANTA_BOX.to_pixels()) / 2.0;
         let corners = [-half, half.with_y(-half.y), half, half.with_x(-half.x)];
         let mut layer = |color, name: &str, x: f32| {
             scene.add(
@@ -122,7 +122,7 @@ impl NetGraph {
         let boxes = if self.shows_boxes { client.hit_boxes() } else { Default::default() };
         for (nodes, centers) in self.boxes.iter().zip([boxes.server, boxes.rewound]) {
             for seat in Seat::all() {
-                let center = centers[seat].map(pixels);
+                let center = centers[seat].map(Point::to_pixels);
                 scene
                     .node_mut(nodes[seat])
                     .set_visible(center.is_some())

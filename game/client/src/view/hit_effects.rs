@@ -6,7 +6,7 @@ use hitofude::{Blend, Color, Emitter, Error, Node, NodeId, Scene, Spread, Sprite
 use hitofude_assets::duel;
 use hitofude_shooter_sim::rules::HIT_POINTS;
 
-use super::{Art, outlined_text};
+use super::art::{Art, outlined_text};
 
 const SECONDS: f32 = 0.7;
 const GOLD: Color = Color::rgb(255, 196, 64);

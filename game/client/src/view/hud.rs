@@ -6,9 +6,11 @@ use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::rules::{COUNTDOWN, WINNING_SCORE};
 use hitofude_shooter_sim::{Mode, Phase, Seat, TICKS_PER_SECOND};
 
-use super::roster::{display_name, name_of};
+use super::art::{Art, outlined_text};
+use super::colors::team_color;
+use super::layout::SCREEN;
+use super::roster::{Roster, display_name, name_of};
 use super::stat_bar::{StatBar, TRACK};
-use super::{Art, Roster, SCREEN, outlined_text, pixels, team_color};
 
 const MINIMAP_SIZE: Vec2 = Vec2::new(240.0, 10.0);
 
@@ -108,9 +110,9 @@ impl Hud {
             _ => "Get ready".to_owned(),
         };
         scene.node_mut(self.clock).set_string(&clock);
+        let [field_width, _] = frame.world.mode.field_size().to_pixels();
         for (&dot, seat) in self.dots.iter().zip(Seat::all()) {
-            let x = (frame.positions[seat][0] / pixels(frame.world.mode.field_size()).x - 0.5)
-                * MINIMAP_SIZE.x;
+            let x = (frame.positions[seat][0] / field_width - 0.5) * MINIMAP_SIZE.x;
             let size = if seat == frame.seat { 1.6 } else { 1.0 };
             let shown = frame.world.santas[seat].is_some();
             scene.node_mut(dot).set_visible(shown).set_position([x, 14.0]).set_scale([size, size]);

@@ -6,8 +6,9 @@
 use hitofude::{Color, Error, Light, LightShape, Node, NodeId, Occluder, Scene, Vec2};
 use hitofude_assets::snowfield;
 
-use super::santa::FEET;
-use super::{Art, sine_wave};
+use super::art::Art;
+use super::layout::FEET;
+use super::wave::sine_wave;
 
 /// Their feet, in the plane of the Santas' centres.
 #[rustfmt::skip]

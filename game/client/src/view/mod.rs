@@ -1,11 +1,14 @@
 //! The scene that shows a match. It only reads the client's frames.
 
 mod art;
+mod colors;
 mod hit_effects;
 mod hud;
 mod lanterns;
+mod layout;
 mod pond;
 mod presents;
+mod ricochet_frame;
 mod rink;
 mod rink_hud;
 mod roster;
@@ -14,56 +17,28 @@ mod scoreboard;
 mod sky;
 mod snowfield;
 mod stat_bar;
+mod wave;
 
-use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
+use hitofude::{Error, Node, NodeId, Scene};
 use hitofude_shooter_net::Frame;
-use hitofude_shooter_sim::{BySeat, Hit, Mode, Point, Seat, rules};
+use hitofude_shooter_sim::{Hit, Mode, Seat};
 
 pub use self::art::{Art, outlined_text};
+use self::colors::team_color;
+pub use self::colors::text_color;
 use self::hit_effects::HitEffects;
 use self::hud::Hud;
+pub use self::layout::{SCREEN, scroll};
 use self::pond::Pond;
 use self::presents::Presents;
-pub use self::rink::RicochetFrame;
+pub use self::ricochet_frame::RicochetFrame;
 use self::rink::Rink;
 pub use self::roster::Roster;
 use self::santa::SantaView;
 use self::scoreboard::Scoreboard;
 use self::sky::Sky;
 use self::snowfield::Snowfield;
-
-/// The design resolution.
-pub const SCREEN: Vec2 = pixels(rules::SCREEN);
-
-pub const fn pixels(point: Point) -> Vec2 {
-    Vec2::from_array(point.to_pixels())
-}
-
-/// The world's x at the screen's left edge: the player is in the middle, where the field allows.
-pub fn scroll(frame: &Frame) -> f32 {
-    let room = pixels(frame.world.mode.field_size()).x - SCREEN.x;
-    (frame.positions[frame.seat][0] - SCREEN.x / 2.0).clamp(0.0, room)
-}
-
-fn team_color(seat: Seat) -> Color {
-    const COLORS: BySeat<Color> = BySeat([
-        Color::rgb(232, 62, 76),
-        Color::rgb(62, 134, 245),
-        Color::rgb(52, 180, 96),
-        Color::rgb(250, 190, 50),
-        Color::rgb(168, 96, 232),
-        Color::rgb(250, 128, 48),
-        Color::rgb(48, 200, 208),
-        Color::rgb(248, 128, 190),
-    ]);
-    COLORS[seat]
-}
-
-/// A player's colour, for lettering.
-pub fn text_color(seat: Seat) -> Color {
-    let [red, green, blue, _] = team_color(seat).to_array().map(|channel| 128 + channel / 2);
-    Color::rgb(red, green, blue)
-}
+use self::wave::sine_wave;
 
 pub struct View {
     /// What scrolls.
@@ -106,7 +81,12 @@ impl View {
 
     pub fn hit(&mut self, scene: &mut Scene, hit: &Hit) {
         self.santas[hit.victim.index()].flinch(scene.seconds());
-        self.hit_effects.start(scene, pixels(hit.position), team_color(hit.id.owner), hit.scored);
+        self.hit_effects.start(
+            scene,
+            hit.position.to_pixels().into(),
+            team_color(hit.id.owner),
+            hit.scored,
+        );
     }
 
     /// With no match it shows the empty pond.
@@ -131,10 +111,4 @@ impl View {
     pub fn show_ricochet(&mut self, scene: &mut Scene, frame: Option<&RicochetFrame<'_>>) {
         self.rink.show(scene, frame);
     }
-}
-
-/// A sine wave from -1 to 1, `hertz` times a second. Its time is in double precision, so that
-/// animations stay smooth after days.
-fn sine_wave(seconds: f64, hertz: f32) -> f32 {
-    (seconds * f64::from(hertz) * std::f64::consts::TAU).sin() as f32
 }

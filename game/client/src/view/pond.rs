@@ -4,8 +4,8 @@ use fastrand::Rng;
 use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::duel;
 
-use super::sky::HORIZON;
-use super::{Art, SCREEN};
+use super::art::Art;
+use super::layout::{HORIZON, SCREEN};
 
 pub struct Pond {
     root: NodeId,

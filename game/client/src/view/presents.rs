@@ -5,7 +5,8 @@ use hitofude_assets::duel;
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::{Present, ShotId};
 
-use super::{Art, team_color};
+use super::art::Art;
+use super::colors::team_color;
 
 /// Radians a tick.
 const SPIN: f32 = 0.13;

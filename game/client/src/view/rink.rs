@@ -1,61 +1,29 @@
 //! Ricochet's arena, turned so that the viewer starts at the bottom.
 
-use std::time::Duration;
-
 use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::{duel, ricochet};
-use hitofude_shooter_net::Client;
 use hitofude_shooter_sim::Point;
-use hitofude_shooter_sim::ricochet::{ARENA, Arena, BLOCK, BLOCKS, Heading, Side, UNIT};
+use hitofude_shooter_sim::ricochet::{ARENA, BLOCK, BLOCKS, Heading, Side, UNIT};
 
+use super::art::Art;
+use super::colors::team_color;
 use super::hit_effects::HitEffects;
+use super::layout::SCREEN;
+use super::ricochet_frame::RicochetFrame;
 use super::rink_hud::RinkHud;
-use super::roster::name_of;
-use super::{Art, SCREEN, team_color};
 
 /// For each of the arena's units.
 const PIXELS_PER_UNIT: f32 = 47.0;
 
-/// One moment of a match, as one player sees it.
-pub struct RicochetFrame<'a> {
-    /// Two ticks in a row, and how far between them the moment lies.
-    pub arenas: [&'a Arena; 2],
-    pub fraction: f32,
-    pub viewer: Side,
-    /// By side.
-    pub names: [&'a str; 2],
-    /// The input delay in ticks, and how long it has waited for the other; `None` in a replay.
-    pub link: Option<(u32, Duration)>,
-}
-
-impl<'a> RicochetFrame<'a> {
-    pub fn from_client(client: &'a Client) -> Option<Self> {
-        let lockstep = client.lockstep()?;
-        let (arenas, fraction) = lockstep.interpolation();
-        let names = Side::BOTH.map(|side| name_of(client.roster(), side.seat()));
-        Some(Self {
-            arenas,
-            fraction,
-            viewer: lockstep.side(),
-            names,
-            link: Some((lockstep.delay(), lockstep.waited())),
-        })
-    }
-
-    pub fn from_replay(arenas: [&'a Arena; 2], viewer: Side) -> Self {
-        Self { arenas, fraction: 1.0, viewer, names: ["Red", "Blue"], link: None }
-    }
-
-    /// Where to draw what was at `before` and is at `after`, from the arena's centre.
-    fn place(&self, before: Point, after: Point) -> Vec2 {
-        let [before, after] =
-            [before, after].map(|point| arena_to_pixels(self.viewer.orient(point)));
-        before.lerp(after, self.fraction)
-    }
-}
-
 fn arena_to_pixels(point: Point) -> Vec2 {
     Vec2::new(point.x as f32, point.y as f32) * PIXELS_PER_UNIT / UNIT as f32
+}
+
+/// Where to draw an object that moved from `before` to `after` in the frame's last tick, in pixels
+/// from the arena's centre.
+fn interpolate(frame: &RicochetFrame<'_>, before: Point, after: Point) -> Vec2 {
+    let [before, after] = [before, after].map(|point| arena_to_pixels(frame.viewer.orient(point)));
+    before.lerp(after, frame.fraction)
 }
 
 pub struct Rink {
@@ -115,17 +83,22 @@ impl Rink {
         };
         for side in Side::BOTH {
             let (at, ship) = (side as usize, arena.ships[side as usize]);
-            let place = frame.place(before.ships[at].position, ship.position);
+            let position = interpolate(frame, before.ships[at].position, ship.position);
             let turns = f32::from(ship.heading.index()) / f32::from(Heading::COUNT)
                 + if side == frame.viewer { 0.0 } else { 0.5 };
             let opacity = if ship.health == 0 { 0.35 } else { 1.0 };
             scene
                 .node_mut(self.ships[at])
-                .set_position(place)
+                .set_position(position)
                 .set_rotation(turns * std::f32::consts::TAU)
                 .set_opacity(opacity);
             if std::mem::replace(&mut self.health[at], ship.health) > ship.health {
-                self.hit_effects.start(scene, place * 2.0, team_color(side.other().seat()), false);
+                self.hit_effects.start(
+                    scene,
+                    position * 2.0,
+                    team_color(side.other().seat()),
+                    false,
+                );
             }
         }
         while self.bullets.len() < arena.bullets.len() {
@@ -143,11 +116,11 @@ impl Rink {
                 .bullets
                 .iter()
                 .find(|it| (it.owner, it.fired) == (bullet.owner, bullet.fired));
-            let place = frame.place(earlier.unwrap_or(bullet).position, bullet.position);
+            let position = interpolate(frame, earlier.unwrap_or(bullet).position, bullet.position);
             // It shrinks with each bounce.
             scene
                 .node_mut(node)
-                .set_position(place)
+                .set_position(position)
                 .set_scale(Vec2::splat(1.1 - 0.15 * f32::from(bullet.bounces)));
             scene.node_mut(colored).set_tint(team_color(bullet.owner.seat()));
         }

@@ -6,8 +6,10 @@ use hitofude::{Align, Error, Node, NodeId, Scene, Vec2};
 use hitofude_shooter_sim::TICKS_PER_SECOND;
 use hitofude_shooter_sim::ricochet::{COUNTDOWN, HEALTH};
 
+use super::art::{Art, outlined_text};
+use super::colors::team_color;
+use super::ricochet_frame::RicochetFrame;
 use super::stat_bar::StatBar;
-use super::{Art, RicochetFrame, outlined_text, team_color};
 
 /// A wait that is shorter than this passes without a word.
 const MIN_SHOWN_WAIT: Duration = Duration::from_millis(120);

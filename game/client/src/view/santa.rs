@@ -6,11 +6,13 @@ use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::rules::COOLDOWN;
 use hitofude_shooter_sim::{Mode, Seat, WalkDirection};
 
-use super::roster::name_of;
-use super::{Art, Roster, lanterns, outlined_text, sine_wave, team_color, text_color};
+use super::art::{Art, outlined_text};
+use super::colors::{team_color, text_color};
+use super::lanterns;
+use super::layout::FEET;
+use super::roster::{Roster, name_of};
+use super::wave::sine_wave;
 
-/// From the centre of the hit box down to the soles, which the body leans about.
-pub const FEET: f32 = 48.0;
 const FLINCH_SECONDS: f32 = 0.4;
 
 pub struct SantaView {

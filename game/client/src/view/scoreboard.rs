@@ -7,8 +7,10 @@ use hitofude_assets::duel;
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::{Mode, SEATS};
 
-use super::roster::display_name;
-use super::{Art, Roster, SCREEN, text_color};
+use super::art::Art;
+use super::colors::text_color;
+use super::layout::SCREEN;
+use super::roster::{Roster, display_name};
 
 const WIDTH: f32 = 236.0;
 const ROW: f32 = 19.0;

@@ -5,9 +5,9 @@ use hitofude::glam::Vec4;
 use hitofude::{Color, Emitter, Error, Node, NodeId, Scene, Spread, Vec2};
 use hitofude_assets::duel;
 
-use super::{Art, SCREEN, sine_wave};
-
-pub const HORIZON: f32 = 170.0;
+use super::art::Art;
+use super::layout::{HORIZON, SCREEN};
+use super::wave::sine_wave;
 
 /// How far beyond each edge a cloud goes before it wraps.
 const CLOUD_MARGIN: f32 = 100.0;

@@ -5,10 +5,9 @@ use hitofude::{Color, Error, Node, NodeId, Occluder, Scene, Vec2};
 use hitofude_assets::{duel, snowfield};
 use hitofude_shooter_sim::{Mode, ObstacleKind};
 
+use super::art::Art;
 use super::lanterns::{self, Lanterns};
-use super::santa::FEET;
-use super::sky::HORIZON;
-use super::{Art, pixels};
+use super::layout::{FEET, HORIZON};
 
 pub struct Snowfield {
     /// The ground, and what stands among the Santas.
@@ -28,7 +27,7 @@ impl Snowfield {
             (scene.add(world, Node::group().named("snowfield")), Rng::with_seed(5));
         let (sanitize, width) = (
             art.sprite(snowfield::PLAIN)?.with_anchor([0.0, 0.0]),
-            pixels(Mode::Snowfield.field_size()).x,
+            Mode::Snowfield.field_size().to_pixels()[0],
         );
         for index in 0..(width / sanitize.size().x).ceil() as u8 {
             let x = f32::from(index) * sanitize.size().x;
@@ -50,7 +49,7 @@ impl Snowfield {
 
         let mut parts = vec![ground];
         for obstacle in Mode::Snowfield.obstacles() {
-            let position = pixels(obstacle.position);
+            let position = Vec2::from(obstacle.position.to_pixels());
             let node = scene.add(
                 actors,
                 Node::group().with_position(position).with_tint(lanterns::tint_at(position)),

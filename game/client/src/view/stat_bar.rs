@@ -3,7 +3,7 @@
 use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::duel;
 
-use super::{Art, outlined_text};
+use super::art::{Art, outlined_text};
 
 /// The tint of an empty bar.
 pub const TRACK: Color = Color::rgba(143, 159, 224, 70);

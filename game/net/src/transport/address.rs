@@ -4,38 +4,11 @@ use std::fmt;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
 
-use crate::Error;
 use crate::protocol::sanitize;
+use crate::{Error, Fingerprint};
 
 /// The UDP port of an address that names none.
 pub const DEFAULT_PORT: u16 = 24_120;
-
-/// The first half of the SHA-256 of a certificate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fingerprint(u128);
-
-impl Fingerprint {
-    pub(super) fn of(certificate: &[u8]) -> Self {
-        let digest = ring::digest::digest(&ring::digest::SHA256, certificate);
-        Self(digest.as_ref()[..16].iter().fold(0, |bits, &byte| bits << 8 | u128::from(byte)))
-    }
-}
-
-impl fmt::Display for Fingerprint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:032x}", self.0)
-    }
-}
-
-impl FromStr for Fingerprint {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let is_hex = text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let bits = u128::from_str_radix(text, 16).ok().filter(|_| is_hex);
-        bits.map(Self).ok_or("a fingerprint is 32 hexadecimal digits")
-    }
-}
 
 /// Where a server is, and perhaps how to know it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use std::time::Instant;
 use quinn_proto::{ClientConfig, DatagramEvent, Endpoint, Side};
 
 use super::identity::{NAME, PinnedCertVerifier};
-use super::{Fingerprint, QuicConnection, TransportEvent, config};
-use crate::Error;
+use super::{QuicConnection, TransportEvent, config};
+use crate::{Error, Fingerprint};
 
 /// One connection to a server.
 #[derive(Debug)]

@@ -7,7 +7,7 @@ mod connection;
 mod identity;
 mod server_endpoint;
 
-pub use address::{Address, DEFAULT_PORT, Fingerprint};
+pub use address::{Address, DEFAULT_PORT};
 pub use client_endpoint::ClientEndpoint;
 pub use connection::{QuicConnection, TransportEvent};
 pub use identity::Identity;

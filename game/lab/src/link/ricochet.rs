@@ -9,8 +9,8 @@ use hitofude_shooter_server::{SimulatedMachine, SimulatedNetwork};
 use hitofude_shooter_sim::ricochet::{ShipBot, StateHash};
 use serde_json::json;
 
-use crate::Metrics;
-use crate::link::Options;
+use super::Options;
+use crate::metrics::Metrics;
 
 const SAMPLES_PER_SECOND: u32 = 20;
 

@@ -4,45 +4,18 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use hitofude_shooter_net::Status;
 use hitofude_shooter_net::protocol::ClientMessage;
-use hitofude_shooter_net::{LinkConditions, Status};
-use hitofude_shooter_server::{Settings, SimulatedNetwork};
-use hitofude_shooter_sim::{BySeat, Game, Input, Seat, ShotId, Tick, World};
+use hitofude_shooter_server::SimulatedNetwork;
+use hitofude_shooter_sim::{BySeat, Input, Seat, ShotId, Tick, World};
 use serde_json::json;
 
-use crate::Metrics;
-use crate::observer::FrameObserver;
+use super::Options;
+use super::observer::FrameObserver;
+use crate::metrics::Metrics;
 use crate::stress_bot::StressBot;
 
 const SECOND: Duration = Duration::from_secs(1);
-
-#[derive(clap::Args)]
-pub struct Options {
-    /// duel or ricochet, with two players, or snowfield, with eight
-    #[arg(long, default_value = "duel")]
-    mode: Game,
-    /// The round trip between each client and the server, in ms
-    #[arg(long, default_value_t = 150, value_parser = clap::value_parser!(u16).range(..=2000))]
-    rtt: u16,
-    /// Each packet is up to this many ms sooner or later
-    #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u16).range(..=1000))]
-    jitter: u16,
-    /// The percentage of packets that are lost, each way
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(..=100))]
-    loss: u8,
-    /// Decides the link's luck and what the players do
-    #[arg(long, default_value_t = 1)]
-    pub seed: u64,
-    /// How long to play, in simulated seconds
-    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..=36_000))]
-    pub seconds: u32,
-    /// Have the server judge shots against where their targets are now
-    #[arg(long)]
-    no_lag_compensation: bool,
-    /// In ricochet: corrupt one client's state after this many seconds
-    #[arg(long, value_name = "SECONDS")]
-    pub diverge_at: Option<u32>,
-}
 
 /// The final scores of each round, by its first tick.
 type RoundScores = HashMap<Tick, BySeat<u32>>;
@@ -53,11 +26,7 @@ struct Player {
     results: RoundScores,
 }
 
-pub fn run(options: &Options) -> Metrics {
-    let mut network = connect_players(options)?;
-    if options.mode == Game::Ricochet {
-        return crate::lockstep::run(options, network);
-    }
+pub fn run(options: &Options, mut network: SimulatedNetwork) -> Metrics {
     let new_player = |index| Player {
         bot: StressBot::new(options.seed.wrapping_mul(8).wrapping_add(index as u64)),
         observer: FrameObserver::default(),
@@ -100,39 +69,6 @@ pub fn run(options: &Options) -> Metrics {
     metrics["up_bytes_per_s"] = up.into();
     metrics["down_bytes_per_s"] = down.into();
     Ok(metrics)
-}
-
-fn connect_players(options: &Options) -> Result<SimulatedNetwork, Box<dyn std::error::Error>> {
-    let lag_compensation = !options.no_lag_compensation;
-    let mut network = SimulatedNetwork::new(Settings {
-        lag_compensation,
-        seed: options.seed,
-        ..Settings::default()
-    })?;
-    for _ in options.mode.seats() {
-        network
-            .connect("Marksman", LinkConditions::new(options.rtt, options.jitter, options.loss))?;
-    }
-    for _ in 0..150 {
-        network.idle(SECOND / 5);
-        for machine in &mut network.players {
-            match machine.client.status() {
-                Status::Lobby => machine
-                    .client
-                    .send_message(machine.now, &ClientMessage::FindMatch(options.mode)),
-                Status::Closed(error) => return Err(format!("on this link: {error}").into()),
-                _ => {}
-            }
-        }
-        if network
-            .players
-            .iter()
-            .all(|it| it.client.confirmed().is_some() || it.client.lockstep().is_some())
-        {
-            return Ok(network);
-        }
-    }
-    Err("on this link the players were not all seated in 30 s".into())
 }
 
 fn record_result(results: &mut RoundScores, world: &World) {

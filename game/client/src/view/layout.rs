@@ -1,0 +1,20 @@
+//! The measurements that the parts of the view share, in pixels.
+
+use hitofude::Vec2;
+use hitofude_shooter_net::Frame;
+use hitofude_shooter_sim::rules;
+
+/// The design resolution, which is scaled to fit the window.
+pub const SCREEN: Vec2 = Vec2::from_array(rules::SCREEN.to_pixels());
+
+/// The y at which the sky meets the ground.
+pub const HORIZON: f32 = 170.0;
+
+/// The distance from the centre of a Santa's hit box down to his soles, about which his body leans.
+pub const FEET: f32 = 48.0;
+
+/// The world's x at the screen's left edge: the player is in the middle, where the field allows.
+pub fn scroll(frame: &Frame) -> f32 {
+    let room = frame.world.mode.field_size().to_pixels()[0] - SCREEN.x;
+    (frame.positions[frame.seat][0] - SCREEN.x / 2.0).clamp(0.0, room)
+}

@@ -1,0 +1,58 @@
+//! `shooter-lab link`: bots play through the real transport, on a simulated link and clock.
+
+mod observer;
+mod options;
+mod ricochet;
+mod santas;
+
+use std::time::Duration;
+
+use hitofude_shooter_net::protocol::ClientMessage;
+use hitofude_shooter_net::{LinkConditions, Status};
+use hitofude_shooter_server::{Settings, SimulatedNetwork};
+use hitofude_shooter_sim::Game;
+
+pub use self::options::Options;
+use crate::metrics::Metrics;
+
+pub fn run(options: &Options) -> Metrics {
+    let network = connect_players(options)?;
+    match options.mode {
+        Game::Santas(_) => santas::run(options, network),
+        Game::Ricochet => ricochet::run(options, network),
+    }
+}
+
+/// Starts a server and a client for each seat, and runs them until all are in the match.
+fn connect_players(options: &Options) -> Result<SimulatedNetwork, Box<dyn std::error::Error>> {
+    let lag_compensation = !options.no_lag_compensation;
+    let mut network = SimulatedNetwork::new(Settings {
+        lag_compensation,
+        seed: options.seed,
+        ..Settings::default()
+    })?;
+    for _ in options.mode.seats() {
+        network
+            .connect("Marksman", LinkConditions::new(options.rtt, options.jitter, options.loss))?;
+    }
+    for _ in 0..150 {
+        network.idle(Duration::from_millis(200));
+        for machine in &mut network.players {
+            match machine.client.status() {
+                Status::Lobby => machine
+                    .client
+                    .send_message(machine.now, &ClientMessage::FindMatch(options.mode)),
+                Status::Closed(error) => return Err(format!("on this link: {error}").into()),
+                _ => {}
+            }
+        }
+        if network
+            .players
+            .iter()
+            .all(|it| it.client.confirmed().is_some() || it.client.lockstep().is_some())
+        {
+            return Ok(network);
+        }
+    }
+    Err("on this link the players were not all seated in 30 s".into())
+}
