@@ -29,7 +29,7 @@ impl<'a> RicochetFrame<'a> {
             fraction,
             viewer: lockstep.side(),
             names,
-            link: Some((lockstep.delay(), lockstep.waited())),
+            link: Some((lockstep.input_delay(), lockstep.stall_duration())),
         })
     }
 

@@ -49,7 +49,7 @@ impl LockstepStats {
         if now[0] < self.current[0] {
             self.earlier = self.totals();
         }
-        (self.current, self.longest_delay) = (now, self.longest_delay.max(lockstep.delay()));
+        (self.current, self.longest_delay) = (now, self.longest_delay.max(lockstep.input_delay()));
         Ok(())
     }
 

@@ -52,7 +52,7 @@ impl LinkEstimator {
         }
     }
 
-    pub fn probe(&mut self, now: Instant, clock: f64) -> LinkProbe {
+    pub fn probe(&mut self, now: Instant, match_time: f64) -> LinkProbe {
         self.sequence = self.sequence.wrapping_add(1);
         let millis_since = |since| now.saturating_duration_since(since).as_millis() as u16;
         LinkProbe {
@@ -62,12 +62,12 @@ impl LinkEstimator {
                 .newest
                 .map(|(probe, received_at)| probe.sent.wrapping_add(millis_since(received_at))),
             loss: (self.loss * 256.0) as u8,
-            clock: (clock * CLOCK_SUBTICKS) as u64 as u16,
+            match_time: (match_time * CLOCK_SUBTICKS) as u64 as u16,
         }
     }
 
-    /// `clock` is this player's own, once the match is running.
-    pub fn receive(&mut self, now: Instant, probe: LinkProbe, clock: Option<f64>) {
+    /// `match_time` is this player's own, once the match is running.
+    pub fn receive(&mut self, now: Instant, probe: LinkProbe, match_time: Option<f64>) {
         let gap = self.newest.map_or(1, |(newest, _)| probe.sequence.wrapping_sub(newest.sequence));
         let is_recent =
             |(_, received_at): (LinkProbe, Instant)| now < received_at + Duration::from_secs(1);
@@ -92,9 +92,10 @@ impl LinkEstimator {
         let weight = f64::from(self.samples).recip();
         self.round_trip += (sample - self.round_trip) * weight;
         self.deviation += ((sample - self.round_trip).abs() - self.deviation) * weight;
-        if let Some(clock) = clock.filter(|_| probe.clock != 0) {
-            let ahead =
-                ((clock * CLOCK_SUBTICKS) as u64 as u16).wrapping_sub(probe.clock).cast_signed();
+        if let Some(match_time) = match_time.filter(|_| probe.match_time != 0) {
+            let ahead = ((match_time * CLOCK_SUBTICKS) as u64 as u16)
+                .wrapping_sub(probe.match_time)
+                .cast_signed();
             self.lead +=
                 (f64::from(ahead) / CLOCK_SUBTICKS - self.round_trip / 2.0 - self.lead) / 20.0;
         }

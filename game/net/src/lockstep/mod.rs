@@ -1,8 +1,12 @@
-//! One player's end of a lockstep match. Only inputs travel, and a tick is played once both are in.
+//! One player's end of a lockstep match.
 //!
-//! Each player chooses by how many ticks his own inputs lead, so the two need not agree on a delay.
+//! Only inputs are sent, and a tick is played once both players' inputs for it are known. Each
+//! player chooses his own input delay from what he measures, so the two never have to agree on one.
 
+mod clock;
+mod inputs;
 mod link_estimator;
+mod outcome;
 
 use std::time::{Duration, Instant};
 
@@ -11,223 +15,176 @@ use hitofude_shooter_sim::ricochet::{
     Arena, MatchRecord, Replay, ShipBot, ShipInput, Side, StateHash,
 };
 
+use self::clock::TickClock;
+use self::inputs::InputBuffer;
 use self::link_estimator::LinkEstimator;
+pub use self::outcome::Outcome;
 use crate::protocol::{LinkProbe, LockstepPacket};
 use crate::ticks_in;
 
-/// How long it waits for an input.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// The match times out when a tick has waited this long for the other player's input.
+const INPUT_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// A longer time between two updates is no slow frame.
-const FREEZE: Duration = Duration::from_millis(400);
+/// A gap of this length between two updates means that the program was frozen, not merely slow.
+const FREEZE_THRESHOLD: Duration = Duration::from_millis(400);
 
-/// With no new input, the ticks between datagrams: while it waits, while it runs, and after the end.
-const PAUSES: [f64; 3] = [0.9, 1.5, 4.5];
+/// The ticks between two packets when there is no new input to send: during a stall, during play,
+/// and after the match has stopped.
+const RESEND_WHILE_STALLED: f64 = 0.9;
+const RESEND_WHILE_PLAYING: f64 = 1.5;
+const RESEND_AFTER_END: f64 = 4.5;
 
-/// Whoever is ahead slows down by this share for each tick of his lead, and by no more than the second.
-const SLEW: f64 = 0.02;
-const MAX_SLEW: f64 = 0.06;
-
-/// Why a lockstep match has stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// By its rules.
-    Finished,
-    /// The other player's inputs stopped coming.
-    TimedOut,
-    /// He has left, or the server has.
-    Abandoned,
-    /// His hash, which is this one, differs.
-    Desync(StateHash),
-}
-
-/// A match, and the inputs and the time that drive it.
+/// A Ricochet match that is kept in step with the other player's copy.
+///
+/// Pass each of his packets to [`receive`](Self::receive). Once a frame, call
+/// [`set_input`](Self::set_input) and then [`update`](Self::update), and send what that returns.
 #[derive(Debug)]
 pub struct Lockstep {
     side: Side,
     session_id: u8,
     record: MatchRecord,
-    /// The arena one tick earlier.
+    /// The arena one tick before the record's, to interpolate from.
     previous: Arena,
-    /// By side: all inputs so far.
-    inputs: [Vec<ShipInput>; 2],
-    /// How many of his own the other has.
-    acknowledged: usize,
-    /// What the player is doing now, and whether he has fired since his last input.
-    helm: (ShipInput, bool),
-    /// 0 until the link has been measured.
-    delay: u32,
+    inputs: InputBuffer,
+    /// In ticks. It is 0 until the link has been measured, so that no inputs are made until then.
+    input_delay: u32,
     link: LinkEstimator,
-    /// The time since the latest tick, in ticks.
-    fraction: f64,
-    updated: Instant,
-    /// When the last datagram went, and the inputs that there were then.
-    sent: (Instant, usize),
-    waiting_since: Option<Instant>,
-    stalled_ticks: u64,
-    /// The other's newest, until this match has got as far.
-    unchecked: Option<StateHash>,
+    clock: TickClock,
+    /// When the last packet was sent, and how many local inputs existed then.
+    last_sent: (Instant, usize),
+    /// The other player's newest hash, kept until this simulation reaches its tick.
+    unchecked_hash: Option<StateHash>,
+    /// Why the match stopped, and when.
     outcome: Option<(Outcome, Instant)>,
 }
 
 impl Lockstep {
-    /// A match that starts once the link has been measured.
+    /// Creates a match, which starts by itself once the link has been measured.
     pub fn new(now: Instant, side: Side, session_id: u8) -> Self {
         Self {
             side,
             session_id,
             record: MatchRecord::default(),
             previous: Arena::default(),
-            inputs: Default::default(),
-            acknowledged: 0,
-            helm: Default::default(),
-            delay: 0,
+            inputs: InputBuffer::default(),
+            input_delay: 0,
             link: LinkEstimator::new(now),
-            fraction: 0.0,
-            updated: now,
-            sent: (now, 0),
-            waiting_since: Some(now),
-            stalled_ticks: 0,
-            unchecked: None,
+            clock: TickClock::new(now),
+            last_sent: (now, 0),
+            unchecked_hash: None,
             outcome: None,
         }
     }
 
-    /// Sets what the player does from now on. A shot is kept until an input has carried it.
-    pub fn set_input(&mut self, helm: ShipInput) {
-        self.helm = (helm, self.helm.1 || helm.fires);
+    /// Sets what the local player does from now on. A shot is remembered until a tick's input has
+    /// carried it, so a tap between two ticks still fires.
+    pub fn set_input(&mut self, input: ShipInput) {
+        self.inputs.set_current(input);
     }
 
-    /// Lets a bot do that.
-    pub fn set_input_from_bot(&mut self, pilot: &mut ShipBot) {
-        let pending = &self.inputs[self.side as usize][self.record.arena.tick as usize..];
-        let helm = pilot.decide(&self.record.arena, self.side, pending);
-        self.set_input(helm);
+    /// Sets the local player's input to what `bot` decides.
+    pub fn set_input_from_bot(&mut self, bot: &mut ShipBot) {
+        let arena = &self.record.arena;
+        let input = bot.decide(arena, self.side, self.inputs.pending(arena.tick));
+        self.set_input(input);
     }
 
-    /// Takes the other player's datagram. Whatever in it makes no sense is passed over, since he
-    /// could as well send nothing.
+    /// Handles a packet from the other player. Values that make no sense are ignored and are not
+    /// errors: he could do as much harm by sending nothing.
     pub fn receive(&mut self, now: Instant, packet: &LockstepPacket) {
         if packet.session_id != self.session_id {
             return;
         }
-        let is_running = self.record.arena.tick > 0 && self.waiting_since.is_none();
-        let unread = now.saturating_duration_since(self.updated);
-        let clock = is_running.then_some(self.clock() + ticks_in(unread));
-        // A pulse that has waited out this program's freeze says nothing about the link.
-        let probe =
-            LinkProbe { echo: packet.probe.echo.filter(|_| unread < FREEZE), ..packet.probe };
-        self.link.receive(now, probe, clock);
-        let sent = self.inputs[self.side as usize].len();
-        self.acknowledged = self.acknowledged.max(sent.min(packet.acknowledged as usize));
-        let theirs = &mut self.inputs[self.side.other() as usize];
-        if let Some(known) = theirs.len().checked_sub(packet.first as usize) {
-            let room = (sent + LockstepPacket::MAX_INPUTS).saturating_sub(theirs.len());
-            theirs.extend(
-                packet.inputs.iter().skip(known).take(room).map(|&byte| ShipInput::from(byte)),
-            );
+        let is_running = self.record.arena.tick > 0 && !self.clock.is_stalled();
+        let since_update = self.clock.since_update(now);
+        let match_time = is_running.then_some(self.match_time() + ticks_in(since_update));
+        // A probe that sat in the socket while this program was frozen would inflate the round trip.
+        let echo = packet.probe.echo.filter(|_| since_update < FREEZE_THRESHOLD);
+        self.link.receive(now, LinkProbe { echo, ..packet.probe }, match_time);
+        self.inputs.receive(packet);
+        if self.unchecked_hash.is_none_or(|known| packet.state_hash.tick > known.tick) {
+            self.unchecked_hash = Some(packet.state_hash);
         }
-        if self.unchecked.is_none_or(|known| packet.state_hash.tick > known.tick) {
-            self.unchecked = Some(packet.state_hash);
-        }
-        self.compare_hashes(now);
+        self.check_for_desync(now);
     }
 
-    /// Plays the ticks that are due, and gives the datagram to send, if one is due.
+    /// Plays the ticks that are due, and returns a packet for the other player if one is due.
     pub fn update(&mut self, now: Instant) -> Option<LockstepPacket> {
-        let passed =
-            ticks_in(now.saturating_duration_since(std::mem::replace(&mut self.updated, now)));
-        self.link.add_frame_time(passed);
+        let elapsed = self.clock.begin_update(now);
+        self.link.add_frame_time(elapsed);
         if self.outcome.is_none() {
-            self.fraction += passed * (1.0 - (self.link.lead * SLEW).clamp(0.0, MAX_SLEW));
-            self.advance(now);
-            self.compare_hashes(now);
+            self.clock.accumulate(elapsed, self.link.lead);
+            self.update_input_delay(now);
+            self.play_due_ticks(now);
+            self.check_for_desync(now);
         }
-        let phase =
-            if self.outcome.is_some() { 2 } else { usize::from(self.waiting_since.is_none()) };
-        let own = &self.inputs[self.side as usize];
-        if own.len() == self.sent.1 && now < self.sent.0 + TICK_DURATION.mul_f64(PAUSES[phase]) {
-            return None;
-        }
-        self.sent = (now, own.len());
-        Some(LockstepPacket {
-            session_id: self.session_id,
-            acknowledged: self.inputs[self.side.other() as usize].len() as u32,
-            first: self.acknowledged as u32,
-            inputs: own[self.acknowledged..]
-                .iter()
-                .take(LockstepPacket::MAX_INPUTS)
-                .map(|&helm| helm.into())
-                .collect(),
-            state_hash: self.state_hash(),
-            probe: self.link.probe(now, self.clock()),
-        })
+        self.is_packet_due(now).then(|| self.make_packet(now))
     }
 
-    /// This player's.
+    /// The local player's side.
     pub fn side(&self) -> Side {
         self.side
     }
 
-    /// The match so far.
+    /// The match as far as it has been played.
     pub fn record(&self) -> &MatchRecord {
         &self.record
     }
 
-    /// The latest two ticks, and how far between them the moment to draw lies, from 0 to 1.
+    /// The latest two ticks, older first, and how far between them to draw, from 0 to 1.
     pub fn interpolation(&self) -> ([&Arena; 2], f32) {
-        (
-            [&self.previous, &self.record.arena],
-            if self.outcome.is_some() { 1.0 } else { self.fraction as f32 },
-        )
+        let fraction = if self.outcome.is_some() { 1.0 } else { self.clock.fraction() as f32 };
+        ([&self.previous, &self.record.arena], fraction)
     }
 
-    /// The match so far, to save.
+    /// A replay of the match so far. After a desync it includes the other player's hash.
     pub fn replay(&self) -> Replay {
         let remote_hash =
-            if let Some(Outcome::Desync(theirs)) = self.outcome() { Some(theirs) } else { None };
+            if let Some(Outcome::Desync(remote)) = self.outcome() { Some(remote) } else { None };
         Replay::new(&self.record, self.side, remote_hash)
     }
 
-    /// `None` while it goes on. One that has finished may still turn out to be a mismatch.
+    /// Why the match has stopped, or `None` while it goes on. [`Outcome::Finished`] can still change
+    /// to [`Outcome::Desync`] when the other player's last hash arrives.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome.map(|(outcome, _)| outcome)
     }
 
-    /// How long it has been waiting for the other player.
-    pub fn waited(&self) -> Duration {
-        let since = self.waiting_since.filter(|_| self.outcome.is_none());
-        since.map_or(Duration::ZERO, |since| self.updated.saturating_duration_since(since))
+    /// How long the match has been waiting for the other player, or zero if it is not waiting.
+    pub fn stall_duration(&self) -> Duration {
+        self.clock.stall_duration().filter(|_| self.outcome.is_none()).unwrap_or_default()
     }
 
     /// The ticks between pressing a key and its effect.
-    pub fn delay(&self) -> u32 {
-        self.delay
+    pub fn input_delay(&self) -> u32 {
+        self.input_delay
     }
 
-    /// To the other player and back.
+    /// The mean round trip to the other player, through the server.
     pub fn round_trip(&self) -> Duration {
         TICK_DURATION.mul_f64(self.link.round_trip())
     }
 
-    /// The ticks that were spent waiting since the first was played, each wait rounded up.
+    /// The total length of the stalls since the first tick, each rounded up to whole ticks.
     pub fn stalled_ticks(&self) -> u64 {
-        self.stalled_ticks
+        self.clock.stalled_ticks()
     }
 
-    /// Changes the state behind the rules' back, to show that the hashes find it.
+    /// Corrupts the local state, so that a test can show that the hashes detect it.
     pub fn inject_desync(&mut self) {
         self.record.arena.ships[0].cooldown += 2;
     }
 
-    /// Ends a match that is still going, because the server or the link to it has.
+    /// Stops a match that is still going, because the server ended it or the connection closed. If
+    /// it was within a second of timing out, the outcome is that it timed out.
     pub(crate) fn abort(&mut self, now: Instant) {
-        let is_timeout = self.waited() > PATIENCE - Duration::from_secs(1);
+        let is_timeout = self.stall_duration() > INPUT_TIMEOUT - Duration::from_secs(1);
         self.outcome
             .get_or_insert((if is_timeout { Outcome::TimedOut } else { Outcome::Abandoned }, now));
     }
 
-    /// Whether the match has broken off, and the other has had the time to learn why.
+    /// Whether the client should leave a match that has failed. After a desync it stays long enough
+    /// for the other player to receive our hash and detect the desync too.
     pub(crate) fn should_leave(&self, now: Instant) -> bool {
         match self.outcome {
             Some((Outcome::TimedOut, _)) => true,
@@ -238,78 +195,86 @@ impl Lockstep {
         }
     }
 
-    /// If the other's match has ended since the last whole second and this one has not, that
-    /// second's hash would not tell him.
-    fn state_hash(&self) -> StateHash {
-        let usual = self.record.shared_hash();
-        match self.outcome() {
-            Some(Outcome::Desync(theirs)) if theirs.tick > usual.tick => self.record.latest_hash(),
-            _ => usual,
+    /// How far the match has been played, in ticks. It is exactly 0 until the first tick.
+    fn match_time(&self) -> f64 {
+        match self.record.arena.tick {
+            0 => 0.0,
+            tick => f64::from(tick) + self.clock.fraction(),
         }
     }
 
-    fn clock(&self) -> f64 {
-        if self.record.arena.tick == 0 {
-            0.0
-        } else {
-            f64::from(self.record.arena.tick) + self.fraction
+    fn update_input_delay(&mut self, now: Instant) {
+        let before = self.input_delay;
+        self.input_delay = self.link.input_delay(before).unwrap_or(0);
+        if before == 0 && self.input_delay > 0 {
+            // Measuring a slow link can take seconds, which must not count towards the timeout.
+            self.clock.restart_stall(now);
         }
     }
 
-    fn advance(&mut self, now: Instant) {
-        let before = self.delay;
-        self.delay = self.link.input_delay(before).unwrap_or(0);
-        if before == 0 && self.delay > 0 {
-            // Measuring a slow link has taken seconds, in which no input was due.
-            self.waiting_since = Some(now);
-        }
-        self.make_inputs();
-        while self.fraction >= 1.0 && self.outcome.is_none() {
-            let tick = self.record.arena.tick as usize;
-            let [Some(&first), Some(&second)] =
-                self.inputs.each_ref().map(|inputs| inputs.get(tick))
-            else {
-                // The time is lost: the whole match waits.
-                self.fraction = 1.0;
-                if now > *self.waiting_since.get_or_insert(now) + PATIENCE {
+    fn play_due_ticks(&mut self, now: Instant) {
+        self.inputs.fill_local(self.record.arena.tick + self.input_delay);
+        while self.clock.is_tick_due() && self.outcome.is_none() {
+            let tick = self.record.arena.tick;
+            let Some(inputs) = self.inputs.pair(tick, self.side) else {
+                self.clock.stall(now);
+                if self.stall_duration() > INPUT_TIMEOUT {
                     self.outcome = Some((Outcome::TimedOut, now));
                 }
                 return;
             };
-            if let Some(since) = self.waiting_since.take().filter(|_| tick > 0) {
-                self.stalled_ticks +=
-                    (ticks_in(now.saturating_duration_since(since)) - 0.1).ceil().max(1.0) as u64;
-                self.fraction = 1.0;
-            }
+            self.clock.take_tick(now, tick == 0);
             self.previous.clone_from(&self.record.arena);
-            self.record.step([first, second]);
-            self.fraction -= 1.0;
-            self.make_inputs();
+            self.record.step(inputs);
+            self.inputs.fill_local(self.record.arena.tick + self.input_delay);
             if self.record.arena.is_over() {
                 self.outcome = Some((Outcome::Finished, now));
             }
         }
     }
 
-    /// When the delay grows an input is repeated, and when it shrinks one is skipped.
-    fn make_inputs(&mut self) {
-        let own = &mut self.inputs[self.side as usize];
-        while own.len() < (self.record.arena.tick + self.delay) as usize {
-            own.push(ShipInput {
-                fires: std::mem::take(&mut self.helm.1) || self.helm.0.fires,
-                ..self.helm.0
-            });
+    fn check_for_desync(&mut self, now: Instant) {
+        if let Some(remote) = self.unchecked_hash
+            && let Some(agrees) = self.record.agrees_with(remote)
+        {
+            self.unchecked_hash = None;
+            if !agrees && matches!(self.outcome(), None | Some(Outcome::Finished)) {
+                self.outcome = Some((Outcome::Desync(remote), now));
+            }
         }
     }
 
-    fn compare_hashes(&mut self, now: Instant) {
-        if let Some(theirs) = self.unchecked
-            && let Some(agrees) = self.record.agrees_with(theirs)
-        {
-            self.unchecked = None;
-            if !agrees && matches!(self.outcome(), None | Some(Outcome::Finished)) {
-                self.outcome = Some((Outcome::Desync(theirs), now));
-            }
+    fn is_packet_due(&self, now: Instant) -> bool {
+        let resend_ticks = match self.outcome {
+            Some(_) => RESEND_AFTER_END,
+            None if self.clock.is_stalled() => RESEND_WHILE_STALLED,
+            None => RESEND_WHILE_PLAYING,
+        };
+        let (sent_at, input_count) = self.last_sent;
+        self.inputs.local_count() != input_count
+            || now >= sent_at + TICK_DURATION.mul_f64(resend_ticks)
+    }
+
+    fn make_packet(&mut self, now: Instant) -> LockstepPacket {
+        self.last_sent = (now, self.inputs.local_count());
+        let (first, inputs) = self.inputs.unacknowledged();
+        LockstepPacket {
+            session_id: self.session_id,
+            acknowledged: self.inputs.remote_count() as u32,
+            first,
+            inputs,
+            state_hash: self.hash_to_send(),
+            probe: self.link.probe(now, self.match_time()),
+        }
+    }
+
+    /// Usually this is the hash of the last whole second. If a desync has ended the other player's
+    /// match since that second, it would still agree with his, so the latest hash is sent instead.
+    fn hash_to_send(&self) -> StateHash {
+        let usual = self.record.shared_hash();
+        match self.outcome() {
+            Some(Outcome::Desync(remote)) if remote.tick > usual.tick => self.record.latest_hash(),
+            _ => usual,
         }
     }
 }

@@ -38,5 +38,5 @@ pub struct LinkProbe {
     /// The share of pulses that do not reach him, in 256ths.
     pub loss: u8,
     /// Where he is in the match, in 16ths of a tick.
-    pub clock: u16,
+    pub match_time: u16,
 }

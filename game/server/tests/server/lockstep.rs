@@ -112,7 +112,7 @@ fn the_delay_follows_the_link_both_ways() {
             machine.client.lockstep_mut().unwrap().set_input(ShipInput::default());
         }
         network.idle(seconds(20.0));
-        let found = [0, 1].map(|player| lockstep(&network, player).delay());
+        let found = [0, 1].map(|player| lockstep(&network, player).input_delay());
         assert!(found.iter().all(|delay| delays.contains(delay)), "{found:?} on {conditions:?}");
     }
 }
@@ -146,13 +146,14 @@ fn a_missing_input_stops_the_whole_match_until_it_comes() {
     let stopped = lockstep(&network, 0).record().clone();
     network.idle(seconds(2.0));
     assert!(
-        *lockstep(&network, 0).record() == stopped && lockstep(&network, 0).waited() > seconds(2.0)
+        *lockstep(&network, 0).record() == stopped
+            && lockstep(&network, 0).stall_duration() > seconds(2.0)
     );
     network.players[1].frozen = false;
     network.idle(seconds(3.0));
     assert!(
         (150..185).contains(&(tick(&network, 0) - stopped.arena.tick))
-            && lockstep(&network, 0).delay() <= 14
+            && lockstep(&network, 0).input_delay() <= 14
     );
 }
 
