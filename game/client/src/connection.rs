@@ -73,7 +73,7 @@ impl Connection {
         let ticket =
             known_server.as_mut().and_then(|known_server| known_server.claim_ticket(fingerprint));
         let server = address.resolve()?;
-        let socket = Socket::open(server, options.conditions())
+        let socket = Socket::open(server, options.link.conditions())
             .map_err(|cause| Error::Transport(format!("{server} cannot be reached: {cause}")))?;
         let connect_options =
             ConnectOptions { server, fingerprint, name: options.name.clone(), ticket, seed: None };

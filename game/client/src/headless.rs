@@ -88,7 +88,7 @@ fn play_alone(game: &mut OffscreenGame, options: &Options) -> Result<(), BoxErro
     let (seed, frames) = (options.seed.unwrap_or(1), options.frames.unwrap_or(600));
     let (mut network, mut autopilot) =
         (SimulatedNetwork::new(Settings { seed, ..Settings::default() })?, Autopilot::new(seed));
-    network.connect(&options.name, options.conditions())?;
+    network.connect(&options.name, options.link.conditions())?;
     let (mut played, mut asked) = (0, false);
     while played < frames {
         // Three frames make 50 ms.

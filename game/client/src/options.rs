@@ -4,7 +4,8 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, value_parser};
-use hitofude_shooter_net::{Address, LinkConditions};
+use hitofude_shooter_net::Address;
+use hitofude_shooter_server::LinkArgs;
 use hitofude_shooter_sim::Game;
 
 use crate::error::BoxError;
@@ -29,15 +30,8 @@ pub struct Options {
     /// Where to listen when you host [default: every address, on port 24120 if that is free]
     #[arg(long, value_name = "IP:PORT")]
     pub bind: Option<SocketAddr>,
-    /// Add this many ms to the round trip
-    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u16).range(..=2000))]
-    pub rtt: u16,
-    /// Make each packet up to this many ms sooner or later
-    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u16).range(..=1000))]
-    pub jitter: u16,
-    /// Lose this percentage of packets, each way
-    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u8).range(..=100))]
-    pub loss: u8,
+    #[command(flatten)]
+    pub link: LinkArgs,
     /// Let a bot play for you, against other bots unless you --connect
     #[arg(long)]
     pub bots: bool,
@@ -65,10 +59,6 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn conditions(&self) -> LinkConditions {
-        LinkConditions::new(self.rtt, self.jitter, self.loss)
-    }
-
     /// Files are written after the match, which is too late to learn that they cannot be.
     pub fn check_outputs(&self) -> Result<(), BoxError> {
         let has_no_folder = |path: &&PathBuf| {

@@ -21,6 +21,7 @@
 
 mod authoritative;
 mod error;
+mod link_args;
 mod lobby;
 mod player;
 mod relay;
@@ -32,6 +33,7 @@ mod storage;
 mod udp_server;
 
 pub use error::Error;
+pub use link_args::LinkArgs;
 pub use server::Server;
 pub use settings::Settings;
 pub use simulated_network::{SimulatedMachine, SimulatedNetwork};

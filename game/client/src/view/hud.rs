@@ -9,7 +9,7 @@ use hitofude_shooter_sim::{Mode, Phase, Seat, TICKS_PER_SECOND};
 use super::art::{Art, outlined_text};
 use super::colors::team_color;
 use super::layout::SCREEN;
-use super::roster::{Roster, display_name, name_of};
+use super::roster::{Roster, display_name, name_of, result_headline};
 use super::stat_bar::{StatBar, TRACK};
 
 const MINIMAP_SIZE: Vec2 = Vec2::new(240.0, 10.0);
@@ -71,9 +71,10 @@ impl Hud {
                 (seconds.ceil().max(1.0).to_string(), seconds)
             }
             (Phase::Playing(_), _) => (String::new(), 0.0),
-            (Phase::Over, None) => ("A draw".to_owned(), 0.0),
-            (Phase::Over, Some(seat)) if seat == frame.seat => ("You win!".to_owned(), 0.0),
-            (Phase::Over, Some(seat)) => (format!("{} wins", name_of(roster, seat)), 0.0),
+            (Phase::Over, leader) => {
+                let winner = leader.map(|seat| (name_of(roster, seat), seat == frame.seat));
+                (result_headline(winner), 0.0)
+            }
         };
         let (pulse, y) = (
             1.0 + 0.5 * seconds.fract().powi(4),

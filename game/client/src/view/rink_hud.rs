@@ -9,6 +9,7 @@ use hitofude_shooter_sim::ricochet::{COUNTDOWN, HEALTH};
 use super::art::{Art, outlined_text};
 use super::colors::team_color;
 use super::ricochet_frame::RicochetFrame;
+use super::roster::{marked_name, result_headline};
 use super::stat_bar::StatBar;
 
 /// A wait that is shorter than this passes without a word.
@@ -50,10 +51,10 @@ impl RinkHud {
 
     pub fn show(&self, scene: &mut Scene, frame: &RicochetFrame<'_>) {
         let (arena, is_live) = (frame.arenas[1], frame.link.is_some());
+        let is_you = |side| is_live && side == frame.viewer;
         for (bar, side) in self.health_bars.iter().zip([frame.viewer, frame.viewer.other()]) {
             let health = arena.ships[side as usize].health;
-            let remark = if is_live && side == frame.viewer { " (you)" } else { "" };
-            let name = format!("{}{remark}", frame.names[side as usize]);
+            let name = marked_name(frame.names[side as usize], is_you(side), false);
             bar.show(scene, &name, team_color(side.seat()), health.into(), HEALTH.into());
         }
         let headline = match (arena.is_over(), arena.leader()) {
@@ -61,9 +62,9 @@ impl RinkHud {
                 (COUNTDOWN - arena.tick).div_ceil(TICKS_PER_SECOND).to_string()
             }
             (false, _) => String::new(),
-            (true, None) => "A draw".to_owned(),
-            (true, Some(side)) if is_live && side == frame.viewer => "You win!".to_owned(),
-            (true, Some(side)) => format!("{} wins", frame.names[side as usize]),
+            (true, leader) => {
+                result_headline(leader.map(|side| (frame.names[side as usize], is_you(side))))
+            }
         };
         scene.node_mut(self.headline).set_string(&headline);
         let (delay, waited) = frame.link.unwrap_or_default();

@@ -7,8 +7,8 @@ mod santas;
 
 use std::time::Duration;
 
+use hitofude_shooter_net::Status;
 use hitofude_shooter_net::protocol::ClientMessage;
-use hitofude_shooter_net::{LinkConditions, Status};
 use hitofude_shooter_server::{Settings, SimulatedNetwork};
 use hitofude_shooter_sim::Game;
 
@@ -32,8 +32,7 @@ fn connect_players(options: &Options) -> Result<SimulatedNetwork, Box<dyn std::e
         ..Settings::default()
     })?;
     for _ in options.mode.seats() {
-        network
-            .connect("Marksman", LinkConditions::new(options.rtt, options.jitter, options.loss))?;
+        network.connect("Marksman", options.link.conditions())?;
     }
     for _ in 0..150 {
         network.idle(Duration::from_millis(200));

@@ -1,21 +1,19 @@
 //! The flags of `shooter-lab link`.
 
+use hitofude_shooter_server::LinkArgs;
 use hitofude_shooter_sim::Game;
 
+// The link defaults to the "bad link" of `docs/networking.md`.
 #[derive(clap::Args)]
+#[command(mut_arg("rtt", |arg| arg.default_value("150")))]
+#[command(mut_arg("jitter", |arg| arg.default_value("15")))]
+#[command(mut_arg("loss", |arg| arg.default_value("5")))]
 pub struct Options {
     /// duel or ricochet, with two players, or snowfield, with eight
     #[arg(long, default_value = "duel")]
     pub mode: Game,
-    /// The round trip between each client and the server, in ms
-    #[arg(long, default_value_t = 150, value_parser = clap::value_parser!(u16).range(..=2000))]
-    pub rtt: u16,
-    /// Each packet is up to this many ms sooner or later
-    #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u16).range(..=1000))]
-    pub jitter: u16,
-    /// The percentage of packets that are lost, each way
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(..=100))]
-    pub loss: u8,
+    #[command(flatten)]
+    pub link: LinkArgs,
     /// Decides the link's luck and what the players do
     #[arg(long, default_value_t = 1)]
     pub seed: u64,

@@ -11,6 +11,10 @@ use hitofude_shooter_sim::rules::MAX_REWIND;
 /// Others are shown this far behind the newest snapshot: 100 ms.
 pub(crate) const INTERPOLATION_DELAY: f64 = 6.0;
 
+/// The most that the predicted tick may lead the newest snapshot, or the tick at which the other
+/// players are drawn. Both must still be in the [`History`], with a few ticks to spare.
+pub(super) const MAX_TICKS_AHEAD: u32 = History::LENGTH - 4;
+
 /// How much of that may be given up on a slow link.
 const MAX_BUFFER_SHRINK: f64 = 5.0;
 
@@ -119,7 +123,7 @@ impl Clock {
         let wanted = wanted.min(f64::from(MAX_REWIND).max(wanted - MAX_BUFFER_SHRINK));
         let is_past_cap = self.view_delay > MAX_REWIND.into() && wanted <= MAX_REWIND.into();
         if is_past_cap || !(-1.4..0.9).contains(&(wanted - f64::from(self.view_delay))) {
-            self.view_delay = (wanted.round() as u32).clamp(1, History::LENGTH - 4);
+            self.view_delay = (wanted.round() as u32).clamp(1, MAX_TICKS_AHEAD);
         }
     }
 }

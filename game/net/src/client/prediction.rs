@@ -12,14 +12,11 @@ use hitofude_shooter_sim::{
     BySeat, History, Hit, Input, Inputs, Point, Santa, ShotId, Tick, World,
 };
 
-use super::clock::Clock;
+use super::clock::{Clock, MAX_TICKS_AHEAD};
 use super::smoothing::Smoothing;
 use super::{Frame, HitBoxes, SnapshotStats};
 use crate::protocol::{InputPacket, InputTiming, Malformed, SeatAssignment, Snapshot};
 use crate::ticks_in;
-
-/// Prediction waits rather than run further ahead of the newest snapshot.
-const MAX_TICKS_AHEAD: u32 = History::LENGTH - 4;
 
 /// Ticks that others keep walking for when nothing is known of them.
 const MAX_EXTRAPOLATION: i32 = 12;
