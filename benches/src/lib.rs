@@ -5,14 +5,14 @@
 //! are only ever reported.
 //!
 //! ```
-//! let plan = (hitofude_workloads::WORKLOADS[0].plan)();
-//! let mut battle = hitofude_benches::Engine::new(plan, false)?;
+//! let spec = (hitofude_workloads::WORKLOADS[0].generate)();
+//! let mut battle = hitofude_benches::Engine::new(spec, false)?;
 //! assert_eq!(battle.draw()?.draw_calls, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod contenders;
-mod race;
+mod harness;
+mod renderers;
 mod report;
 mod shadows;
 mod suite;
@@ -22,14 +22,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-pub use contenders::Engine;
-use hitofude_workloads::worker::{self, Failure};
+use hitofude_workloads::worker::{self, BoxError};
 use hitofude_workloads::{EXTRAS, WORKLOADS, Workload};
+pub use renderers::Engine;
 
-use crate::race::{Entrant, Pace};
+use crate::harness::{Candidate, RunOptions};
 
 /// The arguments of a race of workloads.
-const RACING: [&str; 8] =
+const WORKLOAD_ARGUMENTS: [&str; 8] =
     ["workloads", "floor", "peers", "ladder", "scaling", "cpu_only", "frames", "json"];
 
 /// Times Hitofude: its CPU cost on wgpu's noop device, and whole frames on a real adapter.
@@ -54,10 +54,10 @@ struct Arguments {
     #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder"])]
     scaling: bool,
     /// Instead, compare shadows with a shader that tests every edge
-    #[arg(long, conflicts_with_all = RACING, conflicts_with = "shadow_methods")]
+    #[arg(long, conflicts_with_all = WORKLOAD_ARGUMENTS, conflicts_with = "shadow_methods")]
     shadows: bool,
     /// Instead, draw four ways to find shadows side by side, as a PNG
-    #[arg(long, value_name = "FILE", conflicts_with_all = RACING)]
+    #[arg(long, value_name = "FILE", conflicts_with_all = WORKLOAD_ARGUMENTS)]
     shadow_methods: Option<PathBuf>,
     /// Leave out the real adapter, and so the comparison of pictures
     #[arg(long)]
@@ -91,9 +91,9 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: &Arguments) -> Result<(), Failure> {
+fn run(arguments: &Arguments) -> Result<(), BoxError> {
     if arguments.worker {
-        return worker::serve(contenders::build);
+        return worker::serve(renderers::build);
     }
     if cfg!(debug_assertions) {
         eprintln!("This is a debug build, so its times mean nothing. Add --release.");
@@ -101,27 +101,27 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(path) = &arguments.shadow_methods {
         return Ok(writeln!(std::io::stdout(), "{}", shadows::draw_methods(path)?)?);
     } else if arguments.shadows {
-        return Ok(writeln!(std::io::stdout(), "{}", shadows::race()?)?);
+        return Ok(writeln!(std::io::stdout(), "{}", shadows::compare_speed()?)?);
     }
-    let pace = Pace { frames: arguments.frames, whole_frames: !arguments.cpu_only };
-    let heats = if arguments.ladder {
-        suite::ladder(pace)?
+    let options = RunOptions { frames: arguments.frames, whole_frames: !arguments.cpu_only };
+    let comparisons = if arguments.ladder {
+        suite::ladder(options)?
     } else if arguments.scaling {
-        suite::scaling(pace)?
+        suite::scaling(options)?
     } else {
-        suite::compare(&chosen(arguments), &entrants(arguments)?, pace)?
+        suite::compare(&chosen(arguments), &candidates(arguments)?, options)?
     };
     let text = if arguments.json {
-        report::json(&heats)
+        report::json(&comparisons)
     } else if arguments.ladder {
-        report::ladder(&heats)
+        report::ladder(&comparisons)
     } else if arguments.scaling {
-        report::scaling(&heats)
+        report::scaling(&comparisons)
     } else {
-        report::comparison(&heats)
+        report::summary(&comparisons)
     };
     writeln!(std::io::stdout(), "{text}")?;
-    arguments.chart.as_ref().map_or(Ok(()), |path| report::chart(&heats, path))
+    arguments.chart.as_ref().map_or(Ok(()), |path| report::chart(&comparisons, path))
 }
 
 fn chosen(arguments: &Arguments) -> Vec<Workload> {
@@ -133,13 +133,13 @@ fn chosen(arguments: &Arguments) -> Vec<Workload> {
     WORKLOADS.into_iter().chain(large).collect()
 }
 
-fn entrants(arguments: &Arguments) -> Result<Vec<Entrant>, Failure> {
-    let mut entrants = vec![Entrant::own(contenders::HITOFUDE)?];
+fn candidates(arguments: &Arguments) -> Result<Vec<Candidate>, BoxError> {
+    let mut candidates = vec![Candidate::built_in(renderers::HITOFUDE)?];
     if arguments.floor || arguments.peers {
-        entrants.push(Entrant::own(contenders::FLOOR)?);
+        candidates.push(Candidate::built_in(renderers::FLOOR)?);
     }
     if arguments.peers {
-        entrants.extend(Entrant::peers()?);
+        candidates.extend(Candidate::peers()?);
     }
-    Ok(entrants)
+    Ok(candidates)
 }

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use hitofude::{Camera, Color, Mesh, Node, Renderer, Scene, Text, Vec2};
-use hitofude_workloads::worker::Failure;
+use hitofude_workloads::worker::BoxError;
 
-use super::{best_peer, figure, floor, hand_batched, speed_up};
-use crate::race::{Heat, Outcome};
+use super::{best_peer, floor, format_number, hand_batched, speed_up};
+use crate::harness::{Comparison, Measurement};
 
 const WIDTH: f32 = 970.0;
 const TOP: f32 = 96.0;
@@ -18,21 +18,21 @@ const LEFT: f32 = 130.0;
 const DECADE: f32 = 122.0;
 const TICKS: [&str; 6] = ["0.001", "0.01", "0.1", "1", "10", "100 ms"];
 
-const INK: Color = Color::rgb(40, 44, 52);
-const RULE: Color = Color::rgb(222, 225, 230);
+const TEXT_COLOR: Color = Color::rgb(40, 44, 52);
+const GRID_COLOR: Color = Color::rgb(222, 225, 230);
 
-type Series = (&'static str, Color, fn(&Heat) -> Option<&Outcome>);
+type Series = (&'static str, Color, fn(&Comparison) -> Option<&Measurement>);
 const SERIES: [Series; 5] = [
     ("floor", Color::rgb(150, 155, 165), floor),
-    ("Hitofude", Color::rgb(213, 62, 40), |heat| heat.first()),
+    ("Hitofude", Color::rgb(213, 62, 40), |comparison| comparison.first()),
     ("macroquad, hand-batched", Color::rgb(150, 90, 190), hand_batched),
-    ("macroquad", Color::rgb(0, 114, 178), |heat| best_peer(heat, Some("macroquad"))),
-    ("Bevy", Color::rgb(0, 140, 100), |heat| best_peer(heat, Some("bevy"))),
+    ("macroquad", Color::rgb(0, 114, 178), |comparison| best_peer(comparison, Some("macroquad"))),
+    ("Bevy", Color::rgb(0, 140, 100), |comparison| best_peer(comparison, Some("bevy"))),
 ];
 
-struct Sheet(Scene);
+struct Canvas(Scene);
 
-impl Sheet {
+impl Canvas {
     fn put(&mut self, node: Node, x: f32, y: f32) {
         self.0.add(self.0.root(), node.at(x, y));
     }
@@ -46,57 +46,60 @@ impl Sheet {
         );
     }
 
-    fn dot(&mut self, color: Color, x: f32, y: f32) -> Result<(), Failure> {
+    fn dot(&mut self, color: Color, x: f32, y: f32) -> Result<(), BoxError> {
         let rim = (0..24_u16).map(|at| Vec2::from_angle(f32::from(at * 15).to_radians()) * 6.0);
         self.put(Node::new(Mesh::polygon(rim, color)?), x, y);
         Ok(())
     }
 }
 
-pub(crate) fn chart(heats: &[Heat], path: &Path) -> Result<(), Failure> {
-    let heats: Vec<_> = heats.iter().filter(|heat| heat[0].workload.target.is_some()).collect();
-    let (mut sheet, bottom) = (Sheet(Scene::new()), TOP + ROW * heats.len() as f32);
+pub(crate) fn chart(comparisons: &[Comparison], path: &Path) -> Result<(), BoxError> {
+    let comparisons: Vec<_> =
+        comparisons.iter().filter(|comparison| comparison[0].workload.target.is_some()).collect();
+    let (mut canvas, bottom) = (Canvas(Scene::new()), TOP + ROW * comparisons.len() as f32);
     let title = "CPU time a frame. Further left is faster.";
-    sheet.write(title, (17.0, INK), 0.0, 20.0, 26.0);
+    canvas.write(title, (17.0, TEXT_COLOR), 0.0, 20.0, 26.0);
     for (x, (name, color, _)) in [136.0, 216.0, 324.0, 552.0, 676.0].into_iter().zip(SERIES) {
-        sheet.dot(color, x, 62.0)?;
-        sheet.write(name, (15.0, color), 0.0, x + 12.0, 62.0);
+        canvas.dot(color, x, 62.0)?;
+        canvas.write(name, (15.0, color), 0.0, x + 12.0, 62.0);
     }
-    sheet.write("faster than", (14.0, INK), 0.5, WIDTH - 110.0, TOP - 34.0);
+    canvas.write("faster than", (14.0, TEXT_COLOR), 0.5, WIDTH - 110.0, TOP - 34.0);
     for (x, name) in RATIO_COLUMNS.into_iter().zip(["sprite APIs", "hand-batched"]) {
-        sheet.write(name, (14.0, INK), 1.0, x, TOP - 12.0);
+        canvas.write(name, (14.0, TEXT_COLOR), 1.0, x, TOP - 12.0);
     }
     for (decade, label) in (0_u8..).zip(TICKS) {
         let x = LEFT + f32::from(decade) * DECADE;
-        sheet.put(Node::rect([1.0, bottom - TOP], RULE), x, (TOP + bottom) / 2.0);
-        sheet.write(label, (14.0, INK), 0.5, x, bottom + 16.0);
+        canvas.put(Node::rect([1.0, bottom - TOP], GRID_COLOR), x, (TOP + bottom) / 2.0);
+        canvas.write(label, (14.0, TEXT_COLOR), 0.5, x, bottom + 16.0);
     }
-    for (row, heat) in heats.into_iter().enumerate() {
-        draw_row(&mut sheet, heat, TOP + ROW * (row as f32 + 0.5))?;
+    for (row, comparison) in comparisons.into_iter().enumerate() {
+        draw_row(&mut canvas, comparison, TOP + ROW * (row as f32 + 0.5))?;
     }
 
     let size = Vec2::new(WIDTH, bottom + 40.0);
     let mut camera = Camera::new(size * 2.0);
     camera.set_center(size / 2.0).set_zoom(2.0).set_background(Color::WHITE);
     let (picture, _) =
-        Renderer::headless()?.capture(&mut sheet.0, &camera, (size * 2.0).as_uvec2())?;
+        Renderer::headless()?.capture(&mut canvas.0, &camera, (size * 2.0).as_uvec2())?;
     Ok(picture.save_png(path)?)
 }
 
-fn draw_row(sheet: &mut Sheet, heat: &Heat, y: f32) -> Result<(), Failure> {
-    sheet.write(heat[0].workload.name, (16.0, INK), 0.0, 20.0, y);
-    sheet.put(Node::rect([5.0 * DECADE, 1.0], RULE), LEFT + 2.5 * DECADE, y);
+fn draw_row(canvas: &mut Canvas, comparison: &Comparison, y: f32) -> Result<(), BoxError> {
+    canvas.write(comparison[0].workload.name, (16.0, TEXT_COLOR), 0.0, 20.0, y);
+    canvas.put(Node::rect([5.0 * DECADE, 1.0], GRID_COLOR), LEFT + 2.5 * DECADE, y);
     // Neighbours in the series take turns above and below, so that their figures do not collide.
     for ((_, color, pick), side) in SERIES.into_iter().zip([15.0, -15.0, 15.0, -15.0, 15.0]) {
-        if let Some(outcome) = pick(heat) {
-            let x = LEFT + (outcome.cpu.median.log10() as f32 + 3.0) * DECADE;
-            sheet.dot(color, x, y)?;
-            sheet.write(&figure(outcome.cpu.median), (12.0, color), 0.5, x, y + side);
+        if let Some(measurement) = pick(comparison) {
+            let x = LEFT + (measurement.cpu.median.log10() as f32 + 3.0) * DECADE;
+            canvas.dot(color, x, y)?;
+            canvas.write(&format_number(measurement.cpu.median), (12.0, color), 0.5, x, y + side);
         }
     }
-    for (x, other) in RATIO_COLUMNS.into_iter().zip([best_peer(heat, None), hand_batched(heat)]) {
-        if let Some(ratio) = speed_up(heat, other) {
-            sheet.write(&format!("{}×", figure(ratio)), (18.0, SERIES[1].1), 1.0, x, y);
+    for (x, other) in
+        RATIO_COLUMNS.into_iter().zip([best_peer(comparison, None), hand_batched(comparison)])
+    {
+        if let Some(ratio) = speed_up(comparison, other) {
+            canvas.write(&format!("{}×", format_number(ratio)), (18.0, SERIES[1].1), 1.0, x, y);
         }
     }
     Ok(())

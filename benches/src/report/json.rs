@@ -3,29 +3,32 @@
 use serde_json::{Value, json};
 
 use super::{best_peer, hand_batched, megabytes, speed_up};
-use crate::race::{Heat, Outcome};
+use crate::harness::{Comparison, Measurement};
 
 /// An entry for each of Hitofude's outcomes, with whatever ran beside it under `others`.
-pub(crate) fn json(heats: &[Heat]) -> String {
-    let groups = heats.iter().flat_map(|heat| {
-        heat.chunk_by(|a, b| a.workload.name == b.workload.name).map(move |group| (heat, group))
+pub(crate) fn json(comparisons: &[Comparison]) -> String {
+    let groups = comparisons.iter().flat_map(|comparison| {
+        comparison
+            .chunk_by(|a, b| a.workload.name == b.workload.name)
+            .map(move |group| (comparison, group))
     });
-    let workloads = groups.map(|(heat, outcomes)| {
-        let (own, mut entry) = (&outcomes[0], describe(&outcomes[0]));
+    let workloads = groups.map(|(comparison, measurements)| {
+        let (own, mut entry) = (&measurements[0], describe(&measurements[0]));
         entry["name"] = json!(own.workload.name);
-        entry["others"] = outcomes[1..].iter().map(describe).collect();
-        entry["speed_up"] = json!(speed_up(heat, best_peer(heat, None)));
-        entry["speed_up_over_hand_batched"] = json!(speed_up(heat, hand_batched(heat)));
+        entry["others"] = measurements[1..].iter().map(describe).collect();
+        entry["speed_up"] = json!(speed_up(comparison, best_peer(comparison, None)));
+        entry["speed_up_over_hand_batched"] = json!(speed_up(comparison, hand_batched(comparison)));
         entry["target"] = json!(own.workload.target);
         entry
     });
     format!("{:#}", json!({"workloads": workloads.collect::<Vec<_>>()}))
 }
 
-fn describe(outcome: &Outcome) -> Value {
-    let (cpu, counts, whole) = (&outcome.cpu, outcome.cpu.ready.counts, outcome.whole.as_ref());
+fn describe(measurement: &Measurement) -> Value {
+    let (cpu, counts, whole) =
+        (&measurement.cpu, measurement.cpu.ready.counts, measurement.whole.as_ref());
     json!({
-        "engine": outcome.entrant.name(),
+        "engine": measurement.candidate.name(),
         "frames": cpu.frames,
         "cpu_ms": cpu.median,
         "cpu_p99_ms": cpu.p99,
@@ -40,8 +43,8 @@ fn describe(outcome: &Outcome) -> Value {
         "nodes_visited": counts.nodes_visited,
         "resident_mb": megabytes(cpu.resident),
         "peak_memory_mb": megabytes(cpu.peak),
-        "adapter": whole.map(|lap| &lap.ready.adapter),
-        "whole_frame_ms": whole.map(|lap| lap.median),
-        "picture_mismatch": outcome.mismatch,
+        "adapter": whole.map(|times| &times.ready.adapter),
+        "whole_frame_ms": whole.map(|times| times.median),
+        "picture_mismatch": measurement.mismatch,
     })
 }

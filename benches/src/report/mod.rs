@@ -6,35 +6,38 @@ mod tables;
 
 pub(crate) use chart::chart;
 pub(crate) use json::json;
-pub(crate) use tables::{comparison, ladder, scaling};
+pub(crate) use tables::{ladder, scaling, summary};
 
-use crate::contenders::FLOOR;
-use crate::race::{Heat, Outcome};
+use crate::harness::{Comparison, Measurement};
+use crate::renderers::FLOOR;
 
 /// Of the ways that `peer` itself draws sprites, the one that took the least CPU time; of any peer's
 /// if none is named.
-fn best_peer<'a>(heat: &'a Heat, peer: Option<&str>) -> Option<&'a Outcome> {
-    heat.iter()
-        .filter(|outcome| outcome.entrant.peer.is_some_and(|it| peer.is_none_or(|peer| peer == it)))
-        .filter(|outcome| !outcome.entrant.is_hand_batched())
+fn best_peer<'a>(comparison: &'a Comparison, peer: Option<&str>) -> Option<&'a Measurement> {
+    comparison
+        .iter()
+        .filter(|measurement| {
+            measurement.candidate.peer.is_some_and(|it| peer.is_none_or(|peer| peer == it))
+        })
+        .filter(|measurement| !measurement.candidate.is_hand_batched())
         .min_by(|a, b| a.cpu.median.total_cmp(&b.cpu.median))
 }
 
-fn hand_batched(heat: &Heat) -> Option<&Outcome> {
-    heat.iter().find(|outcome| outcome.entrant.is_hand_batched())
+fn hand_batched(comparison: &Comparison) -> Option<&Measurement> {
+    comparison.iter().find(|measurement| measurement.candidate.is_hand_batched())
 }
 
 /// How many times faster Hitofude was than `other`.
-fn speed_up(heat: &Heat, other: Option<&Outcome>) -> Option<f64> {
-    other.map(|other| other.cpu.median / heat[0].cpu.median)
+fn speed_up(comparison: &Comparison, other: Option<&Measurement>) -> Option<f64> {
+    other.map(|other| other.cpu.median / comparison[0].cpu.median)
 }
 
-fn floor(heat: &Heat) -> Option<&Outcome> {
-    heat.iter().find(|outcome| outcome.entrant.variant == FLOOR)
+fn floor(comparison: &Comparison) -> Option<&Measurement> {
+    comparison.iter().find(|measurement| measurement.candidate.variant == FLOOR)
 }
 
 /// With two significant digits, or three where there is room.
-fn figure(value: f64) -> String {
+fn format_number(value: f64) -> String {
     let decimals = match value {
         10.0.. => 0,
         1.0.. => 2,

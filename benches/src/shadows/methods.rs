@@ -5,10 +5,10 @@ use std::path::Path;
 
 use fastrand::Rng;
 use hitofude::{Camera, Color, Image, LightQuality, Mesh, Node, Picture, Renderer, Scene, Vec2};
-use hitofude_workloads::worker::Failure;
+use hitofude_workloads::worker::BoxError;
 
-use super::differing;
-use super::yard::{Yard, ring};
+use super::count_different_pixels;
+use super::test_scene::{ShadowScene, regular_polygon};
 
 const PANEL: Vec2 = Vec2::new(480.0, 300.0);
 const CAPTION: f32 = 30.0;
@@ -18,20 +18,20 @@ const BINS: usize = 64;
 type Edge = [Vec2; 2];
 
 /// How many times `ray` fits between `from` and the edge, if it points at it.
-fn reach(from: Vec2, ray: Vec2, [a, b]: Edge) -> Option<f32> {
-    let times = (a - from).perp_dot(b - a) / ray.perp_dot(b - a);
-    (ray.perp_dot(a - from) * ray.perp_dot(b - from) <= 0.0 && times > 0.0).then_some(times)
+fn intersect_ray(from: Vec2, ray: Vec2, [a, b]: Edge) -> Option<f32> {
+    let t = (a - from).perp_dot(b - a) / ray.perp_dot(b - a);
+    (ray.perp_dot(a - from) * ray.perp_dot(b - from) <= 0.0 && t > 0.0).then_some(t)
 }
 
 fn blocks(from: Vec2, ray: Vec2, edge: Edge) -> bool {
-    reach(from, ray, edge).is_some_and(|times| times < 1.0)
+    intersect_ray(from, ray, edge).is_some_and(|t| t < 1.0)
 }
 
 /// For the middle of each bin: the nearest edge, and how far it is.
 fn nearest_edges(sample: Vec2, edges: &[Edge]) -> [Option<(f32, Edge)>; BINS] {
     std::array::from_fn(|bin| {
         let ray = Vec2::from_angle((bin as f32 + 0.5) / BINS as f32 * TAU);
-        let hits = edges.iter().filter_map(|&edge| Some((reach(sample, ray, edge)?, edge)));
+        let hits = edges.iter().filter_map(|&edge| Some((intersect_ray(sample, ray, edge)?, edge)));
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
     })
 }
@@ -41,7 +41,7 @@ fn bin_of(ray: Vec2) -> usize {
 }
 
 /// `is_dark` takes a sample's index and a ray from it.
-fn trace(samples: &[Vec2], is_dark: impl Fn(usize, Vec2) -> bool) -> Result<Picture, Failure> {
+fn trace(samples: &[Vec2], is_dark: impl Fn(usize, Vec2) -> bool) -> Result<Picture, BoxError> {
     let size = PANEL.as_uvec2();
     let shade = |at: u32| {
         let pixel = Vec2::new((at % size.x) as f32, (at / size.x) as f32) + 0.5;
@@ -57,28 +57,35 @@ fn trace(samples: &[Vec2], is_dark: impl Fn(usize, Vec2) -> bool) -> Result<Pict
 }
 
 /// Fine polygons all around, and a shade that almost touches the light.
-fn yard() -> Result<Yard, Failure> {
+fn comparison_scene() -> Result<ShadowScene, BoxError> {
     let samples = (0..32_u8)
         .map(|at| Vec2::from_angle(f32::from(at) * 2.4) * (f32::from(at) + 0.5).sqrt() * 1.2);
-    let (mut yard, mut rng) = (Yard::new(PANEL, samples.collect(), RANGE), Rng::with_seed(4));
-    yard.add(
+    let (mut test_scene, mut rng) =
+        (ShadowScene::new(PANEL, samples.collect(), RANGE), Rng::with_seed(4));
+    test_scene.add(
         PANEL / 2.0,
         [[-70.0, -7.2], [40.0, -7.2], [40.0, -9.0], [-70.0, -9.0]].map(Vec2::from),
     )?;
-    let places = std::iter::repeat_with(|| Vec2::new(rng.f32(), 0.45 + 0.5 * rng.f32()) * PANEL);
-    for (index, place) in (0..).zip(places.filter(|it| it.distance(PANEL / 2.0) > 55.0).take(16)) {
-        yard.add(
-            place,
-            if index % 4 == 0 { ring(4, 13.0) } else { ring(24, 3.0 + 2.0 * (index % 3) as f32) },
+    let positions = std::iter::repeat_with(|| Vec2::new(rng.f32(), 0.45 + 0.5 * rng.f32()) * PANEL);
+    for (index, position) in
+        (0..).zip(positions.filter(|it| it.distance(PANEL / 2.0) > 55.0).take(16))
+    {
+        test_scene.add(
+            position,
+            if index % 4 == 0 {
+                regular_polygon(4, 13.0)
+            } else {
+                regular_polygon(24, 3.0 + 2.0 * (index % 3) as f32)
+            },
         )?;
     }
-    Ok(yard)
+    Ok(test_scene)
 }
 
 /// Saves the picture, and says how wrong each method is.
-pub(crate) fn draw_methods(path: &Path) -> Result<String, Failure> {
-    let (mut yard, mut renderer) = (yard()?, Renderer::headless()?);
-    let (samples, edges) = (yard.samples(), yard.edges());
+pub(crate) fn draw_methods(path: &Path) -> Result<String, BoxError> {
+    let (mut test_scene, mut renderer) = (comparison_scene()?, Renderer::headless()?);
+    let (samples, edges) = (test_scene.samples(), test_scene.edges());
     let maps = Vec::from_iter(samples.iter().map(|&sample| nearest_edges(sample, &edges)));
     let depth_map = trace(&samples, |at, ray| {
         maps[at][bin_of(ray)].is_some_and(|(far, _)| ray.length() > far)
@@ -93,12 +100,12 @@ pub(crate) fn draw_methods(path: &Path) -> Result<String, Failure> {
     let mut quality = LightQuality::EXACT;
     quality.bins = Some(BINS as u32);
     let (lists, _) = renderer.capture(
-        &mut yard.scene,
-        yard.camera.set_light_quality(quality),
+        &mut test_scene.scene,
+        test_scene.camera.set_light_quality(quality),
         PANEL.as_uvec2(),
     )?;
 
-    let (mut sheet, mut lines, cell) = (Scene::new(), Vec::new(), PANEL + Vec2::new(6.0, CAPTION));
+    let (mut canvas, mut lines, cell) = (Scene::new(), Vec::new(), PANEL + Vec2::new(6.0, CAPTION));
     let panels = [
         ("A depth map", depth_map),
         ("Three ids", three_ids),
@@ -106,7 +113,7 @@ pub(crate) fn draw_methods(path: &Path) -> Result<String, Failure> {
         ("Ray tracing", traced.clone()),
     ];
     for (index, (name, picture)) in (0_u8..).zip(panels) {
-        let wrong = differing(&picture, &traced);
+        let wrong = count_different_pixels(&picture, &traced);
         let line = if index == 3 {
             name.to_owned()
         } else {
@@ -114,17 +121,17 @@ pub(crate) fn draw_methods(path: &Path) -> Result<String, Failure> {
         };
         let corner =
             Vec2::new((index % 2).into(), (index / 2).into()) * cell + Vec2::new(3.0, CAPTION);
-        let panel = sheet.add(sheet.root(), Node::group().with_position(corner));
+        let panel = canvas.add(canvas.root(), Node::group().with_position(corner));
         let image = Image::from_rgba(name, picture.size(), picture.into_rgba())?;
-        sheet.add(panel, Node::sprite(&image).with_position(PANEL / 2.0));
-        sheet.add(panel, Node::text(&line, 15.0).at(PANEL.x / 2.0, -CAPTION / 2.0));
+        canvas.add(panel, Node::sprite(&image).with_position(PANEL / 2.0));
+        canvas.add(panel, Node::text(&line, 15.0).at(PANEL.x / 2.0, -CAPTION / 2.0));
         for &edge in &edges {
-            sheet.add(panel, Node::new(Mesh::line(edge, 1.0, Color::rgb(255, 120, 40))?));
+            canvas.add(panel, Node::new(Mesh::line(edge, 1.0, Color::rgb(255, 120, 40))?));
         }
         lines.push(line);
     }
     let mut camera = Camera::new(cell * 2.0);
     camera.set_background(Color::rgb(40, 44, 52));
-    renderer.capture(&mut sheet, &camera, (cell * 2.0).as_uvec2())?.0.save_png(path)?;
+    renderer.capture(&mut canvas, &camera, (cell * 2.0).as_uvec2())?.0.save_png(path)?;
     Ok(lines[..3].join("\n"))
 }

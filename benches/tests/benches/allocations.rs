@@ -43,7 +43,7 @@ fn drawing() -> impl FnMut(&mut Scene, &Camera) {
 
 #[test]
 fn the_profiler_sees_the_engine_allocate() {
-    let _alone = crate::engine_alone();
+    let _lock = crate::lock_engine();
     let (mut scene, mut draw) = (Scene::new(), drawing());
     scene.add(scene.root(), Node::rect([8.0, 8.0], Color::WHITE));
     let stacks = engine_allocations(|| draw(&mut scene, &Camera::new([1280.0, 720.0])));
@@ -52,9 +52,9 @@ fn the_profiler_sees_the_engine_allocate() {
 
 #[test]
 fn no_workload_allocates_in_a_steady_frame() {
-    let _alone = crate::engine_alone();
+    let _lock = crate::lock_engine();
     for workload in WORKLOADS {
-        let mut engine = Engine::new((workload.plan)(), false).unwrap();
+        let mut engine = Engine::new((workload.generate)(), false).unwrap();
         engine.draw().unwrap();
         assert_steady(workload.name, if workload.name == "churn" { 1500 } else { 300 }, || {
             engine.edit();
@@ -65,7 +65,7 @@ fn no_workload_allocates_in_a_steady_frame() {
 
 #[test]
 fn nor_do_timelines_particles_masks_text_and_materials() {
-    let _alone = crate::engine_alone();
+    let _lock = crate::lock_engine();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/scenes/battle.json");
     let (mut file, mut draw) = (SceneFile::load(path).unwrap(), drawing());
     let pulse = "fn material(in: Fragment) -> vec4f { return in.color * fract(in.time); }";

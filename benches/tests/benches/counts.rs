@@ -5,8 +5,9 @@ use hitofude_benches::Engine;
 
 /// The frames of a workload once it is under way, long enough for upkeep to fall due.
 fn frames(name: &str, count: usize) -> Vec<FrameStats> {
-    let _alone = crate::engine_alone();
-    let mut engine = Engine::new((hitofude_workloads::find(name).unwrap().plan)(), false).unwrap();
+    let _lock = crate::lock_engine();
+    let mut engine =
+        Engine::new((hitofude_workloads::find(name).unwrap().generate)(), false).unwrap();
     engine.draw().unwrap();
     let frame = |_| {
         engine.edit();

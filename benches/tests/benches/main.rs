@@ -7,7 +7,7 @@ mod counts;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The heap profiler sees every thread, so tests that run the engine take turns.
-fn engine_alone() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock_engine() -> MutexGuard<'static, ()> {
+    static ENGINE: Mutex<()> = Mutex::new(());
+    ENGINE.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,6 @@
 //! A plan's textures packed by hand, for the renderers that do not pack their own.
 
-use crate::Plan;
+use crate::SceneSpec;
 
 /// Each texture is surrounded by this many texels of its own colour.
 const GUTTER: u32 = 2;
@@ -17,27 +17,27 @@ pub struct Atlas {
 
 impl Atlas {
     /// With straight alpha.
-    pub fn straight(plan: &Plan) -> Self {
-        Self::new(plan, |color| color)
+    pub fn straight(spec: &SceneSpec) -> Self {
+        Self::new(spec, |color| color)
     }
 
     /// With premultiplied alpha.
-    pub fn premultiplied(plan: &Plan) -> Self {
-        Self::new(plan, |[red, green, blue, alpha]| {
+    pub fn premultiplied(spec: &SceneSpec) -> Self {
+        Self::new(spec, |[red, green, blue, alpha]| {
             let scaled = |channel| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
             [scaled(red), scaled(green), scaled(blue), alpha]
         })
     }
 
-    fn new(plan: &Plan, convert: impl Fn([u8; 4]) -> [u8; 4]) -> Self {
-        let cell = plan.sprite_size + 2 * GUTTER;
-        let row: Vec<u8> = (0..plan.textures)
-            .flat_map(|texture| convert(Plan::color(texture)).repeat(cell as usize))
+    fn new(spec: &SceneSpec, convert: impl Fn([u8; 4]) -> [u8; 4]) -> Self {
+        let cell = spec.sprite_size + 2 * GUTTER;
+        let row: Vec<u8> = (0..spec.textures)
+            .flat_map(|texture| convert(SceneSpec::color(texture)).repeat(cell as usize))
             .collect();
         Self {
-            size: [cell * u32::from(plan.textures), cell],
+            size: [cell * u32::from(spec.textures), cell],
             texels: row.repeat(cell as usize),
-            sprite_size: plan.sprite_size,
+            sprite_size: spec.sprite_size,
         }
     }
 

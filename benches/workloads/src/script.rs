@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::scenes::point;
 use crate::{Point, SCREEN};
 
-/// A frame's edits. Numbers of nodes are places in [`Plan::nodes`](crate::Plan::nodes).
+/// A frame's edits. Numbers of nodes are places in [`SceneSpec::nodes`](crate::SceneSpec::nodes).
 #[derive(Clone, Debug)]
 pub enum Script {
     /// None.
@@ -114,17 +114,17 @@ pub struct Churn {
 }
 
 impl Churn {
-    pub(crate) const PATCH: Point = [200.0; 2];
-    const TURNOVER: usize = 1000;
+    pub(crate) const GROUP_AREA: Point = [200.0; 2];
+    const EDITS_PER_FRAME: usize = 1000;
 
     /// Places in the list to `swap_remove`, one after another.
-    pub fn leavers(&mut self) -> impl Iterator<Item = usize> {
-        (0..Self::TURNOVER).map(|gone| self.rng.usize(..self.sprites - gone))
+    pub fn removals(&mut self) -> impl Iterator<Item = usize> {
+        (0..Self::EDITS_PER_FRAME).map(|gone| self.rng.usize(..self.sprites - gone))
     }
 
     /// Sprites to push on the list: each one's place among the root's children, and its position.
-    pub fn newcomers(&mut self) -> impl Iterator<Item = (usize, Point)> {
-        (0..Self::TURNOVER)
-            .map(|_| (self.rng.usize(..self.groups), point(&mut self.rng, Self::PATCH)))
+    pub fn additions(&mut self) -> impl Iterator<Item = (usize, Point)> {
+        (0..Self::EDITS_PER_FRAME)
+            .map(|_| (self.rng.usize(..self.groups), point(&mut self.rng, Self::GROUP_AREA)))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The harness starts a worker for each engine and lets them run in short turns, so that all meet
 //! the same noise and each has its own memory figure. They exchange lines of JSON: a [`Job`] is
-//! answered by [`Ready`], and then each [`Turn`] by [`Timings`], until the input ends.
+//! answered by [`Ready`], and then each [`TimeSlice`] by [`Timings`], until the input ends.
 
 use std::error::Error;
 use std::io::{BufRead, Write};
@@ -13,13 +13,13 @@ use cpu_time::ProcessTime;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Plan;
+use crate::SceneSpec;
 
 /// Any error, since a worker only prints it.
-pub type Failure = Box<dyn Error>;
+pub type BoxError = Box<dyn Error>;
 
 /// Quads and pictures are compared after this many frames of edits.
-pub const PROOF_FRAME: u32 = 8;
+pub const VALIDATION_FRAME: u32 = 8;
 
 /// What a worker is to run.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -28,7 +28,7 @@ pub struct Job {
     pub workload: String,
     /// Which of the worker's ways to draw.
     pub variant: String,
-    /// Where to save the RGBA bytes of the [`PROOF_FRAME`]. With this the frames are drawn on a real
+    /// Where to save the RGBA bytes of the [`VALIDATION_FRAME`]. With this the frames are drawn on a real
     /// adapter and waited for; without it nothing is rasterised.
     pub picture: Option<PathBuf>,
 }
@@ -47,15 +47,15 @@ pub struct Counts {
 }
 
 /// A scene in one engine.
-pub trait Contender {
+pub trait BenchRenderer {
     /// Draws with no edits, for the first time.
-    fn first_draw(&mut self) -> Result<(), Failure>;
+    fn first_draw(&mut self) -> Result<(), BoxError>;
     /// Makes one frame's edits and draws. On a real adapter it waits for the picture.
-    fn frame(&mut self) -> Result<(), Failure>;
+    fn frame(&mut self) -> Result<(), BoxError>;
     /// As [`frame`](Self::frame), but it is not timed, and may do more work to count.
-    fn counted_frame(&mut self) -> Result<Counts, Failure>;
+    fn counted_frame(&mut self) -> Result<Counts, BoxError>;
     /// The last frame as RGBA, rows from the top.
-    fn picture(&mut self) -> Result<Vec<u8>, Failure>;
+    fn picture(&mut self) -> Result<Vec<u8>, BoxError>;
     /// The name of what it draws on.
     fn adapter(&self) -> String;
 }
@@ -63,26 +63,26 @@ pub trait Contender {
 /// The answer to a [`Job`].
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Ready {
-    /// See [`Contender::adapter`].
+    /// See [`BenchRenderer::adapter`].
     pub adapter: String,
     /// To open the device and build the scene from its plan.
     pub build_ms: f64,
     /// To draw it for the first time.
     pub first_frame_ms: f64,
-    /// Of the [`PROOF_FRAME`].
+    /// Of the [`VALIDATION_FRAME`].
     pub counts: Counts,
 }
 
 /// Time for a worker to run: until either limit is reached, and at least one frame.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-pub struct Turn {
+pub struct TimeSlice {
     /// Frames to time.
     pub frames: u32,
     /// Time to spend on them. A tenth as much goes first to frames that refill the caches.
     pub limit: Duration,
 }
 
-/// The answer to a [`Turn`].
+/// The answer to a [`TimeSlice`].
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Timings {
     /// The wall time of each frame.
@@ -100,38 +100,38 @@ pub struct Timings {
 /// # Errors
 /// If the job names no workload, the engine fails, or the harness goes away mid-message.
 pub fn serve(
-    build: impl FnOnce(&Job, Plan) -> Result<Box<dyn Contender>, Failure>,
-) -> Result<(), Failure> {
+    build: impl FnOnce(&Job, SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError>,
+) -> Result<(), BoxError> {
     let (mut input, mut output) = (std::io::stdin().lock(), std::io::stdout());
     let job: Job = receive(&mut input)?.ok_or("this program is run by hitofude-benches")?;
-    let plan = (crate::find(&job.workload).ok_or("there is no such workload")?.plan)();
-    let (contender, build_ms) = timed(|| build(&job, plan));
-    let mut contender = contender?;
-    let (drawn, first_frame_ms) = timed(|| contender.first_draw());
+    let spec = (crate::find(&job.workload).ok_or("there is no such workload")?.generate)();
+    let (renderer, build_ms) = timed(|| build(&job, spec));
+    let mut renderer = renderer?;
+    let (drawn, first_frame_ms) = timed(|| renderer.first_draw());
     drawn?;
-    (1..PROOF_FRAME).try_for_each(|_| contender.frame())?;
-    let counts = contender.counted_frame()?;
+    (1..VALIDATION_FRAME).try_for_each(|_| renderer.frame())?;
+    let counts = renderer.counted_frame()?;
     if let Some(path) = &job.picture {
-        std::fs::write(path, contender.picture()?)?;
+        std::fs::write(path, renderer.picture()?)?;
     }
-    send(&mut output, &Ready { adapter: contender.adapter(), build_ms, first_frame_ms, counts })?;
-    while let Some(turn) = receive(&mut input)? {
-        send(&mut output, &take_turn(&mut *contender, turn)?)?;
+    send(&mut output, &Ready { adapter: renderer.adapter(), build_ms, first_frame_ms, counts })?;
+    while let Some(slice) = receive(&mut input)? {
+        send(&mut output, &run_slice(&mut *renderer, slice)?)?;
     }
     Ok(())
 }
 
-fn take_turn(contender: &mut dyn Contender, turn: Turn) -> Result<Timings, Failure> {
+fn run_slice(renderer: &mut dyn BenchRenderer, slice: TimeSlice) -> Result<Timings, BoxError> {
     let start = Instant::now();
-    while start.elapsed() < turn.limit / 10 {
-        contender.frame()?;
+    while start.elapsed() < slice.limit / 10 {
+        renderer.frame()?;
     }
-    let mut frame_ms = Vec::with_capacity(turn.frames as usize);
+    let mut frame_ms = Vec::with_capacity(slice.frames as usize);
     let (start, processor) = (Instant::now(), ProcessTime::try_now()?);
     while frame_ms.is_empty()
-        || frame_ms.len() < turn.frames as usize && start.elapsed() < turn.limit
+        || frame_ms.len() < slice.frames as usize && start.elapsed() < slice.limit
     {
-        let (drawn, ms) = timed(|| contender.frame());
+        let (drawn, ms) = timed(|| renderer.frame());
         drawn?;
         frame_ms.push(ms);
     }
@@ -158,7 +158,7 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 ///
 /// # Errors
 /// If the other side has gone.
-pub fn send(output: &mut impl Write, message: &impl Serialize) -> Result<(), Failure> {
+pub fn send(output: &mut impl Write, message: &impl Serialize) -> Result<(), BoxError> {
     writeln!(output, "{}", serde_json::to_string(message)?)?;
     Ok(output.flush()?)
 }
@@ -167,7 +167,7 @@ pub fn send(output: &mut impl Write, message: &impl Serialize) -> Result<(), Fai
 ///
 /// # Errors
 /// If the message is not a `T`.
-pub fn receive<T: DeserializeOwned>(input: &mut impl BufRead) -> Result<Option<T>, Failure> {
+pub fn receive<T: DeserializeOwned>(input: &mut impl BufRead) -> Result<Option<T>, BoxError> {
     for line in input.lines() {
         let line = line?;
         if line.starts_with('{') {

@@ -10,7 +10,7 @@ use bevy::render::settings::RenderCreation;
 use bevy::render::texture::ManualTextureView;
 use bevy::tasks::block_on;
 use hitofude_workloads::SCREEN;
-use hitofude_workloads::worker::Failure;
+use hitofude_workloads::worker::BoxError;
 
 pub struct Device {
     device: wgpu::Device,
@@ -21,7 +21,7 @@ pub struct Device {
 
 impl Device {
     /// A real adapter gets all its limits, as Bevy would ask; the noop device, the defaults.
-    pub fn open(real: bool) -> Result<(Self, RenderCreation), Failure> {
+    pub fn open(real: bool) -> Result<(Self, RenderCreation), BoxError> {
         let mut settings = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         if !real {
             settings.backends = wgpu::Backends::NOOP;
@@ -76,14 +76,14 @@ impl Device {
         format!("{} ({:?})", self.info.name, self.info.backend)
     }
 
-    pub fn wait(&self) -> Result<(), Failure> {
+    pub fn wait(&self) -> Result<(), BoxError> {
         if self.info.backend != wgpu::Backend::Noop {
             self.device.poll(wgpu::PollType::wait_indefinitely())?;
         }
         Ok(())
     }
 
-    pub fn read(&self) -> Result<Vec<u8>, Failure> {
+    pub fn read(&self) -> Result<Vec<u8>, BoxError> {
         let (size, row) = (self.texture.size(), self.texture.width() * 4);
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,

@@ -26,8 +26,8 @@ use bevy::render::texture::ManualTextureViews;
 use bevy::render::{Render, RenderApp, RenderPlugin, RenderSystems};
 use bevy::sprite_render::ExtractedSlices;
 use bevy::window::ExitCondition;
-use hitofude_workloads::worker::{self, Contender, Counts, Failure, Job};
-use hitofude_workloads::{Plan, SCREEN};
+use hitofude_workloads::worker::{self, BenchRenderer, Counts, BoxError, Job};
+use hitofude_workloads::{SceneSpec, SCREEN};
 
 use crate::device::Device;
 use crate::scripts::Playing;
@@ -37,9 +37,9 @@ const LOADING_UPDATES: usize = 4;
 
 /// Filled in by the render world while it holds a value.
 #[derive(Clone, Default, Resource)]
-struct Tally(Arc<Mutex<Option<Counts>>>);
+struct SharedCounts(Arc<Mutex<Option<Counts>>>);
 
-impl Tally {
+impl SharedCounts {
     fn replace(&self, counts: Option<Counts>) -> Option<Counts> {
         std::mem::replace(&mut *self.0.lock().expect("no system panics"), counts)
     }
@@ -48,34 +48,34 @@ impl Tally {
 struct Game {
     app: App,
     device: Device,
-    tally: Tally,
+    shared_counts: SharedCounts,
     pipelined: bool,
 }
 
-impl Contender for Game {
-    fn first_draw(&mut self) -> Result<(), Failure> {
+impl BenchRenderer for Game {
+    fn first_draw(&mut self) -> Result<(), BoxError> {
         (0..LOADING_UPDATES).try_for_each(|_| self.frame())?;
         self.app.insert_resource(Playing);
         Ok(())
     }
 
-    fn frame(&mut self) -> Result<(), Failure> {
+    fn frame(&mut self) -> Result<(), BoxError> {
         self.app.update();
         self.device.wait()
     }
 
-    fn counted_frame(&mut self) -> Result<Counts, Failure> {
-        self.tally.replace(Some(Counts::default()));
+    fn counted_frame(&mut self) -> Result<Counts, BoxError> {
+        self.shared_counts.replace(Some(Counts::default()));
         self.frame()?;
         if self.pipelined {
             self.app.world_mut().remove_resource::<Playing>();
             self.frame()?;
             self.app.insert_resource(Playing);
         }
-        Ok(self.tally.replace(None).unwrap_or_default())
+        Ok(self.shared_counts.replace(None).unwrap_or_default())
     }
 
-    fn picture(&mut self) -> Result<Vec<u8>, Failure> {
+    fn picture(&mut self) -> Result<Vec<u8>, BoxError> {
         self.device.read()
     }
 
@@ -86,12 +86,12 @@ impl Contender for Game {
 
 /// Steps through the phase as Bevy does when it draws.
 fn count(
-    tally: Res<Tally>,
+    shared_counts: Res<SharedCounts>,
     phases: Res<ViewSortedRenderPhases<Transparent2d>>,
     slices: Res<ExtractedSlices>,
 ) {
-    let mut tally = tally.0.lock().expect("no system panics");
-    let Some(counts) = &mut *tally else { return };
+    let mut shared_counts = shared_counts.0.lock().expect("no system panics");
+    let Some(counts) = &mut *shared_counts else { return };
     *counts = Counts { quads: (slices.slices.len() / 9 * 8) as u64, ..Counts::default() };
     for phase in phases.values() {
         let mut index = 0;
@@ -103,11 +103,11 @@ fn count(
     }
 }
 
-fn build(job: &Job, plan: Plan) -> Result<Box<dyn Contender>, Failure> {
+fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError> {
     let (meshes, pipelined) = match job.variant.as_str() {
         "sprites" => (false, false),
         "meshes" => (true, false),
-        "parallel" => (plan.textures == 1, true),
+        "parallel" => (spec.textures == 1, true),
         other => return Err(format!("there is no variant {other:?}").into()),
     };
     let (device, render_creation) = Device::open(job.picture.is_some())?;
@@ -122,10 +122,10 @@ fn build(job: &Job, plan: Plan) -> Result<Box<dyn Contender>, Failure> {
     if !pipelined {
         plugins = plugins.disable::<PipelinedRenderingPlugin>();
     }
-    let (mut app, tally) = (App::new(), Tally::default());
+    let (mut app, shared_counts) = (App::new(), SharedCounts::default());
     app.add_plugins(plugins).add_plugins(scripts::plugin);
     app.sub_app_mut(RenderApp)
-        .insert_resource(tally.clone())
+        .insert_resource(shared_counts.clone())
         .add_systems(Render, count.after(RenderSystems::Render).before(RenderSystems::Cleanup));
     app.finish();
     app.cleanup();
@@ -146,13 +146,13 @@ fn build(job: &Job, plan: Plan) -> Result<Box<dyn Contender>, Failure> {
         (Msaa::Off, Tonemapping::None, DebandDither::Disabled),
         Transform::from_translation(
             spawn::place(SCREEN.map(|side| side / 2.0), 0.0)
-                - spawn::place(plan.nodes[0].position, 0.0),
+                - spawn::place(spec.nodes[0].position, 0.0),
         ),
     ));
-    spawn::scene(world, plan, meshes);
-    Ok(Box::new(Game { app, device, tally, pipelined }))
+    spawn::scene(world, spec, meshes);
+    Ok(Box::new(Game { app, device, shared_counts, pipelined }))
 }
 
-fn main() -> Result<(), Failure> {
+fn main() -> Result<(), BoxError> {
     worker::serve(build)
 }

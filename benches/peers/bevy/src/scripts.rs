@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use hitofude_workloads::{Churn, Joint, Look, Motion, Pan, Point, SCREEN, Sway};
+use hitofude_workloads::{Churn, Joint, Appearance, Motion, Pan, Point, SCREEN, Sway};
 
 use crate::spawn::{Art, place};
 
@@ -97,14 +97,14 @@ fn pan(
 fn churn(world: &mut World) {
     world.resource_scope(|world, mut churning: Mut<Churning>| {
         let Churning { churn, art, groups, sprites, z_step } = &mut *churning;
-        for at in churn.leavers() {
+        for at in churn.removals() {
             world.despawn(sprites.swap_remove(at));
         }
-        for (group, position) in churn.newcomers() {
+        for (group, position) in churn.additions() {
             let (group, z) = &mut groups[group];
             *z = (*z + *z_step).fract();
             let transform = Transform::from_translation(place(position, *z));
-            sprites.push(art.spawn(world, Look::default(), (transform, ChildOf(*group))));
+            sprites.push(art.spawn(world, Appearance::default(), (transform, ChildOf(*group))));
         }
     });
 }

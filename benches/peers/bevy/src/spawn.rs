@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::sprite::SpriteAlphaMode;
 use bevy::transform::systems::StaticTransformOptimizations;
-use hitofude_workloads::{Atlas, Look, Plan, Point, Script};
+use hitofude_workloads::{Atlas, Appearance, SceneSpec, Point, Script};
 
 use crate::scripts::{Bouncing, Churning, Home, Panning, Spinning, Swaying, YSorted};
 
@@ -30,12 +30,12 @@ pub struct Art {
 
 impl Art {
     /// Bevy's sprites cannot be additive, so those are drawn plainly.
-    pub fn spawn(&self, world: &mut World, look: Look, rest: impl Bundle) -> Entity {
+    pub fn spawn(&self, world: &mut World, appearance: Appearance, rest: impl Bundle) -> Entity {
         let (image, size) = (self.image.clone(), Vec2::splat(self.size));
-        let rect = Some(Rect::from_center_size(self.atlas.center(look.texture).into(), size));
+        let rect = Some(Rect::from_center_size(self.atlas.center(appearance.texture).into(), size));
         let slicer = TextureSlicer { border: BorderRect::all(1.0), ..default() };
-        let image_mode = if look.sliced { SpriteImageMode::Sliced(slicer) } else { default() };
-        let custom_size = look.sliced.then_some(size);
+        let image_mode = if appearance.sliced { SpriteImageMode::Sliced(slicer) } else { default() };
+        let custom_size = appearance.sliced.then_some(size);
         if self.meshes {
             let alpha_mode = SpriteAlphaMode::Blend;
             let sprite =
@@ -48,8 +48,8 @@ impl Art {
     }
 }
 
-pub fn scene(world: &mut World, plan: Plan, meshes: bool) {
-    let atlas = Atlas::straight(&plan);
+pub fn scene(world: &mut World, spec: SceneSpec, meshes: bool) {
+    let atlas = Atlas::straight(&spec);
     // Not sRGB, so that Bevy blends the same numbers as the others.
     let image = world.resource_mut::<Assets<Image>>().add(Image::new(
         Extent3d { width: atlas.size[0], height: atlas.size[1], depth_or_array_layers: 1 },
@@ -58,14 +58,14 @@ pub fn scene(world: &mut World, plan: Plan, meshes: bool) {
         TextureFormat::Rgba8Unorm,
         RenderAssetUsages::default(),
     ));
-    let art = Art { atlas: Arc::new(atlas), image, size: plan.sprite_size as f32, meshes };
-    let entities = tree(world, &plan, &art);
-    let children = plan.children();
+    let art = Art { atlas: Arc::new(atlas), image, size: spec.sprite_size as f32, meshes };
+    let entities = tree(world, &spec, &art);
+    let children = spec.children();
     let entities_of = |nodes: &[u32]| -> Vec<Entity> {
         nodes.iter().map(|&node| entities[node as usize]).collect()
     };
-    let tops = entities_of(&children[0]);
-    match plan.script {
+    let root_children = entities_of(&children[0]);
+    match spec.script {
         Script::Still => {}
         Script::Sway(sway) => {
             for &(node, home) in &sway.movers {
@@ -74,8 +74,8 @@ pub fn scene(world: &mut World, plan: Plan, meshes: bool) {
             world.insert_resource(Swaying(sway));
         }
         Script::Bounce(motions) => {
-            world.insert_batch(tops.into_iter().zip(motions.into_iter().map(Bouncing)));
-            world.insert_resource(YSorted(plan.y_sort));
+            world.insert_batch(root_children.into_iter().zip(motions.into_iter().map(Bouncing)));
+            world.insert_resource(YSorted(spec.y_sort));
             world.insert_resource(StaticTransformOptimizations::Disabled);
         }
         Script::Spin(joints) => {
@@ -94,10 +94,10 @@ pub fn scene(world: &mut World, plan: Plan, meshes: bool) {
             world.insert_resource(Panning { pan, strips, shown });
         }
         Script::Churn(churn) => {
-            let sprites = entities[1 + tops.len()..].to_vec();
+            let sprites = entities[1 + root_children.len()..].to_vec();
             let mut groups = Vec::new();
             // Each group gets a whole unit of z, for its newcomers to count up through.
-            for (z, (&top, &node)) in (-500_i16..).zip(tops.iter().zip(&children[0])) {
+            for (z, (&top, &node)) in (-500_i16..).zip(root_children.iter().zip(&children[0])) {
                 world.get_mut::<Transform>(top).expect("it was spawned with one").translation.z =
                     z.into();
                 groups.push((top, (children[node as usize].len() + 1) as f32 * Z_STEP));
@@ -108,18 +108,18 @@ pub fn scene(world: &mut World, plan: Plan, meshes: bool) {
 }
 
 /// Gives each node's entity.
-fn tree(world: &mut World, plan: &Plan, art: &Art) -> Vec<Entity> {
-    let mut depths = vec![0.0; plan.nodes.len()];
-    for (rank, node) in plan.paint_order().into_iter().enumerate() {
+fn tree(world: &mut World, spec: &SceneSpec, art: &Art) -> Vec<Entity> {
+    let mut depths = vec![0.0; spec.nodes.len()];
+    for (rank, node) in spec.paint_order().into_iter().enumerate() {
         depths[node as usize] = rank as f32 * Z_STEP;
     }
     let mut entities = vec![Entity::PLACEHOLDER];
-    for (node, depth) in plan.nodes.iter().zip(&depths).skip(1) {
+    for (node, depth) in spec.nodes.iter().zip(&depths).skip(1) {
         let parent = node.parent as usize;
         let transform = Transform::from_translation(place(node.position, depth - depths[parent]))
             .with_rotation(Quat::from_rotation_z(-node.rotation));
-        let entity = match node.look {
-            Some(look) => art.spawn(world, look, transform),
+        let entity = match node.appearance {
+            Some(appearance) => art.spawn(world, appearance, transform),
             None => world.spawn((transform, Visibility::default())).id(),
         };
         if parent != 0 {

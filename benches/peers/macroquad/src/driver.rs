@@ -5,7 +5,7 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use hitofude_workloads::worker::{Counts, Failure};
+use hitofude_workloads::worker::{Counts, BoxError};
 use macroquad::miniquad::gl;
 use macroquad::miniquad::native::module::Module;
 use macroquad::window::{InternalGlContext, get_internal_gl};
@@ -45,7 +45,7 @@ unsafe extern "C" fn write(target: u32, offset: isize, size: isize, data: *const
 unsafe extern "C" fn clear(_mask: u32) {}
 
 /// Loads OpenGL's functions again, with ours in the place of some.
-pub fn intercept(rasterise: bool) -> Result<(), Failure> {
+pub fn intercept(rasterise: bool) -> Result<(), BoxError> {
     let refuse = |error| format!("it is measured only through GLX, on Linux: {error}");
     let library = Box::leak(Box::new(Module::load("libGL.so.1").map_err(refuse)?));
     let lookup: Lookup = library.get_symbol("glXGetProcAddress").map_err(refuse)?;

@@ -1,7 +1,7 @@
 //! The workloads in macroquad, as a worker for `hitofude-benches --peers`.
 //!
 //! Both variants have a hand-packed atlas, the largest batches that 16-bit indices allow, and the
-//! hand-written transforms and culling of `HandScene`.
+//! hand-written transforms and culling of `ManualScene`.
 //!
 //! - `sprites` calls `draw_texture_ex`, and changes material for additive sprites.
 //! - `meshes` leaves the sprite API: it writes vertices itself, keeps those of still sprites, and
@@ -11,11 +11,11 @@ mod driver;
 mod meshes;
 mod painters;
 
-use hitofude_workloads::worker::{self, Contender, Counts, Failure, Job};
-use hitofude_workloads::{Plan, SCREEN};
+use hitofude_workloads::worker::{self, BenchRenderer, Counts, BoxError, Job};
+use hitofude_workloads::{SceneSpec, SCREEN};
 use macroquad::prelude::*;
 
-use crate::meshes::{Kept, Streamed};
+use crate::meshes::{Retained, Streamed};
 use crate::painters::{Painter, Sprites};
 
 struct Game<P> {
@@ -33,24 +33,24 @@ impl<P: Painter> Game<P> {
     }
 }
 
-impl<P: Painter> Contender for Game<P> {
-    fn first_draw(&mut self) -> Result<(), Failure> {
+impl<P: Painter> BenchRenderer for Game<P> {
+    fn first_draw(&mut self) -> Result<(), BoxError> {
         self.draw();
         Ok(())
     }
 
-    fn frame(&mut self) -> Result<(), Failure> {
+    fn frame(&mut self) -> Result<(), BoxError> {
         self.painter.step();
         self.first_draw()
     }
 
-    fn counted_frame(&mut self) -> Result<Counts, Failure> {
+    fn counted_frame(&mut self) -> Result<Counts, BoxError> {
         driver::take_counts();
         self.frame()?;
         Ok(driver::take_counts())
     }
 
-    fn picture(&mut self) -> Result<Vec<u8>, Failure> {
+    fn picture(&mut self) -> Result<Vec<u8>, BoxError> {
         let screen = get_screen_data();
         Ok(screen.bytes.chunks(screen.width() * 4).rev().flatten().copied().collect())
     }
@@ -60,12 +60,12 @@ impl<P: Painter> Contender for Game<P> {
     }
 }
 
-fn build(job: &Job, plan: Plan) -> Result<Box<dyn Contender>, Failure> {
+fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError> {
     driver::intercept(job.picture.is_some())?;
     Ok(match job.variant.as_str() {
-        "sprites" => Box::new(Game { painter: Sprites::new(&plan)? }),
-        "meshes" if Kept::suits(&plan) => Box::new(Game { painter: Kept::new(&plan)? }),
-        "meshes" => Box::new(Game { painter: Streamed::new(&plan)? }),
+        "sprites" => Box::new(Game { painter: Sprites::new(&spec)? }),
+        "meshes" if Retained::suits(&spec) => Box::new(Game { painter: Retained::new(&spec)? }),
+        "meshes" => Box::new(Game { painter: Streamed::new(&spec)? }),
         other => return Err(format!("there is no variant {other:?}").into()),
     })
 }

@@ -1,7 +1,7 @@
 //! Drawing past the sprite API, with vertices that the game writes itself.
 
-use hitofude_workloads::worker::Failure;
-use hitofude_workloads::{Atlas, HandScene, Look, Placed, Plan, Point, Quad, Script};
+use hitofude_workloads::worker::BoxError;
+use hitofude_workloads::{Atlas, ManualScene, Appearance, PlacedSprite, SceneSpec, Point, Quad, Script};
 use macroquad::miniquad::{BlendFactor, BlendValue};
 use macroquad::prelude::*;
 
@@ -13,7 +13,7 @@ const CHUNK: usize = 128;
 
 type Corners = [Vertex; 4];
 
-struct Brush {
+struct QuadWriter {
     atlas: Atlas,
     texel: Vec2,
     texture: Texture2D,
@@ -22,9 +22,9 @@ struct Brush {
     size: u32,
 }
 
-impl Brush {
-    fn new(plan: &Plan) -> Result<Self, Failure> {
-        let atlas = Atlas::premultiplied(plan);
+impl QuadWriter {
+    fn new(spec: &SceneSpec) -> Result<Self, BoxError> {
+        let atlas = Atlas::premultiplied(spec);
         let indices = (0..CHUNK as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|it| quad * 4 + it));
         let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
         Ok(Self {
@@ -32,16 +32,16 @@ impl Brush {
             texture: upload(&atlas),
             premultiplied: blending(BlendFactor::One, behind)?,
             indices: indices.collect(),
-            size: plan.sprite_size,
+            size: spec.sprite_size,
             atlas,
         })
     }
 
     /// In place, and only the fields that vary.
     #[inline(always)]
-    fn write(&self, vertices: &mut Corners, sprite: &Placed, quad: Quad) {
-        let center = Vec2::from(self.atlas.center(sprite.look.texture));
-        let color = [255, 255, 255, if sprite.look.additive { 0 } else { 255 }];
+    fn write(&self, vertices: &mut Corners, sprite: &PlacedSprite, quad: Quad) {
+        let center = Vec2::from(self.atlas.center(sprite.appearance.texture));
+        let color = [255, 255, 255, if sprite.appearance.additive { 0 } else { 255 }];
         for (at, vertex) in vertices.iter_mut().enumerate() {
             let corner = [[quad.min, quad.max][at % 2][0], [quad.min, quad.max][at / 2][1]];
             [vertex.position.x, vertex.position.y] = sprite.to_screen(corner);
@@ -69,15 +69,15 @@ fn blank() -> Corners {
 
 /// For sprites that move: every vertex is written each frame.
 pub struct Streamed {
-    scene: HandScene,
-    brush: Brush,
+    scene: ManualScene,
+    writer: QuadWriter,
     quads: Box<[Corners; CHUNK]>,
 }
 
 impl Streamed {
-    pub fn new(plan: &Plan) -> Result<Self, Failure> {
+    pub fn new(spec: &SceneSpec) -> Result<Self, BoxError> {
         let quads = Box::new([blank(); CHUNK]);
-        Ok(Self { scene: HandScene::new(plan), brush: Brush::new(plan)?, quads })
+        Ok(Self { scene: ManualScene::new(spec), writer: QuadWriter::new(spec)?, quads })
     }
 }
 
@@ -87,25 +87,25 @@ impl Painter for Streamed {
     }
 
     fn paint(&mut self) {
-        let (brush, quads, mut used) = (&self.brush, &mut *self.quads, 0);
-        brush.begin();
+        let (writer, quads, mut used) = (&self.writer, &mut *self.quads, 0);
+        writer.begin();
         self.scene.paint(
             #[inline(always)]
             |sprite| {
-                sprite.look.quads(
-                    brush.size,
+                sprite.appearance.quads(
+                    writer.size,
                     #[inline(always)]
                     |quad| {
-                        brush.write(&mut quads[used % CHUNK], &sprite, quad);
+                        writer.write(&mut quads[used % CHUNK], &sprite, quad);
                         used += 1;
                         if used % CHUNK == 0 {
-                            brush.send(quads);
+                            writer.send(quads);
                         }
                     },
                 );
             },
         );
-        brush.send(&quads[..used % CHUNK]);
+        writer.send(&quads[..used % CHUNK]);
     }
 }
 
@@ -117,8 +117,8 @@ struct Group {
 }
 
 /// For sprites that stand still, under the root or its children: their vertices are written once.
-pub struct Kept {
-    brush: Brush,
+pub struct Retained {
+    writer: QuadWriter,
     script: Script,
     groups: Vec<Group>,
     /// For churn: each sprite's group and serial number.
@@ -126,55 +126,55 @@ pub struct Kept {
     serial: u64,
 }
 
-impl Kept {
-    pub fn suits(plan: &Plan) -> bool {
-        matches!(plan.script, Script::Still | Script::Pan(_) | Script::Churn(_))
+impl Retained {
+    pub fn suits(spec: &SceneSpec) -> bool {
+        matches!(spec.script, Script::Still | Script::Pan(_) | Script::Churn(_))
     }
 
-    pub fn new(plan: &Plan) -> Result<Self, Failure> {
-        let (brush, script) = (Brush::new(plan)?, plan.script.clone());
-        let mut kept = Self { brush, script, groups: Vec::new(), sprites: Vec::new(), serial: 0 };
-        let mut groups = vec![0; plan.nodes.len()];
-        for (index, node) in plan.nodes.iter().enumerate() {
-            if let Some(look) = node.look {
-                kept.add(groups[node.parent as usize], node.position, look);
+    pub fn new(spec: &SceneSpec) -> Result<Self, BoxError> {
+        let (writer, script) = (QuadWriter::new(spec)?, spec.script.clone());
+        let mut retained = Self { writer, script, groups: Vec::new(), sprites: Vec::new(), serial: 0 };
+        let mut groups = vec![0; spec.nodes.len()];
+        for (index, node) in spec.nodes.iter().enumerate() {
+            if let Some(appearance) = node.appearance {
+                retained.add(groups[node.parent as usize], node.position, appearance);
             } else {
-                groups[index] = kept.groups.len();
-                kept.groups.push(Group { position: node.position, ..Group::default() });
+                groups[index] = retained.groups.len();
+                retained.groups.push(Group { position: node.position, ..Group::default() });
             }
         }
-        Ok(kept)
+        Ok(retained)
     }
 
-    fn add(&mut self, index: usize, position: Point, look: Look) {
+    fn add(&mut self, index: usize, position: Point, appearance: Appearance) {
         let group = &mut self.groups[index];
         let position = (Vec2::from(group.position) + Vec2::from(position)).into();
-        let sprite = Placed { position, rotation: 0.0, axis: [1.0, 0.0], look };
+        let sprite = PlacedSprite { position, rotation: 0.0, axis: [1.0, 0.0], appearance };
         self.serial += 1;
         self.sprites.push((index, self.serial));
-        look.quads(self.brush.size, |quad| {
+        appearance.quads(self.writer.size, |quad| {
             let mut corners = blank();
-            self.brush.write(&mut corners, &sprite, quad);
+            self.writer.write(&mut corners, &sprite, quad);
             group.quads.push(corners);
             group.serials.push(self.serial);
         });
     }
 }
 
-impl Painter for Kept {
+impl Painter for Retained {
     fn step(&mut self) {
         let mut script = std::mem::replace(&mut self.script, Script::Still);
         if let Script::Pan(pan) = &mut script {
             pan.step();
         } else if let Script::Churn(churn) = &mut script {
-            for place in churn.leavers() {
-                let (group, serial) = self.sprites.swap_remove(place);
+            for index in churn.removals() {
+                let (group, serial) = self.sprites.swap_remove(index);
                 let group = &mut self.groups[group];
                 let at = group.serials.partition_point(|&other| other < serial);
                 group.serials.remove(at);
                 group.quads.remove(at);
             }
-            churn.newcomers().for_each(|(group, at)| self.add(1 + group, at, Look::default()));
+            churn.additions().for_each(|(group, at)| self.add(1 + group, at, Appearance::default()));
         }
         self.script = script;
     }
@@ -184,8 +184,8 @@ impl Painter for Kept {
             Script::Pan(pan) => (pan.left, &self.groups[1..][pan.strips_in_view()]),
             _ => (0.0, &self.groups[..]),
         };
-        self.brush.begin();
+        self.writer.begin();
         with_context(|it| it.quad_gl.push_model_matrix(Mat4::from_translation(Vec3::X * -left)));
-        groups.iter().for_each(|group| self.brush.send(&group.quads));
+        groups.iter().for_each(|group| self.writer.send(&group.quads));
     }
 }

@@ -1,7 +1,7 @@
 //! Drawing through macroquad's sprite API.
 
-use hitofude_workloads::worker::Failure;
-use hitofude_workloads::{Atlas, HandScene, Plan};
+use hitofude_workloads::worker::BoxError;
+use hitofude_workloads::{Atlas, ManualScene, SceneSpec};
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
@@ -35,7 +35,7 @@ pub fn upload(atlas: &Atlas) -> Texture2D {
     Texture2D::from_rgba8(atlas.size[0] as u16, atlas.size[1] as u16, &atlas.texels)
 }
 
-pub fn blending(source: BlendFactor, destination: BlendFactor) -> Result<Material, Failure> {
+pub fn blending(source: BlendFactor, destination: BlendFactor) -> Result<Material, BoxError> {
     let color_blend = Some(BlendState::new(Equation::Add, source, destination));
     let pipeline_params = PipelineParams { color_blend, ..Default::default() };
     Ok(load_material(
@@ -45,7 +45,7 @@ pub fn blending(source: BlendFactor, destination: BlendFactor) -> Result<Materia
 }
 
 pub struct Sprites {
-    scene: HandScene,
+    scene: ManualScene,
     atlas: Atlas,
     texture: Texture2D,
     additive: Material,
@@ -53,15 +53,15 @@ pub struct Sprites {
 }
 
 impl Sprites {
-    pub fn new(plan: &Plan) -> Result<Self, Failure> {
-        let atlas = Atlas::straight(plan);
+    pub fn new(spec: &SceneSpec) -> Result<Self, BoxError> {
+        let atlas = Atlas::straight(spec);
         let additive = blending(BlendFactor::Value(BlendValue::SourceAlpha), BlendFactor::One)?;
         Ok(Self {
-            scene: HandScene::new(plan),
+            scene: ManualScene::new(spec),
             texture: upload(&atlas),
             atlas,
             additive,
-            size: plan.sprite_size,
+            size: spec.sprite_size,
         })
     }
 }
@@ -73,12 +73,12 @@ impl Painter for Sprites {
 
     fn paint(&mut self) {
         self.scene.paint(|sprite| {
-            if sprite.look.additive {
+            if sprite.appearance.additive {
                 gl_use_material(&self.additive);
             }
-            let center = Vec2::from(self.atlas.center(sprite.look.texture));
+            let center = Vec2::from(self.atlas.center(sprite.appearance.texture));
             let position = Vec2::from(sprite.position);
-            sprite.look.quads(self.size, |quad| {
+            sprite.appearance.quads(self.size, |quad| {
                 let (min, size) =
                     (Vec2::from(quad.min), Vec2::from(quad.max) - Vec2::from(quad.min));
                 let params = DrawTextureParams {
@@ -90,7 +90,7 @@ impl Painter for Sprites {
                 let corner = position + min;
                 draw_texture_ex(&self.texture, corner.x, corner.y, WHITE, params);
             });
-            if sprite.look.additive {
+            if sprite.appearance.additive {
                 gl_use_default_material();
             }
         });

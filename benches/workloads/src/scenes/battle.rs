@@ -5,7 +5,7 @@
 use fastrand::Rng;
 
 use super::{point, spread};
-use crate::{Look, Plan, SCREEN, Script, Sway};
+use crate::{Appearance, SCREEN, SceneSpec, Script, Sway};
 
 const DEPTH: usize = 8;
 const GROUPS: usize = 399;
@@ -14,8 +14,8 @@ const SPRITES: usize = 600;
 const LAYOUT_NODES: usize = 1000;
 const MOVERS: usize = 100;
 
-pub(super) fn battle() -> Plan {
-    let (mut plan, mut rng) = (Plan::new(6), Rng::with_seed(7));
+pub(super) fn battle() -> SceneSpec {
+    let (mut spec, mut rng) = (SceneSpec::new(6), Rng::with_seed(7));
     // Each group with its depth, the root's being 1.
     let mut groups = vec![(0, 1)];
     let pick = |rng: &mut Rng, nodes: &[(u32, usize)], deepest: usize| loop {
@@ -32,7 +32,7 @@ pub(super) fn battle() -> Plan {
     for identity in identities {
         let (parent, depth) = pick(&mut rng, &groups, DEPTH - 2);
         let position = if identity { [0.0; 2] } else { spread(&mut rng, 30.0) };
-        let group = plan.add(parent, position, None);
+        let group = spec.add(parent, position, None);
         groups.push((group, depth + 1));
         movers.extend((!identity).then_some((group, position)));
     }
@@ -41,22 +41,25 @@ pub(super) fn battle() -> Plan {
         let (parent, _) =
             groups.get(index).copied().unwrap_or_else(|| pick(&mut rng, &groups, DEPTH - 1));
         let position = point(&mut rng, SCREEN.map(|side| side - 400.0)).map(|axis| axis + 200.0);
-        let look =
-            Look { texture: (index % 6) as u8, additive: index % 10 == 0, sliced: index % 5 == 1 };
-        movers.push((plan.add(parent, position, Some(look)), position));
+        let appearance = Appearance {
+            texture: (index % 6) as u8,
+            additive: index % 10 == 0,
+            sliced: index % 5 == 1,
+        };
+        movers.push((spec.add(parent, position, Some(appearance)), position));
     }
     for _ in 0..LAYOUT_NODES {
         let (parent, depth) = pick(&mut rng, &groups, DEPTH - 1);
-        groups.push((plan.add(parent, spread(&mut rng, 30.0), None), depth + 1));
+        groups.push((spec.add(parent, spread(&mut rng, 30.0), None), depth + 1));
     }
     rng.shuffle(&mut movers);
     movers.truncate(MOVERS);
-    Plan { script: Script::Sway(Sway { movers, phase: 0.0 }), ..plan }
+    SceneSpec { script: Script::Sway(Sway { movers, phase: 0.0 }), ..spec }
 }
 
 /// The same with its left half off the screen, which gives culling something to do.
-pub(super) fn aside() -> Plan {
-    let mut plan = battle();
-    plan.nodes[0].position[0] = -SCREEN[0] / 2.0;
-    plan
+pub(super) fn half_offscreen() -> SceneSpec {
+    let mut spec = battle();
+    spec.nodes[0].position[0] = -SCREEN[0] / 2.0;
+    spec
 }

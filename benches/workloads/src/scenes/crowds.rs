@@ -3,61 +3,66 @@
 use fastrand::Rng;
 
 use super::{motions, point};
-use crate::{Churn, Pan, Plan, SCREEN, Script};
+use crate::{Churn, Pan, SCREEN, SceneSpec, Script};
 
 /// Sprites under the root; all move.
-pub(super) fn bunnies(count: usize) -> Plan {
+pub(super) fn bunnies(count: usize) -> SceneSpec {
     bouncing(count, 1)
 }
 
 /// 10,000 sprites ordered by y; all move a few pixels. Four textures make a wrong order visible.
-pub(super) fn y_sort() -> Plan {
-    Plan { y_sort: true, ..bouncing(10_000, 4) }
+pub(super) fn y_sort() -> SceneSpec {
+    SceneSpec { y_sort: true, ..bouncing(10_000, 4) }
 }
 
 /// 1,000 moving sprites of 128 × 128, which cover the screen about 15 times.
-pub(super) fn large() -> Plan {
-    Plan { sprite_size: 128, ..bouncing(1000, 4) }
+pub(super) fn large() -> SceneSpec {
+    SceneSpec { sprite_size: 128, ..bouncing(1000, 4) }
 }
 
-fn bouncing(count: usize, textures: u8) -> Plan {
-    let (mut plan, motions) = (Plan::new(textures), motions(count));
+fn bouncing(count: usize, textures: u8) -> SceneSpec {
+    let (mut spec, motions) = (SceneSpec::new(textures), motions(count));
     for (index, motion) in motions.iter().enumerate() {
-        plan.add_sprite(0, motion.position, index);
+        spec.add_sprite(0, motion.position, index);
     }
-    Plan { script: Script::Bounce(motions), ..plan }
+    SceneSpec { script: Script::Bounce(motions), ..spec }
 }
 
 /// Sprites in groups of 100, 2,000 to a screen's width; the camera pans 8 px.
-pub(super) fn scroller(count: usize) -> Plan {
-    let (mut plan, mut rng, strips) = (Plan::new(1), Rng::with_seed(2), count / 100);
+pub(super) fn scroller(count: usize) -> SceneSpec {
+    let (mut spec, mut rng, strips) = (SceneSpec::new(1), Rng::with_seed(2), count / 100);
     for strip in 0..strips {
-        let group = plan.add(0, [strip as f32 * Pan::STRIP_WIDTH, 0.0], None);
+        let group = spec.add(0, [strip as f32 * Pan::STRIP_WIDTH, 0.0], None);
         for _ in 0..100 {
-            plan.add_sprite(group, point(&mut rng, [Pan::STRIP_WIDTH, SCREEN[1]]), 0);
+            spec.add_sprite(group, point(&mut rng, [Pan::STRIP_WIDTH, SCREEN[1]]), 0);
         }
     }
-    Plan { script: Script::Pan(Pan { left: 0.0, strips }), ..plan }
+    SceneSpec { script: Script::Pan(Pan { left: 0.0, strips }), ..spec }
 }
 
 /// 10,000 sprites cycling over 16 textures; nothing changes.
-pub(super) fn interleaved() -> Plan {
-    let (mut plan, mut rng) = (Plan::new(16), Rng::with_seed(3));
+pub(super) fn interleaved() -> SceneSpec {
+    let (mut spec, mut rng) = (SceneSpec::new(16), Rng::with_seed(3));
     for index in 0..10_000 {
-        plan.add_sprite(0, point(&mut rng, SCREEN), index);
+        spec.add_sprite(0, point(&mut rng, SCREEN), index);
     }
-    plan
+    spec
 }
 
 /// 100,000 still sprites in 1,000 groups; 1,000 are removed and 1,000 added, in random groups.
-pub(super) fn churn() -> Plan {
-    let (mut plan, mut rng, groups, sprites) = (Plan::new(1), Rng::with_seed(4), 1000, 100_000);
-    let room = [SCREEN[0] - Churn::PATCH[0], SCREEN[1] - Churn::PATCH[1]];
+pub(super) fn churn() -> SceneSpec {
+    let (mut spec, mut rng, groups, sprites) =
+        (SceneSpec::new(1), Rng::with_seed(4), 1000, 100_000);
+    let origin_area = [SCREEN[0] - Churn::GROUP_AREA[0], SCREEN[1] - Churn::GROUP_AREA[1]];
     for _ in 0..groups {
-        plan.add(0, point(&mut rng, room), None);
+        spec.add(0, point(&mut rng, origin_area), None);
     }
     for index in 0..sprites {
-        plan.add_sprite(1 + (index * groups / sprites) as u32, point(&mut rng, Churn::PATCH), 0);
+        spec.add_sprite(
+            1 + (index * groups / sprites) as u32,
+            point(&mut rng, Churn::GROUP_AREA),
+            0,
+        );
     }
-    Plan { script: Script::Churn(Churn { rng, groups, sprites }), ..plan }
+    SceneSpec { script: Script::Churn(Churn { rng, groups, sprites }), ..spec }
 }

@@ -6,7 +6,7 @@ mod rigs;
 
 use fastrand::Rng;
 
-use crate::{Motion, Plan, Point, SCREEN};
+use crate::{Motion, Point, SCREEN, SceneSpec};
 
 /// A named scene.
 #[derive(Clone, Copy, Debug)]
@@ -14,29 +14,29 @@ pub struct Workload {
     /// Its name on the command line and in reports.
     pub name: &'static str,
     /// Generates it.
-    pub plan: fn() -> Plan,
+    pub generate: fn() -> SceneSpec,
     /// How many times faster than the best peer Hitofude means to be.
     pub target: Option<f64>,
 }
 
 /// The eight that the engine is judged by.
 pub const WORKLOADS: [Workload; 8] = [
-    Workload { name: "battle", plan: battle::battle, target: Some(15.0) },
-    Workload { name: "bunnies", plan: || crowds::bunnies(100_000), target: Some(10.0) },
-    Workload { name: "rigs", plan: rigs::moving_roots, target: Some(50.0) },
-    Workload { name: "rigs-all", plan: rigs::turning_joints, target: Some(4.0) },
-    Workload { name: "scroller", plan: || crowds::scroller(1_000_000), target: Some(4.0) },
-    Workload { name: "interleaved", plan: crowds::interleaved, target: Some(50.0) },
-    Workload { name: "churn", plan: crowds::churn, target: Some(10.0) },
-    Workload { name: "y-sort", plan: crowds::y_sort, target: Some(2.0) },
+    Workload { name: "battle", generate: battle::battle, target: Some(15.0) },
+    Workload { name: "bunnies", generate: || crowds::bunnies(100_000), target: Some(10.0) },
+    Workload { name: "rigs", generate: rigs::moving_roots, target: Some(50.0) },
+    Workload { name: "rigs-all", generate: rigs::turning_joints, target: Some(4.0) },
+    Workload { name: "scroller", generate: || crowds::scroller(1_000_000), target: Some(4.0) },
+    Workload { name: "interleaved", generate: crowds::interleaved, target: Some(50.0) },
+    Workload { name: "churn", generate: crowds::churn, target: Some(10.0) },
+    Workload { name: "y-sort", generate: crowds::y_sort, target: Some(2.0) },
 ];
 
 /// Two of those at other sizes, one half off the screen, and one where fill rate dominates.
 pub const EXTRAS: [Workload; 4] = [
-    Workload { name: "bunnies-1m", plan: || crowds::bunnies(1_000_000), target: None },
-    Workload { name: "scroller-100k", plan: || crowds::scroller(100_000), target: None },
-    Workload { name: "battle-aside", plan: battle::aside, target: None },
-    Workload { name: "large", plan: crowds::large, target: None },
+    Workload { name: "bunnies-1m", generate: || crowds::bunnies(1_000_000), target: None },
+    Workload { name: "scroller-100k", generate: || crowds::scroller(100_000), target: None },
+    Workload { name: "battle-aside", generate: battle::half_offscreen, target: None },
+    Workload { name: "large", generate: crowds::large, target: None },
 ];
 
 /// The workload or extra of that name.
@@ -48,8 +48,8 @@ pub(crate) fn point(rng: &mut Rng, area: Point) -> Point {
     area.map(|side| rng.f32() * side)
 }
 
-fn spread(rng: &mut Rng, reach: f32) -> Point {
-    point(rng, [2.0 * reach; 2]).map(|axis| axis - reach)
+fn spread(rng: &mut Rng, range: f32) -> Point {
+    point(rng, [2.0 * range; 2]).map(|axis| axis - range)
 }
 
 fn motions(count: usize) -> Vec<Motion> {

@@ -3,31 +3,31 @@
 use fastrand::Rng;
 
 use super::{motions, spread};
-use crate::{Joint, Plan, Script};
+use crate::{Joint, SceneSpec, Script};
 
 /// Sprites at each depth of one tree.
 const LEVELS: [usize; 5] = [1, 3, 6, 14, 26];
 
 /// The roots move.
-pub(super) fn moving_roots() -> Plan {
-    let (mut plan, mut rng, motions) = (Plan::new(1), Rng::with_seed(5), motions(2000));
+pub(super) fn moving_roots() -> SceneSpec {
+    let (mut spec, mut rng, motions) = (SceneSpec::new(1), Rng::with_seed(5), motions(2000));
     for motion in &motions {
-        plan.add_sprite(0, motion.position, 0);
+        spec.add_sprite(0, motion.position, 0);
         for level in LEVELS.windows(2) {
-            let parents = plan.nodes.len() - level[0];
+            let parents = spec.nodes.len() - level[0];
             for index in 0..level[1] {
                 let parent = (parents + index % level[0]) as u32;
-                let part = plan.add_sprite(parent, spread(&mut rng, 8.0), 0);
-                plan.nodes[part as usize].rotation = rng.f32();
+                let part = spec.add_sprite(parent, spread(&mut rng, 8.0), 0);
+                spec.nodes[part as usize].rotation = rng.f32();
             }
         }
     }
-    Plan { script: Script::Bounce(motions), ..plan }
+    SceneSpec { script: Script::Bounce(motions), ..spec }
 }
 
 /// Every node rotates.
-pub(super) fn turning_joints() -> Plan {
-    let (plan, mut rng) = (moving_roots(), Rng::with_seed(6));
+pub(super) fn turning_joints() -> SceneSpec {
+    let (spec, mut rng) = (moving_roots(), Rng::with_seed(6));
     let joint = |_| Joint { angle: rng.f32() * 6.0, speed: 0.01 + rng.f32() * 0.04 };
-    Plan { script: Script::Spin(plan.nodes[1..].iter().map(joint).collect()), ..plan }
+    SceneSpec { script: Script::Spin(spec.nodes[1..].iter().map(joint).collect()), ..spec }
 }

@@ -1,9 +1,9 @@
 //! Making sure that nobody wins by drawing less.
 
-use hitofude_workloads::HandScene;
-use hitofude_workloads::worker::{Failure, PROOF_FRAME};
+use hitofude_workloads::ManualScene;
+use hitofude_workloads::worker::{BoxError, VALIDATION_FRAME};
 
-use super::{Heat, Outcome};
+use super::{Comparison, Measurement};
 
 /// Channels may differ by this much: engines round their blending differently.
 const TOLERANCE: u8 = 12;
@@ -13,16 +13,16 @@ const TOLERANCE: u8 = 12;
 const MAX_MISMATCH: f64 = 0.01;
 
 /// Each must have submitted at least a quad for each sprite in view.
-pub(super) fn check_quads(heat: &Heat) -> Result<(), Failure> {
-    for outcomes in heat.chunk_by(|a, b| a.workload.name == b.workload.name) {
-        let mut scene = HandScene::new(&(outcomes[0].workload.plan)());
-        (0..PROOF_FRAME).for_each(|_| scene.step());
+pub(super) fn check_quads(comparison: &Comparison) -> Result<(), BoxError> {
+    for measurements in comparison.chunk_by(|a, b| a.workload.name == b.workload.name) {
+        let mut scene = ManualScene::new(&(measurements[0].workload.generate)());
+        (0..VALIDATION_FRAME).for_each(|_| scene.step());
         let needed = scene.sprites_in_view();
-        for outcome in outcomes {
-            let quads = outcome.cpu.ready.counts.quads;
+        for measurement in measurements {
+            let quads = measurement.cpu.ready.counts.quads;
             if quads < needed {
-                return Err(refuse(
-                    outcome,
+                return Err(validation_error(
+                    measurement,
                     &format!("{quads} quads for {needed} sprites in view"),
                 ));
             }
@@ -32,10 +32,17 @@ pub(super) fn check_quads(heat: &Heat) -> Result<(), Failure> {
 }
 
 /// Gives the share of painted pixels that differ, if it is small.
-pub(super) fn compare(outcome: &Outcome, picture: &[u8], reference: &[u8]) -> Result<f64, Failure> {
+pub(super) fn compare(
+    measurement: &Measurement,
+    picture: &[u8],
+    reference: &[u8],
+) -> Result<f64, BoxError> {
     match mismatch(picture, reference) {
         share @ ..=MAX_MISMATCH => Ok(share),
-        share => Err(refuse(outcome, &format!("{:.1}% of its pixels wrongly", share * 100.0))),
+        share => Err(validation_error(
+            measurement,
+            &format!("{:.1}% of its pixels wrongly", share * 100.0),
+        )),
     }
 }
 
@@ -52,8 +59,8 @@ fn mismatch(picture: &[u8], reference: &[u8]) -> f64 {
     f64::from(different) / f64::from(painted)
 }
 
-fn refuse(outcome: &Outcome, what: &str) -> Failure {
-    format!("on {}, {} drew {what}", outcome.workload.name, outcome.entrant.name()).into()
+fn validation_error(measurement: &Measurement, what: &str) -> BoxError {
+    format!("on {}, {} drew {what}", measurement.workload.name, measurement.candidate.name()).into()
 }
 
 #[cfg(test)]

@@ -2,37 +2,37 @@
 
 use hitofude::{Renderer, Vec2};
 use hitofude_workloads::SCREEN;
-use hitofude_workloads::worker::Failure;
+use hitofude_workloads::worker::BoxError;
 
-pub(super) struct Screen {
+pub(super) struct Offscreen {
     /// The bare programs use it only for its device, and to read the picture.
     pub renderer: Renderer,
     pub view: wgpu::TextureView,
-    real: bool,
+    real_adapter: bool,
 }
 
-impl Screen {
-    /// On the best adapter if `real`. Else on the noop device, which validates and copies buffers
+impl Offscreen {
+    /// On the best adapter if `real_adapter`. Else on the noop device, which validates and copies buffers
     /// but draws nothing.
-    pub fn new(real: bool) -> Result<Self, Failure> {
-        let renderer = if real {
+    pub fn new(real_adapter: bool) -> Result<Self, BoxError> {
+        let renderer = if real_adapter {
             Renderer::headless()?
         } else {
             let (device, queue) = wgpu::Device::noop(&Default::default());
             Renderer::new(&device, &queue)?
         };
         let texture = renderer.create_texture(Vec2::from(SCREEN).as_uvec2())?;
-        Ok(Self { view: texture.create_view(&Default::default()), renderer, real })
+        Ok(Self { view: texture.create_view(&Default::default()), renderer, real_adapter })
     }
 
-    pub fn wait(&self) -> Result<(), Failure> {
-        if self.real {
+    pub fn wait(&self) -> Result<(), BoxError> {
+        if self.real_adapter {
             self.renderer.device().poll(wgpu::PollType::wait_indefinitely())?;
         }
         Ok(())
     }
 
-    pub fn picture(&self) -> Result<Vec<u8>, Failure> {
+    pub fn picture(&self) -> Result<Vec<u8>, BoxError> {
         Ok(self.renderer.read_texture(self.view.texture())?.into_rgba())
     }
 

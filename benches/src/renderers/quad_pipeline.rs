@@ -2,12 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use hitofude::Vec2;
-use hitofude_workloads::worker::Failure;
-use hitofude_workloads::{Atlas, Look, Plan, Point};
+use hitofude_workloads::worker::BoxError;
+use hitofude_workloads::{Appearance, Atlas, Point, SceneSpec};
 use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
-use super::screen::Screen;
+use super::offscreen::Offscreen;
 
 /// The matrices that one draw can reach.
 pub(super) const PALETTE_SIZE: usize = 30;
@@ -26,17 +26,22 @@ pub(super) struct Vertex {
 
 impl Vertex {
     /// The same, in the space of another of the draw's matrices.
-    pub fn under(self, matrix: u32) -> Self {
+    pub fn with_matrix(self, matrix: u32) -> Self {
         Self { matrix, ..self }
     }
 }
 
 /// Appends the vertices of a sprite, around the origin.
-pub(super) fn push_sprite(vertices: &mut Vec<Vertex>, atlas: &Atlas, look: Look, size: u32) {
-    let center = Vec2::from(atlas.center(look.texture));
+pub(super) fn push_sprite(
+    vertices: &mut Vec<Vertex>,
+    atlas: &Atlas,
+    appearance: Appearance,
+    size: u32,
+) {
+    let center = Vec2::from(atlas.center(appearance.texture));
     let extent = Vec2::from(atlas.size.map(|side| side as f32));
-    let color = [255, 255, 255, if look.additive { 0 } else { 255 }];
-    look.quads(size, |quad| {
+    let color = [255, 255, 255, if appearance.additive { 0 } else { 255 }];
+    appearance.quads(size, |quad| {
         vertices.extend(quad.corners().map(|position| Vertex {
             position,
             uv: (center + Vec2::from(position)) / extent,
@@ -46,8 +51,8 @@ pub(super) fn push_sprite(vertices: &mut Vec<Vertex>, atlas: &Atlas, look: Look,
     });
 }
 
-pub(super) struct Bare {
-    pub screen: Screen,
+pub(super) struct QuadPipeline {
+    pub offscreen: Offscreen,
     pub vertices: wgpu::Buffer,
     /// For palettes, or whatever else changes.
     pub uniforms: wgpu::Buffer,
@@ -56,17 +61,17 @@ pub(super) struct Bare {
     bindings: wgpu::BindGroup,
 }
 
-impl Bare {
-    /// `entry` is one of the vertex shaders of `bare.wgsl`.
+impl QuadPipeline {
+    /// `entry` is one of the vertex shaders of `quad_pipeline.wgsl`.
     pub fn new(
-        plan: &Plan,
-        real: bool,
+        spec: &SceneSpec,
+        real_adapter: bool,
         entry: &str,
         quads: usize,
         uniform_bytes: usize,
-    ) -> Result<Self, Failure> {
-        let screen = Screen::new(real)?;
-        let device = screen.renderer.device();
+    ) -> Result<Self, BoxError> {
+        let offscreen = Offscreen::new(real_adapter)?;
+        let device = offscreen.renderer.device();
         let buffer = |bytes: usize, usage| {
             device.create_buffer(&wgpu::BufferDescriptor {
                 label: None,
@@ -82,7 +87,10 @@ impl Bare {
             .collect();
         let layout = binding_layout(device);
         let resources = [
-            wgpu::BindingResource::TextureView(&atlas_view(&screen, &Atlas::premultiplied(plan))),
+            wgpu::BindingResource::TextureView(&atlas_view(
+                &offscreen,
+                &Atlas::premultiplied(spec),
+            )),
             wgpu::BindingResource::Sampler(&device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
@@ -112,22 +120,23 @@ impl Bare {
                 entries: &entries,
             }),
             uniforms: uniforms.clone(),
-            screen,
+            offscreen,
         })
     }
 
     pub fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) {
         if !bytes.is_empty() {
-            self.screen.renderer.queue().write_buffer(buffer, 0, bytes);
+            self.offscreen.renderer.queue().write_buffer(buffer, 0, bytes);
         }
     }
 
     /// Clears, makes a draw for each palette's offset and range of quads, and waits.
-    pub fn draw(&self, draws: &[(u32, std::ops::Range<u32>)]) -> Result<(), Failure> {
-        let mut encoder = self.screen.renderer.device().create_command_encoder(&Default::default());
+    pub fn draw(&self, draws: &[(u32, std::ops::Range<u32>)]) -> Result<(), BoxError> {
+        let mut encoder =
+            self.offscreen.renderer.device().create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &self.screen.view,
+                view: &self.offscreen.view,
                 depth_slice: None,
                 resolve_target: None,
                 ops: wgpu::Operations {
@@ -145,12 +154,12 @@ impl Bare {
             pass.draw_indexed(quads.start * 6..quads.end * 6, 0, 0..1);
         }
         drop(pass);
-        self.screen.renderer.queue().submit([encoder.finish()]);
-        self.screen.wait()
+        self.offscreen.renderer.queue().submit([encoder.finish()]);
+        self.offscreen.wait()
     }
 }
 
-fn atlas_view(screen: &Screen, atlas: &Atlas) -> wgpu::TextureView {
+fn atlas_view(offscreen: &Offscreen, atlas: &Atlas) -> wgpu::TextureView {
     let [width, height] = atlas.size;
     let descriptor = wgpu::TextureDescriptor {
         label: None,
@@ -163,7 +172,7 @@ fn atlas_view(screen: &Screen, atlas: &Atlas) -> wgpu::TextureView {
         view_formats: &[],
         texture_binding_view_dimension: None,
     };
-    let (device, queue) = (screen.renderer.device(), screen.renderer.queue());
+    let (device, queue) = (offscreen.renderer.device(), offscreen.renderer.queue());
     device
         .create_texture_with_data(queue, &descriptor, Default::default(), &atlas.texels)
         .create_view(&Default::default())
@@ -199,7 +208,7 @@ fn pipeline(
     bindings: &wgpu::BindGroupLayout,
     entry: &str,
 ) -> wgpu::RenderPipeline {
-    let module = &device.create_shader_module(wgpu::include_wgsl!("bare.wgsl"));
+    let module = &device.create_shader_module(wgpu::include_wgsl!("quad_pipeline.wgsl"));
     let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         bind_group_layouts: &[Some(bindings)],
         ..Default::default()

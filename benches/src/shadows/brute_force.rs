@@ -2,22 +2,22 @@
 
 use hitofude::Renderer;
 
-use super::yard::{RANGE, Yard};
+use super::test_scene::{RANGE, ShadowScene};
 
 /// The shader's arrays have these lengths.
 const SAMPLES: usize = 16;
 const EDGES: usize = 1000;
 
-pub(super) struct EveryEdge {
+pub(super) struct BruteForce {
     pipeline: wgpu::RenderPipeline,
     uniform: wgpu::Buffer,
     bindings: wgpu::BindGroup,
 }
 
-impl EveryEdge {
+impl BruteForce {
     pub fn new(renderer: &Renderer) -> Self {
         let device = renderer.device();
-        let module = &device.create_shader_module(wgpu::include_wgsl!("every_edge.wgsl"));
+        let module = &device.create_shader_module(wgpu::include_wgsl!("brute_force.wgsl"));
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: None,
@@ -53,8 +53,8 @@ impl EveryEdge {
         Self { pipeline, uniform, bindings }
     }
 
-    pub fn draw(&self, renderer: &Renderer, yard: &Yard, view: &wgpu::TextureView) {
-        let (samples, edges) = (yard.samples(), yard.edges());
+    pub fn draw(&self, renderer: &Renderer, test_scene: &ShadowScene, view: &wgpu::TextureView) {
+        let (samples, edges) = (test_scene.samples(), test_scene.edges());
         let mut rows = vec![[edges.len() as f32, samples.len() as f32, RANGE, 0.0]];
         rows.extend(samples.iter().map(|it| [it.x, it.y, 0.0, 0.0]));
         rows.resize(1 + SAMPLES, [0.0; 4]);

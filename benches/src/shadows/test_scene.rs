@@ -2,14 +2,14 @@
 
 use fastrand::Rng;
 use hitofude::{Camera, Color, Light, LightShape, Node, NodeId, Occluder, Scene, Vec2};
-use hitofude_workloads::worker::Failure;
+use hitofude_workloads::worker::BoxError;
 
 pub(super) const SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
 /// It reaches every pixel. The falloff is 1.
 pub(super) const RANGE: f32 = 1000.0;
 
-pub(super) struct Yard {
+pub(super) struct ShadowScene {
     pub scene: Scene,
     pub camera: Camera,
     light: NodeId,
@@ -20,13 +20,13 @@ pub(super) struct Yard {
 }
 
 /// Corners at equal angles.
-pub(super) fn ring(corners: u16, radius: f32) -> impl Iterator<Item = Vec2> {
+pub(super) fn regular_polygon(corners: u16, radius: f32) -> impl Iterator<Item = Vec2> {
     (0..corners).map(move |at| {
         Vec2::from_angle(f32::from(at) * std::f32::consts::TAU / f32::from(corners)) * radius
     })
 }
 
-impl Yard {
+impl ShadowScene {
     /// The light is in the middle.
     pub fn new(size: Vec2, samples: Vec<Vec2>, range: f32) -> Self {
         let (mut scene, mut camera) = (Scene::new(), Camera::new(size));
@@ -40,22 +40,25 @@ impl Yard {
 
     pub fn add(
         &mut self,
-        place: Vec2,
+        position: Vec2,
         points: impl IntoIterator<Item = Vec2>,
-    ) -> Result<(), Failure> {
-        let node = Node::group().with_position(place).with_occluder(Occluder::new(points)?);
-        self.occluders.push((self.scene.add(self.scene.root(), node), place));
+    ) -> Result<(), BoxError> {
+        let node = Node::group().with_position(position).with_occluder(Occluder::new(points)?);
+        self.occluders.push((self.scene.add(self.scene.root(), node), position));
         Ok(())
     }
 
     /// 250 boxes, small enough that much of the floor is lit.
-    pub fn boxes() -> Result<Self, Failure> {
-        let (mut yard, mut rng) =
-            (Self::new(SIZE, ring(16, 12.0).collect(), RANGE), Rng::with_seed(1));
+    pub fn boxes() -> Result<Self, BoxError> {
+        let (mut test_scene, mut rng) =
+            (Self::new(SIZE, regular_polygon(16, 12.0).collect(), RANGE), Rng::with_seed(1));
         for _ in 0..250 {
-            yard.add(Vec2::new(rng.f32(), rng.f32()) * SIZE, ring(4, 3.0 + 6.0 * rng.f32()))?;
+            test_scene.add(
+                Vec2::new(rng.f32(), rng.f32()) * SIZE,
+                regular_polygon(4, 3.0 + 6.0 * rng.f32()),
+            )?;
         }
-        Ok(yard)
+        Ok(test_scene)
     }
 
     pub fn step(&mut self) {

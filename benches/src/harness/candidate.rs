@@ -4,7 +4,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
-use hitofude_workloads::worker::{self, Failure, Job, Ready, Timings, Turn};
+use hitofude_workloads::worker::{self, BoxError, Job, Ready, TimeSlice, Timings};
 
 /// Each peer's variants. Their programs describe them.
 const PEERS: [(&str, &[&str]); 2] =
@@ -12,20 +12,20 @@ const PEERS: [(&str, &[&str]); 2] =
 
 /// One way of drawing, in one program.
 #[derive(Clone, Debug)]
-pub(crate) struct Entrant {
+pub(crate) struct Candidate {
     /// `None` for what this program draws itself.
     pub peer: Option<&'static str>,
     pub variant: &'static str,
     program: PathBuf,
 }
 
-impl Entrant {
-    pub fn own(variant: &'static str) -> Result<Self, Failure> {
+impl Candidate {
+    pub fn built_in(variant: &'static str) -> Result<Self, BoxError> {
         Ok(Self { peer: None, variant, program: std::env::current_exe()? })
     }
 
     /// Builds the peers, which are a workspace of their own.
-    pub fn peers() -> Result<Vec<Self>, Failure> {
+    pub fn peers() -> Result<Vec<Self>, BoxError> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers");
         let target = folder.join("target");
         eprintln!("Building the peers. The first time, Bevy takes many minutes.");
@@ -38,7 +38,7 @@ impl Entrant {
         if !status.success() {
             return Err(format!("the peers in {} did not build", folder.display()).into());
         }
-        let entrants = PEERS.into_iter().flat_map(|(peer, variants)| {
+        let candidates = PEERS.into_iter().flat_map(|(peer, variants)| {
             let file = format!("peer-{peer}{}", std::env::consts::EXE_SUFFIX);
             let program = target.join("release").join(file);
             variants.iter().map(move |&variant| Self {
@@ -47,7 +47,7 @@ impl Entrant {
                 program: program.clone(),
             })
         });
-        Ok(entrants.collect())
+        Ok(candidates.collect())
     }
 
     pub fn name(&self) -> String {
@@ -68,7 +68,7 @@ impl Entrant {
         &self,
         workload: &str,
         picture: Option<PathBuf>,
-    ) -> Result<Worker, Failure> {
+    ) -> Result<Worker, BoxError> {
         let mut child = Command::new(&self.program)
             .arg("--worker")
             .stdin(Stdio::piped())
@@ -76,11 +76,11 @@ impl Entrant {
             .spawn()
             .map_err(|error| format!("cannot run {}: {error}", self.program.display()))?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or("no pipes")?;
-        let mut link = Link { child, input, output: BufReader::new(output) };
+        let mut process = WorkerProcess { child, input, output: BufReader::new(output) };
         let job = Job { workload: workload.to_owned(), variant: self.variant.to_owned(), picture };
-        worker::send(&mut link.input, &job).map_err(|_| STOPPED)?;
-        let ready = worker::receive(&mut link.output)?.ok_or(STOPPED)?;
-        Ok(Worker { link, ready })
+        worker::send(&mut process.input, &job).map_err(|_| STOPPED)?;
+        let ready = worker::receive(&mut process.output)?.ok_or(STOPPED)?;
+        Ok(Worker { process, ready })
     }
 }
 
@@ -88,24 +88,24 @@ const STOPPED: &str = "its process stopped, with the message above";
 
 /// An entrant with its scene built, waiting for a turn.
 pub(super) struct Worker {
-    link: Link,
+    process: WorkerProcess,
     pub ready: Ready,
 }
 
 impl Worker {
-    pub fn take_turn(&mut self, turn: Turn) -> Result<Timings, Failure> {
-        worker::send(&mut self.link.input, &turn).map_err(|_| STOPPED)?;
-        Ok(worker::receive(&mut self.link.output)?.ok_or(STOPPED)?)
+    pub fn run_slice(&mut self, slice: TimeSlice) -> Result<Timings, BoxError> {
+        worker::send(&mut self.process.input, &slice).map_err(|_| STOPPED)?;
+        Ok(worker::receive(&mut self.process.output)?.ok_or(STOPPED)?)
     }
 }
 
-struct Link {
+struct WorkerProcess {
     child: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
 }
 
-impl Drop for Link {
+impl Drop for WorkerProcess {
     /// A worker holds nothing worth saving, and a large scene takes seconds to free.
     fn drop(&mut self) {
         _ = self.child.kill();

@@ -10,8 +10,8 @@ pub const SCREEN: Point = [1280.0, 720.0];
 
 /// What a node shows: one whole texture at its own size, centred on the node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Look {
-    /// Below [`Plan::textures`].
+pub struct Appearance {
+    /// Below [`SceneSpec::textures`].
     pub texture: u8,
     /// It adds light.
     pub additive: bool,
@@ -21,7 +21,7 @@ pub struct Look {
 
 /// One node, before any edit.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct PlannedNode {
+pub struct NodeSpec {
     /// An earlier node. The root's is itself.
     pub parent: u32,
     /// In the parent's space.
@@ -29,14 +29,14 @@ pub struct PlannedNode {
     /// Clockwise, in radians.
     pub rotation: f32,
     /// `None` for a group.
-    pub look: Option<Look>,
+    pub appearance: Option<Appearance>,
 }
 
 /// A scene, and what happens to it each frame.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct SceneSpec {
     /// The root first. A node is painted over its parent and its earlier siblings.
-    pub nodes: Vec<PlannedNode>,
+    pub nodes: Vec<NodeSpec>,
     /// How many different textures there are.
     pub textures: u8,
     /// The width and height of every texture and sprite, in pixels.
@@ -47,20 +47,25 @@ pub struct Plan {
     pub script: Script,
 }
 
-impl Plan {
+impl SceneSpec {
     pub(crate) fn new(textures: u8) -> Self {
-        let nodes = vec![PlannedNode::default()];
+        let nodes = vec![NodeSpec::default()];
         Self { nodes, textures, sprite_size: 4, y_sort: false, script: Script::Still }
     }
 
-    pub(crate) fn add(&mut self, parent: u32, position: Point, look: Option<Look>) -> u32 {
-        self.nodes.push(PlannedNode { parent, position, rotation: 0.0, look });
+    pub(crate) fn add(
+        &mut self,
+        parent: u32,
+        position: Point,
+        appearance: Option<Appearance>,
+    ) -> u32 {
+        self.nodes.push(NodeSpec { parent, position, rotation: 0.0, appearance });
         self.nodes.len() as u32 - 1
     }
 
     pub(crate) fn add_sprite(&mut self, parent: u32, position: Point, texture: usize) -> u32 {
         let texture = (texture % usize::from(self.textures)) as u8;
-        self.add(parent, position, Some(Look { texture, ..Look::default() }))
+        self.add(parent, position, Some(Appearance { texture, ..Appearance::default() }))
     }
 
     /// The one translucent colour of a texture, with straight alpha.
@@ -89,7 +94,7 @@ impl Plan {
 
     /// For each node, whether it or anything below it has a look.
     pub fn drawable_subtrees(&self) -> Vec<bool> {
-        let mut draws: Vec<_> = self.nodes.iter().map(|node| node.look.is_some()).collect();
+        let mut draws: Vec<_> = self.nodes.iter().map(|node| node.appearance.is_some()).collect();
         for (index, node) in self.nodes.iter().enumerate().rev() {
             draws[node.parent as usize] |= draws[index];
         }

@@ -6,13 +6,13 @@ use std::ops::Range;
 
 use hitofude::Vec2;
 use hitofude::glam::Affine2;
-use hitofude_workloads::worker::{Contender, Counts, Failure};
-use hitofude_workloads::{Atlas, Plan, SCREEN, Script, Sway};
+use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts};
+use hitofude_workloads::{Atlas, SCREEN, SceneSpec, Script, Sway};
 
-use super::bare::{self, Bare, Matrix, PALETTE_SIZE, Vertex};
+use super::quad_pipeline::{self, Matrix, PALETTE_SIZE, QuadPipeline, Vertex};
 
 /// A dynamic offset must be a multiple of 256 bytes.
-const MATRICES_AN_OFFSET: usize = 256 / size_of::<Matrix>();
+const MATRICES_PER_OFFSET: usize = 256 / size_of::<Matrix>();
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rung {
@@ -67,34 +67,35 @@ struct Tree {
 }
 
 pub(super) struct Recursive {
-    bare: Bare,
+    pipeline: QuadPipeline,
     tree: Tree,
     sway: Sway,
     frame: Frame,
 }
 
 impl Recursive {
-    pub fn new(plan: Plan, rung: Rung, real: bool) -> Result<Self, Failure> {
-        let atlas = Atlas::premultiplied(&plan);
-        let parts = plan.nodes.iter().zip(plan.children()).zip(plan.drawable_subtrees());
+    pub fn new(spec: SceneSpec, rung: Rung, real_adapter: bool) -> Result<Self, BoxError> {
+        let atlas = Atlas::premultiplied(&spec);
+        let parts = spec.nodes.iter().zip(spec.children()).zip(spec.drawable_subtrees());
         let nodes: Vec<_> = parts
             .map(|((node, children), has_drawable)| {
                 let local = Affine2::from_angle_translation(node.rotation, node.position.into());
                 let mut vertices = Vec::new();
-                if let Some(look) = node.look {
-                    bare::push_sprite(&mut vertices, &atlas, look, plan.sprite_size);
+                if let Some(appearance) = node.appearance {
+                    quad_pipeline::push_sprite(&mut vertices, &atlas, appearance, spec.sprite_size);
                 }
                 let is_identity = local == Affine2::IDENTITY;
                 Node { local, is_identity, has_drawable, vertices, children }
             })
             .collect();
         let quads = nodes.iter().map(|node| node.vertices.len() / 4).sum();
-        let bare = Bare::new(&plan, real, "by_matrix", quads, nodes.len() * 256)?;
-        let tree = Tree { nodes, rung, half_size: plan.sprite_size as f32 / 2.0 };
-        let Script::Sway(sway) = plan.script else {
+        let pipeline =
+            QuadPipeline::new(&spec, real_adapter, "by_matrix", quads, nodes.len() * 256)?;
+        let tree = Tree { nodes, rung, half_size: spec.sprite_size as f32 / 2.0 };
+        let Script::Sway(sway) = spec.script else {
             return Err("the ladder runs only the battle".into());
         };
-        Ok(Self { bare, tree, sway, frame: Frame::default() })
+        Ok(Self { pipeline, tree, sway, frame: Frame::default() })
     }
 }
 
@@ -108,7 +109,7 @@ impl Tree {
             product = *parent * node.local;
             &product
         };
-        if !(node.vertices.is_empty() || self.rung.x_culling && self.is_aside(world)) {
+        if !(node.vertices.is_empty() || self.rung.x_culling && self.is_outside_x(world)) {
             frame.add(&node.vertices, world, self.rung.palette);
         }
         for child in node.children.iter().map(|&child| &self.nodes[child as usize]) {
@@ -118,7 +119,7 @@ impl Tree {
         }
     }
 
-    fn is_aside(&self, world: &Affine2) -> bool {
+    fn is_outside_x(&self, world: &Affine2) -> bool {
         let reach = (world.x_axis.x.abs() + world.y_axis.x.abs()) * self.half_size;
         world.translation.x + reach < 0.0 || world.translation.x - reach > SCREEN[0]
     }
@@ -127,14 +128,14 @@ impl Tree {
 impl Frame {
     fn add(&mut self, vertices: &[Vertex], world: &Affine2, palette: usize) {
         if self.draws.is_empty() || self.used == palette {
-            let start = self.matrices.len().next_multiple_of(MATRICES_AN_OFFSET);
+            let start = self.matrices.len().next_multiple_of(MATRICES_PER_OFFSET);
             let quad = self.vertices.len() as u32 / 4;
             self.matrices.resize(start, Matrix::default());
             self.draws.push(((start * size_of::<Matrix>()) as u32, quad..quad));
             self.used = 0;
         }
         self.matrices.push([world.x_axis, world.y_axis, world.translation, Vec2::ZERO]);
-        self.vertices.extend(vertices.iter().map(|&vertex| vertex.under(self.used as u32)));
+        self.vertices.extend(vertices.iter().map(|&vertex| vertex.with_matrix(self.used as u32)));
         self.used += 1;
         if let Some((_, quads)) = self.draws.last_mut() {
             quads.end = self.vertices.len() as u32 / 4;
@@ -142,20 +143,20 @@ impl Frame {
     }
 }
 
-impl Contender for Recursive {
-    fn first_draw(&mut self) -> Result<(), Failure> {
-        let Self { bare, tree, frame, .. } = self;
+impl BenchRenderer for Recursive {
+    fn first_draw(&mut self) -> Result<(), BoxError> {
+        let Self { pipeline, tree, frame, .. } = self;
         frame.vertices.clear();
         frame.matrices.clear();
         frame.draws.clear();
         frame.visited = 0;
         tree.visit(&tree.nodes[0], &Affine2::IDENTITY, frame);
-        bare.write(&bare.vertices, bytemuck::cast_slice(&frame.vertices));
-        bare.write(&bare.uniforms, bytemuck::cast_slice(&frame.matrices));
-        bare.draw(&frame.draws)
+        pipeline.write(&pipeline.vertices, bytemuck::cast_slice(&frame.vertices));
+        pipeline.write(&pipeline.uniforms, bytemuck::cast_slice(&frame.matrices));
+        pipeline.draw(&frame.draws)
     }
 
-    fn frame(&mut self) -> Result<(), Failure> {
+    fn frame(&mut self) -> Result<(), BoxError> {
         let offset = Vec2::from(self.sway.step());
         for &(node, home) in &self.sway.movers {
             let node = &mut self.tree.nodes[node as usize];
@@ -165,7 +166,7 @@ impl Contender for Recursive {
         self.first_draw()
     }
 
-    fn counted_frame(&mut self) -> Result<Counts, Failure> {
+    fn counted_frame(&mut self) -> Result<Counts, BoxError> {
         self.frame()?;
         let Frame { vertices, matrices, draws, visited, .. } = &self.frame;
         Ok(Counts {
@@ -176,11 +177,11 @@ impl Contender for Recursive {
         })
     }
 
-    fn picture(&mut self) -> Result<Vec<u8>, Failure> {
-        self.bare.screen.picture()
+    fn picture(&mut self) -> Result<Vec<u8>, BoxError> {
+        self.pipeline.offscreen.picture()
     }
 
     fn adapter(&self) -> String {
-        self.bare.screen.adapter()
+        self.pipeline.offscreen.adapter()
     }
 }

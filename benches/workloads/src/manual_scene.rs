@@ -3,11 +3,11 @@
 //! Each kind of script gets the data structure that suits it: flat arrays, no empty groups, no
 //! transforms where nothing is nested, and only the strips in view.
 
-use crate::{Churn, Look, Motion, Pan, Plan, Point, SCREEN, Script};
+use crate::{Appearance, Churn, Motion, Pan, Point, SCREEN, SceneSpec, Script};
 
 /// A sprite on the screen.
 #[derive(Clone, Copy, Debug)]
-pub struct Placed {
+pub struct PlacedSprite {
     /// Its centre.
     pub position: Point,
     /// Clockwise, in radians.
@@ -15,7 +15,7 @@ pub struct Placed {
     /// The cosine and sine of that.
     pub axis: Point,
     /// What it shows.
-    pub look: Look,
+    pub appearance: Appearance,
 }
 
 /// A rectangle of a sprite, relative to the sprite's centre: in pixels, which are also texels.
@@ -35,7 +35,7 @@ impl Quad {
     }
 }
 
-impl Look {
+impl Appearance {
     /// Calls `each` with the one quad or the nine that make a sprite of `size` pixels.
     #[inline(always)]
     pub fn quads(self, size: u32, mut each: impl FnMut(Quad)) {
@@ -52,10 +52,10 @@ impl Look {
     }
 }
 
-impl Placed {
+impl PlacedSprite {
     #[inline]
-    fn upright(position: Point, look: Look) -> Self {
-        Self { position, rotation: 0.0, axis: [1.0, 0.0], look }
+    fn upright(position: Point, appearance: Appearance) -> Self {
+        Self { position, rotation: 0.0, axis: [1.0, 0.0], appearance }
     }
 
     /// Where a point of the sprite lies on the screen.
@@ -67,14 +67,14 @@ impl Placed {
 }
 
 /// A plan, running.
-pub struct HandScene(Kind);
+pub struct ManualScene(Storage);
 
-enum Kind {
-    Still(Vec<Placed>),
+enum Storage {
+    Still(Vec<PlacedSprite>),
     /// With the paint order as keys to sort, if it goes by y.
-    Crowd(Vec<Motion>, Vec<Look>, Option<Vec<u64>>),
+    Bouncing(Vec<Motion>, Vec<Appearance>, Option<Vec<u64>>),
     Tree(Tree, Script),
-    Strips(Vec<Vec<Placed>>, Pan),
+    Strips(Vec<Vec<PlacedSprite>>, Pan),
     Groups(Groups, Churn),
 }
 
@@ -82,8 +82,8 @@ enum Kind {
 struct Tree {
     parents: Vec<u32>,
     drawn: Vec<bool>,
-    locals: Vec<Placed>,
-    worlds: Vec<Placed>,
+    locals: Vec<PlacedSprite>,
+    worlds: Vec<PlacedSprite>,
     /// The row of each node that the script edits, in the script's order.
     edited: Vec<usize>,
 }
@@ -96,62 +96,71 @@ struct Groups {
     serial: u64,
 }
 
-impl HandScene {
+impl ManualScene {
     /// Builds the scene.
-    pub fn new(plan: &Plan) -> Self {
-        let look = |node: u32| plan.nodes[node as usize].look.unwrap_or_default();
-        let position = |node: u32| plan.nodes[node as usize].position;
-        let children = plan.children();
-        let (tops, is_flat) = (&children[0], children[0].len() + 1 == plan.nodes.len());
+    pub fn new(spec: &SceneSpec) -> Self {
+        let appearance = |node: u32| spec.nodes[node as usize].appearance.unwrap_or_default();
+        let position = |node: u32| spec.nodes[node as usize].position;
+        let children = spec.children();
+        let (root_children, is_flat) = (&children[0], children[0].len() + 1 == spec.nodes.len());
         let members = |top: u32| {
-            let placed =
-                move |&node| Placed::upright(sum(position(top), position(node)), look(node));
+            let placed = move |&node| {
+                PlacedSprite::upright(sum(position(top), position(node)), appearance(node))
+            };
             children[top as usize].iter().map(placed).collect::<Vec<_>>()
         };
-        Self(match plan.script.clone() {
-            Script::Still if is_flat => Kind::Still(members(0)),
+        Self(match spec.script.clone() {
+            Script::Still if is_flat => Storage::Still(members(0)),
             Script::Bounce(motions) if is_flat => {
-                let keys = plan.y_sort.then(|| (0..tops.len() as u64).collect());
-                Kind::Crowd(motions, tops.iter().map(|&node| look(node)).collect(), keys)
+                let keys = spec.y_sort.then(|| (0..root_children.len() as u64).collect());
+                Storage::Bouncing(
+                    motions,
+                    root_children.iter().map(|&node| appearance(node)).collect(),
+                    keys,
+                )
             }
-            Script::Pan(pan) => Kind::Strips(tops.iter().map(|&top| members(top)).collect(), pan),
+            Script::Pan(pan) => {
+                Storage::Strips(root_children.iter().map(|&top| members(top)).collect(), pan)
+            }
             Script::Churn(churn) => {
-                let groups = tops.iter().map(|&top| (position(top), Vec::new())).collect();
+                let groups = root_children.iter().map(|&top| (position(top), Vec::new())).collect();
                 let mut groups = Groups { groups, sprites: Vec::new(), serial: 0 };
-                for node in plan.nodes.iter().filter(|node| node.look.is_some()) {
+                for node in spec.nodes.iter().filter(|node| node.appearance.is_some()) {
                     groups.add(node.parent as usize - 1, node.position);
                 }
-                Kind::Groups(groups, churn)
+                Storage::Groups(groups, churn)
             }
-            script => Kind::Tree(Tree::new(plan, tops), script),
+            script => Storage::Tree(Tree::new(spec, root_children), script),
         })
     }
 
     /// Makes one frame's edits.
     pub fn step(&mut self) {
         match &mut self.0 {
-            Kind::Still(_) => {}
-            Kind::Crowd(motions, ..) => motions.iter_mut().for_each(|motion| _ = motion.step()),
-            Kind::Tree(tree, script) => tree.step(script),
-            Kind::Strips(_, pan) => _ = pan.step(),
-            Kind::Groups(groups, churn) => {
-                churn.leavers().for_each(|place| groups.remove(place));
-                churn.newcomers().for_each(|(group, position)| groups.add(group, position));
+            Storage::Still(_) => {}
+            Storage::Bouncing(motions, ..) => {
+                motions.iter_mut().for_each(|motion| _ = motion.step())
+            }
+            Storage::Tree(tree, script) => tree.step(script),
+            Storage::Strips(_, pan) => _ = pan.step(),
+            Storage::Groups(groups, churn) => {
+                churn.removals().for_each(|index| groups.remove(index));
+                churn.additions().for_each(|(group, position)| groups.add(group, position));
             }
         }
     }
 
     /// Calls `draw` with each sprite that may be in view, back to front.
     #[inline]
-    pub fn paint(&mut self, mut draw: impl FnMut(Placed)) {
+    pub fn paint(&mut self, mut draw: impl FnMut(PlacedSprite)) {
         match &mut self.0 {
-            Kind::Still(sprites) => sprites.iter().copied().for_each(draw),
-            Kind::Crowd(motions, looks, None) => {
-                for (motion, &look) in motions.iter().zip(&*looks) {
-                    draw(Placed::upright(motion.position, look));
+            Storage::Still(sprites) => sprites.iter().copied().for_each(draw),
+            Storage::Bouncing(motions, appearances, None) => {
+                for (motion, &appearance) in motions.iter().zip(&*appearances) {
+                    draw(PlacedSprite::upright(motion.position, appearance));
                 }
             }
-            Kind::Crowd(motions, looks, Some(keys)) => {
+            Storage::Bouncing(motions, appearances, Some(keys)) => {
                 for key in keys.iter_mut() {
                     let index = *key as u32;
                     // Flipping the sign, or all of a negative, makes the bits sort.
@@ -161,18 +170,21 @@ impl HandScene {
                 }
                 keys.sort_unstable();
                 for index in keys.iter().map(|&key| key as u32 as usize) {
-                    draw(Placed::upright(motions[index].position, looks[index]));
+                    draw(PlacedSprite::upright(motions[index].position, appearances[index]));
                 }
             }
-            Kind::Tree(tree, _) => tree.paint(draw),
-            Kind::Strips(strips, pan) => {
+            Storage::Tree(tree, _) => tree.paint(draw),
+            Storage::Strips(strips, pan) => {
                 for sprite in strips[pan.strips_in_view()].iter().flatten() {
-                    draw(Placed { position: sum(sprite.position, [-pan.left, 0.0]), ..*sprite });
+                    draw(PlacedSprite {
+                        position: sum(sprite.position, [-pan.left, 0.0]),
+                        ..*sprite
+                    });
                 }
             }
-            Kind::Groups(groups, _) => {
+            Storage::Groups(groups, _) => {
                 for &(_, position) in groups.groups.iter().flat_map(|(_, sprites)| sprites) {
-                    draw(Placed::upright(position, Look::default()));
+                    draw(PlacedSprite::upright(position, Appearance::default()));
                 }
             }
         }
@@ -181,7 +193,7 @@ impl HandScene {
     /// The sprites whose centres are on the screen. No engine may draw fewer quads.
     pub fn sprites_in_view(&mut self) -> u64 {
         let mut count = 0;
-        self.paint(|Placed { position, .. }| {
+        self.paint(|PlacedSprite { position, .. }| {
             count += u64::from((0..2).all(|axis| (0.0..SCREEN[axis]).contains(&position[axis])));
         });
         count
@@ -189,28 +201,28 @@ impl HandScene {
 }
 
 impl Tree {
-    fn new(plan: &Plan, tops: &[u32]) -> Self {
-        let (mut order, draws) = (plan.paint_order(), plan.drawable_subtrees());
+    fn new(spec: &SceneSpec, root_children: &[u32]) -> Self {
+        let (mut order, draws) = (spec.paint_order(), spec.drawable_subtrees());
         order.retain(|&node| draws[node as usize]);
-        let mut rows = vec![0; plan.nodes.len()];
+        let mut rows = vec![0; spec.nodes.len()];
         order.iter().enumerate().for_each(|(row, &node)| rows[node as usize] = row);
-        let edited = match &plan.script {
+        let edited = match &spec.script {
             Script::Sway(sway) => sway.movers.iter().map(|mover| rows[mover.0 as usize]).collect(),
             Script::Spin(_) => rows[1..].to_vec(),
-            _ => tops.iter().map(|&top| rows[top as usize]).collect(),
+            _ => root_children.iter().map(|&top| rows[top as usize]).collect(),
         };
-        let nodes = || order.iter().map(|&node| plan.nodes[node as usize]);
+        let nodes = || order.iter().map(|&node| spec.nodes[node as usize]);
         let locals: Vec<_> = nodes()
-            .map(|node| Placed {
+            .map(|node| PlacedSprite {
                 position: node.position,
                 rotation: node.rotation,
                 axis: [node.rotation.cos(), node.rotation.sin()],
-                look: node.look.unwrap_or_default(),
+                appearance: node.appearance.unwrap_or_default(),
             })
             .collect();
         Self {
             parents: nodes().map(|node| rows[node.parent as usize] as u32).collect(),
-            drawn: nodes().map(|node| node.look.is_some()).collect(),
+            drawn: nodes().map(|node| node.appearance.is_some()).collect(),
             worlds: locals.clone(),
             locals,
             edited,
@@ -243,14 +255,14 @@ impl Tree {
     }
 
     #[inline]
-    fn paint(&mut self, mut draw: impl FnMut(Placed)) {
+    fn paint(&mut self, mut draw: impl FnMut(PlacedSprite)) {
         for row in 1..self.locals.len() {
             let (above, local) = (self.worlds[self.parents[row] as usize], self.locals[row]);
-            let world = Placed {
+            let world = PlacedSprite {
                 position: above.to_screen(local.position),
                 rotation: above.rotation + local.rotation,
-                axis: Placed { position: [0.0; 2], ..above }.to_screen(local.axis),
-                look: local.look,
+                axis: PlacedSprite { position: [0.0; 2], ..above }.to_screen(local.axis),
+                appearance: local.appearance,
             };
             self.worlds[row] = world;
             if self.drawn[row] {
@@ -268,8 +280,8 @@ impl Groups {
         self.sprites.push((group, self.serial));
     }
 
-    fn remove(&mut self, place: usize) {
-        let (group, serial) = self.sprites.swap_remove(place);
+    fn remove(&mut self, index: usize) {
+        let (group, serial) = self.sprites.swap_remove(index);
         let members = &mut self.groups[group].1;
         members.remove(members.partition_point(|member| member.0 < serial));
     }

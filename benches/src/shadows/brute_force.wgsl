@@ -1,12 +1,12 @@
 // Uniforms, since every pixel reads the same one at the same time.
-struct Yard {
+struct ShadowScene {
     // Edges, samples and range.
     counts: vec4f,
     samples: array<vec4f, 16>,
     edges: array<vec4f, 1000>,
 }
 
-@group(0) @binding(0) var<uniform> yard: Yard;
+@group(0) @binding(0) var<uniform> scene: ShadowScene;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -16,17 +16,17 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     var light = 0.0;
-    for (var sample = 0u; sample < u32(yard.counts.y); sample++) {
-        let origin = yard.samples[sample].xy;
+    for (var sample = 0u; sample < u32(scene.counts.y); sample++) {
+        let origin = scene.samples[sample].xy;
         let ray = pixel.xy - origin;
         var is_blocked = false;
-        for (var at = 0u; at < u32(yard.counts.x); at++) {
-            let edge = yard.edges[at] - origin.xyxy;
+        for (var at = 0u; at < u32(scene.counts.x); at++) {
+            let edge = scene.edges[at] - origin.xyxy;
             let sides = ray.x * edge.yw - ray.y * edge.xz;
             let turn = edge.x * edge.w - edge.y * edge.z;
             is_blocked |= (sides.x * sides.y <= 0.0) & (abs(sides.y - sides.x) > abs(turn)) & ((sides.y - sides.x) * turn > 0.0);
         }
-        light += select(max(1.0 - length(ray) / yard.counts.z, 0.0), 0.0, is_blocked);
+        light += select(max(1.0 - length(ray) / scene.counts.z, 0.0), 0.0, is_blocked);
     }
-    return vec4f(vec3f(light / yard.counts.y), 1.0);
+    return vec4f(vec3f(light / scene.counts.y), 1.0);
 }

@@ -3,14 +3,14 @@
 use hitofude::{
     Blend, Camera, Color, FrameStats, Image, NineSlice, Node, NodeId, Scene, Target, Vec2,
 };
-use hitofude_workloads::worker::{Contender, Counts, Failure};
-use hitofude_workloads::{Plan, PlannedNode, SCREEN, Script};
+use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts};
+use hitofude_workloads::{NodeSpec, SCREEN, SceneSpec, Script};
 
-use super::screen::Screen;
+use super::offscreen::Offscreen;
 
 /// A workload with a renderer and a target of its own.
 pub struct Engine {
-    screen: Screen,
+    offscreen: Offscreen,
     scene: Scene,
     camera: Camera,
     images: Vec<Image>,
@@ -18,7 +18,7 @@ pub struct Engine {
     /// The nodes that the script edits, in its order.
     edited: Vec<NodeId>,
     /// The root's children.
-    tops: Vec<NodeId>,
+    root_children: Vec<NodeId>,
 }
 
 impl Engine {
@@ -26,31 +26,35 @@ impl Engine {
     ///
     /// # Errors
     /// If there is no adapter.
-    pub fn new(plan: Plan, real: bool) -> Result<Self, Failure> {
-        let side = plan.sprite_size;
+    pub fn new(spec: SceneSpec, real_adapter: bool) -> Result<Self, BoxError> {
+        let side = spec.sprite_size;
         let image = |texture| {
-            Image::from_rgba("tile", [side; 2], Plan::color(texture).repeat((side * side) as usize))
+            Image::from_rgba(
+                "tile",
+                [side; 2],
+                SceneSpec::color(texture).repeat((side * side) as usize),
+            )
         };
-        let images = (0..plan.textures).map(image).collect::<Result<Vec<_>, _>>()?;
+        let images = (0..spec.textures).map(image).collect::<Result<Vec<_>, _>>()?;
         let mut scene = Scene::new();
-        let (mut ids, mut tops) = (vec![scene.root()], Vec::new());
-        scene.node_mut(ids[0]).set_y_sort(plan.y_sort).set_position(plan.nodes[0].position);
-        for planned in &plan.nodes[1..] {
-            let id = scene.add(ids[planned.parent as usize], node(planned, &images));
+        let (mut ids, mut root_children) = (vec![scene.root()], Vec::new());
+        scene.node_mut(ids[0]).set_y_sort(spec.y_sort).set_position(spec.nodes[0].position);
+        for node_spec in &spec.nodes[1..] {
+            let id = scene.add(ids[node_spec.parent as usize], node(node_spec, &images));
             ids.push(id);
-            tops.extend((planned.parent == 0).then_some(id));
+            root_children.extend((node_spec.parent == 0).then_some(id));
         }
-        let edited = match &plan.script {
+        let edited = match &spec.script {
             Script::Still | Script::Pan(_) => Vec::new(),
             Script::Sway(sway) => sway.movers.iter().map(|mover| ids[mover.0 as usize]).collect(),
-            Script::Bounce(_) => std::mem::take(&mut tops),
+            Script::Bounce(_) => std::mem::take(&mut root_children),
             Script::Spin(_) => ids.split_off(1),
-            Script::Churn(_) => ids.split_off(1 + tops.len()),
+            Script::Churn(_) => ids.split_off(1 + root_children.len()),
         };
         let mut camera = Camera::new(SCREEN);
         camera.set_background(Color::BLACK);
-        let screen = Screen::new(real)?;
-        Ok(Self { screen, scene, camera, images, script: plan.script, edited, tops })
+        let offscreen = Offscreen::new(real_adapter)?;
+        Ok(Self { offscreen, scene, camera, images, script: spec.script, edited, root_children })
     }
 
     /// Makes one frame's edits.
@@ -78,12 +82,12 @@ impl Engine {
                 self.camera.set_center([pan.step() + SCREEN[0] / 2.0, SCREEN[1] / 2.0]);
             }
             Script::Churn(churn) => {
-                for at in churn.leavers() {
+                for at in churn.removals() {
                     scene.remove(edited.swap_remove(at));
                 }
-                for (group, position) in churn.newcomers() {
+                for (group, position) in churn.additions() {
                     let sprite = Node::sprite(&self.images[0]).with_position(position);
-                    edited.push(scene.add(self.tops[group], sprite));
+                    edited.push(scene.add(self.root_children[group], sprite));
                 }
             }
         }
@@ -93,37 +97,37 @@ impl Engine {
     ///
     /// # Errors
     /// If drawing fails.
-    pub fn draw(&mut self) -> Result<FrameStats, Failure> {
-        let Screen { renderer, view, .. } = &mut self.screen;
+    pub fn draw(&mut self) -> Result<FrameStats, BoxError> {
+        let Offscreen { renderer, view, .. } = &mut self.offscreen;
         let stats = renderer.render(&mut self.scene, &self.camera, &Target::new(view))?;
-        self.screen.wait()?;
+        self.offscreen.wait()?;
         Ok(stats)
     }
 }
 
-fn node(planned: &PlannedNode, images: &[Image]) -> Node {
-    let node = planned.look.map_or_else(Node::group, |look| {
-        let image = &images[usize::from(look.texture)];
-        let node = match look.sliced {
+fn node(node_spec: &NodeSpec, images: &[Image]) -> Node {
+    let node = node_spec.appearance.map_or_else(Node::group, |appearance| {
+        let image = &images[usize::from(appearance.texture)];
+        let node = match appearance.sliced {
             true => Node::new(NineSlice::new(image, image.size().as_vec2()).with_insets([1.0; 4])),
             false => Node::sprite(image),
         };
-        node.with_blend(if look.additive { Blend::Add } else { Blend::Normal })
+        node.with_blend(if appearance.additive { Blend::Add } else { Blend::Normal })
     });
-    node.with_position(planned.position).with_rotation(planned.rotation)
+    node.with_position(node_spec.position).with_rotation(node_spec.rotation)
 }
 
-impl Contender for Engine {
-    fn first_draw(&mut self) -> Result<(), Failure> {
+impl BenchRenderer for Engine {
+    fn first_draw(&mut self) -> Result<(), BoxError> {
         self.draw().map(drop)
     }
 
-    fn frame(&mut self) -> Result<(), Failure> {
+    fn frame(&mut self) -> Result<(), BoxError> {
         self.edit();
         self.first_draw()
     }
 
-    fn counted_frame(&mut self) -> Result<Counts, Failure> {
+    fn counted_frame(&mut self) -> Result<Counts, BoxError> {
         self.edit();
         let stats = self.draw()?;
         Ok(Counts {
@@ -134,11 +138,11 @@ impl Contender for Engine {
         })
     }
 
-    fn picture(&mut self) -> Result<Vec<u8>, Failure> {
-        self.screen.picture()
+    fn picture(&mut self) -> Result<Vec<u8>, BoxError> {
+        self.offscreen.picture()
     }
 
     fn adapter(&self) -> String {
-        self.screen.adapter()
+        self.offscreen.adapter()
     }
 }

@@ -1,0 +1,171 @@
+//! Running several workers in turn.
+
+mod candidate;
+mod validation;
+
+use std::path::Path;
+use std::time::Duration;
+
+pub(crate) use candidate::Candidate;
+use candidate::Worker;
+use hitofude_workloads::Workload;
+use hitofude_workloads::worker::{BoxError, Ready, TimeSlice, Timings};
+
+const CPU_ROUNDS: u32 = 10;
+const WHOLE_ROUNDS: u32 = 5;
+const SLICE_LIMIT: Duration = Duration::from_millis(300);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RunOptions {
+    /// The most to time.
+    pub frames: u32,
+    pub whole_frames: bool,
+}
+
+/// One worker's times, in milliseconds a frame.
+#[derive(Debug)]
+pub(crate) struct FrameTimes {
+    pub ready: Ready,
+    pub frames: usize,
+    pub median: f64,
+    pub p99: f64,
+    pub worst: f64,
+    pub mean: f64,
+    /// The mean of the processor time on all threads.
+    pub processor: f64,
+    /// In bytes.
+    pub resident: u64,
+    pub peak: u64,
+}
+
+impl FrameTimes {
+    fn new(ready: Ready, slices: &[Timings]) -> Self {
+        let mut samples: Vec<f64> =
+            slices.iter().flat_map(|slice| &slice.frame_ms).copied().collect();
+        samples.sort_by(f64::total_cmp);
+        let frames = samples.len();
+        let at = |share: f64| samples[((frames - 1) as f64 * share).round() as usize];
+        Self {
+            ready,
+            frames,
+            median: at(0.5),
+            p99: at(0.99),
+            worst: at(1.0),
+            mean: samples.iter().sum::<f64>() / frames as f64,
+            processor: slices.iter().map(|slice| slice.processor_ms).sum::<f64>() / frames as f64,
+            resident: slices.last().map_or(0, |slice| slice.resident),
+            peak: slices.last().map_or(0, |slice| slice.peak),
+        }
+    }
+}
+
+/// One entrant on one workload.
+#[derive(Debug)]
+pub(crate) struct Measurement {
+    pub candidate: Candidate,
+    pub workload: Workload,
+    pub cpu: FrameTimes,
+    /// On a real adapter.
+    pub whole: Option<FrameTimes>,
+    /// The share of painted pixels that differ from the first entrant's.
+    pub mismatch: Option<f64>,
+}
+
+/// Outcomes that were measured in turn, so that their ratios hold. Hitofude's is first.
+pub(crate) type Comparison = Vec<Measurement>;
+
+/// A peer that cannot run here is left out with a message, and so is the real adapter.
+pub(crate) fn run(
+    entries: &[(Candidate, Workload)],
+    options: RunOptions,
+) -> Result<Comparison, BoxError> {
+    let (mut started, mut workers) = (Vec::new(), Vec::new());
+    for (candidate, workload) in entries {
+        match candidate.start(workload.name, None) {
+            Ok(worker) => {
+                started.push((candidate.clone(), *workload));
+                workers.push(worker);
+            }
+            Err(error) if candidate.peer.is_some() => {
+                eprintln!("{} is not measured: {error}", candidate.name())
+            }
+            Err(error) => return Err(format!("{}: {error}", candidate.name()).into()),
+        }
+    }
+    let all_times = run_interleaved(workers, CPU_ROUNDS, options.frames)?;
+    let mut comparison: Comparison = (started.into_iter().zip(all_times))
+        .map(|((candidate, workload), cpu)| Measurement {
+            candidate,
+            workload,
+            cpu,
+            whole: None,
+            mismatch: None,
+        })
+        .collect();
+    validation::check_quads(&comparison)?;
+    if options.whole_frames {
+        measure_whole_frames(&mut comparison, tempfile::tempdir()?.path(), options)?;
+    }
+    Ok(comparison)
+}
+
+fn measure_whole_frames(
+    comparison: &mut Comparison,
+    folder: &Path,
+    options: RunOptions,
+) -> Result<(), BoxError> {
+    let (file, mut reference) = (folder.join("picture.rgba"), None);
+    let (mut drawn, mut workers) = (Vec::new(), Vec::new());
+    for measurement in comparison.iter_mut().filter(|measurement| is_worth_drawing(measurement)) {
+        match measurement.candidate.start(measurement.workload.name, Some(file.clone())) {
+            Ok(worker) => workers.push(worker),
+            Err(error) => {
+                let name = measurement.candidate.name();
+                eprintln!(
+                    "{name}'s whole frames are not measured (--cpu-only skips them): {error}"
+                );
+                if reference.is_none() {
+                    return Ok(());
+                }
+                continue;
+            }
+        }
+        let picture = std::fs::read(&file)?;
+        let reference = reference.get_or_insert_with(|| picture.clone());
+        measurement.mismatch = Some(validation::compare(measurement, &picture, reference)?);
+        drawn.push(measurement);
+    }
+    for (measurement, times) in
+        drawn.into_iter().zip(run_interleaved(workers, WHOLE_ROUNDS, options.frames)?)
+    {
+        measurement.whole = Some(times);
+    }
+    Ok(())
+}
+
+/// Not a peer's variant that has failed to batch: its draws can fill a software driver's memory.
+fn is_worth_drawing(measurement: &Measurement) -> bool {
+    let has_batched =
+        measurement.candidate.peer.is_none() || measurement.cpu.ready.counts.draw_calls < 200;
+    has_batched && measurement.candidate.finishes_frames()
+}
+
+fn run_interleaved(
+    mut workers: Vec<Worker>,
+    rounds: u32,
+    frames: u32,
+) -> Result<Vec<FrameTimes>, BoxError> {
+    let rounds = rounds.min(frames);
+    let slice = TimeSlice { frames: frames / rounds, limit: SLICE_LIMIT };
+    let mut slices = vec![Vec::new(); workers.len()];
+    for _ in 0..rounds {
+        for (worker, slices) in workers.iter_mut().zip(&mut slices) {
+            slices.push(worker.run_slice(slice)?);
+        }
+    }
+    Ok(workers
+        .into_iter()
+        .zip(slices)
+        .map(|(worker, slices)| FrameTimes::new(worker.ready, &slices))
+        .collect())
+}
