@@ -1,6 +1,7 @@
 //! Running several workers in turn.
 
 mod candidate;
+mod results;
 mod validation;
 
 use std::path::Path;
@@ -9,7 +10,9 @@ use std::time::Duration;
 pub(crate) use candidate::Candidate;
 use candidate::Worker;
 use hitofude_workloads::Workload;
-use hitofude_workloads::worker::{BoxError, Ready, TimeSlice, Timings};
+use hitofude_workloads::worker::{BoxError, TimeSlice};
+use results::FrameTimes;
+pub(crate) use results::{Comparison, Measurement};
 
 const CPU_ROUNDS: u32 = 10;
 const WHOLE_ROUNDS: u32 = 5;
@@ -21,58 +24,6 @@ pub(crate) struct RunOptions {
     pub frames: u32,
     pub whole_frames: bool,
 }
-
-/// One worker's times, in milliseconds a frame.
-#[derive(Debug)]
-pub(crate) struct FrameTimes {
-    pub ready: Ready,
-    pub frames: usize,
-    pub median: f64,
-    pub p99: f64,
-    pub worst: f64,
-    pub mean: f64,
-    /// The mean of the processor time on all threads.
-    pub processor: f64,
-    /// In bytes.
-    pub resident: u64,
-    pub peak: u64,
-}
-
-impl FrameTimes {
-    fn new(ready: Ready, slices: &[Timings]) -> Self {
-        let mut samples: Vec<f64> =
-            slices.iter().flat_map(|slice| &slice.frame_ms).copied().collect();
-        samples.sort_by(f64::total_cmp);
-        let frames = samples.len();
-        let at = |share: f64| samples[((frames - 1) as f64 * share).round() as usize];
-        Self {
-            ready,
-            frames,
-            median: at(0.5),
-            p99: at(0.99),
-            worst: at(1.0),
-            mean: samples.iter().sum::<f64>() / frames as f64,
-            processor: slices.iter().map(|slice| slice.processor_ms).sum::<f64>() / frames as f64,
-            resident: slices.last().map_or(0, |slice| slice.resident),
-            peak: slices.last().map_or(0, |slice| slice.peak),
-        }
-    }
-}
-
-/// One entrant on one workload.
-#[derive(Debug)]
-pub(crate) struct Measurement {
-    pub candidate: Candidate,
-    pub workload: Workload,
-    pub cpu: FrameTimes,
-    /// On a real adapter.
-    pub whole: Option<FrameTimes>,
-    /// The share of painted pixels that differ from the first entrant's.
-    pub mismatch: Option<f64>,
-}
-
-/// Outcomes that were measured in turn, so that their ratios hold. Hitofude's is first.
-pub(crate) type Comparison = Vec<Measurement>;
 
 /// A peer that cannot run here is left out with a message, and so is the real adapter.
 pub(crate) fn run(

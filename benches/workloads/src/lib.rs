@@ -9,6 +9,7 @@
 //! ```
 
 mod atlas;
+mod geometry;
 mod manual_scene;
 mod scenes;
 mod script;
@@ -16,7 +17,8 @@ mod spec;
 pub mod worker;
 
 pub use atlas::Atlas;
+pub use geometry::{Point, SCREEN};
 pub use manual_scene::{ManualScene, PlacedSprite, Quad};
 pub use scenes::{EXTRAS, WORKLOADS, Workload, find};
 pub use script::{Churn, Joint, Motion, Pan, Script, Sway};
-pub use spec::{Appearance, NodeSpec, Point, SCREEN, SceneSpec};
+pub use spec::{Appearance, NodeSpec, SceneSpec};

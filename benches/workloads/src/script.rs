@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::scenes::point;
+use crate::geometry::{random_offset, random_point};
 use crate::{Point, SCREEN};
 
 /// A frame's edits. Numbers of nodes are places in [`SceneSpec::nodes`](crate::SceneSpec::nodes).
@@ -47,6 +47,16 @@ pub struct Motion {
 }
 
 impl Motion {
+    /// Makes `count` points that start all over the screen. Every call gives the same ones.
+    pub(crate) fn scatter(count: usize) -> Vec<Self> {
+        let mut rng = Rng::with_seed(1);
+        let motion = |_| Self {
+            position: random_point(&mut rng, SCREEN),
+            velocity: random_offset(&mut rng, 3.0),
+        };
+        (0..count).map(motion).collect()
+    }
+
     /// Its next position.
     #[inline]
     pub fn step(&mut self) -> Point {
@@ -125,6 +135,6 @@ impl Churn {
     /// Sprites to push on the list: each one's place among the root's children, and its position.
     pub fn additions(&mut self) -> impl Iterator<Item = (usize, Point)> {
         (0..Self::EDITS_PER_FRAME)
-            .map(|_| (self.rng.usize(..self.groups), point(&mut self.rng, Self::GROUP_AREA)))
+            .map(|_| (self.rng.usize(..self.groups), random_point(&mut self.rng, Self::GROUP_AREA)))
     }
 }

@@ -1,12 +1,6 @@
 //! A scene as plain data.
 
-use crate::Script;
-
-/// x to the right and y down, in pixels.
-pub type Point = [f32; 2];
-
-/// The size of every workload's picture.
-pub const SCREEN: Point = [1280.0, 720.0];
+use crate::{Point, Script};
 
 /// What a node shows: one whole texture at its own size, centred on the node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -11,6 +11,7 @@
 mod device;
 mod scripts;
 mod spawn;
+mod sprites;
 
 use std::sync::{Arc, Mutex};
 
@@ -26,8 +27,8 @@ use bevy::render::texture::ManualTextureViews;
 use bevy::render::{Render, RenderApp, RenderPlugin, RenderSystems};
 use bevy::sprite_render::ExtractedSlices;
 use bevy::window::ExitCondition;
-use hitofude_workloads::worker::{self, BenchRenderer, Counts, BoxError, Job};
-use hitofude_workloads::{SceneSpec, SCREEN};
+use hitofude_workloads::worker::{self, BenchRenderer, BoxError, Counts, Job};
+use hitofude_workloads::{SCREEN, SceneSpec};
 
 use crate::device::Device;
 use crate::scripts::Playing;
@@ -145,8 +146,8 @@ fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError>
         RenderTarget::TextureView(target),
         (Msaa::Off, Tonemapping::None, DebandDither::Disabled),
         Transform::from_translation(
-            spawn::place(SCREEN.map(|side| side / 2.0), 0.0)
-                - spawn::place(spec.nodes[0].position, 0.0),
+            sprites::to_translation(SCREEN.map(|side| side / 2.0), 0.0)
+                - sprites::to_translation(spec.nodes[0].position, 0.0),
         ),
     ));
     spawn::scene(world, spec, meshes);

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use hitofude_workloads::{Churn, Joint, Appearance, Motion, Pan, Point, SCREEN, Sway};
+use hitofude_workloads::{Appearance, Churn, Joint, Motion, Pan, Point, SCREEN, Sway};
 
-use crate::spawn::{Art, place};
+use crate::sprites::{Art, to_translation};
 
 /// Edits happen only while this exists.
 #[derive(Resource)]
@@ -59,7 +59,8 @@ pub fn plugin(app: &mut App) {
 fn sway(mut swaying: ResMut<Swaying>, movers: Query<(&mut Transform, &Home)>) {
     let offset = swaying.0.step();
     for (mut transform, home) in movers {
-        transform.translation = place(home.0, transform.translation.z) + place(offset, 0.0);
+        transform.translation =
+            to_translation(home.0, transform.translation.z) + to_translation(offset, 0.0);
     }
 }
 
@@ -67,7 +68,7 @@ fn bounce(y_sorted: Res<YSorted>, movers: Query<(&mut Transform, &mut Bouncing)>
     for (mut transform, mut bouncing) in movers {
         let position = bouncing.0.step();
         let z = if y_sorted.0 { position[1] } else { transform.translation.z };
-        transform.translation = place(position, z);
+        transform.translation = to_translation(position, z);
     }
 }
 
@@ -103,7 +104,7 @@ fn churn(world: &mut World) {
         for (group, position) in churn.additions() {
             let (group, z) = &mut groups[group];
             *z = (*z + *z_step).fract();
-            let transform = Transform::from_translation(place(position, *z));
+            let transform = Transform::from_translation(to_translation(position, *z));
             sprites.push(art.spawn(world, Appearance::default(), (transform, ChildOf(*group))));
         }
     });

@@ -1,64 +1,18 @@
 //! A plan as entities. The root's children are Bevy's roots, and y is up.
 
-use std::sync::Arc;
-
-use bevy::asset::RenderAssetUsages;
-use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use bevy::sprite::SpriteAlphaMode;
 use bevy::transform::systems::StaticTransformOptimizations;
-use hitofude_workloads::{Atlas, Appearance, SceneSpec, Point, Script};
+use hitofude_workloads::{SceneSpec, Script};
 
 use crate::scripts::{Bouncing, Churning, Home, Panning, Spinning, Swaying, YSorted};
+use crate::sprites::{Art, to_translation};
 
 /// Between one sprite and the next. A million of them fit the camera's range.
 const Z_STEP: f32 = 1.0 / 2048.0;
 
-pub fn place([x, y]: Point, z: f32) -> Vec3 {
-    Vec3::new(x, -y, z)
-}
-
-#[derive(Clone, Resource)]
-pub struct Art {
-    atlas: Arc<Atlas>,
-    image: Handle<Image>,
-    size: f32,
-    meshes: bool,
-}
-
-impl Art {
-    /// Bevy's sprites cannot be additive, so those are drawn plainly.
-    pub fn spawn(&self, world: &mut World, appearance: Appearance, rest: impl Bundle) -> Entity {
-        let (image, size) = (self.image.clone(), Vec2::splat(self.size));
-        let rect = Some(Rect::from_center_size(self.atlas.center(appearance.texture).into(), size));
-        let slicer = TextureSlicer { border: BorderRect::all(1.0), ..default() };
-        let image_mode = if appearance.sliced { SpriteImageMode::Sliced(slicer) } else { default() };
-        let custom_size = appearance.sliced.then_some(size);
-        if self.meshes {
-            let alpha_mode = SpriteAlphaMode::Blend;
-            let sprite =
-                SpriteMesh { image, rect, image_mode, custom_size, alpha_mode, ..default() };
-            world.spawn((sprite, NoFrustumCulling, rest)).id()
-        } else {
-            let sprite = Sprite { image, rect, image_mode, custom_size, ..default() };
-            world.spawn((sprite, NoFrustumCulling, rest)).id()
-        }
-    }
-}
-
 pub fn scene(world: &mut World, spec: SceneSpec, meshes: bool) {
-    let atlas = Atlas::straight(&spec);
-    // Not sRGB, so that Bevy blends the same numbers as the others.
-    let image = world.resource_mut::<Assets<Image>>().add(Image::new(
-        Extent3d { width: atlas.size[0], height: atlas.size[1], depth_or_array_layers: 1 },
-        TextureDimension::D2,
-        atlas.texels.clone(),
-        TextureFormat::Rgba8Unorm,
-        RenderAssetUsages::default(),
-    ));
-    let art = Art { atlas: Arc::new(atlas), image, size: spec.sprite_size as f32, meshes };
+    let art = Art::new(world, &spec, meshes);
     let entities = tree(world, &spec, &art);
     let children = spec.children();
     let entities_of = |nodes: &[u32]| -> Vec<Entity> {
@@ -116,8 +70,9 @@ fn tree(world: &mut World, spec: &SceneSpec, art: &Art) -> Vec<Entity> {
     let mut entities = vec![Entity::PLACEHOLDER];
     for (node, depth) in spec.nodes.iter().zip(&depths).skip(1) {
         let parent = node.parent as usize;
-        let transform = Transform::from_translation(place(node.position, depth - depths[parent]))
-            .with_rotation(Quat::from_rotation_z(-node.rotation));
+        let transform =
+            Transform::from_translation(to_translation(node.position, depth - depths[parent]))
+                .with_rotation(Quat::from_rotation_z(-node.rotation));
         let entity = match node.appearance {
             Some(appearance) => art.spawn(world, appearance, transform),
             None => world.spawn((transform, Visibility::default())).id(),

@@ -5,7 +5,7 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use hitofude_workloads::worker::{Counts, BoxError};
+use hitofude_workloads::worker::{BoxError, Counts};
 use macroquad::miniquad::gl;
 use macroquad::miniquad::native::module::Module;
 use macroquad::window::{InternalGlContext, get_internal_gl};

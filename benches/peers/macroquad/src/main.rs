@@ -11,8 +11,8 @@ mod driver;
 mod meshes;
 mod painters;
 
-use hitofude_workloads::worker::{self, BenchRenderer, Counts, BoxError, Job};
-use hitofude_workloads::{SceneSpec, SCREEN};
+use hitofude_workloads::worker::{self, BenchRenderer, BoxError, Counts, Job};
+use hitofude_workloads::{SCREEN, SceneSpec};
 use macroquad::prelude::*;
 
 use crate::meshes::{Retained, Streamed};

@@ -1,7 +1,9 @@
 //! Drawing past the sprite API, with vertices that the game writes itself.
 
 use hitofude_workloads::worker::BoxError;
-use hitofude_workloads::{Atlas, ManualScene, Appearance, PlacedSprite, SceneSpec, Point, Quad, Script};
+use hitofude_workloads::{
+    Appearance, Atlas, ManualScene, PlacedSprite, Point, Quad, SceneSpec, Script,
+};
 use macroquad::miniquad::{BlendFactor, BlendValue};
 use macroquad::prelude::*;
 
@@ -133,7 +135,8 @@ impl Retained {
 
     pub fn new(spec: &SceneSpec) -> Result<Self, BoxError> {
         let (writer, script) = (QuadWriter::new(spec)?, spec.script.clone());
-        let mut retained = Self { writer, script, groups: Vec::new(), sprites: Vec::new(), serial: 0 };
+        let mut retained =
+            Self { writer, script, groups: Vec::new(), sprites: Vec::new(), serial: 0 };
         let mut groups = vec![0; spec.nodes.len()];
         for (index, node) in spec.nodes.iter().enumerate() {
             if let Some(appearance) = node.appearance {
@@ -174,7 +177,9 @@ impl Painter for Retained {
                 group.serials.remove(at);
                 group.quads.remove(at);
             }
-            churn.additions().for_each(|(group, at)| self.add(1 + group, at, Appearance::default()));
+            churn
+                .additions()
+                .for_each(|(group, at)| self.add(1 + group, at, Appearance::default()));
         }
         self.script = script;
     }

@@ -4,7 +4,7 @@
 
 use fastrand::Rng;
 
-use super::{point, spread};
+use crate::geometry::{random_offset, random_point};
 use crate::{Appearance, SCREEN, SceneSpec, Script, Sway};
 
 const DEPTH: usize = 8;
@@ -31,7 +31,7 @@ pub(super) fn battle() -> SceneSpec {
     let mut movers = Vec::new();
     for identity in identities {
         let (parent, depth) = pick(&mut rng, &groups, DEPTH - 2);
-        let position = if identity { [0.0; 2] } else { spread(&mut rng, 30.0) };
+        let position = if identity { [0.0; 2] } else { random_offset(&mut rng, 30.0) };
         let group = spec.add(parent, position, None);
         groups.push((group, depth + 1));
         movers.extend((!identity).then_some((group, position)));
@@ -40,7 +40,8 @@ pub(super) fn battle() -> SceneSpec {
         // Every group gets at least one, so that only the layout nodes are empty.
         let (parent, _) =
             groups.get(index).copied().unwrap_or_else(|| pick(&mut rng, &groups, DEPTH - 1));
-        let position = point(&mut rng, SCREEN.map(|side| side - 400.0)).map(|axis| axis + 200.0);
+        let position =
+            random_point(&mut rng, SCREEN.map(|side| side - 400.0)).map(|axis| axis + 200.0);
         let appearance = Appearance {
             texture: (index % 6) as u8,
             additive: index % 10 == 0,
@@ -50,7 +51,7 @@ pub(super) fn battle() -> SceneSpec {
     }
     for _ in 0..LAYOUT_NODES {
         let (parent, depth) = pick(&mut rng, &groups, DEPTH - 1);
-        groups.push((spec.add(parent, spread(&mut rng, 30.0), None), depth + 1));
+        groups.push((spec.add(parent, random_offset(&mut rng, 30.0), None), depth + 1));
     }
     rng.shuffle(&mut movers);
     movers.truncate(MOVERS);

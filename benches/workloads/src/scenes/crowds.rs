@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::{motions, point};
-use crate::{Churn, Pan, SCREEN, SceneSpec, Script};
+use crate::geometry::random_point;
+use crate::{Churn, Motion, Pan, SCREEN, SceneSpec, Script};
 
 /// Sprites under the root; all move.
 pub(super) fn bunnies(count: usize) -> SceneSpec {
@@ -21,7 +21,7 @@ pub(super) fn large() -> SceneSpec {
 }
 
 fn bouncing(count: usize, textures: u8) -> SceneSpec {
-    let (mut spec, motions) = (SceneSpec::new(textures), motions(count));
+    let (mut spec, motions) = (SceneSpec::new(textures), Motion::scatter(count));
     for (index, motion) in motions.iter().enumerate() {
         spec.add_sprite(0, motion.position, index);
     }
@@ -34,7 +34,7 @@ pub(super) fn scroller(count: usize) -> SceneSpec {
     for strip in 0..strips {
         let group = spec.add(0, [strip as f32 * Pan::STRIP_WIDTH, 0.0], None);
         for _ in 0..100 {
-            spec.add_sprite(group, point(&mut rng, [Pan::STRIP_WIDTH, SCREEN[1]]), 0);
+            spec.add_sprite(group, random_point(&mut rng, [Pan::STRIP_WIDTH, SCREEN[1]]), 0);
         }
     }
     SceneSpec { script: Script::Pan(Pan { left: 0.0, strips }), ..spec }
@@ -44,7 +44,7 @@ pub(super) fn scroller(count: usize) -> SceneSpec {
 pub(super) fn interleaved() -> SceneSpec {
     let (mut spec, mut rng) = (SceneSpec::new(16), Rng::with_seed(3));
     for index in 0..10_000 {
-        spec.add_sprite(0, point(&mut rng, SCREEN), index);
+        spec.add_sprite(0, random_point(&mut rng, SCREEN), index);
     }
     spec
 }
@@ -55,12 +55,12 @@ pub(super) fn churn() -> SceneSpec {
         (SceneSpec::new(1), Rng::with_seed(4), 1000, 100_000);
     let origin_area = [SCREEN[0] - Churn::GROUP_AREA[0], SCREEN[1] - Churn::GROUP_AREA[1]];
     for _ in 0..groups {
-        spec.add(0, point(&mut rng, origin_area), None);
+        spec.add(0, random_point(&mut rng, origin_area), None);
     }
     for index in 0..sprites {
         spec.add_sprite(
             1 + (index * groups / sprites) as u32,
-            point(&mut rng, Churn::GROUP_AREA),
+            random_point(&mut rng, Churn::GROUP_AREA),
             0,
         );
     }

@@ -4,9 +4,7 @@ mod battle;
 mod crowds;
 mod rigs;
 
-use fastrand::Rng;
-
-use crate::{Motion, Point, SCREEN, SceneSpec};
+use crate::SceneSpec;
 
 /// A named scene.
 #[derive(Clone, Copy, Debug)]
@@ -42,19 +40,4 @@ pub const EXTRAS: [Workload; 4] = [
 /// The workload or extra of that name.
 pub fn find(name: &str) -> Option<Workload> {
     WORKLOADS.into_iter().chain(EXTRAS).find(|workload| workload.name == name)
-}
-
-pub(crate) fn point(rng: &mut Rng, area: Point) -> Point {
-    area.map(|side| rng.f32() * side)
-}
-
-fn spread(rng: &mut Rng, range: f32) -> Point {
-    point(rng, [2.0 * range; 2]).map(|axis| axis - range)
-}
-
-fn motions(count: usize) -> Vec<Motion> {
-    let mut rng = Rng::with_seed(1);
-    (0..count)
-        .map(|_| Motion { position: point(&mut rng, SCREEN), velocity: spread(&mut rng, 3.0) })
-        .collect()
 }

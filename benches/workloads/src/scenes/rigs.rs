@@ -2,22 +2,23 @@
 
 use fastrand::Rng;
 
-use super::{motions, spread};
-use crate::{Joint, SceneSpec, Script};
+use crate::geometry::random_offset;
+use crate::{Joint, Motion, SceneSpec, Script};
 
 /// Sprites at each depth of one tree.
 const LEVELS: [usize; 5] = [1, 3, 6, 14, 26];
 
 /// The roots move.
 pub(super) fn moving_roots() -> SceneSpec {
-    let (mut spec, mut rng, motions) = (SceneSpec::new(1), Rng::with_seed(5), motions(2000));
+    let (mut spec, mut rng, motions) =
+        (SceneSpec::new(1), Rng::with_seed(5), Motion::scatter(2000));
     for motion in &motions {
         spec.add_sprite(0, motion.position, 0);
         for level in LEVELS.windows(2) {
             let parents = spec.nodes.len() - level[0];
             for index in 0..level[1] {
                 let parent = (parents + index % level[0]) as u32;
-                let part = spec.add_sprite(parent, spread(&mut rng, 8.0), 0);
+                let part = spec.add_sprite(parent, random_offset(&mut rng, 8.0), 0);
                 spec.nodes[part as usize].rotation = rng.f32();
             }
         }

@@ -1,0 +1,58 @@
+//! Makes single sprites, both for the initial scene and for the scripts that add more.
+
+use std::sync::Arc;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::sprite::SpriteAlphaMode;
+use hitofude_workloads::{Appearance, Atlas, Point, SceneSpec};
+
+/// Converts a workload's position, in which y points down, to a Bevy translation, in which it points up.
+pub fn to_translation([x, y]: Point, z: f32) -> Vec3 {
+    Vec3::new(x, -y, z)
+}
+
+#[derive(Clone, Resource)]
+pub struct Art {
+    atlas: Arc<Atlas>,
+    image: Handle<Image>,
+    size: f32,
+    meshes: bool,
+}
+
+impl Art {
+    /// Uploads the atlas. With `meshes`, sprites are spawned as `SpriteMesh` instead of `Sprite`.
+    pub fn new(world: &mut World, spec: &SceneSpec, meshes: bool) -> Self {
+        let atlas = Atlas::straight(spec);
+        // Not sRGB, so that Bevy blends the same numbers as the others.
+        let image = world.resource_mut::<Assets<Image>>().add(Image::new(
+            Extent3d { width: atlas.size[0], height: atlas.size[1], depth_or_array_layers: 1 },
+            TextureDimension::D2,
+            atlas.texels.clone(),
+            TextureFormat::Rgba8Unorm,
+            RenderAssetUsages::default(),
+        ));
+        Self { atlas: Arc::new(atlas), image, size: spec.sprite_size as f32, meshes }
+    }
+
+    /// Bevy's sprites cannot be additive, so those are drawn plainly.
+    pub fn spawn(&self, world: &mut World, appearance: Appearance, rest: impl Bundle) -> Entity {
+        let (image, size) = (self.image.clone(), Vec2::splat(self.size));
+        let rect = Some(Rect::from_center_size(self.atlas.center(appearance.texture).into(), size));
+        let slicer = TextureSlicer { border: BorderRect::all(1.0), ..default() };
+        let image_mode =
+            if appearance.sliced { SpriteImageMode::Sliced(slicer) } else { default() };
+        let custom_size = appearance.sliced.then_some(size);
+        if self.meshes {
+            let alpha_mode = SpriteAlphaMode::Blend;
+            let sprite =
+                SpriteMesh { image, rect, image_mode, custom_size, alpha_mode, ..default() };
+            world.spawn((sprite, NoFrustumCulling, rest)).id()
+        } else {
+            let sprite = Sprite { image, rect, image_mode, custom_size, ..default() };
+            world.spawn((sprite, NoFrustumCulling, rest)).id()
+        }
+    }
+}

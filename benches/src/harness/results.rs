@@ -1,0 +1,58 @@
+//! What the harness has measured, in the form that the reports read.
+
+use hitofude_workloads::Workload;
+use hitofude_workloads::worker::{Ready, Timings};
+
+use super::Candidate;
+
+/// One worker's times, in milliseconds a frame.
+#[derive(Debug)]
+pub(crate) struct FrameTimes {
+    pub ready: Ready,
+    pub frames: usize,
+    pub median: f64,
+    pub p99: f64,
+    pub worst: f64,
+    pub mean: f64,
+    /// The mean of the processor time on all threads.
+    pub processor: f64,
+    /// In bytes.
+    pub resident: u64,
+    pub peak: u64,
+}
+
+impl FrameTimes {
+    pub(super) fn new(ready: Ready, slices: &[Timings]) -> Self {
+        let mut samples: Vec<f64> =
+            slices.iter().flat_map(|slice| &slice.frame_ms).copied().collect();
+        samples.sort_by(f64::total_cmp);
+        let frames = samples.len();
+        let at = |share: f64| samples[((frames - 1) as f64 * share).round() as usize];
+        Self {
+            ready,
+            frames,
+            median: at(0.5),
+            p99: at(0.99),
+            worst: at(1.0),
+            mean: samples.iter().sum::<f64>() / frames as f64,
+            processor: slices.iter().map(|slice| slice.processor_ms).sum::<f64>() / frames as f64,
+            resident: slices.last().map_or(0, |slice| slice.resident),
+            peak: slices.last().map_or(0, |slice| slice.peak),
+        }
+    }
+}
+
+/// One entrant on one workload.
+#[derive(Debug)]
+pub(crate) struct Measurement {
+    pub candidate: Candidate,
+    pub workload: Workload,
+    pub cpu: FrameTimes,
+    /// On a real adapter.
+    pub whole: Option<FrameTimes>,
+    /// The share of painted pixels that differ from the first entrant's.
+    pub mismatch: Option<f64>,
+}
+
+/// Outcomes that were measured in turn, so that their ratios hold. Hitofude's is first.
+pub(crate) type Comparison = Vec<Measurement>;

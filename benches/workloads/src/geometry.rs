@@ -1,0 +1,19 @@
+//! Points on the screen, and random ones for generating scenes.
+
+use fastrand::Rng;
+
+/// x to the right and y down, in pixels.
+pub type Point = [f32; 2];
+
+/// The size of every workload's picture.
+pub const SCREEN: Point = [1280.0, 720.0];
+
+/// A random point between the origin and `area`.
+pub(crate) fn random_point(rng: &mut Rng, area: Point) -> Point {
+    area.map(|side| rng.f32() * side)
+}
+
+/// A random offset of up to `range` in either direction along each axis.
+pub(crate) fn random_offset(rng: &mut Rng, range: f32) -> Point {
+    random_point(rng, [2.0 * range; 2]).map(|axis| axis - range)
+}
