@@ -1,4 +1,4 @@
-//! The server's end of one player's match: inputs in, snapshots out.
+//! The server's end of one player's Santa match. It buffers his inputs and makes his snapshots.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -9,49 +9,57 @@ use crate::client::INTERPOLATION_DELAY;
 use crate::protocol::{InputPacket, InputTiming, Malformed, SeatAssignment, Snapshot};
 use crate::ticks_in;
 
-/// How far to each side a player is told of others: more than he can see or throw.
+/// A player is told only about what lies within this many units of him along x. That is further
+/// than he can see or throw.
 const INTEREST_RADIUS: i32 = 1200 * PIXEL;
 
-/// Ticks that a silent player keeps walking for.
+/// For how many ticks a player keeps walking in his last direction when his inputs stop arriving.
 const MAX_REPEATED_INPUTS: u8 = 10;
 
-/// Ticks between snapshots: usually; under heavy loss; and once the client has been silent for a second.
+/// The ticks between two snapshots: normally, under heavy loss, and once the client has been silent
+/// for a second.
 const SNAPSHOT_INTERVALS: [i32; 3] = [2, 4, 12];
 
-/// Hits in a snapshot, at most.
+/// The most hits in one snapshot.
 const MAX_HITS: usize = 8;
 
-/// A claimed view delay may exceed what is measured by this many ticks, for jitter and slow frames.
+/// How many ticks a throw's view delay may exceed what the measured latency explains. This allows
+/// for jitter and slow frames.
 const VIEW_DELAY_TOLERANCE: f64 = 4.0;
 
-/// Inputs that come earlier than this earn no longer a view delay.
+/// At most this many ticks of an input's earliness count towards the view delay that is allowed, so
+/// a client cannot earn more rewinding by running far ahead.
 const MAX_LEAD: f64 = 8.0;
 
-/// One seated player's traffic. Its memory is fixed, whatever he sends.
+/// Stands for one connected player on the server. Its memory is bounded, whatever he sends.
 #[derive(Debug)]
 pub struct ClientProxy {
     assignment: SeatAssignment,
-    /// By tick. Each has room for one input, so sending more gains nothing.
+    /// A ring buffer of inputs, indexed by tick. It holds one input for each tick, so sending more
+    /// gains a client nothing.
     inputs: [Option<(Tick, Input)>; History::LENGTH as usize],
+    /// The tick of the newest input that has been buffered.
     newest: Option<Tick>,
     last_direction: WalkDirection,
-    /// Ticks since an input last came in time.
+    /// The number of ticks in a row whose input has not arrived in time.
     missed: u8,
-    /// The latest packet's newest tick, and how many ticks early it came.
+    /// The newest tick in the latest input packet, and how many ticks early that packet arrived.
     input_timing: Option<(Tick, f64)>,
-    /// The mean of that.
+    /// A running mean of how many ticks early the input packets arrive.
     lead: f64,
     round_trip: Duration,
     heavy_loss: bool,
-    /// What was sent in the last second, oldest first.
+    /// The worlds that were sent in the last second, oldest first. They are the possible baselines.
     sent: VecDeque<World>,
+    /// The tick of the newest snapshot that the client has acknowledged.
     acknowledged: Option<Tick>,
+    /// The recent hits that no acknowledged snapshot has carried, each with its tick.
     hits: VecDeque<(Tick, Hit)>,
     late_inputs: u64,
 }
 
 impl ClientProxy {
-    /// For a player who has just been seated.
+    /// Creates the proxy for a player who has just been given a seat.
     pub fn new(assignment: SeatAssignment) -> Self {
         Self {
             assignment,
@@ -70,15 +78,16 @@ impl ClientProxy {
         }
     }
 
-    /// Tells it what the transport has measured.
+    /// Updates the transport's measurements, which limit the view delay and set the snapshot rate.
     pub fn set_link_stats(&mut self, round_trip: Duration, heavy_loss: bool) {
         (self.round_trip, self.heavy_loss) = (round_trip, heavy_loss);
     }
 
-    /// Takes a packet that came `fraction` of a tick after `now` was stepped.
+    /// Handles an input packet that arrived `fraction` of a tick after the server stepped tick
+    /// `now`. The first input to arrive for a tick is the one that counts.
     ///
     /// # Errors
-    /// If the packet contradicts itself.
+    /// If the packet is inconsistent: see [`InputPacket::inputs`].
     pub fn receive(
         &mut self,
         packet: &InputPacket,
@@ -109,7 +118,8 @@ impl ClientProxy {
         Ok(())
     }
 
-    /// His input for `tick`. If it has not come, he keeps walking for a moment and throws nothing.
+    /// Returns the player's input for `tick`, with any view delay limited to what his latency
+    /// explains. If the input has not arrived, he keeps walking for a few ticks and throws nothing.
     pub fn take_input(&mut self, tick: Tick) -> Input {
         let slot = self.inputs[(tick.0 % History::LENGTH) as usize].take();
         let Some((_, mut input)) = slot.filter(|&(known, _)| known == tick) else {
@@ -131,12 +141,12 @@ impl ClientProxy {
         input
     }
 
-    /// Inputs that had not come in time, in the midst of ones that had.
+    /// How many inputs were missing at their tick. Only the first ticks of a long gap are counted.
     pub fn late_inputs(&self) -> u64 {
         self.late_inputs
     }
 
-    /// Call this after every step, with its hits. It gives a snapshot when one is due.
+    /// Returns a snapshot if one is due. Call it after every step, with that step's hits.
     pub fn snapshot(&mut self, world: &World, hits: &[Hit]) -> Option<Snapshot> {
         let (now, seat) = (world.tick, self.assignment.seat);
         let center = world.santas[seat].map_or(0, |santa| santa.position.x);

@@ -1,37 +1,37 @@
-//! What can go wrong, in words for a player.
+//! The crate's error type. Its messages are written for players.
 
 use crate::Fingerprint;
 use crate::protocol::{CloseReason, VERSION};
 
-/// Why a connection could not be made, or ended.
+/// Why a connection could not be made, or why it ended.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// Text that is no join address, or names no known host.
+    /// The text is not a valid join address, or its host could not be found.
     #[error("\"{text}\" is not a server's address: {cause}.")]
     Address {
-        /// As it was given, made plain.
+        /// The text that was given, sanitised.
         text: String,
         /// What is wrong with it.
         cause: String,
     },
-    /// Nothing answered.
+    /// The server never answered.
     #[error("The server does not answer. Check the address, and that its UDP port is open.")]
     Unreachable,
-    /// It went silent.
+    /// An established connection timed out or was reset.
     #[error("The connection to the server was lost.")]
     Lost,
-    /// Its certificate is not the one that was expected.
+    /// The server's certificate is not the one that was expected.
     #[error(
         "This is not the server that was expected: its fingerprint is {found}, not {expected}. \
          If its owner confirms the new one, join with #{found} after the address."
     )]
     FingerprintMismatch {
-        /// From the address, or from an earlier visit.
+        /// The fingerprint in the join address, or the one saved from an earlier connection.
         expected: Fingerprint,
-        /// What it showed.
+        /// The fingerprint of the certificate that the server presented.
         found: Fingerprint,
     },
-    /// One side closed the connection, and said why.
+    /// One side closed the connection, for this reason.
     #[error("{}", match .0 {
         CloseReason::Bye => "The connection was closed.".to_owned(),
         CloseReason::Full => "The server is full. Try again later.".to_owned(),
@@ -51,7 +51,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// The cause may quote the other side.
+    /// Wraps an error from QUIC or TLS. Its text is sanitised because it may quote the peer.
     pub(crate) fn transport(cause: impl ToString) -> Self {
         Self::Transport(crate::protocol::sanitize(&cause.to_string(), 200))
     }

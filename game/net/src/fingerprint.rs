@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// The first half of the SHA-256 of a certificate.
+/// The first 128 bits of a certificate's SHA-256 hash. It is written as 32 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint(u128);
 

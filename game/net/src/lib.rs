@@ -1,8 +1,9 @@
 //! The protocol and netcode of the Hitofude shooter. `docs/networking.md` describes both.
 //!
-//! It takes bytes and time as arguments, QUIC included, so the same code runs on a real network and
-//! on a simulated one. Only [`Socket`] touches the system. It knows no renderer and no matchmaking,
-//! and is part of the game, not of the engine's stable API.
+//! Everything here, QUIC included, takes packets and the time as arguments, so the same code runs
+//! on a real network and on a simulated one. Only [`Socket`] and [`Address::resolve`] use the real
+//! network. The crate knows no renderer and no matchmaking, and it is part of the game, not of the
+//! engine's stable API.
 //!
 //! ```
 //! use hitofude_shooter_net::protocol::{ClientMessage, decode, encode};
@@ -37,7 +38,7 @@ pub use transport::{
     TransportEvent,
 };
 
-/// A length of time in ticks.
+/// Converts a duration to a fractional number of ticks.
 fn ticks_in(duration: std::time::Duration) -> f64 {
     duration.as_secs_f64() * f64::from(hitofude_shooter_sim::TICKS_PER_SECOND)
 }

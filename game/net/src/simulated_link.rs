@@ -1,38 +1,39 @@
-//! One direction of a simulated link.
+//! A simulated network link that adds latency, jitter and loss.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-/// Packets on their way, at most. The rest are dropped, as by a router.
+/// The most packets in flight. Further ones are dropped, as a router with a full queue would do.
 const CAPACITY: usize = 4096;
 
-/// How bad a link is. The default is perfect.
+/// How bad a simulated link is. The default is a perfect link.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LinkConditions {
-    /// There and back.
+    /// The round trip. Each direction delays a packet by half of it.
     pub round_trip: Duration,
-    /// Each packet is up to this much sooner or later, so they may change order.
+    /// Each packet arrives up to this much sooner or later, so packets can be reordered.
     pub jitter: Duration,
-    /// The share of packets that are lost, in each direction.
+    /// The fraction of packets that are lost in each direction, from 0 to 1.
     pub loss: f64,
-    /// The share of packets that arrive twice.
+    /// The fraction of packets that arrive twice, from 0 to 1.
     pub duplication: f64,
 }
 
 impl LinkConditions {
-    /// From milliseconds and a percentage, as the commands take them.
+    /// Takes the times in milliseconds and the loss as a percentage, as the command line does.
     pub fn new(round_trip: u16, jitter: u16, loss: u8) -> Self {
         let [round_trip, jitter] = [round_trip, jitter].map(|ms| Duration::from_millis(ms.into()));
         Self { round_trip, jitter, loss: f64::from(loss) / 100.0, duplication: 0.0 }
     }
 }
 
-/// Delays, shuffles and drops packets. The same seed does the same.
+/// One direction of a link, which delays, reorders, duplicates and drops packets. The same seed
+/// gives the same results.
 #[derive(Debug)]
 pub struct SimulatedLink {
-    /// They may be changed at any time.
+    /// The link's conditions. A change applies to the packets that are sent after it.
     pub conditions: LinkConditions,
     rng: Rng,
     sent: u64,
@@ -40,12 +41,12 @@ pub struct SimulatedLink {
 }
 
 impl SimulatedLink {
-    /// An empty link.
+    /// Creates a link with no packets in flight.
     pub fn new(conditions: LinkConditions, seed: u64) -> Self {
         Self { conditions, rng: Rng::with_seed(seed), sent: 0, in_flight: BTreeMap::new() }
     }
 
-    /// Puts a packet in.
+    /// Sends a packet, which the link may drop.
     pub fn send(&mut self, now: Instant, packet: Vec<u8>) {
         let LinkConditions { round_trip, jitter, loss, duplication } = self.conditions;
         if self.rng.f64() < loss || self.in_flight.len() >= CAPACITY {
@@ -60,7 +61,7 @@ impl SimulatedLink {
         }
     }
 
-    /// Takes out a packet that has arrived.
+    /// Returns the next packet that has arrived by `now`.
     pub fn receive(&mut self, now: Instant) -> Option<Vec<u8>> {
         self.in_flight
             .first_entry()

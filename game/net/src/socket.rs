@@ -1,4 +1,4 @@
-//! A client's real socket.
+//! Connects a [`Client`] to a real UDP socket.
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
@@ -6,10 +6,11 @@ use std::time::Instant;
 
 use crate::{Client, LinkConditions, SimulatedLink};
 
-/// Packets read in one call at most, so that a flood cannot hold up a frame.
+/// The most packets that one call reads, so that a flood cannot hold up a frame.
 const MAX_READS: usize = 512;
 
-/// A UDP socket to one server, which can be made worse on purpose. It never blocks.
+/// A non-blocking UDP socket to one server, with a simulated link in each direction for testing bad
+/// conditions.
 #[derive(Debug)]
 pub struct Socket {
     socket: UdpSocket,
@@ -18,10 +19,11 @@ pub struct Socket {
 }
 
 impl Socket {
-    /// For a server on this machine it binds only the loopback address.
+    /// Opens a socket to `server`. If that is a loopback address, the socket is bound only to
+    /// loopback.
     ///
     /// # Errors
-    /// If the system has no socket to give, or no route to the server.
+    /// If the system cannot create a socket, or has no route to the server.
     pub fn open(server: SocketAddr, conditions: LinkConditions) -> io::Result<Self> {
         let local: IpAddr = match server.ip() {
             ip if ip.is_loopback() => ip,
@@ -35,7 +37,8 @@ impl Socket {
         Ok(Self { socket, up, down })
     }
 
-    /// Hands `client` what has arrived. Errors are left to its timeouts, since anyone can forge one.
+    /// Passes the packets that have arrived to `client`. Socket errors are ignored, because anyone
+    /// can forge the ICMP message behind one. The client's timeouts detect a real failure.
     pub fn receive(&mut self, now: Instant, client: &mut Client) {
         let mut buffer = [0; 1500];
         for _ in 0..MAX_READS {
@@ -50,7 +53,7 @@ impl Socket {
         }
     }
 
-    /// Sends what `client` has to send.
+    /// Sends the packets that `client` has queued.
     pub fn send(&mut self, now: Instant, client: &mut Client) {
         while let Some(packet) = client.poll_transmit(now) {
             self.up.send(now, packet);
@@ -60,7 +63,7 @@ impl Socket {
         }
     }
 
-    /// Says goodbye at once, past any simulated delay.
+    /// Closes the connection and sends the close at once, bypassing the simulated link.
     pub fn close(mut self, now: Instant, client: &mut Client) {
         client.close(now);
         self.up = SimulatedLink::new(LinkConditions::default(), 0);

@@ -1,8 +1,8 @@
-//! Limiting how often something may happen.
+//! Rate limiting.
 
 use std::time::Instant;
 
-/// A token bucket.
+/// A rate limiter that allows short bursts. Each event takes one token.
 #[derive(Clone, Debug)]
 pub struct TokenBucket {
     rate: f64,
@@ -12,12 +12,12 @@ pub struct TokenBucket {
 }
 
 impl TokenBucket {
-    /// It starts with all of `burst`, and regains `rate`.
+    /// Creates a full bucket that holds `burst` tokens and regains `rate` tokens a second.
     pub fn new(now: Instant, rate: f64, burst: f64) -> Self {
         Self { rate, burst, tokens: burst, refilled_at: now }
     }
 
-    /// Takes one, if there is one.
+    /// Takes a token if one is available, and returns whether it did.
     pub fn try_take(&mut self, now: Instant) -> bool {
         let elapsed = now.saturating_duration_since(std::mem::replace(&mut self.refilled_at, now));
         self.tokens = (self.tokens + elapsed.as_secs_f64() * self.rate).min(self.burst);

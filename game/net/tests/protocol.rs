@@ -1,4 +1,4 @@
-//! What is written is read back, and nothing else that is read does harm.
+//! Tests that everything which is encoded decodes again, and that damaged input does no harm.
 
 use fastrand::Rng;
 use hitofude_shooter_net::protocol::{
@@ -22,7 +22,8 @@ fn random_input(rng: &mut Rng) -> Input {
     }
 }
 
-/// Eight players who throw all that they can, with tick numbers at their longest and then wrapping.
+/// Runs a match of eight players who throw as often as they can, and calls `each` after every step.
+/// It starts where tick numbers have their longest encoding, and runs until they have wrapped.
 fn run_eight_player_brawl(
     rng: &mut Rng,
     mut each: impl FnMut(&World, &[hitofude_shooter_sim::Hit], &mut Rng),
@@ -54,7 +55,7 @@ fn a_snapshot_gives_back_its_world_from_any_baseline() {
 fn the_fullest_snapshot_fits_and_holds_only_what_is_near() {
     let (mut proxy, mut largest) = (ClientProxy::new(assignment()), 0);
     run_eight_player_brawl(&mut Rng::with_seed(2), |world, hits, _| {
-        // Nothing is ever acknowledged, so each is whole.
+        // No snapshot is ever acknowledged, so each one holds the whole world.
         largest = largest.max(proxy.snapshot(world, hits).map_or(0, |it| encode(&it).len()));
     });
     assert!((400..=MAX_BYTES * 9 / 10).contains(&largest), "{largest} bytes");

@@ -1,49 +1,52 @@
-//! A computer player. It gives inputs like any other player, and can be beaten.
+//! The computer player for the Santa modes. It produces ordinary inputs, and it can be beaten.
 
 use fastrand::Rng;
 
 use crate::rules::{BOTTOM, PRESENT_BOX, SANTA_BOX, THROW_SPEED, TOP, WALK_SPEED};
 use crate::{Input, Mode, PIXEL, Point, Present, Santa, Seat, Throw, WalkDirection, World};
 
-/// A present is noticed after between these many ticks of flight. A late one cannot be dodged.
+/// The bot notices each present after a random number of ticks of flight in this range. A present
+/// that it notices late cannot be dodged.
 const REACTION_TICKS: std::ops::Range<i32> = 20..95;
 
-/// Ticks that it looks ahead when dodging.
+/// How many ticks ahead the bot looks when it dodges.
 const LOOKAHEAD_TICKS: i32 = 50;
 
-/// Ticks between its throws.
+/// The range of ticks between two of the bot's throws.
 const THROW_INTERVAL: std::ops::Range<u32> = 28..80;
 
-/// How far from its foe it likes to stand in Snowfield, and how far it will throw, in pixels.
+/// How far from its opponent the bot tries to stand in Snowfield, in pixels.
 const PREFERRED_DISTANCE: std::ops::Range<i32> = 220..430;
+/// In Snowfield, the bot does not throw at an opponent who is more pixels away than this along x.
 const MAX_THROW_DISTANCE: i32 = 520;
 
-/// Plays one seat. The same seed and the same states give the same inputs.
+/// A bot that plays one seat. Given the same seed and the same worlds, it produces the same inputs.
 #[derive(Clone, Debug)]
 pub struct SantaBot {
     seat: Seat,
     seed: u64,
     rng: Rng,
-    /// Where it strolls to when nothing threatens.
+    /// Where the bot walks to while no present threatens it.
     waypoint: Point,
     ticks_to_next_waypoint: u32,
     ticks_to_next_throw: u32,
 }
 
 impl SantaBot {
-    /// A bot for `seat`.
+    /// Creates a bot for `seat`. Bots in different seats behave differently even with the same
+    /// seed.
     pub fn new(seat: Seat, seed: u64) -> Self {
         let seed = seed.wrapping_mul(8).wrapping_add(seat.index() as u64);
         let (rng, waypoint) = (Rng::with_seed(seed), Point::default());
         Self { seat, seed, rng, waypoint, ticks_to_next_waypoint: 0, ticks_to_next_throw: 0 }
     }
 
-    /// The seat that it plays.
+    /// The seat that this bot plays.
     pub fn seat(&self) -> Seat {
         self.seat
     }
 
-    /// Its input for the tick after `world`'s.
+    /// Chooses the bot's input for the tick after `world`'s.
     pub fn decide(&mut self, world: &World) -> Input {
         let Some(me) = world.santas[self.seat] else { return Input::default() };
         let others = world.santas.occupied().filter(|&(seat, _)| seat != self.seat);
@@ -84,13 +87,15 @@ impl SantaBot {
             choices.into_iter().min_by_key(|&direction| self.predicted_hits(world, me, direction));
         let direction = safest.unwrap_or(to_waypoint);
         if direction != to_waypoint {
-            // Giving up the errand keeps it from dithering at the edge of a present's path.
+            // Dropping the old waypoint keeps the bot from dithering at the edge of a present's
+            // path.
             self.waypoint = me.position + direction.velocity().times(4);
         }
         direction
     }
 
-    /// How many noticed presents would hit if it kept to `direction`.
+    /// Counts the presents that the bot has noticed and that would hit it if it kept walking in
+    /// `direction`.
     fn predicted_hits(&self, world: &World, me: Santa, direction: WalkDirection) -> usize {
         let noticed = |present: &&Present| {
             let reaction =

@@ -1,23 +1,23 @@
-//! The fields of the two modes that Santas play.
+//! The two Santa modes, and the field that each is played on.
 
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{BOTTOM, FOOTPRINT, MARGIN, SCREEN, TOP};
 use crate::{PIXEL, Point, SEATS, Seat};
 
-/// A kind of match.
+/// A kind of Santa match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub enum Mode {
-    /// Two Santas on one screen, who walk up and down. The first to 100 wins.
+    /// Two Santas share one screen and walk only up and down. The first to 100 points wins.
     Duel,
-    /// Up to eight, who roam six screens among trees and walls, in timed rounds.
+    /// Up to eight Santas roam six screens of trees and walls, in timed rounds.
     Snowfield,
 }
 
-/// What an obstacle is.
+/// The kinds of obstacle, which differ in size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ObstacleKind {
-    /// A fir.
+    /// A fir tree.
     Tree,
     /// A wall of snow blocks that runs up the screen.
     Wall,
@@ -26,14 +26,14 @@ pub enum ObstacleKind {
 /// Something that stops Santas and presents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Obstacle {
-    /// What it is.
+    /// Whether it is a tree or a wall.
     pub kind: ObstacleKind,
-    /// The centre of its box, at the height of a Santa's centre.
+    /// The centre of its collision box, in the same plane as the Santas' centres.
     pub position: Point,
 }
 
 impl Obstacle {
-    /// The size of its box.
+    /// The size of its collision box, in units.
     pub fn size(self) -> Point {
         match self.kind {
             ObstacleKind::Tree => Point::from_pixels(44, 56),
@@ -50,7 +50,8 @@ const fn wall(x: i32, y: i32) -> Obstacle {
     Obstacle { kind: ObstacleKind::Wall, position: Point::from_pixels(x, y) }
 }
 
-/// From left to right, a screen to a line.
+/// Snowfield's obstacles, with one screen on each line. They must stay sorted by x, because
+/// `overlaps_obstacle` searches them by bisection.
 #[rustfmt::skip]
 static SNOWFIELD: [Obstacle; 30] = [
     tree(150, 230), tree(260, 440), wall(480, 330), tree(690, 215), tree(820, 455),
@@ -61,7 +62,8 @@ static SNOWFIELD: [Obstacle; 30] = [
     tree(4940, 220), tree(5070, 445), wall(5280, 330), tree(5500, 235), tree(5610, 430),
 ];
 
-/// Where Snowfield's players start: near enough to find each other.
+/// Where each seat starts in Snowfield, in pixels. The points are close enough for the players to
+/// find each other.
 const SPAWN_POINTS: [(i32, i32); SEATS] = [
     (2600, 250),
     (3160, 410),
@@ -74,22 +76,22 @@ const SPAWN_POINTS: [(i32, i32); SEATS] = [
 ];
 
 impl Mode {
-    /// The seats that it has.
+    /// The seats that a match of this mode has.
     pub fn seats(self) -> impl Iterator<Item = Seat> + Clone {
         Seat::all().take(if self == Self::Duel { 2 } else { SEATS })
     }
 
-    /// The size of its field.
+    /// The size of this mode's field, in units.
     pub fn field_size(self) -> Point {
         Point { x: SCREEN.x * if self == Self::Duel { 1 } else { 6 }, y: SCREEN.y }
     }
 
-    /// From left to right.
+    /// This mode's obstacles, sorted by x.
     pub fn obstacles(self) -> &'static [Obstacle] {
         if self == Self::Duel { &[] } else { &SNOWFIELD }
     }
 
-    /// The ticks that a present flies for, at most.
+    /// The most ticks that a present can fly for.
     pub fn max_flight_ticks(self) -> i32 {
         if self == Self::Duel { 120 } else { 80 }
     }
@@ -105,7 +107,7 @@ impl Mode {
         }
     }
 
-    /// Whether a box overlaps an obstacle.
+    /// Whether a box of `size`, centred on `position`, overlaps any obstacle.
     pub(crate) fn overlaps_obstacle(self, position: Point, size: Point) -> bool {
         let (all, search_radius) = (self.obstacles(), 64 * PIXEL);
         let near = &all[all.partition_point(|it| it.position.x < position.x - search_radius)..];

@@ -1,24 +1,24 @@
-//! What a player can ask to play.
+//! The games that a player can ask the server for.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Mode, Seat};
 
-/// One of the three modes.
+/// A Santa mode or Ricochet. The two use different rules and different netcode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub enum Game {
-    /// The server runs a [`World`](crate::World).
+    /// The server runs a [`World`](crate::World), and the clients predict it.
     Santas(Mode),
     /// Both clients run an [`Arena`](crate::ricochet::Arena), in lockstep.
     Ricochet,
 }
 
 impl Game {
-    /// In the menu's order.
+    /// Every game, in the order that the menu cycles through them.
     pub const ALL: [Self; 3] =
         [Self::Santas(Mode::Duel), Self::Santas(Mode::Snowfield), Self::Ricochet];
 
-    /// Its name in options and logs.
+    /// The game's name on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Santas(Mode::Duel) => "duel",
@@ -27,7 +27,7 @@ impl Game {
         }
     }
 
-    /// The seats that it has.
+    /// The seats that a match of this game has.
     pub fn seats(self) -> impl Iterator<Item = Seat> + Clone {
         if let Self::Santas(mode) = self { mode } else { Mode::Duel }.seats()
     }

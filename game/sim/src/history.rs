@@ -1,12 +1,13 @@
-//! Where the Santas recently stood, so that a shot can be judged as its thrower saw it.
+//! The Santas' recent positions, which lag compensation tests shots against.
 
 use crate::{BySeat, Santa, Tick};
 
 type Santas = BySeat<Option<Santa>>;
 
-/// Recent states of the Santas. [`World::step`](crate::World::step) fills it.
+/// A ring buffer of the Santas' states in recent ticks. [`World::step`](crate::World::step) fills
+/// it.
 ///
-/// It is kept apart from the world so that it need not be copied or sent with each state.
+/// It is separate from the world so that it does not have to be copied or sent with each state.
 #[derive(Clone, Debug)]
 pub struct History {
     slots: Box<[Option<(Tick, Santas)>]>,
@@ -19,16 +20,17 @@ impl Default for History {
 }
 
 impl History {
-    /// A little over a second. A power of two, so that rows stay in step when ticks wrap.
+    /// How many ticks are kept: a little over a second. It is a power of two so that consecutive
+    /// ticks still use consecutive slots when the tick count wraps.
     pub const LENGTH: u32 = 64;
 
-    /// The Santas at the end of `tick`, if that is remembered.
+    /// The Santas at the end of `tick`, or `None` if that tick is not in the buffer.
     pub fn at(&self, tick: Tick) -> Option<&Santas> {
         let (slot_tick, santas) = self.slots[(tick.0 % Self::LENGTH) as usize].as_ref()?;
         (*slot_tick == tick).then_some(santas)
     }
 
-    /// Remembers them, in place of any earlier guess at that tick.
+    /// Stores the Santas at the end of `tick`, replacing any earlier prediction of that tick.
     pub fn record(&mut self, tick: Tick, santas: Santas) {
         self.slots[(tick.0 % Self::LENGTH) as usize] = Some((tick, santas));
     }

@@ -1,4 +1,4 @@
-//! The rules of the Hitofude shooter: integers, and one step function for the server and its clients.
+//! The rules of the Hitofude shooter. The server and its clients run the same step function.
 //!
 //! Nothing here reads a clock, a socket or a renderer, and no rule uses floating point, so every
 //! machine that is given the same inputs reaches the same state. It is part of the game, not of the

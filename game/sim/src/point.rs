@@ -1,48 +1,47 @@
-//! Positions and velocities.
+//! Positions, sizes and velocities in integer units.
 
 use std::ops::{Add, Sub};
 
 use serde::{Deserialize, Serialize};
 
-/// Units in a pixel. With as many as there are ticks in a second, a speed in pixels a second is
-/// the same number in units a tick.
+/// The number of units in a pixel. It equals the number of ticks in a second, so a speed is the
+/// same number in pixels a second and in units a tick.
 pub const PIXEL: i32 = 60;
 
-/// A position or an offset in units, from the top left of the field, with y down.
+/// A position, an offset or a size, in units. A Santa field's origin is its top left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Point {
-    /// To the right.
+    /// Increases to the right.
     pub x: i32,
-    /// Down.
+    /// Increases downwards.
     pub y: i32,
 }
 
 impl Point {
-    /// The point at these whole pixels.
+    /// Converts whole pixels to units.
     pub const fn from_pixels(x: i32, y: i32) -> Self {
         Self { x: x.saturating_mul(PIXEL), y: y.saturating_mul(PIXEL) }
     }
 
-    /// In pixels, for drawing.
+    /// Converts to pixels, for drawing. No rule may depend on the result.
     pub const fn to_pixels(self) -> [f32; 2] {
         [self.x as f32 / PIXEL as f32, self.y as f32 / PIXEL as f32]
     }
 
-    /// This offset, `count` times over.
+    /// Multiplies both coordinates by `count`, wrapping on overflow.
     #[must_use]
     pub fn times(self, count: i32) -> Self {
         Self { x: self.x.wrapping_mul(count), y: self.y.wrapping_mul(count) }
     }
 
-    /// The distance to `other` along both axes together.
     pub(crate) fn manhattan_distance(self, other: Self) -> i32 {
         (self.x - other.x).abs() + (self.y - other.y).abs()
     }
 
-    /// An offset of `length` that leads from here towards `target`; `None` if that is here.
-    /// Any target is safe, so it may come straight from the network.
+    /// An offset of `length` units that points from here towards `target`, or `None` if the two are
+    /// the same point. No target can overflow it, so one may come straight from the network.
     pub(crate) fn towards(self, target: Self, length: i32) -> Option<Self> {
-        // The extra bits keep the root precise for a target that is only a few units away.
+        // The 16 extra bits keep the square root precise when the target is only a few units away.
         let [x, y] = [(self.x, target.x), (self.y, target.y)]
             .map(|(from, to)| (i128::from(to) - i128::from(from)) << 16);
         let distance = (x * x + y * y).isqrt();
@@ -61,7 +60,7 @@ impl Point {
     }
 }
 
-/// Sums wrap, so that numbers from the network cannot overflow before they are checked.
+/// Sums wrap, so that numbers from the network cannot cause a panic before they are validated.
 impl Add for Point {
     type Output = Self;
 

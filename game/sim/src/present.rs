@@ -4,37 +4,39 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Point, Seat, Tick};
 
-/// Names a throw. A predicted throw has the same id as the server's, so it is never shown twice.
+/// Identifies a throw. A predicted throw gets the same id as the server gives it, so a client never
+/// shows one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct ShotId {
-    /// Who threw.
+    /// The thrower's seat.
     pub owner: Seat,
-    /// When.
+    /// The tick in which the present was thrown.
     pub fired: Tick,
 }
 
-/// A present in flight. It flies straight.
+/// A present in flight. It flies in a straight line at a constant speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Present {
-    /// Which throw it is.
+    /// The throw that launched it.
     pub id: ShotId,
-    /// The centre of its hit box.
+    /// The centre of its hit box, in units.
     pub position: Point,
-    /// In units a tick.
+    /// Its velocity, in units a tick.
     pub velocity: Point,
-    /// It is tested against where the others stood this many ticks ago.
+    /// For lag compensation, the present is tested against where the other Santas stood this many
+    /// ticks earlier.
     pub view_delay: u8,
 }
 
-/// A present that reached a Santa.
+/// A present that has hit a Santa.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Hit {
-    /// Which throw it was.
+    /// The throw that launched the present.
     pub id: ShotId,
-    /// Whom it hit.
+    /// The seat of the Santa who was hit.
     pub victim: Seat,
-    /// Where the present was.
+    /// The present's centre when it hit, in units.
     pub position: Point,
-    /// False between rounds.
+    /// Whether the hit earned points. Hits between rounds do not.
     pub scored: bool,
 }

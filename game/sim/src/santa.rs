@@ -1,38 +1,40 @@
-//! A player's body.
+//! A player's character, and how he walks.
 
 use serde::{Deserialize, Serialize};
 
 use crate::rules::COOLDOWN;
 use crate::{Mode, Point, WalkDirection};
 
-/// A player's state. It follows from his own inputs alone, so a client predicts it exactly.
+/// A player's state. It depends only on his own inputs, so his client can predict it exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Santa {
-    /// The centre of his hit box.
+    /// The centre of his hit box, in units.
     pub position: Point,
-    /// His last [`MOVE_HISTORY`](Self::MOVE_HISTORY) steps, four bits each, with the latest lowest. From these a
-    /// client knows where he stood in the ticks between two snapshots, even if some were lost.
+    /// The directions of his last [`MOVE_HISTORY`](Self::MOVE_HISTORY) ticks, four bits each, with
+    /// the latest in the lowest bits. A client uses them to work out where he stood between two
+    /// snapshots, even if some snapshots were lost.
     recent_moves: u32,
-    /// Ticks until he can throw again.
+    /// The ticks until he can throw again.
     pub cooldown: u8,
-    /// Which way he looks.
+    /// Whether he faces left rather than right.
     pub faces_left: bool,
 }
 
 impl Santa {
-    /// How many times [`rewound`](Self::rewound) is exact.
+    /// How many times in a row [`rewound`](Self::rewound) gives his exact position.
     pub const MOVE_HISTORY: u32 = 8;
 
     pub(crate) fn new(position: Point, faces_left: bool) -> Self {
         Self { position, faces_left, ..Self::default() }
     }
 
-    /// How he moved in the last tick. Against an edge or a wall he stands.
+    /// The direction that he actually moved in during the last tick. It is [`WalkDirection::NONE`]
+    /// if an edge or an obstacle stopped him.
     pub fn direction(self) -> WalkDirection {
         WalkDirection::from_code(self.recent_moves as u8 & 0xf)
     }
 
-    /// As he was a tick ago.
+    /// His state one tick earlier, reconstructed from his recent moves.
     #[must_use]
     pub fn rewound(self) -> Self {
         Self {
@@ -43,7 +45,8 @@ impl Santa {
         }
     }
 
-    /// Takes a whole step or none. A diagonal that is blocked slides along whatever blocks it.
+    /// Moves him by a whole step or not at all. If a diagonal step is blocked, he slides along
+    /// whichever axis is free.
     pub(crate) fn walk(&mut self, wanted: WalkDirection, mode: Mode) {
         let [x, y] = wanted.signs();
         let x = if mode == Mode::Duel { 0 } else { x };
@@ -57,7 +60,7 @@ impl Santa {
         self.position = self.position + direction.velocity();
         self.recent_moves = self.recent_moves << 4 | u32::from(direction.code());
         self.cooldown = self.cooldown.saturating_sub(1);
-        // He keeps looking the way that he threw until his arm is back.
+        // After a throw he keeps facing that way until the cooldown ends.
         if x != 0 && self.cooldown == 0 {
             self.faces_left = x < 0;
         }

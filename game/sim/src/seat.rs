@@ -1,4 +1,4 @@
-//! Players' places in a match.
+//! Seats, which are the player slots of a match, and arrays that are indexed by them.
 
 use std::ops::{Index, IndexMut};
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// The most players in a match.
 pub const SEATS: usize = 8;
 
-/// A place in a match. In a duel the first is on the left.
+/// A player slot in a match. In a duel, the first seat is on the left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(try_from = "u8", into = "u8")]
 pub struct Seat(pub(crate) u8);
@@ -18,7 +18,7 @@ impl Seat {
         (0..SEATS as u8).map(Self)
     }
 
-    /// Below [`SEATS`].
+    /// The seat as a number below [`SEATS`].
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -43,12 +43,12 @@ impl From<Seat> for u8 {
 pub struct BySeat<T>(pub [T; SEATS]);
 
 impl<T> BySeat<Option<T>> {
-    /// The seats that have a value.
+    /// Iterates over the seats that have a value.
     pub fn occupied(&self) -> impl Iterator<Item = (Seat, &T)> {
         Seat::all().zip(&self.0).filter_map(|(seat, value)| Some((seat, value.as_ref()?)))
     }
 
-    /// The same, to change.
+    /// Iterates mutably over the seats that have a value.
     pub fn occupied_mut(&mut self) -> impl Iterator<Item = (Seat, &mut T)> {
         Seat::all().zip(&mut self.0).filter_map(|(seat, value)| Some((seat, value.as_mut()?)))
     }

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// The rate of the fixed step.
+/// The rate of the simulation's fixed step.
 pub const TICKS_PER_SECOND: u32 = 60;
 
-/// The length of that step.
+/// The real time that one tick stands for.
 pub const TICK_DURATION: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 
-/// A moment. It wraps after two years, so ticks are compared by their difference and have no order.
+/// A tick number. It wraps after about two years, so ticks have no order: compare them with
+/// [`since`](Self::since).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Tick(pub u32);
 
@@ -27,7 +28,7 @@ impl Tick {
         Self(self.0.wrapping_sub(ticks))
     }
 
-    /// Ticks from `earlier` to this one; negative if that is in fact later.
+    /// The ticks from `earlier` to this one. The result is negative if `earlier` is in fact later.
     pub fn since(self, earlier: Self) -> i32 {
         self.0.wrapping_sub(earlier.0).cast_signed()
     }

@@ -1,4 +1,4 @@
-//! The state of a match, and the step that advances it.
+//! The state of a Santa match, and the step that advances it.
 
 use crate::rules::{
     COOLDOWN, COUNTDOWN, HIT_POINTS, INTERMISSION, MAX_REWIND, PRESENT_BOX, REMATCH_DELAY,
@@ -8,61 +8,61 @@ use crate::{
     BySeat, History, Hit, Inputs, Mode, Point, Present, SEATS, Santa, Seat, ShotId, Throw, Tick,
 };
 
-/// How far a round has come. Santas can walk in every phase.
+/// The phase of a round. Santas can walk in every phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
-    /// Hits count in this many ticks.
+    /// The round starts in this many ticks.
     Countdown(u32),
-    /// Hits count; in Snowfield, for this many ticks more.
+    /// Hits earn points. In Snowfield, this holds the ticks that are left in the round.
     Playing(Option<u32>),
-    /// The scores are final. Presents may be thrown for fun.
+    /// The scores are final. Presents can still be thrown, but earn nothing.
     Over,
 }
 
-/// All the state of a match. Copy it to rewind, and hash it to compare peers.
+/// The whole state of a match. Clone it to rewind, and hash it to compare peers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct World {
-    /// What is played.
+    /// The mode that is being played.
     pub mode: Mode,
     /// The last tick that was stepped.
     pub tick: Tick,
-    /// The first tick of the round.
+    /// The tick at which the present round starts or started.
     pub round_start: Tick,
-    /// Those on the field.
+    /// The Santas who are on the field.
     pub santas: BySeat<Option<Santa>>,
-    /// A player keeps his score while he is off the field.
+    /// Each seat's score. A player keeps his score while his Santa is off the field.
     pub scores: BySeat<u32>,
-    /// Oldest first.
+    /// The presents in flight, oldest first.
     pub presents: Vec<Present>,
 }
 
 impl World {
-    /// An empty field, whose countdown starts after `tick`.
+    /// Creates an empty field whose countdown starts after `tick`.
     pub fn new(mode: Mode, tick: Tick) -> Self {
         let (round_start, santas, scores) =
             (tick.after(COUNTDOWN), BySeat::default(), BySeat::default());
         Self { mode, tick, round_start, santas, scores, presents: Vec::new() }
     }
 
-    /// Puts a Santa at his starting place.
+    /// Puts a Santa at the spawn point of `seat`.
     pub fn spawn(&mut self, seat: Seat) {
         let position = self.mode.spawn_point(seat);
         self.santas[seat] = Some(Santa::new(position, position.x > self.mode.field_size().x / 2));
     }
 
-    /// Clears a seat for someone else.
+    /// Removes a player's Santa, score and presents, so that someone else can take his seat.
     pub fn remove_player(&mut self, seat: Seat) {
         (self.santas[seat], self.scores[seat]) = (None, 0);
         self.presents.retain(|present| present.id.owner != seat);
     }
 
-    /// Starts another round soon. Everyone stays where he is.
+    /// Resets the scores and schedules another round. The Santas stay where they are.
     pub fn rematch(&mut self) {
         (self.round_start, self.scores) =
             (self.tick.after(REMATCH_DELAY + COUNTDOWN), BySeat::default());
     }
 
-    /// How far the round has come.
+    /// The phase that the round is in.
     pub fn phase(&self) -> Phase {
         let played = self.tick.since(self.round_start);
         match self.mode {
@@ -79,14 +79,15 @@ impl World {
         self.phase() == Phase::Over
     }
 
-    /// Who has the highest score; `None` if it is shared.
+    /// The seat with the highest score, or `None` if there is a tie.
     pub fn leader(&self) -> Option<Seat> {
         let best = self.scores.0.into_iter().max();
         let mut leaders = Seat::all().filter(|&seat| Some(self.scores[seat]) == best);
         leaders.next().filter(|_| leaders.next().is_none())
     }
 
-    /// Advances by one tick, and returns its hits. No seat has an advantage in a tie.
+    /// Advances by one tick, records the Santas in `history`, and returns the tick's hits. Hits in
+    /// the same tick all count, so no seat has an advantage.
     pub fn step(&mut self, inputs: &Inputs, history: &mut History) -> Vec<Hit> {
         self.tick = self.tick.after(1);
         if self.mode == Mode::Snowfield
@@ -107,8 +108,8 @@ impl World {
         hits
     }
 
-    /// Whether every number is one that the rules could have made, or near it. A world from the
-    /// network must pass this before it is stepped.
+    /// Whether every number is within, or close to, the range that the rules can produce. A world
+    /// from the network must pass this check before it is stepped, or the step could overflow.
     pub fn is_valid(&self) -> bool {
         let field = self.mode.field_size();
         let is_near = |at: Point| {
@@ -165,7 +166,8 @@ impl World {
                 hits.push(Hit { id, victim, position, scored });
                 return false;
             }
-            // Only its middle is stopped, so that it can be thrown from right beside a wall.
+            // Obstacles stop only the middle of a present, so that a Santa can throw from right
+            // beside a wall.
             tick.since(id.fired) < mode.max_flight_ticks()
                 && !mode.overlaps_obstacle(position, Point::from_pixels(12, 12))
                 && position.overlaps(PRESENT_BOX, Point { x: field.x / 2, y: field.y / 2 }, field)

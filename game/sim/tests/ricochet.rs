@@ -13,7 +13,7 @@ fn started() -> Arena {
     Arena { tick: COUNTDOWN, ..Arena::default() }
 }
 
-/// The first player does `input` once and then nothing, for so many ticks in all.
+/// Plays `ticks` ticks, in which the first player gives `input` once and is then idle.
 fn after(mut arena: Arena, input: ShipInput, ticks: u32) -> Arena {
     (0..ticks).for_each(|tick| arena.step([if tick == 0 { input } else { IDLE }, IDLE]));
     arena
@@ -50,7 +50,7 @@ fn ships_move_at_4_units_a_second_and_bullets_at_3_in_every_heading() {
 #[test]
 fn a_bullet_bounces_twice_and_never_hits_its_own_ship() {
     let sideways = ShipInput { heading: Heading::new(16), fires: true, ..IDLE };
-    // It takes 43 ticks to a wall, and twice that across.
+    // The bullet takes 43 ticks to reach a wall, and twice as many to cross the arena.
     let bounces = |ticks| after(started(), sideways, ticks).bullets.first().map(|it| it.bounces);
     assert_eq!([40, 50, 140, 210, 220].map(bounces), [Some(0), Some(1), Some(2), Some(2), None]);
     assert_eq!(after(started(), sideways, 220).ships[0].health, 100);

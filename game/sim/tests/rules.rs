@@ -1,4 +1,4 @@
-//! The rules, in the pixels and seconds that a player sees.
+//! Tests the Santa rules in the pixels and seconds that a player sees.
 
 use hitofude_shooter_sim::rules::{
     BOTTOM, COUNTDOWN, FOOTPRINT, INTERMISSION, MAX_REWIND, REMATCH_DELAY, ROUND_TICKS, SCREEN, TOP,
@@ -22,7 +22,7 @@ impl Match {
         Self { world, history: History::default() }
     }
 
-    /// Two players, past the countdown.
+    /// A match of two players whose countdown is over.
     fn started(mode: Mode) -> Self {
         let mut game = Self::new(mode, 2, Tick(0));
         game.world.round_start = Tick(0);
@@ -48,7 +48,7 @@ fn walk(x: i32, y: i32) -> Input {
     Input { direction: WalkDirection::new(x, y), ..IDLE }
 }
 
-/// Every state of a round between bots.
+/// Plays a round between bots, and returns the world after each tick with that tick's inputs.
 fn bot_match(mode: Mode, seed: u64, start: Tick) -> Vec<(World, Inputs)> {
     let Match { mut world, mut history } = Match::new(mode, mode.seats().count(), start);
     let (mut bots, mut log): (Vec<_>, _) =
@@ -122,7 +122,7 @@ fn the_hit_boxes_are_64_by_96_and_32_by_32() {
         let found = game.run(100, [IDLE; 2]);
         assert_eq!(found.len(), hits, "{offset} units off");
         assert_eq!(game.world.scores.0[..2], [10 * hits as u32, 0]);
-        // The first multiple of 10 px from x = 80 that is within 48 px of x = 880.
+        // The present moves 10 px a tick from x = 80, and hits once it is within 48 px of x = 880.
         assert!(found.iter().all(|hit| hit.position.x == 840 * PIXEL));
     }
 }

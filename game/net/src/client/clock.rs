@@ -1,39 +1,46 @@
-//! Steering the client's clock, so that its inputs reach the server just before they are needed.
+//! Synchronises the client's clock, so that its inputs reach the server just before they are
+//! needed.
 //!
-//! Each sample is the difference of two clocks, with a one-way delay in it. None depends on where
-//! the steering has put the clock, so there is no loop to oscillate. Times are in ticks.
+//! All times are in ticks. *Local* time runs freely from the first snapshot, and *predicted* time
+//! is the tick that the client simulates.
+//!
+//! Each sample is the difference between the server's clock and local time, and includes a one-way
+//! delay. No sample depends on the predicted time, so there is no feedback loop that could
+//! oscillate.
 
 use std::collections::VecDeque;
 
 use hitofude_shooter_sim::History;
 use hitofude_shooter_sim::rules::MAX_REWIND;
 
-/// Others are shown this far behind the newest snapshot: 100 ms.
+/// The other players are drawn this many ticks behind the newest snapshot: 100 ms.
 pub(crate) const INTERPOLATION_DELAY: f64 = 6.0;
 
 /// The most that the predicted tick may lead the newest snapshot, or the tick at which the other
 /// players are drawn. Both must still be in the [`History`], with a few ticks to spare.
 pub(super) const MAX_TICKS_AHEAD: u32 = History::LENGTH - 4;
 
-/// How much of that may be given up on a slow link.
+/// How many ticks of the interpolation delay may be given up on a slow link.
 const MAX_BUFFER_SHRINK: f64 = 5.0;
 
-/// How early an input should arrive, jitter aside: in time for a second copy too.
+/// How many ticks early an input should arrive, beyond the allowance for jitter. With this margin
+/// the copy in the next packet is in time too.
 const INPUT_MARGIN: f64 = 1.5;
 
-/// The most that the clock runs fast or slow by, and the error that it jumps or waits out instead.
+/// The largest fraction by which the predicted time runs fast or slow to correct an error.
 const MAX_SLEW: f64 = 0.06;
+/// With an error of more ticks than this, the predicted time jumps ahead or waits instead.
 const SNAP_THRESHOLD: f64 = 4.0;
 
-/// A second of samples.
+/// The number of samples that are kept: about a second's worth.
 const SAMPLE_WINDOW: usize = 31;
 
 #[derive(Debug)]
 struct OffsetEstimate {
     samples: VecDeque<f64>,
-    /// The mean of the middle half, which a stall does not move.
+    /// The mean of the middle half of the samples, so that a brief stall does not move it.
     typical: f64,
-    /// How much higher the highest are, outliers aside.
+    /// A smoothed measure of jitter: how far the 90th percentile lies above `typical`.
     spread: f64,
 }
 
@@ -56,20 +63,21 @@ impl OffsetEstimate {
 
 #[derive(Debug)]
 pub(super) struct Clock {
-    /// The server's time when a packet arrives, less ours when it left.
+    /// The server's time when an input packet arrives, minus the local time when it was sent.
     up: OffsetEstimate,
-    /// A snapshot's tick, less our time when it arrived.
+    /// A snapshot's tick, minus the local time when it arrived.
     down: OffsetEstimate,
-    /// Between updates. A slow frame holds an input back for as long.
+    /// The smoothed time between two updates. An input can be sent this much later than it was due.
     update_interval: f64,
-    /// Our time at the last update, and the predicted time then.
+    /// The local time and the predicted time at the last update.
     local: f64,
     predicted: f64,
     view_delay: u32,
 }
 
 impl Clock {
-    /// At the first snapshot, from which both its own time and the server's ticks are counted.
+    /// Creates the clock when the first snapshot arrives. Both local time and the server's ticks
+    /// are counted from that snapshot. The predicted time starts no later than `limit`.
     pub fn new(round_trip: f64, limit: f64) -> Self {
         let (up, down) = (OffsetEstimate::new(round_trip), OffsetEstimate::new(0.0));
         let mut clock =
@@ -87,10 +95,12 @@ impl Clock {
         self.down.add(tick - arrived);
     }
 
-    /// Gives the predicted time, which never goes back and never passes `limit`.
+    /// Advances to the local time `local`, and returns the predicted time. That never goes
+    /// backwards and never passes `limit`.
     pub fn advance(&mut self, local: f64, limit: f64) -> f64 {
         let elapsed = (local - self.local).max(0.0);
-        // Several updates of one slow frame come together, and count as one.
+        // Each interval is weighted by its length, so that the quick updates which follow a slow
+        // frame do not hide it.
         self.update_interval +=
             (elapsed.min(6.0) - self.update_interval) * (elapsed / 60.0).min(0.1);
         let error = local + self.lead() - (self.predicted + elapsed);
@@ -102,24 +112,27 @@ impl Clock {
         self.predicted
     }
 
-    /// The predicted time for a frame that is drawn a little after the last update.
+    /// The predicted time for a frame that is drawn up to a tick after the last update.
     pub fn predicted(&self, local: f64) -> f64 {
         self.predicted + (local - self.local).clamp(0.0, 1.0)
     }
 
-    /// Ticks from the time at which others are shown to the predicted time.
+    /// How many ticks behind the predicted time the other players are drawn.
     pub fn view_delay(&self) -> u32 {
         self.view_delay
     }
 
+    /// How far the predicted time should be ahead of local time.
     fn lead(&self) -> f64 {
         self.up.typical + self.up.spread + self.update_interval.max(1.0) + INPUT_MARGIN
     }
 
-    /// It is whole and changes seldom, since a shot keeps the delay that it was thrown with.
+    /// The view delay is a whole number and has hysteresis, because a shot is tested for its whole
+    /// flight with the delay that it was thrown with.
     fn update_view_delay(&mut self) {
         let wanted = self.lead() - self.down.typical + INTERPOLATION_DELAY;
-        // Past the cap a shot would be tested elsewhere than it is seen, so the buffer shrinks first.
+        // Beyond `MAX_REWIND`, the server would test shots against positions that the player does
+        // not see. Shrink the interpolation delay before going past it.
         let wanted = wanted.min(f64::from(MAX_REWIND).max(wanted - MAX_BUFFER_SHRINK));
         let is_past_cap = self.view_delay > MAX_REWIND.into() && wanted <= MAX_REWIND.into();
         if is_past_cap || !(-1.4..0.9).contains(&(wanted - f64::from(self.view_delay))) {

@@ -1,27 +1,29 @@
-//! What a client shows.
+//! What a client gives the game to draw in the Santa modes.
 
 use hitofude_shooter_sim::{BySeat, Point, Present, Seat, World};
 
-/// One moment, as this player is to see it.
+/// The match at one instant, as the local player should see it.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    /// The player's own.
+    /// The local player's seat.
     pub seat: Seat,
-    /// His Santa and all presents are predicted, other Santas are in the past, and the scores are
-    /// the server's latest.
+    /// A world in which the local Santa and all presents are predicted, the other Santas are
+    /// `view_delay` ticks in the past, and the scores are the server's latest.
     pub world: World,
-    /// How far the moment lies from the tick before the world's to the world's, from 0 to 1.
+    /// The interpolation factor, from 0 at the tick before `world`'s to 1 at `world`'s own tick.
     pub fraction: f32,
-    /// Where to draw each Santa, in pixels, with what is left of any correction.
+    /// Where to draw each Santa, in pixels. This includes the interpolation and any correction that
+    /// is still fading out.
     pub positions: BySeat<[f32; 2]>,
-    /// Ticks that the other Santas lie in the past.
+    /// How many ticks in the past the other Santas are shown.
     pub view_delay: u32,
-    /// They are dead-reckoned, for want of a snapshot to move towards.
+    /// Whether the other Santas are extrapolated, because there is no snapshot to interpolate
+    /// towards.
     pub extrapolated: bool,
 }
 
 impl Frame {
-    /// Where to draw a present, in pixels, and the ticks that it has flown.
+    /// Returns where to draw a present, in pixels, and how many ticks it has flown for.
     pub fn present_position(&self, present: &Present) -> ([f32; 2], f32) {
         let ticks = self.world.tick.since(present.id.fired) as f32;
         let behind = (1.0 - self.fraction).min(ticks);
@@ -30,25 +32,26 @@ impl Frame {
     }
 }
 
-/// Where the centres of the hit boxes are, for the overlay.
+/// The centres of the Santas' hit boxes, for the debug overlay.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HitBoxes {
-    /// In the server's latest snapshot.
+    /// The positions in the server's latest snapshot.
     pub server: BySeat<Option<Point>>,
-    /// Where the server tests shots at the predicted tick: this player's against the others, and
-    /// the latest of theirs against him.
+    /// The positions that the server tests shots against at the predicted tick. For the others,
+    /// that is for the local player's shots. For the local player, it is for the latest shot of
+    /// theirs.
     pub rewound: BySeat<Option<Point>>,
 }
 
-/// Running totals for one match.
+/// Running totals of one match's snapshots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SnapshotStats {
-    /// Snapshots that were used.
+    /// The snapshots that were applied.
     pub snapshots: u64,
-    /// Snapshots at 30 a second that were lost, overtaken or not sent.
+    /// The snapshots that were lost, overtaken or never sent, assuming 30 a second.
     pub missed: u64,
-    /// Snapshots that showed the player's own Santa other than predicted.
+    /// The snapshots in which the local Santa differed from his prediction.
     pub corrections: u64,
-    /// Snapshots that came after a newer one.
+    /// The snapshots that were ignored, because a newer one had arrived or their baseline was gone.
     pub stale: u64,
 }

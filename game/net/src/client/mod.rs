@@ -1,4 +1,4 @@
-//! A player's end: connecting, the lobby, and coming back after a drop.
+//! The client's state machine: connecting, the lobby, a match, and reconnecting after a drop.
 
 mod clock;
 mod frame;
@@ -21,19 +21,23 @@ pub use status::{ConnectOptions, Event, Status};
 use crate::protocol::{ClientDatagram, ClientMessage, CloseReason, RosterEntry, encode};
 use crate::{ClientEndpoint, Error, Lockstep};
 
-/// How long a server may take to answer a hello, or to send a first snapshot.
+/// How long the server may take to answer a hello, or to send a match's first snapshot.
 const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Events that wait to be taken, at most.
+/// The most events that are queued. Beyond that, the oldest are dropped.
 const MAX_EVENTS: usize = 256;
 
-/// One player's connection. Give it packets and the time, then send what it has to send.
+/// One player's connection to a server. It has no socket and no clock.
+///
+/// Each frame, pass it the packets that have arrived with [`receive`](Self::receive), call
+/// [`update`](Self::update), and then drain [`poll_event`](Self::poll_event) and
+/// [`poll_transmit`](Self::poll_transmit).
 #[derive(Debug)]
 pub struct Client {
     connect_options: ConnectOptions,
     endpoint: ClientEndpoint,
     status: Status,
-    /// When waiting for the server is given up.
+    /// When to stop waiting for the handshake, the reconnection or the first snapshot.
     deadline: Instant,
     session: Option<Session>,
     roster: BySeat<Option<RosterEntry>>,
@@ -44,7 +48,7 @@ impl Client {
     /// Starts connecting.
     ///
     /// # Errors
-    /// If the server's address is none to connect to.
+    /// If QUIC cannot connect to the server's address, such as one with port 0.
     pub fn new(now: Instant, connect_options: ConnectOptions) -> Result<Self, Error> {
         Ok(Self {
             endpoint: ClientEndpoint::new(
@@ -62,14 +66,16 @@ impl Client {
         })
     }
 
-    /// Takes a packet from the server.
+    /// Handles a UDP packet from the server.
     pub fn receive(&mut self, now: Instant, packet: &[u8]) {
         self.endpoint.receive(now, packet);
         self.handle_transport_events(now);
     }
 
-    /// Runs the timers, and the ticks that are due. `decide` gives the input for each, having been
-    /// shown the tick before. Call it at least as often as frames are drawn.
+    /// Runs the timers and the ticks that are due. Call it at least once a frame.
+    ///
+    /// In a Santa match, `decide` is called for each tick with the frame of the tick before, and
+    /// returns the player's input.
     pub fn update(&mut self, now: Instant, decide: impl FnMut(&Frame) -> Input) {
         self.handle_transport_events(now);
         match (&self.status, &mut self.session) {
@@ -94,17 +100,18 @@ impl Client {
         }
     }
 
-    /// The next packet for the server.
+    /// Returns the next UDP packet to send to the server.
     pub fn poll_transmit(&mut self, now: Instant) -> Option<Vec<u8>> {
         self.endpoint.poll_transmit(now)
     }
 
-    /// The next thing that has happened.
+    /// Returns the oldest event that has not been taken yet.
     pub fn poll_event(&mut self) -> Option<Event> {
         self.events.pop_front()
     }
 
-    /// Calls the server, if it is connected.
+    /// Sends a reliable message to the server. It does nothing unless the client is in the lobby or
+    /// in a match.
     pub fn send_message(&mut self, now: Instant, message: &ClientMessage) {
         if matches!(self.status, Status::Lobby | Status::InMatch) {
             self.endpoint.connection.send_message(now, &encode(message));
@@ -114,38 +121,38 @@ impl Client {
         }
     }
 
-    /// Says goodbye, which frees his seat at once.
+    /// Closes the connection, which frees the player's seat at once.
     pub fn close(&mut self, now: Instant) {
         self.close_with(now, Error::Closed(CloseReason::Bye));
     }
 
-    /// Where it stands.
+    /// The state of the connection.
     pub fn status(&self) -> &Status {
         &self.status
     }
 
-    /// What to draw now, once a match has begun.
+    /// What to draw at `now`, or `None` unless a Santa match has sent its first snapshot.
     pub fn frame(&self, now: Instant) -> Option<Frame> {
         self.prediction().map(|prediction| prediction.frame(now))
     }
 
-    /// The match as the server last told it.
+    /// The world in the server's latest snapshot, with no prediction.
     pub fn confirmed(&self) -> Option<&World> {
         self.prediction().map(Prediction::newest)
     }
 
-    /// His own.
+    /// The local player's seat, if he is in a match.
     pub fn seat(&self) -> Option<Seat> {
         let assignment = self.session.as_ref()?.assignment();
         assignment.map(|it| it.seat).or(self.lockstep().map(|it| it.side().seat()))
     }
 
-    /// The lockstep match that he is in.
+    /// The lockstep match that the player is in, if any.
     pub fn lockstep(&self) -> Option<&Lockstep> {
         if let Some(Session::Lockstep(lockstep, _)) = &self.session { Some(lockstep) } else { None }
     }
 
-    /// The same, to steer.
+    /// The lockstep match that the player is in, for setting his input.
     pub fn lockstep_mut(&mut self) -> Option<&mut Lockstep> {
         if let Some(Session::Lockstep(lockstep, _)) = &mut self.session {
             Some(lockstep)
@@ -154,22 +161,22 @@ impl Client {
         }
     }
 
-    /// Who is in the match.
+    /// The players in the match. It is empty in the lobby.
     pub fn roster(&self) -> &BySeat<Option<RosterEntry>> {
         &self.roster
     }
 
-    /// Smoothed.
+    /// The smoothed round trip to the server.
     pub fn round_trip(&self) -> Duration {
         self.endpoint.connection.round_trip()
     }
 
-    /// Of the present match.
+    /// The snapshot counters of the present Santa match, or zeros outside one.
     pub fn snapshot_stats(&self) -> SnapshotStats {
         self.prediction().map(|prediction| prediction.stats).unwrap_or_default()
     }
 
-    /// Of the present match.
+    /// The hit boxes of the present Santa match, or none outside one.
     pub fn hit_boxes(&self) -> HitBoxes {
         self.prediction().map(Prediction::hit_boxes).unwrap_or_default()
     }
@@ -199,6 +206,7 @@ impl Client {
         self.report_outcome();
     }
 
+    /// Emits [`Event::Ended`] if the lockstep match has an outcome that has not been reported yet.
     fn report_outcome(&mut self) {
         if let Some(Session::Lockstep(lockstep, reported)) = &mut self.session
             && let Some(outcome) = lockstep.outcome().filter(|&it| reported.replace(it) != Some(it))

@@ -1,9 +1,10 @@
-//! The client's end of a match: it runs the rules ahead of the server, and on each snapshot takes
-//! the server's state and replays its own inputs.
+//! Client-side prediction. The client runs the rules ahead of the server. On each snapshot it
+//! rewinds to the server's state and replays its own newer inputs.
 //!
-//! One history serves all. Up to the newest snapshot it holds the truth. After that it holds the own
-//! prediction, and dead reckoning for the others. They are drawn from it at the view delay, which is
-//! also where the rules test this player's shots: so he hits what he sees.
+//! Prediction, interpolation and lag compensation share one [`History`]. Up to the newest snapshot
+//! it holds the server's states. After that it holds the local player's prediction, and
+//! extrapolated states for the others. The others are drawn from it at the view delay, and the
+//! rules test the local player's shots at that same delay, so he hits what he sees.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -18,38 +19,42 @@ use super::{Frame, HitBoxes, SnapshotStats};
 use crate::protocol::{InputPacket, InputTiming, Malformed, SeatAssignment, Snapshot};
 use crate::ticks_in;
 
-/// Ticks that others keep walking for when nothing is known of them.
+/// For how many ticks past the newest snapshot the other players are assumed to keep walking.
 const MAX_EXTRAPOLATION: i32 = 12;
 
-/// Hits that are remembered, so that none is shown twice: more than can happen in a second.
+/// How many hits are remembered so that none is reported twice. It is more than can happen in a
+/// second.
 const REMEMBERED_HITS: usize = 64;
 
 #[derive(Debug)]
 pub(super) struct Prediction {
     assignment: SeatAssignment,
-    /// When the first snapshot came.
+    /// When the first snapshot arrived, which is the zero of local time.
     started: Instant,
-    /// Ticks from the first snapshot to the newest. The clock counts in these, which never wrap.
+    /// The ticks from the first snapshot to the newest. The clock counts in these because, unlike a
+    /// [`Tick`], they never wrap.
     newest_index: i64,
     clock: Clock,
-    /// The server's states, oldest first. Later ones are changes to these.
+    /// The worlds of recent snapshots, oldest first. They are the baselines of later snapshots.
     received: VecDeque<World>,
     predicted: World,
     history: History,
-    /// For the ticks from the newest snapshot's to the predicted one.
+    /// The local inputs for the ticks after the newest snapshot's, up to the predicted tick.
     inputs: VecDeque<Input>,
-    /// How many of those the server has.
+    /// How many of `inputs` the server has received.
     acknowledged: usize,
-    /// The newest tick of each recent packet, and when it first left.
+    /// The newest tick in each recent input packet, and the local time at which it was sent.
     sent: VecDeque<(Tick, f64)>,
     smoothing: Smoothing,
     reported_hits: VecDeque<ShotId>,
+    /// New hits, for the client to take and report.
     pub hits: VecDeque<Hit>,
     pub stats: SnapshotStats,
 }
 
 impl Prediction {
-    /// `None` if the snapshot changes an earlier one.
+    /// Starts predicting from a match's first snapshot. Returns `None` for a delta snapshot,
+    /// because there is no baseline to apply it to yet.
     pub fn start(
         now: Instant,
         assignment: SeatAssignment,
@@ -78,7 +83,7 @@ impl Prediction {
             hits: VecDeque::new(),
             stats: SnapshotStats::default(),
         };
-        // No input for these ticks could arrive in time.
+        // An input for these first ticks could not reach the server in time, so they get none.
         prediction.advance(now, |_| Input::default());
         Ok(Some(prediction))
     }
@@ -87,6 +92,7 @@ impl Prediction {
         &self.received[self.received.len() - 1]
     }
 
+    /// Applies a snapshot, and predicts again from it. A stale snapshot is counted and ignored.
     pub fn receive(&mut self, now: Instant, snapshot: &Snapshot) -> Result<(), Malformed> {
         let (local, advance) = (self.local(now), snapshot.tick.since(self.newest().tick));
         let baseline =
@@ -123,7 +129,7 @@ impl Prediction {
         Ok(())
     }
 
-    /// Steps the ticks that are due, asking `decide` for each one's input.
+    /// Steps the ticks that are due, and calls `decide` for the input of each.
     pub fn advance(&mut self, now: Instant, mut decide: impl FnMut(&Frame) -> Input) {
         let (local, before) = (self.local(now), self.displayed_santas(0));
         let due = self
@@ -140,8 +146,8 @@ impl Prediction {
         }
     }
 
-    /// A packet, if there are at least `period` new ticks since the last. While prediction waits,
-    /// there is one now and then all the same, to acknowledge snapshots.
+    /// Returns an input packet if at least `period` ticks have been predicted since the last one.
+    /// While prediction is waiting, it still returns one every 6 ticks, to acknowledge snapshots.
     pub fn packet(&mut self, now: Instant, period: i32) -> Option<InputPacket> {
         let (local, newest) = (self.local(now), self.predicted.tick);
         if self
@@ -185,7 +191,8 @@ impl Prediction {
             positions[seat] =
                 [0, 1].map(|it| to[it] + (from[it] - to[it]) * (1.0 - fraction) + offset[it]);
         }
-        // Only the server starts a round or gives points, so neither is ever taken back.
+        // The round's start and the scores are never predicted, so they never have to be taken
+        // back.
         let world = World {
             santas,
             scores: newest.scores,
@@ -197,7 +204,8 @@ impl Prediction {
         Frame { seat: self.assignment.seat, world, fraction, positions, view_delay, extrapolated }
     }
 
-    /// The Santas as they are shown, `age` ticks before the predicted one.
+    /// The Santas as they are drawn `age` ticks before the predicted tick: the local one at that
+    /// tick, and the others a view delay earlier.
     fn displayed_santas(&self, age: u32) -> BySeat<Option<Santa>> {
         let at = |age| self.history.at(self.predicted.tick.before(age));
         let mut santas = *at(age + self.clock.view_delay()).unwrap_or(&self.newest().santas);
@@ -216,7 +224,8 @@ impl Prediction {
         }
         inputs[self.assignment.seat] = own;
         for hit in self.predicted.step(&inputs, &mut self.history) {
-            // Between two others it rests on a guess at both, so the server's word is awaited.
+            // A hit between two other players depends on extrapolating both, so wait for the server
+            // to report it.
             if [hit.id.owner, hit.victim].contains(&self.assignment.seat) {
                 self.report_hit(hit);
             }
@@ -236,7 +245,7 @@ impl Prediction {
         let Some(input_timing) = snapshot.input_timing else { return };
         let tick = snapshot.tick.after(i32::from(input_timing.newest).cast_unsigned());
         let mut sent_packets = self.sent.iter().filter(|&&(newest, _)| newest == tick);
-        // If two packets ended at that tick, it is not known which this was.
+        // If two packets ended at that tick, there is no telling which of them the server timed.
         if let (Some(&(_, sent)), None) = (sent_packets.next(), sent_packets.next()) {
             let due = (self.newest_index + i64::from(input_timing.newest)) as f64;
             self.clock.add_input_sample(

@@ -1,4 +1,4 @@
-//! What the client does with each thing that arrives from the server, and when the link fails.
+//! How the client handles the server's messages and datagrams, and a connection that closes.
 
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use crate::protocol::{
 };
 use crate::{ClientEndpoint, Error, Lockstep, TransportEvent};
 
-/// How long it keeps trying to get back into a match. The server holds the seat for 30 s.
+/// How long the client keeps trying to reconnect to a match. The server holds the seat for 30 s.
 const RECONNECT_TIMEOUT: Duration = Duration::from_secs(28);
 
 impl Client {
@@ -122,7 +122,8 @@ impl Client {
         Ok(())
     }
 
-    /// Calls again if the link failed in a match that the server can give back.
+    /// Starts reconnecting if the connection was lost during a Santa match, where the server holds
+    /// the seat. Otherwise the client stays closed.
     fn handle_close(&mut self, now: Instant, error: Error) {
         self.abort_lockstep(now);
         let should_reconnect = match (&self.status, &error) {

@@ -1,4 +1,4 @@
-//! A player's seat in one match, of either kind.
+//! The client's state for one match, from being given a seat until leaving it.
 
 use super::prediction::Prediction;
 use crate::protocol::SeatAssignment;
@@ -6,10 +6,10 @@ use crate::{Lockstep, Outcome};
 
 #[derive(Debug)]
 pub(super) enum Session {
-    /// Seated, and waiting for the first snapshot.
+    /// The player has a seat in a Santa match, but no snapshot has arrived yet.
     AwaitingSnapshot(SeatAssignment),
     Predicted(SeatAssignment, Box<Prediction>),
-    /// With the outcome that was last told.
+    /// A lockstep match, and the last outcome that was reported as an event.
     Lockstep(Box<Lockstep>, Option<Outcome>),
 }
 

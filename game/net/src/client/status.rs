@@ -1,4 +1,4 @@
-//! What a client is made from, and what it tells the game.
+//! The options that a client is created with, and the status and events that it reports.
 
 use std::net::SocketAddr;
 
@@ -8,58 +8,62 @@ use hitofude_shooter_sim::{Hit, Seat};
 use crate::protocol::Ticket;
 use crate::{Error, Fingerprint, Outcome};
 
-/// Whom to call, and as whom.
+/// Which server to connect to, and who the player is.
 #[derive(Clone, Debug)]
 pub struct ConnectOptions {
-    /// The server.
+    /// The server's UDP address.
     pub server: SocketAddr,
-    /// What its certificate must be. With `None`, the first one seen is trusted.
+    /// The fingerprint that the server's certificate must have. With `None`, the first certificate
+    /// that is seen is trusted.
     pub fingerprint: Option<Fingerprint>,
-    /// What the player would like to be called.
+    /// The name that the player asks for.
     pub name: String,
-    /// From an earlier connection to the same certificate.
+    /// A ticket from an earlier connection to the same server, to resume a match with.
     pub ticket: Option<Ticket>,
-    /// For simulations only.
+    /// Seeds QUIC's random choices so that a simulation repeats. Leave it `None` on a real network.
     pub seed: Option<u64>,
 }
 
-/// Where a client stands.
+/// The state of a client's connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
-    /// Shaking hands, or saying hello.
+    /// The handshake is under way, or the server has not answered the hello yet.
     Connecting,
-    /// Connected, and in no match.
+    /// The client is connected but not in a match.
     Lobby,
-    /// In a match.
+    /// The player has a seat in a match.
     InMatch,
-    /// The connection dropped in a match, and it is calling again.
+    /// The connection dropped during a match, and the client is trying to connect again.
     Reconnecting,
-    /// For good.
+    /// The connection has ended and will not be retried.
     Closed(Error),
 }
 
-/// Something to tell the player, or to remember.
+/// Something that the game should show to the player or save.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
-    /// The server has let him in.
+    /// The server has accepted the player.
     Welcomed {
-        /// To expect of this server from now on.
+        /// The server's fingerprint, to save and to expect from now on.
         fingerprint: Fingerprint,
-        /// To resume with, if this program dies.
+        /// The ticket to save, so that the match can be resumed if this program crashes.
         ticket: Ticket,
-        /// He is back in a match.
+        /// Whether the player has been put back into a match.
         resumed: bool,
     },
-    /// Nobody has come to play yet.
+    /// No opponent has been found yet, so the game may offer bots.
     NoOpponentYet,
-    /// A line of plain text, and who said it.
+    /// A sanitised line of chat, and the seat of the player who said it.
     Chat(Seat, String),
-    /// He is chatting too fast.
+    /// The player's last line of chat was dropped because he is chatting too fast.
     ChatRateLimited,
-    /// The duel has ended, since the other has left.
+    /// The match has ended because the opponent left, or because the seat was gone after
+    /// reconnecting.
     MatchAbandoned,
-    /// It comes once for each hit, whether predicted or reported.
+    /// A present has hit. This comes once for each hit, whether it was predicted or the server
+    /// reported it.
     Hit(Hit),
-    /// A lockstep match has stopped. Unless it finished, he is about to be back in the lobby.
+    /// A lockstep match has stopped. Unless it was played to its end, the player is about to leave
+    /// it.
     Ended(Outcome, Box<Replay>),
 }

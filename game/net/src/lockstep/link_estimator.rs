@@ -1,39 +1,40 @@
-//! Measuring the link from one player to the other, and the input delay that fits it.
+//! Measures the link between the two lockstep players, and chooses an input delay to suit it.
 
 use std::time::{Duration, Instant};
 
 use crate::protocol::LinkProbe;
 use crate::ticks_in;
 
-/// Round trips that are measured before a match starts.
+/// How many round trips are measured before a match starts.
 const MIN_SAMPLES: u32 = 24;
 
-/// Means are over about this many of the latest pulses.
+/// The running means of the round trip and of the loss cover about this many probes.
 const ROUND_TRIP_WINDOW: u32 = 90;
 const LOSS_WINDOW: f64 = 256.0;
 
-/// In ticks. Past the longest, the match runs slow.
+/// The limits of the input delay, in ticks. On a link that needs more, the match runs slow.
 const MIN_DELAY: f64 = 2.0;
 const MAX_DELAY: f64 = 40.0;
 
-/// A pulse's clock counts this many steps to a tick.
+/// [`LinkProbe::match_time`] counts this many subticks to a tick.
 const CLOCK_SUBTICKS: f64 = 16.0;
 
-/// All times are in ticks.
+/// Running estimates of the link. All times are in ticks.
 #[derive(Debug)]
 pub(super) struct LinkEstimator {
     started: Instant,
     sequence: u8,
-    /// With when it came.
+    /// The other player's newest probe, and when it arrived.
     newest: Option<(LinkProbe, Instant)>,
     samples: u32,
     round_trip: f64,
+    /// The mean absolute deviation of the round trip, which measures jitter.
     deviation: f64,
-    /// Of the pulses that come in.
+    /// The fraction of the other player's probes that are lost.
     loss: f64,
-    /// How long an input may wait for the next update.
+    /// The smoothed time between two updates, which is how long an input may wait to be sent.
     frame_time: f64,
-    /// How far this player is ahead of the other.
+    /// How far this player's match is ahead of the other's. It is negative if he is behind.
     pub lead: f64,
 }
 
@@ -66,16 +67,18 @@ impl LinkEstimator {
         }
     }
 
-    /// `match_time` is this player's own, once the match is running.
+    /// Updates the estimates from a probe. `match_time` is the local one, or `None` while the match
+    /// has not started or is stalled.
     pub fn receive(&mut self, now: Instant, probe: LinkProbe, match_time: Option<f64>) {
         let gap = self.newest.map_or(1, |(newest, _)| probe.sequence.wrapping_sub(newest.sequence));
         let is_recent =
             |(_, received_at): (LinkProbe, Instant)| now < received_at + Duration::from_secs(1);
         if gap == 0 || gap.cast_signed() < 0 && self.newest.is_some_and(is_recent) {
-            // It was overtaken, and so was taken for lost.
+            // This probe is a duplicate, or it was overtaken and so has wrongly been counted as
+            // lost.
             self.loss = (self.loss - f64::from(gap != 0) / LOSS_WINDOW).max(0.0);
         } else {
-            // An outage says nothing about the link after it.
+            // A long gap is an outage, which says nothing about the loss rate after it.
             let lost = f64::from(if gap > 8 { 0 } else { gap - 1 });
             self.loss += (lost - (lost + 1.0) * self.loss) / LOSS_WINDOW;
             self.newest = Some((probe, now));
@@ -85,7 +88,7 @@ impl LinkEstimator {
             (now.saturating_duration_since(self.started).as_millis() as u16).wrapping_sub(echo);
         let mut sample = ticks_in(Duration::from_millis(milliseconds.cast_signed().max(0) as u64));
         if self.samples >= MIN_SAMPLES {
-            // One that was held up far longer than the rest must not stretch the delay.
+            // Clamp outliers, so that one long hold-up does not stretch the input delay.
             sample = sample.min(self.round_trip + 4.0 * self.deviation + 4.0);
         }
         self.samples = (self.samples + 1).min(ROUND_TRIP_WINDOW);
@@ -101,7 +104,8 @@ impl LinkEstimator {
         }
     }
 
-    /// Notes the time between two updates. Long ones count for as long as they last.
+    /// Records the time between two updates. Each is weighted by its length, so that many quick
+    /// updates do not hide a slow frame.
     pub fn add_frame_time(&mut self, ticks: f64) {
         let ticks = ticks.min(12.0);
         self.frame_time += (ticks - self.frame_time) * ticks / 120.0;
@@ -111,17 +115,19 @@ impl LinkEstimator {
         self.round_trip
     }
 
-    /// The ticks by which inputs should lead, given that they now lead by `delay`; `None` until
-    /// the link has been measured.
+    /// The input delay to use in ticks, given the present `delay`. It is `None` until the link has
+    /// been measured.
     ///
-    /// It covers the trip, its jitter, a slow frame, and the repeats that make up for lost packets.
+    /// The delay covers the one-way trip, its jitter, a slow frame, and the time that a lost input
+    /// takes to be repeated.
     pub fn input_delay(&self, delay: u32) -> Option<u32> {
         let (probe, _) = self.newest.filter(|_| self.samples >= MIN_SAMPLES)?;
         let loss_margin = (f64::from(probe.loss) / 16.0).clamp(1.0, 6.0);
         let wanted =
             self.round_trip / 2.0 + self.deviation + (self.frame_time - 1.0).max(0.0) + loss_margin;
         let wanted = wanted.clamp(MIN_DELAY, MAX_DELAY);
-        // It falls only once it is well above that, so that the controls keep one feel.
+        // The delay falls only once it is well above what is needed, so that the controls feel
+        // steady.
         Some(if (0.0..1.5).contains(&(f64::from(delay) - wanted)) {
             delay
         } else {

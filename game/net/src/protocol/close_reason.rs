@@ -1,27 +1,29 @@
 //! The reasons for closing a connection, and their QUIC close codes.
 
-/// Why a connection was closed. It travels as QUIC's close code, which every version reads alike.
+/// Why a connection was closed. It is sent as QUIC's close code, so peers understand it even if
+/// their protocol versions differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CloseReason {
-    /// The player is done.
+    /// The player has quit.
     Bye,
-    /// There is no room for another player.
+    /// The server has no room for another player.
     Full,
-    /// The server is stopping.
+    /// The server is shutting down.
     Shutdown,
-    /// His ticket was used on another connection.
+    /// The player's ticket was used on another connection.
     Replaced,
-    /// It sent what the protocol does not allow.
+    /// The peer sent something that the protocol does not allow.
     Malformed,
-    /// It sent too much.
+    /// The peer exceeded a rate limit.
     Flooding,
-    /// It did not say hello in time, or does not read what it is sent.
+    /// The peer did not say hello in time, or is not reading its messages.
     Stalled,
-    /// The server speaks this version instead.
+    /// The protocol versions differ. This holds the server's.
     Version(u16),
 }
 
 impl CloseReason {
+    /// The reasons that carry no data. Each one's index is its close code, so the order is fixed.
     const BY_CODE: [Self; 7] = [
         Self::Bye,
         Self::Full,

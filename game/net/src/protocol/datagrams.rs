@@ -4,20 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use super::{InputPacket, LockstepPacket, Snapshot};
 
-/// A client's datagram.
+/// A datagram from a client to the server.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub enum ClientDatagram {
-    /// For the server's own match.
+    /// The player's inputs in a Santa match.
     Inputs(InputPacket),
-    /// For his partner in a lockstep match.
+    /// A packet for the server to relay to the opponent in a lockstep match.
     Lockstep(LockstepPacket),
 }
 
-/// The server's datagram.
+/// A datagram from the server to a client.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub enum ServerDatagram {
-    /// Of its own match.
+    /// The state of a Santa match.
     Snapshot(Snapshot),
-    /// From the partner in a lockstep match.
+    /// A packet that is relayed from the opponent in a lockstep match.
     Lockstep(LockstepPacket),
 }

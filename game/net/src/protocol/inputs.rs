@@ -1,29 +1,31 @@
-//! A client's datagram in a match that the server decides.
+//! The datagram that carries a player's inputs in a Santa match.
 
 use hitofude_shooter_sim::{History, Input, Throw, Tick, WalkDirection};
 use serde::{Deserialize, Serialize};
 
 use super::Malformed;
 
-/// In a stride's byte: the next of the throws belongs to this tick.
+/// This bit is set in a tick's direction byte if the next entry of `throws` belongs to that tick.
 const HAS_THROW: u8 = 0x10;
 
-/// Every input that the server has not acknowledged, so that a lost packet costs nothing.
+/// Every input that the server has not acknowledged. The next packet repeats them, so losing one
+/// packet loses no input.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct InputPacket {
-    /// From the client's [`SeatAssignment`](super::SeatAssignment).
+    /// The id from the client's [`SeatAssignment`](super::SeatAssignment).
     pub session_id: u8,
     /// The tick of the last input.
     pub newest: Tick,
-    /// The newest snapshot that the client has is this many ticks before that.
+    /// How many ticks before `newest` the client's newest snapshot is.
     acked_snapshot: i16,
-    /// A byte for each tick, oldest first.
+    /// One byte for each tick, oldest first: a direction's code, and perhaps `HAS_THROW`.
     directions: Vec<u8>,
     throws: Vec<Throw>,
 }
 
 impl InputPacket {
-    /// `inputs` are for the ticks up to `newest`, and `acked_snapshot` is the newest snapshot's tick.
+    /// Packs `inputs`, of which the last is for the tick `newest`. `acked_snapshot` is the tick of
+    /// the newest snapshot that the client has.
     pub fn new(session_id: u8, newest: Tick, acked_snapshot: Tick, inputs: &[Input]) -> Self {
         let byte = |input: &Input| input.direction.code() | input.throw.map_or(0, |_| HAS_THROW);
         Self {
@@ -40,10 +42,11 @@ impl InputPacket {
         self.newest.before(i32::from(self.acked_snapshot).cast_unsigned())
     }
 
-    /// Each input with its tick.
+    /// Unpacks the inputs, oldest first, each with its tick.
     ///
     /// # Errors
-    /// If there are too many, or the throws do not match the ticks that have one.
+    /// If there are too many inputs, or the number of throws differs from the number of ticks that
+    /// claim one.
     pub fn inputs(&self) -> Result<impl Iterator<Item = (Tick, Input)>, Malformed> {
         let throwing = self.directions.iter().filter(|&byte| byte & HAS_THROW != 0).count();
         if self.directions.len() > History::LENGTH as usize || throwing != self.throws.len() {

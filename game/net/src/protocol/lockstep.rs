@@ -1,42 +1,45 @@
-//! The datagram of a lockstep match, which the server passes from each player to the other.
+//! The datagram of a lockstep match, which the server relays from each player to the other.
 
 use hitofude_shooter_sim::ricochet::StateHash;
 use serde::{Deserialize, Serialize};
 
-/// One player's inputs that the other has not acknowledged. It names nobody: the server knows who
-/// sent it, and who his partner is.
+/// One player's inputs that the other has not acknowledged. It names neither player, because the
+/// server knows who sent it and who his opponent is.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct LockstepPacket {
-    /// From the [`LockstepAssignment`](super::LockstepAssignment) of the client at this end of the link.
+    /// The id from a [`LockstepAssignment`](super::LockstepAssignment): the sender's on the way to
+    /// the server, and the receiver's after the server has relayed it.
     pub session_id: u8,
-    /// The sender has this many of the receiver's inputs.
+    /// How many of the receiver's inputs the sender has.
     pub acknowledged: u32,
     /// The index of the first of `inputs` among all the sender's inputs.
     pub first: u32,
-    /// A byte for each tick.
+    /// One encoded input for each tick, oldest first.
     pub inputs: Vec<u8>,
-    /// The sender's newest.
+    /// The sender's newest hash, for detecting a desync.
     pub state_hash: StateHash,
-    /// For measuring the link.
+    /// The timestamps and counters that measure the link.
     pub probe: LinkProbe,
 }
 
 impl LockstepPacket {
-    /// The most inputs in one.
+    /// The most inputs in one packet.
     pub const MAX_INPUTS: usize = 128;
 }
 
-/// What both players need to measure the link between them. Its numbers wrap.
+/// The fields with which the two players measure the link between them. The counters and times
+/// wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub struct LinkProbe {
-    /// Counts the sender's datagrams.
+    /// Goes up by one with each packet, so that the receiver can count losses.
     pub sequence: u8,
-    /// The sender's time, in milliseconds.
+    /// The sender's clock when he sent the packet, in milliseconds.
     pub sent: u16,
-    /// That of the newest pulse which he has, plus the time that he has had it.
+    /// The `sent` of the newest probe that the sender has received, plus the milliseconds that he
+    /// has held it for. The receiver subtracts this from his clock to get the round trip.
     pub echo: Option<u16>,
-    /// The share of pulses that do not reach him, in 256ths.
+    /// The fraction of the receiver's packets that do not reach the sender, in 256ths.
     pub loss: u8,
-    /// Where he is in the match, in 16ths of a tick.
+    /// How far the sender has played the match, in 16ths of a tick. It is 0 before the first tick.
     pub match_time: u16,
 }

@@ -1,4 +1,5 @@
-//! The calls on the reliable stream. None says who is calling: that comes from the connection.
+//! The messages on the reliable stream. No message names its sender: the server knows that from the
+//! connection.
 
 use hitofude_shooter_sim::{BySeat, Game, Mode, Seat};
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Ticket(pub [u8; 16]);
 
 impl Ticket {
-    /// From the system's secure generator; `None` if that fails.
+    /// Makes a ticket with the system's secure random generator, or returns `None` if that fails.
     pub fn generate() -> Option<Self> {
         ring::rand::generate(&ring::rand::SystemRandom::new()).ok().map(|it| Self(it.expose()))
     }
@@ -20,31 +21,33 @@ impl std::fmt::Debug for Ticket {
     }
 }
 
-/// From a client to the server.
+/// A reliable message from a client to the server.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub enum ClientMessage {
-    /// The first, and only once. It stays the first variant, and `version` its first field.
+    /// The first message on a connection, which may be sent only once. In every protocol version it
+    /// must be the first variant and `version` its first field, so that [`version_of`] works.
     Hello {
         /// The client's [`VERSION`](super::VERSION).
         version: u16,
-        /// What the player would like to be called.
+        /// The name that the player asks for.
         name: String,
-        /// From an earlier connection.
+        /// A ticket from an earlier connection, to resume a match with.
         ticket: Option<Ticket>,
     },
-    /// Find others to play with. It is ignored in a match.
+    /// Asks to play with other people. It is ignored during a match.
     FindMatch(Game),
-    /// Play against bots now. It is ignored in a match.
+    /// Asks to play against bots at once. It is ignored during a match.
     PlayBots(Game),
-    /// Play the finished duel again, if the other agrees.
+    /// Votes to play a finished duel or Ricochet match again.
     Rematch,
-    /// Say something to the match.
+    /// Says a line to everyone in the match.
     Chat(String),
-    /// Leave the match or the queue.
+    /// Leaves the match or the queue.
     Leave,
 }
 
-/// The version that a first message names, whatever the rest of it looks like in that version.
+/// Reads the protocol version from an encoded [`ClientMessage::Hello`] of any version, without
+/// decoding the rest.
 pub fn version_of(hello: &[u8]) -> Option<u16> {
     match postcard::take_from_bytes::<(u8, u16)>(hello) {
         Ok(((0, version), _)) => Some(version),
@@ -52,59 +55,61 @@ pub fn version_of(hello: &[u8]) -> Option<u16> {
     }
 }
 
-/// From the server to a client.
+/// A reliable message from the server to a client.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub enum ServerMessage {
     /// The answer to a hello.
     Welcome {
-        /// For the next hello, if this connection drops.
+        /// The ticket to put in the next hello if this connection drops.
         ticket: Ticket,
-        /// He is back in his match, and [`MatchJoined`](Self::MatchJoined) follows.
+        /// Whether the player is back in his match. If so, [`MatchJoined`](Self::MatchJoined)
+        /// follows.
         resumed: bool,
     },
-    /// Nobody has come for 5 s. He is still in the queue, and may ask for bots.
+    /// No opponent has been found for 5 s. The player stays in the queue, and may ask for bots.
     NoOpponentYet,
-    /// He is in a match.
+    /// The player has a seat in a Santa match.
     MatchJoined(SeatAssignment),
-    /// He is in a lockstep match.
+    /// The player has a seat in a lockstep match.
     LockstepJoined(LockstepAssignment),
-    /// Who is in the match, whenever that changes.
+    /// The players in the match. It is sent whenever they change.
     Roster(Box<BySeat<Option<RosterEntry>>>),
-    /// Someone in the match has said something.
+    /// A line of chat, and the seat of the player who said it.
     Chat(Seat, String),
-    /// His line was dropped, since he is chatting too fast.
+    /// The player's line was dropped because he is chatting too fast.
     ChatRateLimited,
-    /// His opponent has left the duel, which is over.
+    /// The match has ended because the opponent has left.
     MatchAbandoned,
 }
 
-/// A place in a match.
+/// A player's seat in a Santa match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct SeatAssignment {
-    /// What is played.
+    /// The mode that is being played.
     pub mode: Mode,
-    /// His seat.
+    /// The seat that he has been given.
     pub seat: Seat,
-    /// Counts his seatings. Datagrams carry it, so that one from an earlier match is known.
+    /// Changes each time that he is given a seat. Datagrams carry it, so that a late one from an
+    /// earlier match is recognised and ignored.
     pub session_id: u8,
 }
 
-/// A place in a lockstep match.
+/// A player's seat in a lockstep match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct LockstepAssignment {
-    /// The first or the second.
+    /// The first or the second seat, which decides his side.
     pub seat: Seat,
-    /// As in a [`SeatAssignment`].
+    /// See [`SeatAssignment::session_id`].
     pub session_id: u8,
 }
 
-/// Someone in a match.
+/// A player or a bot in a match.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct RosterEntry {
-    /// No other in the match has the same.
+    /// His name, which is unique within the match.
     pub name: String,
-    /// His connection has dropped, and his seat is being held.
+    /// Whether his connection has dropped and his seat is being held.
     pub away: bool,
-    /// He would play the duel again.
+    /// Whether he has voted for a rematch.
     pub wants_rematch: bool,
 }

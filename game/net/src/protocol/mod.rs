@@ -1,4 +1,4 @@
-//! What travels: one enum in each direction on the stream, and one in each as datagrams.
+//! The wire protocol. Each direction has one enum of reliable messages and one of datagrams.
 //!
 //! Any change to these types, or to the rules, needs a new [`VERSION`].
 
@@ -23,5 +23,5 @@ pub use messages::{
 pub use snapshot::{InputTiming, Snapshot};
 pub use text::{MAX_CHAT, MAX_NAME, sanitize};
 
-/// Both sides must have the same.
+/// The protocol's version. A client and a server must have the same one.
 pub const VERSION: u16 = 2;

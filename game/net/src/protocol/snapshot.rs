@@ -1,50 +1,55 @@
-//! The server's datagram: what a client may see of the world, as changes to what it has seen.
+//! Snapshots: the part of the world that a client may see, delta-encoded against a *baseline*,
+//! which is an earlier snapshot that the client has acknowledged.
 
 use hitofude_shooter_sim::{Hit, Mode, Present, Santa, Seat, Tick, World};
 use serde::{Deserialize, Serialize};
 
 use super::Malformed;
 
-/// How the latest input packet arrived. The client steers its clock by this.
+/// When the client's latest input packet arrived. The client synchronises its clock with this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct InputTiming {
-    /// The tick of its newest input, less the snapshot's.
+    /// The tick of the packet's newest input, minus the snapshot's tick.
     pub newest: i16,
-    /// How long before that tick it arrived, in [`SUBTICKS`](Self::SUBTICKS) of a tick.
+    /// How long before that input's tick the packet arrived, in [subticks](Self::SUBTICKS). It is
+    /// negative if the packet was late.
     pub early: i16,
 }
 
 impl InputTiming {
-    /// To a tick.
+    /// The number of subticks in a tick.
     pub const SUBTICKS: f64 = 16.0;
 }
 
-/// One tick's state.
+/// The state of a Santa match at one tick, as one client may see it.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Snapshot {
-    /// From the client's [`SeatAssignment`](super::SeatAssignment).
+    /// The id from the client's [`SeatAssignment`](super::SeatAssignment).
     pub session_id: u8,
-    /// The tick that it shows.
+    /// The tick whose state this is.
     pub tick: Tick,
-    /// The server has the client's inputs up to this many ticks later.
+    /// The server has received the client's inputs up to this many ticks after `tick`.
     pub inputs_ahead: u8,
-    /// If an input packet has come since the last snapshot.
+    /// The timing of the latest input packet, if one has arrived since the previous snapshot.
     pub input_timing: Option<InputTiming>,
-    /// Hits since the baseline, so that none goes unseen. Scores do not depend on them.
+    /// The hits since the baseline, so that a lost snapshot hides none. They are only for effects:
+    /// the scores are sent separately.
     pub hits: Vec<Hit>,
-    /// Ticks back to the baseline; 0 for an empty field.
+    /// How many ticks older the baseline is. With 0, the baseline is an empty field.
     baseline_age: u8,
     round_start: Option<Tick>,
     scores: Vec<(Seat, u32)>,
-    /// Positions are relative to the baseline's.
+    /// The Santas that have changed. A position is relative to the baseline's, if that has one.
     santas: Vec<(Seat, Option<Santa>)>,
-    /// A bit for each of the baseline's presents that is gone. The rest have flown straight on.
+    /// One bit for each of the baseline's presents, set if it is gone. The others have flown
+    /// straight on, so they are not sent again.
     removed_presents: u64,
     new_presents: Vec<Present>,
 }
 
 impl Snapshot {
-    /// The changes from `baseline`, which is 1 to 255 ticks older, to `world`.
+    /// Encodes `world` as the changes from `baseline`, which must be 1 to 255 ticks older. With no
+    /// baseline, the whole world is encoded.
     pub fn new(session_id: u8, world: &World, baseline: Option<&World>) -> Self {
         let empty = World::new(world.mode, world.tick);
         let before = baseline.unwrap_or(&empty);
@@ -79,15 +84,15 @@ impl Snapshot {
         }
     }
 
-    /// The tick of the snapshot that this one changes, if any.
+    /// The tick of this snapshot's baseline, or `None` if the snapshot is complete in itself.
     pub fn baseline(&self) -> Option<Tick> {
         (self.baseline_age > 0).then(|| self.tick.before(self.baseline_age.into()))
     }
 
-    /// The world that it shows, given the one at its [`baseline`](Self::baseline).
+    /// Reconstructs the world, given the one at the tick of [`baseline`](Self::baseline).
     ///
     /// # Errors
-    /// If that is no world that the rules could make.
+    /// If the result is not a world that the rules could have produced.
     pub fn apply(&self, mode: Mode, baseline: Option<&World>) -> Result<World, Malformed> {
         let mut world = baseline.cloned().unwrap_or_else(|| World::new(mode, self.tick));
         world.tick = self.tick;
@@ -107,7 +112,8 @@ impl Snapshot {
             flies
         });
         world.presents.extend(&self.new_presents);
-        // One that has just come into view may be older than the others.
+        // Restore the order by age: a present that has just come into range may be older than the
+        // rest.
         let now = world.tick;
         world.presents.sort_by_key(|present| (present.id.fired.since(now), present.id.owner));
         if world.is_valid() { Ok(world) } else { Err(Malformed) }

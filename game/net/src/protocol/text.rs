@@ -1,13 +1,13 @@
-//! Keeping names and chat plain.
+//! Sanitises the text that players send: their names and their chat.
 
-/// Characters in a name.
+/// The most characters in a name.
 pub const MAX_NAME: usize = 14;
 
-/// Characters in a line of chat.
+/// The most characters in a line of chat.
 pub const MAX_CHAT: usize = 100;
 
-/// At most `limit` characters of `text` on one line, with single spaces, and nothing that could
-/// steer a terminal, hide text or turn it around.
+/// Cuts `text` to one line of at most `limit` characters, with single spaces between words. It
+/// removes every character that could control a terminal, hide text or reverse its direction.
 pub fn sanitize(text: &str, limit: usize) -> String {
     let is_hidden = |character: char| {
         matches!(character,

@@ -7,30 +7,31 @@ use std::str::FromStr;
 use crate::protocol::sanitize;
 use crate::{Error, Fingerprint};
 
-/// The UDP port of an address that names none.
+/// The UDP port that is used when an address does not name one.
 pub const DEFAULT_PORT: u16 = 24_120;
 
-/// Where a server is, and perhaps how to know it.
+/// A server's host and port, and optionally the fingerprint to recognise it by.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
-    /// A name or an IP address, in lower case.
+    /// A host name or an IP address, in lower case.
     pub host: String,
-    /// Its UDP port.
+    /// The server's UDP port.
     pub port: u16,
-    /// Of its certificate.
+    /// The fingerprint that the server's certificate must have.
     pub fingerprint: Option<Fingerprint>,
 }
 
 impl Address {
-    /// The whole address of a server.
+    /// The complete join address of a server that listens at `socket`.
     pub fn new(socket: SocketAddr, fingerprint: Fingerprint) -> Self {
         Self { host: socket.ip().to_string(), port: socket.port(), fingerprint: Some(fingerprint) }
     }
 
-    /// Looks the host up, which may take seconds. IPv4 is preferred, since a server binds that by default.
+    /// Looks up the host, which may block for seconds. IPv4 is preferred because a server binds to
+    /// it by default.
     ///
     /// # Errors
-    /// If the host is not known.
+    /// If the host cannot be found.
     pub fn resolve(&self) -> Result<SocketAddr, Error> {
         let found = (self.host.as_str(), self.port).to_socket_addrs().into_iter().flatten();
         found

@@ -1,4 +1,4 @@
-//! The client's endpoint.
+//! The client's QUIC endpoint.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -10,21 +10,21 @@ use super::identity::{NAME, PinnedCertVerifier};
 use super::{QuicConnection, TransportEvent, config};
 use crate::{Error, Fingerprint};
 
-/// One connection to a server.
+/// A QUIC endpoint with a single connection, to a server.
 #[derive(Debug)]
 pub struct ClientEndpoint {
     endpoint: Endpoint,
-    /// The connection.
+    /// The connection to the server, for sending and for closing.
     pub connection: QuicConnection,
     verifier: Arc<PinnedCertVerifier>,
 }
 
 impl ClientEndpoint {
-    /// Starts the handshake. With no `expected` fingerprint any server is accepted. `seed` is for
-    /// simulations only.
+    /// Starts the handshake. If `expected` is `None`, any certificate is accepted. Give a `seed`
+    /// only in a simulation.
     ///
     /// # Errors
-    /// If `server` is no address to connect to.
+    /// If QUIC cannot connect to `server`, such as when its port is 0.
     pub fn new(
         now: Instant,
         server: SocketAddr,
@@ -39,12 +39,12 @@ impl ClientEndpoint {
         Ok(Self { endpoint, connection: QuicConnection::new(now, handle, connection), verifier })
     }
 
-    /// The server's, once it has proved that it holds the key.
+    /// The server's fingerprint, once the handshake has proved that it holds the certificate's key.
     pub fn fingerprint(&self) -> Option<Fingerprint> {
         self.verifier.found.get().copied().filter(|_| self.connection.is_established())
     }
 
-    /// Takes a packet from the server.
+    /// Handles a UDP packet from the server.
     pub fn receive(&mut self, now: Instant, packet: &[u8]) {
         let from = self.connection.address();
         let event = self.endpoint.handle(now, from, None, None, packet.into(), &mut Vec::new());
@@ -53,7 +53,7 @@ impl ClientEndpoint {
         }
     }
 
-    /// The next thing that has come in.
+    /// Runs the connection's timers, and returns its next event.
     pub fn poll(&mut self, now: Instant) -> Option<TransportEvent> {
         self.connection.drive(now, &mut self.endpoint);
         match (self.connection.poll(now)?, self.verifier.expected, self.verifier.found.get()) {
@@ -64,7 +64,7 @@ impl ClientEndpoint {
         }
     }
 
-    /// The next packet for the server.
+    /// Returns the next UDP packet to send to the server.
     pub fn poll_transmit(&mut self, now: Instant) -> Option<Vec<u8>> {
         self.connection.poll_transmit(now).map(|(_, packet)| packet)
     }

@@ -1,4 +1,4 @@
-//! QUIC's settings for a game: small buffers, quick timeouts, and a floor under the window.
+//! Configures QUIC for a game, with small buffers, short timeouts and a minimum congestion window.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -13,12 +13,15 @@ const DATAGRAM_BUFFER: usize = 4096;
 
 const IDLE_TIMEOUT_MS: u32 = 5000;
 
-/// Random loss says nothing about congestion, but shrinks Cubic's window until snapshots queue.
-/// The game's own rate is low and capped, and it backs off when a channel is strained.
+/// The smallest congestion window, in bytes.
+///
+/// Random loss is not a sign of congestion, but it shrinks Cubic's window until snapshots start to
+/// queue. A minimum is safe because the game's rate is low and capped, and the game halves it under
+/// heavy loss.
 const MIN_WINDOW: u64 = 12_000;
 
 pub(super) fn transport(side: Side) -> Arc<TransportConfig> {
-    // Acknowledgements can then ride with the game's packets, and need none of their own.
+    // Delay acknowledgements, so that they ride in the game's packets and need none of their own.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(VarInt::from_u32(8))
         .reordering_threshold(VarInt::from_u32(0))
@@ -35,7 +38,7 @@ pub(super) fn transport(side: Side) -> Arc<TransportConfig> {
         .keep_alive_interval(Some(Duration::from_secs(1)))
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
         .initial_rtt(Duration::from_millis(100))
-        // Jitter reorders packets, which must not pass for loss.
+        // Jitter reorders packets, and these thresholds keep that from being taken for loss.
         .packet_threshold(6)
         .time_threshold(1.5)
         .mtu_discovery_config(None)
@@ -44,7 +47,8 @@ pub(super) fn transport(side: Side) -> Arc<TransportConfig> {
     Arc::new(config)
 }
 
-/// With a seed, packet numbers and so packet sizes repeat from run to run. Keys never do.
+/// Creates an endpoint. With a seed, its packet numbers, and so its packet sizes, are the same in
+/// every run. The seed does not affect any key.
 pub(super) fn endpoint(seed: Option<u64>) -> quinn_proto::Endpoint {
     let seed = seed.map(|seed| std::array::from_fn(|at| seed.to_le_bytes()[at % 8]));
     quinn_proto::Endpoint::new(Arc::new(EndpointConfig::default()), None, false, seed)

@@ -1,4 +1,4 @@
-//! One connection, from either end.
+//! A QUIC connection, as both the client and the server use it.
 
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
@@ -12,38 +12,40 @@ use quinn_proto::{
 use crate::Error;
 use crate::protocol::{CloseReason, MAX_BYTES};
 
-/// A channel that keeps losing more than this share of what it sends is strained.
+/// Loss is heavy when the smoothed fraction of sent packets that are lost is above this.
 const HEAVY_LOSS: f64 = 0.25;
 
-/// Something that came in on a channel.
+/// Something that has happened on a connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TransportEvent {
-    /// The handshake is done.
+    /// The handshake is complete.
     Connected,
-    /// From the stream: reliable, and in order.
+    /// A message from the reliable stream. Messages arrive in the order that they were sent.
     Message(Vec<u8>),
-    /// It may have overtaken others, which may never come.
+    /// An unreliable datagram. Datagrams can be lost or reordered.
     Datagram(Bytes),
-    /// The last, whichever side closed.
+    /// The connection has closed, from either side. No event follows this one.
     Closed(Error),
 }
 
-/// An encrypted connection.
+/// An encrypted connection that carries datagrams and one stream of messages.
 #[derive(Debug)]
 pub struct QuicConnection {
     handle: ConnectionHandle,
     pub(super) inner: Connection,
     stream: Option<StreamId>,
-    /// The start of the next message: a length of two bytes, and then that many.
+    /// The part of the next message that has arrived. A message is a little-endian `u16` length,
+    /// followed by that many bytes.
     partial_message: Vec<u8>,
     established: bool,
-    /// Why it closed, until that is reported.
+    /// Why the connection closed, kept until `poll` has reported it.
     close_error: Option<Error>,
     close_reported: bool,
-    /// The room in an empty queue of datagrams.
+    /// The free space in the datagram send buffer when it is empty, in bytes.
     empty_buffer_space: usize,
+    /// The smoothed fraction of sent packets that are lost, updated once a second.
     loss: f64,
-    /// When the loss was last worked out, and the packets sent and lost by then.
+    /// When `loss` was last updated, and the totals of packets sent and lost at that time.
     last_loss_sample: (Instant, u64, u64),
 }
 
@@ -63,12 +65,13 @@ impl QuicConnection {
         }
     }
 
-    /// Sends a message on the stream. If the other side has let too many pile up, it closes instead.
+    /// Sends a message on the stream. If the peer has let so many go unread that this one does not
+    /// fit, the connection is closed instead.
     pub fn send_message(&mut self, now: Instant, message: &[u8]) {
         self.send_unframed(now, &[&(message.len() as u16).to_le_bytes(), message].concat());
     }
 
-    /// Writes to the stream with no length in front, as only a faulty peer would.
+    /// Writes to the stream without a length prefix. Tests use this to imitate a faulty peer.
     pub fn send_unframed(&mut self, now: Instant, bytes: &[u8]) {
         if let Some(stream) = self.stream
             && self.inner.send_stream(stream).write(bytes) != Ok(bytes.len())
@@ -77,8 +80,8 @@ impl QuicConnection {
         }
     }
 
-    /// Sends a datagram, unless the one before is still waiting: after an outage there is then no
-    /// queue of stale ones.
+    /// Sends a datagram, or drops it if the previous one is still waiting to be sent. That way no
+    /// queue of stale datagrams builds up during an outage.
     pub fn send_datagram(&mut self, datagram: Vec<u8>) {
         if self.established && self.inner.datagrams().send_buffer_space() == self.empty_buffer_space
         {
@@ -86,7 +89,7 @@ impl QuicConnection {
         }
     }
 
-    /// Closes it, and tells the other side why.
+    /// Closes the connection, and tells the peer why.
     pub fn close(&mut self, now: Instant, reason: CloseReason) {
         if !self.inner.is_closed() {
             self.inner.close(now, reason.code().into(), Bytes::new());
@@ -94,17 +97,17 @@ impl QuicConnection {
         }
     }
 
-    /// Smoothed.
+    /// QUIC's smoothed estimate of the round trip.
     pub fn round_trip(&self) -> Duration {
         self.inner.rtt()
     }
 
-    /// Whether it has been losing so much that the game should send less.
+    /// Whether so many packets are being lost that the game should send fewer.
     pub fn has_heavy_loss(&self) -> bool {
         self.loss > HEAVY_LOSS
     }
 
-    /// The other side.
+    /// The peer's address.
     pub fn address(&self) -> SocketAddr {
         self.inner.remote_address()
     }
@@ -117,7 +120,7 @@ impl QuicConnection {
         self.close_reported && self.inner.is_drained()
     }
 
-    /// Runs its timers, and its dealings with its endpoint.
+    /// Runs the connection's timers, exchanges events with its endpoint, and updates the loss rate.
     pub(super) fn drive(&mut self, now: Instant, endpoint: &mut Endpoint) {
         if self.inner.poll_timeout().is_some_and(|due| due <= now) {
             self.inner.handle_timeout(now);
@@ -171,7 +174,8 @@ impl QuicConnection {
         Some(TransportEvent::Closed(close_error))
     }
 
-    /// Reads no further than the message's end, so the rest stays within QUIC's window.
+    /// Returns the next complete message. It never reads past that message's end, so any backlog
+    /// stays inside QUIC, where flow control bounds it.
     fn read_message(&mut self, now: Instant) -> Option<Vec<u8>> {
         self.stream = self.stream.or_else(|| self.inner.streams().accept(Dir::Bi));
         loop {
@@ -193,7 +197,8 @@ impl QuicConnection {
             match chunk {
                 Some(Ok(Some(chunk))) => self.partial_message.extend_from_slice(&chunk.bytes),
                 Some(Err(quinn_proto::ReadError::Blocked)) => return None,
-                // The stream lasts as long as the connection.
+                // The peer has finished or reset the stream, which must stay open as long as the
+                // connection.
                 _ => {
                     self.close(now, CloseReason::Malformed);
                     return None;

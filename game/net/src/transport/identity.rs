@@ -13,10 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Fingerprint, protocol};
 
-/// The name in every certificate, and the protocol's name in the handshake.
+/// The subject name in every certificate, and also the ALPN protocol name.
 pub(super) const NAME: &str = "hitofude-shooter";
 
-/// A certificate and its private key.
+/// A server's self-signed certificate and its private key.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Identity {
     certificate: Vec<u8>,
@@ -24,7 +24,7 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// A new one, with an Ed25519 key.
+    /// Generates a new identity with an Ed25519 key.
     ///
     /// # Errors
     /// If the system's random generator fails.
@@ -36,17 +36,18 @@ impl Identity {
         Ok(Self { certificate: certificate.der().to_vec(), key: key.serialize_der() })
     }
 
-    /// To keep, where nobody else can read it.
+    /// Encodes the identity for saving. The bytes include the private key, so keep them secret.
     pub fn to_bytes(&self) -> Vec<u8> {
         protocol::encode(self)
     }
 
-    /// `None` unless the bytes are a certificate and the key that goes with it.
+    /// Decodes a saved identity. Returns `None` unless the bytes hold a certificate and its
+    /// matching key.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         protocol::decode::<Self>(bytes).ok().filter(|identity| identity.server_config().is_ok())
     }
 
-    /// What clients know it by.
+    /// The fingerprint that clients recognise this server by.
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(&self.certificate)
     }
@@ -149,7 +150,8 @@ mod tests {
 
     use super::*;
 
-    /// Shakes hands with a server that shows `shown`'s certificate and signs with `signer`'s key.
+    /// Runs a TLS handshake with a server that presents `shown`'s certificate but signs with
+    /// `signer`'s key.
     fn handshake(shown: &Identity, signer: &Identity) -> Result<(), rustls::Error> {
         let key = PrivatePkcs8KeyDer::from(signer.key.clone()).into();
         let key = crypto_provider().key_provider.load_private_key(key)?;

@@ -1,4 +1,5 @@
-//! QUIC, with no socket and no clock: datagrams for the match, and one stream for everything else.
+//! The QUIC transport, with no socket and no clock. Datagrams carry the match, and one reliable
+//! stream carries everything else.
 
 mod address;
 mod client_endpoint;

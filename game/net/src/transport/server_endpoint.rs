@@ -1,4 +1,4 @@
-//! The server's endpoint.
+//! The server's QUIC endpoint, and its limits on who may connect.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
@@ -11,49 +11,52 @@ use super::{Identity, QuicConnection, TransportEvent, config};
 use crate::protocol::CloseReason;
 use crate::{Error, TokenBucket};
 
-/// Connections beyond the players', for those that are shaking hands, saying hello or closing.
+/// How many connections are allowed beyond the player cap, for those that are handshaking, have not
+/// said hello yet, or are closing.
 const SPARE_CONNECTIONS: usize = 128;
 
-/// With this many handshakes under way, a caller must first prove that it has its address.
+/// With this many handshakes under way, a new client must first answer a QUIC Retry, which proves
+/// that its source address is real.
 const RETRY_THRESHOLD: usize = 16;
 
-/// From one address: connections that are not yet or no longer a player's.
+/// The most connections from one IP address that do not belong to a player, either yet or any more.
 const MAX_UNADMITTED_PER_ADDRESS: usize = 32;
 
-/// How long a connection may last before it is [admitted](ServerEndpoint::admit).
+/// A connection is closed if it has not been [admitted](ServerEndpoint::admit) within this time.
 const ADMISSION_TIMEOUT: Duration = Duration::from_secs(8);
 
-/// Names a connection until it has closed.
+/// Identifies a connection. The id may be reused after the connection has closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PeerId(usize);
 
 #[derive(Debug)]
 struct Peer {
     connection: QuicConnection,
-    /// When it called, until it is admitted.
+    /// When the connection was accepted, or `None` once it has been admitted.
     unadmitted_since: Option<Instant>,
     packet_limit: TokenBucket,
 }
 
-/// Every connection of a server. Its memory is bounded by their number, and so is its work.
+/// All of a server's connections. Their number is capped, which bounds both memory and work.
 #[derive(Debug)]
 pub struct ServerEndpoint {
     endpoint: Endpoint,
     peers: BTreeMap<PeerId, Peer>,
     max_connections: usize,
-    /// Each handshake costs a key exchange and a signature.
+    /// Limits new handshakes, each of which costs a key exchange and a signature.
     handshake_limit: TokenBucket,
-    /// For packets that belong to no connection. None is larger than what it answers.
+    /// Limits the responses to packets that belong to no connection. A response is never larger
+    /// than the packet that caused it, so it cannot amplify an attack.
     response_limit: TokenBucket,
     events: VecDeque<(PeerId, TransportEvent)>,
     outbox: VecDeque<(SocketAddr, Vec<u8>)>,
 }
 
 impl ServerEndpoint {
-    /// With room for `players`. `seed` is for simulations only.
+    /// Creates an endpoint with room for `players` players. Give a `seed` only in a simulation.
     ///
     /// # Errors
-    /// If the identity's key does not fit its certificate.
+    /// If the identity's key does not match its certificate.
     pub fn new(
         now: Instant,
         identity: &Identity,
@@ -62,7 +65,7 @@ impl ServerEndpoint {
     ) -> Result<Self, Error> {
         let mut config = ServerConfig::with_crypto(Arc::new(identity.server_config()?));
         config.transport_config(config::transport(Side::Server));
-        // Each caller is accepted or turned away at once, so none waits with packets buffered.
+        // Each new connection is accepted or turned away at once, so these buffers can be small.
         config.max_incoming(4).incoming_buffer_size(4096).incoming_buffer_size_total(16_384);
         let mut endpoint = config::endpoint(seed);
         endpoint.set_server_config(Some(Arc::new(config)));
@@ -77,14 +80,15 @@ impl ServerEndpoint {
         })
     }
 
-    /// Takes a packet.
+    /// Handles a UDP packet.
     pub fn receive(&mut self, now: Instant, from: SocketAddr, packet: &[u8]) {
         let mut response = Vec::new();
         match self.endpoint.handle(now, from, None, None, packet.into(), &mut response) {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
                 let id = PeerId(handle.0);
                 let Some(peer) = self.peers.get_mut(&id) else { return };
-                // Not yet decrypted, so it may be forged: dropped, with no harm to the connection.
+                // The packet has not been decrypted yet and may be forged. Going over the limit
+                // therefore only drops it, and does not close the connection.
                 if peer.packet_limit.try_take(now) {
                     peer.connection.inner.handle_event(event);
                     self.events
@@ -101,7 +105,8 @@ impl ServerEndpoint {
         }
     }
 
-    /// Runs every connection's timers, and queues what each has to send.
+    /// Runs every connection's timers, queues its outgoing packets, and forgets it if it has
+    /// closed.
     pub fn flush(&mut self, now: Instant) {
         self.peers.retain(|&id, Peer { connection, unadmitted_since, .. }| {
             if unadmitted_since.is_some_and(|since| now > since + ADMISSION_TIMEOUT) {
@@ -114,39 +119,40 @@ impl ServerEndpoint {
         });
     }
 
-    /// Queues what one connection has to send, without waiting for the next flush.
+    /// Queues one connection's outgoing packets without waiting for the next
+    /// [`flush`](Self::flush).
     pub fn flush_peer(&mut self, now: Instant, peer: PeerId) {
         if let Some(Peer { connection, .. }) = self.peers.get_mut(&peer) {
             self.outbox.extend(std::iter::from_fn(|| connection.poll_transmit(now)));
         }
     }
 
-    /// The next thing that has come in. Take them all after each packet and each flush.
+    /// Returns the next event. Drain the events after every packet and every flush.
     pub fn poll(&mut self) -> Option<(PeerId, TransportEvent)> {
         self.events.pop_front()
     }
 
-    /// The next packet to send, and where to.
+    /// Returns the next UDP packet to send, with its destination.
     pub fn poll_transmit(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
         self.outbox.pop_front()
     }
 
-    /// A connection, while it lasts.
+    /// The connection of `peer`, or `None` if it no longer exists.
     pub fn connection(&mut self, peer: PeerId) -> Option<&mut QuicConnection> {
         self.peers.get_mut(&peer).map(|peer| &mut peer.connection)
     }
 
-    /// Lets a connection stay, now that it belongs to a player.
+    /// Marks a connection as a player's, which exempts it from the admission timeout.
     pub fn admit(&mut self, peer: PeerId) {
         self.peers.entry(peer).and_modify(|peer| peer.unadmitted_since = None);
     }
 
-    /// Connections of any kind, closing ones included.
+    /// The number of connections, including those that are handshaking or closing.
     pub fn connections(&self) -> usize {
         self.peers.len()
     }
 
-    /// Closes them all, and takes no more.
+    /// Closes every connection, and stops accepting new ones.
     pub fn shut_down(&mut self, now: Instant) {
         self.endpoint.set_server_config(None);
         self.peers.values_mut().for_each(|peer| peer.connection.close(now, CloseReason::Shutdown));
@@ -170,7 +176,7 @@ impl ServerEndpoint {
         } else if unadmitted_from_address >= MAX_UNADMITTED_PER_ADDRESS
             || !self.handshake_limit.try_take(now)
         {
-            // An honest caller tries again by itself.
+            // An honest client retransmits its first packet, so ignoring this one only delays it.
             self.endpoint.ignore(incoming);
         } else if let Ok((handle, connection)) = self.endpoint.accept(incoming, now, response, None)
         {

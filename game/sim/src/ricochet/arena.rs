@@ -1,4 +1,4 @@
-//! The state of a match, and its step.
+//! The state of a Ricochet match, and the step that advances it.
 
 use std::cmp::Ordering;
 
@@ -11,43 +11,44 @@ use crate::Point;
 /// A player's ship. Ships pass through each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ship {
-    /// Its centre.
+    /// The centre of its hit box, in steps.
     pub position: Point,
-    /// In its player's own view.
+    /// The way that it faces, in its own player's view.
     pub heading: Heading,
-    /// At 0 it has lost.
+    /// The ship has lost when this reaches 0.
     pub health: u8,
-    /// Ticks until it can fire.
+    /// The ticks until it can fire again.
     pub cooldown: u8,
 }
 
 /// A bullet in flight. It never hits its own ship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bullet {
-    /// Who fired it.
+    /// The side that fired it.
     pub owner: Side,
-    /// The tick in which he did.
+    /// The tick in which it was fired.
     pub fired: u32,
-    /// Its centre.
+    /// The centre of its hit box, in steps.
     pub position: Point,
-    /// In steps a tick.
+    /// Its velocity, in steps a tick.
     pub velocity: Point,
-    /// Those so far.
+    /// How many times it has bounced.
     pub bounces: u8,
 }
 
-/// One moment of a match.
+/// The whole state of a match at one tick.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Arena {
-    /// The steps so far.
+    /// The number of ticks that have been played.
     pub tick: u32,
-    /// By side.
+    /// The ships, indexed by [`Side`].
     pub ships: [Ship; 2],
-    /// The oldest first.
+    /// The bullets in flight, oldest first.
     pub bullets: Vec<Bullet>,
 }
 
-/// Moves a box along x and then along y, each unless a wall or a block is in the way. It says which were.
+/// Moves a box along x and then along y, skipping either move if it would end in a wall or a block.
+/// Returns whether the move along each axis was blocked.
 fn move_and_slide(position: &mut Point, size: Point, velocity: Point) -> [bool; 2] {
     [Point { y: 0, ..velocity }, Point { x: 0, ..velocity }].map(|step| {
         let to = *position + step;
@@ -78,7 +79,8 @@ impl Ship {
 }
 
 impl Bullet {
-    /// Says whether it is still in flight. Meeting a corner is one bounce.
+    /// Moves the bullet by one tick, and returns whether it is still in flight. Hitting a corner
+    /// counts as one bounce.
     pub(super) fn advance(&mut self) -> bool {
         let [x, y] = move_and_slide(&mut self.position, BULLET, self.velocity);
         self.velocity.x *= if x { -1 } else { 1 };
@@ -105,7 +107,7 @@ impl Default for Arena {
 }
 
 impl Arena {
-    /// Plays one tick.
+    /// Plays one tick. `inputs` is indexed by [`Side`], and is ignored during the countdown.
     pub fn step(&mut self, inputs: [ShipInput; 2]) {
         self.tick += 1;
         if self.tick <= COUNTDOWN {
@@ -133,7 +135,7 @@ impl Arena {
         self.tick >= LAST_TICK || self.ships.iter().any(|ship| ship.health == 0)
     }
 
-    /// The healthier; `None` in a draw.
+    /// The side whose ship has more health, or `None` if they have the same.
     pub fn leader(&self) -> Option<Side> {
         match self.ships[0].health.cmp(&self.ships[1].health) {
             Ordering::Greater => Some(Side::First),
@@ -142,7 +144,7 @@ impl Arena {
         }
     }
 
-    /// Every number of the state, in a fixed order.
+    /// Every number in the state, in the order that is hashed. Saved replays depend on this order.
     pub(super) fn hashed_values(&self) -> impl Iterator<Item = i32> {
         let ships = self.ships.iter().flat_map(|&Ship { position, heading, health, cooldown }| {
             [position.x, position.y, heading.index().into(), health.into(), cooldown.into()]

@@ -1,30 +1,33 @@
-//! A bot that roams, looks for a shot, and banks it off the walls if it must.
+//! The computer player for Ricochet. It roams and looks for a shot, either direct or off the walls.
 
 use fastrand::Rng;
 
 use super::{ARENA, Arena, Heading, Ship, ShipInput, Side};
 use crate::Point;
 
-/// Headings that it tries for a shot, besides the straight one, and the ticks that it follows each.
+/// How many random headings the bot tries when the direct shot would miss.
 const SHOT_ATTEMPTS: usize = 10;
+/// How many ticks of a bullet's flight the bot simulates for each heading.
 const LOOKAHEAD_TICKS: usize = 150;
 
-/// It keeps to each decision for some ticks, so it may be asked at any rate.
+/// A bot that plays one ship. It holds each decision for a number of ticks, so it behaves the same
+/// however often it is asked.
 #[derive(Clone, Debug)]
 pub struct ShipBot {
     rng: Rng,
     input: ShipInput,
-    /// The ticks for which that holds.
+    /// The ticks during which `input` is repeated without deciding again.
     hold_ticks: std::ops::Range<u32>,
 }
 
 impl ShipBot {
-    /// The same seed does the same.
+    /// Creates a bot. Given the same seed and the same arenas, it produces the same inputs.
     pub fn new(seed: u64) -> Self {
         Self { rng: Rng::with_seed(seed), input: ShipInput::default(), hold_ticks: 0..0 }
     }
 
-    /// `pending` are its own inputs that have yet to take effect.
+    /// Chooses the next input for `side`. `pending` holds the bot's earlier inputs that have not
+    /// yet taken effect, so that it can aim from where its ship will be.
     pub fn decide(&mut self, arena: &Arena, side: Side, pending: &[ShipInput]) -> ShipInput {
         if !self.hold_ticks.contains(&arena.tick) {
             let (mut own, target) =
@@ -58,7 +61,7 @@ impl ShipBot {
         })
     }
 
-    /// Towards some place near the target, firing now and then.
+    /// Heads for a random point near the target's end of the arena, and sometimes fires on the way.
     fn roam(&mut self, own: Ship, side: Side, target: &Ship) -> ShipInput {
         let [x, y] = [ARENA.x / 2, ARENA.y / 4].map(|range| self.rng.i32(-range..=range));
         let heading =

@@ -1,29 +1,29 @@
-//! What a player does in one tick: one byte, of which every value is valid.
+//! A Ricochet player's input for one tick. It packs into one byte, and every byte is valid.
 
 use crate::Point;
 
-/// 4,096 × the sine of each heading in the first quarter turn, and of its end.
+/// The sine of each heading from 0 to a quarter turn inclusive, multiplied by 4,096.
 const SINES: [i32; 17] = [
     0, 401, 799, 1189, 1567, 1931, 2276, 2598, 2896, 3166, 3406, 3612, 3784, 3920, 4017, 4076, 4096,
 ];
 
-/// One of 64 ways, clockwise from straight up in the player's own view.
+/// One of 64 directions, counted clockwise from straight up in the player's own view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Heading(u8);
 
 impl Heading {
-    /// In a whole turn.
+    /// The number of headings in a whole turn.
     pub const COUNT: u8 = 64;
 
-    /// Towards the opponent's end.
+    /// Straight up, which is towards the opponent's end.
     pub const UP: Self = Self(0);
 
-    /// Any number is taken around the turn.
+    /// The heading with this index, modulo [`COUNT`](Self::COUNT).
     pub fn new(index: u8) -> Self {
         Self(index % Self::COUNT)
     }
 
-    /// The one that is nearest to the way of `offset`.
+    /// The heading that is closest to the direction of `offset`.
     pub fn towards(offset: Point) -> Self {
         let dot_product = |heading: &Self| {
             let direction = heading.velocity(4096);
@@ -33,7 +33,7 @@ impl Heading {
         (0..Self::COUNT).rev().map(Self).max_by_key(dot_product).unwrap_or_default()
     }
 
-    /// Below [`COUNT`](Self::COUNT).
+    /// The heading as a number below [`COUNT`](Self::COUNT).
     pub fn index(self) -> u8 {
         self.0
     }
@@ -48,14 +48,14 @@ impl Heading {
     }
 }
 
-/// One player's wishes for one tick. The default faces the opponent and does nothing.
+/// One player's input for one tick. The default faces the opponent and does nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ShipInput {
-    /// The way to face.
+    /// The direction to face.
     pub heading: Heading,
-    /// Whether to go that way.
+    /// Whether to move in that direction.
     pub moves: bool,
-    /// It is ignored during the cooldown.
+    /// Whether to fire. It is ignored during the cooldown.
     pub fires: bool,
 }
 

@@ -1,30 +1,32 @@
-//! A match under way, with its inputs and its hashes.
+//! A match in progress, with the inputs and the hashes that a replay and desync detection need.
 
 use super::{Arena, ShipInput};
 use crate::TICKS_PER_SECOND;
 
-/// The hash of a match up to a tick. Each covers every earlier state too, so a difference that
-/// has since healed still shows.
+/// The hash of a match up to a tick. It covers every earlier state too, so it reveals a divergence
+/// even if the two states have since become equal again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub struct StateHash {
-    /// The ticks played.
+    /// The number of ticks that the hash covers.
     pub tick: u32,
-    /// The same on every machine.
+    /// The hash, which is the same on every platform.
     pub hash: u64,
 }
 
-/// A match and all that has led to it.
+/// A match, with every input that has led to its present state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MatchRecord {
-    /// As it stands.
+    /// The present state.
     pub arena: Arena,
     pub(super) inputs: Vec<[ShipInput; 2]>,
-    /// After no tick, and after each whole second.
+    /// The running hash at tick 0 and after each whole second.
     pub(super) hashes: Vec<u64>,
+    /// The running hash at the latest tick.
     hash: u64,
 }
 
-/// 64-bit FNV-1a. Unlike the standard library's hashers it is fixed for good.
+/// Continues a 64-bit FNV-1a hash, or starts one if `hash` is `None`. The standard library's
+/// hashers may change between releases, so they cannot be used in a saved file.
 pub(super) fn fnv1a(hash: Option<u64>, bytes: impl IntoIterator<Item = u8>) -> u64 {
     let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     bytes.into_iter().fold(hash.unwrap_or(0xcbf2_9ce4_8422_2325), mix)
@@ -39,7 +41,7 @@ impl Default for MatchRecord {
 }
 
 impl MatchRecord {
-    /// Plays one tick.
+    /// Plays one tick, and records its inputs and its hash.
     pub fn step(&mut self, inputs: [ShipInput; 2]) {
         self.arena.step(inputs);
         self.inputs.push(inputs);
@@ -49,12 +51,13 @@ impl MatchRecord {
         }
     }
 
-    /// After the latest tick.
+    /// The hash up to the latest tick.
     pub fn latest_hash(&self) -> StateHash {
         StateHash { tick: self.arena.tick, hash: self.hash }
     }
 
-    /// The newest that the other player is sure to have too: of a whole second, or of the end.
+    /// The newest hash that the other player is sure to keep too: the one at the last whole second,
+    /// or at the end of the match.
     pub fn shared_hash(&self) -> StateHash {
         let second = self.hashes.len() - 1;
         match self.arena.is_over() {
@@ -65,7 +68,8 @@ impl MatchRecord {
         }
     }
 
-    /// Whether the other player's checkpoint fits this match; `None` until it has got that far.
+    /// Whether the other player's hash agrees with this match, or `None` if this match has yet to
+    /// reach its tick.
     pub fn agrees_with(&self, remote: StateHash) -> Option<bool> {
         if remote.tick > self.arena.tick {
             self.arena.is_over().then_some(false)

@@ -1,4 +1,4 @@
-//! A match saved as its inputs. `docs/game.md` describes the file.
+//! A match saved as its inputs. `docs/game.md` describes the file format.
 
 use std::env::consts::{ARCH, OS};
 
@@ -8,50 +8,52 @@ use crate::TICKS_PER_SECOND;
 
 const MAGIC: &[u8; 8] = b"RICOCHET";
 
-/// The version that is written, and the newest that is read. It stands for the rules too.
+/// The version that is written, and the newest that can be read. It identifies the rules as well as
+/// the file's layout.
 const VERSION: u32 = 1;
 
-/// A saved match, which may be an unfinished one.
+/// A saved match, which may be unfinished.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replay {
-    /// Who saved it.
+    /// The side of the player who saved it.
     pub side: Side,
-    /// What the other player had, if that differed.
+    /// The other player's hash, if the match ended in a desync.
     pub remote_hash: Option<StateHash>,
-    /// The version, system and processor of the game that saved it, for finding a mismatch's cause.
+    /// The version, operating system and processor of the game that saved it, which help to find
+    /// the cause of a desync.
     pub build: String,
     inputs: Vec<[ShipInput; 2]>,
-    /// As in a record, and then after the last tick.
+    /// The hash at tick 0, after each whole second, and after the last tick.
     hashes: Vec<u64>,
 }
 
 /// Why a replay cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReplayError {
-    /// It does not start as one.
+    /// The file does not start with a replay's magic bytes.
     #[error("it is not a Ricochet replay")]
     NotAReplay,
-    /// A later release saved it.
+    /// The file was saved by a later release, in this version of the format.
     #[error(
         "it is a version {0} replay, and this game reads up to version {VERSION}; update the game"
     )]
     Newer(u32),
-    /// Its bytes are not as they were saved.
+    /// The file has been changed or truncated since it was saved.
     #[error("the replay is damaged: {0}")]
     Damaged(&'static str),
-    /// Its inputs go on after the end of the match.
+    /// The match ends at this tick when it is played here, but the file has more inputs.
     #[error("its match ends at tick {0} here, but went on where it was saved")]
     Overruns(u32),
-    /// Its inputs do not lead to its hashes.
+    /// Playing the inputs does not give the saved hashes.
     #[error(
         "by tick {tick} its inputs give the hash {played:016x} here, but gave {saved:016x} where it was saved"
     )]
     Diverges {
-        /// The first checkpoint that differs.
+        /// The tick of the first hash that differs.
         tick: u32,
-        /// This program's.
+        /// The hash that this program computed.
         played: u64,
-        /// The file's.
+        /// The hash in the file.
         saved: u64,
     },
 }
@@ -65,27 +67,27 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], ReplayError> {
 }
 
 impl Replay {
-    /// No file is longer.
+    /// An upper bound on the size of a replay file.
     pub const MAX_BYTES: u64 = 1 << 20;
 
-    /// The match so far, as `side` has played it.
+    /// Makes a replay of the match so far, as `side` has played it.
     pub fn new(record: &MatchRecord, side: Side, remote_hash: Option<StateHash>) -> Self {
         let hashes = record.hashes.iter().copied().chain([record.latest_hash().hash]).collect();
         let build = format!("{} {OS} {ARCH}", env!("CARGO_PKG_VERSION"));
         Self { side, remote_hash, build, inputs: record.inputs.clone(), hashes }
     }
 
-    /// For each tick.
+    /// Both players' inputs for each tick, indexed by [`Side`].
     pub fn inputs(&self) -> &[[ShipInput; 2]] {
         &self.inputs
     }
 
-    /// The end, as it was where the replay was saved.
+    /// The hash after the last tick, as computed by the game that saved the replay.
     pub fn final_hash(&self) -> StateHash {
         StateHash { tick: self.inputs.len() as u32, hash: self.hashes[self.hashes.len() - 1] }
     }
 
-    /// The match at its end.
+    /// Plays the inputs until they run out or the match ends.
     pub fn play(&self) -> MatchRecord {
         let mut record = MatchRecord::default();
         for &inputs in &self.inputs {
@@ -97,10 +99,10 @@ impl Replay {
         record
     }
 
-    /// Compares what [`play`](Self::play) gave with the saved hashes.
+    /// Compares the result of [`play`](Self::play) with the saved hashes.
     ///
     /// # Errors
-    /// If any differs.
+    /// If a hash differs, or the match ended before its inputs did.
     pub fn verify(&self, played: &MatchRecord) -> Result<(), ReplayError> {
         let (last, end) = (self.final_hash(), played.latest_hash());
         let ticks = (0..).step_by(TICKS_PER_SECOND as usize);
@@ -113,7 +115,7 @@ impl Replay {
         }
     }
 
-    /// The file.
+    /// Encodes the replay as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let remote_hash = self.remote_hash.unwrap_or(StateHash { tick: 0, hash: 0 });
         let mut bytes = MAGIC.to_vec();
@@ -130,14 +132,15 @@ impl Replay {
         bytes
     }
 
-    /// Reads a file.
+    /// Decodes a replay file. This does not play it: see [`verify`](Self::verify).
     ///
     /// # Errors
-    /// If it is of another kind, newer or damaged.
+    /// If the file is not a replay, is of a newer version, or is damaged.
     pub fn from_bytes(file: &[u8]) -> Result<Self, ReplayError> {
         use ReplayError::Damaged;
         let rest = file.strip_prefix(MAGIC).ok_or(ReplayError::NotAReplay)?;
-        // Every version ends so, which tells a damaged version number from a newer one.
+        // Every version ends in this checksum, so a damaged version number is not mistaken for a
+        // newer one.
         let (mut body, checksum) = rest.split_last_chunk().ok_or(TRUNCATED)?;
         if fnv1a(None, MAGIC.iter().chain(body).copied()).to_le_bytes() != *checksum {
             return Err(Damaged("its checksum is wrong, so it was changed or cut short"));
