@@ -28,7 +28,7 @@ pub use renderers::Engine;
 
 use crate::harness::{Candidate, RunOptions};
 
-/// The arguments of a race of workloads.
+/// The arguments that apply only to timing workloads, and so conflict with the shadow benchmarks.
 const WORKLOAD_ARGUMENTS: [&str; 8] =
     ["workloads", "floor", "peers", "ladder", "scaling", "cpu_only", "frames", "json"];
 
@@ -128,7 +128,7 @@ fn chosen(arguments: &Arguments) -> Vec<Workload> {
     if !arguments.workloads.is_empty() {
         return arguments.workloads.iter().filter_map(|it| hitofude_workloads::find(it)).collect();
     }
-    // Fill rate says something only beside the floor.
+    // `large` is bound by fill rate, so its time means something only next to the floor's.
     let large = hitofude_workloads::find("large").filter(|_| arguments.floor || arguments.peers);
     WORKLOADS.into_iter().chain(large).collect()
 }

@@ -1,4 +1,4 @@
-//! Which races each kind of run is made of.
+//! Chooses the candidates and the workloads for each kind of run.
 
 use hitofude_workloads::Workload;
 use hitofude_workloads::worker::BoxError;
@@ -6,7 +6,7 @@ use hitofude_workloads::worker::BoxError;
 use crate::harness::{self, Candidate, Comparison, RunOptions};
 use crate::renderers::{HITOFUDE, RUNGS};
 
-/// Every entrant on each workload.
+/// Measures every candidate on each workload in turn.
 pub(crate) fn compare(
     workloads: &[Workload],
     candidates: &[Candidate],
@@ -30,14 +30,14 @@ pub(crate) fn compare(
     workloads.iter().enumerate().map(comparison).collect()
 }
 
-/// Hitofude, and then the rungs from the lowest.
+/// Measures Hitofude and then each rung from the lowest, on the two battle scenes.
 pub(crate) fn ladder(options: RunOptions) -> Result<Vec<Comparison>, BoxError> {
     let names = [HITOFUDE].into_iter().chain(RUNGS.map(|rung| rung.name));
     let candidates = names.map(Candidate::built_in).collect::<Result<Vec<_>, _>>()?;
     compare(&[named("battle")?, named("battle-aside")?], &candidates, options)
 }
 
-/// Hitofude against itself: the small scene, then the one ten times its size.
+/// Measures Hitofude on two pairs of scenes, in which the second has ten times the sprites.
 pub(crate) fn scaling(options: RunOptions) -> Result<Vec<Comparison>, BoxError> {
     let (engine, options) =
         (Candidate::built_in(HITOFUDE)?, RunOptions { whole_frames: false, ..options });

@@ -1,4 +1,4 @@
-//! The programs that race, and talking to them.
+//! The renderers that can be measured, and the worker process that runs each.
 
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -6,14 +6,14 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use hitofude_workloads::worker::{self, BoxError, Job, Ready, TimeSlice, Timings};
 
-/// Each peer's variants. Their programs describe them.
+/// Each peer with its variants, which are described in that peer's `main.rs`.
 const PEERS: [(&str, &[&str]); 2] =
     [("macroquad", &["sprites", "meshes"]), ("bevy", &["sprites", "meshes", "parallel"])];
 
-/// One way of drawing, in one program.
+/// A renderer to measure: one variant of one program.
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
-    /// `None` for what this program draws itself.
+    /// The peer's name, or `None` for a renderer that is built into this program.
     pub peer: Option<&'static str>,
     pub variant: &'static str,
     program: PathBuf,
@@ -24,7 +24,7 @@ impl Candidate {
         Ok(Self { peer: None, variant, program: std::env::current_exe()? })
     }
 
-    /// Builds the peers, which are a workspace of their own.
+    /// Builds the peers, which are a separate workspace, and returns all their variants.
     pub fn peers() -> Result<Vec<Self>, BoxError> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers");
         let target = folder.join("target");
@@ -54,16 +54,20 @@ impl Candidate {
         self.peer.map_or(self.variant.to_owned(), |peer| format!("{peer} {}", self.variant))
     }
 
-    /// Whether it leaves its engine's sprites aside, for a batcher written for the one scene.
+    /// Whether this variant bypasses its engine's sprite API, and uses a batcher that was written
+    /// for these scenes.
     pub fn is_hand_batched(&self) -> bool {
         (self.peer, self.variant) == (Some("macroquad"), "meshes")
     }
 
-    /// Whether a frame of its can be waited for. One that overlaps the next cannot.
+    /// Whether a frame is complete when it returns. A pipelined frame overlaps the next, so its
+    /// whole time cannot be measured.
     pub fn finishes_frames(&self) -> bool {
         self.variant != "parallel"
     }
 
+    /// Starts a worker, and waits until it has built its scene. With `picture`, it draws on a real
+    /// adapter and saves its validation frame at that path.
     pub(super) fn start(
         &self,
         workload: &str,
@@ -86,7 +90,7 @@ impl Candidate {
 
 const STOPPED: &str = "its process stopped, with the message above";
 
-/// An entrant with its scene built, waiting for a turn.
+/// A candidate's process, which has built its scene and is waiting for a time slice.
 pub(super) struct Worker {
     process: WorkerProcess,
     pub ready: Ready,
@@ -106,7 +110,7 @@ struct WorkerProcess {
 }
 
 impl Drop for WorkerProcess {
-    /// A worker holds nothing worth saving, and a large scene takes seconds to free.
+    /// Kills the worker, because it has nothing to save and a large scene takes seconds to free.
     fn drop(&mut self) {
         _ = self.child.kill();
         _ = self.child.wait();

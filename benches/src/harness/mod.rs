@@ -1,4 +1,5 @@
-//! Running several workers in turn.
+//! Measures several renderers in alternating time slices, so that all meet the same background
+//! noise.
 
 mod candidate;
 mod results;
@@ -20,12 +21,14 @@ const SLICE_LIMIT: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RunOptions {
-    /// The most to time.
+    /// The most frames to time for each candidate.
     pub frames: u32,
+    /// Whether to also time whole frames on a real adapter, and compare their pictures.
     pub whole_frames: bool,
 }
 
-/// A peer that cannot run here is left out with a message, and so is the real adapter.
+/// Measures each candidate on its workload. If a peer cannot start, or there is no real adapter,
+/// that part is skipped with a message.
 pub(crate) fn run(
     entries: &[(Candidate, Workload)],
     options: RunOptions,
@@ -94,7 +97,8 @@ fn measure_whole_frames(
     Ok(())
 }
 
-/// Not a peer's variant that has failed to batch: its draws can fill a software driver's memory.
+/// Whether to run a candidate on the real adapter. A peer's variant that has failed to batch is
+/// skipped, because its draw calls can fill a software driver's memory.
 fn is_worth_drawing(measurement: &Measurement) -> bool {
     let has_batched =
         measurement.candidate.peer.is_none() || measurement.cpu.ready.counts.draw_calls < 200;

@@ -5,7 +5,7 @@ use hitofude_workloads::worker::{Ready, Timings};
 
 use super::Candidate;
 
-/// One worker's times, in milliseconds a frame.
+/// Statistics of one worker's frames. The times are in milliseconds a frame.
 #[derive(Debug)]
 pub(crate) struct FrameTimes {
     pub ready: Ready,
@@ -14,9 +14,9 @@ pub(crate) struct FrameTimes {
     pub p99: f64,
     pub worst: f64,
     pub mean: f64,
-    /// The mean of the processor time on all threads.
+    /// The mean processor time, summed over all threads.
     pub processor: f64,
-    /// In bytes.
+    /// The worker's resident memory at the end and at its peak, in bytes.
     pub resident: u64,
     pub peak: u64,
 }
@@ -42,17 +42,18 @@ impl FrameTimes {
     }
 }
 
-/// One entrant on one workload.
+/// The results of one candidate on one workload.
 #[derive(Debug)]
 pub(crate) struct Measurement {
     pub candidate: Candidate,
     pub workload: Workload,
+    /// The times with nothing rasterised, which are the engine's own CPU cost.
     pub cpu: FrameTimes,
-    /// On a real adapter.
+    /// The times of whole frames on a real adapter, if they were measured.
     pub whole: Option<FrameTimes>,
-    /// The share of painted pixels that differ from the first entrant's.
+    /// The fraction of painted pixels that differ from the first candidate's picture.
     pub mismatch: Option<f64>,
 }
 
-/// Outcomes that were measured in turn, so that their ratios hold. Hitofude's is first.
+/// Measurements that were interleaved, so that their ratios can be trusted. Hitofude's is first.
 pub(crate) type Comparison = Vec<Measurement>;

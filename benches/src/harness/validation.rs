@@ -1,18 +1,19 @@
-//! Making sure that nobody wins by drawing less.
+//! Checks that every candidate draws the whole scene, so that none is faster by drawing less.
 
 use hitofude_workloads::ManualScene;
 use hitofude_workloads::worker::{BoxError, VALIDATION_FRAME};
 
 use super::{Comparison, Measurement};
 
-/// Channels may differ by this much: engines round their blending differently.
+/// Two colour channels count as equal within this many levels, because engines round their blending
+/// differently.
 const TOLERANCE: u8 = 12;
 
-/// The share of painted pixels that may differ by more. An edge that falls on a pixel's centre goes
-/// either way, and Bevy has no additive sprites.
+/// The fraction of painted pixels that may differ by more than `TOLERANCE`. Some always do: an edge
+/// through a pixel's centre can go either way, and Bevy has no additive sprites.
 const MAX_MISMATCH: f64 = 0.01;
 
-/// Each must have submitted at least a quad for each sprite in view.
+/// Checks that each candidate submitted at least one quad for every sprite in view.
 pub(super) fn check_quads(comparison: &Comparison) -> Result<(), BoxError> {
     for measurements in comparison.chunk_by(|a, b| a.workload.name == b.workload.name) {
         let mut scene = ManualScene::new(&(measurements[0].workload.generate)());
@@ -31,7 +32,7 @@ pub(super) fn check_quads(comparison: &Comparison) -> Result<(), BoxError> {
     Ok(())
 }
 
-/// Gives the share of painted pixels that differ, if it is small.
+/// Returns the fraction of painted pixels that differ, or an error if it is above `MAX_MISMATCH`.
 pub(super) fn compare(
     measurement: &Measurement,
     picture: &[u8],
@@ -46,7 +47,7 @@ pub(super) fn compare(
     }
 }
 
-/// 1 if the sizes differ or nothing is painted.
+/// The fraction of painted pixels that differ. It is 1 if the sizes differ or nothing is painted.
 fn mismatch(picture: &[u8], reference: &[u8]) -> f64 {
     let (mut painted, mut different) = (0_u32, 0_u32);
     for (a, b) in picture.chunks_exact(4).zip(reference.chunks_exact(4)) {

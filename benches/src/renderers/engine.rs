@@ -1,4 +1,4 @@
-//! A plan in Hitofude, through the public API alone.
+//! Runs a workload in Hitofude, using only its public API.
 
 use hitofude::{
     Blend, Camera, Color, FrameStats, Image, NineSlice, Node, NodeId, Scene, Target, Vec2,
@@ -8,16 +8,15 @@ use hitofude_workloads::{NodeSpec, SCREEN, SceneSpec, Script};
 
 use super::offscreen::Offscreen;
 
-/// A workload with a renderer and a target of its own.
+/// A workload's scene, with its own renderer and render target.
 pub struct Engine {
     offscreen: Offscreen,
     scene: Scene,
     camera: Camera,
     images: Vec<Image>,
     script: Script,
-    /// The nodes that the script edits, in its order.
+    /// The nodes that the script edits, in the script's order.
     edited: Vec<NodeId>,
-    /// The root's children.
     root_children: Vec<NodeId>,
 }
 
@@ -25,7 +24,7 @@ impl Engine {
     /// Builds the scene, for a real adapter or for the noop device.
     ///
     /// # Errors
-    /// If there is no adapter.
+    /// If `real_adapter` is set and no adapter is found.
     pub fn new(spec: SceneSpec, real_adapter: bool) -> Result<Self, BoxError> {
         let side = spec.sprite_size;
         let image = |texture| {

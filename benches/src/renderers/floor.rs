@@ -1,8 +1,9 @@
-//! The floor: bare wgpu that runs the script, sends the numbers that it gives in one write, and
-//! makes one draw. It keeps no tree, multiplies no matrices, sorts nothing and culls nothing.
+//! The floor: a lower bound on any renderer's cost. It is bare wgpu that runs the script, uploads
+//! the resulting numbers in one write, and makes one draw. It keeps no tree, multiplies no
+//! matrices, sorts nothing and culls nothing.
 //!
-//! It is a bound and not a renderer: its shader never reads those numbers, and it always draws the
-//! quads of the frame that pictures are compared at, from vertices that were transformed once.
+//! It is not a working renderer. Its shader never reads the uploaded numbers, and it always draws
+//! the validation frame, from vertices that were transformed once.
 
 use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts, VALIDATION_FRAME};
 use hitofude_workloads::{Atlas, ManualScene, SceneSpec, Script};

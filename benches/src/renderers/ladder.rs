@@ -1,6 +1,6 @@
-//! A plain recursive renderer, and the optimisations of Final Fantasy Record Keeper added to it one
-//! by one. Every rung has the same atlas and pipeline, and sends its vertices and matrices in one
-//! write each, so only the technique differs.
+//! The ladder: a plain recursive renderer, to which each *rung* adds one more of the optimisations
+//! of Final Fantasy Record Keeper. Every rung has the same atlas and pipeline, and uploads its
+//! vertices and its matrices in one write each, so only the technique differs.
 
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ pub(crate) struct Rung {
     drawable_flags: bool,
     identity_skipping: bool,
     x_culling: bool,
-    /// Matrices a draw.
+    /// How many matrices, and so how many sprites, one draw can use.
     palette: usize,
 }
 
@@ -43,19 +43,19 @@ struct Node {
     local: Affine2,
     is_identity: bool,
     has_drawable: bool,
-    /// Its own, in its own space.
+    /// The vertices of the node's own sprite, in its local space.
     vertices: Vec<Vertex>,
     children: Vec<u32>,
 }
 
-/// What a walk of the tree gathers.
+/// The buffers and draws that one traversal of the tree produces.
 #[derive(Default)]
 struct Frame {
     vertices: Vec<Vertex>,
     matrices: Vec<Matrix>,
-    /// Each one's offset in `matrices`, in bytes, and its quads.
+    /// For each draw, the byte offset of its palette in `matrices`, and its range of quads.
     draws: Vec<(u32, Range<u32>)>,
-    /// Matrices in the last draw.
+    /// How many matrices the last draw has used so far.
     used: usize,
     visited: u64,
 }

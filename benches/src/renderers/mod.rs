@@ -1,4 +1,4 @@
-//! What this program can draw with: the engine, the floor, and the rungs of the ladder.
+//! The renderers that are built into this program: Hitofude, the floor and the rungs of the ladder.
 
 mod engine;
 mod floor;

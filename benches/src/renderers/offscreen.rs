@@ -1,19 +1,19 @@
-//! A device, and a texture to draw to.
+//! A device, and an offscreen texture to draw to.
 
 use hitofude::{Renderer, Vec2};
 use hitofude_workloads::SCREEN;
 use hitofude_workloads::worker::BoxError;
 
 pub(super) struct Offscreen {
-    /// The bare programs use it only for its device, and to read the picture.
+    /// The floor and the ladder use this only for its device and to read the picture back.
     pub renderer: Renderer,
     pub view: wgpu::TextureView,
     real_adapter: bool,
 }
 
 impl Offscreen {
-    /// On the best adapter if `real_adapter`. Else on the noop device, which validates and copies buffers
-    /// but draws nothing.
+    /// Opens the best adapter if `real_adapter` is set. Otherwise it opens the noop device, which
+    /// validates commands and copies buffers but draws nothing.
     pub fn new(real_adapter: bool) -> Result<Self, BoxError> {
         let renderer = if real_adapter {
             Renderer::headless()?

@@ -1,4 +1,5 @@
-//! Plain wgpu that draws quads from a vertex buffer, with one hand-packed atlas and one pipeline.
+//! The plain wgpu code that the floor and the ladder share. It draws quads from a vertex buffer,
+//! with one hand-packed atlas and one pipeline.
 
 use bytemuck::{Pod, Zeroable};
 use hitofude::Vec2;
@@ -9,10 +10,10 @@ use wgpu::util::DeviceExt;
 
 use super::offscreen::Offscreen;
 
-/// The matrices that one draw can reach.
+/// The number of matrices that one draw can index. The shader's array has the same length.
 pub(super) const PALETTE_SIZE: usize = 30;
 
-/// The axes, the translation, and padding.
+/// A 2D transform as the shader reads it: the x axis, the y axis, the translation and padding.
 pub(super) type Matrix = [Vec2; 4];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -25,13 +26,13 @@ pub(super) struct Vertex {
 }
 
 impl Vertex {
-    /// The same, in the space of another of the draw's matrices.
+    /// This vertex, transformed by the matrix at index `matrix` in its draw's palette.
     pub fn with_matrix(self, matrix: u32) -> Self {
         Self { matrix, ..self }
     }
 }
 
-/// Appends the vertices of a sprite, around the origin.
+/// Appends the vertices of a sprite that is centred on the origin.
 pub(super) fn push_sprite(
     vertices: &mut Vec<Vertex>,
     atlas: &Atlas,
@@ -54,7 +55,7 @@ pub(super) fn push_sprite(
 pub(super) struct QuadPipeline {
     pub offscreen: Offscreen,
     pub vertices: wgpu::Buffer,
-    /// For palettes, or whatever else changes.
+    /// Holds the ladder's matrix palettes, or the numbers that the floor uploads.
     pub uniforms: wgpu::Buffer,
     indices: wgpu::Buffer,
     pipeline: wgpu::RenderPipeline,
@@ -62,7 +63,8 @@ pub(super) struct QuadPipeline {
 }
 
 impl QuadPipeline {
-    /// `entry` is one of the vertex shaders of `quad_pipeline.wgsl`.
+    /// Allocates buffers for `quads` quads and `uniform_bytes` of uniforms. `entry` names one of
+    /// the vertex shaders in `quad_pipeline.wgsl`.
     pub fn new(
         spec: &SceneSpec,
         real_adapter: bool,
@@ -130,7 +132,8 @@ impl QuadPipeline {
         }
     }
 
-    /// Clears, makes a draw for each palette's offset and range of quads, and waits.
+    /// Clears the target, makes the draws and waits for them. Each draw is the byte offset of its
+    /// palette and its range of quads.
     pub fn draw(&self, draws: &[(u32, std::ops::Range<u32>)]) -> Result<(), BoxError> {
         let mut encoder =
             self.offscreen.renderer.device().create_command_encoder(&Default::default());

@@ -1,4 +1,4 @@
-// The least that draws textured quads. Colours are premultiplied.
+// A minimal shader for textured quads. Colours are premultiplied.
 
 struct Matrix {
     axes: vec4f,

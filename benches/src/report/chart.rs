@@ -1,4 +1,5 @@
-//! Engine CPU as a chart, drawn by the engine. The axis is logarithmic, so it has dots, not bars.
+//! Draws the CPU times as a chart, using Hitofude. The axis is logarithmic, so the chart has dots
+//! instead of bars.
 
 use std::path::Path;
 
@@ -13,7 +14,7 @@ const TOP: f32 = 96.0;
 const ROW: f32 = 50.0;
 const RATIO_COLUMNS: [f32; 2] = [WIDTH - 135.0, WIDTH - 20.0];
 
-/// The axis starts at this x with 0.001 ms, and takes `DECADE` pixels for each power of ten.
+/// The x of 0.001 ms on the axis. Each power of ten takes `DECADE` pixels more.
 const LEFT: f32 = 130.0;
 const DECADE: f32 = 122.0;
 const TICKS: [&str; 6] = ["0.001", "0.01", "0.1", "1", "10", "100 ms"];
@@ -87,7 +88,8 @@ pub(crate) fn chart(comparisons: &[Comparison], path: &Path) -> Result<(), BoxEr
 fn draw_row(canvas: &mut Canvas, comparison: &Comparison, y: f32) -> Result<(), BoxError> {
     canvas.write(comparison[0].workload.name, (16.0, TEXT_COLOR), 0.0, 20.0, y);
     canvas.put(Node::rect([5.0 * DECADE, 1.0], GRID_COLOR), LEFT + 2.5 * DECADE, y);
-    // Neighbours in the series take turns above and below, so that their figures do not collide.
+    // Alternate the labels above and below the line, so that those of neighbouring dots do not
+    // overlap.
     for ((_, color, pick), side) in SERIES.into_iter().zip([15.0, -15.0, 15.0, -15.0, 15.0]) {
         if let Some(measurement) = pick(comparison) {
             let x = LEFT + (measurement.cpu.median.log10() as f32 + 3.0) * DECADE;

@@ -1,11 +1,12 @@
-//! Results for programs.
+//! Formats the results as JSON. The keys are part of the released interface.
 
 use serde_json::{Value, json};
 
 use super::{best_peer, hand_batched, megabytes, speed_up};
 use crate::harness::{Comparison, Measurement};
 
-/// An entry for each of Hitofude's outcomes, with whatever ran beside it under `others`.
+/// Makes an entry for each of Hitofude's measurements, with the other candidates on that workload
+/// under `others`.
 pub(crate) fn json(comparisons: &[Comparison]) -> String {
     let groups = comparisons.iter().flat_map(|comparison| {
         comparison

@@ -1,4 +1,4 @@
-//! Results as tables, as JSON or as a chart.
+//! Presents the results as tables, as JSON or as a chart.
 
 mod chart;
 mod json;
@@ -11,8 +11,8 @@ pub(crate) use tables::{ladder, scaling, summary};
 use crate::harness::{Comparison, Measurement};
 use crate::renderers::FLOOR;
 
-/// Of the ways that `peer` itself draws sprites, the one that took the least CPU time; of any peer's
-/// if none is named.
+/// The variant of `peer` that took the least CPU time, or of any peer if `peer` is `None`. The
+/// hand-batched variant is left out, because it does not use its engine's sprites.
 fn best_peer<'a>(comparison: &'a Comparison, peer: Option<&str>) -> Option<&'a Measurement> {
     comparison
         .iter()
@@ -36,7 +36,8 @@ fn floor(comparison: &Comparison) -> Option<&Measurement> {
     comparison.iter().find(|measurement| measurement.candidate.variant == FLOOR)
 }
 
-/// With two significant digits, or three where there is room.
+/// Formats a number with no decimals from 10 up, two decimals from 1 up, and two significant digits
+/// below 1.
 fn format_number(value: f64) -> String {
     let decimals = match value {
         10.0.. => 0,

@@ -1,4 +1,4 @@
-//! Results for people, as Markdown tables that also line up in a terminal.
+//! Formats the results as Markdown tables, which also line up in a terminal.
 
 use super::{best_peer, floor, format_number, hand_batched, megabytes, speed_up};
 use crate::harness::{Comparison, Measurement};
@@ -13,7 +13,8 @@ pub(crate) fn summary(comparisons: &[Comparison]) -> String {
             comparisons,
             |measurement| {
                 let (cpu, draws) = (&measurement.cpu, measurement.cpu.ready.counts.draw_calls);
-                // Threads make the two clocks differ.
+                // Show the processor time too if extra threads have made it clearly exceed the wall
+                // time.
                 let threads = (cpu.processor > cpu.mean * 1.15 + 0.05)
                     .then(|| format!(", {} on all threads", format_number(cpu.processor)));
                 Some(format!(
@@ -128,7 +129,7 @@ pub(crate) fn scaling(comparisons: &[Comparison]) -> String {
     table("Hitofude on the noop device", "workload|CPU ms|growth|resident MB|peak MB", rows)
 }
 
-/// Names every real adapter, and how well the pictures agreed.
+/// A note that names the real adapters and says how closely the pictures agreed.
 fn adapters(comparisons: &[Comparison]) -> String {
     let all_times =
         comparisons.iter().flatten().filter_map(|measurement| measurement.whole.as_ref());

@@ -1,10 +1,11 @@
-//! The baseline: one fragment shader that tests every sample's ray against every edge.
+//! The baseline for shadows: a fragment shader that tests the ray from every light sample against
+//! every edge.
 
 use hitofude::Renderer;
 
 use super::test_scene::{RANGE, ShadowScene};
 
-/// The shader's arrays have these lengths.
+/// The lengths of the arrays in `brute_force.wgsl`.
 const SAMPLES: usize = 16;
 const EDGES: usize = 1000;
 

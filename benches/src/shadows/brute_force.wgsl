@@ -1,6 +1,7 @@
-// Uniforms, since every pixel reads the same one at the same time.
+// The scene is in a uniform buffer, which is fastest when every pixel reads the same element at
+// once.
 struct ShadowScene {
-    // Edges, samples and range.
+    // x is the number of edges, y the number of samples, and z the light's range in pixels.
     counts: vec4f,
     samples: array<vec4f, 16>,
     edges: array<vec4f, 1000>,

@@ -1,4 +1,5 @@
-//! One scene by four methods. Ours is drawn by the engine, and the others here, on the CPU.
+//! Draws one scene's shadows by four methods, to compare their errors. Hitofude's method runs in
+//! the engine, and the other three run here, on the CPU.
 
 use std::f32::consts::TAU;
 use std::path::Path;
@@ -17,7 +18,7 @@ const BINS: usize = 64;
 
 type Edge = [Vec2; 2];
 
-/// How many times `ray` fits between `from` and the edge, if it points at it.
+/// The `t` for which `from + t * ray` lies on the edge, if the ray points at the edge.
 fn intersect_ray(from: Vec2, ray: Vec2, [a, b]: Edge) -> Option<f32> {
     let t = (a - from).perp_dot(b - a) / ray.perp_dot(b - a);
     (ray.perp_dot(a - from) * ray.perp_dot(b - from) <= 0.0 && t > 0.0).then_some(t)
@@ -27,7 +28,8 @@ fn blocks(from: Vec2, ray: Vec2, edge: Edge) -> bool {
     intersect_ray(from, ray, edge).is_some_and(|t| t < 1.0)
 }
 
-/// For the middle of each bin: the nearest edge, and how far it is.
+/// For the ray through the middle of each angular bin, the distance to the nearest edge, and that
+/// edge.
 fn nearest_edges(sample: Vec2, edges: &[Edge]) -> [Option<(f32, Edge)>; BINS] {
     std::array::from_fn(|bin| {
         let ray = Vec2::from_angle((bin as f32 + 0.5) / BINS as f32 * TAU);
@@ -40,7 +42,8 @@ fn bin_of(ray: Vec2) -> usize {
     (ray.to_angle().rem_euclid(TAU) / TAU * BINS as f32) as usize % BINS
 }
 
-/// `is_dark` takes a sample's index and a ray from it.
+/// Renders the light on the CPU. `is_dark` is given a light sample's index and the ray from that
+/// sample to a pixel, and returns whether the ray is blocked.
 fn trace(samples: &[Vec2], is_dark: impl Fn(usize, Vec2) -> bool) -> Result<Picture, BoxError> {
     let size = PANEL.as_uvec2();
     let shade = |at: u32| {
@@ -56,7 +59,8 @@ fn trace(samples: &[Vec2], is_dark: impl Fn(usize, Vec2) -> bool) -> Result<Pict
     Ok(Picture::new(size, (0..size.element_product()).flat_map(shade).collect())?)
 }
 
-/// Fine polygons all around, and a shade that almost touches the light.
+/// A scene that is hard for binned methods: small polygons with many edges, and a long occluder
+/// that almost touches the light.
 fn comparison_scene() -> Result<ShadowScene, BoxError> {
     let samples = (0..32_u8)
         .map(|at| Vec2::from_angle(f32::from(at) * 2.4) * (f32::from(at) + 0.5).sqrt() * 1.2);
@@ -82,7 +86,8 @@ fn comparison_scene() -> Result<ShadowScene, BoxError> {
     Ok(test_scene)
 }
 
-/// Saves the picture, and says how wrong each method is.
+/// Saves the four pictures side by side at `path`, and returns how many pixels each method gets
+/// wrong.
 pub(crate) fn draw_methods(path: &Path) -> Result<String, BoxError> {
     let (mut test_scene, mut renderer) = (comparison_scene()?, Renderer::headless()?);
     let (samples, edges) = (test_scene.samples(), test_scene.edges());

@@ -1,4 +1,5 @@
-//! Shadows: their speed beside a shader that tests every edge, and their pixels beside older methods.
+//! The shadow benchmarks. One compares the engine's speed with a brute-force shader, and the other
+//! compares its accuracy with older methods.
 
 mod brute_force;
 mod methods;
@@ -14,11 +15,11 @@ use self::brute_force::BruteForce;
 pub(crate) use self::methods::draw_methods;
 use self::test_scene::{SIZE, ShadowScene};
 
-/// Rounds in which the two take turns, and the engine's frames in each.
+/// In each round, the engine draws `FRAMES_PER_ROUND` frames and then the baseline draws one.
 const ROUNDS: usize = 5;
 const FRAMES_PER_ROUND: usize = 12;
 
-/// Pixels that are not within 2 levels of each other.
+/// Counts the pixels whose red channels differ by more than 2 levels. The pictures are grey.
 fn count_different_pixels(a: &Picture, b: &Picture) -> usize {
     let pixels = a.rgba().chunks(4).zip(b.rgba().chunks(4));
     pixels.filter(|(a, b)| a[0].abs_diff(b[0]) > 2).count()
@@ -29,7 +30,8 @@ fn median_ms(mut times: Vec<Duration>) -> f64 {
     times[times.len() / 2].as_secs_f64() * 1e3
 }
 
-/// Times whole frames, edits and waiting included, with every box and the light moving.
+/// Times whole frames of the engine and of the baseline, and returns a report. The light and every
+/// box move, and the engine's time includes those edits.
 pub(crate) fn compare_speed() -> Result<String, BoxError> {
     let mut renderer = Renderer::headless()?;
     renderer.set_timing(true);
@@ -57,7 +59,8 @@ pub(crate) fn compare_speed() -> Result<String, BoxError> {
             &renderer.read_texture(&textures[1])?,
         );
     }
-    // Rounding decides the pixels that lie exactly on a shadow's edge.
+    // Allow one pixel in 1,000 to differ, because rounding decides those exactly on a shadow's
+    // edge.
     let compared = ROUNDS * SIZE.element_product() as usize;
     if wrong * 1000 > compared {
         return Err(

@@ -1,4 +1,4 @@
-//! A white floor with one light and many occluders.
+//! The scene of the shadow benchmarks: a white floor with one light and many occluders.
 
 use fastrand::Rng;
 use hitofude::{Camera, Color, Light, LightShape, Node, NodeId, Occluder, Scene, Vec2};
@@ -6,7 +6,7 @@ use hitofude_workloads::worker::BoxError;
 
 pub(super) const SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
-/// It reaches every pixel. The falloff is 1.
+/// The light's range in pixels, which is enough to reach the whole picture.
 pub(super) const RANGE: f32 = 1000.0;
 
 pub(super) struct ShadowScene {
@@ -14,12 +14,12 @@ pub(super) struct ShadowScene {
     pub camera: Camera,
     light: NodeId,
     samples: Vec<Vec2>,
-    /// Each with the place that it circles.
+    /// Each occluder's node, and the point that it circles around.
     occluders: Vec<(NodeId, Vec2)>,
     steps: f32,
 }
 
-/// Corners at equal angles.
+/// The corners of a regular polygon that is centred on the origin.
 pub(super) fn regular_polygon(corners: u16, radius: f32) -> impl Iterator<Item = Vec2> {
     (0..corners).map(move |at| {
         Vec2::from_angle(f32::from(at) * std::f32::consts::TAU / f32::from(corners)) * radius
@@ -27,7 +27,8 @@ pub(super) fn regular_polygon(corners: u16, radius: f32) -> impl Iterator<Item =
 }
 
 impl ShadowScene {
-    /// The light is in the middle.
+    /// Creates a scene with a light in its middle and no occluders. `samples` are the light's
+    /// points, relative to its centre.
     pub fn new(size: Vec2, samples: Vec<Vec2>, range: f32) -> Self {
         let (mut scene, mut camera) = (Scene::new(), Camera::new(size));
         scene.set_ambient(Color::BLACK);
@@ -48,7 +49,7 @@ impl ShadowScene {
         Ok(())
     }
 
-    /// 250 boxes, small enough that much of the floor is lit.
+    /// A scene of 250 boxes, which are small enough that much of the floor is lit.
     pub fn boxes() -> Result<Self, BoxError> {
         let (mut test_scene, mut rng) =
             (Self::new(SIZE, regular_polygon(16, 12.0).collect(), RANGE), Rng::with_seed(1));
@@ -73,13 +74,13 @@ impl ShadowScene {
         }
     }
 
-    /// In the world.
+    /// The light's sample points, in world space.
     pub fn samples(&self) -> Vec<Vec2> {
         let light = self.scene.node(self.light).into_iter();
         light.flat_map(|node| self.samples.iter().map(move |&it| node.local_to_world(it))).collect()
     }
 
-    /// In the world.
+    /// Every edge of every occluder, in world space.
     pub fn edges(&self) -> Vec<[Vec2; 2]> {
         let mut edges = Vec::new();
         for node in self.occluders.iter().filter_map(|(id, _)| self.scene.node(*id)) {

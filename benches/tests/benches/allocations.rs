@@ -1,4 +1,4 @@
-//! A steady frame allocates nothing, wgpu's own allocations aside.
+//! Tests that a steady frame allocates nothing outside wgpu.
 
 use hitofude::{Blend, Camera, Color, Material, Node, Renderer, Scene, SceneFile, Target, wgpu};
 use hitofude_benches::Engine;
@@ -7,7 +7,7 @@ use hitofude_workloads::WORKLOADS;
 #[global_allocator]
 static HEAP: dhat::Alloc = dhat::Alloc;
 
-/// The call stacks that allocate in `work`, outside wgpu.
+/// Runs `work`, and returns the call stack of each allocation that it makes outside wgpu.
 #[inline(never)]
 fn engine_allocations(work: impl FnOnce()) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
@@ -25,11 +25,12 @@ fn engine_allocations(work: impl FnOnce()) -> Vec<String> {
     stacks.filter(|stack| stack.contains("engine_allocations") && !is_wgpus(stack)).collect()
 }
 
-/// Lists grow to their size in the first frames. Upkeep falls due in both stretches.
+/// Asserts that 250 frames allocate nothing, after `warm_up` frames in which buffers grow to their
+/// size. Both runs are long enough to include the renderer's periodic maintenance.
 fn assert_steady(name: &str, warm_up: u32, mut frame: impl FnMut()) {
     (0..warm_up).for_each(|_| frame());
     let mut stacks = engine_allocations(|| (0..250).for_each(|_| frame()));
-    // A label that has just appeared gets a list of its glyphs.
+    // A label allocates its list of glyphs when it first appears, which is allowed.
     stacks.retain(|stack| !stack.contains("bake_labels"));
     assert!(stacks.is_empty(), "{name} allocates in\n{}", stacks.join("\n\nand in\n"));
 }

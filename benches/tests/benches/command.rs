@@ -1,4 +1,4 @@
-//! The harness runs its workers, and they draw the same pictures.
+//! Tests that the harness runs its workers, and that they draw the same pictures.
 
 use std::process::Command;
 

@@ -3,7 +3,8 @@
 use hitofude::FrameStats;
 use hitofude_benches::Engine;
 
-/// The frames of a workload once it is under way, long enough for upkeep to fall due.
+/// The statistics of `count` frames of a workload, after its first draw and its first edit. A few
+/// hundred frames include the renderer's periodic maintenance.
 fn frames(name: &str, count: usize) -> Vec<FrameStats> {
     let _lock = crate::lock_engine();
     let mut engine =

@@ -1,27 +1,27 @@
-//! A plan's textures packed by hand, for the renderers that do not pack their own.
+//! Packs a scene's textures into an atlas, for the renderers that do not pack their own.
 
 use crate::SceneSpec;
 
 /// Each texture is surrounded by this many texels of its own colour.
 const GUTTER: u32 = 2;
 
-/// One row of textures.
+/// An atlas that has all the textures in one row.
 #[derive(Clone, Debug)]
 pub struct Atlas {
-    /// In texels.
+    /// The width and the height, in texels.
     pub size: [u32; 2],
-    /// RGBA, rows from the top.
+    /// RGBA bytes, row by row from the top.
     pub texels: Vec<u8>,
     sprite_size: u32,
 }
 
 impl Atlas {
-    /// With straight alpha.
+    /// Packs the scene's textures with straight alpha.
     pub fn straight(spec: &SceneSpec) -> Self {
         Self::new(spec, |color| color)
     }
 
-    /// With premultiplied alpha.
+    /// Packs the scene's textures with premultiplied alpha.
     pub fn premultiplied(spec: &SceneSpec) -> Self {
         Self::new(spec, |[red, green, blue, alpha]| {
             let scaled = |channel| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;

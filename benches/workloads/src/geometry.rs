@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-/// x to the right and y down, in pixels.
+/// A position or a size in pixels, with x to the right and y down.
 pub type Point = [f32; 2];
 
 /// The size of every workload's picture.

@@ -1,7 +1,7 @@
 //! The benchmark scenes as plain data, and the timing that every engine shares.
 //!
-//! It knows no engine. Each one builds its own scene from a [`SceneSpec`], follows the plan's [`Script`]
-//! in its own idiom, and is timed as a [`worker`] process.
+//! This crate depends on no engine. Each engine builds its own scene from a [`SceneSpec`], applies
+//! that scene's [`Script`] through its own API, and is timed in a [`worker`] process.
 //!
 //! ```
 //! let battle = hitofude_workloads::find("battle").unwrap();

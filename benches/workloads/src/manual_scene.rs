@@ -1,34 +1,36 @@
-//! The scene code that a careful game keeps for itself when its renderer has no scene graph.
+//! The scene code that a well-optimised game would write for a renderer with no scene graph.
 //!
-//! Each kind of script gets the data structure that suits it: flat arrays, no empty groups, no
-//! transforms where nothing is nested, and only the strips in view.
+//! Each kind of script gets the data structure that suits it best. Arrays are flat, empty groups
+//! are dropped, transforms are composed only where nodes are nested, and only the strips in view
+//! are visited.
 
 use crate::{Appearance, Churn, Motion, Pan, Point, SCREEN, SceneSpec, Script};
 
-/// A sprite on the screen.
+/// A sprite with its position and rotation.
 #[derive(Clone, Copy, Debug)]
 pub struct PlacedSprite {
-    /// Its centre.
+    /// The sprite's centre, in pixels.
     pub position: Point,
-    /// Clockwise, in radians.
+    /// The rotation, clockwise in radians.
     pub rotation: f32,
-    /// The cosine and sine of that.
+    /// The cosine and the sine of `rotation`.
     pub axis: Point,
-    /// What it shows.
+    /// The sprite's texture and how it is drawn.
     pub appearance: Appearance,
 }
 
-/// A rectangle of a sprite, relative to the sprite's centre: in pixels, which are also texels.
+/// A rectangular part of a sprite, relative to the sprite's centre. It is in pixels, which are the
+/// same size as texels.
 #[derive(Clone, Copy, Debug)]
 pub struct Quad {
-    /// The top left.
+    /// The top left corner.
     pub min: Point,
-    /// The bottom right.
+    /// The bottom right corner.
     pub max: Point,
 }
 
 impl Quad {
-    /// Top left, top right, bottom left, bottom right.
+    /// The corners, in the order top left, top right, bottom left, bottom right.
     #[inline]
     pub fn corners(self) -> [Point; 4] {
         [self.min, [self.max[0], self.min[1]], [self.min[0], self.max[1]], self.max]
@@ -36,7 +38,8 @@ impl Quad {
 }
 
 impl Appearance {
-    /// Calls `each` with the one quad or the nine that make a sprite of `size` pixels.
+    /// Calls `each` with the quads of a sprite that is `size` pixels wide: one, or nine if it is
+    /// sliced.
     #[inline(always)]
     pub fn quads(self, size: u32, mut each: impl FnMut(Quad)) {
         let half = size as f32 / 2.0;
@@ -58,7 +61,7 @@ impl PlacedSprite {
         Self { position, rotation: 0.0, axis: [1.0, 0.0], appearance }
     }
 
-    /// Where a point of the sprite lies on the screen.
+    /// Transforms a point from the sprite's space to the screen's.
     #[inline]
     pub fn to_screen(&self, [x, y]: Point) -> Point {
         let [cos, sin] = self.axis;
@@ -66,19 +69,19 @@ impl PlacedSprite {
     }
 }
 
-/// A plan, running.
+/// A running scene, which can be stepped and painted.
 pub struct ManualScene(Storage);
 
 enum Storage {
     Still(Vec<PlacedSprite>),
-    /// With the paint order as keys to sort, if it goes by y.
+    /// A flat list of moving sprites. If it is y-sorted, the last field holds its sort keys.
     Bouncing(Vec<Motion>, Vec<Appearance>, Option<Vec<u64>>),
     Tree(Tree, Script),
     Strips(Vec<Vec<PlacedSprite>>, Pan),
     Groups(Groups, Churn),
 }
 
-/// The nodes that lead to something drawn, in paint order.
+/// The nodes whose subtrees draw something, as parallel arrays in paint order.
 struct Tree {
     parents: Vec<u32>,
     drawn: Vec<bool>,
@@ -163,7 +166,8 @@ impl ManualScene {
             Storage::Bouncing(motions, appearances, Some(keys)) => {
                 for key in keys.iter_mut() {
                     let index = *key as u32;
-                    // Flipping the sign, or all of a negative, makes the bits sort.
+                    // Flip the sign bit of a positive float, or every bit of a negative one, so
+                    // that the bits sort like the number.
                     let y = motions[index as usize].position[1].to_bits();
                     let y = y ^ ((y.cast_signed() >> 31).cast_unsigned() | 1 << 31);
                     *key = u64::from(y) << 32 | u64::from(index);
@@ -190,7 +194,8 @@ impl ManualScene {
         }
     }
 
-    /// The sprites whose centres are on the screen. No engine may draw fewer quads.
+    /// Counts the sprites whose centres are on the screen. No engine may draw fewer quads than
+    /// this.
     pub fn sprites_in_view(&mut self) -> u64 {
         let mut count = 0;
         self.paint(|PlacedSprite { position, .. }| {

@@ -1,47 +1,49 @@
-//! What happens each frame. An engine loops over this data in its own way, and is charged for it.
+//! The edits that a workload makes each frame. Each engine applies them through its own API, and
+//! the time that takes is part of its result.
 
 use fastrand::Rng;
 
 use crate::geometry::{random_offset, random_point};
 use crate::{Point, SCREEN};
 
-/// A frame's edits. Numbers of nodes are places in [`SceneSpec::nodes`](crate::SceneSpec::nodes).
+/// The edits of every frame. Nodes are named by their index in
+/// [`SceneSpec::nodes`](crate::SceneSpec::nodes).
 #[derive(Clone, Debug)]
 pub enum Script {
-    /// None.
+    /// Nothing changes.
     Still,
     /// Some nodes circle around where they started.
     Sway(Sway),
-    /// The root's children bounce around the screen, each with its motion, in order.
+    /// The root's children bounce around the screen. There is one motion for each child, in order.
     Bounce(Vec<Motion>),
-    /// Every node but the root turns, each with its joint, in order.
+    /// Every node but the root rotates. There is one joint for each of them, in order.
     Spin(Vec<Joint>),
     /// The camera moves along the root's children, which are strips of equal width.
     Pan(Pan),
-    /// Sprites leave and join the root's children.
+    /// Sprites are removed from and added to the groups under the root.
     Churn(Churn),
 }
 
-/// See [`Script::Sway`].
+/// The state of [`Script::Sway`].
 #[derive(Clone, Debug)]
 pub struct Sway {
-    /// Each node that moves, and its home.
+    /// The index of each node that moves, and the position that it circles around.
     pub movers: Vec<(u32, Point)>,
     pub(crate) phase: f32,
 }
 
 impl Sway {
-    /// How far from home they all are in the next frame.
+    /// Advances by a frame, and returns the offset of every moving node from its centre.
     pub fn step(&mut self) -> Point {
         self.phase += 0.05;
         [self.phase.cos() * 6.0, self.phase.sin() * 6.0]
     }
 }
 
-/// A point that moves a few pixels a frame.
+/// A point that moves a few pixels a frame, and bounces off the edges of the screen.
 #[derive(Clone, Copy, Debug)]
 pub struct Motion {
-    /// Where it is now.
+    /// The present position.
     pub position: Point,
     pub(crate) velocity: Point,
 }
@@ -57,7 +59,7 @@ impl Motion {
         (0..count).map(motion).collect()
     }
 
-    /// Its next position.
+    /// Advances by a frame, and returns the new position.
     #[inline]
     pub fn step(&mut self) -> Point {
         let mut advance = |axis: usize| {
@@ -80,7 +82,7 @@ pub struct Joint {
 }
 
 impl Joint {
-    /// Its next angle: clockwise, in radians.
+    /// Advances by a frame, and returns the new angle, clockwise in radians.
     #[inline]
     pub fn step(&mut self) -> f32 {
         self.angle += self.speed;
@@ -88,7 +90,7 @@ impl Joint {
     }
 }
 
-/// See [`Script::Pan`].
+/// The state of [`Script::Pan`].
 #[derive(Clone, Debug)]
 pub struct Pan {
     /// The world x at the screen's left edge.
@@ -99,7 +101,8 @@ pub struct Pan {
 impl Pan {
     pub(crate) const STRIP_WIDTH: f32 = 64.0;
 
-    /// The next [`left`](Self::left). At the end of the world it starts again.
+    /// Advances by a frame, and returns the new [`left`](Self::left). At the end of the world it
+    /// jumps back to the start.
     pub fn step(&mut self) -> f32 {
         self.left += 8.0;
         if self.left + SCREEN[0] > self.strips as f32 * Self::STRIP_WIDTH {
@@ -108,14 +111,17 @@ impl Pan {
         self.left
     }
 
-    /// The strips that may be in view: the culling that a peer's user writes by hand.
+    /// The indices of the strips that may be in view. This is the culling that a peer's user would
+    /// write by hand.
     pub fn strips_in_view(&self) -> std::ops::Range<usize> {
         let strip = |x: f32| (x / Self::STRIP_WIDTH) as usize;
         strip(self.left - 2.0)..self.strips.min(strip(self.left + SCREEN[0] + 2.0) + 1)
     }
 }
 
-/// See [`Script::Churn`]. An engine keeps a list of its sprites, which starts in the plan's order.
+/// The state of [`Script::Churn`]. The engine keeps a list of its sprites, which starts in the
+/// scene's order. Each frame it applies [`removals`](Self::removals) and then
+/// [`additions`](Self::additions).
 #[derive(Clone, Debug)]
 pub struct Churn {
     pub(crate) rng: Rng,
@@ -127,12 +133,13 @@ impl Churn {
     pub(crate) const GROUP_AREA: Point = [200.0; 2];
     const EDITS_PER_FRAME: usize = 1000;
 
-    /// Places in the list to `swap_remove`, one after another.
+    /// The indices to `swap_remove` from the list, one after another.
     pub fn removals(&mut self) -> impl Iterator<Item = usize> {
         (0..Self::EDITS_PER_FRAME).map(|gone| self.rng.usize(..self.sprites - gone))
     }
 
-    /// Sprites to push on the list: each one's place among the root's children, and its position.
+    /// The sprites to push on the list. Each is its group's index among the root's children, and
+    /// its position in that group.
     pub fn additions(&mut self) -> impl Iterator<Item = (usize, Point)> {
         (0..Self::EDITS_PER_FRAME)
             .map(|_| (self.rng.usize(..self.groups), random_point(&mut self.rng, Self::GROUP_AREA)))

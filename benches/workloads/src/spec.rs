@@ -1,43 +1,43 @@
-//! A scene as plain data.
+//! Describes a scene as plain data, which any engine can build.
 
 use crate::{Point, Script};
 
-/// What a node shows: one whole texture at its own size, centred on the node.
+/// How a node is drawn. It shows one whole texture at its natural size, centred on the node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Appearance {
-    /// Below [`SceneSpec::textures`].
+    /// The texture's index, which is below [`SceneSpec::textures`].
     pub texture: u8,
-    /// It adds light.
+    /// Whether the sprite uses additive blending.
     pub additive: bool,
-    /// It is a nine-slice with a border of one pixel.
+    /// Whether the sprite is a nine-slice, with a border of one pixel.
     pub sliced: bool,
 }
 
-/// One node, before any edit.
+/// One node, as it is before the script has run.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NodeSpec {
-    /// An earlier node. The root's is itself.
+    /// The index of the parent, which is an earlier node. The root is its own parent.
     pub parent: u32,
-    /// In the parent's space.
+    /// The position in the parent's space.
     pub position: Point,
-    /// Clockwise, in radians.
+    /// The rotation, clockwise in radians.
     pub rotation: f32,
-    /// `None` for a group.
+    /// The node's sprite, or `None` for a group.
     pub appearance: Option<Appearance>,
 }
 
 /// A scene, and what happens to it each frame.
 #[derive(Clone, Debug)]
 pub struct SceneSpec {
-    /// The root first. A node is painted over its parent and its earlier siblings.
+    /// The nodes, with the root first. A node is painted over its parent and its earlier siblings.
     pub nodes: Vec<NodeSpec>,
     /// How many different textures there are.
     pub textures: u8,
     /// The width and height of every texture and sprite, in pixels.
     pub sprite_size: u32,
-    /// The root's children are painted in the order of their y.
+    /// Whether the root's children are painted in order of their y.
     pub y_sort: bool,
-    /// The edits.
+    /// The edits that are made each frame.
     pub script: Script,
 }
 
@@ -62,12 +62,12 @@ impl SceneSpec {
         self.add(parent, position, Some(Appearance { texture, ..Appearance::default() }))
     }
 
-    /// The one translucent colour of a texture, with straight alpha.
+    /// The translucent colour that fills a texture, as RGBA with straight alpha.
     pub fn color(texture: u8) -> [u8; 4] {
         [80 + texture * 11, 250 - texture * 13, 60 + texture % 4 * 60, 160]
     }
 
-    /// The children of each node, oldest first.
+    /// The indices of each node's children, in paint order.
     pub fn children(&self) -> Vec<Vec<u32>> {
         let mut children = vec![Vec::new(); self.nodes.len()];
         for (index, node) in (0..).zip(&self.nodes).skip(1) {
@@ -76,7 +76,7 @@ impl SceneSpec {
         children
     }
 
-    /// Every node, back to front, leaving [`y_sort`](Self::y_sort) aside.
+    /// The index of every node from back to front, ignoring [`y_sort`](Self::y_sort).
     pub fn paint_order(&self) -> Vec<u32> {
         let (children, mut order, mut stack) = (self.children(), Vec::new(), vec![0]);
         while let Some(node) = stack.pop() {
@@ -86,7 +86,7 @@ impl SceneSpec {
         order
     }
 
-    /// For each node, whether it or anything below it has a look.
+    /// For each node, whether it or any of its descendants has a sprite.
     pub fn drawable_subtrees(&self) -> Vec<bool> {
         let mut draws: Vec<_> = self.nodes.iter().map(|node| node.appearance.is_some()).collect();
         for (index, node) in self.nodes.iter().enumerate().rev() {

@@ -1,8 +1,11 @@
-//! One engine on one workload, in a process of its own, timed by the same code as every other.
+//! A worker runs one engine on one workload, in its own process. Every engine is timed by this
+//! code.
 //!
-//! The harness starts a worker for each engine and lets them run in short turns, so that all meet
-//! the same noise and each has its own memory figure. They exchange lines of JSON: a [`Job`] is
-//! answered by [`Ready`], and then each [`TimeSlice`] by [`Timings`], until the input ends.
+//! The harness starts a worker for each engine and runs them in short, alternating time slices. All
+//! of them then meet the same noise, and each has its own memory figure.
+//!
+//! The harness and a worker exchange lines of JSON. The worker answers a [`Job`] with [`Ready`],
+//! and then each [`TimeSlice`] with [`Timings`], until its input ends.
 
 use std::error::Error;
 use std::io::{BufRead, Write};
@@ -15,10 +18,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::SceneSpec;
 
-/// Any error, since a worker only prints it.
+/// Any error. A worker only ever prints one.
 pub type BoxError = Box<dyn Error>;
 
-/// Quads and pictures are compared after this many frames of edits.
+/// The frame at which the engines' quads and pictures are compared, counted in frames of edits.
 pub const VALIDATION_FRAME: u32 = 8;
 
 /// What a worker is to run.
@@ -26,37 +29,38 @@ pub const VALIDATION_FRAME: u32 = 8;
 pub struct Job {
     /// The name of a workload.
     pub workload: String,
-    /// Which of the worker's ways to draw.
+    /// The name of one of the worker's ways of drawing.
     pub variant: String,
-    /// Where to save the RGBA bytes of the [`VALIDATION_FRAME`]. With this the frames are drawn on a real
-    /// adapter and waited for; without it nothing is rasterised.
+    /// Where to save the RGBA bytes of the [`VALIDATION_FRAME`]. If this is set, frames are drawn
+    /// on a real adapter and waited for. Otherwise nothing is rasterised.
     pub picture: Option<PathBuf>,
 }
 
 /// The counters of one frame.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub struct Counts {
-    /// Of the scene, without any copy to the target.
+    /// The draw calls for the scene, not counting any final copy to the target.
     pub draw_calls: u64,
-    /// Sent to the rasteriser.
+    /// The quads that were sent to the rasteriser.
     pub quads: u64,
-    /// Bytes sent to the GPU, if the engine can tell.
+    /// The bytes that were sent to the GPU, if the engine can report them.
     pub bytes: Option<u64>,
-    /// Nodes that it looked at, if it can tell.
+    /// The nodes that the engine visited, if it can report them.
     pub nodes_visited: Option<u64>,
 }
 
-/// A scene in one engine.
+/// A workload's scene in one engine, as a worker drives it.
 pub trait BenchRenderer {
-    /// Draws with no edits, for the first time.
+    /// Draws the scene as it stands, without making any edits.
     fn first_draw(&mut self) -> Result<(), BoxError>;
-    /// Makes one frame's edits and draws. On a real adapter it waits for the picture.
+    /// Makes one frame's edits and draws. On a real adapter, it waits for the frame to finish.
     fn frame(&mut self) -> Result<(), BoxError>;
-    /// As [`frame`](Self::frame), but it is not timed, and may do more work to count.
+    /// Does the same as [`frame`](Self::frame), and returns the frame's counters. It is never
+    /// timed, so it may do extra work to count.
     fn counted_frame(&mut self) -> Result<Counts, BoxError>;
-    /// The last frame as RGBA, rows from the top.
+    /// Reads the last frame back as RGBA bytes, row by row from the top.
     fn picture(&mut self) -> Result<Vec<u8>, BoxError>;
-    /// The name of what it draws on.
+    /// The name of the adapter that the engine draws on.
     fn adapter(&self) -> String;
 }
 
@@ -65,40 +69,42 @@ pub trait BenchRenderer {
 pub struct Ready {
     /// See [`BenchRenderer::adapter`].
     pub adapter: String,
-    /// To open the device and build the scene from its plan.
+    /// The time to open the device and build the scene, in milliseconds.
     pub build_ms: f64,
-    /// To draw it for the first time.
+    /// The time to draw the scene for the first time, in milliseconds.
     pub first_frame_ms: f64,
-    /// Of the [`VALIDATION_FRAME`].
+    /// The counters of the [`VALIDATION_FRAME`].
     pub counts: Counts,
 }
 
-/// Time for a worker to run: until either limit is reached, and at least one frame.
+/// Tells a worker to time frames until it reaches either limit. It always times at least one.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub struct TimeSlice {
-    /// Frames to time.
+    /// The most frames to time.
     pub frames: u32,
-    /// Time to spend on them. A tenth as much goes first to frames that refill the caches.
+    /// The most time to spend on them. Before that, a tenth as much goes to untimed frames that
+    /// warm the caches.
     pub limit: Duration,
 }
 
 /// The answer to a [`TimeSlice`].
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Timings {
-    /// The wall time of each frame.
+    /// The wall time of each frame, in milliseconds.
     pub frame_ms: Vec<f64>,
-    /// The processor time of those frames together, on all threads.
+    /// The processor time of all those frames on all threads, in milliseconds.
     pub processor_ms: f64,
-    /// The process's resident bytes now.
+    /// The process's resident memory after the frames, in bytes.
     pub resident: u64,
-    /// The most that it has had, where the system says; else the same.
+    /// The process's peak resident memory in bytes, or `resident` if the system does not report a
+    /// peak.
     pub peak: u64,
 }
 
 /// Runs a worker on standard input and output.
 ///
 /// # Errors
-/// If the job names no workload, the engine fails, or the harness goes away mid-message.
+/// If the job names an unknown workload, the engine fails, or the harness exits in mid-message.
 pub fn serve(
     build: impl FnOnce(&Job, SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError>,
 ) -> Result<(), BoxError> {
@@ -140,30 +146,31 @@ fn run_slice(renderer: &mut dyn BenchRenderer, slice: TimeSlice) -> Result<Timin
     Ok(Timings { frame_ms, processor_ms, resident, peak: peak_memory().unwrap_or(0).max(resident) })
 }
 
-/// Linux's high-water mark.
+/// The process's peak resident memory in bytes. Only Linux reports it.
 fn peak_memory() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
 
-/// The result of `work`, and the milliseconds that it took.
+/// Runs `work`, and returns its result with the milliseconds that it took.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
     let result = work();
     (result, start.elapsed().as_secs_f64() * 1000.0)
 }
 
-/// Writes one message.
+/// Writes one message as a line of JSON.
 ///
 /// # Errors
-/// If the other side has gone.
+/// If the other process has closed the pipe.
 pub fn send(output: &mut impl Write, message: &impl Serialize) -> Result<(), BoxError> {
     writeln!(output, "{}", serde_json::to_string(message)?)?;
     Ok(output.flush()?)
 }
 
-/// Reads one message, passing over whatever else an engine prints. `None` at the end.
+/// Reads one message, skipping any other lines that an engine prints. Returns `None` at the end of
+/// the input.
 ///
 /// # Errors
 /// If the message is not a `T`.

@@ -1,10 +1,10 @@
-//! A bot in the player's place.
+//! `--bots`: a bot that plays instead of the player.
 
 use hitofude_shooter_net::{Client, Frame};
 use hitofude_shooter_sim::ricochet::ShipBot;
 use hitofude_shooter_sim::{Input, SantaBot};
 
-/// A bot that plays whichever seat it is given.
+/// Plays whichever game and seat the player is given.
 pub struct Autopilot {
     seed: u64,
     santa_bot: Option<SantaBot>,
@@ -23,7 +23,7 @@ impl Autopilot {
             .decide(&frame.world)
     }
 
-    /// Call it each frame. It does nothing outside Ricochet.
+    /// Sets the ship's input in a Ricochet match, and does nothing otherwise. Call it every frame.
     pub fn control_ship(&mut self, client: &mut Client) {
         client
             .lockstep_mut()

@@ -1,4 +1,4 @@
-//! The link to a server, which may be this program's own.
+//! The game's connection to a server, which for solo play and hosting runs in this process.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Instant;
@@ -14,30 +14,31 @@ use crate::error::BoxError;
 use crate::known_servers::KnownServer;
 use crate::options::Options;
 
-/// Whom to play.
+/// Which server to play on.
 #[derive(Clone, Debug)]
 pub enum ServerChoice {
-    /// Bots, on a server that only this machine can reach.
+    /// Start a server that only this machine can reach, and play against bots on it.
     Solo,
-    /// Whoever joins a server of this program's.
+    /// Start a server that other players can join.
     Host,
     Join(Address),
 }
 
 pub struct Connection {
     pub client: Client,
-    /// For others to join by, while hosting.
+    /// The address for other players to join at, if this game is hosting.
     pub join_address: Option<Address>,
     socket: Socket,
-    /// What to ask for on being welcomed.
+    /// The message that asks for a match, which is sent once the server has welcomed the player.
     match_request: ClientMessage,
     known_server: Option<KnownServer>,
-    /// Dropping it shuts it down, so it comes last.
+    /// The in-process server, if any. It is the last field so that it shuts down after the rest.
     _server: Option<ServerThread>,
 }
 
 impl Connection {
-    /// It may take seconds, to look a name up.
+    /// Starts a server if one is needed, and begins to connect. Looking up a host name may block
+    /// for seconds.
     pub fn open(server_choice: ServerChoice, options: &Options) -> Result<Self, BoxError> {
         let settings = Settings {
             seed: options.seed.unwrap_or_else(|| fastrand::u64(..)),
@@ -88,7 +89,7 @@ impl Connection {
         })
     }
 
-    /// Receives, plays the ticks that are due, and sends. It gives what has happened.
+    /// Receives packets, plays the ticks that are due and sends packets. Returns the new events.
     pub fn update_network(
         &mut self,
         now: Instant,
@@ -113,12 +114,12 @@ impl Connection {
         events
     }
 
-    /// Asks for a match of the kind that was first wanted.
+    /// Asks for a match of the kind that the connection was opened for.
     pub fn request_match(&mut self, now: Instant) {
         self.client.send_message(now, &self.match_request);
     }
 
-    /// Leaves for good, which frees the seat.
+    /// Closes the connection, which frees the seat, and deletes the saved ticket.
     pub fn close(mut self) {
         self.known_server.iter_mut().for_each(KnownServer::forget_ticket);
         self.socket.close(Instant::now(), &mut self.client);

@@ -1,4 +1,4 @@
-//! A bot's match with no window.
+//! `--screenshot`: a bot plays a match with no window, and the last frame is saved.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -19,10 +19,11 @@ use crate::replays;
 use crate::score::{is_over, score_summary};
 use crate::view::{Art, RicochetFrame, SCREEN, View};
 
-/// Frames that it stays for after a round, so that the others hear the result before it leaves.
+/// How many frames the bot stays for after a round, so that the others get the result before it
+/// leaves.
 const LINGER_FRAMES: u32 = 2 * TICKS_PER_SECOND;
 
-/// Alone for this long on a server, it gives up.
+/// The bot gives up if it has found no opponent on a server within this time.
 const MATCHMAKING_TIMEOUT: Duration = Duration::from_secs(60);
 
 struct OffscreenGame {
@@ -30,20 +31,21 @@ struct OffscreenGame {
     camera: Camera,
     view: View,
     renderer: Renderer,
-    /// What the frames before the last are drawn to.
+    /// The target of every frame except the screenshot.
     target_view: wgpu::TextureView,
     recording: Recording,
-    /// How the match last stood.
+    /// The score when a match was last shown, to print at the end.
     score_summary: Option<String>,
 }
 
-/// Saves the last frame, and returns a report.
+/// Plays the match, saves its last frame at `path`, and returns the text to print.
 pub fn run(options: &Options, path: &Path) -> Result<String, BoxError> {
     let mut scene = Scene::new();
     let view = View::new(&mut scene, &mut Art::default())?;
     let mut renderer = Renderer::headless()?;
     renderer.set_timing(options.profile.is_some());
-    // Unless they are profiled, these frames are small, which spares a software rasteriser.
+    // Nobody sees these frames, so they are small to spare a software rasteriser, unless they are
+    // being profiled.
     let size = if options.profile.is_some() { SCREEN } else { SCREEN / 10.0 };
     let target_view = renderer.create_texture(size.as_uvec2())?.create_view(&Default::default());
     let lights = options.lights.unwrap_or_else(|| LightSetting::default_for(renderer.device()));
@@ -83,7 +85,8 @@ pub fn run(options: &Options, path: &Path) -> Result<String, BoxError> {
     ))
 }
 
-/// On a simulated clock, so that the same seed gives the same match. It draws every frame.
+/// Plays against bots and draws every frame. The clock is simulated, so the same seed gives the
+/// same match.
 fn play_alone(game: &mut OffscreenGame, options: &Options) -> Result<(), BoxError> {
     let (seed, frames) = (options.seed.unwrap_or(1), options.frames.unwrap_or(600));
     let (mut network, mut autopilot) =
@@ -91,7 +94,7 @@ fn play_alone(game: &mut OffscreenGame, options: &Options) -> Result<(), BoxErro
     network.connect(&options.name, options.link.conditions())?;
     let (mut played, mut asked) = (0, false);
     while played < frames {
-        // Three frames make 50 ms.
+        // The simulated clock counts whole milliseconds, and these three frames average 1/60 s.
         network.run(Duration::from_millis([17, 17, 16][played as usize % 3]), |_, it| {
             autopilot.decide(it)
         });
@@ -118,7 +121,7 @@ fn play_alone(game: &mut OffscreenGame, options: &Options) -> Result<(), BoxErro
     replays::record_unfinished(&network.players[0].client, options)
 }
 
-/// In real time, for one round. It draws only the last frame.
+/// Plays one round on a real server, in real time. It updates the scene but draws nothing.
 fn play_online(
     game: &mut OffscreenGame,
     connection: &mut Connection,
@@ -147,7 +150,7 @@ fn play_online(
     replays::record_unfinished(&connection.client, options)
 }
 
-/// Stays until the other player has had the time to see that the hashes differ.
+/// After a desync, keeps sending until the other player has had time to detect it too.
 fn linger_after_desync(connection: &mut Connection) {
     for _ in 0..LINGER_FRAMES {
         let outcome = connection.client.lockstep().and_then(|lockstep| lockstep.outcome());
@@ -160,7 +163,8 @@ fn linger_after_desync(connection: &mut Connection) {
 }
 
 impl OffscreenGame {
-    /// With `with_findings`, a frame that is being profiled is searched for findings too.
+    /// Draws a frame and records its cost. With `with_findings` and `--profile`, it also runs the
+    /// profiler's slower search for problems.
     fn draw(&mut self, options: &Options, with_findings: bool) -> Result<(), BoxError> {
         let Self { scene, camera, renderer, recording, .. } = self;
         let target = Target::new(&self.target_view).with_letterbox(SCREEN);
@@ -174,7 +178,7 @@ impl OffscreenGame {
         Ok(())
     }
 
-    /// Returns whether there was a match to show.
+    /// Handles the events and updates the scene. Returns whether there was a match to show.
     fn show(
         &mut self,
         now: Instant,

@@ -1,4 +1,5 @@
-//! What the client keeps on disk about a server: its fingerprint, and a ticket to resume with.
+//! What the client saves about the servers that it joins: each one's fingerprint, for trust on
+//! first use, and a ticket to resume a match with after a crash.
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
@@ -10,15 +11,16 @@ use hitofude_shooter_server::write_private_file;
 
 use crate::error::BoxError;
 
-/// Games on one machine that can each keep a ticket at once.
+/// The number of ticket files, which is how many games on one machine can hold a ticket at once.
 const TICKET_FILES: u8 = 16;
 
+/// The saved state of the server at one address.
 pub struct KnownServer {
     address: Address,
-    /// Join addresses, one to a line.
+    /// The path of the `known-servers` file, which holds one join address on each line.
     list_path: PathBuf,
-    /// Locked while this program runs. Two windows thus never share a ticket, and the next program
-    /// to start finds that of one which died.
+    /// The file that holds this game's ticket. It stays locked while the game runs, so two windows
+    /// never share a ticket, and an unlocked ticket is one that a crashed game has left.
     ticket_file: Option<File>,
 }
 
@@ -27,7 +29,8 @@ impl KnownServer {
         Self { address, list_path: folder.join("known-servers"), ticket_file: None }
     }
 
-    /// The address's own, or else the one that this server had before.
+    /// The fingerprint to expect: the one in the address, or else the one that was saved for this
+    /// host and port.
     pub fn fingerprint(&self) -> Result<Option<Fingerprint>, BoxError> {
         if self.address.fingerprint.is_some() {
             return Ok(self.address.fingerprint);
@@ -39,8 +42,9 @@ impl KnownServer {
             .and_then(|it| it.fingerprint))
     }
 
-    /// Takes a file to keep a ticket in: one that holds this server's, if there is one that no
-    /// running game has. A ticket goes only to the server that gave it.
+    /// Locks a ticket file for this game, and returns the ticket in it if the server with
+    /// `fingerprint` issued that. It prefers such a file to an empty one. A ticket is never
+    /// returned for any other server.
     pub fn claim_ticket(&mut self, fingerprint: Option<Fingerprint>) -> Option<Ticket> {
         let (folder, issuer) = (self.list_path.parent()?, fingerprint.map(|it| it.to_string()));
         std::fs::create_dir_all(folder).ok()?;
@@ -66,8 +70,9 @@ impl KnownServer {
         None
     }
 
+    /// Saves the ticket, and adds the fingerprint to the list or replaces the one that was there.
     pub fn remember(&mut self, fingerprint: Fingerprint, ticket: Ticket) -> Result<(), BoxError> {
-        // Without the file, only resuming after a crash is lost.
+        // Failing to save the ticket only prevents resuming after a crash, so it is not an error.
         _ = self.store_ticket(&encode(&(fingerprint.to_string(), ticket)));
         let (mut servers, address) =
             (self.read_list()?, Address { fingerprint: Some(fingerprint), ..self.address.clone() });

@@ -1,4 +1,4 @@
-//! The setting for the quality of light.
+//! The player's setting for the quality of Snowfield's shadows.
 
 use hitofude::{LightQuality, wgpu};
 
@@ -9,7 +9,7 @@ pub enum LightSetting {
 }
 
 impl LightSetting {
-    /// Low on a software adapter, where each ray is dear.
+    /// Low on a software adapter, where shadows are expensive, and high otherwise.
     pub fn default_for(device: &wgpu::Device) -> Self {
         if device.adapter_info().device_type == wgpu::DeviceType::Cpu {
             Self::Low

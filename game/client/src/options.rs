@@ -59,7 +59,8 @@ pub struct Options {
 }
 
 impl Options {
-    /// Files are written after the match, which is too late to learn that they cannot be.
+    /// Checks that each output's folder exists. The files are written after the match, which would
+    /// be too late to find out.
     pub fn check_outputs(&self) -> Result<(), BoxError> {
         let has_no_folder = |path: &&PathBuf| {
             path.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir())
@@ -75,7 +76,8 @@ impl Options {
     }
 }
 
-/// Refuses a name that promises another format, so that no other kind of file is overwritten.
+/// A parser that accepts only paths with the extension `wanted`, so that a slip cannot overwrite
+/// another kind of file.
 fn path_with_extension(wanted: &'static str) -> impl Clone + Fn(&str) -> Result<PathBuf, String> {
     move |text| match Path::new(text).extension() {
         Some(extension) if extension.eq_ignore_ascii_case(wanted) => Ok(text.into()),

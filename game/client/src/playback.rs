@@ -1,4 +1,4 @@
-//! `shooter --replay`.
+//! `--replay`: checks a saved Ricochet match and plays it back.
 
 use std::io::Write;
 use std::path::Path;
@@ -14,10 +14,11 @@ use crate::replays;
 use crate::score::health_line;
 use crate::view::{Art, RicochetFrame, SCREEN, View};
 
-/// Ticks that the window stays for after the end.
+/// How many ticks the window stays open for after the replay has ended.
 const LINGER_TICKS: usize = 3 * TICKS_PER_SECOND as usize;
 
-/// Checks a replay and prints how it ends. Then it shows it, if there is a display.
+/// Verifies a replay and prints how it ends. Then it saves a screenshot, or shows the replay in a
+/// window if one can be opened.
 pub fn run(path: &Path, options: &Options) -> Result<(), BoxError> {
     let named = |error: BoxError| format!("{}: {error}", path.display());
     let replay = replays::load(path).map_err(named)?;

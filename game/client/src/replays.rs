@@ -1,4 +1,4 @@
-//! Saving and loading Ricochet matches.
+//! Saves and loads Ricochet replays.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,8 @@ use hitofude_shooter_sim::ricochet::{COUNTDOWN, Replay};
 use crate::error::BoxError;
 use crate::options::Options;
 
-/// Saves it under a new name in the state folder, and gives that.
+/// Saves a replay in the state folder under a new name that starts with `kind`, and returns its
+/// path.
 pub fn save_in_state_folder(
     replay: &Replay,
     options: &Options,
@@ -33,7 +34,7 @@ fn save(replay: &Replay, path: &Path) -> Result<(), BoxError> {
     Ok(written.map_err(|cause| format!("{}: {cause}", path.display()))?)
 }
 
-/// A match that stopped in its countdown must not replace one that was played.
+/// Whether the match got past its countdown. One that did not must not overwrite an earlier replay.
 pub fn has_begun(replay: &Replay) -> bool {
     replay.final_hash().tick > COUNTDOWN
 }
@@ -42,16 +43,17 @@ fn record(replay: &Replay, options: &Options) -> Result<(), BoxError> {
     options.record.iter().filter(|_| has_begun(replay)).try_for_each(|path| save(replay, path))
 }
 
-/// With `--record`, saves a Ricochet match that the player is about to leave half played.
+/// With `--record`, saves an unfinished Ricochet match that the player is about to leave.
 pub fn record_unfinished(client: &Client, options: &Options) -> Result<(), BoxError> {
     let unfinished = client.lockstep().filter(|it| it.outcome().is_none());
     unfinished.map_or(Ok(()), |lockstep| record(&lockstep.replay(), options))
 }
 
-/// Saves what must be saved when a match stops.
+/// Saves a match that has stopped: to the `--record` file, and after a desync also to the state
+/// folder.
 ///
 /// # Errors
-/// With what to tell the player, if it broke off or could not be saved.
+/// If the match stopped early or could not be saved. The message is for the player.
 pub fn handle_match_end(
     outcome: Outcome,
     replay: &Replay,
@@ -79,7 +81,7 @@ pub fn handle_match_end(
 }
 
 pub fn load(path: &Path) -> Result<Replay, BoxError> {
-    // Checked before opening, since opening a pipe can block for ever.
+    // Check before opening, because opening a named pipe can block for ever.
     if !path.metadata()?.is_file() {
         return Err("it is not a regular file".into());
     }

@@ -1,10 +1,10 @@
-//! How a match stands, in words for the terminal.
+//! The score of a match, as text for the terminal.
 
 use hitofude_shooter_net::Client;
 use hitofude_shooter_sim::World;
 use hitofude_shooter_sim::ricochet::{MatchRecord, StateHash};
 
-/// Seat by seat, up to the last that is taken or has scored.
+/// Lists the scores in seat order, up to the last seat that is occupied or has scored.
 fn score_line(world: &World) -> String {
     let in_use =
         world.mode.seats().filter(|&it| world.santas[it].is_some() || world.scores[it] > 0);
@@ -13,7 +13,7 @@ fn score_line(world: &World) -> String {
     format!("score: {}", scores.join(" to "))
 }
 
-/// How a match stands, if the client is in one.
+/// The scores of a Santa match or the health in Ricochet, or `None` outside a match.
 pub fn score_summary(client: &Client) -> Option<String> {
     client.confirmed().map(score_line).or_else(|| Some(health_line(client.lockstep()?.record())))
 }

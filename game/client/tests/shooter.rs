@@ -1,4 +1,4 @@
-//! The `shooter` command, run as a user would. Every server is on loopback.
+//! Runs the `shooter` command as a user would. Every server is on loopback.
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -7,7 +7,7 @@ use std::process::{Child, Command, Output, Stdio};
 use hitofude::Picture;
 use tempfile::TempDir;
 
-/// Bots with no window, whose files go to `folder`.
+/// A command in which a bot plays with no window, and writes its files to `folder`.
 fn shooter(folder: &TempDir, picture: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_shooter"));
     command
@@ -29,7 +29,7 @@ fn error_output(command: &mut Command) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
-/// A real `shooter-server`, which is killed with the test.
+/// A real `shooter-server` process, which is killed when this is dropped.
 struct Server {
     process: Child,
     address: String,

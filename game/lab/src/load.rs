@@ -1,4 +1,4 @@
-//! Many duels on one server thread, over real loopback sockets.
+//! `shooter-lab load`: runs many duels on one server thread, over real loopback sockets.
 
 use std::net::Ipv4Addr;
 use std::time::Instant;
@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::metrics::Metrics;
 use crate::stress_bot::StressBot;
 
-/// Clients that start in each frame, which is within the server's rate of handshakes.
+/// How many clients connect in each frame. This stays within the server's handshake rate limit.
 const JOINS_PER_FRAME: usize = 2;
 
 #[derive(clap::Args)]
@@ -32,7 +32,8 @@ struct Player {
 }
 
 impl Player {
-    /// With `may_send`, it calls the server if it has reason to.
+    /// Runs one frame. If `may_send` is set, it also asks for a match or a rematch when one is
+    /// needed.
     fn update(&mut self, may_send: bool) {
         let (now, client) = (Instant::now(), &mut self.client);
         self.socket.receive(now, client);
@@ -47,7 +48,7 @@ impl Player {
     }
 }
 
-/// The server's figures cover the joining too, which is its hardest time.
+/// The server's metrics include the time when the players are joining, which is its heaviest load.
 pub fn run(options: &Options) -> Metrics {
     let (count, identity) = (2 * usize::from(options.duels), Identity::generate()?);
     let settings = Settings { max_players: count, ..Settings::default() };

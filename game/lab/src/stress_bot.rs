@@ -1,11 +1,12 @@
-//! A player that is hard on netcode: it keeps turning, throws whenever it can, and aims at edges.
+//! A bot that is hard on the netcode. It keeps turning, throws whenever it can, and aims at the
+//! edges of hit boxes, where a small error changes the result.
 
 use fastrand::Rng;
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::rules::{BOTTOM, PRESENT_BOX, SANTA_BOX, THROW_SPEED, TOP};
 use hitofude_shooter_sim::{Input, PIXEL, Point, Throw, WalkDirection};
 
-/// How far from the middle of the field it strays before it turns back.
+/// How far along x the bot strays from the middle of the field before it turns back, in units.
 const MAX_DISTANCE_FROM_CENTER: i32 = 330 * PIXEL;
 
 pub struct StressBot {
@@ -24,7 +25,8 @@ impl StressBot {
         let Some(me) = world.santas[frame.seat] else { return Input::default() };
         let is_stuck = me.direction() == WalkDirection::NONE;
         if self.ticks_to_next_turn == 0 || is_stuck {
-            // Everyone stays within sight of everyone, which is the most that snapshots can hold.
+            // Keeping all the bots within sight of each other makes the snapshots as large as they
+            // get.
             let to_center = world.mode.field_size().x / 2 - me.position.x;
             let x = if to_center.abs() > MAX_DISTANCE_FROM_CENTER {
                 to_center
@@ -42,7 +44,7 @@ impl StressBot {
             let flight = (opponent.position.x - me.position.x).abs() / THROW_SPEED;
             let mut target =
                 opponent.position + opponent.direction().velocity().times(flight.min(15));
-            // Where the two boxes would just touch, give or take.
+            // Aim within 8 px of where the two hit boxes would just touch.
             let edge = (SANTA_BOX.y + PRESENT_BOX.y) / 2 + self.rng.i32(-8..=8) * PIXEL;
             target.y = target.y.clamp(TOP, BOTTOM);
             target = target + Point { x: 0, y: if self.rng.bool() { edge } else { -edge } };

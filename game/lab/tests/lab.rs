@@ -1,4 +1,4 @@
-//! A short run of the targets that `docs/networking.md` measures at length.
+//! Checks in short runs the targets that `docs/networking.md` measures in long ones.
 
 use std::process::Command;
 

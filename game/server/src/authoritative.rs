@@ -1,4 +1,4 @@
-//! A match that the server decides: its world, and what drives each Santa.
+//! A Santa match, which the server simulates with authority, and the source of each Santa's input.
 
 use hitofude_shooter_net::ClientProxy;
 use hitofude_shooter_net::protocol::{SeatAssignment, Snapshot};
@@ -9,7 +9,8 @@ use hitofude_shooter_sim::{
 enum Controller {
     Bot(SantaBot),
     Connected(Box<ClientProxy>),
-    /// His Santa is off the field, so that nobody scores on him.
+    /// The player's connection has dropped. His Santa is kept here, off the field, so that nobody
+    /// can score on him.
     Disconnected(Option<Santa>),
 }
 
@@ -28,7 +29,7 @@ impl AuthoritativeMatch {
         }
     }
 
-    /// A player who was there already, on another connection, is put back where he stood.
+    /// Gives a seat to a connected player. One who is reconnecting is put back where he stood.
     pub fn seat_player(&mut self, assignment: SeatAssignment) {
         let seat = assignment.seat;
         match self.controllers[seat]
@@ -50,7 +51,7 @@ impl AuthoritativeMatch {
         self.world.remove_player(seat);
     }
 
-    /// Holds the seat of a player whose connection has dropped.
+    /// Takes a disconnected player's Santa off the field, and keeps his seat and his score.
     pub fn hold_seat(&mut self, seat: Seat) {
         if let Some(controller @ Controller::Connected(_)) = &mut self.controllers[seat] {
             *controller = Controller::Disconnected(self.world.santas[seat].take());
@@ -65,7 +66,8 @@ impl AuthoritativeMatch {
         }
     }
 
-    /// Steps once, gives `send` the snapshots that are due, and returns the hits.
+    /// Advances by one tick, calls `send` with each snapshot that is due, and returns the tick's
+    /// hits.
     pub fn step(
         &mut self,
         lag_compensation: bool,

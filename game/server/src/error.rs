@@ -1,4 +1,4 @@
-//! Why a server cannot start.
+//! The crate's error type.
 
 use std::io;
 use std::net::SocketAddr;
@@ -7,23 +7,23 @@ use std::path::PathBuf;
 /// Why a server cannot start.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The port is taken, or the address is not this machine's.
+    /// The port is in use, or the address does not belong to this machine.
     #[error("cannot listen on {address}: {cause}")]
     Bind {
-        /// As it was asked for.
+        /// The address that was asked for.
         address: SocketAddr,
-        /// The system's reason.
+        /// The operating system's error.
         cause: io::Error,
     },
     /// A file cannot be read or written.
     #[error("{}: {cause}", path.display())]
     File {
-        /// Which.
+        /// The file's path.
         path: PathBuf,
-        /// The system's reason.
+        /// The operating system's error.
         cause: io::Error,
     },
-    /// The certificate's file holds something else. It is never overwritten.
+    /// The key file at this path does not hold a certificate and its key. It is never overwritten.
     #[error(
         "{}: this is not a server's certificate and key. Move it away to make new ones; \
          the join address will then change",

@@ -1,7 +1,9 @@
-//! The server of the Hitofude shooter: matchmaking, and many matches decided or relayed in one thread.
+//! The server of the Hitofude shooter. One thread pairs the players, and simulates or relays all
+//! their matches.
 //!
-//! [`Server`] takes bytes and time, [`UdpServer`] runs it on a real socket, and [`SimulatedNetwork`] on a simulated
-//! network. It knows no renderer, and is part of the game, not of the engine's stable API.
+//! [`Server`] takes packets and the time as arguments. [`UdpServer`] runs it on a real socket, and
+//! [`SimulatedNetwork`] runs it with its clients on simulated links. The crate knows no renderer,
+//! and it is part of the game, not of the engine's stable API.
 //!
 //! ```
 //! use std::time::Duration;

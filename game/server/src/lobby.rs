@@ -1,4 +1,4 @@
-//! Players, the queues, and which room each is in. It knows no connections.
+//! Matchmaking: the players, their queues and their rooms. It knows nothing about connections.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -21,7 +21,7 @@ const BOT_OFFER_DELAY: Duration = Duration::from_secs(5);
 /// How long a seat is held after a connection has dropped.
 const SEAT_HOLD_TIME: Duration = Duration::from_secs(30);
 
-/// Bots in a Snowfield that is started with them.
+/// The number of bots in a Snowfield match that a player starts against bots.
 const SNOWFIELD_BOTS: usize = 4;
 
 pub(crate) struct Lobby {
@@ -29,8 +29,9 @@ pub(crate) struct Lobby {
     pub tick: Tick,
     players: BTreeMap<PlayerId, Player>,
     rooms: BTreeMap<RoomId, Room>,
-    /// Numbers players and rooms.
+    /// The last id that was given out. Players and rooms share the sequence.
     last_id: u64,
+    /// The messages that are waiting for the server to send them.
     pub outbox: Vec<(PlayerId, ServerMessage)>,
 }
 
@@ -40,7 +41,7 @@ impl Lobby {
         Self { settings, tick, players, rooms, last_id: 0, outbox: Vec::new() }
     }
 
-    /// Those who are away too.
+    /// The number of players, including those whose seats are being held.
     pub fn player_count(&self) -> usize {
         self.players.len()
     }
@@ -56,7 +57,8 @@ impl Lobby {
         self.rooms.len()
     }
 
-    /// Lets a player in, or back in if he has a ticket. `None` if there is no room.
+    /// Handles a hello. With the ticket of a held seat, the player resumes his match. Returns
+    /// `None` if the server is full.
     pub fn join(&mut self, now: Instant, name: &str, ticket: Option<Ticket>) -> Option<PlayerId> {
         let known = self.players.iter().find(|(_, player)| Some(player.ticket) == ticket);
         let id = match known.map(|(&id, player)| (id, player.state)) {
@@ -86,7 +88,8 @@ impl Lobby {
         self.players.get(&id).map_or("", |player| &player.name)
     }
 
-    /// With `keep_seat`, a seat that he has is kept for a while.
+    /// Handles the end of a player's connection. With `keep_seat`, a seat in a Santa match is held
+    /// for `SEAT_HOLD_TIME`. Otherwise the player is forgotten at once.
     pub fn disconnect(&mut self, now: Instant, id: PlayerId, keep_seat: bool) {
         if let Some(player) = self.players.get_mut(&id).filter(|_| keep_seat)
             && let PlayerState::Seated(room, seat) = player.state
@@ -132,7 +135,8 @@ impl Lobby {
                     _ => self.outbox.push((id, ServerMessage::ChatRateLimited)),
                 }
             }
-            // It may have crossed a notice that moved him.
+            // This is not an error: the player may have sent it before he heard that his state had
+            // changed.
             _ => {}
         }
         Ok(())
@@ -146,7 +150,8 @@ impl Lobby {
         authoritative.proxy(seat)
     }
 
-    /// Takes a player's datagram of a lockstep match, and gives whom to pass it to: his partner, or nobody.
+    /// Handles a player's lockstep packet. Returns his opponent and the datagram to send him, or
+    /// `None` if there is nobody to relay it to.
     pub fn relay(
         &mut self,
         now: Instant,
@@ -160,7 +165,8 @@ impl Lobby {
         Some((room.player_at(side.other().seat())?, ServerDatagram::Lockstep(packet)))
     }
 
-    /// Steps every match, and appends their hits to `hits`.
+    /// Steps every match and the lobby's timers. It appends the tick's hits to `hits`, and calls
+    /// `send` with each datagram that is due.
     pub fn step(
         &mut self,
         now: Instant,
@@ -197,7 +203,8 @@ impl Lobby {
         self.assign(now, id, room, seat).map(|()| id)
     }
 
-    /// First come, first paired. At most one player waits for each game, since a second would play him.
+    /// Puts a player in a running Snowfield, pairs him with whoever is waiting, or else queues him.
+    /// No more than one player ever waits for a game, because a second would be paired with him.
     fn find_match(&mut self, now: Instant, id: PlayerId, game: Game) {
         let is_open = |room: &Room| {
             room.game() == game && room.allows_drop_in() && room.available_seat().is_some()
@@ -228,7 +235,8 @@ impl Lobby {
         self.backfill(now, room);
     }
 
-    /// Gives an open seat in a Snowfield to whoever is waiting for one.
+    /// If `room` is a Snowfield with a seat available, gives that seat to the player who is
+    /// waiting.
     fn backfill(&mut self, now: Instant, room: RoomId) {
         let game = self.rooms.get(&room).filter(|room| room.allows_drop_in()).map(Room::game);
         if let Some(id) = game.and_then(|game| self.waiting_for(game)) {
@@ -258,7 +266,7 @@ impl Lobby {
         }
     }
 
-    /// Gives a player a seat, and tells him.
+    /// Gives `seat` to a player under a new session id, and queues the message that tells him so.
     fn assign(&mut self, now: Instant, id: PlayerId, room: RoomId, seat: Seat) -> Option<()> {
         let player = self.players.get_mut(&id)?;
         (player.state, player.session_id) =
@@ -273,7 +281,8 @@ impl Lobby {
         Some(())
     }
 
-    /// A duel ends with either player, and a Snowfield with its last.
+    /// Takes a player out of his queue or his match. A two-player match ends when either player
+    /// leaves, and a Snowfield when its last one does.
     fn leave(&mut self, now: Instant, id: PlayerId) {
         let state =
             self.players.get_mut(&id).map(|it| std::mem::replace(&mut it.state, PlayerState::Idle));

@@ -1,4 +1,4 @@
-//! `shooter-server`: matches for the Hitofude shooter, with no set-up.
+//! `shooter-server`: a dedicated server for the Hitofude shooter, which needs no configuration.
 
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
@@ -42,7 +42,8 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
-    // Only its own lines, which are limited in rate. The transport's would follow any stranger's packets.
+    // Log only the server's own lines, which are rate-limited. Anyone could fill the log with
+    // QUIC's lines by sending packets.
     let own = Targets::new().with_targets(
         ["hitofude_shooter_server", "shooter_server"].map(|it| (it, LevelFilter::INFO)),
     );

@@ -1,4 +1,4 @@
-//! A lockstep match, of which the server knows only who plays whom.
+//! A lockstep match. The server does not simulate it, and only relays packets between its players.
 
 use std::time::Instant;
 
@@ -8,14 +8,14 @@ use hitofude_shooter_sim::ricochet::{ShipBot, Side};
 
 #[derive(Default)]
 pub(crate) struct Relay {
-    /// By side: what that player's datagrams must carry, once he is seated.
+    /// The session id that each side's packets must carry, or `None` until that side is seated.
     session_ids: [Option<u8>; 2],
-    /// It plays the second side, as one more client would.
+    /// A bot that plays the second side. It runs its own [`Lockstep`], exactly as a client would.
     bot: Option<Box<(Lockstep, ShipBot)>>,
 }
 
 impl Relay {
-    /// This starts a new match.
+    /// Gives a side to a player. This begins a new match, so it also restarts the bot's.
     pub fn seat_player(&mut self, now: Instant, side: Side, session_id: u8) {
         self.session_ids[side as usize] = Some(session_id);
         self.bot.iter_mut().for_each(|bot| bot.0 = Lockstep::new(now, Side::Second, 0));
@@ -25,7 +25,9 @@ impl Relay {
         self.bot = Some(Box::new((Lockstep::new(now, Side::Second, 0), ShipBot::new(seed))));
     }
 
-    /// Gives the datagram for the other side, unless it is from an earlier match or the bot has taken it.
+    /// Returns the packet to send to the other side, with that side's session id. Returns `None` if
+    /// the packet is from an earlier match, or if the other side is the bot, which receives it
+    /// here.
     pub fn forward(
         &mut self,
         now: Instant,
@@ -40,7 +42,7 @@ impl Relay {
         Some(LockstepPacket { session_id: self.session_ids[from.other() as usize]?, ..packet })
     }
 
-    /// Lets the bot play, and gives its datagram for the first side.
+    /// Runs the bot, if there is one, and returns its packet for the first side when one is due.
     pub fn step(&mut self, now: Instant) -> Option<LockstepPacket> {
         let (lockstep, ship_bot) = &mut **self.bot.as_mut()?;
         lockstep.set_input_from_bot(ship_bot);

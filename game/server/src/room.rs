@@ -1,4 +1,4 @@
-//! One match, and who sits in it.
+//! A room: one match, and the players and bots in its seats.
 
 use std::time::Instant;
 
@@ -16,14 +16,14 @@ use crate::relay::Relay;
 const BOT_NAMES: BySeat<&str> =
     BySeat(["Dasher", "Dancer", "Prancer", "Vixen", "Comet", "Cupid", "Donner", "Blitzen"]);
 
-/// The server's part in a match.
+/// Whether the server simulates the match or only relays it.
 pub(crate) enum Netcode {
     Authoritative(Box<AuthoritativeMatch>),
     Relay(Relay),
 }
 
 struct Occupant {
-    /// `None` for a bot.
+    /// The player in the seat, or `None` for a bot.
     player: Option<PlayerId>,
     member: RosterEntry,
 }
@@ -31,10 +31,11 @@ struct Occupant {
 pub(crate) struct Room {
     pub netcode: Netcode,
     occupants: BySeat<Option<Occupant>>,
-    /// These belong to the seats and the room, so that coming back under a new name renews neither.
+    /// The rate limits belong to the seats and the room, not to the players, so that leaving and
+    /// coming back does not refill them.
     pub chat_limits: BySeat<TokenBucket>,
     roster_limit: TokenBucket,
-    /// The roster has changed since it was last sent.
+    /// Whether the roster has changed since it was last sent.
     roster_changed: bool,
 }
 
@@ -61,19 +62,20 @@ impl Room {
         }
     }
 
-    /// Whether players may come and go while it lasts.
+    /// Whether players may join and leave while the match goes on.
     pub fn allows_drop_in(&self) -> bool {
         self.game() == Mode::Snowfield.into()
     }
 
-    /// An empty seat, or else a bot's.
+    /// A seat for a new player: an empty one if possible, or else a bot's.
     pub fn available_seat(&self) -> Option<Seat> {
         let mut seats = self.game().seats();
         let empty = seats.clone().find(|&seat| self.occupants[seat].is_none());
         empty.or_else(|| seats.find(|&seat| self.player_at(seat).is_none()))
     }
 
-    /// Gives a seat to a player, or gives it to him again. It returns what to tell him.
+    /// Gives a seat to a player, who may already have it if he is reconnecting or starting a
+    /// rematch. Returns the message that tells him so.
     pub fn seat_player(
         &mut self,
         now: Instant,
@@ -115,8 +117,8 @@ impl Room {
         }
     }
 
-    /// Holds the seat of a player whose connection has dropped, and says whether it could. A lockstep
-    /// match cannot go on without him.
+    /// Holds the seat of a player whose connection has dropped, and returns whether it could. A
+    /// seat in a lockstep match is never held, because the match cannot go on without him.
     pub fn hold_seat(&mut self, seat: Seat) -> bool {
         let (Netcode::Authoritative(authoritative), Some(occupant)) =
             (&mut self.netcode, &mut self.occupants[seat])
@@ -128,13 +130,15 @@ impl Room {
         true
     }
 
-    /// Says whether everyone must now be seated again, for a new lockstep match. Bots always agree.
+    /// Records a vote, and starts the rematch once every player has voted. Bots always agree.
+    /// Returns `true` if the caller must now seat everyone again, which is how a lockstep match
+    /// restarts.
     pub fn vote_for_rematch(&mut self, seat: Seat) -> bool {
         let is_open = match &self.netcode {
             Netcode::Authoritative(authoritative) => {
                 authoritative.world.mode == Mode::Duel && authoritative.world.is_over()
             }
-            // Only the players know whether theirs is over.
+            // The server cannot tell whether a lockstep match is over, so it always takes the vote.
             Netcode::Relay(_) => true,
         };
         let Some(voter) =
@@ -160,12 +164,12 @@ impl Room {
         self.occupants[seat].as_ref()?.player
     }
 
-    /// Those who are away too.
+    /// The human players, including those whose seats are being held.
     pub fn players(&self) -> impl Iterator<Item = (Seat, PlayerId)> {
         self.occupants.occupied().filter_map(|(seat, occupant)| Some((seat, occupant.player?)))
     }
 
-    /// The roster, if it has changed and may be sent again.
+    /// Returns the roster if it has changed and the rate limit allows sending it again.
     pub fn take_roster(&mut self, now: Instant) -> Option<BySeat<Option<RosterEntry>>> {
         let is_due = self.roster_changed && self.roster_limit.try_take(now);
         self.roster_changed &= !is_due;
@@ -174,7 +178,8 @@ impl Room {
         })
     }
 
-    /// Steps once, gives `send` the datagrams that are due, and returns the hits that the server decided.
+    /// Advances by one tick, calls `send` with each datagram that is due, and returns the tick's
+    /// hits. A relayed match has none.
     pub fn step(
         &mut self,
         now: Instant,
@@ -199,7 +204,8 @@ impl Room {
         }
     }
 
-    /// A name that another has gets a number, so that nobody can chat as someone else.
+    /// Puts a player or a bot in `seat`. If the name is taken, a number is added to it, so that
+    /// nobody can chat as someone else.
     fn occupy(&mut self, seat: Seat, name: &str, player: Option<PlayerId>) {
         self.vacate(seat);
         let is_free =

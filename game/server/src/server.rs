@@ -1,4 +1,5 @@
-//! The gate between connections and the lobby, and the tick. Nothing that comes in is trusted.
+//! Connects the transport to the lobby, and runs the tick. Everything that a client sends is
+//! rate-limited and decoded here before the lobby sees it.
 
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
@@ -15,19 +16,23 @@ use crate::Settings;
 use crate::lobby::Lobby;
 use crate::player::PlayerId;
 
-/// A server that has been held up for longer drops the time, and does not race to catch up.
+/// If the server falls further behind than this, it skips the lost time instead of catching up.
 const MAX_BACKLOG: Duration = Duration::from_millis(250);
 
-/// An open connection.
+/// What the server knows about an established connection.
 struct PeerState {
-    /// From his hello on.
+    /// The connection's player, or `None` until it has said hello.
     player: Option<PlayerId>,
     address: Option<String>,
     message_limit: TokenBucket,
     datagram_limit: TokenBucket,
 }
 
-/// Many matches, with no socket and no clock.
+/// A server for many matches. It has no socket and no clock.
+///
+/// Pass it each packet with [`receive`](Self::receive), call [`tick`](Self::tick) when
+/// [`next_tick`](Self::next_tick) is due, and drain [`poll_transmit`](Self::poll_transmit) after
+/// both.
 pub struct Server {
     endpoint: ServerEndpoint,
     lobby: Lobby,
@@ -35,15 +40,17 @@ pub struct Server {
     connections: BTreeMap<PlayerId, PeerId>,
     next_tick: Instant,
     hits: Vec<Hit>,
-    /// For the lines that a stranger can cause, with the number left out since the last.
+    /// The rate limit on log lines that a client can cause, and how many were dropped since the
+    /// last.
     log: (TokenBucket, u64),
 }
 
 impl Server {
-    /// With `repeatable`, the transport is seeded too, which is for simulations only.
+    /// Creates a server. `repeatable` seeds the transport from the settings too, so set it only in
+    /// a simulation.
     ///
     /// # Errors
-    /// If the identity's key does not fit its certificate.
+    /// If the identity's key does not match its certificate.
     pub fn new(
         now: Instant,
         identity: &Identity,
@@ -62,7 +69,7 @@ impl Server {
         })
     }
 
-    /// Takes a packet.
+    /// Handles a UDP packet.
     pub fn receive(&mut self, now: Instant, from: SocketAddr, packet: &[u8]) {
         self.endpoint.receive(now, from, packet);
         self.handle_transport_events(now);
@@ -73,7 +80,7 @@ impl Server {
         self.next_tick
     }
 
-    /// Steps every match once, and queues what there is to send. It returns their hits.
+    /// Steps every match once, queues the packets to send, and returns the tick's hits.
     pub fn tick(&mut self, now: Instant) -> &[Hit] {
         self.next_tick =
             if now > self.next_tick + MAX_BACKLOG { now } else { self.next_tick } + TICK_DURATION;
@@ -91,12 +98,13 @@ impl Server {
         &self.hits
     }
 
-    /// The next packet to send, and where to.
+    /// Returns the next UDP packet to send, with its destination.
     pub fn poll_transmit(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
         self.endpoint.poll_transmit()
     }
 
-    /// Tells every player, and takes no more. Keep it running for a moment, so that they hear.
+    /// Closes every connection and refuses new ones. Keep ticking for a moment afterwards, so that
+    /// the players are told.
     pub fn shut_down(&mut self, now: Instant) {
         self.endpoint.shut_down(now);
     }
@@ -106,22 +114,23 @@ impl Server {
         self.lobby.match_count()
     }
 
-    /// Every match that it decides.
+    /// The world of every Santa match.
     pub fn worlds(&self) -> impl Iterator<Item = &World> {
         self.lobby.worlds()
     }
 
-    /// Those whose seats are being held too.
+    /// The number of players, including those whose seats are being held.
     pub fn players(&self) -> usize {
         self.lobby.player_count()
     }
 
-    /// Of any kind, closing ones included.
+    /// The number of connections, including those that are handshaking or closing.
     pub fn connections(&self) -> usize {
         self.endpoint.connections()
     }
 
-    /// Inputs of the seated players that came too late for their tick.
+    /// How many inputs have missed their tick, summed over the players who are in a Santa match
+    /// now.
     pub fn late_inputs(&mut self) -> u64 {
         self.connections.keys().filter_map(|&it| Some(self.lobby.proxy(it)?.late_inputs())).sum()
     }
@@ -130,7 +139,8 @@ impl Server {
         while let Some((peer, event)) = self.endpoint.poll() {
             let outcome = match event {
                 TransportEvent::Connected => {
-                    // An honest client sends 60 datagrams a second, which may bunch up behind a stall.
+                    // An honest client sends 60 datagrams a second, and a stall can make many
+                    // arrive at once.
                     let [message_limit, datagram_limit] = [(4.0, 30.0), (150.0, 600.0)]
                         .map(|(rate, burst)| TokenBucket::new(now, rate, burst));
                     let address = self.endpoint.connection(peer).map(|it| it.address().to_string());
@@ -216,7 +226,8 @@ impl Server {
         proxy.receive(&packet, tick, since_tick.div_duration_f64(TICK_DURATION)).map_err(malformed)
     }
 
-    /// It goes out at once, since waiting for the tick would add to both players' input delay.
+    /// Relays a lockstep packet at once. Waiting for the next tick would add to both players' input
+    /// delay.
     fn relay(
         &mut self,
         now: Instant,
@@ -245,7 +256,7 @@ impl Server {
 
     fn handle_disconnect(&mut self, now: Instant, peer: PeerId, reason: &Error) {
         let Some(state) = self.peers.remove(&peer) else { return };
-        // A connection that was replaced no longer speaks for its player.
+        // If the player has moved to a newer connection, closing this one must not affect him.
         if let Some(player) = state.player.filter(|it| self.connections.get(it) == Some(&peer)) {
             self.connections.remove(&player);
             self.lobby.disconnect(now, player, *reason == Error::Lost);
@@ -271,7 +282,8 @@ impl Server {
         }
     }
 
-    /// `None` if the line must be left out; else how many were since the last, if any.
+    /// Returns `None` if the rate limit forbids a log line now. Otherwise it returns the number of
+    /// lines that were dropped since the last one, if any were.
     fn try_log(&mut self, now: Instant) -> Option<Option<u64>> {
         let (limit, unlogged) = &mut self.log;
         let allowed = limit.try_take(now);

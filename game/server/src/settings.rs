@@ -2,16 +2,17 @@
 
 use hitofude_shooter_sim::Tick;
 
-/// How a server runs.
+/// The settings of a [`Server`](crate::Server).
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
-    /// Players whose seats are being held count too.
+    /// The most players at once, including those whose seats are being held.
     pub max_players: usize,
-    /// Off only to measure what it gains.
+    /// Whether shots are tested against what their thrower saw. Only the lab turns this off, to
+    /// measure what it gains.
     pub lag_compensation: bool,
-    /// Decides what bots do.
+    /// Seeds the bots' decisions.
     pub seed: u64,
-    /// Where the count of ticks starts.
+    /// The tick that the server starts at. Tests set it to just before the count wraps.
     pub first_tick: Tick,
 }
 

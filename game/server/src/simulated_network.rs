@@ -1,4 +1,5 @@
-//! A server and its clients on a simulated network and a simulated clock, through the real transport.
+//! Runs a server and its clients through the real transport, on simulated links and a simulated
+//! clock.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::{Duration, Instant};
@@ -13,59 +14,60 @@ use hitofude_shooter_sim::{Hit, Input};
 
 use crate::{Server, Settings};
 
-/// The simulation's grain.
+/// The simulated clock advances in steps of this length.
 const STEP: Duration = Duration::from_millis(1);
 
-/// IPv4's and UDP's.
+/// The size of a packet's IPv4 and UDP headers together.
 const HEADER_BYTES: u64 = 28;
 
-/// One client's machine.
+/// A client, with its links and its own clock and frame rate.
 pub struct SimulatedMachine {
-    /// Its program.
+    /// The client that runs on this machine.
     pub client: Client,
-    /// Towards the server.
+    /// The link to the server.
     pub up: SimulatedLink,
-    /// From the server.
+    /// The link from the server.
     pub down: SimulatedLink,
-    /// The time between its updates, which is also how often it reads its socket.
+    /// The time between two of the client's frames. It reads its packets only once a frame.
     pub frame_time: Duration,
-    /// How fast its clock runs; 1 is true.
+    /// How fast this machine's clock runs, relative to the server's.
     pub clock_rate: f64,
-    /// While this is set it does not run, and packets wait for it.
+    /// While this is set, the client does not run and its incoming packets pile up.
     pub frozen: bool,
-    /// It plays Ricochet for him.
+    /// If set, this bot plays Ricochet for the player.
     pub ship_bot: Option<ShipBot>,
-    /// What it has been told.
+    /// The events that the client has reported and nobody has removed yet.
     pub events: Vec<Event>,
-    /// Bytes sent up and down, headers included.
+    /// The bytes that have been sent up and down, in that order, including IP and UDP headers.
     pub bytes: [u64; 2],
-    /// What its clock says.
+    /// The time on this machine's clock.
     pub now: Instant,
     next_frame: Instant,
 }
 
-/// Both ends and the time between them. Nothing in it is a real address.
+/// A server, its clients and the links between them. No packet reaches a real socket.
 pub struct SimulatedNetwork {
-    /// The true time, which is the server's.
+    /// The simulated time, which is also the server's clock.
     pub now: Instant,
-    /// The server.
+    /// The server that every client connects to.
     pub server: Server,
-    /// In the order that they connected.
+    /// The clients' machines, in the order that they connected.
     pub players: Vec<SimulatedMachine>,
     /// Every hit that the server has decided.
     pub hits: Vec<Hit>,
-    /// What the next client is made from.
+    /// The options that [`connect`](Self::connect) gives the next client, apart from its name and
+    /// its seed.
     pub connect_options: ConnectOptions,
-    /// What the server has sent to addresses that are no player's.
+    /// The packets that the server has sent to addresses which belong to no machine here.
     pub unrouted_packets: Vec<(SocketAddr, Vec<u8>)>,
     seed: u64,
 }
 
 impl SimulatedNetwork {
-    /// A server with no players yet. The same settings and the same inputs give the same run.
+    /// Creates a server with no clients. The same settings and the same inputs give the same run.
     ///
     /// # Errors
-    /// If no key can be made.
+    /// If the server's key cannot be generated.
     pub fn new(settings: Settings) -> Result<Self, Error> {
         let (now, identity) = (Instant::now(), Identity::generate()?);
         Ok(Self {
@@ -85,10 +87,10 @@ impl SimulatedNetwork {
         })
     }
 
-    /// Starts a client that draws 60 frames a second, and gives its place in `players`.
+    /// Starts a client that runs at 60 frames a second, and returns its index in `players`.
     ///
     /// # Errors
-    /// As [`Client::new`].
+    /// If [`Client::new`] fails.
     pub fn connect(&mut self, name: &str, conditions: LinkConditions) -> Result<usize, Error> {
         let index = self.players.len();
         let seed = self.seed.wrapping_mul(1 << 20).wrapping_add(3 * index as u64 + 1);
@@ -113,18 +115,19 @@ impl SimulatedNetwork {
         Ok(index)
     }
 
-    /// Has a player call the server.
+    /// Sends a message to the server from the client at index `player`.
     pub fn send_message(&mut self, player: usize, message: &ClientMessage) {
         let machine = &mut self.players[player];
         machine.client.send_message(machine.now, message);
     }
 
-    /// Lets time pass, with every player standing still.
+    /// Simulates `time` with every Santa standing still.
     pub fn idle(&mut self, time: Duration) {
         self.run(time, |_, _| Input::default());
     }
 
-    /// Lets time pass. `decide` gives a player's input for each of his ticks.
+    /// Simulates `time`, in whole milliseconds. `decide` is called with a player's index for each
+    /// of his ticks, and returns his input.
     pub fn run(&mut self, time: Duration, mut decide: impl FnMut(usize, &Frame) -> Input) {
         for _ in 0..time.as_millis() {
             self.now += STEP;

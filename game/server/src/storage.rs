@@ -1,4 +1,4 @@
-//! What is kept on disk between runs.
+//! The state folder, and the server's key file in it.
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -8,20 +8,21 @@ use hitofude_shooter_net::protocol::MAX_BYTES;
 
 use crate::Error;
 
-/// The user's own folder for the game's files, or one in the working folder if there is none.
+/// The default folder for the game's files. It is in the user's data folder, or in the working
+/// folder if the user has none.
 pub fn state_folder() -> PathBuf {
     dirs::data_local_dir().map_or(".hitofude-shooter".into(), |data| data.join("hitofude-shooter"))
 }
 
-/// The certificate and key in `folder`, which are made if there are none.
+/// Loads the server's identity from `folder`, and first generates one if there is none.
 ///
 /// # Errors
-/// If they cannot be read or saved, or are damaged.
+/// If the key file cannot be read or written, or is damaged.
 pub fn load_or_create_identity(folder: &Path) -> Result<Identity, Error> {
     let path = folder.join("server-key");
     let file_error = |cause| Error::File { path: path.clone(), cause };
     if !path.try_exists().map_err(file_error)? {
-        // If another server has just made one, that one stands.
+        // If another server creates the file first, keep its key instead of overwriting it.
         match write_temp_file(&path, &Identity::generate()?.to_bytes())
             .map_err(file_error)?
             .persist_noclobber(&path)
@@ -38,10 +39,10 @@ pub fn load_or_create_identity(folder: &Path) -> Result<Identity, Error> {
     Identity::from_bytes(&bytes).ok_or(Error::Damaged(path))
 }
 
-/// Replaces a file in one step, with one that only its owner can read.
+/// Atomically creates or replaces a file that only its owner can read.
 ///
 /// # Errors
-/// If it or its folder cannot be written.
+/// If the file or its folder cannot be written.
 pub fn write_private_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_temp_file(path, bytes)?.persist(path)?;
     Ok(())

@@ -1,4 +1,4 @@
-//! A server on a real socket and the real clock.
+//! Runs a [`Server`] on a real UDP socket and the real clock.
 
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
@@ -15,39 +15,40 @@ use crate::{Error, Server, Settings};
 /// How often the socket is read between ticks while anyone is connected.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
-/// How long it stays after telling its players, to tell again those who did not hear.
+/// How long the server keeps running after it has closed its connections, so that it can repeat the
+/// close to any player who missed it.
 const SHUTDOWN_LINGER: Duration = Duration::from_millis(400);
 
 const STATUS_PERIOD: Duration = Duration::from_secs(60);
 
-/// A tick that starts later than this is late.
+/// A tick counts as late if it starts more than this long after it was due.
 const LATE_THRESHOLD: Duration = Duration::from_millis(4);
 
-/// How a server has kept up.
+/// How well a server kept up with its tick rate.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TickReport {
-    /// Ticks that were run.
+    /// The number of ticks that were run.
     pub ticks: u64,
-    /// Those that started over 4 ms after they were due.
+    /// The number of ticks that started over 4 ms after they were due.
     pub late_ticks: u64,
-    /// The latest start.
+    /// The longest that any tick started after it was due.
     pub worst_lateness: Duration,
-    /// The thread's processor time.
+    /// The processor time that the server's thread used.
     pub cpu_time: Duration,
-    /// The time that has passed.
+    /// The wall time that the server ran for.
     pub elapsed: Duration,
-    /// The most matches at once.
+    /// The most matches that were running at once.
     pub matches: usize,
 }
 
-/// A server that is listening.
+/// A server with a bound socket, ready to run.
 pub struct UdpServer {
     socket: UdpSocket,
     server: Server,
     addresses: Vec<Address>,
 }
 
-/// A server on a thread of its own. Dropping it shuts the server down.
+/// A handle to a server on its own thread. Dropping it shuts the server down.
 #[derive(Debug)]
 pub struct ServerThread {
     /// See [`UdpServer::addresses`].
@@ -57,10 +58,10 @@ pub struct ServerThread {
 }
 
 impl UdpServer {
-    /// Port 0 takes any that is free.
+    /// Binds a socket to `address`. With port 0, the system picks a free port.
     ///
     /// # Errors
-    /// If it cannot listen there.
+    /// If the socket cannot be bound, or the identity is invalid.
     pub fn bind(
         address: SocketAddr,
         identity: &Identity,
@@ -80,12 +81,13 @@ impl UdpServer {
         })
     }
 
-    /// To join it by: at least one. The most public is first, and one for this machine last.
+    /// The server's join addresses, of which there is at least one. If it listens on every
+    /// interface, those that other machines can use come first, and loopback comes last.
     pub fn addresses(&self) -> &[Address] {
         &self.addresses
     }
 
-    /// Serves until `stop` is set, then tells the players.
+    /// Serves until `stop` is set, and then tells the players that it is shutting down.
     pub fn run(mut self, stop: &AtomicBool) -> TickReport {
         let (started, cpu_clock) = (Instant::now(), ThreadTime::try_now().ok());
         let (mut report, mut next_status) = (TickReport::default(), started + STATUS_PERIOD);
@@ -113,16 +115,17 @@ impl UdpServer {
         report
     }
 
-    /// Runs it on a new thread.
+    /// Runs the server on a new thread.
     pub fn spawn(self) -> ServerThread {
         let (stop, addresses) = (Arc::new(AtomicBool::new(false)), self.addresses.clone());
         let flag = Arc::clone(&stop);
         ServerThread { addresses, stop, thread: Some(std::thread::spawn(move || self.run(&flag))) }
     }
 
-    /// Reads, then ticks or sleeps. If it ticked, it says how late.
+    /// Reads the waiting packets, and then either runs a tick or sleeps briefly. If it ran a tick,
+    /// it returns how late that started.
     fn poll_once(&mut self) -> Option<Duration> {
-        // A flood may hold a tick up only this long.
+        // Stop reading at this deadline, so that a flood of packets cannot delay a tick for long.
         let deadline = self.server.next_tick().max(Instant::now()) + POLL_INTERVAL;
         let mut buffer = [0; 1500];
         while let now = Instant::now()
@@ -155,7 +158,7 @@ impl UdpServer {
 }
 
 impl ServerThread {
-    /// Shuts the server down, and says how it kept up.
+    /// Shuts the server down, and returns its report unless its thread panicked.
     pub fn finish(mut self) -> Option<TickReport> {
         self.stop_and_join()
     }
@@ -172,7 +175,7 @@ impl Drop for ServerThread {
     }
 }
 
-/// The addresses that lead to a socket which is bound to `ip`.
+/// The IP addresses at which a socket that is bound to `ip` can be reached, with loopback last.
 fn reachable_ips(ip: IpAddr) -> Vec<IpAddr> {
     if !ip.is_unspecified() {
         return vec![ip];

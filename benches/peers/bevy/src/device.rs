@@ -1,4 +1,4 @@
-//! A wgpu device and a target to lend to Bevy.
+//! The wgpu device and the render target that Bevy is given.
 
 use std::sync::Arc;
 
@@ -20,7 +20,8 @@ pub struct Device {
 }
 
 impl Device {
-    /// A real adapter gets all its limits, as Bevy would ask; the noop device, the defaults.
+    /// Opens a real adapter with all of its limits, as Bevy itself would, or else the noop device
+    /// with the default limits.
     pub fn open(real: bool) -> Result<(Self, RenderCreation), BoxError> {
         let mut settings = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         if !real {

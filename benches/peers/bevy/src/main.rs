@@ -33,10 +33,10 @@ use hitofude_workloads::{SCREEN, SceneSpec};
 use crate::device::Device;
 use crate::scripts::Playing;
 
-/// Updates before images, meshes, materials and pipelines have all reached the GPU.
+/// How many updates it takes for the images, meshes, materials and pipelines to reach the GPU.
 const LOADING_UPDATES: usize = 4;
 
-/// Filled in by the render world while it holds a value.
+/// Counts that are shared with the render world, which fills them in only while they are `Some`.
 #[derive(Clone, Default, Resource)]
 struct SharedCounts(Arc<Mutex<Option<Counts>>>);
 
@@ -85,7 +85,7 @@ impl BenchRenderer for Game {
     }
 }
 
-/// Steps through the phase as Bevy does when it draws.
+/// Counts the draws and the quads by stepping through the render phase as Bevy does when it draws.
 fn count(
     shared_counts: Res<SharedCounts>,
     phases: Res<ViewSortedRenderPhases<Transparent2d>>,

@@ -1,4 +1,4 @@
-//! The scripts as systems.
+//! The workloads' scripts, as Bevy systems.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use hitofude_workloads::{Appearance, Churn, Joint, Motion, Pan, Point, SCREEN, S
 
 use crate::sprites::{Art, to_translation};
 
-/// Edits happen only while this exists.
+/// The scripts run only while this resource exists.
 #[derive(Resource)]
 pub struct Playing;
 
@@ -30,7 +30,7 @@ pub struct Spinning(pub Joint);
 #[derive(Resource)]
 pub struct Panning {
     pub pan: Pan,
-    /// Each group with its sprites.
+    /// For each strip, its group's entity followed by its sprites' entities.
     pub strips: Vec<Vec<Entity>>,
     pub shown: Range<usize>,
 }
@@ -39,7 +39,7 @@ pub struct Panning {
 pub struct Churning {
     pub churn: Churn,
     pub art: Art,
-    /// With the z of its next sprite.
+    /// Each group's entity, and the z of the last sprite that was added to it.
     pub groups: Vec<(Entity, f32)>,
     pub sprites: Vec<Entity>,
     pub z_step: f32,

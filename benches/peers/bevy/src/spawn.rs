@@ -1,4 +1,4 @@
-//! A plan as entities. The root's children are Bevy's roots, and y is up.
+//! Spawns a scene's entities. The root's children become Bevy's root entities.
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
@@ -8,7 +8,7 @@ use hitofude_workloads::{SceneSpec, Script};
 use crate::scripts::{Bouncing, Churning, Home, Panning, Spinning, Swaying, YSorted};
 use crate::sprites::{Art, to_translation};
 
-/// Between one sprite and the next. A million of them fit the camera's range.
+/// The difference in z between consecutive sprites. A million steps fit in the camera's range.
 const Z_STEP: f32 = 1.0 / 2048.0;
 
 pub fn scene(world: &mut World, spec: SceneSpec, meshes: bool) {
@@ -39,7 +39,7 @@ pub fn scene(world: &mut World, spec: SceneSpec, meshes: bool) {
         Script::Pan(pan) => {
             let strip = |&top: &u32| entities_of(&[&[top], &children[top as usize][..]].concat());
             let strips: Vec<_> = children[0].iter().map(strip).collect();
-            // Transforms and visibility must reach every entity before it is put to sleep.
+            // Propagate transforms and visibility to every entity before any is disabled.
             world.run_schedule(PostUpdate);
             let shown = pan.strips_in_view();
             for (_, strip) in strips.iter().enumerate().filter(|(at, _)| !shown.contains(at)) {
@@ -50,7 +50,7 @@ pub fn scene(world: &mut World, spec: SceneSpec, meshes: bool) {
         Script::Churn(churn) => {
             let sprites = entities[1 + root_children.len()..].to_vec();
             let mut groups = Vec::new();
-            // Each group gets a whole unit of z, for its newcomers to count up through.
+            // Each group gets a whole unit of z, which its new sprites count up through.
             for (z, (&top, &node)) in (-500_i16..).zip(root_children.iter().zip(&children[0])) {
                 world.get_mut::<Transform>(top).expect("it was spawned with one").translation.z =
                     z.into();
@@ -61,7 +61,7 @@ pub fn scene(world: &mut World, spec: SceneSpec, meshes: bool) {
     }
 }
 
-/// Gives each node's entity.
+/// Spawns the nodes, and returns their entities in the same order.
 fn tree(world: &mut World, spec: &SceneSpec, art: &Art) -> Vec<Entity> {
     let mut depths = vec![0.0; spec.nodes.len()];
     for (rank, node) in spec.paint_order().into_iter().enumerate() {

@@ -26,7 +26,7 @@ impl Art {
     /// Uploads the atlas. With `meshes`, sprites are spawned as `SpriteMesh` instead of `Sprite`.
     pub fn new(world: &mut World, spec: &SceneSpec, meshes: bool) -> Self {
         let atlas = Atlas::straight(spec);
-        // Not sRGB, so that Bevy blends the same numbers as the others.
+        // The format is not sRGB, so that Bevy blends the same numbers as the other engines.
         let image = world.resource_mut::<Assets<Image>>().add(Image::new(
             Extent3d { width: atlas.size[0], height: atlas.size[1], depth_or_array_layers: 1 },
             TextureDimension::D2,
@@ -37,7 +37,7 @@ impl Art {
         Self { atlas: Arc::new(atlas), image, size: spec.sprite_size as f32, meshes }
     }
 
-    /// Bevy's sprites cannot be additive, so those are drawn plainly.
+    /// Spawns one sprite. Bevy's sprites cannot be additive, so additive ones get normal blending.
     pub fn spawn(&self, world: &mut World, appearance: Appearance, rest: impl Bundle) -> Entity {
         let (image, size) = (self.image.clone(), Vec2::splat(self.size));
         let rect = Some(Rect::from_center_size(self.atlas.center(appearance.texture).into(), size));

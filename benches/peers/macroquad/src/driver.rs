@@ -1,5 +1,5 @@
-//! Standing between macroquad and OpenGL, to count its calls and to keep a software driver's
-//! vertex and pixel work from being charged to it.
+//! Intercepts macroquad's OpenGL calls. This counts them, and can skip the draws so that a software
+//! driver's vertex and pixel work is not charged to macroquad.
 
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::OnceLock;
@@ -37,14 +37,15 @@ unsafe extern "C" fn draw(mode: u32, count: i32, kind: u32, start: *const c_void
 unsafe extern "C" fn write(target: u32, offset: isize, size: isize, data: *const c_void) {
     BYTES.fetch_add(size as u64, Relaxed);
     if let Some(write) = WRITE.get() {
-        // SAFETY: as above.
+        // SAFETY: these are the arguments that miniquad meant for this function.
         unsafe { write(target, offset, size, data) };
     }
 }
 
 unsafe extern "C" fn clear(_mask: u32) {}
 
-/// Loads OpenGL's functions again, with ours in the place of some.
+/// Reloads OpenGL's functions, replacing the draw and the buffer write with counting versions.
+/// Unless `rasterise` is set, draws and clears never reach the driver.
 pub fn intercept(rasterise: bool) -> Result<(), BoxError> {
     let refuse = |error| format!("it is measured only through GLX, on Linux: {error}");
     let library = Box::leak(Box::new(Module::load("libGL.so.1").map_err(refuse)?));
@@ -76,7 +77,7 @@ pub fn intercept(rasterise: bool) -> Result<(), BoxError> {
     Ok(())
 }
 
-/// What was sent since the last call.
+/// Returns the counts since the last call, and resets them.
 pub fn take_counts() -> Counts {
     Counts {
         draw_calls: DRAWS.swap(0, Relaxed),
@@ -86,7 +87,7 @@ pub fn take_counts() -> Counts {
     }
 }
 
-/// Waits for the picture, if one is drawn.
+/// Waits for the GPU to finish the frame, if frames are being rasterised.
 pub fn wait() {
     if DRAW.get().is_some() {
         // SAFETY: this thread has the context.

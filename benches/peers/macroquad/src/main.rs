@@ -23,7 +23,7 @@ struct Game<P> {
 }
 
 impl<P: Painter> Game<P> {
-    /// The window never swaps its buffers, which spares macroquad its UI and input upkeep too.
+    /// Draws without swapping the window's buffers, so macroquad's UI and input work is not timed.
     fn draw(&mut self) {
         driver::with_context(|context| context.quad_gl.reset());
         clear_background(BLACK);

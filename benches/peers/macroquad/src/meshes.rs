@@ -1,4 +1,4 @@
-//! Drawing past the sprite API, with vertices that the game writes itself.
+//! The `meshes` variant, which bypasses the sprite API and writes its own vertices.
 
 use hitofude_workloads::worker::BoxError;
 use hitofude_workloads::{
@@ -10,7 +10,8 @@ use macroquad::prelude::*;
 use crate::driver::with_context;
 use crate::painters::{Painter, blending, upload};
 
-/// Quads that are handed over at once: few enough to stay in the first-level cache. macroquad joins them.
+/// How many quads are passed to macroquad at once. They fit in the L1 cache, and macroquad joins
+/// the chunks into one draw.
 const CHUNK: usize = 128;
 
 type Corners = [Vertex; 4];
@@ -39,7 +40,7 @@ impl QuadWriter {
         })
     }
 
-    /// In place, and only the fields that vary.
+    /// Writes a quad's vertices in place, touching only the fields that vary.
     #[inline(always)]
     fn write(&self, vertices: &mut Corners, sprite: &PlacedSprite, quad: Quad) {
         let center = Vec2::from(self.atlas.center(sprite.appearance.texture));
@@ -69,7 +70,7 @@ fn blank() -> Corners {
     [Vertex::new(0.0, 0.0, 0.0, 0.0, 0.0, WHITE); 4]
 }
 
-/// For sprites that move: every vertex is written each frame.
+/// The painter for sprites that move. It writes every vertex each frame.
 pub struct Streamed {
     scene: ManualScene,
     writer: QuadWriter,
@@ -118,12 +119,13 @@ struct Group {
     serials: Vec<u64>,
 }
 
-/// For sprites that stand still, under the root or its children: their vertices are written once.
+/// The painter for sprites that stand still under the root or its children. It writes their
+/// vertices once.
 pub struct Retained {
     writer: QuadWriter,
     script: Script,
     groups: Vec<Group>,
-    /// For churn: each sprite's group and serial number.
+    /// Each sprite's group and serial number, in the order that the churn script indexes them.
     sprites: Vec<(usize, u64)>,
     serial: u64,
 }

@@ -1,4 +1,4 @@
-//! Drawing through macroquad's sprite API.
+//! The `sprites` variant, which draws through macroquad's sprite API, and what both variants share.
 
 use hitofude_workloads::worker::BoxError;
 use hitofude_workloads::{Atlas, ManualScene, SceneSpec};

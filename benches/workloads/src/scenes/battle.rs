@@ -1,6 +1,6 @@
-//! A role-playing battle screen's shape: 2,000 nodes, 8 deep. Half have nothing drawable below and
-//! an eighth are identities. 600 sprites interleave 6 textures; 120 are nine-slices and 60 are
-//! additive. 100 nodes move.
+//! A scene with the shape of a role-playing game's battle screen. It has 2,000 nodes in 8 levels.
+//! Half of them have nothing drawable below, and an eighth have identity transforms. Its 600
+//! sprites interleave 6 textures, and include 120 nine-slices and 60 additive ones. 100 nodes move.
 
 use fastrand::Rng;
 
@@ -16,7 +16,7 @@ const MOVERS: usize = 100;
 
 pub(super) fn battle() -> SceneSpec {
     let (mut spec, mut rng) = (SceneSpec::new(6), Rng::with_seed(7));
-    // Each group with its depth, the root's being 1.
+    // Each group's node index and its depth. The root is at depth 1.
     let mut groups = vec![(0, 1)];
     let pick = |rng: &mut Rng, nodes: &[(u32, usize)], deepest: usize| loop {
         if let chosen @ (_, depth) = nodes[rng.usize(..nodes.len())]
@@ -37,7 +37,7 @@ pub(super) fn battle() -> SceneSpec {
         movers.extend((!identity).then_some((group, position)));
     }
     for index in 0..SPRITES {
-        // Every group gets at least one, so that only the layout nodes are empty.
+        // Every group gets at least one sprite, so that only the layout nodes are empty.
         let (parent, _) =
             groups.get(index).copied().unwrap_or_else(|| pick(&mut rng, &groups, DEPTH - 1));
         let position =
@@ -58,7 +58,7 @@ pub(super) fn battle() -> SceneSpec {
     SceneSpec { script: Script::Sway(Sway { movers, phase: 0.0 }), ..spec }
 }
 
-/// The same with its left half off the screen, which gives culling something to do.
+/// The battle with its left half off the screen, which gives culling something to do.
 pub(super) fn half_offscreen() -> SceneSpec {
     let mut spec = battle();
     spec.nodes[0].position[0] = -SCREEN[0] / 2.0;

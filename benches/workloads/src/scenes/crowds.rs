@@ -5,12 +5,12 @@ use fastrand::Rng;
 use crate::geometry::random_point;
 use crate::{Churn, Motion, Pan, SCREEN, SceneSpec, Script};
 
-/// Sprites under the root; all move.
+/// `count` sprites directly under the root, which all move.
 pub(super) fn bunnies(count: usize) -> SceneSpec {
     bouncing(count, 1)
 }
 
-/// 10,000 sprites ordered by y; all move a few pixels. Four textures make a wrong order visible.
+/// 10,000 moving sprites that are sorted by y. They use four textures, so that a wrong order shows.
 pub(super) fn y_sort() -> SceneSpec {
     SceneSpec { y_sort: true, ..bouncing(10_000, 4) }
 }
@@ -28,7 +28,7 @@ fn bouncing(count: usize, textures: u8) -> SceneSpec {
     SceneSpec { script: Script::Bounce(motions), ..spec }
 }
 
-/// Sprites in groups of 100, 2,000 to a screen's width; the camera pans 8 px.
+/// `count` still sprites in strips of 100, with 2,000 to a screen. The camera pans 8 px a frame.
 pub(super) fn scroller(count: usize) -> SceneSpec {
     let (mut spec, mut rng, strips) = (SceneSpec::new(1), Rng::with_seed(2), count / 100);
     for strip in 0..strips {
@@ -40,7 +40,7 @@ pub(super) fn scroller(count: usize) -> SceneSpec {
     SceneSpec { script: Script::Pan(Pan { left: 0.0, strips }), ..spec }
 }
 
-/// 10,000 sprites cycling over 16 textures; nothing changes.
+/// 10,000 still sprites that cycle through 16 textures.
 pub(super) fn interleaved() -> SceneSpec {
     let (mut spec, mut rng) = (SceneSpec::new(16), Rng::with_seed(3));
     for index in 0..10_000 {
@@ -49,7 +49,8 @@ pub(super) fn interleaved() -> SceneSpec {
     spec
 }
 
-/// 100,000 still sprites in 1,000 groups; 1,000 are removed and 1,000 added, in random groups.
+/// 100,000 still sprites in 1,000 groups. Each frame, 1,000 are removed and 1,000 are added, in
+/// random groups.
 pub(super) fn churn() -> SceneSpec {
     let (mut spec, mut rng, groups, sprites) =
         (SceneSpec::new(1), Rng::with_seed(4), 1000, 100_000);

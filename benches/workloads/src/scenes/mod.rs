@@ -1,4 +1,4 @@
-//! The workloads. Each is the same every time it is planned.
+//! The list of workloads. Each generates the same scene every time.
 
 mod battle;
 mod crowds;
@@ -11,13 +11,13 @@ use crate::SceneSpec;
 pub struct Workload {
     /// Its name on the command line and in reports.
     pub name: &'static str,
-    /// Generates it.
+    /// Generates the scene.
     pub generate: fn() -> SceneSpec,
-    /// How many times faster than the best peer Hitofude means to be.
+    /// How many times faster than the best peer Hitofude aims to be, if there is a target.
     pub target: Option<f64>,
 }
 
-/// The eight that the engine is judged by.
+/// The eight main workloads, which the engine is judged by.
 pub const WORKLOADS: [Workload; 8] = [
     Workload { name: "battle", generate: battle::battle, target: Some(15.0) },
     Workload { name: "bunnies", generate: || crowds::bunnies(100_000), target: Some(10.0) },
@@ -29,7 +29,8 @@ pub const WORKLOADS: [Workload; 8] = [
     Workload { name: "y-sort", generate: crowds::y_sort, target: Some(2.0) },
 ];
 
-/// Two of those at other sizes, one half off the screen, and one where fill rate dominates.
+/// Further workloads: two of the main ones at other sizes, one that is half off the screen, and one
+/// that is bound by fill rate.
 pub const EXTRAS: [Workload; 4] = [
     Workload { name: "bunnies-1m", generate: || crowds::bunnies(1_000_000), target: None },
     Workload { name: "scroller-100k", generate: || crowds::scroller(100_000), target: None },
@@ -37,7 +38,7 @@ pub const EXTRAS: [Workload; 4] = [
     Workload { name: "large", generate: crowds::large, target: None },
 ];
 
-/// The workload or extra of that name.
+/// Finds a main or extra workload by its name.
 pub fn find(name: &str) -> Option<Workload> {
     WORKLOADS.into_iter().chain(EXTRAS).find(|workload| workload.name == name)
 }

@@ -1,14 +1,14 @@
-//! 2,000 trees of 50 sprites, 5 deep.
+//! Workloads of 2,000 skeletal rigs. Each is a tree of 50 sprites in 5 levels.
 
 use fastrand::Rng;
 
 use crate::geometry::random_offset;
 use crate::{Joint, Motion, SceneSpec, Script};
 
-/// Sprites at each depth of one tree.
+/// The number of sprites at each level of a rig.
 const LEVELS: [usize; 5] = [1, 3, 6, 14, 26];
 
-/// The roots move.
+/// Each rig moves as a whole, by its root.
 pub(super) fn moving_roots() -> SceneSpec {
     let (mut spec, mut rng, motions) =
         (SceneSpec::new(1), Rng::with_seed(5), Motion::scatter(2000));
@@ -26,7 +26,7 @@ pub(super) fn moving_roots() -> SceneSpec {
     SceneSpec { script: Script::Bounce(motions), ..spec }
 }
 
-/// Every node rotates.
+/// Every node of every rig rotates.
 pub(super) fn turning_joints() -> SceneSpec {
     let (spec, mut rng) = (moving_roots(), Rng::with_seed(6));
     let joint = |_| Joint { angle: rng.f32() * 6.0, speed: 0.01 + rng.f32() * 0.04 };

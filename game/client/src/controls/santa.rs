@@ -1,4 +1,4 @@
-//! From the keyboard and the mouse to one tick's input.
+//! Turns the keyboard and the mouse into a Santa's input.
 
 use hitofude::Vec2;
 use hitofude::window::{self, MouseButton};
@@ -8,11 +8,11 @@ use hitofude_shooter_sim::{Input, PIXEL, Point, Throw, WalkDirection};
 use super::keys::held_direction;
 use crate::view::scroll;
 
-/// A click this many ticks before the cooldown ends still throws, as soon as it can.
+/// A click up to this many ticks before the cooldown ends is remembered, and throws when it ends.
 const CLICK_BUFFER_TICKS: u8 = 10;
 
-/// The game's ticks follow the server's clock and not the window's, so what is pressed is kept here
-/// until a tick has seen it.
+/// The player's controls. Ticks follow the server's clock, not the window's frames, so a key press
+/// or a click is kept here until a tick has used it.
 #[derive(Default)]
 pub struct SantaControls {
     held: WalkDirection,
@@ -31,14 +31,14 @@ impl SantaControls {
         self.pointer = input.pointer();
         let pressed = input.button_pressed(MouseButton::Left);
         self.clicked |= pressed;
-        // A button that is still down from a click on a menu does not throw.
+        // Only a fresh press starts throwing, so a button that is still down from a menu does not.
         self.firing = (self.firing || pressed) && input.button_down(MouseButton::Left);
     }
 
     pub fn decide(&mut self, frame: &Frame) -> Input {
         let direction = std::mem::replace(&mut self.tapped, self.held);
         let cooldown = frame.world.santas[frame.seat].map_or(u8::MAX, |santa| santa.cooldown);
-        // The step counts the cooldown down before it looks at the input.
+        // The step decrements the cooldown before it reads the input, so 1 is already ready.
         let (ready, wanted) = (cooldown <= 1, self.clicked || self.firing);
         self.clicked &= !ready && cooldown <= CLICK_BUFFER_TICKS;
         let throw = self.pointer.filter(|_| ready && wanted).map(|pointer| {

@@ -1,4 +1,4 @@
-//! From the keyboard, or from drags and taps, to what a Ricochet ship does.
+//! Turns the keyboard, or drags and taps, into a Ricochet ship's input.
 
 use hitofude::Vec2;
 use hitofude::window::{Input, KeyCode, MouseButton};
@@ -7,26 +7,30 @@ use hitofude_shooter_sim::ricochet::{Heading, ShipInput};
 
 use super::keys::held_direction;
 
-/// A drag of this many pixels turns the ship, and one of the second moves it too. Less is a tap.
+/// A drag of more pixels than this turns the ship. A shorter one is a tap.
 const TURN_THRESHOLD: f32 = 7.0;
+/// A drag of more pixels than this also moves the ship.
 const MOVE_THRESHOLD: f32 = 22.0;
 
-/// The point that it is dragged from trails the pointer by no more than this, so that turning stays quick.
+/// The drag's origin follows the pointer to stay within this many pixels, so that reversing is
+/// quick even after a long drag.
 const MAX_DRAG_LENGTH: f32 = 46.0;
 
-/// A tap asks for a shot for this many steps, in case the cooldown is nearly over.
+/// A tap keeps firing for this many updates, so that one just before the cooldown ends still
+/// counts.
 const FIRE_BUFFER_STEPS: u8 = 8;
 
 #[derive(Default)]
 pub struct ShipControls {
     heading: Heading,
-    /// Where it is dragged from, and whether it has been more than a tap.
+    /// The origin of the present drag, and whether it has gone too far to be a tap.
     drag: Option<(Vec2, bool)>,
     fire_steps_left: u8,
 }
 
 impl ShipControls {
-    /// For while the keys are elsewhere.
+    /// Returns an input that keeps the heading and does nothing else. It is used while a menu or
+    /// the chat has the keyboard.
     pub fn release_all(&mut self) -> ShipInput {
         *self = Self { heading: self.heading, ..Self::default() };
         ShipInput { heading: self.heading, ..ShipInput::default() }

@@ -1,4 +1,4 @@
-//! From choosing whom to play, to being back at the first menu.
+//! The states that the game goes through, from choosing a server until it is back at the main menu.
 
 use std::thread::JoinHandle;
 use std::time::Instant;
@@ -15,13 +15,14 @@ use crate::options::Options;
 pub enum State {
     #[default]
     Home,
-    /// On another thread, since looking a name up may take seconds.
+    /// The connection is being opened on another thread, because looking up a host may take
+    /// seconds.
     Opening(JoinHandle<Result<Connection, BoxError>>),
     Open(Box<Connection>),
     Failed(String),
 }
 
-/// Why a connected player is in no match.
+/// Why a connected player is not in a match.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum LobbyState {
     #[default]
@@ -34,9 +35,10 @@ pub enum LobbyState {
 pub struct ConnectionFlow {
     pub state: State,
     pub lobby_state: LobbyState,
-    /// Whether the invitation went to the clipboard, if that was tried.
+    /// Whether copying the join address to the clipboard worked, or `None` if it has not been
+    /// tried.
     pub copied: Option<bool>,
-    /// Why the latest match broke off.
+    /// Why the latest Ricochet match stopped early, if it did.
     pub error_message: Option<String>,
 }
 
@@ -53,7 +55,8 @@ impl ConnectionFlow {
         }
     }
 
-    /// A ticket is kept, since the seat may still be held.
+    /// Drops the connection and shows `reason`. The saved ticket is kept, because the server may
+    /// still be holding the seat.
     pub fn fail(&mut self, reason: impl ToString) {
         *self = Self { state: State::Failed(reason.to_string()), ..Self::default() };
     }

@@ -1,4 +1,4 @@
-//! Where keys and clicks go, and what each choice of a menu does.
+//! Routes keys and clicks, and carries out the menus' choices.
 
 use std::time::Instant;
 
@@ -14,7 +14,7 @@ use crate::controls::{SantaControls, ShipControls};
 use crate::lights::LightSetting;
 
 impl GameApp {
-    /// The keys go to the chat, or else to a menu, or else to the Santa.
+    /// Gives the keys to the chat if it is open, or else to a modal menu, or else to the controls.
     pub(super) fn handle_input(&mut self, stage: &mut Stage, now: Instant) {
         let (input, playing) = (&stage.input, self.flow.is_playing());
         let escape = input.key_pressed(KeyCode::Escape);
@@ -113,7 +113,7 @@ impl GameApp {
                 (size.width / 20, size.height * 9 / 10)
             };
             window.set_ime_cursor_area(PhysicalPosition::new(x, y), PhysicalSize::new(1, 24));
-            // The crosshair stands in for the pointer.
+            // While the player aims, the crosshair replaces the system's pointer.
             window.set_cursor_visible(!aiming);
         }
     }

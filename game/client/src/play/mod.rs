@@ -1,4 +1,4 @@
-//! The game in a window.
+//! The interactive game, in a window.
 
 mod connection_flow;
 mod input;
@@ -46,15 +46,16 @@ struct GameApp {
     name: TextField,
     address: TextField,
     clipboard: Clipboard,
-    /// Esc has opened the menu over a match.
+    /// Whether Esc has opened the menu over a match.
     in_menu: bool,
-    /// Whether the window has been told to take text, and to show its pointer.
+    /// Whether the player was typing and whether he was aiming when the window's input method and
+    /// pointer were last set up. They are set up again only when this changes.
     window_state: Option<[bool; 2]>,
     report: Option<String>,
     recording: Option<Recording>,
 }
 
-/// Plays until the window closes, and gives the score of a match that was under way.
+/// Plays until the window closes. Returns the score if a match was under way at that point.
 pub fn run(options: Options) -> Result<Option<String>, BoxError> {
     let (mut scene, mut art) = (Scene::new(), Art::default());
     let view = View::new(&mut scene, &mut art)?;
@@ -198,7 +199,8 @@ impl App for GameApp {
     }
 
     fn before_draw(&mut self, stage: &mut Stage) {
-        // A tick may have fallen due since the update, and the frame must not wait for it.
+        // A tick may have become due since `update`. Run it now, or this frame would show a stale
+        // one.
         let now = Instant::now();
         self.update_network(&mut stage.scene, now);
         let (scene, input, client) = (&mut stage.scene, &stage.input, self.flow.client());

@@ -1,4 +1,4 @@
-//! Which menu is shown, and what it says.
+//! Chooses which menu page to show, and builds its contents.
 
 use hitofude_shooter_net::{Client, Outcome, Status};
 use hitofude_shooter_sim::{Game, Mode};
@@ -42,7 +42,7 @@ pub(super) struct PageContext<'a> {
     pub in_menu: bool,
 }
 
-/// `None` while the player is playing.
+/// The page to show now, or `None` if the player is in a match with no menu open.
 pub(super) fn page(context: &PageContext<'_>) -> Option<Page<Choice>> {
     let (flow, cancel) = (context.flow, || Item::button("Cancel", Choice::Leave));
     let client = match &flow.state {
@@ -51,7 +51,7 @@ pub(super) fn page(context: &PageContext<'_>) -> Option<Page<Choice>> {
         State::Failed(reason) => {
             let items =
                 [Item::button("Back", Choice::Leave)].into_iter().chain(save_replay(context));
-            // The chat, which would tell of saving, has gone with the connection.
+            // The chat closes with the connection, so the result of saving is shown here instead.
             let save_message = context.last_replay.map_or("", |latest| &latest.save_message);
             let reason = with_break_points(format!("{reason}\n{save_message}").trim_end());
             return Some(Page {
@@ -116,7 +116,7 @@ pub(super) fn page(context: &PageContext<'_>) -> Option<Page<Choice>> {
     })
 }
 
-/// Paths have no spaces, so they are given a chance to break at each slash.
+/// Adds a zero-width space after each slash, so that a long path can be wrapped.
 fn with_break_points(text: &str) -> String {
     text.replace('/', "/\u{200b}")
 }
@@ -161,7 +161,8 @@ fn home(context: &PageContext<'_>) -> Page<Choice> {
     Page { first: 2, ..Page::new("Santa shooter", "", items) }
 }
 
-/// After a duel. The players can still walk and chat.
+/// The buttons for a finished duel or Ricochet match, or `None` while it goes on. The page is not
+/// modal, so the players can still walk and chat.
 fn result(context: &PageContext<'_>, client: &Client) -> Option<Page<Choice>> {
     let is_ricochet = client.lockstep().is_some_and(|it| it.outcome() == Some(Outcome::Finished));
     if !is_ricochet {

@@ -1,4 +1,4 @@
-//! The chat's lines, who comes and goes, and the line being typed.
+//! The chat overlay: recent lines, notices of who joins and leaves, and the line being typed.
 
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -16,12 +16,13 @@ const MAX_LINES: usize = 6;
 const LINE_SECONDS: f32 = 14.0;
 const WIDTH: f32 = 460.0;
 
-/// For what the game says, which no player's line can look like.
+/// The colour of the game's own notices. No player has it, so nobody can fake a notice.
 const NOTICE_COLOR: Color = Color::rgb(205, 212, 235);
 
 struct Line {
-    /// Until it is first shown.
+    /// The line's text, until `show` has made a node of it.
     text: Option<Text>,
+    /// The line's node and its height in pixels, once it has been shown.
     node: Option<(NodeId, f32)>,
     since: Instant,
 }
@@ -30,7 +31,7 @@ pub struct Chat {
     root: NodeId,
     entry: NodeId,
     entry_text: NodeId,
-    /// Newest first.
+    /// The recent lines, newest first.
     lines: VecDeque<Line>,
     draft: Option<TextField>,
     roster: Roster,
@@ -66,7 +67,8 @@ impl Chat {
         self.draft = None;
     }
 
-    /// Gives the line once Enter has finished it, unless it is empty.
+    /// Edits the draft. When Enter is typed, it closes the chat and returns the line, unless that
+    /// is empty.
     pub fn handle_typing(&mut self, typed: &[Typed], clipboard: &mut Clipboard) -> Option<String> {
         let enter = typed.iter().position(|&it| it == Typed::Enter);
         self.draft.as_mut()?.handle_typing(&typed[..enter.unwrap_or(typed.len())], clipboard);
@@ -84,7 +86,8 @@ impl Chat {
         self.add(now, text.to_owned(), NOTICE_COLOR);
     }
 
-    /// With no roster there is no connection, and the lines go.
+    /// Updates the chat's nodes. `roster` is `None` when there is no connection, which clears the
+    /// lines.
     pub fn show(
         &mut self,
         scene: &mut Scene,
@@ -146,7 +149,8 @@ impl Chat {
     fn add(&mut self, now: Instant, string: String, color: Color) {
         let text =
             outlined_text(string, 16.0).with_color(color).with_width(WIDTH).with_anchor([0.0, 1.0]);
-        // Lines that come while the window is hidden are not shown, and must not pile up.
+        // While the window is hidden `show` is not called, so limit the lines that wait for it
+        // here.
         if let Some(unseen) =
             self.lines.iter().rposition(|line| line.node.is_none()).filter(|&at| at >= MAX_LINES)
         {

@@ -1,4 +1,4 @@
-//! A column of buttons and fields, for the keys and the mouse.
+//! A menu: a column of buttons and text fields that works with the keyboard and the mouse.
 
 use std::time::{Duration, Instant};
 
@@ -12,15 +12,15 @@ const BUTTON_SIZE: Vec2 = Vec2::new(340.0, 44.0);
 const FIELD_SIZE: Vec2 = Vec2::new(500.0, 44.0);
 const ROW_PITCH: f32 = 52.0;
 
-/// A sudden page ignores clicks for this long, which were meant as shots.
+/// A page that interrupts play ignores clicks for this long, because they were meant as shots.
 const CLICK_GUARD: Duration = Duration::from_millis(1200);
 
 #[derive(PartialEq)]
 pub struct Item<C> {
     label: String,
-    /// A field's text.
+    /// The text of a field, or `None` for a button.
     value: Option<String>,
-    /// What it is known by, and what a click on it chooses.
+    /// Identifies the item, and is what a click on it chooses.
     choice: C,
     on_enter: C,
 }
@@ -40,11 +40,11 @@ pub struct Page<C> {
     pub title: String,
     pub message: String,
     pub items: Vec<Item<C>>,
-    /// The item that is selected at first.
+    /// The index of the item that is selected when the page opens.
     pub first: usize,
-    /// It dims the match and takes the keys.
+    /// Whether the page dims the match and takes the keyboard.
     pub modal: bool,
-    /// It comes up in the midst of play.
+    /// Whether the page can appear while the player is still clicking to shoot.
     pub interrupts_play: bool,
 }
 
@@ -63,7 +63,8 @@ pub struct Menu<C> {
     buttons: Vec<NodeId>,
     selected: usize,
     opened: Instant,
-    /// A pointer at rest must not take the selection back from the keys.
+    /// Where the pointer last was. Only a pointer that has moved changes the selection, so that one
+    /// at rest does not undo the arrow keys.
     last_pointer: Option<Vec2>,
 }
 
@@ -92,7 +93,7 @@ impl<C: Copy + PartialEq> Menu<C> {
         Some(self.page.as_ref()?.0.items.get(self.selected)?.choice)
     }
 
-    /// Moves the selection, and gives what was clicked or entered.
+    /// Moves the selection, and returns the choice that was made with a click or with Enter.
     pub fn choose(&mut self, scene: &Scene, input: &Input, now: Instant) -> Option<C> {
         let (pointer, (page, _)) = (input.pointer(), self.page.as_ref()?);
         let moved = std::mem::replace(&mut self.last_pointer, pointer) != pointer;
@@ -100,7 +101,8 @@ impl<C: Copy + PartialEq> Menu<C> {
         let hovered = pointer.and_then(|pointer| scene.pick_all(pointer).find_map(is_button));
         let clicked = input.button_pressed(MouseButton::Left)
             && (!page.interrupts_play || now > self.opened + CLICK_GUARD);
-        // A field keeps the typing until another item is clicked.
+        // Hovering never moves the selection off a text field, because the player may be typing in
+        // it.
         let may_hover = moved && page.items.get(self.selected)?.value.is_none();
         if let Some(index) =
             hovered.filter(|&at| clicked || may_hover && page.items[at].value.is_none())

@@ -1,4 +1,4 @@
-//! What lies over the match and takes keys: menus, the chat and the network overlay.
+//! The interface that is drawn over the match: the menus, the chat and the network overlay.
 
 mod chat;
 mod menu;

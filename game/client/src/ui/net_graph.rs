@@ -22,19 +22,19 @@ const REWOUND_COLOR: Color = Color::rgb(255, 140, 30);
 struct Graph {
     label: NodeId,
     bars: Vec<NodeId>,
-    /// Newest first.
+    /// One sample for each bar, newest first.
     samples: VecDeque<f32>,
-    /// The least value that fills the height.
+    /// The value that fills the graph's height, unless a sample is larger.
     range: f32,
 }
 
 pub struct NetGraph {
     panel: NodeId,
-    /// Latency, loss and corrections.
+    /// The graphs of latency, snapshot loss and corrections, in that order.
     graphs: [Graph; 3],
     last_sample: (Instant, SnapshotStats),
     box_layers: [NodeId; 2],
-    /// The server's, and the rewound.
+    /// Each seat's outline: first at the server's position, and then at the rewound one.
     boxes: [BySeat<NodeId>; 2],
     shows_graphs: bool,
     shows_boxes: bool,
@@ -63,7 +63,7 @@ impl Graph {
 }
 
 impl NetGraph {
-    /// The boxes go under `world`, which scrolls.
+    /// The hit boxes are added under `world`, so that they scroll with the field.
     pub fn new(scene: &mut Scene, art: &mut Art, world: NodeId) -> Result<Self, Error> {
         let panel = Node::new(art.nine_slice(duel::PANEL, [228.0, 184.0])?.with_anchor([0.0, 0.0]));
         let panel = scene.add(scene.root(), panel.named("network").at(136.0, 68.0));

@@ -1,14 +1,15 @@
-//! A line of text that is typed, or pasted, at its end.
+//! A single-line text field that is edited only at its end, and the clipboard that it pastes from.
 
 use hitofude::window::Typed;
 use hitofude_shooter_net::protocol::sanitize;
 
-/// The system's, opened when first needed. It stays open, since on Linux a copy lasts only as long.
+/// The system clipboard, opened on first use. It then stays open, because on Linux the copied text
+/// disappears when it is closed.
 #[derive(Default)]
 pub struct Clipboard(Option<arboard::Clipboard>);
 
 impl Clipboard {
-    /// Returns whether it could.
+    /// Copies `text`, and returns whether that worked.
     pub fn copy(&mut self, text: &str) -> bool {
         self.open().is_some_and(|clipboard| clipboard.set_text(text).is_ok())
     }
@@ -25,7 +26,7 @@ impl Clipboard {
 
 pub struct TextField {
     text: String,
-    /// In characters.
+    /// The most characters that the text may have.
     limit: usize,
 }
 
@@ -50,8 +51,10 @@ impl TextField {
         }
     }
 
-    /// As much of its end as takes `columns`, where a wide character takes two. While it is being
-    /// edited, that is followed by the input method's unfinished word and a caret.
+    /// The end of the text, cut to fit in `columns`, where a wide character takes two.
+    ///
+    /// `composition` is `Some` while the field is being edited. The text then ends in the input
+    /// method's unfinished word, or in a caret if there is none.
     pub fn display_text(&self, composition: Option<&str>, columns: usize) -> String {
         let whole = match composition {
             None => self.text.clone(),

@@ -17,7 +17,7 @@ pub fn team_color(seat: Seat) -> Color {
     COLORS[seat]
 }
 
-/// A player's colour, for lettering.
+/// A lighter version of a player's colour, for text.
 pub fn text_color(seat: Seat) -> Color {
     let [red, green, blue, _] = team_color(seat).to_array().map(|channel| 128 + channel / 2);
     Color::rgb(red, green, blue)

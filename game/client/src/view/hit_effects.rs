@@ -25,7 +25,7 @@ impl HitEffects {
         (sparks.life, sparks.speed) = (SECONDS.into(), Spread::new(170.0, 70.0));
         (sparks.gravity, sparks.end_spin) = (Vec2::new(0.0, 260.0), Spread::new(0.0, 4.0));
         (sparks.start_size, sparks.end_size) = (Spread::new(24.0, 6.0), Some(4.0.into()));
-        // They stay where they are in the world, which scrolls.
+        // The sparks move with their parent, so that they keep their place when the field scrolls.
         sparks.trails = false;
         sparks.end_color = Vec4::ONE.into();
         Ok(Self { parent, glow: art.sprite(duel::GLOW)?, sparks })

@@ -1,4 +1,5 @@
-//! The duel's gauges, Snowfield's clock and map, the countdown and the result.
+//! The HUD of the Santa modes: the duel's score bars, Snowfield's clock and minimap, the countdown
+//! and the result.
 
 use hitofude::{Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::duel;
@@ -20,7 +21,7 @@ pub struct Hud {
     scores: Vec<StatBar>,
     snowfield: NodeId,
     clock: NodeId,
-    /// On the map, by seat.
+    /// Each seat's dot on the minimap.
     dots: Vec<NodeId>,
     headline: NodeId,
     hint: NodeId,
@@ -100,7 +101,7 @@ impl Hud {
         }
     }
 
-    /// It has only those whom the server tells of, who are near.
+    /// The minimap shows only nearby players, because the server sends no others.
     fn show_clock_and_minimap(&self, scene: &mut Scene, frame: &Frame) {
         let clock = match frame.world.phase() {
             Phase::Playing(Some(ticks)) => {

@@ -1,7 +1,8 @@
 //! Snowfield's night, and the lanterns that light it.
 //!
-//! Only the ground is lit by the engine. Whatever stands on it is drawn upright, across the ground
-//! behind it, so it takes one tint from where its feet are.
+//! The engine lights only the ground. Anything that stands upright is drawn over the ground behind
+//! it, where the light and the shadows are wrong for it, so it gets a single tint from where it
+//! stands.
 
 use hitofude::{Color, Error, Light, LightShape, Node, NodeId, Occluder, Scene, Vec2};
 use hitofude_assets::snowfield;
@@ -10,7 +11,7 @@ use super::art::Art;
 use super::layout::FEET;
 use super::wave::sine_wave;
 
-/// Their feet, in the plane of the Santas' centres.
+/// Where the lanterns stand, in pixels, in the same plane as the Santas' centres.
 #[rustfmt::skip]
 const POSITIONS: [(f32, f32); 14] = [
     (330.0, 250.0), (640.0, 420.0), (1160.0, 440.0), (1560.0, 230.0), (1950.0, 330.0),
@@ -23,14 +24,14 @@ const FLAME: Color = Color::rgb(255, 186, 56);
 const RANGE: f32 = 470.0;
 const FALLOFF: f32 = 1.7;
 
-/// The tint of whatever stands far from every lantern. It is lighter than the night, so that
-/// players are easy to see.
+/// The tint of an object that no lantern reaches. It is lighter than the night on the ground, so
+/// that the players are easy to see.
 const UNLIT_TINT: Color = Color::rgb(168, 174, 216);
 
-/// Each one's post, and its light.
+/// Each lantern's post, and the node that carries its light.
 pub struct Lanterns(Vec<[NodeId; 2]>);
 
-/// For something that stands at `position`.
+/// The tint of an upright object that stands at `position`, in pixels.
 pub fn tint_at(position: Vec2) -> Color {
     let share = |&lantern: &(f32, f32)| {
         (1.0 - position.distance(lantern.into()) / RANGE).max(0.0).powf(FALLOFF)
@@ -41,7 +42,7 @@ pub fn tint_at(position: Vec2) -> Color {
     Color::rgb(light.x as u8, light.y as u8, light.z as u8)
 }
 
-/// A node that casts the shadow of an ellipse on the ground, `offset_y` below its parent.
+/// A node that casts the shadow of an ellipse on the ground, `offset_y` pixels below its parent.
 pub fn ellipse_occluder(radii: [f32; 2], offset_y: f32) -> Result<Node, Error> {
     let rim =
         (0..10_u16).map(|at| Vec2::from_angle(f32::from(at * 36).to_radians()) * Vec2::from(radii));
@@ -49,7 +50,7 @@ pub fn ellipse_occluder(radii: [f32; 2], offset_y: f32) -> Result<Node, Error> {
 }
 
 impl Lanterns {
-    /// `actors` is sorted by y.
+    /// Adds the lanterns under `actors`, which must be y-sorted.
     pub fn new(scene: &mut Scene, art: &mut Art, actors: NodeId) -> Result<Self, Error> {
         let flame =
             Light::new(LightShape::Disc(13.0), RANGE).with_color(FLAME).with_falloff(FALLOFF);
@@ -62,7 +63,7 @@ impl Lanterns {
         POSITIONS.into_iter().map(add).collect::<Result<_, _>>().map(Self)
     }
 
-    /// The flames waver, and the shadows with them.
+    /// Sets the ambient light, and sways the flames so that the shadows flicker.
     pub fn show(&self, scene: &mut Scene, visible: bool, now: f64) {
         scene.set_ambient(if visible { NIGHT } else { Color::WHITE });
         for (index, &[post, flame]) in (0_u8..).zip(&self.0) {

@@ -13,7 +13,8 @@ pub const HORIZON: f32 = 170.0;
 /// The distance from the centre of a Santa's hit box down to his soles, about which his body leans.
 pub const FEET: f32 = 48.0;
 
-/// The world's x at the screen's left edge: the player is in the middle, where the field allows.
+/// The field's x at the screen's left edge. The view centres on the player, but stops at the ends
+/// of the field.
 pub fn scroll(frame: &Frame) -> f32 {
     let room = frame.world.mode.field_size().to_pixels()[0] - SCREEN.x;
     (frame.positions[frame.seat][0] - SCREEN.x / 2.0).clamp(0.0, room)

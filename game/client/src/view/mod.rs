@@ -1,4 +1,4 @@
-//! The scene that shows a match. It only reads the client's frames.
+//! The scene graph that shows a match. It reads the client's frames, and never affects the game.
 
 mod art;
 mod colors;
@@ -41,7 +41,7 @@ use self::snowfield::Snowfield;
 use self::wave::sine_wave;
 
 pub struct View {
-    /// What scrolls.
+    /// The node that scrolls, under which positions are the field's, in pixels.
     pub world: NodeId,
     sky: Sky,
     pond: Pond,
@@ -89,7 +89,7 @@ impl View {
         );
     }
 
-    /// With no match it shows the empty pond.
+    /// Updates the scene to show a Santa match, or the empty pond if `game` is `None`.
     pub fn show(&mut self, scene: &mut Scene, game: Option<(&Frame, &Roster)>, scoreboard: bool) {
         let (now, frame) = (scene.seconds(), game.map(|(frame, _)| frame));
         let is_snowfield = frame.is_some_and(|frame| frame.world.mode == Mode::Snowfield);
@@ -107,7 +107,7 @@ impl View {
         self.scoreboard.show(scene, game, scoreboard);
     }
 
-    /// Ricochet goes in front of the empty pond.
+    /// Shows a Ricochet match in front of the empty pond, or hides the rink if `frame` is `None`.
     pub fn show_ricochet(&mut self, scene: &mut Scene, frame: Option<&RicochetFrame<'_>>) {
         self.rink.show(scene, frame);
     }

@@ -1,4 +1,4 @@
-//! A node for each present in flight.
+//! Keeps one node for each present in flight.
 
 use hitofude::{Color, Error, Node, NodeId, Scene, Sprite};
 use hitofude_assets::duel;
@@ -8,7 +8,7 @@ use hitofude_shooter_sim::{Present, ShotId};
 use super::art::Art;
 use super::colors::team_color;
 
-/// Radians a tick.
+/// How fast a present spins, in radians a tick.
 const SPIN: f32 = 0.13;
 
 struct PresentNodes {

@@ -7,15 +7,16 @@ use hitofude_shooter_sim::ricochet::{Arena, Side};
 
 use super::roster::name_of;
 
-/// One moment of a match, as one player sees it.
+/// A Ricochet match at one instant, as one player sees it.
 pub struct RicochetFrame<'a> {
-    /// Two ticks in a row, and how far between them the moment lies.
+    /// Two consecutive ticks, older first.
     pub arenas: [&'a Arena; 2],
+    /// The interpolation factor between the two arenas, from 0 to 1.
     pub fraction: f32,
     pub viewer: Side,
-    /// By side.
+    /// The players' names, indexed by side.
     pub names: [&'a str; 2],
-    /// The input delay in ticks, and how long it has waited for the other; `None` in a replay.
+    /// The input delay in ticks and the length of the present stall, or `None` in a replay.
     pub link: Option<(u32, Duration)>,
 }
 

@@ -1,4 +1,4 @@
-//! Ricochet's arena, turned so that the viewer starts at the bottom.
+//! Draws Ricochet's arena, rotated so that the viewer starts at the bottom.
 
 use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::{duel, ricochet};
@@ -12,7 +12,7 @@ use super::layout::SCREEN;
 use super::ricochet_frame::RicochetFrame;
 use super::rink_hud::RinkHud;
 
-/// For each of the arena's units.
+/// The pixels in one of the arena's units of length.
 const PIXELS_PER_UNIT: f32 = 47.0;
 
 fn arena_to_pixels(point: Point) -> Vec2 {
@@ -29,13 +29,14 @@ fn interpolate(frame: &RicochetFrame<'_>, before: Point, after: Point) -> Vec2 {
 pub struct Rink {
     root: NodeId,
     ships: [NodeId; 2],
-    /// As many as have been in flight at once, and what makes another.
+    /// A pool of bullets that only grows: each one's root, and the node that takes its owner's
+    /// colour.
     bullets: Vec<[NodeId; 2]>,
-    /// Its glow and its rim, which take its owner's colour, and its white core.
+    /// The templates of a new bullet: its glow, its rim and its white core.
     bullet: [Node; 3],
     bullet_layer: NodeId,
     hit_effects: HitEffects,
-    /// As last shown.
+    /// Each ship's health in the previous frame. A drop starts a hit effect.
     health: [u8; 2],
     hud: RinkHud,
 }
@@ -117,7 +118,7 @@ impl Rink {
                 .iter()
                 .find(|it| (it.owner, it.fired) == (bullet.owner, bullet.fired));
             let position = interpolate(frame, earlier.unwrap_or(bullet).position, bullet.position);
-            // It shrinks with each bounce.
+            // A bullet shrinks with each bounce.
             scene
                 .node_mut(node)
                 .set_position(position)

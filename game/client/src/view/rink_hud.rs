@@ -1,4 +1,4 @@
-//! Ricochet's health gauges, its countdown and result, and the state of its link.
+//! Ricochet's HUD: the health bars, the countdown, the result and the state of the link.
 
 use std::time::Duration;
 
@@ -12,14 +12,14 @@ use super::ricochet_frame::RicochetFrame;
 use super::roster::{marked_name, result_headline};
 use super::stat_bar::StatBar;
 
-/// A wait that is shorter than this passes without a word.
+/// A stall that is shorter than this is not announced.
 const MIN_SHOWN_WAIT: Duration = Duration::from_millis(120);
 
 const KEYS: &str =
     "WASD or drag to move\nShift to turn on the spot\nSpace or tap to fire\nEnter to chat";
 
 pub struct RinkHud {
-    /// The viewer's, and the opponent's.
+    /// The viewer's bar, and then the opponent's.
     health_bars: [StatBar; 2],
     headline: NodeId,
     waiting: NodeId,
@@ -28,7 +28,7 @@ pub struct RinkHud {
 }
 
 impl RinkHud {
-    /// The arena reaches `edge` to either side.
+    /// `edge` is half the arena's width, in pixels. The bars are placed to the right of it.
     pub fn new(scene: &mut Scene, art: &mut Art, parent: NodeId, edge: f32) -> Result<Self, Error> {
         let x = edge + 222.0;
         let mut stat_bar = |y| StatBar::new(scene, art, (parent, Vec2::new(x, y)), 280.0, -1.0);

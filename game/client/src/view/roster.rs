@@ -1,4 +1,4 @@
-//! Who is in a match, and what the screen calls them.
+//! The players in a match, and how the HUDs name them.
 
 use hitofude_shooter_net::protocol::RosterEntry;
 use hitofude_shooter_sim::{BySeat, Seat};

@@ -1,4 +1,4 @@
-//! A Santa as a jointed puppet.
+//! Draws and animates a Santa, as a hierarchy of sprites.
 
 use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::duel;
@@ -29,7 +29,7 @@ pub struct SantaView {
 }
 
 impl SantaView {
-    /// His body goes under the first parent, and his name under the second.
+    /// Adds the Santa under the first of `parents`, and his name tag under the second.
     pub fn new(
         scene: &mut Scene,
         art: &mut Art,
@@ -90,7 +90,7 @@ impl SantaView {
         let won = world.is_over().then(|| world.leader().is_none_or(|seat| seat == self.seat));
         let step = if santa.direction() == WalkDirection::NONE { 0.0 } else { sine_wave(now, 3.5) };
         let pain = (1.0 - (now - self.hit_at) as f32 / FLINCH_SECONDS).max(0.0);
-        // From 1 at the throw to 0 when he can throw again.
+        // This falls from 1 at the throw to 0 when he can throw again.
         let throw_swing = (f32::from(santa.cooldown) - fraction).max(0.0) / f32::from(COOLDOWN);
         let (jump, bow, arm) = match won {
             Some(true) => (sine_wave(now, 1.2).abs() * 22.0, -0.1, 2.7 + 0.3 * sine_wave(now, 2.4)),

@@ -1,4 +1,5 @@
-//! Everyone's score, best first: in a corner during a Snowfield, and large after it or on request.
+//! The scoreboard, best score first. It is small and in a corner during a Snowfield round, and
+//! large after the round or while Tab is held.
 
 use std::cmp::Reverse;
 
@@ -17,7 +18,7 @@ const ROW: f32 = 19.0;
 
 pub struct Scoreboard {
     panel: NodeId,
-    /// Each with a name and a score.
+    /// Each row's two labels: the name and the score.
     rows: [[NodeId; 2]; SEATS],
 }
 

@@ -9,21 +9,22 @@ use super::art::Art;
 use super::layout::{HORIZON, SCREEN};
 use super::wave::sine_wave;
 
-/// How far beyond each edge a cloud goes before it wraps.
+/// How many pixels past each edge of the screen a cloud drifts before it wraps around.
 const CLOUD_MARGIN: f32 = 100.0;
 
-/// A picture repeated across the screen.
+/// A picture that is repeated across the screen, and scrolls more slowly than the field.
 struct ParallaxLayer {
     node: NodeId,
     period: f32,
-    /// How far it shifts for a full sway of the viewpoint, in pixels, and for each pixel scrolled.
+    /// How many pixels the layer shifts when the viewpoint's sway is 1.
     sway: f32,
+    /// How many pixels the layer shifts for each pixel that the field scrolls.
     parallax: f32,
 }
 
 pub struct Sky {
     layers: Vec<ParallaxLayer>,
-    /// Each with where it starts, and its pixels a second.
+    /// Each cloud's node, its starting position, and its speed in pixels a second.
     clouds: [(NodeId, Vec2, f64); 3],
     stars: [NodeId; 3],
 }
@@ -69,7 +70,8 @@ impl Sky {
         Ok(Self { layers, clouds, stars })
     }
 
-    /// `left` is how far the world has scrolled, and `sway` how far the viewpoint has, from -1 to 1.
+    /// `left` is how far the field has scrolled, in pixels. `sway` is a small sideways movement of
+    /// the viewpoint, from -1 to 1.
     pub fn show(&self, scene: &mut Scene, left: f32, sway: f32, now: f64) {
         for layer in &self.layers {
             let shift = 40.0 + left * layer.parallax + sway * layer.sway;
@@ -85,7 +87,7 @@ impl Sky {
     }
 }
 
-/// Snow that is already falling over the whole screen.
+/// Adds the snow, and advances the scene until it is falling over the whole screen.
 pub fn add_snow(scene: &mut Scene, art: &mut Art, parent: NodeId) -> Result<(), Error> {
     let mut snow = Emitter::default();
     snow.image = Some(art.image(duel::DISC)?);

@@ -10,13 +10,14 @@ use super::lanterns::{self, Lanterns};
 use super::layout::{FEET, HORIZON};
 
 pub struct Snowfield {
-    /// The ground, and what stands among the Santas.
+    /// The ground and the obstacles. They have no common parent to hide, because the obstacles are
+    /// y-sorted with the Santas.
     parts: Vec<NodeId>,
     lanterns: Lanterns,
 }
 
 impl Snowfield {
-    /// `actors` is sorted by y.
+    /// Adds the ground under `world`, and the obstacles under `actors`, which must be y-sorted.
     pub fn new(
         scene: &mut Scene,
         art: &mut Art,

@@ -1,11 +1,11 @@
-//! A plate with a player's name, a bar and a number.
+//! A panel that shows a player's name, and his score or health as both a bar and a number.
 
 use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
 use hitofude_assets::duel;
 
 use super::art::{Art, outlined_text};
 
-/// The tint of an empty bar.
+/// The tint of a bar's unfilled part.
 pub const TRACK: Color = Color::rgba(143, 159, 224, 70);
 
 pub struct StatBar {
@@ -16,8 +16,8 @@ pub struct StatBar {
 }
 
 impl StatBar {
-    /// A plate of `width` around `position`. Its name and its bar start on the left if `side` is -1, and
-    /// on the right if it is 1.
+    /// Adds a panel that is `width` pixels wide and centred on `position`. The name and the bar
+    /// start from the left if `side` is -1, and from the right if it is 1.
     pub fn new(
         scene: &mut Scene,
         art: &mut Art,
@@ -40,7 +40,7 @@ impl StatBar {
         })
     }
 
-    /// The bar is full when `number` is `most`.
+    /// Updates the panel. The bar is full when `number` reaches `most`.
     pub fn show(&self, scene: &mut Scene, name: &str, color: Color, number: u32, most: u32) {
         let share = (number as f32 / most as f32).min(1.0);
         scene.node_mut(self.name).set_string(name);

@@ -1,4 +1,5 @@
-//! What one player saw, judged from the drawn positions alone. It is told nothing of any hit.
+//! Works out which hits one player saw, from nothing but the positions that his client would draw.
+//! It never reads the hits that the client or the server report, so it is an independent check.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,19 +9,20 @@ use hitofude_shooter_sim::{Present, Seat, ShotId};
 
 #[derive(Default)]
 pub struct FrameObserver {
-    /// His own presents, as the last frame drew them.
+    /// The player's own presents, each with where the previous frame drew it, in pixels.
     in_flight: Vec<(Present, [f32; 2])>,
-    /// Every throw of his whose flight has ended on his screen.
+    /// Every throw of the player's whose flight has ended on his screen.
     pub shots: HashSet<ShotId>,
-    /// Those that he saw touch someone, and whom: several, if they stood together.
+    /// The throws that he saw touch a Santa, with every Santa that each touched at that moment.
     pub hits: HashMap<ShotId, Vec<Seat>>,
     pub frames: u64,
     pub extrapolated: u64,
+    /// The sum of every frame's view delay, in ticks.
     pub view_delays: u64,
 }
 
 impl FrameObserver {
-    /// Call it for every tick.
+    /// Examines one frame. It must be called for every tick.
     pub fn observe(&mut self, frame: &Frame) {
         self.frames += 1;
         self.extrapolated += u64::from(frame.extrapolated);
@@ -30,7 +32,7 @@ impl FrameObserver {
             own.map(|present| (*present, frame.present_position(present).0)).collect();
         for (present, last) in std::mem::replace(&mut self.in_flight, drawn) {
             let still = self.in_flight.iter().find(|(other, _)| other.id == present.id);
-            // One that has vanished is judged where it was heading.
+            // A present that has vanished is tested at the position that it would have reached.
             let velocity = present.velocity.to_pixels();
             let position = still.map_or([0, 1].map(|axis| last[axis] + velocity[axis]), |it| it.1);
             let total_size = (SANTA_BOX + PRESENT_BOX).to_pixels();

@@ -1,5 +1,5 @@
-//! Ricochet matches on a simulated link, one after another. Each client's results are recorded
-//! apart, and compared only at the end.
+//! Plays Ricochet matches on a simulated link, one after another. Each client's results are
+//! recorded separately, and compared only at the end.
 
 use std::time::Duration;
 
@@ -16,10 +16,10 @@ const SAMPLES_PER_SECOND: u32 = 20;
 
 #[derive(Default)]
 struct LockstepStats {
-    /// The end of each match that finished.
+    /// The final hash of each match that was played to its end.
     results: Vec<StateHash>,
     desync_at: Option<Duration>,
-    /// Ticks and stalled ticks: of the matches before, and of this one so far.
+    /// The ticks played and the ticks stalled, in the earlier matches and in the current one.
     earlier: [u64; 2],
     current: [u64; 2],
     longest_delay: u32,
@@ -89,7 +89,7 @@ pub fn run(options: &Options, mut network: SimulatedNetwork) -> Metrics {
         network.players.iter().map(|it| it.bytes[direction]).max().unwrap_or(0) * 1000
             / time.as_millis() as u64
     });
-    // The last match may have ended for only one of them yet.
+    // The last match may have ended for only one of the two players so far.
     let agree = first.results.iter().zip(&second.results).all(|(a, b)| a == b)
         && first.results.len().abs_diff(second.results.len()) <= 1;
     let mut metrics = json!({

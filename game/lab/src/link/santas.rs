@@ -1,5 +1,5 @@
-//! A match on a simulated link. What the clients displayed and what the server decided are recorded
-//! apart, and compared only at the end.
+//! Plays a Santa match on a simulated link. What the clients displayed and what the server decided
+//! are recorded separately, and compared only at the end.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -17,7 +17,7 @@ use crate::stress_bot::StressBot;
 
 const SECOND: Duration = Duration::from_secs(1);
 
-/// The final scores of each round, by its first tick.
+/// The final scores of each round, keyed by the tick at which the round started.
 type RoundScores = HashMap<Tick, BySeat<u32>>;
 
 struct Player {
@@ -47,7 +47,8 @@ pub fn run(options: &Options, mut network: SimulatedNetwork) -> Metrics {
         network.server.worlds().for_each(|world| record_result(&mut results, world));
         for (player, machine) in players.iter_mut().zip(&mut network.players) {
             let Some(frame) = machine.client.frame(machine.now) else { continue };
-            // A Snowfield's end is predicted, and its last points may still be on their way.
+            // A client predicts the end of a Snowfield round before its last points have arrived,
+            // so wait until the server confirms the end.
             if machine.client.confirmed().is_some_and(World::is_over) {
                 record_result(&mut player.results, &frame.world);
                 if results.len() == before {
@@ -60,7 +61,7 @@ pub fn run(options: &Options, mut network: SimulatedNetwork) -> Metrics {
     let busiest =
         |direction: usize| network.players.iter().map(|it| it.bytes[direction]).max().unwrap_or(0);
     let [up, down] = [0, 1].map(|direction| busiest(direction) / u64::from(options.seconds));
-    // The last shots land, and the last scores arrive.
+    // Run on without inputs, so that the last shots land and the last scores arrive.
     network.run(4 * SECOND, |index, frame| {
         players[index].observer.observe(frame);
         Input::default()
@@ -99,7 +100,7 @@ fn compare(
     let shows_last = |it: &hitofude_shooter_server::SimulatedMachine| {
         last.is_some() && it.client.frame(it.now).map(|frame| frame.world.scores) == last
     };
-    // The last round may have ended too late for a client to show.
+    // The last round is exempt, because it may have ended too late for a client to show it.
     let newest = network.server.worlds().next().map(|world| world.round_start);
     let shows_all = |player: &Player| {
         results.iter().all(|(round_start, scores)| {

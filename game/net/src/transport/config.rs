@@ -48,7 +48,7 @@ pub(super) fn transport(side: Side) -> Arc<TransportConfig> {
 }
 
 /// Creates an endpoint. With a seed, its packet numbers, and so its packet sizes, are the same in
-/// every run. The seed does not affect any key.
+/// every run. Its keys never are.
 pub(super) fn endpoint(seed: Option<u64>) -> quinn_proto::Endpoint {
     let seed = seed.map(|seed| std::array::from_fn(|at| seed.to_le_bytes()[at % 8]));
     quinn_proto::Endpoint::new(Arc::new(EndpointConfig::default()), None, false, seed)

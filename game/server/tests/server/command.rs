@@ -1,4 +1,4 @@
-//! `shooter-server`, run as a user would, on loopback.
+//! Runs `shooter-server` as a user would, on loopback.
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use hitofude_shooter_net::{Address, Client, ConnectOptions, LinkConditions, Socket, Status};
 
-/// It is killed if the test fails.
+/// A child process that is killed when it is dropped, so that a failed test leaves none running.
 struct Process(Option<Child>);
 
 impl Drop for Process {

@@ -1,4 +1,5 @@
-//! What has gone wrong for other games' netcode.
+//! Tests for faults that are common in netcode: wrapping counters, drifting clocks, freezes,
+//! outages and duplicated packets.
 
 use std::collections::{HashMap, HashSet};
 
@@ -113,7 +114,7 @@ fn lost_and_repeated_firing_inputs_give_one_shot_in_one_place_and_one_effect() {
         Settings::default(),
         LinkConditions { duplication: 0.3, ..LinkConditions::new(150, 15, 10) },
     );
-    // Where each present started, worked back from every tick that shows it.
+    // Each present's starting point, which must be the same when worked back from any tick.
     let mut origins = HashMap::new();
     network.run(seconds(30.0), |player, frame| {
         let mut ids = HashSet::new();
@@ -124,7 +125,8 @@ fn lost_and_repeated_firing_inputs_give_one_shot_in_one_place_and_one_effect() {
                 ids.insert(present.id) && *origins.entry(present.id).or_insert(origin) == origin
             );
         }
-        // One click every 40 ticks, which the cooldown would not stop from counting twice later.
+        // Throw once every 40 ticks. That is longer than the cooldown, so a repeated input would
+        // throw again.
         if frame.world.tick.0.is_multiple_of(40) {
             throw_ahead(player, frame)
         } else {
@@ -238,7 +240,7 @@ fn a_correction_fades_in_100_ms_at_any_frame_rate() {
     for frame_ms in [4.0, 16.667] {
         let mut network = duel(Settings::default(), LinkConditions::new(100, 0, 0));
         network.players[0].frame_time = seconds(frame_ms / 1000.0);
-        // The server never hears of a short walk, so it is taken back.
+        // Drop the inputs of a short walk, so that the server's snapshots take it back.
         network.players[0].up.conditions.loss = 1.0;
         network.run(seconds(0.1), |_, _| Input {
             direction: hitofude_shooter_sim::WalkDirection::new(0, 1),

@@ -1,4 +1,5 @@
-//! Faulty clients, on the simulated network. Each harms only itself, while a duel goes on beside it.
+//! Tests that a faulty client harms only itself, while a duel goes on beside it on the simulated
+//! network.
 
 use std::net::{Ipv4Addr, SocketAddr};
 
@@ -19,12 +20,12 @@ use crate::{duel, find_match, seconds, status, zigzag};
 
 const ADDRESS: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::new(127, 9, 9, 9)), 9);
 
-/// A connection that sends whatever it likes.
+/// A raw connection to the server, which can send anything.
 struct FaultyClient {
     network: SimulatedNetwork,
     endpoint: ClientEndpoint,
     messages: Vec<ServerMessage>,
-    /// Every message and datagram, decrypted.
+    /// Every message and datagram that has arrived, decrypted.
     received: Vec<Vec<u8>>,
     closed: Option<Error>,
 }
@@ -44,7 +45,7 @@ impl FaultyClient {
         faulty
     }
 
-    /// One that has said hello, and plays a bot.
+    /// A faulty client that has said hello and is in a match against bots.
     fn seated(mode: Mode) -> (Self, SeatAssignment) {
         let mut faulty = Self::new();
         faulty.send(&encode(&hello(VERSION, None)));
@@ -61,7 +62,7 @@ impl FaultyClient {
         self.run(100, |_, _| {});
     }
 
-    /// Calls `act` every millisecond.
+    /// Runs the network for some milliseconds, and calls `act` in each.
     fn run(
         &mut self,
         milliseconds: u32,
@@ -199,7 +200,7 @@ fn sending_inputs_faster_gives_no_speed_and_no_shots() {
     faulty.run(1000, |connection, network| {
         let world = last_world(network);
         fired.extend(world.presents.iter().map(|it| it.id).filter(|id| id.owner == seat));
-        // Four times as often as an honest client, and a second ahead.
+        // Send four times as often as an honest client, with inputs that reach a second ahead.
         turn += 1;
         if turn.is_multiple_of(4) {
             connection.send_datagram(encode(&ClientDatagram::Inputs(InputPacket::new(
@@ -254,7 +255,7 @@ fn handshakes_that_never_finish_are_bounded_and_keep_nobody_out() {
     assert_undisturbed(&mut network);
 }
 
-/// It would end any match that it reached, since its hash is wrong.
+/// A packet with a wrong hash, which would end any match that it reached.
 fn forged_lockstep_packet(session_id: u8, inputs: usize) -> Vec<u8> {
     let (inputs, state_hash) = (vec![0xff; inputs], StateHash { tick: 0, hash: 1 });
     encode(&ClientDatagram::Lockstep(LockstepPacket {
@@ -304,7 +305,7 @@ fn a_partner_learns_no_address_and_can_only_end_his_own_match() {
     faulty.send(&encode(&hello(VERSION, None)));
     faulty.send(&encode(&ClientMessage::FindMatch(Game::Ricochet)));
     faulty.run(500, |_, _| {});
-    // The other is at 127.1.0.0, port 50,000.
+    // The opponent's address is 127.1.0.0, port 50,000.
     let traces: [&[u8]; 3] = [&[127, 1, 0, 0], b"127.1.", b"50000"];
     let tells = |bytes: &Vec<u8>| {
         traces.iter().any(|trace| bytes.windows(trace.len()).any(|it| it == *trace))

@@ -1,4 +1,4 @@
-//! Ricochet over the relay.
+//! Tests Ricochet matches that are played through the relay.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use hitofude_shooter_sim::ricochet::{Replay, ShipBot, ShipInput};
 
 use crate::{bad_link, find_match, seconds, status};
 
-/// Two bots, at the end of the countdown.
+/// A Ricochet match between two clients that bots play, at about the end of its countdown.
 pub fn ricochet_match(conditions: LinkConditions) -> SimulatedNetwork {
     let mut network = SimulatedNetwork::new(Settings::default()).unwrap();
     for seed in [1, 2] {
@@ -165,7 +165,7 @@ fn after_5_s_without_inputs_the_match_ends_and_the_server_forgets_it() {
     assert!(outcomes(&network, 0).is_empty() && *status(&network, 0) == Status::InMatch);
     network.idle(seconds(1.0));
     assert!(*status(&network, 0) == Status::Lobby && network.server.matches() == 0);
-    // Whichever of the server and the client gives up first, the match can still be saved.
+    // The match can still be saved, whether the server or the client gave up on it first.
     assert!(
         matches!(outcomes(&network, 0)[..], [(Outcome::TimedOut, replay)] if replay.inputs().len() > 150)
     );

@@ -21,7 +21,7 @@ fn bad_link() -> LinkConditions {
     LinkConditions::new(150, 15, 5)
 }
 
-/// Connects a player and has him seek a match.
+/// Connects a player, has him ask for a match, and returns his index.
 fn find_match(
     network: &mut SimulatedNetwork,
     game: impl Into<Game>,
@@ -62,7 +62,7 @@ fn zigzag(_: usize, frame: &Frame) -> Input {
     Input { direction: WalkDirection::new(0, y), throw: None }
 }
 
-/// The first player throws straight ahead.
+/// Makes the first player throw straight ahead whenever he can.
 fn throw_ahead(player: usize, _: &Frame) -> Input {
     let throw = (player == 0).then_some(Throw { aim: Point::default(), view_delay: 0 });
     Input { throw, ..Input::default() }
