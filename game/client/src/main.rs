@@ -1,4 +1,5 @@
-//! `shooter`: Santa duels, Snowfields and Ricochet, alone or online. It uses only the public API of `hitofude`.
+//! `shooter`: Santa duels, Snowfields and Ricochet, alone or online. It uses only the public API
+//! of `hitofude`.
 
 mod autopilot;
 mod connection;

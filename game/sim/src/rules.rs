@@ -50,7 +50,7 @@ pub const ROUND_TICKS: u32 = 120 * TICKS_PER_SECOND;
 pub const INTERMISSION: u32 = 10 * TICKS_PER_SECOND;
 
 /// The points that a hit earns.
-pub const HIT_POINTS: u32 = 10;
+pub const POINTS_PER_HIT: u32 = 10;
 
 /// The score that wins a duel.
 pub const WINNING_SCORE: u32 = 100;

@@ -1,7 +1,7 @@
 //! The state of a Santa match, and the step that advances it.
 
 use crate::rules::{
-    COOLDOWN, COUNTDOWN, HIT_POINTS, INTERMISSION, MAX_REWIND, PRESENT_BOX, REMATCH_DELAY,
+    COOLDOWN, COUNTDOWN, INTERMISSION, MAX_REWIND, POINTS_PER_HIT, PRESENT_BOX, REMATCH_DELAY,
     ROUND_TICKS, SANTA_BOX, THROW_SPEED, WINNING_SCORE,
 };
 use crate::{
@@ -126,7 +126,7 @@ impl World {
         self.presents.len() <= SEATS * 6
             && self.presents.iter().all(is_valid)
             && self.santas.occupied().all(|(_, it)| is_near(it.position) && it.cooldown <= COOLDOWN)
-            && self.scores.0.iter().all(|&score| score <= ROUND_TICKS * HIT_POINTS)
+            && self.scores.0.iter().all(|&score| score <= ROUND_TICKS * POINTS_PER_HIT)
     }
 
     fn throw(&mut self, owner: Seat, throw: Throw) {
@@ -162,7 +162,7 @@ impl World {
             if let Some((victim, _)) = victim {
                 let max_score = if *mode == Mode::Duel { WINNING_SCORE } else { u32::MAX };
                 scores[id.owner] =
-                    (scores[id.owner] + HIT_POINTS * u32::from(scored)).min(max_score);
+                    (scores[id.owner] + POINTS_PER_HIT * u32::from(scored)).min(max_score);
                 hits.push(Hit { id, victim, position, scored });
                 return false;
             }

@@ -9,7 +9,7 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::sprite::SpriteAlphaMode;
 use hitofude_workloads::{Appearance, Atlas, Point, SceneSpec};
 
-/// Converts a workload's position, in which y points down, to a Bevy translation, in which it points up.
+/// Converts a workload's position, where y points down, to a Bevy translation, where it points up.
 pub fn to_translation([x, y]: Point, z: f32) -> Vec3 {
     Vec3::new(x, -y, z)
 }

@@ -4,7 +4,7 @@ use hitofude::glam::Vec4;
 use hitofude::motion::{Ease, delay, fade_out, move_by, remove, scale_to};
 use hitofude::{Blend, Color, Emitter, Error, Node, NodeId, Scene, Spread, Sprite, Vec2};
 use hitofude_assets::duel;
-use hitofude_shooter_sim::rules::HIT_POINTS;
+use hitofude_shooter_sim::rules::POINTS_PER_HIT;
 
 use super::art::{Art, outlined_text};
 
@@ -40,7 +40,7 @@ impl HitEffects {
             .run(flash, scale_to(SECONDS, [2.6, 2.6]).ease(Ease::CubicOut).with(fade_out(SECONDS)));
         self.sparks.seed += 1;
         scene.add(root, Node::new(self.sparks.clone()).with_tint(color));
-        let points = outlined_text(format!("+{HIT_POINTS}"), 30.0).with_color(GOLD);
+        let points = outlined_text(format!("+{POINTS_PER_HIT}"), 30.0).with_color(GOLD);
         let points = scene.add(root, Node::new(points).at(0.0, -20.0).with_visible(scored));
         scene.run(points, move_by(0.5, [0.0, -50.0]).ease(Ease::CubicOut).then(fade_out(0.2)));
     }

@@ -88,14 +88,14 @@ impl SantaView {
         let (world, fraction, position) =
             (&frame.world, frame.fraction, Vec2::from(frame.positions[self.seat]));
         let won = world.is_over().then(|| world.leader().is_none_or(|seat| seat == self.seat));
-        let step = if santa.direction() == WalkDirection::NONE { 0.0 } else { sine_wave(now, 3.5) };
-        let pain = (1.0 - (now - self.hit_at) as f32 / FLINCH_SECONDS).max(0.0);
+        let gait = if santa.direction() == WalkDirection::NONE { 0.0 } else { sine_wave(now, 3.5) };
+        let flinch = (1.0 - (now - self.hit_at) as f32 / FLINCH_SECONDS).max(0.0);
         // This falls from 1 at the throw to 0 when he can throw again.
         let throw_swing = (f32::from(santa.cooldown) - fraction).max(0.0) / f32::from(COOLDOWN);
-        let (jump, bow, arm) = match won {
+        let (jump, lean, arm) = match won {
             Some(true) => (sine_wave(now, 1.2).abs() * 22.0, -0.1, 2.7 + 0.3 * sine_wave(now, 2.4)),
             Some(false) => (0.0, 0.3, -0.3),
-            None => (0.0, 0.14 * throw_swing, 0.45 * step - 2.3 * throw_swing * throw_swing),
+            None => (0.0, 0.14 * throw_swing, 0.45 * gait - 2.3 * throw_swing * throw_swing),
         };
 
         let facing = if santa.faces_left { -1.0 } else { 1.0 };
@@ -108,23 +108,23 @@ impl SantaView {
             .node_mut(self.name_tag)
             .set_position(position - Vec2::Y * 70.0)
             .set_string(name_of(roster, self.seat));
-        let flush = 255 - (130.0 * pain) as u8;
+        let flush = 255 - (130.0 * flinch) as u8;
         scene
             .node_mut(self.body)
             .set_position([0.0, FEET - jump])
-            .set_rotation(-0.3 * pain * pain)
+            .set_rotation(-0.3 * flinch * flinch)
             .set_tint(Color::rgb(255, flush, flush));
-        for (boot, (x, lift)) in self.boots.into_iter().zip([(-10.0, step), (13.0, -step)]) {
+        for (boot, (x, lift)) in self.boots.into_iter().zip([(-10.0, gait), (13.0, -gait)]) {
             scene.node_mut(boot).set_position([x + 2.0 * lift, -10.0 - 6.0 * lift.max(0.0)]);
         }
         scene
             .node_mut(self.torso)
-            .set_position([0.0, -11.0 - 2.5 * step.abs()])
+            .set_position([0.0, -11.0 - 2.5 * gait.abs()])
             .set_scale([1.0, 1.0 + 0.02 * sine_wave(now, 0.6)])
-            .set_rotation(0.05 * step + 0.5 * bow);
+            .set_rotation(0.05 * gait + 0.5 * lean);
         scene
             .node_mut(self.head)
-            .set_rotation(bow + 0.04 * sine_wave(now - 0.2, 0.6) - 0.25 * pain);
+            .set_rotation(lean + 0.04 * sine_wave(now - 0.2, 0.6) - 0.25 * flinch);
         scene.node_mut(self.arm).set_rotation(arm);
         scene.node_mut(self.crown).set_visible(won == Some(true));
     }

@@ -20,7 +20,7 @@ struct LockstepStats {
     results: Vec<StateHash>,
     desync_at: Option<Duration>,
     /// The ticks played and the ticks stalled, in the earlier matches and in the current one.
-    earlier: [u64; 2],
+    earlier_matches: [u64; 2],
     current: [u64; 2],
     longest_delay: u32,
 }
@@ -47,14 +47,14 @@ impl LockstepStats {
         };
         let now = [lockstep.record().arena.tick.into(), lockstep.stalled_ticks()];
         if now[0] < self.current[0] {
-            self.earlier = self.totals();
+            self.earlier_matches = self.totals();
         }
         (self.current, self.longest_delay) = (now, self.longest_delay.max(lockstep.input_delay()));
         Ok(())
     }
 
     fn totals(&self) -> [u64; 2] {
-        [0, 1].map(|at| self.earlier[at] + self.current[at])
+        [0, 1].map(|at| self.earlier_matches[at] + self.current[at])
     }
 }
 

@@ -173,9 +173,9 @@ impl Prediction {
         let (seat, position) =
             (self.assignment.seat, |santa: Option<Santa>| santa.map(|it| it.position));
         let mut rewound = BySeat(self.displayed_santas(0).0.map(position));
-        let theirs = self.predicted.presents.iter().rfind(|present| present.id.owner != seat);
-        let then =
-            theirs.and_then(|it| self.history.at(self.predicted.tick.before(it.view_delay.into())));
+        let remote_shot = self.predicted.presents.iter().rfind(|present| present.id.owner != seat);
+        let then = remote_shot
+            .and_then(|it| self.history.at(self.predicted.tick.before(it.view_delay.into())));
         rewound[seat] = then.and_then(|santas| position(santas[seat]));
         HitBoxes { server: BySeat(self.newest().santas.0.map(position)), rewound }
     }

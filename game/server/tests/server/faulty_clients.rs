@@ -79,8 +79,8 @@ impl FaultyClient {
                 .unrouted_packets
                 .drain(..)
                 .for_each(|(_, packet)| endpoint.receive(network.now, &packet));
-            while let Some(arrival) = endpoint.poll(network.now) {
-                match arrival {
+            while let Some(event) = endpoint.poll(network.now) {
+                match event {
                     TransportEvent::Message(bytes) => {
                         self.messages.push(decode(self.received.push_mut(bytes)).unwrap())
                     }
@@ -196,13 +196,13 @@ fn sending_inputs_faster_gives_no_speed_and_no_shots() {
     let (start, mut fired) =
         (last_world(&faulty.network).clone(), std::collections::HashSet::new());
     let throw = Some(Throw { aim: Point { x: -1, y: 0 }, view_delay: 0 });
-    let (inputs, mut turn) = ([Input { direction: WalkDirection::new(1, 0), throw }; 60], 0_u32);
+    let (inputs, mut calls) = ([Input { direction: WalkDirection::new(1, 0), throw }; 60], 0_u32);
     faulty.run(1000, |connection, network| {
         let world = last_world(network);
         fired.extend(world.presents.iter().map(|it| it.id).filter(|id| id.owner == seat));
         // Send four times as often as an honest client, with inputs that reach a second ahead.
-        turn += 1;
-        if turn.is_multiple_of(4) {
+        calls += 1;
+        if calls.is_multiple_of(4) {
             connection.send_datagram(encode(&ClientDatagram::Inputs(InputPacket::new(
                 session_id,
                 world.tick.after(60),
@@ -307,10 +307,10 @@ fn a_partner_learns_no_address_and_can_only_end_his_own_match() {
     faulty.run(500, |_, _| {});
     // The opponent's address is 127.1.0.0, port 50,000.
     let traces: [&[u8]; 3] = [&[127, 1, 0, 0], b"127.1.", b"50000"];
-    let tells = |bytes: &Vec<u8>| {
+    let reveals_address = |bytes: &Vec<u8>| {
         traces.iter().any(|trace| bytes.windows(trace.len()).any(|it| it == *trace))
     };
-    assert!(faulty.received.len() > 20 && !faulty.received.iter().any(tells));
+    assert!(faulty.received.len() > 20 && !faulty.received.iter().any(reveals_address));
 
     faulty.run(1, |connection, _| connection.send_datagram(forged_lockstep_packet(1, 100)));
     faulty.run(2000, |_, _| {});
