@@ -1,4 +1,4 @@
-//! A steady frame allocates nothing, wgpu's own allocations aside.
+//! Tests that a steady frame allocates nothing outside wgpu.
 
 use hitofude::{Blend, Camera, Color, Material, Node, Renderer, Scene, SceneFile, Target, wgpu};
 use hitofude_benches::Engine;
@@ -7,7 +7,7 @@ use hitofude_workloads::WORKLOADS;
 #[global_allocator]
 static HEAP: dhat::Alloc = dhat::Alloc;
 
-/// The call stacks that allocate in `work`, outside wgpu.
+/// Runs `work`, and returns the call stack of each allocation that it makes outside wgpu.
 #[inline(never)]
 fn engine_allocations(work: impl FnOnce()) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
@@ -25,11 +25,12 @@ fn engine_allocations(work: impl FnOnce()) -> Vec<String> {
     stacks.filter(|stack| stack.contains("engine_allocations") && !is_wgpus(stack)).collect()
 }
 
-/// Lists grow to their size in the first frames. Upkeep falls due in both stretches.
+/// Asserts that 250 frames allocate nothing, after `warm_up` frames in which buffers grow to their
+/// size. Both runs are long enough to include the renderer's periodic maintenance.
 fn assert_steady(name: &str, warm_up: u32, mut frame: impl FnMut()) {
     (0..warm_up).for_each(|_| frame());
     let mut stacks = engine_allocations(|| (0..250).for_each(|_| frame()));
-    // A label that has just appeared gets a list of its glyphs.
+    // A label allocates its list of glyphs when it first appears, which is allowed.
     stacks.retain(|stack| !stack.contains("take_glyphs"));
     assert!(stacks.is_empty(), "{name} allocates in\n{}", stacks.join("\n\nand in\n"));
 }
@@ -43,7 +44,7 @@ fn drawing() -> impl FnMut(&mut Scene, &Camera) {
 
 #[test]
 fn the_profiler_sees_the_engine_allocate() {
-    let _alone = crate::engine_alone();
+    let _lock = crate::lock_engine();
     let (mut scene, mut draw) = (Scene::new(), drawing());
     scene.add(scene.root(), Node::rect([8.0, 8.0], Color::WHITE));
     let stacks = engine_allocations(|| draw(&mut scene, &Camera::new([1280.0, 720.0])));
@@ -52,9 +53,9 @@ fn the_profiler_sees_the_engine_allocate() {
 
 #[test]
 fn no_workload_allocates_in_a_steady_frame() {
-    let _alone = crate::engine_alone();
+    let _lock = crate::lock_engine();
     for workload in WORKLOADS {
-        let mut engine = Engine::new((workload.plan)(), false).unwrap();
+        let mut engine = Engine::new((workload.generate)(), false).unwrap();
         engine.draw().unwrap();
         assert_steady(workload.name, if workload.name == "churn" { 1500 } else { 300 }, || {
             engine.edit();
@@ -65,7 +66,7 @@ fn no_workload_allocates_in_a_steady_frame() {
 
 #[test]
 fn nor_do_timelines_particles_masks_text_and_materials() {
-    let _alone = crate::engine_alone();
+    let _lock = crate::lock_engine();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/scenes/battle.json");
     let (mut file, mut draw) = (SceneFile::load(path).unwrap(), drawing());
     let pulse = "fn material(in: Fragment) -> vec4f { return in.color * fract(in.time); }";

@@ -6,8 +6,9 @@ mod counts;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The heap profiler sees every thread, so tests that run the engine take turns.
-fn engine_alone() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+/// The heap profiler sees every thread, so tests that run the engine hold this lock to run one at a
+/// time.
+fn lock_engine() -> MutexGuard<'static, ()> {
+    static ENGINE: Mutex<()> = Mutex::new(());
+    ENGINE.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,28 +1,33 @@
-//! A bot in the player's place.
+//! `--bots`: a bot that plays instead of the player.
 
 use hitofude_shooter_net::{Client, Frame};
-use hitofude_shooter_sim::ricochet::Pilot;
-use hitofude_shooter_sim::{Bot, Input};
+use hitofude_shooter_sim::ricochet::ShipBot;
+use hitofude_shooter_sim::{Input, SantaBot};
 
-/// A bot that plays whichever seat it is given.
+/// Plays whichever game and seat the player is given.
 pub struct Autopilot {
     seed: u64,
-    bot: Option<Bot>,
-    pilot: Pilot,
+    santa_bot: Option<SantaBot>,
+    ship_bot: ShipBot,
 }
 
 impl Autopilot {
     pub fn new(seed: u64) -> Self {
-        Self { seed, bot: None, pilot: Pilot::new(seed) }
+        Self { seed, santa_bot: None, ship_bot: ShipBot::new(seed) }
     }
 
     pub fn decide(&mut self, frame: &Frame) -> Input {
-        self.bot.take_if(|bot| bot.seat() != frame.seat);
-        self.bot.get_or_insert_with(|| Bot::new(frame.seat, self.seed)).decide(&frame.world)
+        self.santa_bot.take_if(|santa_bot| santa_bot.seat() != frame.seat);
+        self.santa_bot
+            .get_or_insert_with(|| SantaBot::new(frame.seat, self.seed))
+            .decide(&frame.world)
     }
 
-    /// Call it each frame. It does nothing outside Ricochet.
-    pub fn steer(&mut self, client: &mut Client) {
-        client.lockstep_mut().into_iter().for_each(|lockstep| lockstep.follow(&mut self.pilot));
+    /// Sets the ship's input in a Ricochet match, and does nothing otherwise. Call it every frame.
+    pub fn control_ship(&mut self, client: &mut Client) {
+        client
+            .lockstep_mut()
+            .into_iter()
+            .for_each(|lockstep| lockstep.set_input_from_bot(&mut self.ship_bot));
     }
 }

@@ -1,15 +1,15 @@
-//! The setting for the quality of light.
+//! The player's setting for the quality of Snowfield's shadows.
 
 use hitofude::{LightQuality, wgpu};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Lights {
+pub enum LightSetting {
     Low,
     High,
 }
 
-impl Lights {
-    /// Low on a software adapter, where each ray is dear.
+impl LightSetting {
+    /// Low on a software adapter, where shadows are expensive, and high otherwise.
     pub fn default_for(device: &wgpu::Device) -> Self {
         if device.adapter_info().device_type == wgpu::DeviceType::Cpu {
             Self::Low

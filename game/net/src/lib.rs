@@ -1,40 +1,44 @@
 //! The protocol and netcode of the Hitofude shooter. `docs/networking.md` describes both.
 //!
-//! It takes bytes and time as arguments, QUIC included, so the same code runs on a real network and
-//! on a simulated one. Only [`Socket`] touches the system. It knows no renderer and no matchmaking,
-//! and is part of the game, not of the engine's stable API.
+//! Everything here, QUIC included, takes packets and the time as arguments, so the same code runs
+//! on a real network and on a simulated one. Only [`Socket`] and [`Address::resolve`] use the real
+//! network. The crate knows no renderer and no matchmaking, and it is part of the game, not of the
+//! engine's stable API.
 //!
 //! ```
-//! use hitofude_shooter_net::protocol::{Request, decode, encode};
+//! use hitofude_shooter_net::protocol::{ClientMessage, decode, encode};
 //!
-//! let mut bytes = encode(&Request::Rematch);
-//! assert_eq!(decode::<Request>(&bytes), Ok(Request::Rematch));
+//! let mut bytes = encode(&ClientMessage::Rematch);
+//! assert_eq!(decode::<ClientMessage>(&bytes), Ok(ClientMessage::Rematch));
 //! bytes.push(0);
-//! assert!(decode::<Request>(&bytes).is_err());
+//! assert!(decode::<ClientMessage>(&bytes).is_err());
 //! ```
 
-mod budget;
 mod client;
+mod client_proxy;
 mod error;
-mod feed;
-mod link;
+mod fingerprint;
 mod lockstep;
 pub mod protocol;
+mod simulated_link;
 mod socket;
+mod token_bucket;
 mod transport;
 
-pub use budget::Budget;
-pub use client::{Client, Event, Frame, HitBoxes, Joining, Meters, Status};
+pub use client::{Client, ConnectOptions, Event, Frame, HitBoxes, SnapshotStats, Status};
+pub use client_proxy::ClientProxy;
 pub use error::Error;
-pub use feed::Feed;
-pub use link::{Conditions, Link};
+pub use fingerprint::Fingerprint;
 pub use lockstep::{Lockstep, Outcome};
+pub use simulated_link::{LinkConditions, SimulatedLink};
 pub use socket::Socket;
+pub use token_bucket::TokenBucket;
 pub use transport::{
-    Address, Arrival, Channel, DEFAULT_PORT, Dialer, Fingerprint, Identity, Listener, PeerId,
+    Address, ClientEndpoint, DEFAULT_PORT, Identity, PeerId, QuicConnection, ServerEndpoint,
+    TransportEvent,
 };
 
-/// A length of time in ticks.
+/// Converts a duration to a fractional number of ticks.
 fn ticks_in(duration: std::time::Duration) -> f64 {
-    duration.as_secs_f64() * f64::from(hitofude_shooter_sim::TICKS_A_SECOND)
+    duration.as_secs_f64() * f64::from(hitofude_shooter_sim::TICKS_PER_SECOND)
 }

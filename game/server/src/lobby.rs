@@ -1,73 +1,55 @@
-//! Players, the queues, and which room each is in. It knows no connections.
+//! Matchmaking: the players, their queues and their rooms. It knows nothing about connections.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use hitofude_shooter_net::Feed;
+use hitofude_shooter_net::ClientProxy;
 use hitofude_shooter_net::protocol::{
-    Down, MAX_CHAT, MAX_NAME, Malformed, Notice, Request, Ticket, Turns, plain,
+    ClientMessage, LockstepPacket, MAX_CHAT, MAX_NAME, Malformed, ServerDatagram, ServerMessage,
+    Ticket, sanitize,
 };
 use hitofude_shooter_sim::ricochet::Side;
 use hitofude_shooter_sim::{Game, Hit, Seat, Tick, World};
 
 use crate::Settings;
-use crate::room::{Role, Room};
+use crate::player::{Player, PlayerId, PlayerState, RoomId};
+use crate::room::{Netcode, Room};
 
 /// How long a lone player waits before he is offered bots.
-const PATIENCE: Duration = Duration::from_secs(5);
+const BOT_OFFER_DELAY: Duration = Duration::from_secs(5);
 
 /// How long a seat is held after a connection has dropped.
-const HOLD: Duration = Duration::from_secs(30);
+const SEAT_HOLD_TIME: Duration = Duration::from_secs(30);
 
-/// Bots in a Snowfield that is started with them.
+/// The number of bots in a Snowfield match that a player starts against bots.
 const SNOWFIELD_BOTS: usize = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PlayerId(pub u64);
-
-type RoomId = u64;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Idle,
-    /// With when to tell him that he is alone, until he has been told.
-    Queued(Game, Option<Instant>),
-    Seated(RoomId, Seat),
-}
-
-struct Player {
-    name: String,
-    ticket: Ticket,
-    place: Place,
-    stay: u8,
-    away_since: Option<Instant>,
-}
 
 pub(crate) struct Lobby {
     settings: Settings,
     pub tick: Tick,
     players: BTreeMap<PlayerId, Player>,
     rooms: BTreeMap<RoomId, Room>,
-    /// Numbers players and rooms.
-    serial: u64,
-    pub notices: Vec<(PlayerId, Notice)>,
+    /// The last id that was given out. Players and rooms share the sequence.
+    last_id: u64,
+    /// The messages that are waiting for the server to send them.
+    pub outbox: Vec<(PlayerId, ServerMessage)>,
 }
 
 impl Lobby {
     pub fn new(settings: Settings) -> Self {
         let (players, rooms, tick) = (BTreeMap::new(), BTreeMap::new(), settings.first_tick);
-        Self { settings, tick, players, rooms, serial: 0, notices: Vec::new() }
+        Self { settings, tick, players, rooms, last_id: 0, outbox: Vec::new() }
     }
 
-    /// Those who are away too.
+    /// The number of players, including those whose seats are being held.
     pub fn player_count(&self) -> usize {
         self.players.len()
     }
 
     pub fn worlds(&self) -> impl Iterator<Item = &World> {
-        self.rooms.values().filter_map(|room| match &room.role {
-            Role::Referee(referee) => Some(&referee.world),
-            Role::Relay(_) => None,
+        self.rooms.values().filter_map(|room| match &room.netcode {
+            Netcode::Authoritative(authoritative) => Some(&authoritative.world),
+            Netcode::Relay(_) => None,
         })
     }
 
@@ -75,16 +57,14 @@ impl Lobby {
         self.rooms.len()
     }
 
-    /// Lets a player in, or back in if he has a ticket. `None` if there is no room.
-    pub fn welcome(
-        &mut self,
-        now: Instant,
-        name: &str,
-        ticket: Option<Ticket>,
-    ) -> Option<PlayerId> {
+    /// Handles a hello. With the ticket of a held seat, the player resumes his match. Returns
+    /// `None` if the server is full.
+    pub fn join(&mut self, now: Instant, name: &str, ticket: Option<Ticket>) -> Option<PlayerId> {
         let known = self.players.iter().find(|(_, player)| Some(player.ticket) == ticket);
-        let id = match known.map(|(&id, player)| (id, player.place)) {
-            Some((id, Place::Seated(room, seat))) if self.rooms.get_mut(&room)?.hold(seat) => {
+        let id = match known.map(|(&id, player)| (id, player.state)) {
+            Some((id, PlayerState::Seated(room, seat)))
+                if self.rooms.get_mut(&room)?.hold_seat(seat) =>
+            {
                 return self.resume(now, id, room, seat);
             }
             Some((id, _)) => {
@@ -92,14 +72,15 @@ impl Lobby {
                 id
             }
             None if self.players.len() >= self.settings.max_players => return None,
-            None => PlayerId(self.next_serial()),
+            None => PlayerId(self.next_id()),
         };
         let name =
-            Some(plain(name, MAX_NAME)).filter(|it| !it.is_empty()).unwrap_or("Santa".into());
+            Some(sanitize(name, MAX_NAME)).filter(|it| !it.is_empty()).unwrap_or("Santa".into());
         let ticket = Ticket::generate()?;
-        let player = Player { name, ticket, place: Place::Idle, stay: 0, away_since: None };
+        let player =
+            Player { name, ticket, state: PlayerState::Idle, session_id: 0, away_since: None };
         self.players.insert(id, player);
-        self.notices.push((id, Notice::Welcome { ticket, resumed: false }));
+        self.outbox.push((id, ServerMessage::Welcome { ticket, resumed: false }));
         Some(id)
     }
 
@@ -107,11 +88,12 @@ impl Lobby {
         self.players.get(&id).map_or("", |player| &player.name)
     }
 
-    /// With `hold`, a seat that he has is kept for a while.
-    pub fn disconnect(&mut self, now: Instant, id: PlayerId, hold: bool) {
-        if let Some(player) = self.players.get_mut(&id).filter(|_| hold)
-            && let Place::Seated(room, seat) = player.place
-            && self.rooms.get_mut(&room).is_some_and(|room| room.hold(seat))
+    /// Handles the end of a player's connection. With `keep_seat`, a seat in a Santa match is held
+    /// for `SEAT_HOLD_TIME`. Otherwise the player is forgotten at once.
+    pub fn disconnect(&mut self, now: Instant, id: PlayerId, keep_seat: bool) {
+        if let Some(player) = self.players.get_mut(&id).filter(|_| keep_seat)
+            && let PlayerState::Seated(room, seat) = player.state
+            && self.rooms.get_mut(&room).is_some_and(|room| room.hold_seat(seat))
         {
             player.away_since = Some(now);
         } else {
@@ -120,72 +102,96 @@ impl Lobby {
         }
     }
 
-    pub fn request(
+    pub fn handle_message(
         &mut self,
         now: Instant,
         id: PlayerId,
-        request: Request,
+        message: ClientMessage,
     ) -> Result<(), Malformed> {
         let Some(player) = self.players.get(&id) else { return Ok(()) };
-        match (request, player.place) {
-            (Request::Hello { .. }, _) => return Err(Malformed),
-            (Request::Leave, _) => self.leave(now, id),
-            (Request::Seek(game), Place::Queued(queue, _)) if game == queue => {}
-            (Request::Seek(game), Place::Idle | Place::Queued(..)) => self.seek(now, id, game),
-            (Request::PlayBots(game), Place::Idle | Place::Queued(..)) => {
+        match (message, player.state) {
+            (ClientMessage::Hello { .. }, _) => return Err(Malformed),
+            (ClientMessage::Leave, _) => self.leave(now, id),
+            (ClientMessage::FindMatch(game), PlayerState::Queued(queue, _)) if game == queue => {}
+            (ClientMessage::FindMatch(game), PlayerState::Idle | PlayerState::Queued(..)) => {
+                self.find_match(now, id, game)
+            }
+            (ClientMessage::PlayBots(game), PlayerState::Idle | PlayerState::Queued(..)) => {
                 self.play_bots(now, id, game)
             }
-            (Request::Rematch, Place::Seated(room, seat)) => self.vote_for_rematch(now, room, seat),
-            (Request::Chat(text), Place::Seated(room, seat)) => match plain(&text, MAX_CHAT) {
-                text if text.is_empty() => {}
-                text if self.rooms.get_mut(&room).is_some_and(|it| it.chat[seat].spend(now)) => {
-                    self.announce(room, &Notice::Chat(seat, text))
+            (ClientMessage::Rematch, PlayerState::Seated(room, seat)) => {
+                self.vote_for_rematch(now, room, seat)
+            }
+            (ClientMessage::Chat(text), PlayerState::Seated(room, seat)) => {
+                match sanitize(&text, MAX_CHAT) {
+                    text if text.is_empty() => {}
+                    text if self
+                        .rooms
+                        .get_mut(&room)
+                        .is_some_and(|it| it.chat_limits[seat].try_take(now)) =>
+                    {
+                        self.broadcast(room, &ServerMessage::Chat(seat, text))
+                    }
+                    _ => self.outbox.push((id, ServerMessage::ChatRateLimited)),
                 }
-                _ => self.notices.push((id, Notice::Hushed)),
-            },
-            // It may have crossed a notice that moved him.
+            }
+            // This is not an error: the player may have sent it before he heard that his state had
+            // changed.
             _ => {}
         }
         Ok(())
     }
 
-    pub fn feed(&mut self, id: PlayerId) -> Option<&mut Feed> {
-        let Place::Seated(room, seat) = self.players.get(&id)?.place else { return None };
-        let Role::Referee(referee) = &mut self.rooms.get_mut(&room)?.role else { return None };
-        referee.feed(seat)
+    pub fn proxy(&mut self, id: PlayerId) -> Option<&mut ClientProxy> {
+        let PlayerState::Seated(room, seat) = self.players.get(&id)?.state else { return None };
+        let Netcode::Authoritative(authoritative) = &mut self.rooms.get_mut(&room)?.netcode else {
+            return None;
+        };
+        authoritative.proxy(seat)
     }
 
-    /// Takes a player's datagram of a lockstep match, and gives whom to pass it to: his partner, or nobody.
-    pub fn relay(&mut self, now: Instant, id: PlayerId, turns: Turns) -> Option<(PlayerId, Down)> {
-        let Place::Seated(room, seat) = self.players.get(&id)?.place else { return None };
-        let (room, side) = (self.rooms.get_mut(&room)?, Side::at(seat)?);
-        let Role::Relay(relay) = &mut room.role else { return None };
-        let turns = relay.pass(now, side, turns)?;
-        Some((room.player_at(side.other().seat())?, Down::Turns(turns)))
+    /// Handles a player's lockstep packet. Returns his opponent and the datagram to send him, or
+    /// `None` if there is nobody to relay it to.
+    pub fn relay(
+        &mut self,
+        now: Instant,
+        id: PlayerId,
+        packet: LockstepPacket,
+    ) -> Option<(PlayerId, ServerDatagram)> {
+        let PlayerState::Seated(room, seat) = self.players.get(&id)?.state else { return None };
+        let (room, side) = (self.rooms.get_mut(&room)?, Side::from_seat(seat)?);
+        let Netcode::Relay(relay) = &mut room.netcode else { return None };
+        let packet = relay.forward(now, side, packet)?;
+        Some((room.player_at(side.other().seat())?, ServerDatagram::Lockstep(packet)))
     }
 
-    /// Steps every match, and appends their hits to `hits`.
+    /// Steps every match and the lobby's timers. It appends the tick's hits to `hits`, and calls
+    /// `send` with each datagram that is due.
     pub fn step(
         &mut self,
         now: Instant,
         hits: &mut Vec<Hit>,
-        mut send: impl FnMut(PlayerId, Down),
+        mut send: impl FnMut(PlayerId, ServerDatagram),
     ) {
         self.tick = self.tick.after(1);
         for room in self.rooms.values_mut() {
             hits.extend(room.step(now, self.settings.lag_compensation, &mut send));
-            if let Some(roster) = room.take_roster(now).map(|it| Notice::Roster(Box::new(it))) {
-                self.notices.extend(room.players().map(|(_, player)| (player, roster.clone())));
+            if let Some(roster) =
+                room.take_roster(now).map(|it| ServerMessage::Roster(Box::new(it)))
+            {
+                self.outbox.extend(room.players().map(|(_, player)| (player, roster.clone())));
             }
         }
         let mut expired = Vec::new();
         for (&id, player) in &mut self.players {
-            if let Place::Queued(_, due) = &mut player.place
+            if let PlayerState::Queued(_, due) = &mut player.state
                 && due.take_if(|due| now >= *due).is_some()
             {
-                self.notices.push((id, Notice::Alone));
+                self.outbox.push((id, ServerMessage::NoOpponentYet));
             }
-            expired.extend(player.away_since.filter(|&since| now > since + HOLD).map(|_| id));
+            expired.extend(
+                player.away_since.filter(|&since| now > since + SEAT_HOLD_TIME).map(|_| id),
+            );
         }
         expired.into_iter().for_each(|id| self.disconnect(now, id, false));
     }
@@ -193,44 +199,46 @@ impl Lobby {
     fn resume(&mut self, now: Instant, id: PlayerId, room: RoomId, seat: Seat) -> Option<PlayerId> {
         let player = self.players.get_mut(&id)?;
         player.away_since = None;
-        self.notices.push((id, Notice::Welcome { ticket: player.ticket, resumed: true }));
+        self.outbox.push((id, ServerMessage::Welcome { ticket: player.ticket, resumed: true }));
         self.assign(now, id, room, seat).map(|()| id)
     }
 
-    /// First come, first paired. At most one player waits for each game, since a second would play him.
-    fn seek(&mut self, now: Instant, id: PlayerId, game: Game) {
-        let is_open =
-            |room: &Room| room.game() == game && room.is_open_house() && room.open_seat().is_some();
+    /// Puts a player in a running Snowfield, pairs him with whoever is waiting, or else queues him.
+    /// No more than one player ever waits for a game, because a second would be paired with him.
+    fn find_match(&mut self, now: Instant, id: PlayerId, game: Game) {
+        let is_open = |room: &Room| {
+            room.game() == game && room.allows_drop_in() && room.available_seat().is_some()
+        };
         if let Some((&room, _)) = self.rooms.iter().find(|(_, room)| is_open(room)) {
             self.seat(now, id, room);
         } else if let Some(other) = self.waiting_for(game) {
-            let room = self.open_room(now, game);
+            let room = self.create_room(now, game);
             self.seat(now, other, room);
             self.seat(now, id, room);
         } else if let Some(player) = self.players.get_mut(&id) {
-            player.place = Place::Queued(game, Some(now + PATIENCE));
+            player.state = PlayerState::Queued(game, Some(now + BOT_OFFER_DELAY));
         }
     }
 
     fn waiting_for(&self, game: Game) -> Option<PlayerId> {
-        let waits =
-            |player: &Player| matches!(player.place, Place::Queued(queue, _) if queue == game);
+        let waits = |player: &Player| matches!(player.state, PlayerState::Queued(queue, _) if queue == game);
         self.players.iter().find(|(_, player)| waits(player)).map(|(&id, _)| id)
     }
 
     fn play_bots(&mut self, now: Instant, id: PlayerId, game: Game) {
         let (room, seed) =
-            (self.open_room(now, game), self.settings.seed.wrapping_add(self.serial));
+            (self.create_room(now, game), self.settings.seed.wrapping_add(self.last_id));
         for seat in game.seats().skip(1).take(SNOWFIELD_BOTS) {
             self.rooms.entry(room).and_modify(|room| room.seat_bot(now, seat, seed));
         }
         self.seat(now, id, room);
-        self.fill(now, room);
+        self.backfill(now, room);
     }
 
-    /// Gives an open seat in a Snowfield to whoever is waiting for one.
-    fn fill(&mut self, now: Instant, room: RoomId) {
-        let game = self.rooms.get(&room).filter(|room| room.is_open_house()).map(Room::game);
+    /// If `room` is a Snowfield with a seat available, gives that seat to the player who is
+    /// waiting.
+    fn backfill(&mut self, now: Instant, room: RoomId) {
+        let game = self.rooms.get(&room).filter(|room| room.allows_drop_in()).map(Room::game);
         if let Some(id) = game.and_then(|game| self.waiting_for(game)) {
             self.seat(now, id, room);
         }
@@ -246,51 +254,57 @@ impl Lobby {
         }
     }
 
-    fn open_room(&mut self, now: Instant, game: Game) -> RoomId {
-        let id = self.next_serial();
+    fn create_room(&mut self, now: Instant, game: Game) -> RoomId {
+        let id = self.next_id();
         self.rooms.insert(id, Room::new(now, game, self.tick));
         id
     }
 
     fn seat(&mut self, now: Instant, id: PlayerId, room: RoomId) {
-        if let Some(seat) = self.rooms.get(&room).and_then(Room::open_seat) {
+        if let Some(seat) = self.rooms.get(&room).and_then(Room::available_seat) {
             self.assign(now, id, room, seat);
         }
     }
 
-    /// Gives a player a seat, and tells him.
+    /// Gives `seat` to a player under a new session id, and queues the message that tells him so.
     fn assign(&mut self, now: Instant, id: PlayerId, room: RoomId, seat: Seat) -> Option<()> {
         let player = self.players.get_mut(&id)?;
-        (player.place, player.stay) = (Place::Seated(room, seat), player.stay.wrapping_add(1));
-        let notice =
-            self.rooms.get_mut(&room)?.seat_player(now, seat, (id, &player.name), player.stay)?;
-        self.notices.push((id, notice));
+        (player.state, player.session_id) =
+            (PlayerState::Seated(room, seat), player.session_id.wrapping_add(1));
+        let message = self.rooms.get_mut(&room)?.seat_player(
+            now,
+            seat,
+            (id, &player.name),
+            player.session_id,
+        )?;
+        self.outbox.push((id, message));
         Some(())
     }
 
-    /// A duel ends with either player, and a Snowfield with its last.
+    /// Takes a player out of his queue or his match. A two-player match ends when either player
+    /// leaves, and a Snowfield when its last one does.
     fn leave(&mut self, now: Instant, id: PlayerId) {
-        let place =
-            self.players.get_mut(&id).map(|it| std::mem::replace(&mut it.place, Place::Idle));
-        let Some(Place::Seated(room_id, seat)) = place else { return };
+        let state =
+            self.players.get_mut(&id).map(|it| std::mem::replace(&mut it.state, PlayerState::Idle));
+        let Some(PlayerState::Seated(room_id, seat)) = state else { return };
         let Some(room) = self.rooms.get_mut(&room_id) else { return };
         room.vacate(seat);
-        if room.is_open_house() && room.players().next().is_some() {
-            return self.fill(now, room_id);
+        if room.allows_drop_in() && room.players().next().is_some() {
+            return self.backfill(now, room_id);
         }
         for (_, other) in self.rooms.remove(&room_id).iter().flat_map(Room::players) {
-            self.players.entry(other).and_modify(|player| player.place = Place::Idle);
-            self.notices.push((other, Notice::Deserted));
+            self.players.entry(other).and_modify(|player| player.state = PlayerState::Idle);
+            self.outbox.push((other, ServerMessage::MatchAbandoned));
         }
     }
 
-    fn announce(&mut self, room: RoomId, notice: &Notice) {
+    fn broadcast(&mut self, room: RoomId, message: &ServerMessage) {
         let players = self.rooms.get(&room).into_iter().flat_map(Room::players);
-        self.notices.extend(players.map(|(_, player)| (player, notice.clone())));
+        self.outbox.extend(players.map(|(_, player)| (player, message.clone())));
     }
 
-    fn next_serial(&mut self) -> u64 {
-        self.serial += 1;
-        self.serial
+    fn next_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
     }
 }

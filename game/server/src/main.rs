@@ -1,4 +1,4 @@
-//! `shooter-server`: matches for the Hitofude shooter, with no set-up.
+//! `shooter-server`: a dedicated server for the Hitofude shooter, which needs no configuration.
 
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Parser;
 use hitofude_shooter_net::DEFAULT_PORT;
-use hitofude_shooter_server::{Host, Settings, kept_identity, state_folder};
+use hitofude_shooter_server::{Settings, UdpServer, load_or_create_identity, state_folder};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
@@ -42,7 +42,8 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
-    // Only its own lines, which are limited in rate. The transport's would follow any stranger's packets.
+    // Log only the server's own lines, which are rate-limited. Anyone could fill the log with
+    // QUIC's lines by sending packets.
     let own = Targets::new().with_targets(
         ["hitofude_shooter_server", "shooter_server"].map(|it| (it, LevelFilter::INFO)),
     );
@@ -51,18 +52,18 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     tracing_subscriber::registry().with(lines).with(own).try_init()?;
     ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
 
-    let identity = kept_identity(&arguments.state.unwrap_or_else(state_folder))?;
+    let identity = load_or_create_identity(&arguments.state.unwrap_or_else(state_folder))?;
     let (max_players, seed) = (arguments.max_players.into(), RandomState::new().hash_one(0_u8));
-    let host = Host::bind(
+    let server = UdpServer::bind(
         arguments.bind,
         &identity,
         Settings { max_players, seed, ..Settings::default() },
     )?;
-    for address in host.addresses() {
+    for address in server.addresses() {
         _ = writeln!(std::io::stdout(), "Join at {address}");
     }
-    tracing::info!(address = %host.addresses()[0], max_players, "listening");
-    let report = host.run(&STOP);
+    tracing::info!(address = %server.addresses()[0], max_players, "listening");
+    let report = server.run(&STOP);
     tracing::info!(report.ticks, report.late_ticks, "stopped");
     Ok(())
 }

@@ -1,65 +1,56 @@
-//! The gate between connections and the lobby, and the tick. Nothing that comes in is trusted.
+//! Connects the transport to the lobby, and runs the tick. Everything that a client sends is
+//! rate-limited and decoded here before the lobby sees it.
 
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use hitofude_shooter_net::protocol::{
-    Farewell, Malformed, Request, Turns, Up, VERSION, decode, encode, version_of,
+    ClientDatagram, ClientMessage, CloseReason, LockstepPacket, Malformed, VERSION, decode, encode,
+    version_of,
 };
-use hitofude_shooter_net::{Arrival, Budget, Error, Identity, Listener, PeerId};
-use hitofude_shooter_sim::{Hit, TICK, Tick, World};
+use hitofude_shooter_net::{Error, Identity, PeerId, ServerEndpoint, TokenBucket, TransportEvent};
+use hitofude_shooter_sim::{Hit, TICK_DURATION, World};
 
-use crate::lobby::{Lobby, PlayerId};
+use crate::Settings;
+use crate::lobby::Lobby;
+use crate::player::PlayerId;
 
-/// A server that has been held up for longer drops the time, and does not race to catch up.
+/// If the server falls further behind than this, it skips the lost time instead of catching up.
 const MAX_BACKLOG: Duration = Duration::from_millis(250);
 
-/// How a server runs.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    /// Players whose seats are being held count too.
-    pub max_players: usize,
-    /// Off only to measure what it gains.
-    pub lag_compensation: bool,
-    /// Decides what bots do.
-    pub seed: u64,
-    /// Where the count of ticks starts.
-    pub first_tick: Tick,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { max_players: 256, lag_compensation: true, seed: 0, first_tick: Tick(0) }
-    }
-}
-
-/// An open connection.
-struct Guest {
-    /// From his hello on.
+/// What the server knows about an established connection.
+struct PeerState {
+    /// The connection's player, or `None` until it has said hello.
     player: Option<PlayerId>,
     address: Option<String>,
-    messages: Budget,
-    datagrams: Budget,
+    message_limit: TokenBucket,
+    datagram_limit: TokenBucket,
 }
 
-/// Many matches, with no socket and no clock.
+/// A server for many matches. It has no socket and no clock.
+///
+/// Pass it each packet with [`receive`](Self::receive), call [`tick`](Self::tick) when
+/// [`next_tick`](Self::next_tick) is due, and drain [`poll_transmit`](Self::poll_transmit) after
+/// both.
 pub struct Server {
-    listener: Listener,
+    endpoint: ServerEndpoint,
     lobby: Lobby,
-    guests: BTreeMap<PeerId, Guest>,
+    peers: BTreeMap<PeerId, PeerState>,
     connections: BTreeMap<PlayerId, PeerId>,
     next_tick: Instant,
     hits: Vec<Hit>,
-    /// For the lines that a stranger can cause, with the number left out since the last.
-    log: (Budget, u64),
+    /// The rate limit on log lines that a client can cause, and how many were dropped since the
+    /// last.
+    log: (TokenBucket, u64),
 }
 
 impl Server {
-    /// With `repeatable`, the transport is seeded too, which is for simulations only.
+    /// Creates a server. `repeatable` seeds the transport from the settings too, so set it only in
+    /// a simulation.
     ///
     /// # Errors
-    /// If the identity's key does not fit its certificate.
+    /// If the identity's key does not match its certificate.
     pub fn new(
         now: Instant,
         identity: &Identity,
@@ -68,20 +59,20 @@ impl Server {
     ) -> Result<Self, Error> {
         let seed = repeatable.then_some(settings.seed);
         Ok(Self {
-            listener: Listener::new(now, identity, settings.max_players, seed)?,
+            endpoint: ServerEndpoint::new(now, identity, settings.max_players, seed)?,
             lobby: Lobby::new(settings),
-            guests: BTreeMap::new(),
+            peers: BTreeMap::new(),
             connections: BTreeMap::new(),
-            next_tick: now + TICK,
+            next_tick: now + TICK_DURATION,
             hits: Vec::new(),
-            log: (Budget::new(now, 2.0, 100.0), 0),
+            log: (TokenBucket::new(now, 2.0, 100.0), 0),
         })
     }
 
-    /// Takes a packet.
+    /// Handles a UDP packet.
     pub fn receive(&mut self, now: Instant, from: SocketAddr, packet: &[u8]) {
-        self.listener.receive(now, from, packet);
-        self.take_arrivals(now);
+        self.endpoint.receive(now, from, packet);
+        self.handle_transport_events(now);
     }
 
     /// When [`tick`](Self::tick) is next due.
@@ -89,32 +80,33 @@ impl Server {
         self.next_tick
     }
 
-    /// Steps every match once, and queues what there is to send. It returns their hits.
+    /// Steps every match once, queues the packets to send, and returns the tick's hits.
     pub fn tick(&mut self, now: Instant) -> &[Hit] {
         self.next_tick =
-            if now > self.next_tick + MAX_BACKLOG { now } else { self.next_tick } + TICK;
+            if now > self.next_tick + MAX_BACKLOG { now } else { self.next_tick } + TICK_DURATION;
         self.hits.clear();
         self.lobby.step(now, &mut self.hits, |player, datagram| {
-            if let Some(channel) =
-                self.connections.get(&player).and_then(|&it| self.listener.channel(it))
+            if let Some(connection) =
+                self.connections.get(&player).and_then(|&it| self.endpoint.connection(it))
             {
-                channel.send_datagram(encode(&datagram));
+                connection.send_datagram(encode(&datagram));
             }
         });
-        self.send_notices(now);
-        self.listener.flush(now);
-        self.take_arrivals(now);
+        self.send_outbox(now);
+        self.endpoint.flush(now);
+        self.handle_transport_events(now);
         &self.hits
     }
 
-    /// The next packet to send, and where to.
+    /// Returns the next UDP packet to send, with its destination.
     pub fn poll_transmit(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
-        self.listener.poll_transmit()
+        self.endpoint.poll_transmit()
     }
 
-    /// Tells every player, and takes no more. Keep it running for a moment, so that they hear.
+    /// Closes every connection and refuses new ones. Keep ticking for a moment afterwards, so that
+    /// the players are told.
     pub fn shut_down(&mut self, now: Instant) {
-        self.listener.shut_down(now);
+        self.endpoint.shut_down(now);
     }
 
     /// The number of matches of any kind.
@@ -122,70 +114,80 @@ impl Server {
         self.lobby.match_count()
     }
 
-    /// Every match that it decides.
+    /// The world of every Santa match.
     pub fn worlds(&self) -> impl Iterator<Item = &World> {
         self.lobby.worlds()
     }
 
-    /// Those whose seats are being held too.
+    /// The number of players, including those whose seats are being held.
     pub fn players(&self) -> usize {
         self.lobby.player_count()
     }
 
-    /// Of any kind, closing ones included.
+    /// The number of connections, including those that are handshaking or closing.
     pub fn connections(&self) -> usize {
-        self.listener.connections()
+        self.endpoint.connections()
     }
 
-    /// Inputs of the seated players that came too late for their tick.
+    /// How many inputs have missed their tick, summed over the players who are in a Santa match
+    /// now.
     pub fn late_inputs(&mut self) -> u64 {
-        self.connections.keys().filter_map(|&it| Some(self.lobby.feed(it)?.late_inputs())).sum()
+        self.connections.keys().filter_map(|&it| Some(self.lobby.proxy(it)?.late_inputs())).sum()
     }
 
-    fn take_arrivals(&mut self, now: Instant) {
-        while let Some((peer, arrival)) = self.listener.poll() {
-            let outcome = match arrival {
-                Arrival::Opened => {
-                    // An honest client sends 60 datagrams a second, which may bunch up behind a stall.
-                    let [messages, datagrams] = [(4.0, 30.0), (150.0, 600.0)]
-                        .map(|(rate, burst)| Budget::new(now, rate, burst));
-                    let address = self.listener.channel(peer).map(|it| it.address().to_string());
-                    self.guests.insert(peer, Guest { player: None, address, messages, datagrams });
+    fn handle_transport_events(&mut self, now: Instant) {
+        while let Some((peer, event)) = self.endpoint.poll() {
+            let outcome = match event {
+                TransportEvent::Connected => {
+                    // An honest client sends 60 datagrams a second, and a stall can make many
+                    // arrive at once.
+                    let [message_limit, datagram_limit] = [(4.0, 30.0), (150.0, 600.0)]
+                        .map(|(rate, burst)| TokenBucket::new(now, rate, burst));
+                    let address = self.endpoint.connection(peer).map(|it| it.address().to_string());
+                    self.peers.insert(
+                        peer,
+                        PeerState { player: None, address, message_limit, datagram_limit },
+                    );
                     Ok(())
                 }
-                Arrival::Message(bytes) => self.take_message(now, peer, &bytes),
-                Arrival::Datagram(bytes) => self.take_datagram(now, peer, &bytes),
-                Arrival::Closed(why) => {
-                    self.see_off(now, peer, &why);
+                TransportEvent::Message(bytes) => self.handle_message(now, peer, &bytes),
+                TransportEvent::Datagram(bytes) => self.handle_datagram(now, peer, &bytes),
+                TransportEvent::Closed(reason) => {
+                    self.handle_disconnect(now, peer, &reason);
                     Ok(())
                 }
             };
-            outcome.unwrap_or_else(|why| self.eject(now, peer, why));
-            self.send_notices(now);
+            outcome.unwrap_or_else(|reason| self.kick(now, peer, reason));
+            self.send_outbox(now);
         }
     }
 
-    fn take_message(&mut self, now: Instant, peer: PeerId, bytes: &[u8]) -> Result<(), Farewell> {
-        let Some(guest) = self.guests.get_mut(&peer) else { return Ok(()) };
-        if !guest.messages.spend(now) {
-            return Err(Farewell::Flooding);
+    fn handle_message(
+        &mut self,
+        now: Instant,
+        peer: PeerId,
+        bytes: &[u8],
+    ) -> Result<(), CloseReason> {
+        let Some(state) = self.peers.get_mut(&peer) else { return Ok(()) };
+        if !state.message_limit.try_take(now) {
+            return Err(CloseReason::Flooding);
         }
-        match (guest.player, decode(bytes)) {
-            (Some(player), Ok(request)) => {
-                self.lobby.request(now, player, request).map_err(malformed)
+        match (state.player, decode(bytes)) {
+            (Some(player), Ok(message)) => {
+                self.lobby.handle_message(now, player, message).map_err(malformed)
             }
             (None, _) if version_of(bytes).is_some_and(|it| it != VERSION) => {
-                Err(Farewell::Version(VERSION))
+                Err(CloseReason::Version(VERSION))
             }
-            (None, Ok(Request::Hello { name, ticket, .. })) => {
-                let player = self.lobby.welcome(now, &name, ticket).ok_or(Farewell::Full)?;
-                guest.player = Some(player);
-                self.listener.admit(peer);
+            (None, Ok(ClientMessage::Hello { name, ticket, .. })) => {
+                let player = self.lobby.join(now, &name, ticket).ok_or(CloseReason::Full)?;
+                state.player = Some(player);
+                self.endpoint.admit(peer);
                 if let Some(earlier) = self.connections.insert(player, peer) {
-                    self.eject(now, earlier, Farewell::Replaced);
+                    self.kick(now, earlier, CloseReason::Replaced);
                 }
-                if let Some(unlogged) = self.may_log(now) {
-                    let address = self.listener.channel(peer).map(|it| it.address().to_string());
+                if let Some(unlogged) = self.try_log(now) {
+                    let address = self.endpoint.connection(peer).map(|it| it.address().to_string());
                     tracing::info!(
                         player = player.0,
                         name = self.lobby.name(player),
@@ -196,91 +198,100 @@ impl Server {
                 }
                 Ok(())
             }
-            _ => Err(Farewell::Malformed),
+            _ => Err(CloseReason::Malformed),
         }
     }
 
-    fn take_datagram(&mut self, now: Instant, peer: PeerId, bytes: &[u8]) -> Result<(), Farewell> {
-        let Some(guest) = self.guests.get_mut(&peer) else { return Ok(()) };
-        if !guest.datagrams.spend(now) {
-            return Err(Farewell::Flooding);
+    fn handle_datagram(
+        &mut self,
+        now: Instant,
+        peer: PeerId,
+        bytes: &[u8],
+    ) -> Result<(), CloseReason> {
+        let Some(state) = self.peers.get_mut(&peer) else { return Ok(()) };
+        if !state.datagram_limit.try_take(now) {
+            return Err(CloseReason::Flooding);
         }
-        let (player, tick) = (guest.player, self.lobby.tick);
+        let (player, tick) = (state.player, self.lobby.tick);
         let packet = match decode(bytes).map_err(malformed)? {
-            Up::Inputs(packet) => packet,
-            Up::Turns(turns) => return self.relay(now, player, turns),
+            ClientDatagram::Inputs(packet) => packet,
+            ClientDatagram::Lockstep(packet) => return self.relay(now, player, packet),
         };
-        let feed = player.and_then(|player| self.lobby.feed(player));
-        let Some((feed, channel)) = feed.zip(self.listener.channel(peer)) else { return Ok(()) };
-        feed.note_link(channel.round_trip(), channel.is_strained());
-        let since_tick = (now + TICK).saturating_duration_since(self.next_tick);
-        feed.receive(&packet, tick, since_tick.div_duration_f64(TICK)).map_err(malformed)
+        let proxy = player.and_then(|player| self.lobby.proxy(player));
+        let Some((proxy, connection)) = proxy.zip(self.endpoint.connection(peer)) else {
+            return Ok(());
+        };
+        proxy.set_link_stats(connection.round_trip(), connection.has_heavy_loss());
+        let since_tick = (now + TICK_DURATION).saturating_duration_since(self.next_tick);
+        proxy.receive(&packet, tick, since_tick.div_duration_f64(TICK_DURATION)).map_err(malformed)
     }
 
-    /// It goes out at once, since waiting for the tick would add to both players' input delay.
+    /// Relays a lockstep packet at once. Waiting for the next tick would add to both players' input
+    /// delay.
     fn relay(
         &mut self,
         now: Instant,
         from: Option<PlayerId>,
-        turns: Turns,
-    ) -> Result<(), Farewell> {
-        if turns.helms.len() > Turns::MAX_HELMS {
-            return Err(Farewell::Malformed);
+        packet: LockstepPacket,
+    ) -> Result<(), CloseReason> {
+        if packet.inputs.len() > LockstepPacket::MAX_INPUTS {
+            return Err(CloseReason::Malformed);
         }
-        if let Some((partner, datagram)) = from.and_then(|from| self.lobby.relay(now, from, turns))
+        if let Some((partner, datagram)) = from.and_then(|from| self.lobby.relay(now, from, packet))
             && let Some(&peer) = self.connections.get(&partner)
-            && let Some(channel) = self.listener.channel(peer)
+            && let Some(connection) = self.endpoint.connection(peer)
         {
-            channel.send_datagram(encode(&datagram));
-            self.listener.hurry(now, peer);
+            connection.send_datagram(encode(&datagram));
+            self.endpoint.flush_peer(now, peer);
         }
         Ok(())
     }
 
-    fn eject(&mut self, now: Instant, peer: PeerId, why: Farewell) {
-        self.see_off(now, peer, &Error::Closed(why));
-        if let Some(channel) = self.listener.channel(peer) {
-            channel.close(now, why);
+    fn kick(&mut self, now: Instant, peer: PeerId, reason: CloseReason) {
+        self.handle_disconnect(now, peer, &Error::Closed(reason));
+        if let Some(connection) = self.endpoint.connection(peer) {
+            connection.close(now, reason);
         }
     }
 
-    fn see_off(&mut self, now: Instant, peer: PeerId, why: &Error) {
-        let Some(guest) = self.guests.remove(&peer) else { return };
-        // A connection that was replaced no longer speaks for its player.
-        if let Some(player) = guest.player.filter(|it| self.connections.get(it) == Some(&peer)) {
+    fn handle_disconnect(&mut self, now: Instant, peer: PeerId, reason: &Error) {
+        let Some(state) = self.peers.remove(&peer) else { return };
+        // If the player has moved to a newer connection, closing this one must not affect him.
+        if let Some(player) = state.player.filter(|it| self.connections.get(it) == Some(&peer)) {
             self.connections.remove(&player);
-            self.lobby.disconnect(now, player, *why == Error::Lost);
+            self.lobby.disconnect(now, player, *reason == Error::Lost);
         }
-        if let Some(unlogged) = self.may_log(now) {
-            let address = guest.address;
-            let reason = match why {
-                Error::Closed(farewell) => format!("{farewell:?}"),
+        if let Some(unlogged) = self.try_log(now) {
+            let address = state.address;
+            let reason = match reason {
+                Error::Closed(close_reason) => format!("{close_reason:?}"),
                 Error::Lost => "Lost".to_owned(),
                 _ => "Failed".to_owned(),
             };
-            tracing::info!(player = guest.player.map(|it| it.0), address, reason, unlogged, "left");
+            tracing::info!(player = state.player.map(|it| it.0), address, reason, unlogged, "left");
         }
     }
 
-    fn send_notices(&mut self, now: Instant) {
-        for (player, notice) in self.lobby.notices.drain(..) {
-            if let Some(channel) =
-                self.connections.get(&player).and_then(|&it| self.listener.channel(it))
+    fn send_outbox(&mut self, now: Instant) {
+        for (player, message) in self.lobby.outbox.drain(..) {
+            if let Some(connection) =
+                self.connections.get(&player).and_then(|&it| self.endpoint.connection(it))
             {
-                channel.send_message(now, &encode(&notice));
+                connection.send_message(now, &encode(&message));
             }
         }
     }
 
-    /// `None` if the line must be left out; else how many were since the last, if any.
-    fn may_log(&mut self, now: Instant) -> Option<Option<u64>> {
-        let (budget, unlogged) = &mut self.log;
-        let allowed = budget.spend(now);
+    /// Returns `None` if the rate limit forbids a log line now. Otherwise it returns the number of
+    /// lines that were dropped since the last one, if any were.
+    fn try_log(&mut self, now: Instant) -> Option<Option<u64>> {
+        let (limit, unlogged) = &mut self.log;
+        let allowed = limit.try_take(now);
         *unlogged += u64::from(!allowed);
         allowed.then(|| Some(std::mem::take(unlogged)).filter(|&count| count > 0))
     }
 }
 
-fn malformed(_: Malformed) -> Farewell {
-    Farewell::Malformed
+fn malformed(_: Malformed) -> CloseReason {
+    CloseReason::Malformed
 }

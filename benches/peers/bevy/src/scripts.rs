@@ -1,14 +1,14 @@
-//! The scripts as systems.
+//! The workloads' scripts, as Bevy systems.
 
 use std::ops::Range;
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use hitofude_workloads::{Churn, Joint, Look, Motion, Pan, Point, SCREEN, Sway};
+use hitofude_workloads::{Appearance, Churn, Joint, Motion, Pan, Point, SCREEN, Sway};
 
-use crate::spawn::{Art, place};
+use crate::sprites::{Art, to_translation};
 
-/// Edits happen only while this exists.
+/// The scripts run only while this resource exists.
 #[derive(Resource)]
 pub struct Playing;
 
@@ -30,7 +30,7 @@ pub struct Spinning(pub Joint);
 #[derive(Resource)]
 pub struct Panning {
     pub pan: Pan,
-    /// Each group with its sprites.
+    /// For each strip, its group's entity followed by its sprites' entities.
     pub strips: Vec<Vec<Entity>>,
     pub shown: Range<usize>,
 }
@@ -39,7 +39,7 @@ pub struct Panning {
 pub struct Churning {
     pub churn: Churn,
     pub art: Art,
-    /// With the z of its next sprite.
+    /// Each group's entity, and the z of the last sprite that was added to it.
     pub groups: Vec<(Entity, f32)>,
     pub sprites: Vec<Entity>,
     pub z_step: f32,
@@ -59,7 +59,8 @@ pub fn plugin(app: &mut App) {
 fn sway(mut swaying: ResMut<Swaying>, movers: Query<(&mut Transform, &Home)>) {
     let offset = swaying.0.step();
     for (mut transform, home) in movers {
-        transform.translation = place(home.0, transform.translation.z) + place(offset, 0.0);
+        transform.translation =
+            to_translation(home.0, transform.translation.z) + to_translation(offset, 0.0);
     }
 }
 
@@ -67,7 +68,7 @@ fn bounce(y_sorted: Res<YSorted>, movers: Query<(&mut Transform, &mut Bouncing)>
     for (mut transform, mut bouncing) in movers {
         let position = bouncing.0.step();
         let z = if y_sorted.0 { position[1] } else { transform.translation.z };
-        transform.translation = place(position, z);
+        transform.translation = to_translation(position, z);
     }
 }
 
@@ -97,14 +98,14 @@ fn pan(
 fn churn(world: &mut World) {
     world.resource_scope(|world, mut churning: Mut<Churning>| {
         let Churning { churn, art, groups, sprites, z_step } = &mut *churning;
-        for at in churn.leavers() {
+        for at in churn.removals() {
             world.despawn(sprites.swap_remove(at));
         }
-        for (group, position) in churn.newcomers() {
+        for (group, position) in churn.additions() {
             let (group, z) = &mut groups[group];
             *z = (*z + *z_step).fract();
-            let transform = Transform::from_translation(place(position, *z));
-            sprites.push(art.spawn(world, Look::default(), (transform, ChildOf(*group))));
+            let transform = Transform::from_translation(to_translation(position, *z));
+            sprites.push(art.spawn(world, Appearance::default(), (transform, ChildOf(*group))));
         }
     });
 }

@@ -1,12 +1,13 @@
-//! Which menu is shown, and what it says.
+//! Chooses which menu page to show, and builds its contents.
 
 use hitofude_shooter_net::{Client, Outcome, Status};
 use hitofude_shooter_sim::{Game, Mode};
 
-use super::Play;
-use super::session::{State, Wait};
-use crate::lights::Lights;
-use crate::ui::{Item, Page};
+use super::connection_flow::{ConnectionFlow, LobbyState, State};
+use super::last_replay::LastReplay;
+use crate::lights::LightSetting;
+use crate::options::Options;
+use crate::ui::{Item, Page, TextField};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -18,7 +19,7 @@ pub enum Choice {
     Host,
     Join,
     Bots,
-    Again,
+    FindAnother,
     Rematch,
     SaveReplay,
     Copy,
@@ -27,90 +28,112 @@ pub enum Choice {
     Quit,
 }
 
-/// `None` while the player is playing.
-pub(super) fn page(play: &Play, composition: &str) -> Option<Page<Choice>> {
-    let (session, cancel) = (&play.session, || Item::button("Cancel", Choice::Leave));
-    let client = match &session.state {
-        State::Home => return Some(home(play, composition)),
+/// The state of the game that the menus depend on.
+pub(super) struct PageContext<'a> {
+    pub flow: &'a ConnectionFlow,
+    pub options: &'a Options,
+    pub last_replay: Option<&'a LastReplay>,
+    pub name: &'a TextField,
+    pub address: &'a TextField,
+    /// The input method's unfinished text, which is shown in the selected field.
+    pub composition: &'a str,
+    pub selected: Option<Choice>,
+    /// Whether Esc has opened the menu over a match.
+    pub in_menu: bool,
+}
+
+/// The page to show now, or `None` if the player is in a match with no menu open.
+pub(super) fn page(context: &PageContext<'_>) -> Option<Page<Choice>> {
+    let (flow, cancel) = (context.flow, || Item::button("Cancel", Choice::Leave));
+    let client = match &flow.state {
+        State::Home => return Some(home(context)),
         State::Opening(_) => return Some(Page::new("Connecting…", "", [cancel()])),
-        State::Failed(why) => {
-            let items = [Item::button("Back", Choice::Leave)].into_iter().chain(save_replay(play));
-            // The chat, which would tell of saving, has gone with the connection.
-            let news = play.replay.as_ref().map_or("", |latest| &latest.news);
-            let why = breakable(format!("{why}\n{news}").trim_end());
-            return Some(Page { sudden: true, ..Page::new("Not connected", &why, items) });
+        State::Failed(reason) => {
+            let items =
+                [Item::button("Back", Choice::Leave)].into_iter().chain(save_replay(context));
+            // The chat closes with the connection, so the result of saving is shown here instead.
+            let save_message = context.last_replay.map_or("", |latest| &latest.save_message);
+            let reason = with_break_points(format!("{reason}\n{save_message}").trim_end());
+            return Some(Page {
+                interrupts_play: true,
+                ..Page::new("Not connected", &reason, items)
+            });
         }
         State::Open(connection) => &connection.client,
     };
-    let invitation =
-        session.invitation().map(|it| format!("Others can join at\n{it}")).unwrap_or_default();
-    let copy = session.invitation().map(|_| {
-        let label = match session.copied {
+    let join_address =
+        flow.join_address().map(|it| format!("Others can join at\n{it}")).unwrap_or_default();
+    let copy = flow.join_address().map(|_| {
+        let label = match flow.copied {
             None => "Copy the address",
             Some(true) => "Copied",
             Some(false) => "There is no clipboard",
         };
         Item::button(label, Choice::Copy)
     });
-    Some(match (client.status(), session.wait) {
-        (Status::Seated, _) if play.in_menu => {
+    Some(match (client.status(), flow.lobby_state) {
+        (Status::InMatch, _) if context.in_menu => {
             let last = [
-                lights(play),
+                lights(context),
                 Item::button("Leave the match", Choice::Leave),
                 Item::button("Quit", Choice::Quit),
             ];
             let items = [Item::button("Resume", Choice::Resume)].into_iter().chain(copy);
-            Page::new("The match goes on", &invitation, items.chain(save_replay(play)).chain(last))
+            Page::new(
+                "The match goes on",
+                &join_address,
+                items.chain(save_replay(context)).chain(last),
+            )
         }
-        (Status::Seated, _) => return result(play, client),
+        (Status::InMatch, _) => return result(context, client),
         (Status::Reconnecting, _) => {
             Page::new("Reconnecting…", "The server has gone quiet. Your score is kept.", [cancel()])
         }
-        (Status::Lobby, Wait::Seeking) => {
-            Page::new("Looking for players…", &invitation, copy.into_iter().chain([cancel()]))
+        (Status::Lobby, LobbyState::Searching) => {
+            Page::new("Looking for players…", &join_address, copy.into_iter().chain([cancel()]))
         }
-        (Status::Lobby, Wait::Alone) => {
+        (Status::Lobby, LobbyState::NoOpponentYet) => {
             let items =
                 copy.into_iter().chain([Item::button("Play with bots", Choice::Bots), cancel()]);
             Page::new(
                 "Nobody has come yet",
-                format!("You are still in the queue. {invitation}").trim(),
+                format!("You are still in the queue. {join_address}").trim(),
                 items,
             )
         }
-        (Status::Lobby, Wait::Deserted) => {
-            let items = [Item::button("Find another", Choice::Again)].into_iter();
+        (Status::Lobby, LobbyState::MatchAbandoned) => {
+            let items = [Item::button("Find another", Choice::FindAnother)].into_iter();
             let items =
-                items.chain(save_replay(play)).chain([Item::button("Leave", Choice::Leave)]);
-            let why = session
-                .trouble
+                items.chain(save_replay(context)).chain([Item::button("Leave", Choice::Leave)]);
+            let reason = flow
+                .error_message
                 .as_deref()
                 .unwrap_or("The other player has left, or you were away too long.");
-            let why = breakable(why);
-            Page { sudden: true, ..Page::new("The match is over", &why, items) }
+            let reason = with_break_points(reason);
+            Page { interrupts_play: true, ..Page::new("The match is over", &reason, items) }
         }
         _ => Page::new("Connecting…", "", [cancel()]),
     })
 }
 
-/// Paths have no spaces, so they are given a chance to break at each slash.
-fn breakable(text: &str) -> String {
+/// Adds a zero-width space after each slash, so that a long path can be wrapped.
+fn with_break_points(text: &str) -> String {
     text.replace('/', "/\u{200b}")
 }
 
-fn lights(play: &Play) -> Item<Choice> {
-    let is_low = play.options.lights == Some(Lights::Low);
+fn lights(context: &PageContext<'_>) -> Item<Choice> {
+    let is_low = context.options.lights == Some(LightSetting::Low);
     Item::button(if is_low { "Lights: low" } else { "Lights: high" }, Choice::Lights)
 }
 
-fn save_replay(play: &Play) -> Option<Item<Choice>> {
-    let is_saved = play.replay.as_ref()?.is_saved;
+fn save_replay(context: &PageContext<'_>) -> Option<Item<Choice>> {
+    let is_saved = context.last_replay?.is_saved;
     Some(Item::button(if is_saved { "Saved" } else { "Save the replay" }, Choice::SaveReplay))
 }
 
-fn home(play: &Play, composition: &str) -> Page<Choice> {
-    let selected = |choice| (play.menu.selected() == Some(choice)).then_some(composition);
-    let mode = match play.options.mode {
+fn home(context: &PageContext<'_>) -> Page<Choice> {
+    let selected = |choice| (context.selected == Some(choice)).then_some(context.composition);
+    let mode = match context.options.mode {
         Game::Santas(Mode::Duel) => "Mode: Santa duel",
         Game::Santas(Mode::Snowfield) => "Mode: Snowfield",
         Game::Ricochet => "Mode: Ricochet",
@@ -118,7 +141,7 @@ fn home(play: &Play, composition: &str) -> Page<Choice> {
     let items = [
         Item::field(
             "Name",
-            play.name.shown(selected(Choice::Name), 40),
+            context.name.display_text(selected(Choice::Name), 40),
             Choice::Name,
             Choice::Name,
         ),
@@ -127,30 +150,31 @@ fn home(play: &Play, composition: &str) -> Page<Choice> {
         Item::button("Host", Choice::Host),
         Item::field(
             "Address",
-            play.address.shown(selected(Choice::Address), 37),
+            context.address.display_text(selected(Choice::Address), 37),
             Choice::Address,
             Choice::Join,
         ),
         Item::button("Join", Choice::Join),
-        lights(play),
+        lights(context),
         Item::button("Quit", Choice::Quit),
     ];
     Page { first: 2, ..Page::new("Santa shooter", "", items) }
 }
 
-/// After a duel. The players can still walk and chat.
-fn result(play: &Play, client: &Client) -> Option<Page<Choice>> {
+/// The buttons for a finished duel or Ricochet match, or `None` while it goes on. The page is not
+/// modal, so the players can still walk and chat.
+fn result(context: &PageContext<'_>, client: &Client) -> Option<Page<Choice>> {
     let is_ricochet = client.lockstep().is_some_and(|it| it.outcome() == Some(Outcome::Finished));
     if !is_ricochet {
         client.confirmed().filter(|world| world.mode == Mode::Duel && world.is_over())?;
     }
     let own = client.seat()?;
-    let label = match client.roster().taken().find(|(_, member)| member.wants_rematch) {
+    let label = match client.roster().occupied().find(|(_, member)| member.wants_rematch) {
         Some((seat, _)) if seat == own => "Waiting for the other…".to_owned(),
         Some((_, member)) => format!("{} wants a rematch (R)", member.name),
         None => "Rematch (R)".to_owned(),
     };
-    let items = [Item::button(&label, Choice::Rematch)].into_iter().chain(save_replay(play));
+    let items = [Item::button(&label, Choice::Rematch)].into_iter().chain(save_replay(context));
     let items = items.chain([Item::button("Leave", Choice::Leave)]);
-    Some(Page { modal: false, sudden: true, ..Page::new("", "", items) })
+    Some(Page { modal: false, interrupts_play: true, ..Page::new("", "", items) })
 }

@@ -1,4 +1,4 @@
-//! A column of buttons and fields, for the keys and the mouse.
+//! A menu: a column of buttons and text fields that works with the keyboard and the mouse.
 
 use std::time::{Duration, Instant};
 
@@ -6,21 +6,21 @@ use hitofude::window::{Input, KeyCode, MouseButton, Typed};
 use hitofude::{Align, Color, Error, NineSlice, Node, NodeId, Scene, Text, Vec2};
 use hitofude_assets::duel;
 
-use crate::view::{Art, SCREEN, lettering};
+use crate::view::{Art, SCREEN, outlined_text};
 
-const BUTTON: Vec2 = Vec2::new(340.0, 44.0);
-const FIELD: Vec2 = Vec2::new(500.0, 44.0);
-const PITCH: f32 = 52.0;
+const BUTTON_SIZE: Vec2 = Vec2::new(340.0, 44.0);
+const FIELD_SIZE: Vec2 = Vec2::new(500.0, 44.0);
+const ROW_PITCH: f32 = 52.0;
 
-/// A sudden page ignores clicks for this long, which were meant as shots.
-const GRACE: Duration = Duration::from_millis(1200);
+/// A page that interrupts play ignores clicks for this long, because they were meant as shots.
+const CLICK_GUARD: Duration = Duration::from_millis(1200);
 
 #[derive(PartialEq)]
 pub struct Item<C> {
     label: String,
-    /// A field's text.
+    /// The text of a field, or `None` for a button.
     value: Option<String>,
-    /// What it is known by, and what a click on it chooses.
+    /// Identifies the item, and is what a click on it chooses.
     choice: C,
     on_enter: C,
 }
@@ -40,19 +40,19 @@ pub struct Page<C> {
     pub title: String,
     pub message: String,
     pub items: Vec<Item<C>>,
-    /// The item that is selected at first.
+    /// The index of the item that is selected when the page opens.
     pub first: usize,
-    /// It dims the match and takes the keys.
+    /// Whether the page dims the match and takes the keyboard.
     pub modal: bool,
-    /// It comes up in the midst of play.
-    pub sudden: bool,
+    /// Whether the page can appear while the player is still clicking to shoot.
+    pub interrupts_play: bool,
 }
 
 impl<C> Page<C> {
     pub fn new(title: &str, message: &str, items: impl IntoIterator<Item = Item<C>>) -> Self {
         let (title, message, items) =
             (title.to_owned(), message.to_owned(), items.into_iter().collect());
-        Self { title, message, items, first: 0, modal: true, sudden: false }
+        Self { title, message, items, first: 0, modal: true, interrupts_play: false }
     }
 }
 
@@ -63,7 +63,8 @@ pub struct Menu<C> {
     buttons: Vec<NodeId>,
     selected: usize,
     opened: Instant,
-    /// A pointer at rest must not take the selection back from the keys.
+    /// Where the pointer last was. Only a pointer that has moved changes the selection, so that one
+    /// at rest does not undo the arrow keys.
     last_pointer: Option<Vec2>,
 }
 
@@ -71,7 +72,7 @@ impl<C: Copy + PartialEq> Menu<C> {
     pub fn new(scene: &mut Scene, art: &mut Art) -> Result<Self, Error> {
         Ok(Self {
             root: scene.add(scene.root(), Node::group().named("menu").with_position(SCREEN / 2.0)),
-            panel: art.frame(duel::PANEL, BUTTON)?,
+            panel: art.nine_slice(duel::PANEL, BUTTON_SIZE)?,
             page: None,
             buttons: Vec::new(),
             selected: 0,
@@ -92,18 +93,19 @@ impl<C: Copy + PartialEq> Menu<C> {
         Some(self.page.as_ref()?.0.items.get(self.selected)?.choice)
     }
 
-    /// Moves the selection, and gives what was clicked or entered.
+    /// Moves the selection, and returns the choice that was made with a click or with Enter.
     pub fn choose(&mut self, scene: &Scene, input: &Input, now: Instant) -> Option<C> {
         let (pointer, (page, _)) = (input.pointer(), self.page.as_ref()?);
         let moved = std::mem::replace(&mut self.last_pointer, pointer) != pointer;
         let is_button = |hit: NodeId| self.buttons.iter().position(|&button| button == hit);
-        let under = pointer.and_then(|pointer| scene.pick_all(pointer).find_map(is_button));
-        let clicked =
-            input.button_pressed(MouseButton::Left) && (!page.sudden || now > self.opened + GRACE);
-        // A field keeps the typing until another item is clicked.
+        let hovered = pointer.and_then(|pointer| scene.pick_all(pointer).find_map(is_button));
+        let clicked = input.button_pressed(MouseButton::Left)
+            && (!page.interrupts_play || now > self.opened + CLICK_GUARD);
+        // Hovering never moves the selection off a text field, because the player may be typing in
+        // it.
         let may_hover = moved && page.items.get(self.selected)?.value.is_none();
         if let Some(index) =
-            under.filter(|&at| clicked || may_hover && page.items[at].value.is_none())
+            hovered.filter(|&at| clicked || may_hover && page.items[at].value.is_none())
         {
             self.selected = index;
             return clicked.then(|| page.items[index].choice);
@@ -140,27 +142,27 @@ impl<C: Copy + PartialEq> Menu<C> {
     }
 
     fn build(&mut self, scene: &mut Scene, page: &Page<C>) -> NodeId {
-        let veil = Color::rgba(10, 14, 44, if page.modal { 170 } else { 0 });
-        let root = scene.add(self.root, Node::rect(SCREEN, veil));
+        let overlay = Color::rgba(10, 14, 44, if page.modal { 170 } else { 0 });
+        let root = scene.add(self.root, Node::rect(SCREEN, overlay));
         let message = Text::new(&page.message, 18.0).with_width(720.0).with_align(Align::Center);
         let gap = if page.message.is_empty() { 0.0 } else { message.size().y + 20.0 };
-        let height = 76.0 + gap + PITCH * page.items.len() as f32;
+        let height = 76.0 + gap + ROW_PITCH * page.items.len() as f32;
         let top = if page.modal { -height / 2.0 } else { 10.0 };
-        scene.add(root, Node::new(lettering(&page.title, 42.0)).at(0.0, top + 26.0));
+        scene.add(root, Node::new(outlined_text(&page.title, 42.0)).at(0.0, top + 26.0));
         scene.add(root, Node::new(message.with_anchor([0.5, 0.0])).at(0.0, top + 72.0));
         let add = |(index, item): (usize, &Item<C>)| {
-            let y = top + 76.0 + gap + PITCH * (index as f32 + 0.5);
+            let y = top + 76.0 + gap + ROW_PITCH * (index as f32 + 0.5);
             let button = scene.add(root, Node::new(self.panel.clone()).at(0.0, y));
             let Some(value) = &item.value else {
                 scene.add(button, Node::text(&item.label, 20.0));
                 return button;
             };
-            scene.node_mut(button).set_size(FIELD);
+            scene.node_mut(button).set_size(FIELD_SIZE);
             let label = Text::new(&item.label, 16.0).with_color(Color::rgb(160, 175, 235));
             for (text, x) in [(label, 18.0), (Text::new(value, 16.0), 92.0)] {
                 scene.add(
                     button,
-                    Node::new(text.with_anchor([0.0, 0.5])).at(x - FIELD.x / 2.0, 0.0),
+                    Node::new(text.with_anchor([0.0, 0.5])).at(x - FIELD_SIZE.x / 2.0, 0.0),
                 );
             }
             button

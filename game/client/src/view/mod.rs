@@ -1,12 +1,14 @@
-//! The scene that shows a match. It only reads the client's frames.
+//! The scene graph that shows a match. It reads the client's frames, and never affects the game.
 
 mod art;
-mod bursts;
-mod gauge;
+mod colors;
+mod hit_effects;
 mod hud;
 mod lanterns;
+mod layout;
 mod pond;
 mod presents;
+mod ricochet_frame;
 mod rink;
 mod rink_hud;
 mod roster;
@@ -14,66 +16,39 @@ mod santa;
 mod scoreboard;
 mod sky;
 mod snowfield;
+mod stat_bar;
+mod wave;
 
-use hitofude::{Color, Error, Node, NodeId, Scene, Vec2};
+use hitofude::{Error, Node, NodeId, Scene};
 use hitofude_shooter_net::Frame;
-use hitofude_shooter_sim::{BySeat, Hit, Mode, Point, Seat, rules};
+use hitofude_shooter_sim::{Hit, Mode, Seat};
 
-pub use self::art::{Art, lettering};
-use self::bursts::Bursts;
+pub use self::art::{Art, outlined_text};
+use self::colors::team_color;
+pub use self::colors::text_color;
+use self::hit_effects::HitEffects;
 use self::hud::Hud;
+pub use self::layout::{SCREEN, scroll};
 use self::pond::Pond;
 use self::presents::Presents;
-pub use self::rink::Bout;
+pub use self::ricochet_frame::RicochetFrame;
 use self::rink::Rink;
 pub use self::roster::Roster;
-use self::santa::Puppet;
+use self::santa::SantaView;
 use self::scoreboard::Scoreboard;
 use self::sky::Sky;
 use self::snowfield::Snowfield;
-
-/// The design resolution.
-pub const SCREEN: Vec2 = pixels(rules::SCREEN);
-
-pub const fn pixels(point: Point) -> Vec2 {
-    Vec2::from_array(point.to_pixels())
-}
-
-/// The world's x at the screen's left edge: the player is in the middle, where the field allows.
-pub fn scroll(frame: &Frame) -> f32 {
-    let room = pixels(frame.world.mode.field()).x - SCREEN.x;
-    (frame.positions[frame.seat][0] - SCREEN.x / 2.0).clamp(0.0, room)
-}
-
-fn team_color(seat: Seat) -> Color {
-    const COLORS: BySeat<Color> = BySeat([
-        Color::rgb(232, 62, 76),
-        Color::rgb(62, 134, 245),
-        Color::rgb(52, 180, 96),
-        Color::rgb(250, 190, 50),
-        Color::rgb(168, 96, 232),
-        Color::rgb(250, 128, 48),
-        Color::rgb(48, 200, 208),
-        Color::rgb(248, 128, 190),
-    ]);
-    COLORS[seat]
-}
-
-/// A player's colour, for lettering.
-pub fn light_color(seat: Seat) -> Color {
-    let [red, green, blue, _] = team_color(seat).to_array().map(|channel| 128 + channel / 2);
-    Color::rgb(red, green, blue)
-}
+use self::wave::sine_wave;
 
 pub struct View {
-    /// What scrolls.
+    /// The node that scrolls, under which positions are the field's, in pixels.
     pub world: NodeId,
     sky: Sky,
     pond: Pond,
     snowfield: Snowfield,
-    santas: Vec<Puppet>,
+    santas: Vec<SantaView>,
     presents: Presents,
-    bursts: Bursts,
+    hit_effects: HitEffects,
     rink: Rink,
     hud: Hud,
     scoreboard: Scoreboard,
@@ -94,10 +69,10 @@ impl View {
             pond: Pond::new(scene, art, world)?,
             snowfield: Snowfield::new(scene, art, world, actors)?,
             santas: Seat::all()
-                .map(|it| Puppet::new(scene, art, [actors, above], it))
+                .map(|it| SantaView::new(scene, art, [actors, above], it))
                 .collect::<Result<_, _>>()?,
             presents: Presents::new(art, actors)?,
-            bursts: Bursts::new(art, above)?,
+            hit_effects: HitEffects::new(art, above)?,
             rink: Rink::new(scene, art, root)?,
             hud: Hud::new(scene, art, root)?,
             scoreboard: Scoreboard::new(scene, art, root)?,
@@ -106,35 +81,34 @@ impl View {
 
     pub fn hit(&mut self, scene: &mut Scene, hit: &Hit) {
         self.santas[hit.victim.index()].flinch(scene.seconds());
-        self.bursts.start(scene, pixels(hit.position), team_color(hit.id.owner), hit.scored);
+        self.hit_effects.start(
+            scene,
+            hit.position.to_pixels().into(),
+            team_color(hit.id.owner),
+            hit.scored,
+        );
     }
 
-    /// With no match it shows the empty pond.
+    /// Updates the scene to show a Santa match, or the empty pond if `game` is `None`.
     pub fn show(&mut self, scene: &mut Scene, game: Option<(&Frame, &Roster)>, scoreboard: bool) {
         let (now, frame) = (scene.seconds(), game.map(|(frame, _)| frame));
         let is_snowfield = frame.is_some_and(|frame| frame.world.mode == Mode::Snowfield);
         let left = frame.map_or(0.0, scroll);
         let height =
             frame.filter(|_| !is_snowfield).map_or(0.6, |it| it.positions[it.seat][1] / SCREEN.y);
-        let sway = height - 0.6 + 0.2 * wave(now, 0.05);
+        let sway = height - 0.6 + 0.2 * sine_wave(now, 0.05);
         scene.node_mut(self.world).set_position([-left, 0.0]);
         self.sky.show(scene, left, sway, now);
         self.pond.show(scene, !is_snowfield, sway);
         self.snowfield.show(scene, is_snowfield, now);
-        self.santas.iter().for_each(|puppet| puppet.pose(scene, game, now));
+        self.santas.iter().for_each(|santa| santa.pose(scene, game, now));
         self.presents.show(scene, frame);
         self.hud.show(scene, game);
         self.scoreboard.show(scene, game, scoreboard);
     }
 
-    /// Ricochet goes in front of the empty pond.
-    pub fn show_bout(&mut self, scene: &mut Scene, bout: Option<&Bout<'_>>) {
-        self.rink.show(scene, bout);
+    /// Shows a Ricochet match in front of the empty pond, or hides the rink if `frame` is `None`.
+    pub fn show_ricochet(&mut self, scene: &mut Scene, frame: Option<&RicochetFrame<'_>>) {
+        self.rink.show(scene, frame);
     }
-}
-
-/// A sine wave from -1 to 1, `hertz` times a second. Its time is in double precision, so that
-/// animations stay smooth after days.
-fn wave(seconds: f64, hertz: f32) -> f32 {
-    (seconds * f64::from(hertz) * std::f64::consts::TAU).sin() as f32
 }

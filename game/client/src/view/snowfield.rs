@@ -3,21 +3,21 @@
 use fastrand::Rng;
 use hitofude::{Color, Error, Node, NodeId, Occluder, Scene, Vec2};
 use hitofude_assets::{duel, snowfield};
-use hitofude_shooter_sim::{Cover, Mode};
+use hitofude_shooter_sim::{Mode, ObstacleKind};
 
+use super::art::Art;
 use super::lanterns::{self, Lanterns};
-use super::santa::FEET;
-use super::sky::HORIZON;
-use super::{Art, pixels};
+use super::layout::{FEET, HORIZON};
 
 pub struct Snowfield {
-    /// The ground, and what stands among the Santas.
+    /// The ground and the obstacles. They have no common parent to hide, because the obstacles are
+    /// y-sorted with the Santas.
     parts: Vec<NodeId>,
     lanterns: Lanterns,
 }
 
 impl Snowfield {
-    /// `actors` is sorted by y.
+    /// Adds the ground under `world`, and the obstacles under `actors`, which must be y-sorted.
     pub fn new(
         scene: &mut Scene,
         art: &mut Art,
@@ -26,15 +26,15 @@ impl Snowfield {
     ) -> Result<Self, Error> {
         let (ground, mut rng) =
             (scene.add(world, Node::group().named("snowfield")), Rng::with_seed(5));
-        let (plain, width) = (
+        let (sanitize, width) = (
             art.sprite(snowfield::PLAIN)?.with_anchor([0.0, 0.0]),
-            pixels(Mode::Snowfield.field()).x,
+            Mode::Snowfield.field_size().to_pixels()[0],
         );
-        for index in 0..(width / plain.size().x).ceil() as u8 {
-            let x = f32::from(index) * plain.size().x;
+        for index in 0..(width / sanitize.size().x).ceil() as u8 {
+            let x = f32::from(index) * sanitize.size().x;
             scene.add(
                 ground,
-                Node::sprite(plain.clone().with_flip(rng.bool(), false))
+                Node::sprite(sanitize.clone().with_flip(rng.bool(), false))
                     .at(x, HORIZON - 4.0)
                     .with_lit(true),
             );
@@ -50,17 +50,17 @@ impl Snowfield {
 
         let mut parts = vec![ground];
         for obstacle in Mode::Snowfield.obstacles() {
-            let place = pixels(obstacle.position);
+            let position = Vec2::from(obstacle.position.to_pixels());
             let node = scene.add(
                 actors,
-                Node::group().with_position(place).with_tint(lanterns::tint_at(place)),
+                Node::group().with_position(position).with_tint(lanterns::tint_at(position)),
             );
-            let (picture, base) = match obstacle.cover {
-                Cover::Tree => (
+            let (picture, base) = match obstacle.kind {
+                ObstacleKind::Tree => (
                     Node::sprite(tree.clone()).at(0.0, FEET + 14.0).with_scale([1.45; 2]),
-                    lanterns::round_base([27.0, 12.0], FEET + 10.0)?,
+                    lanterns::ellipse_occluder([27.0, 12.0], FEET + 10.0)?,
                 ),
-                Cover::Wall => (
+                ObstacleKind::Wall => (
                     Node::sprite(art.sprite(snowfield::WALL)?).at(0.0, FEET - 22.0),
                     Node::group().at(0.0, FEET + 2.0).with_occluder(Occluder::rect([42.0, 104.0])?),
                 ),

@@ -1,59 +1,65 @@
-//! A client's datagram in a match that the server decides.
+//! The datagram that carries a player's inputs in a Santa match.
 
-use hitofude_shooter_sim::{History, Input, Stride, Throw, Tick};
+use hitofude_shooter_sim::{History, Input, Throw, Tick, WalkDirection};
 use serde::{Deserialize, Serialize};
 
 use super::Malformed;
 
-/// In a stride's byte: the next of the throws belongs to this tick.
-const THROWS: u8 = 0x10;
+/// This bit is set in a tick's direction byte if the next entry of `throws` belongs to that tick.
+const HAS_THROW: u8 = 0x10;
 
-/// Every input that the server has not acknowledged, so that a lost packet costs nothing.
+/// Every input that the server has not acknowledged. The next packet repeats them, so losing one
+/// packet loses no input.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct InputPacket {
-    /// From the client's [`Seating`](super::Seating).
-    pub stay: u8,
+    /// The id from the client's [`SeatAssignment`](super::SeatAssignment).
+    pub session_id: u8,
     /// The tick of the last input.
     pub newest: Tick,
-    /// The newest snapshot that the client has is this many ticks before that.
-    seen: i16,
-    /// A byte for each tick, oldest first.
-    strides: Vec<u8>,
+    /// How many ticks before `newest` the client's newest snapshot is.
+    acked_snapshot: i16,
+    /// One byte for each tick, oldest first: a direction's code, and perhaps `HAS_THROW`.
+    directions: Vec<u8>,
     throws: Vec<Throw>,
 }
 
 impl InputPacket {
-    /// `inputs` are for the ticks up to `newest`, and `seen` is the newest snapshot's tick.
-    pub fn new(stay: u8, newest: Tick, seen: Tick, inputs: &[Input]) -> Self {
-        let byte = |input: &Input| input.stride.code() | input.throw.map_or(0, |_| THROWS);
+    /// Packs `inputs`, of which the last is for the tick `newest`. `acked_snapshot` is the tick of
+    /// the newest snapshot that the client has.
+    pub fn new(session_id: u8, newest: Tick, acked_snapshot: Tick, inputs: &[Input]) -> Self {
+        let byte = |input: &Input| input.direction.code() | input.throw.map_or(0, |_| HAS_THROW);
         Self {
-            stay,
+            session_id,
             newest,
-            seen: newest.since(seen) as i16,
-            strides: inputs.iter().map(byte).collect(),
+            acked_snapshot: newest.since(acked_snapshot) as i16,
+            directions: inputs.iter().map(byte).collect(),
             throws: inputs.iter().filter_map(|input| input.throw).collect(),
         }
     }
 
     /// The tick of the newest snapshot that the client has.
-    pub fn seen(&self) -> Tick {
-        self.newest.before(i32::from(self.seen).cast_unsigned())
+    pub fn acked_snapshot(&self) -> Tick {
+        self.newest.before(i32::from(self.acked_snapshot).cast_unsigned())
     }
 
-    /// Each input with its tick.
+    /// Unpacks the inputs, oldest first, each with its tick.
     ///
     /// # Errors
-    /// If there are too many, or the throws do not match the ticks that have one.
+    /// If there are too many inputs, or the number of throws differs from the number of ticks that
+    /// claim one.
     pub fn inputs(&self) -> Result<impl Iterator<Item = (Tick, Input)>, Malformed> {
-        let throwing = self.strides.iter().filter(|&byte| byte & THROWS != 0).count();
-        if self.strides.len() > History::LENGTH as usize || throwing != self.throws.len() {
+        let throwing = self.directions.iter().filter(|&byte| byte & HAS_THROW != 0).count();
+        if self.directions.len() > History::LENGTH as usize || throwing != self.throws.len() {
             return Err(Malformed);
         }
         let (mut throws, ages) =
-            (self.throws.iter().copied(), (0..self.strides.len() as u32).rev());
-        Ok(self.strides.iter().zip(ages).map(move |(byte, age)| {
-            let throw = (byte & THROWS != 0).then(|| throws.next()).flatten();
-            (self.newest.before(age), Input { stride: Stride::from_code(byte & 0xf), throw })
+            (self.throws.iter().copied(), (0..self.directions.len() as u32).rev());
+        Ok(self.directions.iter().zip(ages).map(move |(byte, age)| {
+            let throw = (byte & HAS_THROW != 0).then(|| throws.next()).flatten();
+            (
+                self.newest.before(age),
+                Input { direction: WalkDirection::from_code(byte & 0xf), throw },
+            )
         }))
     }
 }

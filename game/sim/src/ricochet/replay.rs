@@ -1,109 +1,111 @@
-//! A match saved as its inputs. `docs/game.md` describes the file.
+//! A match saved as its inputs. `docs/game.md` describes the file format.
 
 use std::env::consts::{ARCH, OS};
 
-use super::record::fnv;
-use super::{Checkpoint, Helm, LAST_TICK, Record, Side};
-use crate::TICKS_A_SECOND;
+use super::record::fnv1a;
+use super::{LAST_TICK, MatchRecord, ShipInput, Side, StateHash};
+use crate::TICKS_PER_SECOND;
 
 const MAGIC: &[u8; 8] = b"RICOCHET";
 
-/// The version that is written, and the newest that is read. It stands for the rules too.
+/// The version that is written, and the newest that can be read. It identifies the rules as well as
+/// the file's layout.
 const VERSION: u32 = 1;
 
-/// A saved match, which may be an unfinished one.
+/// A saved match, which may be unfinished.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replay {
-    /// Who saved it.
+    /// The side of the player who saved it.
     pub side: Side,
-    /// What the other player had, if that differed.
-    pub rival: Option<Checkpoint>,
-    /// The version, system and processor of the game that saved it, for finding a mismatch's cause.
+    /// The other player's hash, if the match ended in a desync.
+    pub remote_hash: Option<StateHash>,
+    /// The version, operating system and processor of the game that saved it, which help to find
+    /// the cause of a desync.
     pub build: String,
-    inputs: Vec<[Helm; 2]>,
-    /// As in a record, and then after the last tick.
+    inputs: Vec<[ShipInput; 2]>,
+    /// The hash at tick 0, after each whole second, and after the last tick.
     hashes: Vec<u64>,
 }
 
 /// Why a replay cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReplayError {
-    /// It does not start as one.
+    /// The file does not start with a replay's magic bytes.
     #[error("it is not a Ricochet replay")]
-    Foreign,
-    /// A later release saved it.
+    NotAReplay,
+    /// The file was saved by a later release, in this version of the format.
     #[error(
         "it is a version {0} replay, and this game reads up to version {VERSION}; update the game"
     )]
     Newer(u32),
-    /// Its bytes are not as they were saved.
+    /// The file has been changed or truncated since it was saved.
     #[error("the replay is damaged: {0}")]
     Damaged(&'static str),
-    /// Its inputs go on after the end of the match.
+    /// The match ends at this tick when it is played here, but the file has more inputs.
     #[error("its match ends at tick {0} here, but went on where it was saved")]
     Overruns(u32),
-    /// Its inputs do not lead to its hashes.
+    /// Playing the inputs does not give the saved hashes.
     #[error(
         "by tick {tick} its inputs give the hash {played:016x} here, but gave {saved:016x} where it was saved"
     )]
     Diverges {
-        /// The first checkpoint that differs.
+        /// The tick of the first hash that differs.
         tick: u32,
-        /// This program's.
+        /// The hash that this program computed.
         played: u64,
-        /// The file's.
+        /// The hash in the file.
         saved: u64,
     },
 }
 
-const CUT_SHORT: ReplayError = ReplayError::Damaged("it is cut short");
+const TRUNCATED: ReplayError = ReplayError::Damaged("it is cut short");
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], ReplayError> {
-    let (first, rest) = bytes.split_first_chunk().ok_or(CUT_SHORT)?;
+    let (first, rest) = bytes.split_first_chunk().ok_or(TRUNCATED)?;
     *bytes = rest;
     Ok(*first)
 }
 
 impl Replay {
-    /// No file is longer.
+    /// An upper bound on the size of a replay file.
     pub const MAX_BYTES: u64 = 1 << 20;
 
-    /// The match so far, as `side` has played it.
-    pub fn new(record: &Record, side: Side, rival: Option<Checkpoint>) -> Self {
-        let hashes = record.hashes.iter().copied().chain([record.latest().hash]).collect();
+    /// Makes a replay of the match so far, as `side` has played it.
+    pub fn new(record: &MatchRecord, side: Side, remote_hash: Option<StateHash>) -> Self {
+        let hashes = record.hashes.iter().copied().chain([record.latest_hash().hash]).collect();
         let build = format!("{} {OS} {ARCH}", env!("CARGO_PKG_VERSION"));
-        Self { side, rival, build, inputs: record.inputs.clone(), hashes }
+        Self { side, remote_hash, build, inputs: record.inputs.clone(), hashes }
     }
 
-    /// For each tick.
-    pub fn inputs(&self) -> &[[Helm; 2]] {
+    /// Both players' inputs for each tick, indexed by [`Side`].
+    pub fn inputs(&self) -> &[[ShipInput; 2]] {
         &self.inputs
     }
 
-    /// The end, as it was where the replay was saved.
-    pub fn last(&self) -> Checkpoint {
-        Checkpoint { tick: self.inputs.len() as u32, hash: self.hashes[self.hashes.len() - 1] }
+    /// The hash after the last tick, as computed by the game that saved the replay.
+    pub fn final_hash(&self) -> StateHash {
+        StateHash { tick: self.inputs.len() as u32, hash: self.hashes[self.hashes.len() - 1] }
     }
 
-    /// The match at its end.
-    pub fn play(&self) -> Record {
-        let mut record = Record::default();
-        for &helms in &self.inputs {
+    /// Plays the inputs until they run out or the match ends.
+    pub fn play(&self) -> MatchRecord {
+        let mut record = MatchRecord::default();
+        for &inputs in &self.inputs {
             if record.arena.is_over() {
                 break;
             }
-            record.step(helms);
+            record.step(inputs);
         }
         record
     }
 
-    /// Compares what [`play`](Self::play) gave with the saved hashes.
+    /// Compares the result of [`play`](Self::play) with the saved hashes.
     ///
     /// # Errors
-    /// If any differs.
-    pub fn verify(&self, played: &Record) -> Result<(), ReplayError> {
-        let (last, end) = (self.last(), played.latest());
-        let ticks = (0..).step_by(TICKS_A_SECOND as usize);
+    /// If a hash differs, or the match ended before its inputs did.
+    pub fn verify(&self, played: &MatchRecord) -> Result<(), ReplayError> {
+        let (last, end) = (self.final_hash(), played.latest_hash());
+        let ticks = (0..).step_by(TICKS_PER_SECOND as usize);
         let seconds = ticks.zip(played.hashes.iter().copied().zip(self.hashes.iter().copied()));
         let at_end = (end.tick == last.tick).then_some((end.tick, (end.hash, last.hash)));
         match seconds.chain(at_end).find(|(_, (played, saved))| played != saved) {
@@ -113,31 +115,34 @@ impl Replay {
         }
     }
 
-    /// The file.
+    /// Encodes the replay as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let rival = self.rival.unwrap_or(Checkpoint { tick: 0, hash: 0 });
+        let remote_hash = self.remote_hash.unwrap_or(StateHash { tick: 0, hash: 0 });
         let mut bytes = MAGIC.to_vec();
-        bytes.extend([VERSION, self.last().tick].into_iter().flat_map(u32::to_le_bytes));
-        bytes.extend([self.side as u8, self.rival.is_some().into()]);
-        bytes.extend(rival.tick.to_le_bytes().into_iter().chain(rival.hash.to_le_bytes()));
+        bytes.extend([VERSION, self.final_hash().tick].into_iter().flat_map(u32::to_le_bytes));
+        bytes.extend([self.side as u8, self.remote_hash.is_some().into()]);
+        bytes.extend(
+            remote_hash.tick.to_le_bytes().into_iter().chain(remote_hash.hash.to_le_bytes()),
+        );
         let build = &self.build.as_bytes()[..self.build.len().min(u16::MAX.into())];
         bytes.extend((build.len() as u16).to_le_bytes().iter().chain(build));
-        bytes.extend(self.inputs.iter().flat_map(|helms| helms.map(u8::from)));
+        bytes.extend(self.inputs.iter().flat_map(|inputs| inputs.map(u8::from)));
         bytes.extend(self.hashes.iter().flat_map(|hash| hash.to_le_bytes()));
-        bytes.extend(fnv(None, bytes.iter().copied()).to_le_bytes());
+        bytes.extend(fnv1a(None, bytes.iter().copied()).to_le_bytes());
         bytes
     }
 
-    /// Reads a file.
+    /// Decodes a replay file. This does not play it: see [`verify`](Self::verify).
     ///
     /// # Errors
-    /// If it is of another kind, newer or damaged.
+    /// If the file is not a replay, is of a newer version, or is damaged.
     pub fn from_bytes(file: &[u8]) -> Result<Self, ReplayError> {
         use ReplayError::Damaged;
-        let rest = file.strip_prefix(MAGIC).ok_or(ReplayError::Foreign)?;
-        // Every version ends so, which tells a damaged version number from a newer one.
-        let (mut body, checksum) = rest.split_last_chunk().ok_or(CUT_SHORT)?;
-        if fnv(None, MAGIC.iter().chain(body).copied()).to_le_bytes() != *checksum {
+        let rest = file.strip_prefix(MAGIC).ok_or(ReplayError::NotAReplay)?;
+        // Every version ends in this checksum, so a damaged version number is not mistaken for a
+        // newer one.
+        let (mut body, checksum) = rest.split_last_chunk().ok_or(TRUNCATED)?;
+        if fnv1a(None, MAGIC.iter().chain(body).copied()).to_le_bytes() != *checksum {
             return Err(Damaged("its checksum is wrong, so it was changed or cut short"));
         }
         let bytes = &mut body;
@@ -147,26 +152,28 @@ impl Replay {
             newer => return Err(ReplayError::Newer(newer)),
         }
         let ticks = u32::from_le_bytes(take(bytes)?);
-        let [side, has_rival] = take(bytes)?;
-        let rival = Checkpoint {
+        let [side, has_remote_hash] = take(bytes)?;
+        let remote_hash = StateHash {
             tick: u32::from_le_bytes(take(bytes)?),
             hash: u64::from_le_bytes(take(bytes)?),
         };
-        let is_blank = rival == Checkpoint { tick: 0, hash: 0 };
-        if ticks > LAST_TICK || side > 1 || has_rival > 1 || has_rival == 0 && !is_blank {
+        let is_blank = remote_hash == StateHash { tick: 0, hash: 0 };
+        if ticks > LAST_TICK || side > 1 || has_remote_hash > 1 || has_remote_hash == 0 && !is_blank
+        {
             return Err(Damaged("its header holds a value out of range"));
         }
         let length = u16::from_le_bytes(take(bytes)?);
-        let build = bytes.split_off(..length.into()).ok_or(CUT_SHORT)?;
+        let build = bytes.split_off(..length.into()).ok_or(TRUNCATED)?;
         let build = String::from_utf8_lossy(build).into_owned();
         let inputs =
-            (0..ticks).map(|_| Ok(take(bytes)?.map(Helm::from))).collect::<Result<_, _>>()?;
-        let hashes = (0..ticks / TICKS_A_SECOND + 2).map(|_| take(bytes).map(u64::from_le_bytes));
+            (0..ticks).map(|_| Ok(take(bytes)?.map(ShipInput::from))).collect::<Result<_, _>>()?;
+        let hashes = (0..ticks / TICKS_PER_SECOND + 2).map(|_| take(bytes).map(u64::from_le_bytes));
         let hashes = hashes.collect::<Result<_, _>>()?;
         if !bytes.is_empty() {
             return Err(Damaged("bytes follow its end"));
         }
-        let (side, rival) = (Side::BOTH[usize::from(side)], (has_rival == 1).then_some(rival));
-        Ok(Self { side, rival, build, inputs, hashes })
+        let (side, remote_hash) =
+            (Side::BOTH[usize::from(side)], (has_remote_hash == 1).then_some(remote_hash));
+        Ok(Self { side, remote_hash, build, inputs, hashes })
     }
 }

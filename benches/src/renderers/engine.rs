@@ -1,0 +1,147 @@
+//! Runs a workload in Hitofude, using only its public API.
+
+use hitofude::{
+    Blend, Camera, Color, FrameStats, Image, NineSlice, Node, NodeId, Scene, Target, Vec2,
+};
+use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts};
+use hitofude_workloads::{NodeSpec, SCREEN, SceneSpec, Script};
+
+use super::offscreen::Offscreen;
+
+/// A workload's scene, with its own renderer and render target.
+pub struct Engine {
+    offscreen: Offscreen,
+    scene: Scene,
+    camera: Camera,
+    images: Vec<Image>,
+    script: Script,
+    /// The nodes that the script edits, in the script's order.
+    edited: Vec<NodeId>,
+    root_children: Vec<NodeId>,
+}
+
+impl Engine {
+    /// Builds the scene, for a real adapter or for the noop device.
+    ///
+    /// # Errors
+    /// If `real_adapter` is set and no adapter is found.
+    pub fn new(spec: SceneSpec, real_adapter: bool) -> Result<Self, BoxError> {
+        let side = spec.sprite_size;
+        let image = |texture| {
+            Image::from_rgba(
+                "tile",
+                [side; 2],
+                SceneSpec::color(texture).repeat((side * side) as usize),
+            )
+        };
+        let images = (0..spec.textures).map(image).collect::<Result<Vec<_>, _>>()?;
+        let mut scene = Scene::new();
+        let (mut ids, mut root_children) = (vec![scene.root()], Vec::new());
+        scene.node_mut(ids[0]).set_y_sort(spec.y_sort).set_position(spec.nodes[0].position);
+        for node_spec in &spec.nodes[1..] {
+            let id = scene.add(ids[node_spec.parent as usize], node(node_spec, &images));
+            ids.push(id);
+            root_children.extend((node_spec.parent == 0).then_some(id));
+        }
+        let edited = match &spec.script {
+            Script::Still | Script::Pan(_) => Vec::new(),
+            Script::Sway(sway) => sway.movers.iter().map(|mover| ids[mover.0 as usize]).collect(),
+            Script::Bounce(_) => std::mem::take(&mut root_children),
+            Script::Spin(_) => ids.split_off(1),
+            Script::Churn(_) => ids.split_off(1 + root_children.len()),
+        };
+        let mut camera = Camera::new(SCREEN);
+        camera.set_background(Color::BLACK);
+        let offscreen = Offscreen::new(real_adapter)?;
+        Ok(Self { offscreen, scene, camera, images, script: spec.script, edited, root_children })
+    }
+
+    /// Makes one frame's edits.
+    pub fn edit(&mut self) {
+        let Self { scene, edited, .. } = self;
+        match &mut self.script {
+            Script::Still => {}
+            Script::Sway(sway) => {
+                let offset = Vec2::from(sway.step());
+                for (&id, &(_, home)) in edited.iter().zip(&sway.movers) {
+                    scene.node_mut(id).set_position(Vec2::from(home) + offset);
+                }
+            }
+            Script::Bounce(motions) => {
+                for (&id, motion) in edited.iter().zip(motions) {
+                    scene.node_mut(id).set_position(motion.step());
+                }
+            }
+            Script::Spin(joints) => {
+                for (&id, joint) in edited.iter().zip(joints) {
+                    scene.node_mut(id).set_rotation(joint.step());
+                }
+            }
+            Script::Pan(pan) => {
+                self.camera.set_center([pan.step() + SCREEN[0] / 2.0, SCREEN[1] / 2.0]);
+            }
+            Script::Churn(churn) => {
+                for at in churn.removals() {
+                    scene.remove(edited.swap_remove(at));
+                }
+                for (group, position) in churn.additions() {
+                    let sprite = Node::sprite(&self.images[0]).with_position(position);
+                    edited.push(scene.add(self.root_children[group], sprite));
+                }
+            }
+        }
+    }
+
+    /// Draws, and on a real adapter waits for the picture.
+    ///
+    /// # Errors
+    /// If drawing fails.
+    pub fn draw(&mut self) -> Result<FrameStats, BoxError> {
+        let Offscreen { renderer, view, .. } = &mut self.offscreen;
+        let stats = renderer.render(&mut self.scene, &self.camera, &Target::new(view))?;
+        self.offscreen.wait()?;
+        Ok(stats)
+    }
+}
+
+fn node(node_spec: &NodeSpec, images: &[Image]) -> Node {
+    let node = node_spec.appearance.map_or_else(Node::group, |appearance| {
+        let image = &images[usize::from(appearance.texture)];
+        let node = match appearance.sliced {
+            true => Node::new(NineSlice::new(image, image.size().as_vec2()).with_insets([1.0; 4])),
+            false => Node::sprite(image),
+        };
+        node.with_blend(if appearance.additive { Blend::Add } else { Blend::Normal })
+    });
+    node.with_position(node_spec.position).with_rotation(node_spec.rotation)
+}
+
+impl BenchRenderer for Engine {
+    fn first_draw(&mut self) -> Result<(), BoxError> {
+        self.draw().map(drop)
+    }
+
+    fn frame(&mut self) -> Result<(), BoxError> {
+        self.edit();
+        self.first_draw()
+    }
+
+    fn counted_frame(&mut self) -> Result<Counts, BoxError> {
+        self.edit();
+        let stats = self.draw()?;
+        Ok(Counts {
+            draw_calls: stats.draw_calls,
+            quads: stats.quads_drawn,
+            bytes: Some(stats.bytes_uploaded),
+            nodes_visited: Some(stats.nodes_visited),
+        })
+    }
+
+    fn picture(&mut self) -> Result<Vec<u8>, BoxError> {
+        self.offscreen.picture()
+    }
+
+    fn adapter(&self) -> String {
+        self.offscreen.adapter()
+    }
+}

@@ -1,0 +1,79 @@
+//! The floor: a lower bound on any renderer's cost. It is bare wgpu that runs the script, uploads
+//! the resulting numbers in one write, and makes one draw. It keeps no tree, multiplies no
+//! matrices, sorts nothing and culls nothing.
+//!
+//! It is not a working renderer. Its shader never reads the uploaded numbers, and it always draws
+//! the validation frame, from vertices that were transformed once.
+
+use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts, VALIDATION_FRAME};
+use hitofude_workloads::{Atlas, ManualScene, SceneSpec, Script};
+
+use super::quad_pipeline::{self, QuadPipeline};
+
+pub(super) struct Floor {
+    pipeline: QuadPipeline,
+    script: Script,
+    numbers: Vec<f32>,
+    quads: u32,
+}
+
+impl Floor {
+    pub fn new(spec: SceneSpec, real_adapter: bool) -> Result<Self, BoxError> {
+        let (mut scene, atlas, mut vertices) =
+            (ManualScene::new(&spec), Atlas::premultiplied(&spec), Vec::new());
+        (0..VALIDATION_FRAME).for_each(|_| scene.step());
+        scene.paint(|sprite| {
+            let start = vertices.len();
+            quad_pipeline::push_sprite(&mut vertices, &atlas, sprite.appearance, spec.sprite_size);
+            for vertex in &mut vertices[start..] {
+                vertex.position = sprite.to_screen(vertex.position);
+            }
+        });
+        let quads = vertices.len() / 4;
+        let pipeline =
+            QuadPipeline::new(&spec, real_adapter, "on_screen", quads, spec.nodes.len() * 8)?;
+        pipeline.write(&pipeline.vertices, bytemuck::cast_slice(&vertices));
+        Ok(Self { pipeline, script: spec.script, numbers: Vec::new(), quads: quads as u32 })
+    }
+}
+
+impl BenchRenderer for Floor {
+    fn first_draw(&mut self) -> Result<(), BoxError> {
+        self.pipeline.draw(&[(0, 0..self.quads)])
+    }
+
+    fn frame(&mut self) -> Result<(), BoxError> {
+        let numbers = &mut self.numbers;
+        numbers.clear();
+        match &mut self.script {
+            Script::Still => {}
+            Script::Sway(sway) => {
+                let [x, y] = sway.step();
+                numbers.extend(sway.movers.iter().flat_map(|(_, home)| [home[0] + x, home[1] + y]));
+            }
+            Script::Bounce(motions) => numbers.extend(motions.iter_mut().flat_map(|it| it.step())),
+            Script::Spin(joints) => numbers.extend(joints.iter_mut().map(|it| it.step())),
+            Script::Pan(pan) => numbers.push(pan.step()),
+            Script::Churn(churn) => {
+                numbers.extend(churn.removals().map(|at| at as f32));
+                numbers.extend(churn.additions().flat_map(|(group, [x, y])| [group as f32, x, y]));
+            }
+        }
+        self.pipeline.write(&self.pipeline.uniforms, bytemuck::cast_slice(numbers));
+        self.first_draw()
+    }
+
+    fn counted_frame(&mut self) -> Result<Counts, BoxError> {
+        self.frame()?;
+        let bytes = Some(size_of_val(&self.numbers[..]) as u64);
+        Ok(Counts { draw_calls: 1, quads: self.quads.into(), bytes, nodes_visited: None })
+    }
+
+    fn picture(&mut self) -> Result<Vec<u8>, BoxError> {
+        self.pipeline.offscreen.picture()
+    }
+
+    fn adapter(&self) -> String {
+        self.pipeline.offscreen.adapter()
+    }
+}

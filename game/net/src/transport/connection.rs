@@ -1,0 +1,225 @@
+//! A QUIC connection, as both the client and the server use it.
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use quinn_proto::{
+    Connection, ConnectionError, ConnectionHandle, Dir, Endpoint, Event, StreamId,
+    TransportErrorCode,
+};
+
+use crate::Error;
+use crate::protocol::{CloseReason, MAX_BYTES};
+
+/// Loss is heavy when the smoothed fraction of sent packets that are lost is above this.
+const HEAVY_LOSS: f64 = 0.25;
+
+/// Something that has happened on a connection.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TransportEvent {
+    /// The handshake is complete.
+    Connected,
+    /// A message from the reliable stream. Messages arrive in the order that they were sent.
+    Message(Vec<u8>),
+    /// An unreliable datagram. Datagrams can be lost or reordered.
+    Datagram(Bytes),
+    /// The connection has closed, from either side. No event follows this one.
+    Closed(Error),
+}
+
+/// An encrypted connection that carries datagrams and one stream of messages.
+#[derive(Debug)]
+pub struct QuicConnection {
+    handle: ConnectionHandle,
+    pub(super) inner: Connection,
+    stream: Option<StreamId>,
+    /// The part of the next message that has arrived. A message is a little-endian `u16` length,
+    /// followed by that many bytes.
+    partial_message: Vec<u8>,
+    established: bool,
+    /// Why the connection closed, kept until `poll` has reported it.
+    close_error: Option<Error>,
+    close_reported: bool,
+    /// The free space in the datagram send buffer when it is empty, in bytes.
+    empty_buffer_space: usize,
+    /// The smoothed fraction of sent packets that are lost, updated once a second.
+    loss: f64,
+    /// When `loss` was last updated, and the totals of packets sent and lost at that time.
+    last_loss_sample: (Instant, u64, u64),
+}
+
+impl QuicConnection {
+    pub(super) fn new(now: Instant, handle: ConnectionHandle, mut connection: Connection) -> Self {
+        Self {
+            handle,
+            empty_buffer_space: connection.datagrams().send_buffer_space(),
+            inner: connection,
+            stream: None,
+            partial_message: Vec::new(),
+            established: false,
+            close_error: None,
+            close_reported: false,
+            loss: 0.0,
+            last_loss_sample: (now, 0, 0),
+        }
+    }
+
+    /// Sends a message on the stream. If the peer has let so many go unread that this one does not
+    /// fit, the connection is closed instead.
+    pub fn send_message(&mut self, now: Instant, message: &[u8]) {
+        self.send_unframed(now, &[&(message.len() as u16).to_le_bytes(), message].concat());
+    }
+
+    /// Writes to the stream without a length prefix. Tests use this to imitate a faulty peer.
+    pub fn send_unframed(&mut self, now: Instant, bytes: &[u8]) {
+        if let Some(stream) = self.stream
+            && self.inner.send_stream(stream).write(bytes) != Ok(bytes.len())
+        {
+            self.close(now, CloseReason::Stalled);
+        }
+    }
+
+    /// Sends a datagram, or drops it if the previous one is still waiting to be sent. That way no
+    /// queue of stale datagrams builds up during an outage.
+    pub fn send_datagram(&mut self, datagram: Vec<u8>) {
+        if self.established && self.inner.datagrams().send_buffer_space() == self.empty_buffer_space
+        {
+            _ = self.inner.datagrams().send(datagram.into(), true);
+        }
+    }
+
+    /// Closes the connection, and tells the peer why.
+    pub fn close(&mut self, now: Instant, reason: CloseReason) {
+        if !self.inner.is_closed() {
+            self.inner.close(now, reason.code().into(), Bytes::new());
+            self.close_error = Some(Error::Closed(reason));
+        }
+    }
+
+    /// QUIC's smoothed estimate of the round trip.
+    pub fn round_trip(&self) -> Duration {
+        self.inner.rtt()
+    }
+
+    /// Whether so many packets are being lost that the game should send fewer.
+    pub fn has_heavy_loss(&self) -> bool {
+        self.loss > HEAVY_LOSS
+    }
+
+    /// The peer's address.
+    pub fn address(&self) -> SocketAddr {
+        self.inner.remote_address()
+    }
+
+    pub(super) fn is_established(&self) -> bool {
+        self.established
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.close_reported && self.inner.is_drained()
+    }
+
+    /// Runs the connection's timers, exchanges events with its endpoint, and updates the loss rate.
+    pub(super) fn drive(&mut self, now: Instant, endpoint: &mut Endpoint) {
+        if self.inner.poll_timeout().is_some_and(|due| due <= now) {
+            self.inner.handle_timeout(now);
+        }
+        while let Some(event) = self.inner.poll_endpoint_events() {
+            if let Some(answer) = endpoint.handle_event(self.handle, event) {
+                self.inner.handle_event(answer);
+            }
+        }
+        if now.saturating_duration_since(self.last_loss_sample.0) >= Duration::from_secs(1) {
+            let path = self.inner.stats().path;
+            let (sent, lost) = (
+                path.sent_packets - self.last_loss_sample.1,
+                path.lost_packets - self.last_loss_sample.2,
+            );
+            self.loss += ((lost as f64 / sent.max(1) as f64).min(0.6) - self.loss) / 4.0;
+            self.last_loss_sample = (now, path.sent_packets, path.lost_packets);
+        }
+    }
+
+    pub(super) fn poll_transmit(&mut self, now: Instant) -> Option<(SocketAddr, Vec<u8>)> {
+        let mut packet = Vec::new();
+        let transmit = self.inner.poll_transmit(now, 1, &mut packet)?;
+        Some((transmit.destination, packet))
+    }
+
+    pub(super) fn poll(&mut self, now: Instant) -> Option<TransportEvent> {
+        while let Some(event) = self.inner.poll() {
+            match event {
+                Event::Connected if !self.close_reported => {
+                    self.established = true;
+                    self.stream = self.inner.streams().open(Dir::Bi);
+                    return Some(TransportEvent::Connected);
+                }
+                Event::ConnectionLost { reason } if self.close_error.is_none() => {
+                    self.close_error = Some(self.to_error(reason));
+                }
+                _ => {}
+            }
+        }
+        if self.established && !self.inner.is_closed() {
+            let message = self.read_message(now).map(TransportEvent::Message);
+            let event =
+                message.or_else(|| self.inner.datagrams().recv().map(TransportEvent::Datagram));
+            if event.is_some() {
+                return event;
+            }
+        }
+        let close_error = self.close_error.take().filter(|_| !self.close_reported)?;
+        self.close_reported = true;
+        Some(TransportEvent::Closed(close_error))
+    }
+
+    /// Returns the next complete message. It never reads past that message's end, so any backlog
+    /// stays inside QUIC, where flow control bounds it.
+    fn read_message(&mut self, now: Instant) -> Option<Vec<u8>> {
+        self.stream = self.stream.or_else(|| self.inner.streams().accept(Dir::Bi));
+        loop {
+            let length =
+                self.partial_message.first_chunk().map(|&bytes| u16::from_le_bytes(bytes).into());
+            let wanted = 2 + length.unwrap_or(0) - self.partial_message.len();
+            if length.is_some_and(|length: usize| length > MAX_BYTES) {
+                self.close(now, CloseReason::Malformed);
+                return None;
+            } else if wanted == 0 {
+                return Some(std::mem::take(&mut self.partial_message).split_off(2));
+            }
+            let mut stream = self.inner.recv_stream(self.stream?);
+            let chunk = stream.read(true).ok().map(|mut chunks| {
+                let chunk = chunks.next(wanted);
+                _ = chunks.finalize();
+                chunk
+            });
+            match chunk {
+                Some(Ok(Some(chunk))) => self.partial_message.extend_from_slice(&chunk.bytes),
+                Some(Err(quinn_proto::ReadError::Blocked)) => return None,
+                // The peer has finished or reset the stream, which must stay open as long as the
+                // connection.
+                _ => {
+                    self.close(now, CloseReason::Malformed);
+                    return None;
+                }
+            }
+        }
+    }
+
+    fn to_error(&self, reason: ConnectionError) -> Error {
+        match reason {
+            ConnectionError::ApplicationClosed(close) => {
+                Error::Closed(CloseReason::from_code(close.error_code.into_inner()))
+            }
+            ConnectionError::ConnectionClosed(close)
+                if close.error_code == TransportErrorCode::CONNECTION_REFUSED =>
+            {
+                Error::Closed(CloseReason::Full)
+            }
+            ConnectionError::TimedOut | ConnectionError::Reset if self.established => Error::Lost,
+            ConnectionError::TimedOut => Error::Unreachable,
+            other => Error::transport(other),
+        }
+    }
+}
