@@ -2,11 +2,12 @@
 
 use std::f32::consts::PI;
 
+use crate::error::Context;
 use crate::signature::Format;
 use crate::syntax::fields::Fields;
 use crate::syntax::tree::Value;
-use crate::syntax::{packed, plist};
-use crate::{At, Error, limits};
+use crate::syntax::{compression, plist};
+use crate::{Error, limits};
 
 /// cocos2d-x emits once a frame, so nothing in a file happens in less time than this.
 const FRAME_SECONDS: f32 = 1.0 / 60.0;
@@ -87,7 +88,7 @@ pub fn parse(bytes: &[u8]) -> Result<Emitter, Error> {
         Format::Plist => plist::parse(bytes)?,
         other => return Err(other.is_not("a particle emitter")),
     };
-    let Some(capacity) = file.maybe::<u32>("maxParticles")? else {
+    let Some(capacity) = file.optional::<u32>("maxParticles")? else {
         return Err(Error::Unsupported("not a particle emitter: no `maxParticles`".to_owned()));
     };
     if capacity == 0 {
@@ -115,7 +116,7 @@ pub fn parse(bytes: &[u8]) -> Result<Emitter, Error> {
         spread: [spread("sourcePositionVariancex")?, spread("sourcePositionVariancey")?],
         angle,
         start_size: range(&file, "startParticleSize")?,
-        end_size: unless_kept(range(&file, "finishParticleSize")?),
+        end_size: end_value(range(&file, "finishParticleSize")?),
         start_spin,
         end_spin,
         start_color: color(&file, "startColor")?,
@@ -124,7 +125,7 @@ pub fn parse(bytes: &[u8]) -> Result<Emitter, Error> {
         additive: matches!(file.or("blendFuncDestination", 0u32)?, 1 | 769 | 772),
         motion,
         embedded_texture: texture(&file).at(|| "`textureImageData`".to_owned())?,
-        texture_name: file.maybe::<String>("textureFileName")?.filter(|name| !name.is_empty()),
+        texture_name: file.optional::<String>("textureFileName")?.filter(|name| !name.is_empty()),
     })
 }
 
@@ -155,7 +156,7 @@ fn motion(file: &Value, flip: f32) -> Result<(Range, Motion), Error> {
             // With y up, a particle lies at radius × (−cos angle, −flip × sin angle).
             let motion = Motion::Radius {
                 start: range(file, "maxRadius")?,
-                end: unless_kept(range(file, "minRadius")?),
+                end: end_value(range(file, "minRadius")?),
                 turn: times(-flip, radians(range(file, "rotatePerSecond")?)),
             };
             Ok(((PI - flip * angle, variance), motion))
@@ -187,7 +188,7 @@ fn radians((mean, variance): Range) -> Range {
 }
 
 /// An end value of −1 means the same as at the start.
-fn unless_kept(end: Range) -> Option<Range> {
+fn end_value(end: Range) -> Option<Range> {
     (end.0 != -1.0).then_some(end)
 }
 
@@ -203,12 +204,12 @@ fn color(file: &Value, key: &str) -> Result<Range<[f32; 4]>, Error> {
 fn texture(file: &Value) -> Result<Option<Vec<u8>>, Error> {
     let bytes = match file.get("textureImageData") {
         None => return Ok(None),
-        Some(Value::Text(text)) => packed::base64(text)?,
+        Some(Value::Text(text)) => compression::base64(text)?,
         Some(Value::Bytes(bytes)) => bytes.clone(),
         Some(_) => return Err(Error::Damaged("it is not base64 text".to_owned())),
     };
-    if packed::is_deflated(&bytes) {
-        return packed::inflate(&bytes, limits::EMBEDDED_TEXTURE_BYTES).map(Some);
+    if compression::is_deflated(&bytes) {
+        return compression::inflate(&bytes, limits::EMBEDDED_TEXTURE_BYTES).map(Some);
     }
     Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
 }

@@ -1,16 +1,16 @@
 //! What Aseprite adds to the `meta` of a JSON atlas. It counts frames in the file's order.
 
-use super::json::RECTANGLE;
-use super::{Frame, Tag};
+use super::data::{Frame, Tag};
+use crate::error::Context;
 use crate::syntax::fields::{Fields, missing};
 use crate::syntax::text::quote;
-use crate::syntax::tree::Value;
-use crate::{At, Error, limits};
+use crate::syntax::tree::{RECTANGLE, Value};
+use crate::{Error, limits};
 
 pub fn tags(meta: &Value, frame_count: usize) -> Result<Vec<Tag>, Error> {
     let (mut tags, mut total) = (Vec::new(), 0);
     for (index, entry) in meta.list("frameTags")?.iter().enumerate() {
-        let name: String = entry.need("name").at(|| format!("tag {index}"))?;
+        let name: String = entry.required("name").at(|| format!("tag {index}"))?;
         let frames = cycle(entry, frame_count).at(|| format!("tag {}", quote(&name)))?;
         total += frames.len();
         limits::check(total, limits::TAG_FRAMES, "frames in tags")?;
@@ -20,7 +20,7 @@ pub fn tags(meta: &Value, frame_count: usize) -> Result<Vec<Tag>, Error> {
 }
 
 fn cycle(tag: &Value, frame_count: usize) -> Result<Vec<usize>, Error> {
-    let [from, to] = tag.need_each::<u32, 2>(["from", "to"])?.map(|index| index as usize);
+    let [from, to] = tag.required_each::<u32, 2>(["from", "to"])?.map(|index| index as usize);
     if from > to || to >= frame_count {
         return Err(Error::Damaged(format!(
             "it runs from frame {from} to {to}, but the atlas has {frame_count}, counted from 0"
@@ -61,17 +61,17 @@ pub fn apply_slices(meta: &Value, frames: &mut [Frame]) -> Result<(), Error> {
     let mut centred = slices.iter().filter(|keys| keys.iter().any(|key| key.centre.is_some()));
     let centred = centred.next().filter(|_| centred.next().is_none());
     for (index, frame) in frames.iter_mut().enumerate() {
-        if let Some(pivot) = pivoted.and_then(|keys| in_force(keys, index)?.pivot) {
+        if let Some(pivot) = pivoted.and_then(|keys| key_at(keys, index)?.pivot) {
             frame.set_pivot(pivot);
         }
-        if let Some(centre) = centred.and_then(|keys| in_force(keys, index)?.centre) {
+        if let Some(centre) = centred.and_then(|keys| key_at(keys, index)?.centre) {
             frame.set_centre(centre);
         }
     }
     Ok(())
 }
 
-fn in_force(keys: &[Key], frame: usize) -> Option<&Key> {
+fn key_at(keys: &[Key], frame: usize) -> Option<&Key> {
     keys[..keys.partition_point(|key| key.frame <= frame)].last()
 }
 

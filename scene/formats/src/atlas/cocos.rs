@@ -1,10 +1,12 @@
 //! cocos2d sprite-frame plists, formats 0 to 3.
 
-use super::{Atlas, Frame, Turn, polygons, stated_scale};
+use super::data::{Atlas, Frame, Turn, scale_or_one};
+use super::polygons;
+use crate::error::Context;
 use crate::syntax::fields::Fields;
 use crate::syntax::text::quote;
 use crate::syntax::tree::Value;
-use crate::{At, Error, Kind, signature};
+use crate::{Error, Kind, signature};
 
 pub fn read(file: &Value) -> Result<Atlas, Error> {
     if signature::plist_kind(file)? != Kind::Atlas {
@@ -18,7 +20,7 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
         let cause = format!("plist atlas format {format} is not supported; export format 0 to 3");
         return Err(Error::Unsupported(cause));
     }
-    let scale = stated_scale(metadata.maybe("scale")?);
+    let scale = scale_or_one(metadata.optional("scale")?);
     let premultiplied = metadata.or("premultiplyAlpha", false)?;
     let mut atlas =
         Atlas { pages: vec![page(metadata)?], scale, premultiplied, ..Atlas::default() };
@@ -33,7 +35,7 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
 
 fn page(metadata: &Value) -> Result<String, Error> {
     for key in ["textureFileName", "realTextureFileName"] {
-        if let Some(name) = metadata.maybe::<String>(key)?.filter(|name| !name.is_empty()) {
+        if let Some(name) = metadata.optional::<String>(key)?.filter(|name| !name.is_empty()) {
             return Ok(name);
         }
     }
@@ -56,18 +58,18 @@ fn add(atlas: &mut Atlas, name: &str, entry: &Value) -> Result<(), Error> {
 /// Goes by the keys that the frame has, since the stated format may be missing or wrong.
 fn frame(entry: &Value) -> Result<Frame, Error> {
     let ([x, y, width, height], shift, whole): ([u32; 4], Option<[f32; 2]>, Option<[u32; 2]>) =
-        if let Some(rectangle) = entry.maybe("textureRect")? {
-            (rectangle, entry.maybe("spriteOffset")?, entry.maybe("spriteSourceSize")?)
+        if let Some(rectangle) = entry.optional("textureRect")? {
+            (rectangle, entry.optional("spriteOffset")?, entry.optional("spriteSourceSize")?)
         } else if entry.get("x").is_some() || entry.get("width").is_some() {
             // Old tools write the original size with either sign.
             let whole = entry.each_or(["originalWidth", "originalHeight"], 0i64)?;
             (
-                entry.need_each(["x", "y", "width", "height"])?,
+                entry.required_each(["x", "y", "width", "height"])?,
                 Some(entry.each_or(["offsetX", "offsetY"], 0.0)?),
                 Some(whole.map(|side| side.unsigned_abs() as u32)),
             )
         } else {
-            (entry.need("frame")?, entry.maybe("offset")?, entry.maybe("sourceSize")?)
+            (entry.required("frame")?, entry.optional("offset")?, entry.optional("sourceSize")?)
         };
     let mut frame = Frame::plain("", 0, [x, y], [width, height]);
     if entry.or("rotated", false)? || entry.or("textureRotated", false)? {
@@ -78,6 +80,6 @@ fn frame(entry: &Value) -> Result<Frame, Error> {
     let [right, up] = shift.unwrap_or_default();
     let slack = [0, 1].map(|axis| (frame.whole[axis] as f32 - frame.size[axis] as f32) / 2.0);
     frame.offset = [slack[0] + right, slack[1] - up];
-    frame.pivot = entry.maybe::<[f32; 2]>("anchor")?.map(|[x, y]| [x, 1.0 - y]);
+    frame.pivot = entry.optional::<[f32; 2]>("anchor")?.map(|[x, y]| [x, 1.0 - y]);
     Ok(frame)
 }

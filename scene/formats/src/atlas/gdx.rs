@@ -1,10 +1,11 @@
 //! libGDX and Spine atlases, in the old syntax (`xy`, `size`, `orig`, `offset`) and the new one
 //! (`bounds`, `offsets`).
 
-use super::{Atlas, Frame, Turn, stated_scale};
+use super::data::{Atlas, Frame, Turn, scale_or_one};
+use crate::Error;
+use crate::error::Context;
 use crate::syntax::fields::{Fields, Scalar};
 use crate::syntax::text::{self, quote};
-use crate::{At, Error};
 
 const PAGE_KEYS: [&str; 5] = ["format", "filter", "repeat", "pma", "scale"];
 const REGION_KEYS: [&str; 10] =
@@ -57,7 +58,7 @@ fn add(atlas: &mut Atlas, block: &Block) -> Result<(), Error> {
     // Editing by hand adds and removes the blank lines that should mark pages.
     if !has("xy") && !has("bounds") && (block.after_gap || PAGE_KEYS.into_iter().any(has)) {
         if atlas.pages.is_empty() {
-            atlas.scale = stated_scale(block.fields.maybe("scale").at(|| place("page"))?);
+            atlas.scale = scale_or_one(block.fields.optional("scale").at(|| place("page"))?);
         }
         atlas.premultiplied |= matches!(block.fields.scalar("pma"), Some(Scalar::Text("true")));
         atlas.pages.push(block.name.to_owned());
@@ -71,10 +72,10 @@ fn add(atlas: &mut Atlas, block: &Block) -> Result<(), Error> {
 
 fn region(block: &Block, page: usize) -> Result<Frame, Error> {
     let fields = &block.fields;
-    let (corner, size) = match fields.maybe("xy")? {
-        Some(corner) => (corner, fields.need("size")?),
+    let (corner, size) = match fields.optional("xy")? {
+        Some(corner) => (corner, fields.required("size")?),
         None => fields
-            .need("bounds")
+            .required("bounds")
             .map(|[x, y, width, height]: [u32; 4]| ([x, y], [width, height]))?,
     };
     let mut frame = Frame::plain(block.name, page, corner, size);
@@ -92,9 +93,9 @@ fn region(block: &Block, page: usize) -> Result<Frame, Error> {
             )));
         }
     };
-    let [left, bottom] = match fields.maybe::<[f32; 4]>("offsets")? {
+    let [left, bottom] = match fields.optional::<[f32; 4]>("offsets")? {
         Some([left, bottom, ..]) => {
-            let [.., width, height] = fields.need::<[i64; 4]>("offsets")?;
+            let [.., width, height] = fields.required::<[i64; 4]>("offsets")?;
             frame.set_whole([width, height].map(|side| side.max(0) as u32));
             [left, bottom]
         }
@@ -106,7 +107,7 @@ fn region(block: &Block, page: usize) -> Result<Frame, Error> {
     let slack = [0, 1].map(|axis| frame.whole[axis] as f32 - size[axis] as f32);
     frame.offset = [left, slack[1] - bottom];
     // The order is left, right, top, bottom, from the trimmed edges.
-    frame.insets = fields.maybe::<[f32; 4]>("split")?.map(|split| {
+    frame.insets = fields.optional::<[f32; 4]>("split")?.map(|split| {
         [split[0] + left, split[2] + frame.offset[1], split[1] + slack[0] - left, split[3] + bottom]
             .map(|inset| inset.max(0.0))
     });

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{Atlas, Frame, Tag, Turn, aseprite, polygons, stated_scale};
+use super::data::{Atlas, Frame, Tag, Turn, scale_or_one};
+use super::{aseprite, polygons};
+use crate::error::Context;
 use crate::syntax::fields::{Fields, missing};
 use crate::syntax::text::quote;
-use crate::syntax::tree::Value;
-use crate::{At, Error, limits};
-
-pub const RECTANGLE: [&str; 4] = ["x", "y", "w", "h"];
+use crate::syntax::tree::{RECTANGLE, Value};
+use crate::{Error, limits};
 
 pub fn read(file: &Value) -> Result<Atlas, Error> {
     let meta = file.get("meta").unwrap_or(&Value::Null);
@@ -20,7 +20,7 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
         }
         (None, textures) => textures.iter().map(|texture| (texture, texture)).collect(),
     };
-    let scale = stated_scale(pages[0].0.maybe("scale")?.or(meta.maybe("scale")?));
+    let scale = scale_or_one(pages[0].0.optional("scale")?.or(meta.optional("scale")?));
     let mut atlas = Atlas { scale, ..Atlas::default() };
     let mut outlines = Vec::new();
     for (page, (header, body)) in pages.into_iter().enumerate() {
@@ -45,7 +45,7 @@ fn entries(body: &Value) -> Result<Vec<(String, &Value)>, Error> {
         Value::Table(entries) => Ok(entries.iter().map(|(name, e)| (name.clone(), e)).collect()),
         Value::List(entries) => (0..)
             .zip(entries)
-            .map(|(index, e)| Ok((e.need("filename").at(|| format!("frame {index}"))?, e)))
+            .map(|(index, e)| Ok((e.required("filename").at(|| format!("frame {index}"))?, e)))
             .collect(),
         _ => Err(Error::Damaged("`frames` must be an object or a list".to_owned())),
     }
@@ -65,7 +65,7 @@ fn frame(name: &str, page: usize, entry: &Value) -> Result<Frame, Error> {
     } else if let Some(centre) = entry.parts("scale9Borders", RECTANGLE)? {
         frame.set_centre(centre);
     }
-    let milliseconds = entry.maybe::<f32>("duration")?;
+    let milliseconds = entry.optional::<f32>("duration")?;
     frame.seconds = milliseconds.map(|time| time / 1000.0).filter(|&time| time > 0.0);
     Ok(frame)
 }

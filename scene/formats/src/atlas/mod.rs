@@ -2,111 +2,15 @@
 
 mod aseprite;
 mod cocos;
+mod data;
 mod gdx;
 mod json;
 mod polygons;
 mod sparrow;
 
+pub use self::data::{Atlas, Frame, Tag, Turn};
 use crate::signature::Format;
-use crate::{Error, limits, syntax};
-
-/// One atlas file.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Atlas {
-    /// Each page's image as the file names it; empty if it names none.
-    pub pages: Vec<String>,
-    /// In the file's order.
-    pub frames: Vec<Frame>,
-    /// Aseprite's tags.
-    pub tags: Vec<Tag>,
-    /// Other files of the same multipack, as written. They may link back to this one.
-    pub related: Vec<String>,
-    /// The scale that the file states, else 1.
-    pub scale: f32,
-    /// Whether the pages' colours are already multiplied by their alpha.
-    pub premultiplied: bool,
-}
-
-/// How a frame is stored on its page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
-    /// As it is shown.
-    Upright,
-    /// Turned a quarter clockwise.
-    Clockwise,
-    /// Turned a quarter counter-clockwise.
-    CounterClockwise,
-}
-
-/// A picture in an atlas.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Frame {
-    /// A libGDX or Spine region with `index` N ≥ 0 is `name_N`. Names may repeat.
-    pub name: String,
-    /// A valid index into [`Atlas::pages`].
-    pub page: usize,
-    /// The top left of the stored texels on the page.
-    pub corner: [u32; 2],
-    /// The trimmed size when upright. It may be 0.
-    pub size: [u32; 2],
-    /// How it is stored.
-    pub turn: Turn,
-    /// From the top left of the untrimmed picture to that of the trimmed one. It may hold halves.
-    pub offset: [f32; 2],
-    /// The untrimmed size.
-    pub whole: [u32; 2],
-    /// A fraction of `whole`, from the top left.
-    pub pivot: Option<[f32; 2]>,
-    /// Nine-slice insets from the untrimmed edges: left, top, right, bottom.
-    pub insets: Option<[f32; 4]>,
-    /// How long it is shown in an animation.
-    pub seconds: Option<f32>,
-}
-
-impl Frame {
-    /// An upright, untrimmed frame.
-    fn plain(name: &str, page: usize, corner: [u32; 2], size: [u32; 2]) -> Self {
-        Self {
-            name: name.to_owned(),
-            page,
-            corner,
-            size,
-            turn: Turn::Upright,
-            offset: [0.0; 2],
-            whole: size,
-            pivot: None,
-            insets: None,
-            seconds: None,
-        }
-    }
-
-    /// Packers write 0 for an untrimmed size that they do not know.
-    fn set_whole(&mut self, whole: [u32; 2]) {
-        if !whole.contains(&0) {
-            self.whole = whole;
-        }
-    }
-
-    /// `point` is in pixels from the untrimmed top left.
-    fn set_pivot(&mut self, point: [f32; 2]) {
-        self.pivot = Some([0, 1].map(|axis| point[axis] / self.whole[axis].max(1) as f32));
-    }
-
-    /// Takes the part that stretches, in pixels from the untrimmed top left.
-    fn set_centre(&mut self, [x, y, width, height]: [f32; 4]) {
-        let [right, bottom] = self.whole.map(|side| side as f32);
-        self.insets = Some([x, y, right - x - width, bottom - y - height].map(|n| n.max(0.0)));
-    }
-}
-
-/// A named animation.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Tag {
-    /// Its name.
-    pub name: String,
-    /// One cycle as valid indices into [`Atlas::frames`], with its direction applied. Never empty.
-    pub frames: Vec<usize>,
-}
+use crate::{Error, syntax};
 
 /// Reads an atlas of any supported format.
 ///
@@ -120,17 +24,4 @@ pub fn parse(bytes: &[u8]) -> Result<Atlas, Error> {
         Format::SparrowAtlas => sparrow::read(bytes),
         other => Err(other.is_not("an atlas")),
     }
-}
-
-impl Atlas {
-    fn push(&mut self, frame: Frame) -> Result<(), Error> {
-        limits::check(self.frames.len() + 1, limits::FRAMES, "frames")?;
-        self.frames.push(frame);
-        Ok(())
-    }
-}
-
-/// A scale of 0 is how some packers say that there is none.
-fn stated_scale(scale: Option<f32>) -> f32 {
-    scale.filter(|&scale| scale > 0.0).unwrap_or(1.0)
 }

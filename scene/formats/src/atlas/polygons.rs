@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Frame, Turn};
+use super::data::{Frame, Turn};
 use crate::Error;
 use crate::syntax::text::quote;
 use crate::syntax::tree::Value;

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::{Atlas, Frame, Turn, stated_scale};
+use super::data::{Atlas, Frame, Turn, scale_or_one};
+use crate::Error;
+use crate::error::Context;
 use crate::syntax::fields::Fields;
 use crate::syntax::text::quote;
 use crate::syntax::xml;
-use crate::{At, Error};
 
 pub fn read(bytes: &[u8]) -> Result<Atlas, Error> {
     let text = xml::decode(bytes)?;
@@ -16,7 +17,7 @@ pub fn read(bytes: &[u8]) -> Result<Atlas, Error> {
     let root = document.root_element();
     let mut atlas = Atlas {
         pages: vec![root.or("imagePath", String::new())?],
-        scale: stated_scale(root.maybe("scale").at(|| xml::line(root))?),
+        scale: scale_or_one(root.optional("scale").at(|| xml::line(root))?),
         ..Atlas::default()
     };
     let mut pivots = HashMap::new();
@@ -41,16 +42,17 @@ pub fn read(bytes: &[u8]) -> Result<Atlas, Error> {
 
 /// The frame, and its own pivot in pixels.
 fn frame(node: Node) -> Result<(Frame, Option<[f32; 2]>), Error> {
-    let [x, y, width, height] = node.need_each(["x", "y", "width", "height"])?;
+    let [x, y, width, height] = node.required_each(["x", "y", "width", "height"])?;
     let (turn, size) = if node.or("rotated", false)? {
         (Turn::Clockwise, [height, width])
     } else {
         (Turn::Upright, [width, height])
     };
-    let mut frame = Frame { turn, ..Frame::plain(&node.need::<String>("name")?, 0, [x, y], size) };
+    let mut frame =
+        Frame { turn, ..Frame::plain(&node.required::<String>("name")?, 0, [x, y], size) };
     frame.offset = node.each_or(["frameX", "frameY"], 0.0f32)?.map(|shift| 0.0 - shift);
     frame.set_whole(node.each_or(["frameWidth", "frameHeight"], 0)?);
-    let pivot = match (node.maybe("pivotX")?, node.maybe("pivotY")?) {
+    let pivot = match (node.optional("pivotX")?, node.optional("pivotY")?) {
         (None, None) => None,
         (x, y) => Some([x, y].map(Option::unwrap_or_default)),
     };

@@ -1,9 +1,10 @@
 //! The binary notation, version 3: blocks of a type byte, a 32-bit length and little-endian fields.
 
-use super::draft::{Character, Draft};
-use crate::{At, Error, limits};
+use super::builder::{CharRecord, FontBuilder};
+use crate::error::Context;
+use crate::{Error, limits};
 
-pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<(), Error> {
+pub fn read(bytes: &[u8], builder: &mut FontBuilder) -> Result<(), Error> {
     limits::check(bytes.len(), limits::FILE_BYTES, "bytes in a file")?;
     let Some(mut rest) = bytes.strip_prefix(b"BMF\x03") else {
         let cause = "only version 3 of binary BMFont is supported; export the font as text";
@@ -23,29 +24,29 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<(), Error> {
         });
         let body;
         (body, rest) = split.ok_or_else(cut_short).at(place)?;
-        block(kind, body, draft).at(place)?;
+        read_block(kind, body, builder).at(place)?;
     }
     Ok(())
 }
 
-fn block(kind: u8, body: &[u8], draft: &mut Draft) -> Result<(), Error> {
+fn read_block(kind: u8, body: &[u8], builder: &mut FontBuilder) -> Result<(), Error> {
     match kind {
-        1 => draft.size = signed(body.first_chunk::<2>().ok_or_else(cut_short)?, 0),
+        1 => builder.size = signed(body.first_chunk::<2>().ok_or_else(cut_short)?, 0),
         2 => {
             let common = body.first_chunk::<11>().ok_or_else(cut_short)?;
-            draft.line_height = unsigned(common, 0) as f32;
+            builder.line_height = unsigned(common, 0) as f32;
             // The format calls it bit 7, and writers count from either end.
-            draft.packed = common[10] & 0x81 != 0;
+            builder.packed = common[10] & 0x81 != 0;
         }
         3 => {
             let names = body.split(|&byte| byte == 0).filter(|name| !name.is_empty());
             // A glyph's page is one byte.
             let names = names.take(256).map(|name| String::from_utf8_lossy(name).into_owned());
-            draft.pages = (0..).zip(names).collect();
+            builder.pages = (0..).zip(names).collect();
         }
         4 => {
             for record in records::<20>(body)? {
-                draft.add(&Character {
+                builder.add_char(&CharRecord {
                     id: id(record, 0),
                     region: [4, 6, 8, 10].map(|start| unsigned(record, start)),
                     offset: [12, 14].map(|start| signed(record, start)),
@@ -57,7 +58,7 @@ fn block(kind: u8, body: &[u8], draft: &mut Draft) -> Result<(), Error> {
         }
         5 => {
             for record in records::<10>(body)? {
-                draft.kern(id(record, 0), id(record, 4), signed(record, 8));
+                builder.add_kerning(id(record, 0), id(record, 4), signed(record, 8));
             }
         }
         _ => {}

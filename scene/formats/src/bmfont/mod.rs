@@ -1,62 +1,33 @@
 //! AngelCode bitmap fonts.
 
 mod binary;
-mod draft;
+mod builder;
+mod data;
 mod text;
 
+use self::builder::FontBuilder;
+pub use self::data::{Font, Glyph};
+use crate::error::Context;
 use crate::signature::Format;
 use crate::syntax::xml;
-use crate::{At, Error, syntax};
-use draft::Draft;
-
-/// One font file. Lengths are in texels.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Font {
-    /// The size that it was made at; above 0. The line height if the file states none.
-    pub size: f32,
-    /// From one line to the next; above 0.
-    pub line_height: f32,
-    /// Each page's image as the file names it. Never empty.
-    pub pages: Vec<String>,
-    /// In the file's order. Never empty.
-    pub glyphs: Vec<Glyph>,
-    /// The first character, the second, and what to add to the first one's advance.
-    pub kerning: Vec<(char, char, f32)>,
-}
-
-/// A character's picture.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Glyph {
-    /// `None` for the glyph that stands in for missing ones.
-    pub character: Option<char>,
-    /// A valid index into [`Font::pages`].
-    pub page: usize,
-    /// x, y, width and height on the page.
-    pub region: [u32; 4],
-    /// From the pen, at the top of the line, to the region's top left.
-    pub offset: [f32; 2],
-    /// How far the pen moves.
-    pub advance: f32,
-    /// In a packed font, the one channel that holds it: 0 to 3 for red, green, blue and alpha.
-    pub channel: Option<usize>,
-}
+use crate::{Error, syntax};
 
 /// Reads a text, XML or binary font.
 ///
 /// # Errors
 /// If it is damaged, a distance field, or not a bitmap font.
 pub fn parse(bytes: &[u8]) -> Result<Font, Error> {
-    let mut draft = Draft::default();
+    let mut builder = FontBuilder::default();
     match Format::of(bytes)? {
-        Format::TextFont => text::read(&syntax::text::decode(bytes)?, &mut draft)?,
-        Format::BinaryFont => binary::read(bytes, &mut draft)?,
+        Format::TextFont => text::read(&syntax::text::decode(bytes)?, &mut builder)?,
+        Format::BinaryFont => binary::read(bytes, &mut builder)?,
         Format::XmlFont => {
             let text = xml::decode(bytes)?;
             for node in xml::parse(&text)?.descendants() {
-                draft.record(node.tag_name().name(), &node).at(|| xml::line(node))?;
+                builder.record(node.tag_name().name(), &node).at(|| xml::line(node))?;
             }
         }
         other => return Err(other.is_not("a bitmap font")),
     }
-    draft.finish()
+    builder.finish()
 }

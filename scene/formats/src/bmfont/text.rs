@@ -1,10 +1,11 @@
 //! The text notation: a record a line, as `kind key=value key="some words"`.
 
-use super::draft::Draft;
+use super::builder::FontBuilder;
+use crate::Error;
+use crate::error::Context;
 use crate::syntax::text::lines;
-use crate::{At, Error};
 
-pub fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
+pub fn read(text: &str, builder: &mut FontBuilder) -> Result<(), Error> {
     let mut fields = Vec::new();
     for (number, line) in lines(text) {
         let (kind, mut rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -14,7 +15,7 @@ pub fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
             (value, rest) = split_value(after);
             fields.push((before.split_whitespace().next_back().unwrap_or_default(), value));
         }
-        draft.record(kind, &fields).at(|| format!("line {number}"))?;
+        builder.record(kind, &fields).at(|| format!("line {number}"))?;
     }
     Ok(())
 }

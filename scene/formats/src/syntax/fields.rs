@@ -132,7 +132,7 @@ pub trait Fields {
     fn scalar(&self, key: &str) -> Option<Scalar<'_>>;
 
     /// A blank where a number belongs counts as absent.
-    fn maybe<T: FromScalar>(&self, key: &str) -> Result<Option<T>, Error> {
+    fn optional<T: FromScalar>(&self, key: &str) -> Result<Option<T>, Error> {
         match self.scalar(key) {
             None => Ok(None),
             Some(blank @ Scalar::Text("")) => Ok(T::from_scalar(blank)),
@@ -141,20 +141,20 @@ pub trait Fields {
     }
 
     fn or<T: FromScalar>(&self, key: &str, default: T) -> Result<T, Error> {
-        Ok(self.maybe(key)?.unwrap_or(default))
+        Ok(self.optional(key)?.unwrap_or(default))
     }
 
-    fn need<T: FromScalar>(&self, key: &str) -> Result<T, Error> {
+    fn required<T: FromScalar>(&self, key: &str) -> Result<T, Error> {
         self.scalar(key).ok_or_else(|| missing(key))?.read(key)
     }
 
-    fn need_each<T: FromScalar + Copy + Default, const N: usize>(
+    fn required_each<T: FromScalar + Copy + Default, const N: usize>(
         &self,
         keys: [&str; N],
     ) -> Result<[T; N], Error> {
         let mut values = [T::default(); N];
         for (value, key) in values.iter_mut().zip(keys) {
-            *value = self.need(key)?;
+            *value = self.required(key)?;
         }
         Ok(values)
     }

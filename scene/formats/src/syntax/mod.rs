@@ -1,7 +1,7 @@
 //! The notations that the formats are written in, read within the crate's limits.
 
+pub mod compression;
 pub mod fields;
-pub mod packed;
 pub mod plist;
 pub mod text;
 pub mod tree;

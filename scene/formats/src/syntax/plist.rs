@@ -6,8 +6,9 @@ use roxmltree::Node;
 use serde::{Deserialize, Deserializer};
 
 use super::tree::{self, Value};
-use super::{packed, text, xml};
-use crate::{At, Error, limits};
+use super::{compression, text, xml};
+use crate::error::Context;
+use crate::{Error, limits};
 
 pub fn parse(bytes: &[u8]) -> Result<Value, Error> {
     if bytes.starts_with(b"bplist") {
@@ -24,14 +25,14 @@ pub fn parse(bytes: &[u8]) -> Result<Value, Error> {
 thread_local! {
     /// The memory that the binary plist being read may take. `plist` offers no stable way to hand
     /// a seed to its deserializer.
-    static ROOM: Cell<usize> = const { Cell::new(0) };
+    static MEMORY_BUDGET: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Bounded(Value);
 
 impl<'de> Deserialize<'de> for Bounded {
     fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
-        tree::build(reader, ROOM.get()).map(Self)
+        tree::build(reader, MEMORY_BUDGET.get()).map(Self)
     }
 }
 
@@ -41,7 +42,7 @@ fn binary(bytes: &[u8]) -> Result<Value, Error> {
         let cause = "only version 00 of binary plists is supported; save it as XML";
         return Err(Error::Unsupported(cause.to_owned()));
     }
-    ROOM.set(bytes.len().saturating_mul(limits::PLIST_GROWTH).min(limits::TREE_BYTES));
+    MEMORY_BUDGET.set(bytes.len().saturating_mul(limits::PLIST_GROWTH).min(limits::TREE_BYTES));
     match plist::from_bytes(bytes) {
         Ok(Bounded(value)) => Ok(value),
         Err(error) => Err(Error::Damaged(format!("the binary plist is broken: {error}"))),
@@ -58,7 +59,7 @@ fn element(node: Node, depth: usize) -> Result<Value, Error> {
         "string" | "date" => Value::Text(xml::content(node).into_owned()),
         // A number stays text until its key is known, so that an error can name it.
         "integer" | "real" => Value::Text(xml::content(node).trim().to_owned()),
-        "data" => Value::Bytes(packed::base64(&xml::content(node)).at(|| xml::line(node))?),
+        "data" => Value::Bytes(compression::base64(&xml::content(node)).at(|| xml::line(node))?),
         "array" => {
             Value::List(children.map(|item| element(item, depth + 1)).collect::<Result<_, _>>()?)
         }

@@ -7,7 +7,11 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 
 use super::fields::{Fields, FromScalar, Scalar};
 use super::text;
-use crate::{At, Error, limits};
+use crate::error::Context;
+use crate::{Error, limits};
+
+/// The keys of a rectangle in a JSON atlas, for [`Value::parts`].
+pub const RECTANGLE: [&str; 4] = ["x", "y", "w", "h"];
 
 /// It nests no deeper than [`limits::DEPTH`], so it is safe to drop and compare by recursion.
 #[derive(PartialEq)]
@@ -44,7 +48,7 @@ impl Value {
         key: &str,
         names: [&str; N],
     ) -> Result<Option<[T; N]>, Error> {
-        self.get(key).map(|table| table.need_each(names).at(|| format!("`{key}`"))).transpose()
+        self.get(key).map(|table| table.required_each(names).at(|| format!("`{key}`"))).transpose()
     }
 
     pub fn as_scalar(&self) -> Scalar<'_> {
@@ -75,20 +79,20 @@ pub fn json(bytes: &[u8]) -> Result<Value, Error> {
 }
 
 /// Reads a value that takes at most `room` bytes of memory.
-pub fn build<'de, D: Deserializer<'de>>(reader: D, room: usize) -> Result<Value, D::Error> {
-    Builder { depth: 0, room: &Cell::new(room) }.deserialize(reader)
+pub fn build<'de, D: Deserializer<'de>>(reader: D, budget: usize) -> Result<Value, D::Error> {
+    ValueSeed { depth: 0, budget: &Cell::new(budget) }.deserialize(reader)
 }
 
 #[derive(Clone, Copy)]
-struct Builder<'a> {
+struct ValueSeed<'a> {
     depth: usize,
-    room: &'a Cell<usize>,
+    budget: &'a Cell<usize>,
 }
 
-impl Builder<'_> {
-    fn spend<E: de::Error>(self, bytes: usize) -> Result<(), E> {
-        let left = self.room.get().checked_sub(bytes);
-        self.room.set(left.ok_or_else(|| E::custom("its values expand past the memory limit"))?);
+impl ValueSeed<'_> {
+    fn reserve<E: de::Error>(self, bytes: usize) -> Result<(), E> {
+        let left = self.budget.get().checked_sub(bytes);
+        self.budget.set(left.ok_or_else(|| E::custom("its values expand past the memory limit"))?);
         Ok(())
     }
 
@@ -98,16 +102,16 @@ impl Builder<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Builder<'_> {
+impl<'de> DeserializeSeed<'de> for ValueSeed<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<Value, D::Error> {
-        self.spend(size_of::<Value>())?;
+        self.reserve(size_of::<Value>())?;
         reader.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Builder<'_> {
+impl<'de> Visitor<'de> for ValueSeed<'_> {
     type Value = Value;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -135,11 +139,11 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
-        self.spend(text.len()).map(|()| Value::Text(text.to_owned()))
+        self.reserve(text.len()).map(|()| Value::Text(text.to_owned()))
     }
 
     fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Value, E> {
-        self.spend(bytes.len()).map(|()| Value::Bytes(bytes.to_owned()))
+        self.reserve(bytes.len()).map(|()| Value::Bytes(bytes.to_owned()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {

@@ -6,7 +6,8 @@ use roxmltree::{Document, Node, ParsingOptions};
 
 use super::fields::{Fields, Scalar};
 use super::text;
-use crate::{At, Error, limits};
+use crate::error::Context;
+use crate::{Error, limits};
 
 /// The text for [`parse`].
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
@@ -20,7 +21,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
 }
 
 pub fn parse(text: &str) -> Result<Document<'_>, Error> {
-    screen(text)?;
+    check_complexity(text)?;
     // Plists and old maps have a DOCTYPE. Nothing that it names is fetched.
     let options =
         ParsingOptions { allow_dtd: true, nodes_limit: limits::XML_NODES, ..Default::default() };
@@ -40,7 +41,7 @@ pub fn parse(text: &str) -> Result<Document<'_>, Error> {
 
 /// Refuses what costs the parser more than linear time or memory: entities, and crowds of
 /// attributes or namespaces.
-fn screen(text: &str) -> Result<(), Error> {
+fn check_complexity(text: &str) -> Result<(), Error> {
     let mut namespaces = 0;
     // No tag holds a `<`, even in quotes, so each piece starts with at most one whole tag.
     for (start, _) in text.match_indices('<') {

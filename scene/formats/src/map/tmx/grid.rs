@@ -2,7 +2,7 @@
 
 use roxmltree::Node;
 
-use super::choice;
+use super::attributes::choice;
 use crate::Error;
 use crate::syntax::fields::Fields;
 
@@ -51,14 +51,14 @@ impl Grid {
             ("left-up", [-1, -1]),
         ];
         let orientation = choice(map, "orientation", &orientations)?;
-        let cell: [u32; 2] = map.need_each(["tilewidth", "tileheight"])?;
+        let cell: [u32; 2] = map.required_each(["tilewidth", "tileheight"])?;
         if cell.contains(&0) {
             return Err(Error::Damaged("`tilewidth` and `tileheight` must be above 0".to_owned()));
         }
         Ok(Self {
             orientation,
             cell: cell.map(f64::from),
-            size: map.need_each(["width", "height"])?,
+            size: map.required_each(["width", "height"])?,
             infinite: map.or("infinite", false)?,
             direction: choice(map, "renderorder", &directions)?,
             stagger_axis: choice(map, "staggeraxis", &[("y", 1), ("x", 0)])?,
@@ -72,21 +72,21 @@ impl Grid {
     }
 
     /// The bottom left of a cell's box, where its tile stands.
-    pub fn foot(&self, cell: [i64; 2]) -> [f64; 2] {
+    pub fn bottom_left(&self, cell: [i64; 2]) -> [f64; 2] {
         let ([x, y], [width, height]) = (cell.map(|n| n as f64), self.cell);
         match self.orientation {
             Orientation::Orthogonal => [x * width, (y + 1.0) * height],
             Orientation::Isometric => [
-                ((x - y) * width / 2.0 + self.apex() - (width / 2.0).floor()).floor(),
+                ((x - y) * width / 2.0 + self.top_corner_x() - (width / 2.0).floor()).floor(),
                 (x + y) * height / 2.0 + height,
             ],
             Orientation::Staggered | Orientation::Hexagonal => {
                 let (even, step) = self.stagger();
-                let mut foot = [x * step[0], y * step[1] + even[1]];
+                let mut bottom_left = [x * step[0], y * step[1] + even[1]];
                 if self.is_shifted(cell) {
-                    foot[1 - self.stagger_axis] += step[1 - self.stagger_axis] / 2.0;
+                    bottom_left[1 - self.stagger_axis] += step[1 - self.stagger_axis] / 2.0;
                 }
-                foot
+                bottom_left
             }
         }
     }
@@ -106,7 +106,7 @@ impl Grid {
     pub fn project(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         match self.orientation {
             Orientation::Isometric => {
-                [(x - y) / self.cell[1] * self.cell[0] / 2.0 + self.apex(), (x + y) / 2.0]
+                [(x - y) / self.cell[1] * self.cell[0] / 2.0 + self.top_corner_x(), (x + y) / 2.0]
             }
             _ => [x, y],
         }
@@ -125,7 +125,7 @@ impl Grid {
         match self.orientation {
             Orientation::Orthogonal => [left * width, top * height, right * width, bottom * height],
             Orientation::Isometric => {
-                let x = ((left - bottom) * width / 2.0).trunc() + self.apex();
+                let x = ((left - bottom) * width / 2.0).trunc() + self.top_corner_x();
                 let y = ((left + top) * height / 2.0).trunc();
                 let side = right - left + bottom - top;
                 [x, y, x + (side * width / 2.0).floor(), y + (side * height / 2.0).floor()]
@@ -144,7 +144,7 @@ impl Grid {
     }
 
     /// The x of the top corner of an isometric map's first cell.
-    fn apex(&self) -> f64 {
+    fn top_corner_x(&self) -> f64 {
         (f64::from(self.size[1]) * self.cell[0] / 2.0).floor()
     }
 

@@ -1,17 +1,18 @@
 //! The files that a map names.
 
+use crate::error::Context;
 use crate::map::Files;
 use crate::signature::Format;
 use crate::syntax::xml;
-use crate::{At, Error, limits};
+use crate::{Error, limits};
 
-pub struct Links<'a> {
+pub struct LinkedFiles<'a> {
     files: &'a mut dyn Files,
     count: usize,
     bytes: usize,
 }
 
-impl<'a> Links<'a> {
+impl<'a> LinkedFiles<'a> {
     pub fn new(files: &'a mut dyn Files) -> Self {
         Self { files, count: 0, bytes: 0 }
     }

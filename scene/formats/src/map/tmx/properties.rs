@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::Color;
+use super::attributes::Color;
 use crate::syntax::fields::{FromScalar, Scalar};
 use crate::syntax::xml;
 use crate::{Error, limits};
@@ -21,8 +21,8 @@ pub fn class(owner: Node) -> Option<String> {
 pub fn read(owner: Node) -> Result<Properties, Error> {
     let mut properties = Vec::new();
     // Every member repeats the names around it, so their total is bounded by the owner's own text.
-    let mut room = owner.range().len().saturating_mul(8);
-    add_members(owner, "", 0, &mut room, &mut properties)?;
+    let mut remaining = owner.range().len().saturating_mul(8);
+    add_members(owner, "", 0, &mut remaining, &mut properties)?;
     Ok(properties)
 }
 
@@ -30,7 +30,7 @@ fn add_members(
     owner: Node,
     prefix: &str,
     depth: usize,
-    room: &mut usize,
+    remaining: &mut usize,
     properties: &mut Properties,
 ) -> Result<(), Error> {
     limits::check(depth, limits::DEPTH, "nested properties")?;
@@ -42,11 +42,11 @@ fn add_members(
             None => format!("{prefix}{index}"),
         };
         limits::check(name.len(), limits::NAME_BYTES, "bytes in a property's name")?;
-        *room = room.checked_sub(name.len()).ok_or_else(|| {
+        *remaining = remaining.checked_sub(name.len()).ok_or_else(|| {
             Error::Damaged("the full names of its nested properties are too long".to_owned())
         })?;
         if member.first_element_child().is_some() {
-            add_members(member, &format!("{name}."), depth + 1, room, properties)?;
+            add_members(member, &format!("{name}."), depth + 1, remaining, properties)?;
         } else {
             // A value of several lines is the element's text.
             let value = member.attribute("value").map_or_else(|| xml::content(member), Into::into);

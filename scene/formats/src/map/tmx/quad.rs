@@ -1,15 +1,8 @@
 //! Fits a tile into a box, with the flips and turns in the top bits of its id.
 
-use super::palette::Stamp;
+use super::gid::{DIAGONAL, HORIZONTAL, ROTATE_120, VERTICAL};
+use super::tile_table::ResolvedTile;
 use crate::map::Placement;
-
-const HORIZONTAL: u32 = 1 << 31;
-const VERTICAL: u32 = 1 << 30;
-/// On a hexagonal map, a turn of 60° instead.
-const DIAGONAL: u32 = 1 << 29;
-/// Only hexagonal maps heed it.
-const TURN_120: u32 = 1 << 28;
-pub const FLAGS: u32 = HORIZONTAL | VERTICAL | DIAGONAL | TURN_120;
 
 /// A parallelogram. Halves of whole pixels are exact in `f64`, so neighbours share their corners.
 pub struct Quad {
@@ -20,14 +13,21 @@ pub struct Quad {
 
 impl Quad {
     /// `corner` and `size` are the box that the tile fills before its offset, flips and turns.
-    pub fn new(stamp: &Stamp, gid: u32, corner: [f64; 2], size: [f64; 2], hexagonal: bool) -> Self {
-        let mut scale = [0, 1].map(|axis| size[axis] / stamp.size[axis]);
+    pub fn new(
+        resolved: &ResolvedTile,
+        gid: u32,
+        corner: [f64; 2],
+        size: [f64; 2],
+        hexagonal: bool,
+    ) -> Self {
+        let mut scale = [0, 1].map(|axis| size[axis] / resolved.size[axis]);
         let mut drawn = size;
-        if stamp.style.keeps_aspect {
+        if resolved.options.keeps_aspect {
             scale = [scale[0].min(scale[1]); 2];
-            drawn = stamp.size.map(|side| side * scale[0]);
+            drawn = resolved.size.map(|side| side * scale[0]);
         }
-        let centre = [0, 1].map(|i| corner[i] + size[i] / 2.0 + stamp.style.offset[i] * scale[i]);
+        let centre =
+            [0, 1].map(|i| corner[i] + size[i] / 2.0 + resolved.options.offset[i] * scale[i]);
         let mut quad = Self { centre, across: [drawn[0], 0.0], down: [0.0, drawn[1]] };
         if !hexagonal && gid & DIAGONAL != 0 {
             // The axes swap, and the bottom left stays where it was.
@@ -43,13 +43,13 @@ impl Quad {
         }
         if hexagonal {
             let degrees = |flag, degrees| if gid & flag == 0 { 0.0 } else { degrees };
-            quad.turn(centre, degrees(DIAGONAL, 60.0) + degrees(TURN_120, 120.0));
+            quad.rotate(centre, degrees(DIAGONAL, 60.0) + degrees(ROTATE_120, 120.0));
         }
         quad
     }
 
     /// Turns it clockwise about a point; exactly, for quarter turns.
-    pub fn turn(&mut self, pivot: [f64; 2], degrees: f64) {
+    pub fn rotate(&mut self, pivot: [f64; 2], degrees: f64) {
         if degrees == 0.0 {
             return;
         }
@@ -57,10 +57,10 @@ impl Quad {
         if degrees % 90.0 == 0.0 {
             (sin, cos) = (sin.round(), cos.round());
         }
-        let turned = |[x, y]: [f64; 2]| [x * cos - y * sin, x * sin + y * cos];
-        let arm = turned([self.centre[0] - pivot[0], self.centre[1] - pivot[1]]);
+        let rotated = |[x, y]: [f64; 2]| [x * cos - y * sin, x * sin + y * cos];
+        let arm = rotated([self.centre[0] - pivot[0], self.centre[1] - pivot[1]]);
         self.centre = [pivot[0] + arm[0], pivot[1] + arm[1]];
-        (self.across, self.down) = (turned(self.across), turned(self.down));
+        (self.across, self.down) = (rotated(self.across), rotated(self.down));
     }
 
     /// Its least and greatest coordinates on an axis.

@@ -4,12 +4,14 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
+use super::attributes::{Color, choice};
+use super::links;
 use super::properties::{self, Properties};
-use super::{Color, choice, links};
+use crate::Error;
+use crate::error::Context;
 use crate::map::Sheet;
 use crate::syntax::fields::Fields;
 use crate::syntax::xml;
-use crate::{At, Error};
 
 pub struct Tileset {
     pub name: String,
@@ -18,16 +20,16 @@ pub struct Tileset {
     tile_size: [u32; 2],
     margin: u32,
     spacing: u32,
-    pub style: Style,
+    pub options: DrawOptions,
     /// The tiles that it says more about, by their own ids.
-    pub entries: HashMap<u32, Entry>,
+    pub entries: HashMap<u32, TileEntry>,
     /// The file that holds it, from which its entries' images are named.
     pub path: String,
 }
 
 /// How a tileset's tiles are placed.
 #[derive(Clone, Copy)]
-pub struct Style {
+pub struct DrawOptions {
     /// In the tile's own texels.
     pub offset: [f64; 2],
     /// Whether a tile layer draws it at the size of a cell, not its own.
@@ -37,7 +39,7 @@ pub struct Style {
     pub alignment: Option<[f64; 2]>,
 }
 
-pub struct Entry {
+pub struct TileEntry {
     pub class: String,
     pub properties: Properties,
     /// In a collection, its image, named from the tileset's own file.
@@ -68,7 +70,7 @@ impl Tileset {
             Self::header(node, path).at(|| format!("{}: <tileset>", xml::line(node)))?;
         for tile in xml::children(node, "tile") {
             let place = || format!("{}: <tile>", xml::line(tile));
-            tileset.entries.insert(tile.need("id").at(place)?, entry(tile).at(place)?);
+            tileset.entries.insert(tile.required("id").at(place)?, entry(tile).at(place)?);
         }
         Ok(tileset)
     }
@@ -86,7 +88,7 @@ impl Tileset {
             tile_size,
             margin: node.or("margin", 0)?,
             spacing: node.or("spacing", 0)?,
-            style: Style {
+            options: DrawOptions {
                 offset: offset.transpose()?.unwrap_or_default(),
                 fills_cell: choice(node, "tilerendersize", &[("tile", false), ("grid", true)])?,
                 keeps_aspect: choice(
@@ -103,7 +105,7 @@ impl Tileset {
 
     /// Where a tile lies on the tileset's one image, if it fits. Like Tiled, this counts the
     /// columns that the image really has.
-    pub fn cut(&self, id: u32, image: [u32; 2]) -> Option<[u32; 4]> {
+    pub fn region_of(&self, id: u32, image: [u32; 2]) -> Option<[u32; 4]> {
         let [id, margin, spacing] = [id, self.margin, self.spacing].map(u64::from);
         let pitch = self.tile_size.map(|side| u64::from(side) + spacing);
         let [columns, rows] = [0, 1]
@@ -116,15 +118,15 @@ impl Tileset {
     }
 }
 
-fn entry(tile: Node) -> Result<Entry, Error> {
+fn entry(tile: Node) -> Result<TileEntry, Error> {
     let mut animation = Vec::new();
     for frame in xml::children(tile, "animation").flat_map(|list| xml::children(list, "frame")) {
-        let [id, milliseconds] = frame.need_each(["tileid", "duration"])?;
+        let [id, milliseconds] = frame.required_each(["tileid", "duration"])?;
         if milliseconds > 0 {
             animation.push((id, milliseconds as f32 / 1000.0));
         }
     }
-    Ok(Entry {
+    Ok(TileEntry {
         class: properties::class(tile).unwrap_or_default(),
         properties: properties::read(tile)?,
         sheet: image(tile, "")?,
@@ -139,7 +141,9 @@ pub fn image(owner: Node, path: &str) -> Result<Option<Sheet>, Error> {
     match image.attribute("source").filter(|source| !source.is_empty()) {
         Some(source) => Ok(Some(Sheet {
             path: links::resolve(path, source)?,
-            color_key: image.maybe("trans")?.map(|Color([red, green, blue, _])| [red, green, blue]),
+            color_key: image
+                .optional("trans")?
+                .map(|Color([red, green, blue, _])| [red, green, blue]),
         })),
         None if xml::children(image, "data").next().is_some() => Err(Error::Unsupported(
             "images embedded in a map or a tileset are not supported; link an image file"

@@ -2,24 +2,27 @@
 
 use roxmltree::Node;
 
+use super::attributes::choice;
+use super::gid::FLAGS;
 use super::grid::{Orientation, block_order};
-use super::quad::{FLAGS, Quad};
-use super::{Reader, choice};
+use super::quad::Quad;
+use super::state::MapState;
+use crate::error::Context;
 use crate::map::Placement;
 use crate::syntax::fields::{Fields, Scalar};
-use crate::syntax::{packed, xml};
-use crate::{At, Error, limits};
+use crate::syntax::{compression, xml};
+use crate::{Error, limits};
 
-type Unpack = fn(&[u8], usize) -> Result<Vec<u8>, Error>;
+type Decompress = fn(&[u8], usize) -> Result<Vec<u8>, Error>;
 
 #[derive(Clone, Copy)]
 enum Encoding {
     Elements,
     Csv,
-    Base64(Option<Unpack>),
+    Base64(Option<Decompress>),
 }
 
-impl Reader<'_> {
+impl MapState<'_> {
     pub(super) fn tile_layer(&mut self, layer: Node) -> Result<Vec<Placement>, Error> {
         let mut cells = self.cells(layer)?;
         // The span on each axis of all the layer's tiles, each from its own cell's foot.
@@ -42,17 +45,17 @@ impl Reader<'_> {
         let mut placements = Vec::with_capacity(cells.len());
         for (cell, gid) in cells {
             let (tile, quad) = self.cell_quad(gid)?;
-            placements.push(quad.place(tile, self.grid.foot(cell)));
+            placements.push(quad.place(tile, self.grid.bottom_left(cell)));
         }
         Ok(placements)
     }
 
     /// A tile, and its shape in a cell whose foot is at the origin.
     fn cell_quad(&mut self, gid: u32) -> Result<(u32, Quad), Error> {
-        let stamp = self.palette.stamp(self.catalogue.find(gid)?)?;
-        let size = if stamp.style.fills_cell { self.grid.cell } else { stamp.size };
+        let resolved = self.tile_table.resolve(self.gid_ranges.find(gid)?)?;
+        let size = if resolved.options.fills_cell { self.grid.cell } else { resolved.size };
         let hexagonal = self.grid.orientation == Orientation::Hexagonal;
-        Ok((stamp.tile, Quad::new(&stamp, gid, [0.0, -size[1]], size, hexagonal)))
+        Ok((resolved.tile, Quad::new(&resolved, gid, [0.0, -size[1]], size, hexagonal)))
     }
 
     /// The column, row and id of each cell that is not empty.
@@ -64,8 +67,8 @@ impl Reader<'_> {
         if xml::children(data, "chunk").next().is_some() {
             for chunk in xml::children(data, "chunk") {
                 let mut read = || {
-                    let [x, y] = chunk.need_each::<i64, 2>(["x", "y"])?;
-                    let size = chunk.need_each(["width", "height"])?;
+                    let [x, y] = chunk.required_each::<i64, 2>(["x", "y"])?;
+                    let size = chunk.required_each(["width", "height"])?;
                     self.block(chunk, encoding, [origin[0] + x, origin[1] + y], size, &mut cells)
                 };
                 read().at(|| format!("the chunk at {}", xml::line(chunk)))?;
@@ -111,10 +114,10 @@ impl Reader<'_> {
                     add(gid.at(|| format!("value {}", index + 1))?)?;
                 }
             }
-            Encoding::Base64(unpack) => {
-                let mut bytes = packed::base64(&xml::content(node))?;
-                if let Some(unpack) = unpack {
-                    bytes = unpack(&bytes, expected * 4)?;
+            Encoding::Base64(decompress) => {
+                let mut bytes = compression::base64(&xml::content(node))?;
+                if let Some(decompress) = decompress {
+                    bytes = decompress(&bytes, expected * 4)?;
                 }
                 bytes.as_chunks().0.iter().try_for_each(|&gid| add(u32::from_le_bytes(gid)))?;
             }
@@ -129,11 +132,11 @@ impl Reader<'_> {
 }
 
 fn encoding(data: Node) -> Result<Encoding, Error> {
-    let methods: [(&str, Option<Unpack>); 4] = [
+    let methods: [(&str, Option<Decompress>); 4] = [
         ("none", None),
-        ("gzip", Some(packed::inflate)),
-        ("zlib", Some(packed::inflate)),
-        ("zstd", Some(packed::unzstd)),
+        ("gzip", Some(compression::inflate)),
+        ("zlib", Some(compression::inflate)),
+        ("zstd", Some(compression::unzstd)),
     ];
     let base64 = Encoding::Base64(choice(data, "compression", &methods)?);
     choice(

@@ -6,46 +6,27 @@ use std::rc::Rc;
 
 use roxmltree::Node;
 
-use super::links::{self, Links};
+use super::gid::{GidRanges, TileKey};
+use super::links::{self, LinkedFiles};
 use super::properties;
-use super::quad::FLAGS;
-use super::tileset::{Entry, Style, Tileset};
+use super::tileset::{DrawOptions, TileEntry, Tileset};
+use crate::error::Context;
 use crate::map::{Sheet, Tile};
 use crate::syntax::fields::Fields;
 use crate::syntax::text::quote;
 use crate::syntax::xml;
-use crate::{At, Error, limits};
-
-/// A tile of a tileset.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct TileKey {
-    slot: usize,
-    id: u32,
-}
-
-/// The tilesets of a map or a template: the first id of each, ascending, and its slot.
-pub struct Catalogue(Vec<(u32, usize)>);
-
-impl Catalogue {
-    pub fn find(&self, gid: u32) -> Result<TileKey, Error> {
-        let gid = gid & !FLAGS;
-        match self.0[..self.0.partition_point(|&(first, _)| first <= gid)].last() {
-            Some(&(first, slot)) => Ok(TileKey { slot, id: gid - first }),
-            None => Err(Error::Damaged(format!("no tileset holds the tile id {gid}"))),
-        }
-    }
-}
+use crate::{Error, limits};
 
 /// All that placing a tile needs.
 #[derive(Clone, Copy)]
-pub struct Stamp {
+pub struct ResolvedTile {
     /// An index into the tiles.
     pub tile: u32,
     /// In texels; above 0.
     pub size: [f64; 2],
-    pub style: Style,
+    pub options: DrawOptions,
     /// Whether it was placed itself, and so has its animation; else it is only a frame so far.
-    placed: bool,
+    has_animation: bool,
 }
 
 enum Slot {
@@ -53,21 +34,21 @@ enum Slot {
     Read(Rc<Tileset>),
 }
 
-pub struct Palette<'a> {
-    pub links: Links<'a>,
+pub struct TileTable<'a> {
+    pub links: LinkedFiles<'a>,
     pub sheets: Vec<Sheet>,
     pub tiles: Vec<Tile>,
     slots: Vec<Slot>,
     slot_by_path: HashMap<String, usize>,
     /// Each sheet's index and size, by its path and colour key.
     images: HashMap<(String, Option<[u8; 3]>), SizedSheet>,
-    stamps: HashMap<TileKey, Stamp>,
+    resolved_tiles: HashMap<TileKey, ResolvedTile>,
 }
 
 type SizedSheet = (usize, [u32; 2]);
 
-impl<'a> Palette<'a> {
-    pub fn new(links: Links<'a>) -> Self {
+impl<'a> TileTable<'a> {
+    pub fn new(links: LinkedFiles<'a>) -> Self {
         Self {
             links,
             sheets: Vec::new(),
@@ -75,12 +56,12 @@ impl<'a> Palette<'a> {
             slots: Vec::new(),
             slot_by_path: HashMap::new(),
             images: HashMap::new(),
-            stamps: HashMap::new(),
+            resolved_tiles: HashMap::new(),
         }
     }
 
     /// Lists the tilesets of `owner`, which is in the file at `path`.
-    pub fn catalogue(&mut self, owner: Node, path: &str) -> Result<Catalogue, Error> {
+    pub fn gid_ranges(&mut self, owner: Node, path: &str) -> Result<GidRanges, Error> {
         let mut firsts = Vec::new();
         for node in xml::children(owner, "tileset") {
             let place = || format!("{}: <tileset>", xml::line(node));
@@ -97,28 +78,27 @@ impl<'a> Palette<'a> {
             }
             firsts.push((node.or("firstgid", 1).at(place)?, slot));
         }
-        firsts.sort_by_key(|&(first, _)| first);
-        Ok(Catalogue(firsts))
+        Ok(GidRanges::new(firsts))
     }
 
     /// A tile that is about to be placed.
-    pub fn stamp(&mut self, key: TileKey) -> Result<Stamp, Error> {
-        let stamp = self.still(key)?;
-        if !stamp.placed {
+    pub fn resolve(&mut self, key: TileKey) -> Result<ResolvedTile, Error> {
+        let resolved = self.resolve_static(key)?;
+        if !resolved.has_animation {
             let tileset = self.tileset(key.slot)?;
             for &(id, seconds) in tileset.entries.get(&key.id).iter().flat_map(|e| &e.animation) {
                 let frame = self
-                    .still(TileKey { id, ..key })
+                    .resolve_static(TileKey { id, ..key })
                     .at(|| format!("the animation of tile {}", key.id))?;
-                self.tiles[stamp.tile as usize].animation.push((frame.tile as usize, seconds));
+                self.tiles[resolved.tile as usize].animation.push((frame.tile as usize, seconds));
             }
-            self.stamps.insert(key, Stamp { placed: true, ..stamp });
+            self.resolved_tiles.insert(key, ResolvedTile { has_animation: true, ..resolved });
         }
-        Ok(stamp)
+        Ok(resolved)
     }
 
     /// What its tileset says of a tile that has been stamped.
-    pub fn entry(&self, key: TileKey) -> Option<&Entry> {
+    pub fn entry(&self, key: TileKey) -> Option<&TileEntry> {
         match &self.slots[key.slot] {
             Slot::Read(tileset) => tileset.entries.get(&key.id),
             Slot::Unread(_) => None,
@@ -131,9 +111,9 @@ impl<'a> Palette<'a> {
         Ok((self.add(sheet, None)?, size.map(f64::from)))
     }
 
-    fn still(&mut self, key: TileKey) -> Result<Stamp, Error> {
-        if let Some(&stamp) = self.stamps.get(&key) {
-            return Ok(stamp);
+    fn resolve_static(&mut self, key: TileKey) -> Result<ResolvedTile, Error> {
+        if let Some(&resolved) = self.resolved_tiles.get(&key) {
+            return Ok(resolved);
         }
         let tileset = self.tileset(key.slot)?;
         let (sheet, region, size) =
@@ -144,9 +124,14 @@ impl<'a> Palette<'a> {
             added.class.clone_from(&entry.class);
             added.properties = properties::merge([&entry.properties].into_iter());
         }
-        let stamp = Stamp { tile, size: size.map(f64::from), style: tileset.style, placed: false };
-        self.stamps.insert(key, stamp);
-        Ok(stamp)
+        let resolved = ResolvedTile {
+            tile,
+            size: size.map(f64::from),
+            options: tileset.options,
+            has_animation: false,
+        };
+        self.resolved_tiles.insert(key, resolved);
+        Ok(resolved)
     }
 
     /// A tile's sheet, its region if that is not the whole sheet, and its size.
@@ -159,10 +144,10 @@ impl<'a> Palette<'a> {
         };
         if let Some(sheet) = &tileset.sheet {
             let (index, image) = self.sheet(sheet)?;
-            let region = tileset.cut(id, image).ok_or_else(|| outside(sheet, image))?;
+            let region = tileset.region_of(id, image).ok_or_else(|| outside(sheet, image))?;
             return Ok((index, Some(region), [region[2], region[3]]));
         }
-        let Some(Entry { sheet: Some(sheet), region, .. }) = tileset.entries.get(&id) else {
+        let Some(TileEntry { sheet: Some(sheet), region, .. }) = tileset.entries.get(&id) else {
             return Err(Error::Damaged(format!("it has no image for tile {id}")));
         };
         let sheet = Sheet { path: links::resolve(&tileset.path, &sheet.path)?, ..*sheet };
@@ -170,8 +155,8 @@ impl<'a> Palette<'a> {
         // The image may have shrunk since the region was set.
         let size =
             [0, 1].map(|axis| match (region[axis + 2], image[axis].saturating_sub(region[axis])) {
-                (0, room) => room,
-                (side, room) => side.min(room),
+                (0, remaining) => remaining,
+                (side, remaining) => side.min(remaining),
             });
         if size.contains(&0) {
             return Err(outside(&sheet, image));

@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Font, Glyph};
+use super::data::{Font, Glyph};
 use crate::syntax::fields::Fields;
 use crate::{Error, limits};
 
 #[derive(Default)]
-pub struct Draft {
+pub struct FontBuilder {
     /// Below 0 if the font was matched by character height, not cell height.
     pub size: f32,
     pub line_height: f32,
@@ -21,7 +21,7 @@ pub struct Draft {
 }
 
 /// A `char` record.
-pub struct Character {
+pub struct CharRecord {
     /// −1, as a `u32`, stands in for missing characters.
     pub id: u32,
     pub region: [u32; 4],
@@ -32,11 +32,11 @@ pub struct Character {
     pub channels: u32,
 }
 
-impl Draft {
+impl FontBuilder {
     /// Takes a line of a text font or an element of an XML one.
     pub fn record(&mut self, kind: &str, fields: &impl Fields) -> Result<(), Error> {
         // The cast takes −1 to what a binary font holds.
-        let id = |key| fields.need::<i64>(key).map(|id| id as u32);
+        let id = |key| fields.required::<i64>(key).map(|id| id as u32);
         match kind {
             "info" => self.size = fields.or("size", 0.0)?,
             "common" => {
@@ -45,25 +45,25 @@ impl Draft {
             }
             "page" => {
                 let id = fields.or("id", self.pages.len() as u32)?;
-                if self.pages.insert(id, fields.need("file")?).is_some() {
+                if self.pages.insert(id, fields.required("file")?).is_some() {
                     return Err(Error::Damaged(format!("a second page has the id {id}")));
                 }
             }
-            "char" => self.add(&Character {
+            "char" => self.add_char(&CharRecord {
                 id: id("id")?,
-                region: fields.need_each(["x", "y", "width", "height"])?,
+                region: fields.required_each(["x", "y", "width", "height"])?,
                 offset: fields.each_or(["xoffset", "yoffset"], 0.0)?,
-                advance: fields.need("xadvance")?,
+                advance: fields.required("xadvance")?,
                 page: fields.or("page", 0)?,
                 channels: fields.or("chnl", 15)?,
             })?,
-            "kerning" => self.kern(id("first")?, id("second")?, fields.need("amount")?),
+            "kerning" => self.add_kerning(id("first")?, id("second")?, fields.required("amount")?),
             _ => {}
         }
         Ok(())
     }
 
-    pub fn add(&mut self, record: &Character) -> Result<(), Error> {
+    pub fn add_char(&mut self, record: &CharRecord) -> Result<(), Error> {
         limits::check(self.glyphs.len() + 1, limits::GLYPHS, "glyphs")?;
         let character = char::from_u32(record.id);
         // Tools that export whole ranges include surrogates, which no text can ask for.
@@ -80,7 +80,7 @@ impl Draft {
         Ok(())
     }
 
-    pub fn kern(&mut self, first: u32, second: u32, amount: f32) {
+    pub fn add_kerning(&mut self, first: u32, second: u32, amount: f32) {
         if let (Some(first), Some(second)) = (char::from_u32(first), char::from_u32(second)) {
             self.kerning.push((first, second, amount));
         }

@@ -30,9 +30,9 @@ pub fn is_deflated(bytes: &[u8]) -> bool {
 /// Unpacks gzip or zlib to at most `limit` bytes.
 pub fn inflate(bytes: &[u8], limit: usize) -> Result<Vec<u8>, Error> {
     if is_gzip(bytes) {
-        drain(GzDecoder::new(bytes), "gzip", limit)
+        read_bounded(GzDecoder::new(bytes), "gzip", limit)
     } else {
-        drain(ZlibDecoder::new(bytes), "zlib", limit)
+        read_bounded(ZlibDecoder::new(bytes), "zlib", limit)
     }
 }
 
@@ -44,10 +44,10 @@ pub fn unzstd(bytes: &[u8], limit: usize) -> Result<Vec<u8>, Error> {
     let window = limit.saturating_mul(2).clamp(8 << 20, 128 << 20) as u64;
     let decoder = ruzstd::decoding::StreamingDecoder::new_with_max_window_size(bytes, window)
         .map_err(|error| Error::Damaged(format!("the zstd data is broken: {error}")))?;
-    drain(decoder, "zstd", limit)
+    read_bounded(decoder, "zstd", limit)
 }
 
-fn drain(decoder: impl Read, method: &str, limit: usize) -> Result<Vec<u8>, Error> {
+fn read_bounded(decoder: impl Read, method: &str, limit: usize) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     match decoder.take(limit as u64 + 1).read_to_end(&mut bytes) {
         Ok(length) if length <= limit => Ok(bytes),

@@ -1,0 +1,40 @@
+//! The attributes and children of one `<object>`, in a layer or a template.
+
+use roxmltree::Node;
+
+use super::gid::{FLAGS, GidRanges, TileKey};
+use super::outline::Outline;
+use super::properties::{self, Properties};
+use crate::Error;
+use crate::syntax::fields::Fields;
+
+/// What an `<object>` says itself. The rest comes from its template, and then from its tile.
+#[derive(Default)]
+pub struct ObjectFields {
+    pub name: Option<String>,
+    pub class: Option<String>,
+    pub size: [Option<f64>; 2],
+    /// Clockwise degrees about its position.
+    pub rotation: Option<f64>,
+    pub visible: Option<bool>,
+    pub outline: Option<Outline>,
+    /// With the id as written, for its flips.
+    pub tile: Option<(TileKey, u32)>,
+    pub properties: Properties,
+}
+
+impl ObjectFields {
+    pub fn read(node: Node, gid_ranges: &GidRanges) -> Result<Self, Error> {
+        let gid = node.optional::<u32>("gid")?.filter(|gid| gid & !FLAGS != 0);
+        Ok(Self {
+            name: node.optional::<String>("name")?.filter(|name| !name.is_empty()),
+            class: properties::class(node),
+            size: [node.optional("width")?, node.optional("height")?],
+            rotation: node.optional("rotation")?,
+            visible: node.optional("visible")?,
+            outline: Outline::read(node)?,
+            tile: gid.map(|gid| gid_ranges.find(gid).map(|key| (key, gid))).transpose()?,
+            properties: properties::read(node)?,
+        })
+    }
+}
