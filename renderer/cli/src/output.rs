@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hitofude::SceneFile;
 
-use crate::Outcome;
+use crate::messages::CommandResult;
 
 pub fn png(text: &str) -> Result<PathBuf, &'static str> {
     with_ending(text, &["png"]).ok_or("the picture is a PNG, so name it *.png")
@@ -14,15 +14,16 @@ pub fn html(text: &str) -> Result<PathBuf, &'static str> {
     with_ending(text, &["html", "htm"]).ok_or("the page is HTML, so name it *.html")
 }
 
-/// Refuses a name that promises another format, which also protects `-o scene.json`.
+/// Returns `None` if the name has another format's ending. That also stops `-o scene.json` from
+/// overwriting a scene.
 fn with_ending(text: &str, endings: &[&str]) -> Option<PathBuf> {
     let is_allowed =
         |it: &std::ffi::OsStr| endings.iter().any(|ending| it.eq_ignore_ascii_case(ending));
     Path::new(text).extension().is_none_or(is_allowed).then(|| text.into())
 }
 
-/// Refuses an output that `file`, loaded from `path`, was made from.
-pub fn spare_sources(output: &Path, path: &Path, file: &SceneFile) -> Outcome {
+/// Fails if `output` is one of the files that were read to load `file` from `path`.
+pub fn check_not_a_source(output: &Path, path: &Path, file: &SceneFile) -> CommandResult {
     let Ok(existing) = output.canonicalize() else { return Ok(()) };
     if file.sources().iter().any(|source| source.canonicalize().is_ok_and(|it| it == existing)) {
         let (output, path) = (output.display(), path.display());

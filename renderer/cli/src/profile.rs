@@ -8,7 +8,9 @@ use clap::value_parser;
 use hitofude::profile::{Diagram, Recording};
 use hitofude::{Renderer, Target, wgpu};
 
-use crate::{Outcome, STEPS_A_SECOND, checked, open, output, say, seconds};
+use crate::input::{STEPS_PER_SECOND, check_frame, open, seconds};
+use crate::messages::{self, CommandResult};
+use crate::output;
 
 const OVER_BUDGET: u8 = 3;
 
@@ -36,14 +38,15 @@ pub struct Options {
     time: f64,
 }
 
-/// Besides the first and the last, one frame in this many is looked into; with a limit, all are.
-const FRAMES_A_REPORT: u32 = 30;
+/// The first frame, the last, and one in this many get a full report. With `--max-draw-calls`,
+/// every frame does.
+const FRAMES_PER_REPORT: u32 = 30;
 
-pub fn run(options: &Options) -> Outcome<ExitCode> {
+pub fn run(options: &Options) -> CommandResult<ExitCode> {
     let path = &options.file;
     let mut file = open(path, options.time)?;
     let mut outputs = options.heatmap.iter().chain(&options.html);
-    outputs.try_for_each(|output| output::spare_sources(output, path, &file))?;
+    outputs.try_for_each(|output| output::check_not_a_source(output, path, &file))?;
     let mut renderer = Renderer::headless()?;
     let texture = renderer.create_texture(file.size)?;
     let view = texture.create_view(&Default::default());
@@ -51,22 +54,22 @@ pub fn run(options: &Options) -> Outcome<ExitCode> {
     let mut worst = (0, Vec::new());
     renderer.set_timing(true);
     for frame in 0..options.frames {
-        file.advance(if frame == 0 { 0.0 } else { STEPS_A_SECOND.recip() as f32 });
-        if frame % FRAMES_A_REPORT == 0
+        file.advance(if frame == 0 { 0.0 } else { STEPS_PER_SECOND.recip() as f32 });
+        if frame % FRAMES_PER_REPORT == 0
             || frame + 1 == options.frames
             || options.max_draw_calls.is_some()
         {
             let report = renderer.profile(&mut file.scene, &file.camera, &target);
-            let report = checked(path, &mut file, report)?;
+            let report = check_frame(path, &mut file, report)?;
             if report.stats.draw_calls > recording.most_draw_calls() {
                 worst = (frame + 1, report.draws.clone());
             }
             recording.add_report(report);
         } else {
             let stats = renderer.render(&mut file.scene, &file.camera, &target);
-            recording.add_frame(checked(path, &mut file, stats)?, renderer.take_timings());
+            recording.add_frame(check_frame(path, &mut file, stats)?, renderer.take_timings());
         }
-        // Or frames would queue up, and no GPU time would come back.
+        // Wait for the GPU, or frames would queue up and their timings would never arrive.
         renderer.device().poll(wgpu::PollType::wait_indefinitely())?;
     }
 
@@ -95,7 +98,7 @@ pub fn run(options: &Options) -> Outcome<ExitCode> {
             let (path, (frame, draws)) = (path.display(), worst);
             let draws =
                 String::from_iter(draws.iter().take(20).map(|draw| format!("\n    {draw}")));
-            say(format_args!(
+            messages::print(format_args!(
                 "{path}: frame {frame} takes {calls} draw calls, over the limit of {limit}:{draws}"
             ));
             Ok(ExitCode::from(OVER_BUDGET))

@@ -6,68 +6,71 @@ use std::time::SystemTime;
 use hitofude::window::{App, KeyCode, MouseButton, Stage, Window};
 use hitofude::{Camera, Color, Node, Rect, Rectangle, Renderer, Scene, SceneFile, Text, Vec2};
 
-use crate::{Outcome, checked, open, say, say_warnings};
+use crate::input::{check_frame, open};
+use crate::messages::{self, CommandResult};
 
-/// Steps between looks at the files, and between tries while loading fails. A failed load does not
-/// tell which files it still lacks, so it is simply tried again.
+/// The steps between checks for changed files.
 const POLL_STEPS: u64 = 12;
+/// The steps between attempts while loading fails. A failed load does not report which files it
+/// lacks, so they cannot be watched.
 const RETRY_STEPS: u64 = 60;
 
-const ZOOM_A_LINE: f32 = 1.2;
+const ZOOM_PER_LINE: f32 = 1.2;
 const ZOOM_LIMITS: (f32, f32) = (1e-3, 1e3);
 
 /// The smallest screen, so that a message fits beside a tiny asset.
 const MIN_SCREEN: Vec2 = Vec2::new(320.0, 180.0);
 
-/// When a file was changed, and its length; `None` if it is missing.
-type Stamp = Option<(SystemTime, u64)>;
+/// A file's modification time and length, or `None` if the file is missing.
+type FileVersion = Option<(SystemTime, u64)>;
 
 struct Viewer {
     path: PathBuf,
-    watched: Vec<(PathBuf, Stamp)>,
+    watched: Vec<(PathBuf, FileVersion)>,
     /// The file's own camera, fitted to the screen.
     home: Camera,
-    /// Whether the user has left that.
-    wandering: bool,
-    grabbed: Option<Vec2>,
+    /// Whether the user has panned or zoomed away from `home`.
+    is_moved: bool,
+    /// Where the pointer was at the last step of a drag, on the screen.
+    drag_position: Option<Vec2>,
     paused: bool,
     error: Option<String>,
     /// Draws each new version once, to find faults such as a bad shader before it is shown.
-    prover: Renderer,
+    validator: Renderer,
 }
 
-pub fn run(path: &Path) -> Outcome {
+pub fn run(path: &Path) -> CommandResult {
     let mut file = open(path, 0.0)?;
     let screen = file.size.as_vec2().max(MIN_SCREEN);
-    let home = fitted(&file, screen);
+    let home = fitted_camera(&file, screen);
     let window = Window::new(format!("{} – Hitofude", path.display()), screen.as_uvec2())
         .with_camera(home.clone());
-    let mut prover = Renderer::headless()?;
-    prove(&mut prover, path, &mut file)?;
-    let (path, watched) = (path.to_owned(), stamped(file.sources()));
+    let mut validator = Renderer::headless()?;
+    validate(&mut validator, path, &mut file)?;
+    let (path, watched) = (path.to_owned(), with_versions(file.sources()));
     let mut viewer = Viewer {
         path,
         watched,
         home,
-        wandering: false,
-        grabbed: None,
+        is_moved: false,
+        drag_position: None,
         paused: false,
         error: None,
-        prover,
+        validator,
     };
     Ok(window.run_app(file.scene, &mut viewer)?)
 }
 
-fn stamp(path: &Path) -> Stamp {
+fn file_version(path: &Path) -> FileVersion {
     path.metadata().and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok()
 }
 
-fn stamped<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<(PathBuf, Stamp)> {
-    paths.into_iter().map(|path| (path.clone(), stamp(path))).collect()
+fn with_versions<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<(PathBuf, FileVersion)> {
+    paths.into_iter().map(|path| (path.clone(), file_version(path))).collect()
 }
 
-/// The file's camera, with its picture scaled to fit a window that was opened for another size.
-fn fitted(file: &SceneFile, screen: Vec2) -> Camera {
+/// Returns the file's camera, with its picture scaled to fit a window that was opened for another size.
+fn fitted_camera(file: &SceneFile, screen: Vec2) -> Camera {
     let (mut camera, size) = (file.camera.clone(), file.size.as_vec2());
     let scale = (screen / size).min_element();
     let [min, max] = [camera.viewport().min, camera.viewport().max]
@@ -76,32 +79,33 @@ fn fitted(file: &SceneFile, screen: Vec2) -> Camera {
     camera
 }
 
-fn prove(renderer: &mut Renderer, path: &Path, file: &mut SceneFile) -> Outcome {
-    // The viewport of a very wide or tall picture would cover no pixel.
-    let camera = fitted(file, Vec2::splat(8.0))
+/// Draws `file` into a tiny picture, and fails if any node cannot be drawn.
+fn validate(renderer: &mut Renderer, path: &Path, file: &mut SceneFile) -> CommandResult {
+    // Replace the viewport, because that of a very wide or tall picture would cover no pixel.
+    let camera = fitted_camera(file, Vec2::splat(8.0))
         .with_viewport(Rect::new(0.0, 0.0, 8.0, 8.0))
         .with_culling(hitofude::Culling::None);
     let drawn = renderer.capture(&mut file.scene, &camera, [8, 8]);
-    checked(path, file, drawn).map(drop)
+    check_frame(path, file, drawn).map(drop)
 }
 
 impl Viewer {
     fn reload(&mut self, stage: &mut Stage) {
-        // Stamped before reading, so that a save in between is seen at the next look.
-        let mut watched = stamped(self.watched.iter().map(|(path, _)| path));
+        // Record the versions before reading, so that the next check sees a save made in between.
+        let mut watched = with_versions(self.watched.iter().map(|(path, _)| path));
         let loaded = SceneFile::preview(&self.path).map_err(Into::into).and_then(|mut file| {
             let is_new = |source: &&PathBuf| watched.iter().all(|(known, _)| known != *source);
-            watched.extend(stamped(file.sources().iter().filter(is_new)));
-            prove(&mut self.prover, &self.path, &mut file).map(|()| file)
+            watched.extend(with_versions(file.sources().iter().filter(is_new)));
+            validate(&mut self.validator, &self.path, &mut file).map(|()| file)
         });
         self.watched = watched;
         match loaded {
             Ok(file) => {
-                say_warnings(&file);
+                messages::print_warnings(&file);
                 self.watched.retain(|(path, _)| file.sources().contains(path));
-                self.home = fitted(&file, stage.screen_size());
+                self.home = fitted_camera(&file, stage.screen_size());
                 let before = std::mem::replace(&mut stage.camera, self.home.clone());
-                if self.wandering {
+                if self.is_moved {
                     stage
                         .camera
                         .set_center(before.center())
@@ -111,7 +115,7 @@ impl Viewer {
                 (stage.scene, stage.overlay, self.error) = (file.scene, None, None);
             }
             Err(error) if self.error.as_ref() != Some(&error.to_string()) => {
-                say(&error);
+                messages::print(&error);
                 stage.overlay = Some(banner(&error.to_string(), stage.screen_size()));
                 self.error = Some(error.to_string());
             }
@@ -119,30 +123,30 @@ impl Viewer {
         }
     }
 
-    fn steer(&mut self, stage: &mut Stage) {
+    fn pan_and_zoom(&mut self, stage: &mut Stage) {
         let (input, camera) = (&stage.input, &mut stage.camera);
         let pointer = input.pointer().unwrap_or(camera.viewport().center());
         let dragging =
             [MouseButton::Left, MouseButton::Middle].into_iter().any(|it| input.button_down(it));
-        let held = self.grabbed.filter(|_| dragging).unwrap_or(pointer);
-        self.grabbed = dragging.then_some(pointer);
+        let held = self.drag_position.filter(|_| dragging).unwrap_or(pointer);
+        self.drag_position = dragging.then_some(pointer);
         if held != pointer || input.scroll().y != 0.0 {
             let world = camera.screen_to_world(held);
-            let zoom = camera.zoom() * ZOOM_A_LINE.powf(input.scroll().y);
+            let zoom = camera.zoom() * ZOOM_PER_LINE.powf(input.scroll().y);
             camera.set_zoom(zoom.clamp(ZOOM_LIMITS.0, ZOOM_LIMITS.1)).set_follow(None);
             camera.set_center(camera.center() + world - camera.screen_to_world(pointer));
-            self.wandering = true;
+            self.is_moved = true;
         }
         if input.key_pressed(KeyCode::Home) {
-            (*camera, self.wandering) = (self.home.clone(), false);
+            (*camera, self.is_moved) = (self.home.clone(), false);
         }
     }
 }
 
 impl App for Viewer {
     fn update(&mut self, stage: &mut Stage) {
-        self.steer(stage);
-        let is_saved = || self.watched.iter().any(|(path, known)| stamp(path) != *known);
+        self.pan_and_zoom(stage);
+        let is_saved = || self.watched.iter().any(|(path, known)| file_version(path) != *known);
         if stage.input.key_pressed(KeyCode::KeyR)
             || stage.steps().is_multiple_of(POLL_STEPS) && is_saved()
             || stage.steps().is_multiple_of(RETRY_STEPS) && self.error.is_some()
@@ -157,15 +161,16 @@ impl App for Viewer {
     }
 }
 
-/// A message across the top of the screen.
+/// Builds an overlay that shows `message` across the top of the screen.
 fn banner(message: &str, screen: Vec2) -> (Scene, Camera) {
     let size = (screen.x / 60.0).max(11.0);
     // Paths have no spaces, so they are given a chance to break at each slash.
     let message: String = message.replace('/', "/\u{200b}").chars().take(1000).collect();
     let text = Text::new(message, size).with_width(screen.x - 2.0 * size).with_anchor(Vec2::ZERO);
-    let plate = Rectangle::new([screen.x, text.size().y + size], Color::rgba(150, 20, 30, 235));
+    let background =
+        Rectangle::new([screen.x, text.size().y + size], Color::rgba(150, 20, 30, 235));
     let mut scene = Scene::new();
-    scene.add(scene.root(), Node::new(plate.with_anchor(Vec2::ZERO)));
+    scene.add(scene.root(), Node::new(background.with_anchor(Vec2::ZERO)));
     scene.add(scene.root(), Node::new(text).at(size, size / 2.0));
     (scene, Camera::new(screen).with_background(Color::TRANSPARENT))
 }

@@ -173,6 +173,7 @@ fn bad_input_exits_with_1_and_leaves_the_output_alone() {
     assert_eq!(fs::read_to_string(folder.path().join("out.png")).unwrap(), "precious");
     let run = hitofude(&folder, "render scene.json -o gone/out.png", &[]);
     assert!(run.code == Some(1) && run.error.contains("gone/out.png"), "{}", run.error);
+    assert_eq!(run.error.matches("os error").count(), 1, "{}", run.error);
 }
 
 #[test]
