@@ -24,11 +24,14 @@ enum Encoding {
 
 impl MapState<'_> {
     pub(super) fn tile_layer(&mut self, layer: Node) -> Result<Vec<Placement>, Error> {
-        let mut cells = self.cells(layer)?;
-        // The span on each axis of all the layer's tiles, each from its own cell's foot.
+        let cells = self.cells(layer)?;
+        let mut placements = Vec::with_capacity(cells.len());
+        // How far the layer's tiles extend on each axis, each from the bottom left of its own cell.
         let mut spans = [[f64::INFINITY, f64::NEG_INFINITY]; 2];
-        for &(cell, gid) in &cells {
-            let (_, quad) = self.cell_quad(gid).at(|| format!("cell {}, {}", cell[0], cell[1]))?;
+        for (cell, gid) in cells {
+            let (tile, quad) =
+                self.cell_quad(gid).at(|| format!("cell {}, {}", cell[0], cell[1]))?;
+            placements.push((cell, quad.place(tile, self.grid.bottom_left(cell))));
             for (axis, span) in spans.iter_mut().enumerate() {
                 let [least, most] = quad.span(axis);
                 *span = [span[0].min(least), span[1].max(most)];
@@ -38,16 +41,11 @@ impl MapState<'_> {
         }
         let fits = |axis: usize| spans[axis][1] - spans[axis][0] <= self.grid.cell[axis];
         if self.grid.orientation == Orientation::Orthogonal && fits(0) && fits(1) {
-            cells.sort_by_key(|&(cell, _)| block_order(cell));
+            placements.sort_by_key(|&(cell, _)| block_order(cell));
         } else {
-            cells.sort_by_key(|&(cell, _)| self.grid.order(cell));
+            placements.sort_by_key(|&(cell, _)| self.grid.order(cell));
         }
-        let mut placements = Vec::with_capacity(cells.len());
-        for (cell, gid) in cells {
-            let (tile, quad) = self.cell_quad(gid)?;
-            placements.push(quad.place(tile, self.grid.bottom_left(cell)));
-        }
-        Ok(placements)
+        Ok(placements.iter().map(|&(_, placement)| placement).collect())
     }
 
     /// A tile, and its shape in a cell whose foot is at the origin.
