@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
+use hitofude_formats::Document;
 use hitofude_formats::atlas::{self as format, Turn};
+use hitofude_formats::encoding::lossy_name;
 
 use crate::image::{self, Marks, Origin};
 use crate::motion::Animation;
 use crate::reader::{self, Reader, needed_by};
-use crate::{Color, Error, Image};
+use crate::{Color, Error, Image, disk};
 
 /// The most files in one multipack.
 const MAX_FILES: usize = 1024;
@@ -68,7 +70,7 @@ impl Atlas {
     /// # Errors
     /// If there is none. The message suggests the nearest name.
     pub fn frame(&self, name: &str) -> Result<Image, Error> {
-        self.get(name).cloned().ok_or_else(|| {
+        self.get(name).or_else(|| self.get(&lossy_name(name)?)).cloned().ok_or_else(|| {
             Error::not_found(
                 format!("{} has no frame", self.name),
                 name,
@@ -103,6 +105,11 @@ impl Atlas {
                 numbered.into_iter().map(|(_, at)| at).collect()
             }
         };
+        if indices.is_empty()
+            && let Some(Ok(animation)) = lossy_name(name).map(|lossy| self.animation(&lossy))
+        {
+            return Ok(animation);
+        }
         match indices.is_empty() {
             true => Err(Error::not_found(
                 format!("{} has no animation", self.name),
@@ -143,7 +150,15 @@ impl Atlas {
     }
 
     pub(crate) fn read(path: &Path, reader: &mut Reader) -> Result<Self, Error> {
-        let mut files = multipack(path, reader)?;
+        reader.read_document(path, Self::from_document)
+    }
+
+    pub(crate) fn from_document(
+        path: &Path,
+        document: &Document,
+        reader: &mut Reader,
+    ) -> Result<Self, Error> {
+        let mut files = multipack(path, document, reader)?;
         let (mut names, mut tags, mut repeats) = (HashMap::new(), Vec::new(), HashMap::new());
         for (_, file) in &mut files {
             let first = names.len();
@@ -154,12 +169,16 @@ impl Atlas {
                     *count += 1;
                     frame.name = format!("{stated}#{count}");
                 }
+                if frame.name != stated && stated.contains(char::REPLACEMENT_CHARACTER) {
+                    reader
+                        .warn(path, format!("several frames read as {stated:?}; using the first"));
+                }
                 names.insert(frame.name.clone(), names.len());
             }
             file.tags.iter_mut().flat_map(|tag| &mut tag.frames).for_each(|at| *at += first);
             tags.append(&mut file.tags);
         }
-        let index = Arc::new(AtlasIndex { path: reader::absolute(path), names });
+        let index = Arc::new(AtlasIndex { path: disk::absolute(path), names });
         let mut frames = Vec::new();
         for (path, file) in &files {
             let mut pages = Vec::new();
@@ -184,15 +203,24 @@ impl Atlas {
 }
 
 /// The atlas at `path`, and then those that it links to, each once.
-fn multipack(path: &Path, reader: &mut Reader) -> Result<Vec<(PathBuf, format::Atlas)>, Error> {
+fn multipack(
+    path: &Path,
+    document: &Document,
+    reader: &mut Reader,
+) -> Result<Vec<(PathBuf, format::Atlas)>, Error> {
     let (mut waiting, mut seen) = (VecDeque::from([path.to_owned()]), HashSet::new());
+    let read = |path: &Path, document: &Document, _: &mut Reader| {
+        format::read(document).map_err(|error| Error::format(path, error))
+    };
     let mut files = Vec::new();
     while let Some(path) = waiting.pop_front() {
-        if !seen.insert(reader::absolute(&path)) {
+        if !seen.insert(disk::absolute(&path)) {
             continue;
         }
-        let file =
-            format::parse(&reader.read(&path)?).map_err(|cause| Error::asset(&path, cause))?;
+        let file = match files.is_empty() {
+            true => read(&path, document, reader)?,
+            false => reader.read_document(&path, read)?,
+        };
         if seen.len().max(file.related.len()) > MAX_FILES {
             return Err(Error::asset(&path, format!("its multipack has over {MAX_FILES} files")));
         }
@@ -227,7 +255,7 @@ fn cut_out(
         (UVec2::from(frame.corner), UVec2::from(frame.size), Vec2::from(frame.offset));
     let whole = UVec2::from(frame.whole).max(size).max(UVec2::ONE);
     image::check_size(&format!("frame {:?}", frame.name), whole).map_err(needed_by(path))?;
-    reader.spend(path, size)?;
+    reader.count_pixels(path, size)?;
     let on_page = if frame.turn == Turn::Upright { size } else { UVec2::new(size.y, size.x) };
     if corner.saturating_add(on_page).cmpgt(page.size()).any() {
         reader.warn(path, format!("the frame {:?} reaches beyond {}", frame.name, page.name()));

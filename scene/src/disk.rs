@@ -9,7 +9,7 @@ use crate::{Error, limits};
 /// Reads a whole file of at most [`limits::FILE_BYTES`].
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
     let read = || {
-        // Checked before opening, since opening a pipe can block for ever.
+        // The file's type is checked first, because opening a pipe can block for ever.
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
             return Err(io::Error::other("not a regular file"));
@@ -36,7 +36,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
             // A device or a pipe must be written to, not replaced.
             return fs::write(path, bytes);
         }
-        // Through a link, it is the linked file that gets replaced.
+        // If `path` is a symbolic link, replace the file that it points to and keep the link.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         fs::metadata(folder_of(&target))?;
         let mut file = tempfile::Builder::new()
@@ -51,7 +51,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     write().map_err(|cause| Error::Io { path: path.to_owned(), cause })
 }
 
-/// The folder that holds `file`; never the empty path.
+/// Returns the folder that holds `file`, which is `.` for a bare name.
 pub(crate) fn folder_of(file: &Path) -> PathBuf {
     match file.parent() {
         Some(folder) if !folder.as_os_str().is_empty() => folder.to_owned(),
@@ -59,7 +59,11 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
     }
 }
 
-/// The absolute form of `file`, with the links in its folder resolved but not the file's own.
-pub(crate) fn locate(file: &Path) -> io::Result<PathBuf> {
-    Ok(fs::canonicalize(folder_of(file))?.join(file.file_name().unwrap_or_default()))
+/// Returns the absolute form of `file`, which an asset keeps so that a scene can be saved to any
+/// folder. Symbolic links are resolved in its folder, but not in its own name.
+pub(crate) fn absolute(file: &Path) -> PathBuf {
+    match fs::canonicalize(folder_of(file)) {
+        Ok(folder) => folder.join(file.file_name().unwrap_or_default()),
+        Err(_) => file.to_owned(),
+    }
 }

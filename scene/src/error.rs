@@ -1,9 +1,13 @@
 //! What can go wrong: errors that stop an operation, and warnings that do not.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
-/// Why a file, an image or an edit was refused. The message is written for the user.
+/// Why a file, an image or an edit was refused.
+///
+/// The message is written for the user, and is complete by itself. If a file could not be read or
+/// written, [`source`](std::error::Error::source) also gives the [`io::Error`], even when another
+/// file named that one.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -14,7 +18,8 @@ pub enum Error {
         /// The file.
         path: PathBuf,
         /// What the operating system reported.
-        cause: std::io::Error,
+        #[source]
+        cause: io::Error,
     },
     /// An image is damaged, too large or in an unsupported format.
     #[error("{}: {}", printable(name), printable_lines(cause))]
@@ -33,6 +38,9 @@ pub enum Error {
         name: String,
         /// What is wrong with it.
         cause: String,
+        /// Read it through `std::error::Error::source`.
+        #[doc(hidden)]
+        source: Option<io::Error>,
     },
     /// Nothing has the name that was asked for.
     #[error("{} {name:?}{}", printable(what), nearest.as_ref().map(|name| format!("; did you mean {name:?}?")).unwrap_or_default())]
@@ -62,6 +70,9 @@ pub enum Error {
         place: String,
         /// What is wrong there.
         cause: String,
+        /// Read it through `std::error::Error::source`.
+        #[doc(hidden)]
+        source: Option<io::Error>,
     },
     /// Text that is not a colour.
     #[error("{text:?} is not a colour; write #rrggbb or #rrggbbaa")]
@@ -85,7 +96,7 @@ pub enum Error {
     },
 }
 
-/// The message, since this is what `unwrap` and a failing `main` print.
+/// Prints the same message as `Display`, because `unwrap` and a failing `main` show this form.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
@@ -94,15 +105,36 @@ impl fmt::Debug for Error {
 
 impl Error {
     pub(crate) fn asset(path: &Path, cause: impl ToString) -> Self {
-        Self::Asset { name: path.display().to_string(), cause: cause.to_string() }
+        Self::Asset { name: path.display().to_string(), cause: cause.to_string(), source: None }
     }
 
+    /// Adds the file's name to an error from a format's reader.
+    pub(crate) fn format(path: &Path, error: hitofude_formats::Error) -> Self {
+        match error {
+            hitofude_formats::Error::Linked(cause, source) => {
+                Self::Asset { name: path.display().to_string(), cause, source }
+            }
+            error => Self::asset(path, error),
+        }
+    }
+
+    /// Splits the error into its message and its source, for an error that wraps it.
+    pub(crate) fn into_parts(self) -> (String, Option<io::Error>) {
+        let message = self.to_string();
+        match self {
+            Self::Io { cause, .. } => (message, Some(cause)),
+            Self::Asset { source, .. } | Self::SceneFile { source, .. } => (message, source),
+            _ => (message, None),
+        }
+    }
+
+    /// Returns a [`NotFound`](Self::NotFound) that suggests the most similar of the `known` names.
     pub(crate) fn not_found<'a>(
         what: impl ToString,
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        // The distance takes time in the product of the lengths, so only the ends are compared.
+        // Edit distance is quadratic in the length, so only the last 100 characters are compared.
         let folded =
             |name: &str| -> String { name.to_lowercase().chars().rev().take(100).collect() };
         let wanted = folded(name);
@@ -136,20 +168,21 @@ impl fmt::Display for Warning {
     }
 }
 
-/// Names come from files, and must not move the cursor or recolour a terminal.
+/// Escapes control characters, so that a name from a file cannot move a terminal's cursor or
+/// change its colours.
 pub fn printable(text: impl ToString) -> String {
     escaped(&text.to_string(), &[])
 }
 
-/// As [`printable`], for a message that may quote lines of a shader.
+/// Like [`printable`], but keeps line breaks and tabs, for a message that quotes a shader.
 fn printable_lines(text: &str) -> String {
     escaped(&text.replace("\r\n", "\n"), &['\n', '\t'])
 }
 
-fn escaped(text: &str, spared: &[char]) -> String {
+fn escaped(text: &str, kept: &[char]) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        match character.is_control() && !spared.contains(&character) {
+        match character.is_control() && !kept.contains(&character) {
             true => shown.extend(character.escape_default()),
             false => shown.push(character),
         }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
 
-use crate::reader::{self, Reader};
-use crate::{Color, Error};
+use crate::reader::Reader;
+use crate::{Color, Error, disk};
 
 /// WGSL that colours a node's drawable, with values for its parameters. Cloning one is cheap.
 ///
@@ -71,10 +71,10 @@ impl Material {
         Self::of(Shader::new(name.to_owned(), None, wgsl.to_owned()))
     }
 
-    /// Loads the WGSL from a file.
+    /// Loads the WGSL from a file. Bytes that are not UTF-8 become U+FFFD.
     ///
     /// # Errors
-    /// If it cannot be read, or is not UTF-8.
+    /// If it cannot be read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::read(path.as_ref(), &mut Reader::default())
     }
@@ -118,11 +118,10 @@ impl Material {
     }
 
     pub(crate) fn read(path: &Path, reader: &mut Reader) -> Result<Self, Error> {
-        let text = String::from_utf8(reader.read(path)?);
-        let text = text.map_err(|_| Error::asset(path, "a shader must be UTF-8 text"))?;
+        let text = reader.read_text(path)?;
         let (name, wgsl) =
             (path.display().to_string(), text.trim_start_matches('\u{feff}').to_owned());
-        Ok(Self::of(Shader::new(name, Some(reader::absolute(path)), wgsl)))
+        Ok(Self::of(Shader::new(name, Some(disk::absolute(path)), wgsl)))
     }
 
     fn of(shader: Shader) -> Self {

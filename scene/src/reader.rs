@@ -1,23 +1,29 @@
-//! Reading the files that one scene or asset needs, within one budget.
+//! Reads the files that one scene or asset needs, and collects the warnings about them.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
+use hitofude_formats::{Document, Source, encoding};
 
 use crate::error::printable;
-use crate::image::{self, Origin};
 use crate::{Error, Image, Picture, disk, limits};
 
+/// The most warnings that an error's message repeats.
+const WARNINGS_IN_ERROR: usize = 3;
+
+/// The state of one call to a `load` function.
 #[derive(Debug, Default)]
 pub(crate) struct Reader {
-    /// Every file that was asked for, as given.
+    /// Every path that was read or looked for, as it was given.
     pub files: BTreeSet<PathBuf>,
-    /// Guesses and oddities, each naming its file.
+    /// Problems that did not stop the loading. Each starts with its file's name.
     pub warnings: Vec<String>,
+    /// The images that have been loaded, by absolute path.
     images: HashMap<PathBuf, Image>,
+    /// The pixels of all the images so far.
     pixels: u64,
-    /// The files of each folder that was searched, by their names in lower case.
+    /// The result of [`list`] for each folder that was searched.
     listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
 }
 
@@ -27,6 +33,44 @@ impl Reader {
         disk::read(path)
     }
 
+    /// Reads a text file that has no parser here, such as a shader.
+    pub fn read_text(&mut self, path: &Path) -> Result<String, Error> {
+        let bytes = self.read(path)?;
+        let (text, warning) = encoding::asset_text(&bytes);
+        warning.inspect(|warning| self.warn(path, warning));
+        Ok(text.into_owned())
+    }
+
+    /// Reads and parses an asset file, and calls `load` with its document.
+    pub fn read_document<T>(
+        &mut self,
+        path: &Path,
+        load: impl FnOnce(&Path, &Document, &mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let bytes = self.read(path)?;
+        self.parse(path, &bytes, load)
+    }
+
+    /// Parses the `bytes` of the file at `path`, and calls `load` with its document.
+    ///
+    /// An asset's error repeats the warnings before it, since a wrong encoding may be its cause.
+    pub fn parse<T>(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        load: impl FnOnce(&Path, &Document, &mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (source, first_warning) = (Source::new(bytes), self.warnings.len());
+        source.warning().inspect(|warning| self.warn(path, warning));
+        let document = source.parse().map_err(|error| Error::format(path, error));
+        let mut result = document.and_then(|document| load(path, &document, self));
+        if let Err(Error::Asset { cause, .. }) = &mut result {
+            let warnings = self.warnings.drain(first_warning..).take(WARNINGS_IN_ERROR);
+            cause.extend(warnings.map(|warning| format!(" (warning: {warning})")));
+        }
+        result
+    }
+
     pub fn warn(&mut self, path: &Path, message: impl std::fmt::Display) {
         let warning = printable(format_args!("{}: {message}", path.display()));
         if self.warnings.len() < 100 && !self.warnings.contains(&warning) {
@@ -34,8 +78,8 @@ impl Reader {
         }
     }
 
-    /// Counts an image of `size` that `path` is about to make.
-    pub fn spend(&mut self, path: &Path, size: UVec2) -> Result<(), Error> {
+    /// Adds an image of `size` to the total, and blames `path` if that passes the limit.
+    pub fn count_pixels(&mut self, path: &Path, size: UVec2) -> Result<(), Error> {
         self.pixels = self.pixels.saturating_add(u64::from(size.x) * u64::from(size.y));
         match self.pixels > limits::FILE_IMAGE_PIXELS {
             true => Err(Error::asset(path, too_many_pixels())),
@@ -44,27 +88,29 @@ impl Reader {
     }
 
     pub fn picture(&mut self, path: &Path) -> Result<Picture, Error> {
-        let picture = image::decode(&path.display().to_string(), &self.read(path)?)?;
-        self.spend(path, picture.size())?;
+        self.files.insert(path.to_owned());
+        let picture = Picture::load(path)?;
+        self.count_pixels(path, picture.size())?;
         Ok(picture)
     }
 
-    /// Loads each image file once, however it is spelt.
+    /// Loads an image, or returns the same one if its file was already loaded by any path.
     pub fn image(&mut self, path: &Path) -> Result<Image, Error> {
-        let file = absolute(path);
+        let file = disk::absolute(path);
         if let Some(image) = self.images.get(&file) {
             return Ok(image.clone());
         }
-        let (name, origin) = (path.display().to_string(), Origin::File(file.clone()));
-        let image = Image::premultiplying(name, origin, self.picture(path)?);
+        let image = Image::from_file(path, &self.read(path)?)?;
+        self.count_pixels(path, image.size())?;
         self.images.insert(file, image.clone());
         Ok(image)
     }
 
-    /// The file that `owner` means by `written`, which may be stale, absolute or in the wrong case.
+    /// Finds the file that `owner` names as `written`. The name may be stale, absolute or in the
+    /// wrong case, and may have lost letters in decoding.
     ///
-    /// It tries the name as written, then its last part in any case, and then with `try_stem` the
-    /// owner's own name. A guess is warned of.
+    /// It tries the path as written, then the path's last part in any case, and then, if `try_stem`
+    /// is set, the owner's own name with an image's ending. Any guess gives a warning.
     pub fn find(&mut self, owner: &Path, written: &str, try_stem: bool) -> Result<PathBuf, Error> {
         let stated = beside(owner, written);
         if stated.is_file() {
@@ -72,7 +118,7 @@ impl Reader {
         }
         self.files.insert(stated.clone());
         let base = written.rsplit(['/', '\\']).next().unwrap_or_default();
-        let folders = [disk::folder_of(&stated), disk::folder_of(owner)];
+        let folders = [self.find_folder(&disk::folder_of(&stated)), disk::folder_of(owner)];
         let by_name = folders.iter().find_map(|folder| self.in_any_case(folder, base));
         let by_stem = || {
             let stem = owner.file_stem().filter(|_| try_stem)?.to_str()?;
@@ -97,41 +143,66 @@ impl Reader {
         Ok(found)
     }
 
-    fn in_any_case(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
-        let exact = folder.join(name);
-        if exact.is_file() {
-            return Some(exact);
+    /// Replaces each part of `stated` that lost letters in decoding with the real folder's name.
+    fn find_folder(&mut self, stated: &Path) -> PathBuf {
+        let mut folder = PathBuf::new();
+        for part in stated {
+            let lossy = part.to_str().filter(|name| name.contains(char::REPLACEMENT_CHARACTER));
+            match lossy.and_then(|name| self.look_up(&folder, &format!("{name}/"))) {
+                Some(found) => folder = found,
+                None => folder.push(part),
+            }
         }
+        folder
+    }
+
+    fn in_any_case(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
+        Some(folder.join(name))
+            .filter(|exact| exact.is_file())
+            .or_else(|| self.look_up(folder, name))
+    }
+
+    fn look_up(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
         let listing = self.listings.entry(folder.to_owned()).or_insert_with(|| list(folder));
         listing.get(&name.to_lowercase()).cloned()
     }
 }
 
-/// The message for more image pixels than the limit.
+/// Returns the message for images that together exceed the limit on pixels.
 pub(crate) fn too_many_pixels() -> String {
     format!("the images have more than {} pixels in all", limits::FILE_IMAGE_PIXELS)
 }
 
-/// The path that `written`, with either kind of slash, gives from the folder of `owner`.
+/// Resolves `written`, which may use either kind of slash, against the folder of `owner`.
 pub(crate) fn beside(owner: &Path, written: &str) -> PathBuf {
     owner.parent().unwrap_or(owner).join(written.replace('\\', "/"))
 }
 
-/// The form of `path` that is kept, so that a scene can be saved to any folder.
-pub(crate) fn absolute(path: &Path) -> PathBuf {
-    disk::locate(path).unwrap_or_else(|_| path.to_owned())
-}
-
-/// Puts the name of `owner` before an error from a file that it needs.
+/// Returns a function that puts the name of `owner` before an error from a file that it needs.
 pub(crate) fn needed_by(owner: &Path) -> impl Fn(Error) -> Error {
-    move |error| Error::asset(owner, error)
+    move |error| {
+        let (cause, source) = error.into_parts();
+        Error::Asset { name: owner.display().to_string(), cause, source }
+    }
 }
 
-/// Of names that differ only in case, it keeps the first in order.
+/// Lists what `folder` holds, by name and by [lossy name](encoding::lossy_name), in lower case.
+///
+/// A subfolder's key ends in `/`. Where two entries have one key, the first in sorted order wins.
 fn list(folder: &Path) -> HashMap<String, PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let files: BTreeSet<_> =
-        entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-    let named = |path: PathBuf| Some((path.file_name()?.to_string_lossy().to_lowercase(), path));
-    files.into_iter().rev().filter_map(named).collect()
+    // Joining makes the empty path mean the current folder.
+    let entries = std::fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+    let mut listing = HashMap::new();
+    for name in entries.map(|entry| entry.file_name()).collect::<BTreeSet<_>>() {
+        let (path, name) = (folder.join(&name), name.to_string_lossy());
+        let ending = match path.metadata() {
+            Ok(metadata) if metadata.is_file() => "",
+            Ok(metadata) if metadata.is_dir() => "/",
+            _ => continue,
+        };
+        for key in encoding::lossy_name(&name).into_iter().chain([name.into_owned()]) {
+            listing.entry(key.to_lowercase() + ending).or_insert_with(|| path.clone());
+        }
+    }
+    listing
 }

@@ -2,12 +2,12 @@
 
 use std::f32::consts::PI;
 
+use crate::document::Content;
 use crate::error::Context;
-use crate::signature::Format;
+use crate::syntax::compression;
 use crate::syntax::fields::Fields;
 use crate::syntax::tree::Value;
-use crate::syntax::{compression, plist};
-use crate::{Error, limits};
+use crate::{Document, Error, Kind, limits};
 
 /// cocos2d-x emits once a frame, so nothing in a file happens in less time than this.
 const FRAME_SECONDS: f32 = 1.0 / 60.0;
@@ -83,20 +83,17 @@ pub enum Motion {
 ///
 /// # Errors
 /// If it or its embedded texture is damaged, or it is not an emitter.
-pub fn parse(bytes: &[u8]) -> Result<Emitter, Error> {
-    let file = match Format::of(bytes)? {
-        Format::Plist => plist::parse(bytes)?,
-        other => return Err(other.is_not("a particle emitter")),
+pub fn read(document: &Document) -> Result<Emitter, Error> {
+    let (Kind::Emitter, Content::Plist(file)) = (document.kind(), &document.content) else {
+        return Err(document.is_not("a particle emitter"));
     };
-    let Some(capacity) = file.optional::<u32>("maxParticles")? else {
-        return Err(Error::Unsupported("not a particle emitter: no `maxParticles`".to_owned()));
-    };
+    let capacity: u32 = file.required("maxParticles")?;
     if capacity == 0 {
         return Err(Error::Damaged("`maxParticles` is 0, so nothing would show".to_owned()));
     }
     limits::check(capacity as usize, limits::PARTICLES, "particles")
         .at(|| format!("`maxParticles` is {capacity}"))?;
-    let life = range(&file, "particleLifespan")?;
+    let life = range(file, "particleLifespan")?;
     let life = (life.0.max(0.0), life.1);
     if life == (0.0, 0.0) {
         let cause = "`particleLifespan` and its variance are 0, so nothing would show";
@@ -105,8 +102,8 @@ pub fn parse(bytes: &[u8]) -> Result<Emitter, Error> {
     let duration = file.or("duration", -1.0f32)?;
     let spread = |key| file.or(key, 0.0).map(f32::abs);
     let flip = if file.or("yCoordFlipped", 1.0f32)? < 0.0 { -1.0 } else { 1.0 };
-    let (angle, motion) = motion(&file, flip)?;
-    let (start_spin, end_spin) = spins(&file, &motion, flip)?;
+    let (angle, motion) = motion(file, flip)?;
+    let (start_spin, end_spin) = spins(file, &motion, flip)?;
     Ok(Emitter {
         capacity,
         // With no mean life, cocos2d-x refills the emitter on every frame.
@@ -115,16 +112,16 @@ pub fn parse(bytes: &[u8]) -> Result<Emitter, Error> {
         life,
         spread: [spread("sourcePositionVariancex")?, spread("sourcePositionVariancey")?],
         angle,
-        start_size: range(&file, "startParticleSize")?,
-        end_size: end_value(range(&file, "finishParticleSize")?),
+        start_size: range(file, "startParticleSize")?,
+        end_size: end_value(range(file, "finishParticleSize")?),
         start_spin,
         end_spin,
-        start_color: color(&file, "startColor")?,
-        end_color: color(&file, "finishColor")?,
+        start_color: color(file, "startColor")?,
+        end_color: color(file, "finishColor")?,
         // GL_ONE, GL_ONE_MINUS_SRC_COLOR (screen), and GL_DST_ALPHA, which is 1 on a screen.
         additive: matches!(file.or("blendFuncDestination", 0u32)?, 1 | 769 | 772),
         motion,
-        embedded_texture: texture(&file).at(|| "`textureImageData`".to_owned())?,
+        embedded_texture: texture(file).at(|| "`textureImageData`".to_owned())?,
         texture_name: file.optional::<String>("textureFileName")?.filter(|name| !name.is_empty()),
     })
 }

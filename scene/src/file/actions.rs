@@ -1,11 +1,12 @@
 //! `actions`, in both directions.
 
-use super::Refusal;
-use super::catalogue::Catalogue;
+use super::asset_cache::AssetCache;
+use super::asset_names::AssetNames;
+use super::checks::{at_most_one, check_opacity};
 use super::drawables::{Region, read_region, write_region};
-use super::schema::{at_most_one, check_opacity};
-use super::sources::{Library, image_keys};
-use super::values::{Angle, Area, Count, Hex, Number, Object, Pair, Seconds, unless};
+use super::error::ValueError;
+use super::image_source::image_keys;
+use super::values::{Angle, Count, Hex, Number, Object, Pair, RectValue, Seconds, non_default};
 use crate::Error;
 use crate::motion::{Action, Animation, Ease, Property, Step};
 
@@ -19,7 +20,7 @@ keys! {
         scale_to: Pair,
         fade_to: Number,
         tint_to: Hex,
-        clip_to: Area,
+        clip_to: RectValue,
         visible: bool,
         delay: Seconds,
         remove: bool,
@@ -38,7 +39,7 @@ image_keys! { FrameKeys { region: Region, seconds: Seconds } }
 
 impl ActionKeys {
     /// It recurses as deep as the file's brackets, on a stack made for that.
-    pub fn read(self, library: &mut Library<'_>) -> Result<Action, Refusal> {
+    pub fn read(self, assets: &mut AssetCache<'_>) -> Result<Action, ValueError> {
         let seconds = self.seconds.map(f32::from);
         let change = |relative| {
             move |property| Step::Tween {
@@ -50,13 +51,13 @@ impl ActionKeys {
         };
         let mut parts = |parts: Option<Vec<Object<Self>>>| {
             let parts =
-                parts.map(|parts| parts.into_iter().map(|part| part.0.read(library)).collect());
+                parts.map(|parts| parts.into_iter().map(|part| part.0.read(assets)).collect());
             parts.transpose()
         };
         let (sequence, parallel) = (parts(self.sequence)?, parts(self.parallel)?);
-        let repeated = self.repeat.map(|body| body.0.read(library)).transpose()?;
-        let frames = self.frames.map(|frames| read_frames(frames, seconds, library)).transpose()?;
-        let named = self.animation.map(|name| library.animation(&name)).transpose()?.map(|found| {
+        let repeated = self.repeat.map(|body| body.0.read(assets)).transpose()?;
+        let frames = self.frames.map(|frames| read_frames(frames, seconds, assets)).transpose()?;
+        let named = self.animation.map(|name| assets.animation(&name)).transpose()?.map(|found| {
             match seconds {
                 Some(seconds) => {
                     Animation::timed(found.frames().iter().map(|frame| (frame.0.clone(), seconds)))
@@ -108,15 +109,15 @@ impl ActionKeys {
         })
     }
 
-    pub fn write(action: &Action, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+    pub fn write(action: &Action, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
         let mut keys = Self::default();
-        let mut parts = |parts: &[Action]| -> Result<Vec<_>, Refusal> {
-            parts.iter().map(|part| Self::write(part, catalogue).map(Object::from)).collect()
+        let mut parts = |parts: &[Action]| -> Result<Vec<_>, ValueError> {
+            parts.iter().map(|part| Self::write(part, names).map(Object::from)).collect()
         };
         match &action.0 {
             &Step::Tween { property, relative, seconds, ease } => {
                 (keys.seconds, keys.ease) =
-                    (unless(seconds, 0.0).map(Into::into), ease.and_then(write_ease));
+                    (non_default(seconds, 0.0).map(Into::into), ease.and_then(write_ease));
                 match (property, relative) {
                     (Property::Position(by), true) => keys.move_by = Some(by.into()),
                     (Property::Position(to), _) => keys.move_to = Some(to.into()),
@@ -135,7 +136,7 @@ impl ActionKeys {
             Step::Parallel(all) => keys.parallel = Some(parts(all)?),
             Step::Repeat(body, times) => {
                 (keys.repeat, keys.times) =
-                    (Some(Self::write(body, catalogue)?.into()), times.map(Count))
+                    (Some(Self::write(body, names)?.into()), times.map(Count))
             }
             Step::Animate(animation) => {
                 let frames = animation.frames().iter().map(|(sprite, seconds)| {
@@ -143,11 +144,11 @@ impl ActionKeys {
                     Ok(FrameKeys {
                         region,
                         seconds,
-                        ..FrameKeys::naming(catalogue.image(sprite.image())?)
+                        ..FrameKeys::from_source(names.image(sprite.image())?)
                     }
                     .into())
                 });
-                keys.frames = Some(frames.collect::<Result<_, Refusal>>()?);
+                keys.frames = Some(frames.collect::<Result<_, ValueError>>()?);
             }
         }
         Ok(keys)
@@ -157,13 +158,13 @@ impl ActionKeys {
 fn read_frames(
     frames: Vec<Object<FrameKeys>>,
     seconds: Option<f32>,
-    library: &mut Library<'_>,
-) -> Result<Animation, Refusal> {
+    assets: &mut AssetCache<'_>,
+) -> Result<Animation, ValueError> {
     let frames = frames.into_iter().map(|Object(mut keys)| {
-        let sprite = read_region(&library.image(keys.take_source())?, keys.region)?;
+        let sprite = read_region(&assets.image(keys.take_source())?, keys.region)?;
         Ok((sprite, keys.seconds.map(f32::from).or(seconds).unwrap_or(Animation::FRAME_SECONDS)))
     });
-    Ok(Animation::timed(frames.collect::<Result<Vec<_>, Refusal>>()?))
+    Ok(Animation::timed(frames.collect::<Result<Vec<_>, ValueError>>()?))
 }
 
 /// `BackOut` is written `back_out`.
@@ -181,5 +182,5 @@ pub(super) fn read_ease(written: &str) -> Result<Ease, Error> {
 }
 
 pub(super) fn write_ease(ease: Ease) -> Option<String> {
-    unless(ease, Ease::Linear).map(word)
+    non_default(ease, Ease::Linear).map(word)
 }

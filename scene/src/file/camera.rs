@@ -2,10 +2,11 @@
 
 use glam::Vec2;
 
+use super::enum_names::CullingName;
+use super::error::LocatedError;
 use super::lights::QualityKeys;
-use super::schema::CullingName;
-use super::values::{Angle, Area, Number, Object, Pair, Seconds, unless};
-use super::{Fault, timelines};
+use super::node_paths;
+use super::values::{Angle, Number, Object, Pair, RectValue, Seconds, non_default};
 use crate::motion::Follow;
 use crate::{Camera, Scene};
 
@@ -16,17 +17,17 @@ keys! {
         center: Pair,
         zoom: Number,
         rotation: Angle,
-        viewport: Area,
+        viewport: RectValue,
         culling: CullingName,
         light_quality: Object<QualityKeys>,
         follow: Object<FollowKeys>,
     }
 }
 
-keys! { FollowKeys { node: String; lag: Seconds, dead_zone: Pair, limits: Area } }
+keys! { FollowKeys { node: String; lag: Seconds, dead_zone: Pair, limits: RectValue } }
 
 impl CameraKeys {
-    pub fn aim(self, camera: &mut Camera, scene: &Scene) -> Result<(), Fault> {
+    pub fn apply(self, camera: &mut Camera, scene: &Scene) -> Result<(), LocatedError> {
         camera.set_viewport(self.viewport.map_or(camera.viewport(), Into::into));
         camera.set_center(self.center.map_or(camera.center(), Vec2::from));
         camera.set_zoom(self.zoom.map_or(1.0, |zoom| zoom.0));
@@ -36,8 +37,8 @@ impl CameraKeys {
         camera.set_light_quality(quality);
         check(camera)?;
         if let Some(Object(keys)) = self.follow {
-            let node = timelines::find(scene, &keys.node)
-                .map_err(|cause| Fault::new("camera.follow", cause))?;
+            let node = node_paths::find(scene, &keys.node)
+                .map_err(|cause| LocatedError::new("camera.follow", cause))?;
             let follow = Follow::new(node).with_lag(keys.lag.map_or(0.0, Into::into));
             let follow = follow.with_dead_zone(keys.dead_zone.map_or(Vec2::ZERO, Vec2::from));
             camera.set_follow(Follow { limits: keys.limits.map(Into::into), ..follow });
@@ -49,22 +50,26 @@ impl CameraKeys {
     }
 
     /// `None` if `camera` is as `default`, but for its background.
-    pub fn of(camera: &Camera, default: &Camera, scene: &Scene) -> Result<Option<Self>, Fault> {
+    pub fn of(
+        camera: &Camera,
+        default: &Camera,
+        scene: &Scene,
+    ) -> Result<Option<Self>, LocatedError> {
         check(camera)?;
         let follow = camera.follow().and_then(|follow| {
             Some(FollowKeys {
-                node: timelines::path(scene, follow.node)?,
-                lag: unless(follow.lag, 0.0).map(Into::into),
-                dead_zone: unless(follow.dead_zone, Vec2::ZERO).map(Into::into),
+                node: node_paths::path(scene, follow.node)?,
+                lag: non_default(follow.lag, 0.0).map(Into::into),
+                dead_zone: non_default(follow.dead_zone, Vec2::ZERO).map(Into::into),
                 limits: follow.limits.map(Into::into),
             })
         });
         Ok((camera.clone().set_background(default.background()) != default).then(|| Self {
             center: (follow.is_some() || camera.center() != default.center())
                 .then(|| camera.center().into()),
-            zoom: unless(camera.zoom(), 1.0).map(Number),
-            rotation: unless(camera.rotation(), 0.0).map(Angle),
-            viewport: unless(camera.viewport(), default.viewport()).map(Into::into),
+            zoom: non_default(camera.zoom(), 1.0).map(Number),
+            rotation: non_default(camera.rotation(), 0.0).map(Angle),
+            viewport: non_default(camera.viewport(), default.viewport()).map(Into::into),
             culling: CullingName::write(camera.culling()),
             light_quality: QualityKeys::write(camera.light_quality()).map(Into::into),
             follow: follow.map(Into::into),
@@ -72,18 +77,18 @@ impl CameraKeys {
     }
 }
 
-fn check(camera: &Camera) -> Result<(), Fault> {
+fn check(camera: &Camera) -> Result<(), LocatedError> {
     let viewport = camera.viewport();
     if !(camera.zoom() > 0.0 && camera.zoom().is_finite()) {
-        Err(Fault::new("camera.zoom", format!("{} is not a number above 0", camera.zoom())))
+        Err(LocatedError::new("camera.zoom", format!("{} is not a number above 0", camera.zoom())))
     } else if viewport.is_empty() || !viewport.size().is_finite() {
-        Err(Fault::new(
+        Err(LocatedError::new(
             "camera.viewport",
             format!("the size {} is empty or too large", viewport.size()),
         ))
     } else if !camera.center().is_finite() || !camera.rotation().is_finite() {
-        Err(Fault::new("camera", "the center or the rotation is not finite"))
+        Err(LocatedError::new("camera", "the center or the rotation is not finite"))
     } else {
-        camera.light_quality().check().map_err(|cause| Fault::new(QUALITY, cause))
+        camera.light_quality().check().map_err(|cause| LocatedError::new(QUALITY, cause))
     }
 }

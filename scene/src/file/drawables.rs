@@ -2,25 +2,26 @@
 
 use glam::{UVec2, Vec2};
 
-use super::Refusal;
-use super::catalogue::Catalogue;
-use super::schema::FilterName;
-use super::sources::{Library, image_keys};
-use super::values::{Hex, List, Number, Pair, Whole, unless};
+use super::asset_cache::AssetCache;
+use super::asset_names::AssetNames;
+use super::enum_names::FilterName;
+use super::error::ValueError;
+use super::image_source::image_keys;
+use super::values::{Hex, Integer, List, Number, Pair, non_default};
 use crate::drawable::CENTER;
 use crate::{Color, Image, NineSlice, Rectangle, Sprite, TileLayer, TileMap};
 
-pub(super) type Region = List<Whole, 4>;
+pub(super) type Region = List<Integer, 4>;
 
 image_keys! { SpriteKeys { region: Region, size: Pair, anchor: Pair, flip_x: bool, flip_y: bool, filter: FilterName } }
 image_keys! { NineSliceKeys { size: Pair, insets: List<Number, 4>, border_scale: Number, anchor: Pair, filter: FilterName } }
 keys! { RectKeys { size: Pair; color: Hex, anchor: Pair } }
 keys! { TileMapKeys { file: String; filter: FilterName } }
-keys! { TileLayerKeys { file: String, layer: Whole; filter: FilterName } }
+keys! { TileLayerKeys { file: String, layer: Integer; filter: FilterName } }
 
 impl SpriteKeys {
-    pub fn read(mut self, library: &mut Library<'_>) -> Result<Sprite, Refusal> {
-        let mut sprite = read_region(&library.image(self.take_source())?, self.region)?
+    pub fn read(mut self, assets: &mut AssetCache<'_>) -> Result<Sprite, ValueError> {
+        let mut sprite = read_region(&assets.image(self.take_source())?, self.region)?
             .with_flip(self.flip_x.unwrap_or(false), self.flip_y.unwrap_or(false))
             .with_filter(FilterName::read(self.filter));
         sprite.size = self.size.map(read_size).transpose()?;
@@ -28,22 +29,22 @@ impl SpriteKeys {
         Ok(sprite)
     }
 
-    pub fn write(sprite: &Sprite, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+    pub fn write(sprite: &Sprite, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
         Ok(Self {
             region: write_region(sprite)?,
             size: sprite.size.map(write_size),
             anchor: sprite.anchor.map(Into::into),
-            flip_x: unless(sprite.flip()[0], false),
-            flip_y: unless(sprite.flip()[1], false),
+            flip_x: non_default(sprite.flip()[0], false),
+            flip_y: non_default(sprite.flip()[1], false),
             filter: FilterName::write(sprite.filter()),
-            ..Self::naming(catalogue.image(sprite.image())?)
+            ..Self::from_source(names.image(sprite.image())?)
         })
     }
 }
 
 impl NineSliceKeys {
-    pub fn read(mut self, library: &mut Library<'_>) -> Result<NineSlice, Refusal> {
-        let image = library.image(self.take_source())?;
+    pub fn read(mut self, assets: &mut AssetCache<'_>) -> Result<NineSlice, ValueError> {
+        let image = assets.image(self.take_source())?;
         let size = self.size.map_or(Ok(image.size().as_vec2()), read_size)?;
         let panel = NineSlice::new(&image, size).with_filter(FilterName::read(self.filter));
         let insets = self.insets.map_or(panel.insets(), |insets| insets.0.map(|inset| inset.0));
@@ -59,21 +60,22 @@ impl NineSliceKeys {
         Ok(panel)
     }
 
-    pub fn write(panel: &NineSlice, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+    pub fn write(panel: &NineSlice, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
         check_insets(panel)?;
         Ok(Self {
             size: Some(write_size(panel.size())),
             insets: Some(List(panel.insets().map(Number))),
-            border_scale: unless(panel.border_scale(), 1.0).map(Number),
-            anchor: unless(panel.anchor(), panel.image().pivot().unwrap_or(CENTER)).map(Into::into),
+            border_scale: non_default(panel.border_scale(), 1.0).map(Number),
+            anchor: non_default(panel.anchor(), panel.image().pivot().unwrap_or(CENTER))
+                .map(Into::into),
             filter: FilterName::write(panel.filter()),
-            ..Self::naming(catalogue.image(panel.image())?)
+            ..Self::from_source(names.image(panel.image())?)
         })
     }
 }
 
 impl RectKeys {
-    pub fn read(self) -> Result<Rectangle, Refusal> {
+    pub fn read(self) -> Result<Rectangle, ValueError> {
         let rectangle =
             Rectangle::new(read_size(self.size)?, self.color.map_or(Color::WHITE, |hex| hex.0));
         Ok(rectangle.with_anchor(self.anchor.map_or(CENTER, Into::into)))
@@ -82,36 +84,36 @@ impl RectKeys {
     pub fn write(rectangle: &Rectangle) -> Self {
         Self {
             size: write_size(rectangle.size()),
-            color: unless(rectangle.color(), Color::WHITE).map(Hex),
-            anchor: unless(rectangle.anchor(), CENTER).map(Into::into),
+            color: non_default(rectangle.color(), Color::WHITE).map(Hex),
+            anchor: non_default(rectangle.anchor(), CENTER).map(Into::into),
         }
     }
 }
 
 impl TileMapKeys {
-    pub fn read(self, library: &mut Library<'_>) -> Result<TileMap, Refusal> {
-        Ok(library.map(&self.file)?.with_filter(FilterName::read(self.filter)))
+    pub fn read(self, assets: &mut AssetCache<'_>) -> Result<TileMap, ValueError> {
+        Ok(assets.map(&self.file)?.with_filter(FilterName::read(self.filter)))
     }
 }
 
 impl TileLayerKeys {
-    pub fn read(self, library: &mut Library<'_>) -> Result<TileLayer, Refusal> {
-        let map = library.map(&self.file)?.with_filter(FilterName::read(self.filter));
+    pub fn read(self, assets: &mut AssetCache<'_>) -> Result<TileLayer, ValueError> {
+        let map = assets.map(&self.file)?.with_filter(FilterName::read(self.filter));
         let layer = usize::try_from(self.layer.0).ok().and_then(|index| map.layer(index));
         layer.ok_or_else(|| format!("{} has no layer {}", self.file, self.layer.0).into())
     }
 
-    pub fn write(layer: &TileLayer, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+    pub fn write(layer: &TileLayer, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
         let (file, index, filter) = layer.source();
         Ok(Self {
-            file: catalogue.file(file)?,
-            layer: Whole(index as i32),
+            file: names.file(file)?,
+            layer: Integer(index as i32),
             filter: FilterName::write(filter),
         })
     }
 }
 
-fn read_size(size: Pair) -> Result<Vec2, Refusal> {
+fn read_size(size: Pair) -> Result<Vec2, ValueError> {
     match Vec2::from(size) {
         size if size.min_element() < 0.0 => {
             Err(format!("`size` {size} is negative; mirror with `scale`").into())
@@ -125,8 +127,8 @@ fn write_size(size: Vec2) -> Pair {
 }
 
 /// A plain sprite of `image`, or of a region that is checked to lie inside it.
-pub(super) fn read_region(image: &Image, region: Option<Region>) -> Result<Sprite, Refusal> {
-    let Some(region) = region.map(|region| region.0.map(|Whole(number)| number)) else {
+pub(super) fn read_region(image: &Image, region: Option<Region>) -> Result<Sprite, ValueError> {
+    let Some(region) = region.map(|region| region.0.map(|Integer(number)| number)) else {
         return Ok(Sprite::new(image));
     };
     let UVec2 { x: columns, y: rows } = image.size();
@@ -140,12 +142,12 @@ pub(super) fn read_region(image: &Image, region: Option<Region>) -> Result<Sprit
     Ok(Sprite::new(image).with_region(x, y, width, height))
 }
 
-pub(super) fn write_region(sprite: &Sprite) -> Result<Option<Region>, Refusal> {
-    let region = sprite.region.map(|region| List(region.map(|number| Whole(number.into()))));
+pub(super) fn write_region(sprite: &Sprite) -> Result<Option<Region>, ValueError> {
+    let region = sprite.region.map(|region| List(region.map(|number| Integer(number.into()))));
     read_region(sprite.image(), region).map(|_| region)
 }
 
-fn check_insets(panel: &NineSlice) -> Result<(), Refusal> {
+fn check_insets(panel: &NineSlice) -> Result<(), ValueError> {
     let (insets @ [left, top, right, bottom], image) = (panel.insets(), panel.image());
     let fits = Vec2::new(left + right, top + bottom).cmple(image.size().as_vec2()).all();
     if fits && insets.iter().all(|&inset| inset >= 0.0) {

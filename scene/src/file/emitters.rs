@@ -3,10 +3,13 @@
 use glam::{Vec2, Vec4};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Refusal;
-use super::catalogue::Catalogue;
-use super::sources::{Library, image_keys};
-use super::values::{Angle, Count, Hex, List, Number, Object, Pair, Several, Whole, unless};
+use super::asset_cache::AssetCache;
+use super::asset_names::AssetNames;
+use super::error::ValueError;
+use super::image_source::image_keys;
+use super::values::{
+    Angle, Count, Hex, Integer, List, Number, Object, OneOrMany, Pair, non_default,
+};
 use crate::image::Origin;
 use crate::{Color, Emitter, Orbit, Particles, Spread, limits};
 
@@ -17,22 +20,22 @@ image_keys! {
         additive: bool,
         seed: Count<u64>,
         trails: bool,
-        capacity: Whole,
+        capacity: Integer,
         rate: Number,
         duration: Number,
-        life: Varied<Number>,
+        life: MeanVariance<Number>,
         area: Pair,
-        angle: Varied<Angle>,
-        speed: Varied<Number>,
+        angle: MeanVariance<Angle>,
+        speed: MeanVariance<Number>,
         gravity: Pair,
-        radial: Varied<Number>,
-        tangential: Varied<Number>,
+        radial: MeanVariance<Number>,
+        tangential: MeanVariance<Number>,
         aligned: bool,
-        orbit: Switched<Object<OrbitKeys>>,
-        start_size: Varied<Number>,
-        end_size: Switched<Varied<Number>>,
-        start_spin: Varied<Angle>,
-        end_spin: Varied<Angle>,
+        orbit: OrFalse<Object<OrbitKeys>>,
+        start_size: MeanVariance<Number>,
+        end_size: OrFalse<MeanVariance<Number>>,
+        start_spin: MeanVariance<Angle>,
+        end_spin: MeanVariance<Angle>,
         start_color: Channels,
         start_color_variance: Channels,
         end_color: Channels,
@@ -40,19 +43,19 @@ image_keys! {
     }
 }
 
-keys! { OrbitKeys { start_radius: Varied<Number>; end_radius: Varied<Number>, turn: Varied<Angle> } }
+keys! { OrbitKeys { start_radius: MeanVariance<Number>; end_radius: MeanVariance<Number>, turn: MeanVariance<Angle> } }
 
 /// A number, or `[mean, variance]`.
 #[derive(Debug, Serialize)]
-pub(super) struct Varied<T>(Several<T>);
+pub(super) struct MeanVariance<T>(OneOrMany<T>);
 
-impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for Varied<T> {
+impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for MeanVariance<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Several::deserialize(deserializer)? {
-            Several::Many(list) if list.len() != 2 => {
+        match OneOrMany::deserialize(deserializer)? {
+            OneOrMany::Many(list) if list.len() != 2 => {
                 Err(serde::de::Error::custom("write a number, or [mean, variance]"))
             }
-            several => Ok(Self(several)),
+            value => Ok(Self(value)),
         }
     }
 }
@@ -60,12 +63,12 @@ impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for Varied<T> {
 /// A value, or `false` to undo the one in `file`.
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
-pub(super) enum Switched<T> {
+pub(super) enum OrFalse<T> {
     On(T),
     Off(bool),
 }
 
-impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for Switched<T> {
+impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for OrFalse<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match serde_json::Value::deserialize(deserializer)? {
             serde_json::Value::Bool(false) => Ok(Self::Off(false)),
@@ -106,27 +109,27 @@ setting!(Count<u64> as u64: |count: Count<u64>| count.0, Count);
 setting!(Pair as Vec2: Vec2::from, Pair::from);
 setting!(Number as f32: |number: Number| number.0, Number);
 setting!(Angle as f32: |angle: Angle| angle.0, Angle);
-setting!(Whole as u32: |whole: Whole| whole.0.cast_unsigned(), |count: u32| Whole(count.min(limits::PARTICLES) as i32));
+setting!(Integer as u32: |whole: Integer| whole.0.cast_unsigned(), |count: u32| Integer(count.min(limits::PARTICLES) as i32));
 setting!(Number as Option<f32>: |time: Number| (time.0 >= 0.0).then_some(time.0), |time: Option<f32>| Number(time.map_or(-1.0, |time| time.max(0.0))));
 
-impl<T: Setting<f32> + Copy> Setting<Spread> for Varied<T> {
+impl<T: Setting<f32> + Copy> Setting<Spread> for MeanVariance<T> {
     fn read(self) -> Spread {
         match self.0 {
-            Several::One(mean) => mean.read().into(),
-            Several::Many(pair) => Spread::new(pair[0].read(), pair[1].read()),
+            OneOrMany::One(mean) => mean.read().into(),
+            OneOrMany::Many(pair) => Spread::new(pair[0].read(), pair[1].read()),
         }
     }
 
     fn write(Spread { mean, variance }: Spread) -> Self {
         Self(if variance == 0.0 {
-            Several::One(T::write(mean))
+            OneOrMany::One(T::write(mean))
         } else {
-            Several::Many([mean, variance].map(T::write).into())
+            OneOrMany::Many([mean, variance].map(T::write).into())
         })
     }
 }
 
-impl<V, T: Setting<V>> Setting<Option<V>> for Switched<T> {
+impl<V, T: Setting<V>> Setting<Option<V>> for OrFalse<T> {
     fn read(self) -> Option<V> {
         if let Self::On(value) = self { Some(value.read()) } else { None }
     }
@@ -145,11 +148,11 @@ impl Setting<Orbit> for Object<OrbitKeys> {
 
     fn write(Orbit { start_radius, end_radius, turn }: Orbit) -> Self {
         let (start_radius, end_radius) =
-            (Varied::write(start_radius), end_radius.map(Varied::write));
+            (MeanVariance::write(start_radius), end_radius.map(MeanVariance::write));
         OrbitKeys {
             start_radius,
             end_radius,
-            turn: unless(turn, Spread::default()).map(Varied::write),
+            turn: non_default(turn, Spread::default()).map(MeanVariance::write),
         }
         .into()
     }
@@ -185,7 +188,7 @@ macro_rules! settings {
             }
 
             fn record(&mut self, emitter: &Emitter, base: &Emitter) {
-                $(self.$key = unless(emitter.$($field).+, base.$($field).+).map(Setting::write);)+
+                $(self.$key = non_default(emitter.$($field).+, base.$($field).+).map(Setting::write);)+
             }
         }
     };
@@ -201,11 +204,11 @@ settings! {
 }
 
 impl EmitterKeys {
-    pub fn read(mut self, library: &mut Library<'_>) -> Result<Particles, Refusal> {
+    pub fn read(mut self, assets: &mut AssetCache<'_>) -> Result<Particles, ValueError> {
         self.check()?;
         let mut emitter =
-            self.file.as_ref().map(|file| library.emitter(file)).transpose()?.unwrap_or_default();
-        emitter.image = library.optional_image(self.take_source())?.or(emitter.image);
+            self.file.as_ref().map(|file| assets.emitter(file)).transpose()?.unwrap_or_default();
+        emitter.image = assets.optional_image(self.take_source())?.or(emitter.image);
         let emitting = self.emitting.unwrap_or(true);
         self.apply(&mut emitter);
         let mut particles = Particles::new(emitter);
@@ -213,14 +216,13 @@ impl EmitterKeys {
         Ok(particles)
     }
 
-    pub fn write(particles: &Particles, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+    pub fn write(particles: &Particles, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
         let emitter = particles.emitter();
         let (mut keys, base) = match emitter.image.as_ref().map(|image| (image, image.origin())) {
-            Some((_, Origin::Emitter(file))) => (
-                Self { file: Some(catalogue.file(file)?), ..Self::default() },
-                Emitter::load(file)?,
-            ),
-            Some((image, _)) => (Self::naming(catalogue.image(image)?), Emitter::default()),
+            Some((_, Origin::Emitter(file))) => {
+                (Self { file: Some(names.file(file)?), ..Self::default() }, Emitter::load(file)?)
+            }
+            Some((image, _)) => (Self::from_source(names.image(image)?), Emitter::default()),
             None => Default::default(),
         };
         keys.record(emitter, &base);
@@ -229,15 +231,15 @@ impl EmitterKeys {
     }
 
     /// Refuses values that would silently show nothing or only white, for loading and saving alike.
-    fn check(&self) -> Result<(), Refusal> {
-        if let Some(Whole(count)) =
+    fn check(&self) -> Result<(), ValueError> {
+        if let Some(Integer(count)) =
             self.capacity.filter(|count| count.0.cast_unsigned() > limits::PARTICLES)
         {
             return Err(format!("`capacity` {count} is not from 0 to {}", limits::PARTICLES).into());
         }
         let life = self.life.as_ref().map(|life| match &life.0 {
-            Several::One(mean) => *mean,
-            Several::Many(pair) => pair[0],
+            OneOrMany::One(mean) => *mean,
+            OneOrMany::Many(pair) => pair[0],
         });
         for (key, value) in [("rate", self.rate), ("life", life)] {
             if let Some(Number(value)) = value.filter(|value| value.0 < 0.0) {

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::Refusal;
-use super::schema::at_most_one;
-use super::values::{Angle, Count, Hex, List, Number, Object, Pair, pairs, unless};
+use super::checks::at_most_one;
+use super::error::ValueError;
+use super::values::{Angle, Count, Hex, List, Number, Object, Pair, non_default, pairs};
 use crate::{Light, LightQuality, LightShape, Occluder};
 
 keys! {
@@ -24,7 +24,7 @@ keys! { OccluderKeys { points: Vec<Pair>; lit_inside: bool } }
 keys! { QualityKeys { resolution: Number, max_samples: Count<u32>, smoothing: Count<u32>, bins: Count<u32> } }
 
 impl LightKeys {
-    pub fn read(self) -> Result<Light, Refusal> {
+    pub fn read(self) -> Result<Light, ValueError> {
         let shape = self.shape.map(|shape| *shape.0).unwrap_or_default();
         let points = |pairs: Vec<Pair>| pairs.into_iter().map(Vec2::from).collect();
         let samples = [("samples", self.samples), ("shape.samples", shape.samples)];
@@ -49,7 +49,7 @@ impl LightKeys {
         Ok(light.check().map(|()| light)?)
     }
 
-    pub fn write(light: &Light) -> Result<Self, Refusal> {
+    pub fn write(light: &Light) -> Result<Self, ValueError> {
         light.check().map_err(|cause| format!("light: {cause}"))?;
         let (plain, mut shape) = (Light::new(LightShape::Point, 0.0), ShapeKeys::default());
         match &light.shape {
@@ -62,23 +62,26 @@ impl LightKeys {
         Ok(Self {
             range: Number(light.range),
             shape: (light.shape != plain.shape).then(|| shape.into()),
-            samples: unless(light.samples, plain.samples).map(Count),
-            color: unless(light.color, plain.color).map(Hex),
-            intensity: unless(light.intensity, plain.intensity).map(Number),
-            falloff: unless(light.falloff, plain.falloff).map(Number),
-            cone: unless(light.cone, plain.cone).map(Angle),
-            cone_softness: unless(light.cone_softness, plain.cone_softness).map(Number),
+            samples: non_default(light.samples, plain.samples).map(Count),
+            color: non_default(light.color, plain.color).map(Hex),
+            intensity: non_default(light.intensity, plain.intensity).map(Number),
+            falloff: non_default(light.falloff, plain.falloff).map(Number),
+            cone: non_default(light.cone, plain.cone).map(Angle),
+            cone_softness: non_default(light.cone_softness, plain.cone_softness).map(Number),
         })
     }
 }
 
 impl OccluderKeys {
-    pub fn read(self) -> Result<Occluder, Refusal> {
+    pub fn read(self) -> Result<Occluder, ValueError> {
         Ok(Occluder::new(self.points)?.with_lit_inside(self.lit_inside.unwrap_or(false)))
     }
 
     pub fn write(occluder: &Occluder) -> Self {
-        Self { points: pairs(occluder.points()), lit_inside: unless(occluder.lit_inside(), false) }
+        Self {
+            points: pairs(occluder.points()),
+            lit_inside: non_default(occluder.lit_inside(), false),
+        }
     }
 }
 
@@ -97,9 +100,9 @@ impl QualityKeys {
     pub fn write(quality: LightQuality) -> Option<Self> {
         let plain = LightQuality::default();
         (quality != plain).then(|| Self {
-            resolution: unless(quality.resolution, plain.resolution).map(Number),
-            max_samples: unless(quality.max_samples, plain.max_samples).map(Count),
-            smoothing: unless(quality.smoothing, plain.smoothing).map(Count),
+            resolution: non_default(quality.resolution, plain.resolution).map(Number),
+            max_samples: non_default(quality.max_samples, plain.max_samples).map(Count),
+            smoothing: non_default(quality.smoothing, plain.smoothing).map(Count),
             bins: quality.bins.map(Count),
         })
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Refusal;
-use super::catalogue::Catalogue;
-use super::sources::Library;
+use super::asset_cache::AssetCache;
+use super::asset_names::AssetNames;
+use super::error::ValueError;
 use super::values::{Hex, List, Number, Pair};
 use crate::{Material, Parameter, limits};
 
@@ -25,9 +25,9 @@ pub(super) enum ParameterValue {
 }
 
 impl MaterialKeys {
-    pub fn read(self, library: &mut Library<'_>) -> Result<Material, Refusal> {
+    pub fn read(self, assets: &mut AssetCache<'_>) -> Result<Material, ValueError> {
         let material = match (self.shader, self.wgsl) {
-            (Some(written), None) => library.shader(&written)?,
+            (Some(written), None) => assets.shader(&written)?,
             (None, Some(wgsl)) => Material::new("wgsl", &wgsl),
             _ => return Err("it needs either `shader`, a file, or `wgsl`, the text".into()),
         };
@@ -45,7 +45,7 @@ impl MaterialKeys {
         }))
     }
 
-    pub fn write(material: &Material, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+    pub fn write(material: &Material, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
         check_count(material.parameters().len())?;
         let parameters = material.parameters().map(|(name, value)| {
             let value = match value {
@@ -59,14 +59,14 @@ impl MaterialKeys {
             (name.to_owned(), value)
         });
         Ok(Self {
-            shader: material.path().map(|path| catalogue.file(path)).transpose()?,
+            shader: material.path().map(|path| names.file(path)).transpose()?,
             wgsl: material.path().is_none().then(|| material.wgsl().to_owned()),
             parameters: Some(parameters.collect::<BTreeMap<_, _>>()).filter(|all| !all.is_empty()),
         })
     }
 }
 
-fn check_count(count: usize) -> Result<(), Refusal> {
+fn check_count(count: usize) -> Result<(), ValueError> {
     match count > limits::MATERIAL_PARAMETERS {
         true => {
             Err(format!("it has {count} parameters; the limit is {}", limits::MATERIAL_PARAMETERS)

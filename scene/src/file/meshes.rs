@@ -2,23 +2,24 @@
 
 use glam::Vec2;
 
-use super::Refusal;
-use super::catalogue::Catalogue;
-use super::schema::{FilterName, NodeKeys};
-use super::sources::{Library, image_keys};
-use super::values::{Hex, List, Number, Pair, Whole, pairs, unless};
+use super::asset_cache::AssetCache;
+use super::asset_names::AssetNames;
+use super::enum_names::FilterName;
+use super::error::ValueError;
+use super::image_source::image_keys;
+use super::values::{Hex, Integer, List, Number, Pair, non_default, pairs};
 use crate::drawable::Recipe;
 use crate::{Color, Mesh, Vertex};
 
 image_keys! {
-    MeshKeys { points: Vec<Pair>, uvs: Vec<Pair>, colors: Vec<Hex>, triangles: Vec<List<Whole, 3>>, filter: FilterName }
+    MeshKeys { points: Vec<Pair>, uvs: Vec<Pair>, colors: Vec<Hex>, triangles: Vec<List<Integer, 3>>, filter: FilterName }
 }
 keys! { PolygonKeys { points: Vec<Pair>; color: Hex } }
 keys! { LineKeys { points: Vec<Pair>; width: Number, color: Hex, closed: bool } }
 
 impl MeshKeys {
-    pub fn read(mut self, library: &mut Library<'_>) -> Result<Mesh, Refusal> {
-        let image = library.optional_image(self.take_source())?;
+    pub fn read(mut self, assets: &mut AssetCache<'_>) -> Result<Mesh, ValueError> {
+        let image = assets.optional_image(self.take_source())?;
         let points = self.points.ok_or("missing key `points`")?;
         let triangles = self.triangles.ok_or("missing key `triangles`")?;
         if image.is_some() && self.uvs.is_none() {
@@ -33,7 +34,8 @@ impl MeshKeys {
                 );
             }
         }
-        if let Some(Whole(index)) = triangles.iter().flat_map(|it| it.0).find(|index| index.0 < 0) {
+        if let Some(Integer(index)) = triangles.iter().flat_map(|it| it.0).find(|index| index.0 < 0)
+        {
             return Err(format!("a triangle names vertex {index}").into());
         }
         let vertices = points.into_iter().zip(uvs).zip(colors);
@@ -48,13 +50,13 @@ impl MeshKeys {
 }
 
 impl PolygonKeys {
-    pub fn read(self) -> Result<Mesh, Refusal> {
+    pub fn read(self) -> Result<Mesh, ValueError> {
         Ok(Mesh::polygon(self.points, self.color.map_or(Color::WHITE, |hex| hex.0))?)
     }
 }
 
 impl LineKeys {
-    pub fn read(self) -> Result<Mesh, Refusal> {
+    pub fn read(self) -> Result<Mesh, ValueError> {
         let (width, color) =
             (self.width.map_or(1.0, |it| it.0), self.color.map_or(Color::WHITE, |hex| hex.0));
         match self.closed {
@@ -65,45 +67,42 @@ impl LineKeys {
     }
 }
 
-/// Sets whichever key describes `mesh`.
-pub(super) fn write(
-    mesh: &Mesh,
-    node: &mut NodeKeys,
-    catalogue: &mut Catalogue<'_>,
-) -> Result<(), Refusal> {
+/// The keys of a mesh, in the simplest of the three forms that describes it.
+pub(super) enum MeshForm {
+    Polygon(PolygonKeys),
+    Line(LineKeys),
+    Mesh(MeshKeys),
+}
+
+pub(super) fn write(mesh: &Mesh, names: &mut AssetNames<'_>) -> Result<MeshForm, ValueError> {
     let vertices = || mesh.vertices().iter();
     let points = vertices().map(|vertex| vertex.position.into()).collect();
-    match (mesh.recipe(), mesh.image()) {
-        (&Recipe::Polygon(color), None) => {
-            node.polygon =
-                Some(PolygonKeys { points, color: unless(color, Color::WHITE).map(Hex) }.into());
-        }
-        (Recipe::Line { points, width, color, closed }, None) => {
-            let keys = LineKeys {
-                points: pairs(points),
-                width: unless(width.max(0.0), 1.0).map(Number),
-                color: unless(*color, Color::WHITE).map(Hex),
-                closed: unless(*closed, false),
-            };
-            node.line = Some(keys.into());
-        }
+    Ok(match (mesh.recipe(), mesh.image()) {
+        (&Recipe::Polygon(color), None) => MeshForm::Polygon(PolygonKeys {
+            points,
+            color: non_default(color, Color::WHITE).map(Hex),
+        }),
+        (Recipe::Line { points, width, color, closed }, None) => MeshForm::Line(LineKeys {
+            points: pairs(points),
+            width: non_default(width.max(0.0), 1.0).map(Number),
+            color: non_default(*color, Color::WHITE).map(Hex),
+            closed: non_default(*closed, false),
+        }),
         (_, image) => {
             let has_uvs = image.is_some() || vertices().any(|vertex| vertex.uv != Vec2::ZERO);
             let has_colors = vertices().any(|vertex| vertex.color != Color::WHITE);
             let triangles =
-                mesh.triangles().iter().map(|it| List(it.map(|index| Whole(index as i32))));
-            let keys = MeshKeys {
+                mesh.triangles().iter().map(|it| List(it.map(|index| Integer(index as i32))));
+            MeshForm::Mesh(MeshKeys {
                 points: Some(points),
                 uvs: has_uvs.then(|| vertices().map(|vertex| vertex.uv.into()).collect()),
                 colors: has_colors.then(|| vertices().map(|vertex| Hex(vertex.color)).collect()),
                 triangles: Some(triangles.collect()),
                 filter: FilterName::write(mesh.filter()),
-                ..MeshKeys::naming(
-                    image.map(|image| catalogue.image(image)).transpose()?.unwrap_or_default(),
+                ..MeshKeys::from_source(
+                    image.map(|image| names.image(image)).transpose()?.unwrap_or_default(),
                 )
-            };
-            node.mesh = Some(keys.into());
+            })
         }
-    }
-    Ok(())
+    })
 }

@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use glam::Vec2;
-use hitofude_formats::Kind;
+use hitofude_formats::{Document, Kind};
 
-use super::{SceneFile, load};
+use super::load::load;
+use super::scene_file::SceneFile;
+use super::stack::with_deep_stack;
 use crate::reader::Reader;
 use crate::text::is_blank;
 use crate::{
     Atlas, Color, Culling, Drawable, Emitter, Error, Font, Image, Node, Rect, Scene, Sprite, Text,
-    TileMap,
+    TileMap, image,
 };
 
 /// Middling, so that both dark and light art show on it.
@@ -22,14 +24,50 @@ const MAX_SIDE: f32 = 4096.0;
 
 const MAX_GLYPHS: usize = 2000;
 
-pub(super) fn preview(path: &Path, bytes: &[u8], reader: &mut Reader) -> Result<SceneFile, Error> {
-    Ok(match hitofude_formats::recognise(bytes).map_err(|cause| Error::asset(path, cause))? {
-        Kind::Atlas => frames(&Atlas::read(path, reader)?),
-        Kind::BitmapFont | Kind::OutlineFont => glyphs(&Font::read(path, reader)?),
-        Kind::Emitter => fullest(Emitter::read(path, reader)?),
-        Kind::Map => map(&TileMap::read(path, reader)?),
-        Kind::Image => single(Sprite::from(reader.image(path)?).with_anchor(Vec2::ZERO).into()),
-        Kind::Unknown => load::load(path, bytes, reader)?,
+/// Completes the message "not …" for a file that cannot be previewed.
+const SUPPORTED: &str =
+    "a scene file, an image, an atlas, a font, a particle plist or a TMX map in a supported format";
+
+impl SceneFile {
+    /// Loads a scene file, or makes a scene that shows any other supported file: an atlas's frames,
+    /// a font's glyphs, a map, an image, or an emitter at its fullest.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn preview(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (path, mut reader) = (path.as_ref(), Reader::default());
+        let bytes = reader.read(path)?;
+        let file = with_deep_stack(path, || match image::is_image(&bytes) {
+            true => preview_image(path, &bytes),
+            false => reader.parse(path, &bytes, preview_document),
+        })?;
+        Ok(file.loaded_by(reader))
+    }
+}
+
+fn preview_image(path: &Path, bytes: &[u8]) -> Result<SceneFile, Error> {
+    let image = Image::from_file(path, bytes)?;
+    Ok(single(Sprite::from(image).with_anchor(Vec2::ZERO).into()))
+}
+
+fn preview_document(
+    path: &Path,
+    document: &Document,
+    reader: &mut Reader,
+) -> Result<SceneFile, Error> {
+    Ok(match document.kind() {
+        Kind::Scene => load(path, document.bytes(), reader)?,
+        Kind::Atlas => frames(&Atlas::from_document(path, document, reader)?),
+        Kind::Emitter => emitter_at_peak(Emitter::from_document(path, document, reader)?),
+        Kind::Map => map(&TileMap::from_document(path, document, reader)?),
+        _ if Font::is_font(document) => glyphs(&Font::from_document(path, document, reader, 0)?),
+        _ => {
+            let cause = image::unsupported_format(document.bytes());
+            return Err(Error::asset(
+                path,
+                cause.unwrap_or_else(|| document.is_not(SUPPORTED).to_string()),
+            ));
+        }
     })
 }
 
@@ -91,9 +129,9 @@ fn glyphs(font: &Font) -> SceneFile {
     let mut characters = font.characters();
     characters.retain(|&character| !is_blank(character));
     characters.truncate(MAX_GLYPHS);
-    let a_row = (2.0 * characters.len() as f32).sqrt().max(8.0) as usize;
+    let per_row = (2.0 * characters.len() as f32).sqrt().max(8.0) as usize;
     let rows = characters
-        .chunks(a_row)
+        .chunks(per_row)
         .map(|row| row.iter().flat_map(|&it| [it, ' ']).collect::<String>());
     let text = Text::in_font(font, rows.collect::<Vec<_>>().join("\n"), size);
     single(text.with_anchor(Vec2::ZERO).into())
@@ -107,7 +145,7 @@ fn map(map: &TileMap) -> SceneFile {
 }
 
 /// Runs the emitter until its first particles have died, and keeps the moment with the most alive.
-fn fullest(emitter: Emitter) -> SceneFile {
+fn emitter_at_peak(emitter: Emitter) -> SceneFile {
     let seconds = (emitter.longest_life() * 1.5).min(60.0);
     let steps = (seconds * 60.0).clamp(1.0, 2e7 / emitter.capacity.max(1) as f32).ceil();
     let (additive, mut best) = (emitter.additive, Drawable::from(emitter));

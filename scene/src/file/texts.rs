@@ -1,12 +1,13 @@
 //! `text`, in both directions.
 
-use super::Refusal;
-use super::catalogue::Catalogue;
-use super::schema::{AlignName, FilterName};
-use super::sources::Library;
-use super::values::{Hex, Number, Object, Pair, unless, unless_empty};
+use super::asset_cache::AssetCache;
+use super::asset_names::AssetNames;
+use super::checks::check_text_length;
+use super::enum_names::{AlignName, FilterName};
+use super::error::ValueError;
+use super::values::{Hex, Number, Object, Pair, non_default, non_empty};
 use crate::drawable::CENTER;
-use crate::{Color, Text, limits};
+use crate::{Color, Text};
 
 const MAX_FALLBACKS: usize = 32;
 
@@ -31,10 +32,10 @@ keys! { OutlineKeys { width: Number; color: Hex } }
 keys! { ShadowKeys { offset: Pair; color: Hex } }
 
 impl TextKeys {
-    pub fn read(self, library: &mut Library<'_>) -> Result<Text, Refusal> {
+    pub fn read(self, assets: &mut AssetCache<'_>) -> Result<Text, ValueError> {
         self.check()?;
         let fallbacks = self.fallbacks.into_iter().flatten().map(Some);
-        let font = library.font(&[self.font].into_iter().chain(fallbacks).collect::<Vec<_>>())?;
+        let font = assets.font(&[self.font].into_iter().chain(fallbacks).collect::<Vec<_>>())?;
         let font_size = self
             .font_size
             .map(|size| size.0)
@@ -60,37 +61,37 @@ impl TextKeys {
         Ok(text)
     }
 
-    pub fn write(text: &Text, catalogue: &mut Catalogue<'_>) -> Result<Self, Refusal> {
+    pub fn write(text: &Text, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
         let text = text.settings();
         let no_file = || {
             format!("the font {:?} or a fallback has no file; use `Font::load`", text.font.name())
         };
         let files =
-            text.font.paths().iter().map(|path| catalogue.file(path.as_ref().ok_or_else(no_file)?));
+            text.font.paths().iter().map(|path| names.file(path.as_ref().ok_or_else(no_file)?));
         let mut files = files.collect::<Result<Vec<_>, _>>()?.into_iter();
-        let unless_black = |color| unless(color, Color::BLACK).map(Hex);
+        let non_black = |color| non_default(color, Color::BLACK).map(Hex);
         let keys = Self {
             string: text.string.clone(),
             font_size: Some(Number(text.font_size.max(0.0))),
             font: if text.font.is_bundled_first() { None } else { files.next() },
-            fallbacks: unless_empty(files.collect()),
+            fallbacks: non_empty(files.collect()),
             filter: FilterName::write(text.font.filter()),
-            color: unless(text.color, Color::WHITE).map(Hex),
+            color: non_default(text.color, Color::WHITE).map(Hex),
             align: AlignName::write(text.align),
             width: text.width.map(|width| Number(width.max(0.0))),
             line_height: text.line_height.map(Number),
             outline: text.outline.map(|(width, color)| {
-                OutlineKeys { width: Number(width.max(0.0)), color: unless_black(color) }.into()
+                OutlineKeys { width: Number(width.max(0.0)), color: non_black(color) }.into()
             }),
             shadow: text.shadow.map(|(offset, color)| {
-                ShadowKeys { offset: offset.into(), color: unless_black(color) }.into()
+                ShadowKeys { offset: offset.into(), color: non_black(color) }.into()
             }),
-            anchor: unless(text.anchor, CENTER).map(Into::into),
+            anchor: non_default(text.anchor, CENTER).map(Into::into),
         };
         keys.check().map(|()| keys)
     }
 
-    fn check(&self) -> Result<(), Refusal> {
+    fn check(&self) -> Result<(), ValueError> {
         let outline = self.outline.as_ref().map(|keys| keys.0.width);
         for (key, value) in
             [("font_size", self.font_size), ("width", self.width), ("outline.width", outline)]
@@ -99,17 +100,10 @@ impl TextKeys {
                 return Err(format!("`{key}` {value} is negative").into());
             }
         }
-        check_length(&self.string)?;
+        check_text_length(&self.string)?;
         match self.fallbacks.as_ref().is_some_and(|files| files.len() > MAX_FALLBACKS) {
             true => Err(format!("there are over {MAX_FALLBACKS} `fallbacks`").into()),
             false => Ok(()),
         }
-    }
-}
-
-pub(super) fn check_length(string: &str) -> Result<(), Refusal> {
-    match string.len() > limits::TEXT_BYTES {
-        true => Err(format!("`string` has over {} bytes", limits::TEXT_BYTES).into()),
-        false => Ok(()),
     }
 }

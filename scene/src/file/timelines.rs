@@ -1,11 +1,12 @@
-//! `timelines`, in both directions, and the paths by which a file names nodes.
+//! `timelines`, in both directions.
 
-use super::Refusal;
 use super::actions::{read_ease, write_ease};
-use super::schema::check_opacity;
-use super::values::{Angle, Area, Hex, Number, Object, Pair, Seconds, unless};
+use super::checks::check_opacity;
+use super::error::ValueError;
+use super::node_paths;
+use super::values::{Angle, Hex, Number, Object, Pair, RectValue, Seconds, non_default};
+use crate::Scene;
 use crate::motion::{Ease, Property, Timeline};
-use crate::{Error, NodeId, Scene};
 
 keys! {
     TimelineKeys { name: String; autoplay: bool, looping: bool, seconds: Seconds, tracks: Vec<Object<TrackKeys>> }
@@ -22,20 +23,20 @@ keys! {
         opacity: Number,
         tint: Hex,
         visible: bool,
-        clip: Area,
+        clip: RectValue,
         ease: String,
     }
 }
 
 impl TimelineKeys {
-    pub fn add_to(self, scene: &mut Scene) -> Result<(), Refusal> {
+    pub fn add_to(self, scene: &mut Scene) -> Result<(), ValueError> {
         if scene.timelines().any(|(name, ..)| name == self.name) {
             return Err("another timeline has the same name".into());
         }
         let mut timeline = Timeline::new().with_looping(self.looping.unwrap_or(false));
         timeline.length = self.seconds.map(Into::into);
         for Object(track) in self.tracks.into_iter().flatten() {
-            let node = find(scene, &track.node)?;
+            let node = node_paths::find(scene, &track.node)?;
             for Object(key) in track.keys {
                 let time =
                     key.time.ok_or_else(|| format!("a key of {:?} has no `time`", track.node))?;
@@ -81,30 +82,14 @@ impl TimelineKeys {
                 }
                 keys.into()
             });
-            Some(TrackKeys { node: path(scene, *node)?, keys: keys.collect() }.into())
+            Some(TrackKeys { node: node_paths::path(scene, *node)?, keys: keys.collect() }.into())
         });
         Self {
             name: name.to_owned(),
-            autoplay: unless(playing, true),
-            looping: unless(timeline.looping, false),
+            autoplay: non_default(playing, true),
+            looping: non_default(timeline.looping, false),
             seconds: timeline.length.map(Into::into),
             tracks: Some(tracks.collect()),
         }
     }
-}
-
-/// The node at `path`. If there is none, the error suggests the nearest.
-pub(super) fn find(scene: &Scene, path: &str) -> Result<NodeId, Refusal> {
-    scene.find(path).ok_or_else(|| {
-        let tables = &scene.tables;
-        let named = (0..).zip(&tables.names).filter(|(_, name)| name.is_some()).take(1000);
-        let paths: Vec<_> =
-            named.map(|(row, _)| tables.path_below_root(crate::raw::NodeIndex(row))).collect();
-        Error::not_found("no node has the path", path, paths.iter().map(String::as_str)).into()
-    })
-}
-
-/// `None` if the node was removed.
-pub(super) fn path(scene: &Scene, node: NodeId) -> Option<String> {
-    scene.node(node).map(|node| scene.tables.path_below_root(node.index))
 }

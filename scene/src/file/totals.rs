@@ -1,6 +1,6 @@
 //! Limits on a whole file, where a few bytes of each node may stand for much memory.
 
-use super::Refusal;
+use super::error::ValueError;
 use crate::{Drawable, limits};
 
 /// What the nodes so far add up to, when loading and when saving.
@@ -12,7 +12,7 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    pub fn add(&mut self, drawable: &Drawable) -> Result<(), Refusal> {
+    pub fn add(&mut self, drawable: &Drawable) -> Result<(), ValueError> {
         match drawable {
             Drawable::Text(text) => self.add_text(text.string().len()),
             Drawable::Particles(particles) => {
@@ -25,16 +25,16 @@ impl Totals {
         }
     }
 
-    pub fn add_text(&mut self, bytes: usize) -> Result<(), Refusal> {
+    pub fn add_text(&mut self, bytes: usize) -> Result<(), ValueError> {
         count(&mut self.text_bytes, bytes, limits::FILE_TEXT_BYTES, "bytes of text")
     }
 
-    pub fn add_tiles(&mut self, tiles: usize) -> Result<(), Refusal> {
+    pub fn add_tiles(&mut self, tiles: usize) -> Result<(), ValueError> {
         count(&mut self.tiles, tiles, limits::FILE_TILES, "tiles")
     }
 }
 
-fn count(total: &mut usize, more: usize, limit: usize, what: &str) -> Result<(), Refusal> {
+fn count(total: &mut usize, more: usize, limit: usize, what: &str) -> Result<(), ValueError> {
     *total += more;
     match *total > limit {
         true => Err(format!("the file has more than {limit} {what} in all").into()),

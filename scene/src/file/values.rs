@@ -125,9 +125,9 @@ impl Serialize for Angle {
 
 /// An integer, which tools often write as `3.0`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(super) struct Whole(pub i32);
+pub(super) struct Integer(pub i32);
 
-impl<'de> Deserialize<'de> for Whole {
+impl<'de> Deserialize<'de> for Integer {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let wide = deserializer.deserialize_f64(AnyNumber)?;
         match wide as i32 {
@@ -179,17 +179,17 @@ pub(super) fn pairs(points: &[Vec2]) -> Vec<Pair> {
 }
 
 /// x, y, width and height.
-pub(super) type Area = List<Number, 4>;
+pub(super) type RectValue = List<Number, 4>;
 
-impl From<Rect> for Area {
+impl From<Rect> for RectValue {
     fn from(rect: Rect) -> Self {
         Self([rect.min.x, rect.min.y, rect.size().x, rect.size().y].map(Number))
     }
 }
 
 #[doc(hidden)]
-impl From<Area> for Rect {
-    fn from(List([x, y, width, height]): Area) -> Self {
+impl From<RectValue> for Rect {
+    fn from(List([x, y, width, height]): RectValue) -> Self {
         Self::new(x.0, y.0, width.0, height.0)
     }
 }
@@ -252,12 +252,12 @@ impl Serialize for Hex {
 
 /// One value, or a list of them.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Several<T> {
+pub(super) enum OneOrMany<T> {
     One(T),
     Many(Vec<T>),
 }
 
-impl<'de, T: de::DeserializeOwned> Deserialize<'de> for Several<T> {
+impl<'de, T: de::DeserializeOwned> Deserialize<'de> for OneOrMany<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match serde_json::Value::deserialize(deserializer)? {
             list @ serde_json::Value::Array(_) => Vec::deserialize(list).map(Self::Many),
@@ -267,7 +267,7 @@ impl<'de, T: de::DeserializeOwned> Deserialize<'de> for Several<T> {
     }
 }
 
-impl<T: Serialize> Serialize for Several<T> {
+impl<T: Serialize> Serialize for OneOrMany<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::One(one) => one.serialize(serializer),
@@ -277,12 +277,12 @@ impl<T: Serialize> Serialize for Several<T> {
 }
 
 /// `None` for a value that the file can leave out.
-pub(super) fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
+pub(super) fn non_default<T: PartialEq>(value: T, default: T) -> Option<T> {
     (value != default).then_some(value)
 }
 
 /// `None` for a list that the file can leave out.
-pub(super) fn unless_empty<T>(list: Vec<T>) -> Option<Vec<T>> {
+pub(super) fn non_empty<T>(list: Vec<T>) -> Option<Vec<T>> {
     (!list.is_empty()).then_some(list)
 }
 

@@ -1,29 +1,54 @@
-//! Image files to pixels, within the limits.
+//! Decodes image files into pixels, within the limits.
 
 use std::io::Cursor;
 use std::path::Path;
 
 use glam::UVec2;
+use hitofude_formats::describe_bytes;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
-use super::Picture;
-use crate::{Error, limits};
+use super::picture::{Picture, check_size};
+use crate::{Error, disk, limits};
 
 const SUPPORTED: &str = "use PNG, JPEG, WebP or TIFF";
 
+impl Picture {
+    /// Loads an image file.
+    ///
+    /// # Errors
+    /// As [`Image::load`](crate::Image::load).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        decode(&path.display().to_string(), &disk::read(path)?)
+    }
+}
+
+/// Whether `bytes` start like a PNG, JPEG, WebP or TIFF file.
+pub(crate) fn is_image(bytes: &[u8]) -> bool {
+    use ImageFormat::{Jpeg, Png, Tiff, WebP};
+    matches!(image::guess_format(bytes), Ok(Png | Jpeg | WebP | Tiff))
+}
+
+/// Returns the message for a file that starts like an image in a format that cannot be decoded.
+pub(crate) fn unsupported_format(bytes: &[u8]) -> Option<String> {
+    let format = image::guess_format(bytes).ok().filter(|format| !format.reading_enabled())?;
+    Some(format!("{} images are not supported; {SUPPORTED}", label(format)))
+}
+
+fn label(format: ImageFormat) -> String {
+    format!("{format:?}").to_uppercase()
+}
+
+/// Decodes the bytes of an image file. `name` is only used in an error's message.
 pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Picture, Error> {
     let refuse = |cause: String| Error::Image { name: name.to_owned(), cause };
-    let format = image::guess_format(bytes).map_err(|_| match bytes.is_empty() {
-        true => refuse("the file is empty".to_owned()),
-        false => refuse(match hitofude_formats::recognise(bytes) {
-            Err(hitofude_formats::Error::Unsupported(cause)) => cause,
-            _ => format!("not a known image format; {SUPPORTED}"),
-        }),
-    })?;
-    let label = format!("{format:?}").to_uppercase();
-    if !format.reading_enabled() {
-        return Err(refuse(format!("{label} images are not supported; {SUPPORTED}")));
+    if let Some(cause) = unsupported_format(bytes) {
+        return Err(refuse(cause));
     }
+    let format = image::guess_format(bytes).map_err(|_| {
+        refuse(format!("not a known image format: {}; {SUPPORTED}", describe_bytes(bytes)))
+    })?;
+    let label = label(format);
     let damaged = |error: ImageError| match error {
         ImageError::Limits(_) => refuse(format!("the {label} image is too large to decode")),
         ImageError::Unsupported(cause) => refuse(cause.to_string()),
@@ -32,7 +57,7 @@ pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Picture, Error> {
 
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut budget = Limits::default();
-    // Room for the largest image at 16 bytes a pixel, which is a TIFF of floats.
+    // Allow the largest image at 16 bytes a pixel, which a TIFF of floats needs.
     budget.max_alloc = Some(limits::IMAGE_PIXELS * 16);
     reader.limits(budget);
     let mut decoder = reader.into_decoder().map_err(damaged)?;
@@ -50,7 +75,7 @@ pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Picture, Error> {
     Picture::checked(name, rgba.dimensions().into(), rgba.into_raw())
 }
 
-/// The size in an image file's header; `None` if loading it will fail anyway.
+/// Reads the size from an image file's header. Returns `None` if loading it will fail anyway.
 pub(crate) fn stated_size(path: &Path) -> Option<UVec2> {
     // Opening a pipe can block for ever.
     let reader = path.is_file().then(|| ImageReader::open(path))?.ok()?;
@@ -71,21 +96,4 @@ fn jpeg_ends(bytes: &[u8]) -> bool {
         rest = rest.get(length..).unwrap_or_default();
     }
     rest.windows(2).any(|marker| marker == [0xff, 0xd9])
-}
-
-pub(crate) fn check_size(name: &str, size: UVec2) -> Result<(), Error> {
-    let pixels = u64::from(size.x) * u64::from(size.y);
-    let problem = if pixels == 0 {
-        "which is empty".to_owned()
-    } else if size.max_element() > limits::IMAGE_SIDE || pixels > limits::IMAGE_PIXELS {
-        format!(
-            "over the limit of {} a side and {} in all",
-            limits::IMAGE_SIDE,
-            limits::IMAGE_PIXELS
-        )
-    } else {
-        return Ok(());
-    };
-    let cause = format!("the image is {}×{} pixels, {problem}", size.x, size.y);
-    Err(Error::Image { name: name.to_owned(), cause })
 }

@@ -9,10 +9,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use decode::{check_size, decode, stated_size};
+pub(crate) use decode::{decode, is_image, stated_size, unsupported_format};
 use glam::{UVec2, Vec2};
 use mipmap::Texel;
 pub use picture::Picture;
+pub(crate) use picture::check_size;
 
 use crate::atlas::AtlasIndex;
 use crate::{Error, Rect, disk};
@@ -78,12 +79,14 @@ impl Image {
     /// # Errors
     /// If the file is missing, damaged, in another format or over the [limits](crate::limits).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
+        Self::from_file(path.as_ref(), &disk::read(path.as_ref())?)
+    }
+
+    /// Decodes the `bytes` that were read from the file at `path`.
+    pub(crate) fn from_file(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
         let name = path.display().to_string();
-        let picture = decode::decode(&name, &disk::read(path)?)?;
-        let absolute =
-            disk::locate(path).map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
-        Ok(Self::premultiplying(name, Origin::File(absolute), picture))
+        let picture = decode::decode(&name, bytes)?;
+        Ok(Self::premultiplying(name, Origin::File(disk::absolute(path)), picture))
     }
 
     /// Decodes the bytes of an image file, such as those from `include_bytes!`.

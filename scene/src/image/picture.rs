@@ -1,4 +1,4 @@
-//! Plain pixels, as drawn or as saved.
+//! Pixels in main memory, and the limits on their size.
 
 use std::fmt;
 use std::path::Path;
@@ -7,8 +7,7 @@ use glam::UVec2;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
-use super::decode;
-use crate::{Color, Error, disk};
+use crate::{Color, Error, disk, limits};
 
 /// Pixels in main memory: sRGB with straight alpha, 4 bytes each, rows from the top.
 #[derive(Clone, PartialEq, Eq)]
@@ -24,15 +23,6 @@ impl Picture {
     /// If the size is 0, over the [limits](crate::limits) or does not match `rgba`.
     pub fn new(size: impl Into<UVec2>, rgba: Vec<u8>) -> Result<Self, Error> {
         Self::checked("picture", size.into(), rgba)
-    }
-
-    /// Loads an image file.
-    ///
-    /// # Errors
-    /// As [`Image::load`](crate::Image::load).
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        decode::decode(&path.display().to_string(), &disk::read(path)?)
     }
 
     /// Width and height in pixels.
@@ -64,7 +54,7 @@ impl Picture {
         disk::write(path.as_ref(), &self.png(path.as_ref())?)
     }
 
-    /// `path` appears in a failure's message.
+    /// Encodes a PNG file. `path` is only used in an error's message.
     pub(crate) fn png(&self, path: &Path) -> Result<Vec<u8>, Error> {
         let mut png = Vec::new();
         PngEncoder::new(&mut png)
@@ -76,8 +66,9 @@ impl Picture {
         Ok(png)
     }
 
+    /// Like [`new`](Self::new), with the image's `name` for an error's message.
     pub(super) fn checked(name: &str, size: UVec2, rgba: Vec<u8>) -> Result<Self, Error> {
-        decode::check_size(name, size)?;
+        check_size(name, size)?;
         let needed = size.x as usize * size.y as usize * 4;
         if rgba.len() != needed {
             let cause =
@@ -92,4 +83,22 @@ impl fmt::Debug for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Picture({}×{})", self.size.x, self.size.y)
     }
+}
+
+/// Fails if an image of `size` would be empty or over the limits.
+pub(crate) fn check_size(name: &str, size: UVec2) -> Result<(), Error> {
+    let pixels = u64::from(size.x) * u64::from(size.y);
+    let problem = if pixels == 0 {
+        "which is empty".to_owned()
+    } else if size.max_element() > limits::IMAGE_SIDE || pixels > limits::IMAGE_PIXELS {
+        format!(
+            "over the limit of {} a side and {} in all",
+            limits::IMAGE_SIDE,
+            limits::IMAGE_PIXELS
+        )
+    } else {
+        return Ok(());
+    };
+    let cause = format!("the image is {}×{} pixels, {problem}", size.x, size.y);
+    Err(Error::Image { name: name.to_owned(), cause })
 }

@@ -3,22 +3,31 @@
 use std::path::Path;
 
 use glam::Vec4;
+use hitofude_formats::Document;
 use hitofude_formats::emitter::{self as format, Motion};
 
 use super::{Emitter, Orbit, Spread};
 use crate::image::{self, Origin};
-use crate::reader::{self, Reader, needed_by};
-use crate::{Error, Image};
+use crate::reader::{Reader, needed_by};
+use crate::{Error, Image, disk};
 
 impl Emitter {
     pub(crate) fn read(path: &Path, reader: &mut Reader) -> Result<Self, Error> {
-        let file = format::parse(&reader.read(path)?).map_err(|cause| Error::asset(path, cause))?;
+        reader.read_document(path, Self::from_document)
+    }
+
+    pub(crate) fn from_document(
+        path: &Path,
+        document: &Document,
+        reader: &mut Reader,
+    ) -> Result<Self, Error> {
+        let file = format::read(document).map_err(|error| Error::format(path, error))?;
         let image = match (&file.embedded_texture, &file.texture_name) {
             (Some(bytes), _) => {
                 let picture =
                     image::decode("its embedded texture", bytes).map_err(needed_by(path))?;
-                reader.spend(path, picture.size())?;
-                let origin = Origin::Emitter(reader::absolute(path));
+                reader.count_pixels(path, picture.size())?;
+                let origin = Origin::Emitter(disk::absolute(path));
                 Some(Image::premultiplying(path.display().to_string(), origin, picture))
             }
             (None, Some(written)) => {

@@ -4,6 +4,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 use glam::Vec2;
+use hitofude_formats::Document;
 use hitofude_formats::bmfont::{self, Glyph};
 use rustc_hash::FxHashMap;
 
@@ -24,8 +25,9 @@ pub(super) struct BitmapFont {
 }
 
 impl BitmapFont {
-    pub fn read(path: &Path, bytes: &[u8], reader: &mut Reader) -> Result<Self, Error> {
-        let font = bmfont::parse(bytes).map_err(|cause| Error::asset(path, cause))?;
+    pub fn read(path: &Path, document: &Document, reader: &mut Reader) -> Result<Self, Error> {
+        let font = bmfont::read(document).map_err(|error| Error::format(path, error))?;
+        font.warning.inspect(|warning| reader.warn(path, warning));
         let (mut pages, mut glyphs) = (HashMap::new(), Vec::new());
         for glyph in font.glyphs {
             let key = (glyph.page, glyph.channel);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec2;
-use hitofude_formats::Kind;
+use hitofude_formats::{Document, Kind};
 
 use super::bitmap::BitmapFont;
 use super::layout::Layout;
@@ -13,10 +13,17 @@ use super::layout::Layout;
 use super::vector::VectorFont;
 use super::{Coat, GlyphCache, Settings, Text};
 use crate::drawable::ShapeSink;
-use crate::reader::{self, Reader};
-use crate::{Error, Filter};
+use crate::reader::Reader;
+use crate::{Error, Filter, disk};
 
+#[cfg(feature = "text")]
 const BUNDLED_NAME: &str = "the bundled M PLUS 1";
+
+/// Completes the message "not …" for a file that is no font.
+const SUPPORTED: &str = match cfg!(feature = "text") {
+    true => "a TrueType, OpenType or BMFont font",
+    false => "a BMFont font (TrueType and OpenType need the `text` feature)",
+};
 
 /// A TrueType, OpenType or BMFont font. Cloning one is cheap.
 ///
@@ -134,7 +141,11 @@ impl Font {
 
     /// Whether all its [paths](Self::paths) are fallbacks of the bundled font.
     pub(crate) fn is_bundled_first(&self) -> bool {
-        self.name() == BUNDLED_NAME
+        match &self.contents.glyphs {
+            Glyphs::Bitmap(_) => false,
+            #[cfg(feature = "text")]
+            Glyphs::Vector(font) => font.is_bundled_first(),
+        }
     }
 
     /// Empty for the bundled font.
@@ -142,15 +153,36 @@ impl Font {
         &self.contents.paths
     }
 
+    /// Whether `document` is a bitmap font, or an outline font that this build can read.
+    pub(crate) fn is_font(document: &Document) -> bool {
+        #[cfg(feature = "text")]
+        if document.kind() == Kind::Unknown {
+            return swash::FontDataRef::new(document.bytes()).is_some();
+        }
+        document.kind() == Kind::BitmapFont
+    }
+
     pub(crate) fn read(path: &Path, reader: &mut Reader) -> Result<Self, Error> {
-        let (bytes, earlier_warnings) = (reader.read(path)?, reader.warnings.len());
-        let glyphs =
-            match hitofude_formats::recognise(&bytes).map_err(|cause| Error::asset(path, cause))? {
-                Kind::BitmapFont => Glyphs::Bitmap(BitmapFont::read(path, &bytes, reader)?),
-                Kind::OutlineFont => outlines(path, bytes)?,
-                _ => return Err(Error::asset(path, "not a TrueType, OpenType or BMFont font")),
-            };
-        let (name, paths) = (path.display().to_string(), vec![Some(reader::absolute(path))]);
+        let earlier_warnings = reader.warnings.len();
+        reader.read_document(path, |path, document, reader| {
+            Self::from_document(path, document, reader, earlier_warnings)
+        })
+    }
+
+    /// The first `earlier_warnings` of the reader's warnings are about other files.
+    pub(crate) fn from_document(
+        path: &Path,
+        document: &Document,
+        reader: &mut Reader,
+        earlier_warnings: usize,
+    ) -> Result<Self, Error> {
+        let glyphs = match document.kind() {
+            Kind::BitmapFont => Glyphs::Bitmap(BitmapFont::read(path, document, reader)?),
+            #[cfg(feature = "text")]
+            _ if Self::is_font(document) => outlines(path, document.bytes().to_vec())?,
+            _ => return Err(Error::format(path, document.is_not(SUPPORTED))),
+        };
+        let (name, paths) = (path.display().to_string(), vec![Some(disk::absolute(path))]);
         let warnings = reader.warnings[earlier_warnings..].to_vec();
         Ok(Self {
             contents: Arc::new(Contents { name, paths, warnings, glyphs }),
@@ -195,11 +227,6 @@ impl Font {
 fn outlines(path: &Path, bytes: Vec<u8>) -> Result<Glyphs, Error> {
     let font = VectorFont::decode(bytes).map_err(|cause| Error::asset(path, cause))?;
     Ok(Glyphs::Vector(font.into()))
-}
-
-#[cfg(not(feature = "text"))]
-fn outlines(path: &Path, _: Vec<u8>) -> Result<Glyphs, Error> {
-    Err(Error::asset(path, "TrueType and OpenType fonts need the `text` feature"))
 }
 
 impl PartialEq for Font {

@@ -127,6 +127,11 @@ impl VectorFont {
         Self::new(faces.map(|(_, face)| face.clone()).collect())
     }
 
+    /// Whether its first face is the bundled font.
+    pub fn is_bundled_first(&self) -> bool {
+        std::ptr::eq(self.faces[0].1.font().data, BUNDLED_FILES[0])
+    }
+
     pub fn characters(&self) -> Vec<char> {
         let charmap = self.faces[0].1.font().charmap();
         // Asking for each is bounded; a damaged table's own ranges are not.

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{Affine2, UVec2, Vec2};
-use hitofude_formats::map as format;
+use hitofude_formats::{Document, Error as FormatError, map as format};
 
 pub use self::layer::TileLayer;
 pub use self::queries::{MapObject, MapShape, MapTile};
 use crate::reader::{self, Reader, needed_by};
-use crate::{Color, Error, Filter, Image, Node, NodeId, Rect, Scene, image};
+use crate::{Color, Error, Filter, Image, Node, NodeId, Rect, Scene, disk, image};
 
 struct Contents {
     /// Absolute.
@@ -113,9 +113,16 @@ impl TileMap {
     }
 
     pub(crate) fn read(path: &Path, reader: &mut Reader) -> Result<Self, Error> {
-        let bytes = reader.read(path)?;
+        reader.read_document(path, Self::from_document)
+    }
+
+    pub(crate) fn from_document(
+        path: &Path,
+        document: &Document,
+        reader: &mut Reader,
+    ) -> Result<Self, Error> {
         let mut files = Files { path, reader };
-        let map = format::parse(&bytes, &mut files).map_err(|cause| Error::asset(path, cause))?;
+        let map = format::read(document, &mut files).map_err(|error| Error::format(path, error))?;
         let sheets: Result<Vec<_>, _> =
             map.sheets.iter().map(|sheet| files.image(&sheet.path)).collect();
         let sheets = sheets.map_err(needed_by(path))?;
@@ -130,7 +137,7 @@ impl TileMap {
                 tile.region.unwrap_or([0, 0, sheet.size().x, sheet.size().y]);
             let size = UVec2::new(width, height).max(UVec2::ONE);
             image::check_size("a tile", size).map_err(needed_by(path))?;
-            reader.spend(path, size)?;
+            reader.count_pixels(path, size)?;
             images.push(Image::generated(sheet.name(), size, |at| {
                 match sheet.texel(at.saturating_add(UVec2::new(x, y))) {
                     [red, green, blue, 255] if key == Some([red, green, blue]) => [0; 4],
@@ -139,7 +146,7 @@ impl TileMap {
             }));
         }
         let layers = map.layers.iter().map(|layer| survey(layer, &map.tiles)).collect();
-        let contents = Arc::new(Contents { path: reader::absolute(path), map, images, layers });
+        let contents = Arc::new(Contents { path: disk::absolute(path), map, images, layers });
         Ok(Self { contents, filter: Filter::Linear, warnings: Vec::new() })
     }
 }
@@ -193,14 +200,24 @@ impl Files<'_> {
 }
 
 impl format::Files for Files<'_> {
-    fn read(&mut self, path: &str) -> Result<Vec<u8>, String> {
+    fn read(&mut self, path: &str) -> Result<Vec<u8>, FormatError> {
         let path = self.find(path);
-        self.reader.read(&path).map_err(|error| error.to_string())
+        self.reader.read(&path).map_err(linked_error)
     }
 
-    fn image_size(&mut self, path: &str) -> Result<[u32; 2], String> {
-        self.image(path).map(|image| image.size().into()).map_err(|error| error.to_string())
+    fn image_size(&mut self, path: &str) -> Result<[u32; 2], FormatError> {
+        self.image(path).map(|image| image.size().into()).map_err(linked_error)
     }
+
+    fn warn(&mut self, path: &str, message: &str) {
+        let path = self.find(path);
+        self.reader.warn(&path, message);
+    }
+}
+
+fn linked_error(error: Error) -> FormatError {
+    let (message, source) = error.into_parts();
+    FormatError::Linked(message, source)
 }
 
 impl fmt::Debug for TileMap {

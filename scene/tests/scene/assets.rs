@@ -2,10 +2,11 @@
 
 use glam::{UVec2, Vec2};
 use hitofude_scene::{
-    Atlas, Image, MapShape, NineSlice, Picture, Rect, Scene, SceneFile, TileMap, raw,
+    Atlas, Drawable, Emitter, Font, Image, MapShape, Material, NineSlice, Picture, Rect, Scene,
+    SceneFile, TileMap, raw,
 };
 
-use crate::folder::{Folder, assert_mentions};
+use crate::folder::{Folder, assert_mentions, with_root};
 
 fn reds(image: &Image) -> Vec<u8> {
     let size = image.size();
@@ -186,4 +187,122 @@ fn every_kind_of_asset_has_a_preview_that_lists_its_files() {
     let error = SceneFile::preview(folder.write("sheet.png", b"CCZ!\0\0\0\x02\0\0\0\0\0\0\0\0"))
         .unwrap_err();
     assert_mentions(&error, &["sheet.png", "CCZ"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_previewed_is_described() {
+    let folder = Folder::new();
+    let cases: [(&[u8], &[&str]); 5] = [
+        (b"", &["empty"]),
+        (b"GIF89a....", &["GIF images are not supported"]),
+        (b"wOF2\0\x01\0\0", &["starts with \"wOF2"]),
+        (br#"{"layers": [], "tilewidth": 8}"#, &["TMX", "JSON", "tilewidth"]),
+        (b"<GameFile/>", &["XML", "GameFile"]),
+    ];
+    for (bytes, parts) in cases {
+        let error = SceneFile::preview(folder.write("odd.file", bytes)).unwrap_err();
+        assert_mentions(&error, &["odd.file"]);
+        assert_mentions(&error, parts);
+    }
+}
+
+#[test]
+fn an_atlas_that_starts_like_an_image_or_a_font_is_still_an_atlas() {
+    let folder = Folder::new();
+    for page in ["BMX.png", "P1.png", "true.png", "OTTO.png"] {
+        write_page(&folder, page, 255);
+        let path = folder.write("a.atlas", format!("{page}\nf\nbounds: 0,0,1,1\n"));
+        assert!(SceneFile::preview(path).unwrap().scene.find("f").is_some(), "{page}");
+    }
+}
+
+fn latin_1(text: &str) -> Vec<u8> {
+    text.chars().map(|letter| u8::try_from(letter).unwrap()).collect()
+}
+
+#[test]
+fn an_atlas_in_latin_1_finds_its_page_and_answers_to_the_intact_names() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("décor")).unwrap();
+    write_page(&folder, "décor/héros.png", 255);
+    let text = "décor/héros.png\népée\nbounds: 1,0,1,1\népée_1\nbounds: 0,1,1,1\n";
+    let atlas = Atlas::load(folder.write("old.atlas", latin_1(text))).unwrap();
+    assert_mentions(&atlas.warnings()[0], &["old.atlas", "not UTF-8"]);
+    let frame = atlas.frame("épée").unwrap();
+    assert_eq!((frame.name(), reds(&frame)), ("\u{fffd}p\u{fffd}e", vec![2]));
+    assert_eq!(reds(atlas.animation("épée").unwrap().frames()[0].0.image()), [3]);
+    assert!(atlas.frame("epee").is_err());
+
+    let saved = r#"{"version": 1, "size": [8, 8], "atlases": ["old.atlas"],
+        "root": {"sprite": {"frame": "épée"}}}"#;
+    let first = folder.load(saved).unwrap();
+    for file in [folder.load(folder.saved(&first)).unwrap(), first] {
+        let root = file.scene.node(file.scene.root()).unwrap();
+        let Some(Drawable::Sprite(sprite)) = root.drawable() else { panic!("no sprite") };
+        assert_eq!(reds(sprite.image()), [2]);
+        assert_mentions(&file.warnings()[0], &["old.atlas", "not UTF-8"]);
+    }
+}
+
+#[test]
+fn frames_that_differ_only_in_a_lost_letter_give_a_warning() {
+    let folder = Folder::new();
+    let text = "dot.png\nhé\nbounds: 0,0,1,1\nhè\nbounds: 0,0,2,2\n";
+    let atlas = Atlas::load(folder.write("art/old.atlas", latin_1(text))).unwrap();
+    assert_mentions(&atlas.warnings()[1], &["old.atlas", "several frames", "h\u{fffd}"]);
+}
+
+#[test]
+fn every_other_kind_of_asset_loads_from_latin_1_with_a_warning() {
+    let folder = Folder::new();
+    write_page(&folder, "é.png", 255);
+    let font =
+        "info face=é size=8\npage file=é.png\nchar id=65 x=0 y=0 width=1 height=1 xadvance=2";
+    let font = Font::load(folder.write("old.fnt", latin_1(font))).unwrap();
+    assert_eq!(font.characters(), ['A']);
+    assert_mentions(&font.warnings()[0], &["old.fnt", "not UTF-8"]);
+
+    let emitter = "<plist><dict><key>maxParticles</key><real>9</real><key>particleLifespan</key>
+        <real>1</real><key>textureFileName</key><string>é.png</string></dict></plist>";
+    let emitter = Emitter::load(folder.write("old.plist", latin_1(emitter))).unwrap();
+    assert_mentions(&emitter.warnings()[0], &["old.plist", "not UTF-8"]);
+    assert_eq!(reds(&emitter.image.unwrap()), [1, 2, 3, 4, 5, 6]);
+
+    let tileset = r#"<tileset tilewidth="2" tileheight="3"><image source="é.png"/></tileset>"#;
+    folder.write("old.tsx", latin_1(tileset));
+    let map = r#"<map width="1" height="1" tilewidth="2" tileheight="3"><tileset source="old.tsx"/>
+        <layer name="pré"><data encoding="csv">1</data></layer></map>"#;
+    folder.write("old.tmx", latin_1(map));
+    let scene = r#"{"version": 1, "size": [8, 8], "camera": {"follow": {"node": "pré"}},
+        "root": {"tile_map": {"file": "old.tmx"}}}"#;
+    let file = folder.load(scene).unwrap();
+    assert_mentions(&folder.saved(&file), &["\"follow\": {\"node\": \"pr\u{fffd}\"}"]);
+    assert_mentions(&file.warnings()[0], &["old.tmx", "not UTF-8"]);
+    assert_mentions(&file.warnings()[1], &["old.tsx", "not UTF-8"]);
+
+    let shader = Material::load(folder.write("old.wgsl", latin_1("// é\nfn"))).unwrap();
+    assert_eq!(shader.wgsl(), "// \u{fffd}\nfn");
+    let file = folder.load(with_root(r#"{"material": {"shader": "old.wgsl"}}"#)).unwrap();
+    assert_mentions(&file.warnings()[0], &["old.wgsl", "not UTF-8"]);
+}
+
+#[test]
+fn utf_16_without_a_mark_loads_if_it_is_ascii_and_is_never_misread_in_silence() {
+    let folder = Folder::new();
+    write_page(&folder, "page.png", 255);
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let load = |frame| {
+            let text = json_atlas(frame, "page.png", "");
+            Atlas::load(
+                folder.write("wide.json", Vec::from_iter(text.encode_utf16().flat_map(unit))),
+            )
+        };
+        let ascii = load("f").unwrap();
+        assert_eq!(reds(&ascii.frame("f").unwrap()), [0, 2, 4, 6, 0, 1, 3, 5, 0, 0, 0, 0]);
+        for atlas in [ascii, load("あ").unwrap()] {
+            assert_mentions(&atlas.warnings()[0], &["wide.json", "UTF-16", "misread"]);
+        }
+        // One byte of this letter is a quotation mark, which breaks the JSON.
+        assert_mentions(&load("∀").unwrap_err(), &["wide.json", "JSON is broken", "UTF-16"]);
+    }
 }

@@ -1,6 +1,7 @@
 use glam::Vec2;
 use hitofude_scene::{
-    Atlas, Blend, Color, Culling, Drawable, Filter, Image, Node, Rect, Scene, SceneFile, limits,
+    Atlas, Blend, Color, Culling, Drawable, Filter, Font, Image, Node, Rect, Scene, SceneFile,
+    Text, limits,
 };
 
 use crate::folder::{Folder, assert_mentions, with_root};
@@ -154,4 +155,19 @@ fn an_image_with_no_file_is_not_silently_left_out() {
     let error = SceneFile::new(scene, [8, 8]).save(folder.path("out.json")).unwrap_err();
     assert_mentions(&error, &["out.json", "/0/hero", "generated"]);
     assert!(!folder.path("out.json").exists());
+}
+
+#[test]
+fn only_the_bundled_font_is_saved_without_a_file() {
+    let folder = Folder::new();
+    let loaded = Font::load(folder.path("art/font.otf")).unwrap();
+    let saved = |font: Font| {
+        let mut scene = Scene::new();
+        scene.add(scene.root(), Node::new(Text::in_font(&font, "a", 9.0)));
+        folder.saved(&SceneFile::new(scene, [8, 8]))
+    };
+    assert_mentions(&saved(loaded.clone()), &[r#""font": "art/font.otf""#]);
+    let bundled_first = saved(Font::bundled().with_fallback(&loaded).unwrap());
+    assert_mentions(&bundled_first, &[r#""fallbacks": ["art/font.otf"]"#]);
+    assert!(!bundled_first.contains(r#""font":"#));
 }

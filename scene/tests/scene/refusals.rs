@@ -1,6 +1,9 @@
 //! A bad scene file gets an error with its name, the place and the cause.
 
-use hitofude_scene::{Node, Scene, SceneFile, limits};
+use std::error::Error;
+use std::io;
+
+use hitofude_scene::{Node, Scene, SceneFile, TileMap, limits};
 
 use crate::folder::{Folder, assert_mentions, with_root};
 
@@ -15,7 +18,7 @@ fn a_bad_node_is_named_with_its_fault() {
         (r#"{"z": 1.5}"#, &["1.5", "whole"]),
         (r#"{"tint": "red"}"#, &["\"red\"", "#rrggbb"]),
         (r#"{"blend": "overlay"}"#, &["`overlay`", "`add`"]),
-        (r#"{"name": "a", "name": "b"}"#, &["duplicate key `name`"]),
+        (r#"{"name": "a", "name": "b"}"#, &["duplicate field `name`"]),
         (r#"{"name": "a", "opacity": 255}"#, &["/a", "255"]),
         (r#"{"rect": {"size": [-1, 4]}}"#, &["negative"]),
         (
@@ -26,7 +29,7 @@ fn a_bad_node_is_named_with_its_fault() {
         (r#"{"sprite": {"image": "gone.png"}}"#, &["gone.png"]),
         (r#"{"sprite": {"image": "art"}}"#, &["not a regular file"]),
         (r#"{"sprite": {"image": "art/text.png"}}"#, &["text.png", "PNG"]),
-        (r#"{"sprite": {"image": "art\dot.png"}}"#, &["escape"]),
+        (r#"{"sprite": {"image": "art\dot.png"}}"#, &["sprite.image", "escape", "in a path"]),
         (r#"{"sprite": {"image": "art/dot.png", "region": [4, 0, 5, 1]}}"#, &["region", "8×4"]),
         (r#"{"sprite": {"frame": "hero"}}"#, &["hero", "`atlases`"]),
         (
@@ -84,8 +87,66 @@ fn a_bad_top_level_is_named_with_its_fault() {
     ] {
         assert_mentions(&folder.load(text).unwrap_err(), parts);
     }
-    assert_mentions(&folder.load(b"{\n\"\xe9\"").unwrap_err(), &["line 2", "UTF-8"]);
     assert_mentions(&SceneFile::load(folder.path("gone.json")).unwrap_err(), &["gone.json"]);
+}
+
+#[test]
+fn a_scene_file_with_broken_encoding_is_refused_with_the_cause() {
+    let (folder, text) = (Folder::new(), with_root(r#"{"name": "?"}"#));
+    let latin_1 = text.bytes().map(|byte| if byte == b'?' { 0xe9 } else { byte }).collect();
+    let unmarked = |unit: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(unit));
+    let cases: [(Vec<u8>, &[&str]); 6] = [
+        (b"{\n\"\xe9\"".into(), &["line 2", "UTF-8"]),
+        (latin_1, &["line 1, column 52", "not valid UTF-8"]),
+        (unmarked(u16::to_le_bytes), &["NUL", "UTF-16 without a byte order mark"]),
+        (unmarked(u16::to_be_bytes), &["NUL", "UTF-16 without a byte order mark"]),
+        ([&b"\xff\xfe"[..], &unmarked(u16::to_le_bytes), b"\n"].concat(), &["not valid", "UTF-16"]),
+        (b"\xff\xfe{\0\0\xd8}\0".into(), &["column 2", "not valid", "UTF-16"]),
+    ];
+    for (bytes, parts) in cases {
+        assert_mentions(&folder.load(bytes).unwrap_err(), parts);
+        assert_mentions(&SceneFile::preview(folder.path("scene.json")).unwrap_err(), parts);
+    }
+    let file = folder.load(text.replace('?', "\u{fffd}")).unwrap();
+    assert_eq!(file.scene.node(file.scene.root()).unwrap().name(), Some("\u{fffd}"));
+}
+
+#[test]
+fn a_missing_file_is_the_source_of_the_error_whichever_file_named_it() {
+    let folder = Folder::new();
+    let map = std::fs::read_to_string(folder.path("art/map.tmx")).unwrap();
+    let map = folder.write("art/gone.tmx", map.replace("dot.png", "gone.png"));
+    let errors = [
+        SceneFile::load(folder.path("gone.json")).unwrap_err(),
+        SceneFile::new(Scene::new(), [8, 8]).save(folder.path("gone/out.json")).unwrap_err(),
+        folder.load(with_root(r#"{"sprite": {"image": "gone.png"}}"#)).unwrap_err(),
+        TileMap::load(map).unwrap_err(),
+        folder.load(with_root(r#"{"tile_map": {"file": "art/gone.tmx"}}"#)).unwrap_err(),
+    ];
+    for error in errors {
+        let source = error.source().and_then(|source| source.downcast_ref::<io::Error>()).unwrap();
+        assert_eq!(source.kind(), io::ErrorKind::NotFound);
+        assert_eq!(error.to_string().matches(&source.to_string()).count(), 1, "{error}");
+    }
+    assert!(folder.load("{").unwrap_err().source().is_none());
+}
+
+#[test]
+fn deep_nesting_is_refused_under_any_key_and_after_any_fault() {
+    let folder = Folder::new();
+    let lists = "[".repeat(100_000);
+    let repeats = r#"{"repeat": "#.repeat(100_000);
+    for (root, cause) in [
+        (format!(r#"{{"particles": {{"life": {lists}"#), "256 deep"),
+        (format!(r#"{{"material": {{"parameters": {{"a": {lists}"#), "256 deep"),
+        (format!(r#"{{"actions": [{repeats}"#), "256 deep"),
+        // These faults end the pass that checks the depth, so they must end the parsing too.
+        (format!(r#"{{"z": 1e999, "actions": [{repeats}"#), "out of range"),
+        (format!(r#"{{"scale": [1, 1, 1e999], "actions": [{repeats}"#), "2 values"),
+        (format!(r#"{{"name": "\ud800", "actions": [{repeats}"#), "escape"),
+    ] {
+        assert_mentions(&folder.load(with_root(&root)).unwrap_err(), &["scene.json", cause]);
+    }
 }
 
 #[test]
@@ -121,7 +182,7 @@ fn nodes_that_are_each_within_the_limits_are_refused_if_their_sum_is_not() {
     assert_mentions(&folder.load(many(&long, 9)).unwrap_err(), &["line 1, column", "text in all"]);
     let last_too_long = format!("{long},\n{}", long.replacen("a ", "aa ", 1));
     let refusal = folder.load(many(&last_too_long, 1)).unwrap_err();
-    assert_mentions(&refusal, &["line 2, column 11", "over 1048576 bytes"]);
+    assert_mentions(&refusal, &["line 2, column 1048599", "over 1048576 bytes"]);
     // Clones share one layout, which loading as much text would spend a minute on.
     let (mut scene, text) = (Scene::new(), Node::text("a ".repeat(1 << 13), 9.0));
     (0..513).for_each(|_| _ = scene.add(scene.root(), text.clone()));

@@ -2,16 +2,13 @@
 
 use super::data::{Atlas, Frame, Turn, scale_or_one};
 use super::polygons;
+use crate::Error;
 use crate::error::Context;
 use crate::syntax::fields::Fields;
 use crate::syntax::text::quote;
 use crate::syntax::tree::Value;
-use crate::{Error, Kind, signature};
 
 pub fn read(file: &Value) -> Result<Atlas, Error> {
-    if signature::plist_kind(file)? != Kind::Atlas {
-        return Err(Error::Unsupported("not an atlas: it is a particle emitter".to_owned()));
-    }
     let Some(Value::Table(entries)) = file.get("frames") else {
         return Err(Error::Damaged("`frames` must be a <dict>".to_owned()));
     };

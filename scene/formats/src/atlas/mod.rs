@@ -9,19 +9,19 @@ mod polygons;
 mod sparrow;
 
 pub use self::data::{Atlas, Frame, Tag, Turn};
-use crate::signature::Format;
-use crate::{Error, syntax};
+use crate::document::Content;
+use crate::{Document, Error, Kind};
 
 /// Reads an atlas of any supported format.
 ///
 /// # Errors
-/// If it is damaged, unsupported or not an atlas.
-pub fn parse(bytes: &[u8]) -> Result<Atlas, Error> {
-    match Format::of(bytes)? {
-        Format::JsonAtlas | Format::OtherJson => json::read(&syntax::tree::json(bytes)?),
-        Format::Plist => cocos::read(&syntax::plist::parse(bytes)?),
-        Format::GdxAtlas => gdx::read(&syntax::text::decode(bytes)?),
-        Format::SparrowAtlas => sparrow::read(bytes),
-        other => Err(other.is_not("an atlas")),
+/// If the document is damaged, unsupported or not an atlas.
+pub fn read(document: &Document) -> Result<Atlas, Error> {
+    match (document.kind(), &document.content) {
+        (Kind::Atlas, Content::Json(object)) => json::read(object.valid()?),
+        (Kind::Atlas, Content::Plist(plist)) => cocos::read(plist),
+        (Kind::Atlas, Content::GdxAtlas(text)) => gdx::read(text),
+        (Kind::Atlas, Content::Xml(xml)) => sparrow::read(xml.root_element()),
+        _ => Err(document.is_not("an atlas")),
     }
 }

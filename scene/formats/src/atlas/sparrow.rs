@@ -11,10 +11,13 @@ use crate::syntax::fields::Fields;
 use crate::syntax::text::quote;
 use crate::syntax::xml;
 
-pub fn read(bytes: &[u8]) -> Result<Atlas, Error> {
-    let text = xml::decode(bytes)?;
-    let document = xml::parse(&text)?;
-    let root = document.root_element();
+pub fn read(root: Node) -> Result<Atlas, Error> {
+    // TexturePacker's generic XML has the same root element, and would read as an empty atlas.
+    let has = |name| xml::children(root, name).next().is_some();
+    if has("sprite") && !has("SubTexture") {
+        let cause = "generic XML atlases are not supported; export it as JSON or Sparrow XML";
+        return Err(Error::Unsupported(cause.to_owned()));
+    }
     let mut atlas = Atlas {
         pages: vec![root.or("imagePath", String::new())?],
         scale: scale_or_one(root.optional("scale").at(|| xml::line(root))?),

@@ -2,10 +2,9 @@
 
 use super::builder::{CharRecord, FontBuilder};
 use crate::error::Context;
-use crate::{Error, limits};
+use crate::{Error, encoding};
 
 pub fn read(bytes: &[u8], builder: &mut FontBuilder) -> Result<(), Error> {
-    limits::check(bytes.len(), limits::FILE_BYTES, "bytes in a file")?;
     let Some(mut rest) = bytes.strip_prefix(b"BMF\x03") else {
         let cause = "only version 3 of binary BMFont is supported; export the font as text";
         return Err(Error::Unsupported(cause.to_owned()));
@@ -41,8 +40,14 @@ fn read_block(kind: u8, body: &[u8], builder: &mut FontBuilder) -> Result<(), Er
         3 => {
             let names = body.split(|&byte| byte == 0).filter(|name| !name.is_empty());
             // A glyph's page is one byte.
-            let names = names.take(256).map(|name| String::from_utf8_lossy(name).into_owned());
-            builder.pages = (0..).zip(names).collect();
+            builder.pages.clear();
+            for (id, name) in (0..256).zip(names) {
+                let (name, has_invalid_bytes) = encoding::decode(name);
+                builder.pages.insert(id, name.into_owned());
+                if has_invalid_bytes {
+                    builder.warning = Some(encoding::INVALID_BYTES);
+                }
+            }
         }
         4 => {
             for record in records::<20>(body)? {

@@ -15,6 +15,7 @@ pub struct FontBuilder {
     pub packed: bool,
     /// By id. Ids may have gaps.
     pub pages: BTreeMap<u32, String>,
+    pub warning: Option<&'static str>,
     /// Each `page` is still an id, and `channel` is set as if the font were packed.
     glyphs: Vec<Glyph>,
     kerning: Vec<(char, char, f32)>,
@@ -58,6 +59,11 @@ impl FontBuilder {
                 channels: fields.or("chnl", 15)?,
             })?,
             "kerning" => self.add_kerning(id("first")?, id("second")?, fields.required("amount")?),
+            "distanceField" if fields.or("fieldType", String::new())? != "none" => {
+                let cause = "distance-field fonts are not supported; \
+                    use the font's TTF or OTF file, or a plain bitmap font";
+                return Err(Error::Unsupported(cause.to_owned()));
+            }
             _ => {}
         }
         Ok(())
@@ -118,6 +124,7 @@ impl FontBuilder {
             pages: self.pages.into_values().collect(),
             glyphs: self.glyphs,
             kerning: self.kerning,
+            warning: self.warning,
         })
     }
 }

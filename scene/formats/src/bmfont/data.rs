@@ -13,6 +13,9 @@ pub struct Font {
     pub glyphs: Vec<Glyph>,
     /// The first character, the second, and what to add to the first one's advance.
     pub kerning: Vec<(char, char, f32)>,
+    /// Set if a page's name in a binary font is not UTF-8. The other notations report their
+    /// encoding through [`Source::warning`](crate::Source::warning).
+    pub warning: Option<&'static str>,
 }
 
 /// A character's picture.

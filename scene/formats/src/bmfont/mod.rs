@@ -7,27 +7,26 @@ mod text;
 
 use self::builder::FontBuilder;
 pub use self::data::{Font, Glyph};
+use crate::document::Content;
 use crate::error::Context;
-use crate::signature::Format;
 use crate::syntax::xml;
-use crate::{Error, syntax};
+use crate::{Document, Error, Kind};
 
 /// Reads a text, XML or binary font.
 ///
 /// # Errors
-/// If it is damaged, a distance field, or not a bitmap font.
-pub fn parse(bytes: &[u8]) -> Result<Font, Error> {
+/// If the document is damaged, a distance-field font, or not a bitmap font.
+pub fn read(document: &Document) -> Result<Font, Error> {
     let mut builder = FontBuilder::default();
-    match Format::of(bytes)? {
-        Format::TextFont => text::read(&syntax::text::decode(bytes)?, &mut builder)?,
-        Format::BinaryFont => binary::read(bytes, &mut builder)?,
-        Format::XmlFont => {
-            let text = xml::decode(bytes)?;
-            for node in xml::parse(&text)?.descendants() {
+    match &document.content {
+        Content::TextFont(text) => text::read(text, &mut builder)?,
+        Content::BinaryFont => binary::read(document.bytes, &mut builder)?,
+        Content::Xml(xml) if document.kind() == Kind::BitmapFont => {
+            for node in xml.descendants() {
                 builder.record(node.tag_name().name(), &node).at(|| xml::line(node))?;
             }
         }
-        other => return Err(other.is_not("a bitmap font")),
+        _ => return Err(document.is_not("a bitmap font")),
     }
     builder.finish()
 }

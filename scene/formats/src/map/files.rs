@@ -1,11 +1,18 @@
 //! How the map reader asks its caller for other files.
 
-/// Gives the parser the other files that a map needs. Paths are as [`Sheet::path`](super::Sheet::path), and an error is
-/// a message that names the file.
-pub trait Files {
-    /// The bytes of a tileset or a template.
-    fn read(&mut self, path: &str) -> Result<Vec<u8>, String>;
+use crate::Error;
 
-    /// The true size of an image, since the size that a file states may be stale or missing.
-    fn image_size(&mut self, path: &str) -> Result<[u32; 2], String>;
+/// Gives the map reader the other files that a map needs.
+///
+/// Paths have the form of [`Sheet::path`](super::Sheet::path). An error is an [`Error::Linked`]
+/// whose message names the file.
+pub trait Files {
+    /// Returns the bytes of a tileset or a template.
+    fn read(&mut self, path: &str) -> Result<Vec<u8>, Error>;
+
+    /// Returns an image's real size, since the size that a map states may be stale or missing.
+    fn image_size(&mut self, path: &str) -> Result<[u32; 2], Error>;
+
+    /// Reports a problem with a tileset or a template that does not stop it from loading.
+    fn warn(&mut self, path: &str, message: &str);
 }

@@ -2,6 +2,7 @@
 
 pub mod compression;
 pub mod fields;
+pub mod json;
 pub mod plist;
 pub mod text;
 pub mod tree;

@@ -3,22 +3,20 @@
 use std::cell::Cell;
 
 use roxmltree::Node;
+use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer};
 
-use super::tree::{self, Value};
+use super::tree::{Value, ValueSeed};
 use super::{compression, text, xml};
 use crate::error::Context;
 use crate::{Error, limits};
 
-pub fn parse(bytes: &[u8]) -> Result<Value, Error> {
-    if bytes.starts_with(b"bplist") {
-        return binary(bytes);
-    }
-    // The `plist` crate reads XML too, but reports no lines and refuses the blank numbers and the
-    // reals in <integer> that game tools write.
-    let text = xml::decode(bytes)?;
-    let document = xml::parse(&text)?;
-    let top = document.root_element().first_element_child();
+/// Reads the value inside a `<plist>` element.
+///
+/// The `plist` crate reads XML too, but it reports no line numbers, and it refuses the blank
+/// numbers and the reals in `<integer>` that game tools write.
+pub fn from_xml(root: Node) -> Result<Value, Error> {
+    let top = root.first_element_child();
     element(top.ok_or_else(|| Error::Damaged("the <plist> is empty".to_owned()))?, 0)
 }
 
@@ -32,12 +30,11 @@ struct Bounded(Value);
 
 impl<'de> Deserialize<'de> for Bounded {
     fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
-        tree::build(reader, MEMORY_BUDGET.get()).map(Self)
+        MEMORY_BUDGET.with(|budget| ValueSeed::new(budget).deserialize(reader)).map(Self)
     }
 }
 
-fn binary(bytes: &[u8]) -> Result<Value, Error> {
-    limits::check(bytes.len(), limits::FILE_BYTES, "bytes in a file")?;
+pub fn from_binary(bytes: &[u8]) -> Result<Value, Error> {
     if !bytes.starts_with(b"bplist00") {
         let cause = "only version 00 of binary plists is supported; save it as XML";
         return Err(Error::Unsupported(cause.to_owned()));

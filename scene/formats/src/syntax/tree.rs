@@ -6,7 +6,6 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::fields::{Fields, FromScalar, Scalar};
-use super::text;
 use crate::error::Context;
 use crate::{Error, limits};
 
@@ -31,6 +30,12 @@ impl Value {
         let Self::Table(entries) = self else { return None };
         let (_, value) = entries.iter().find(|(name, _)| name == key)?;
         Some(value).filter(|value| !matches!(value, Self::Null))
+    }
+
+    /// Returns a table's keys. Any other value has none.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        let entries = if let Self::Table(entries) = self { &entries[..] } else { &[] };
+        entries.iter().map(|(key, _)| key.as_str())
     }
 
     /// Empty if the key is absent.
@@ -70,35 +75,40 @@ impl Fields for Value {
     }
 }
 
-pub fn json(bytes: &[u8]) -> Result<Value, Error> {
-    let text = text::decode(bytes)?;
-    let mut reader = serde_json::Deserializer::from_str(&text);
-    build(&mut reader, limits::TREE_BYTES)
-        .and_then(|value| reader.end().map(|()| value))
-        .map_err(|error| Error::Damaged(format!("the JSON is broken: {error}")))
-}
-
-/// Reads a value that takes at most `room` bytes of memory.
-pub fn build<'de, D: Deserializer<'de>>(reader: D, budget: usize) -> Result<Value, D::Error> {
-    ValueSeed { depth: 0, budget: &Cell::new(budget) }.deserialize(reader)
-}
-
+/// Deserializes a [`Value`] within the depth limit and a memory budget.
 #[derive(Clone, Copy)]
-struct ValueSeed<'a> {
+pub struct ValueSeed<'a> {
     depth: usize,
+    /// The bytes of memory that the rest of the file may take.
     budget: &'a Cell<usize>,
 }
 
-impl ValueSeed<'_> {
+impl<'a> ValueSeed<'a> {
+    pub fn new(budget: &'a Cell<usize>) -> Self {
+        Self { depth: 0, budget }
+    }
+
+    /// Returns the seed for the members of a list or a table.
+    pub fn deeper<E: de::Error>(self) -> Result<Self, E> {
+        limits::check(self.depth + 1, limits::DEPTH, "levels of nesting").map_err(E::custom)?;
+        Ok(Self { depth: self.depth + 1, ..self })
+    }
+
+    pub fn next_key<'de, A: MapAccess<'de>>(
+        self,
+        table: &mut A,
+    ) -> Result<Option<String>, A::Error> {
+        match table.next_key_seed(self)? {
+            Some(Value::Text(key)) => Ok(Some(key)),
+            Some(_) => Err(de::Error::custom("a key is not text")),
+            None => Ok(None),
+        }
+    }
+
     fn reserve<E: de::Error>(self, bytes: usize) -> Result<(), E> {
         let left = self.budget.get().checked_sub(bytes);
         self.budget.set(left.ok_or_else(|| E::custom("its values expand past the memory limit"))?);
         Ok(())
-    }
-
-    fn deeper<E: de::Error>(self) -> Result<Self, E> {
-        limits::check(self.depth + 1, limits::DEPTH, "levels of nesting").map_err(E::custom)?;
-        Ok(Self { depth: self.depth + 1, ..self })
     }
 }
 
@@ -156,8 +166,7 @@ impl<'de> Visitor<'de> for ValueSeed<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Value, A::Error> {
         let (inner, mut entries) = (self.deeper()?, Vec::new());
-        while let Some(key) = table.next_key_seed(inner)? {
-            let Value::Text(key) = key else { return Err(de::Error::custom("a key is not text")) };
+        while let Some(key) = inner.next_key(&mut table)? {
             entries.push((key, table.next_value_seed(inner)?));
         }
         Ok(Value::Table(entries))

@@ -5,19 +5,17 @@ use std::borrow::Cow;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::fields::{Fields, Scalar};
-use super::text;
 use crate::error::Context;
 use crate::{Error, limits};
 
-/// The text for [`parse`].
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
-    let text = text::decode(bytes)?;
+/// Accepts an XML declaration after blank space, which is illegal but harmless.
+///
+/// The declaration is renamed to an instruction that the parser skips, so lines keep their numbers.
+pub fn allow_late_declaration(text: Cow<'_, str>) -> Cow<'_, str> {
     if !text.starts_with('<') && text.trim_start().starts_with("<?xml") {
-        // A declaration after blank space is illegal but harmless. Renamed, it is an instruction
-        // that the parser skips, and lines keep their numbers.
-        return Ok(Cow::Owned(text.replacen("<?xml", "<?was", 1)));
+        return text.replacen("<?xml", "<?was", 1).into();
     }
-    Ok(text)
+    text
 }
 
 pub fn parse(text: &str) -> Result<Document<'_>, Error> {

@@ -1,7 +1,8 @@
-use hitofude_formats::atlas::{Atlas, Frame, Tag, Turn, parse};
+use hitofude_formats::Source;
+use hitofude_formats::atlas::{Atlas, Frame, Tag, Turn};
 
 use crate::samples::*;
-use crate::{assert_fault, edit};
+use crate::{assert_fault, edit, parse_atlas as parse};
 
 fn read(text: &str) -> Atlas {
     parse(text.as_bytes()).unwrap()
@@ -95,10 +96,14 @@ fn sparrow_sizes_are_as_stored_and_a_symbol_shares_its_pivot() {
 }
 
 #[test]
-fn the_encoding_and_the_line_ends_change_nothing() {
+fn the_encoding_and_the_line_ends_change_nothing_without_a_warning() {
     for text in ATLASES {
         for bytes in encodings(text) {
-            assert_eq!(parse(&bytes).unwrap(), read(text));
+            // Only UTF-16 without a byte order mark loses letters, and it gives a warning.
+            let is_unmarked_utf16 = bytes[1] == 0;
+            assert_eq!(Source::new(&bytes).warning().is_some(), is_unmarked_utf16);
+            let letter = if is_unmarked_utf16 { "\u{fffd}" } else { "é" };
+            assert_eq!(parse(&bytes).unwrap(), read(&text.replace('é', letter)));
         }
     }
 }

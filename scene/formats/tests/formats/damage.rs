@@ -1,10 +1,9 @@
 //! Damaged files give an error, or data that keeps every documented promise.
 
 use fastrand::Rng;
-use hitofude_formats::{atlas, bmfont, emitter, recognise};
 
-use crate::assert_fault;
 use crate::samples::*;
+use crate::{assert_fault, parse_atlas, parse_emitter, parse_font, recognise};
 
 const MUTANTS: usize = 4000;
 const NUMBERS: [&str; 12] =
@@ -60,7 +59,7 @@ fn assert_finite(data: &impl std::fmt::Debug) {
 fn damaged_atlases_do_no_harm() {
     for file in ATLASES.map(Vec::from).into_iter().chain([binary_plist(COCOS)]) {
         damage(file, |bytes| {
-            let Ok(atlas) = atlas::parse(bytes) else { return };
+            let Ok(atlas) = parse_atlas(bytes) else { return };
             assert_finite(&atlas);
             assert!(atlas.frames.iter().all(|frame| frame.page < atlas.pages.len()));
             for tag in &atlas.tags {
@@ -74,7 +73,7 @@ fn damaged_atlases_do_no_harm() {
 fn damaged_fonts_do_no_harm() {
     for file in [TEXT_FONT.into(), XML_FONT.into(), binary_font()] {
         damage(file, |bytes| {
-            let Ok(font) = bmfont::parse(bytes) else { return };
+            let Ok(font) = parse_font(bytes) else { return };
             assert!(font.size > 0.0 && font.line_height > 0.0 && !font.glyphs.is_empty());
             for glyph in &font.glyphs {
                 assert!(glyph.page < font.pages.len());
@@ -90,7 +89,7 @@ fn damaged_emitters_do_no_harm() {
     let circling = emitter_with(&[("emitterType", "1"), ("textureImageData", &texture)]);
     for file in [EMITTER.into(), circling, binary_plist(EMITTER)] {
         damage(file, |bytes| {
-            let Ok(emitter) = emitter::parse(bytes) else { return };
+            let Ok(emitter) = parse_emitter(bytes) else { return };
             assert_finite(&emitter);
             assert!(emitter.rate > 0.0);
         });
@@ -101,7 +100,7 @@ fn damaged_emitters_do_no_harm() {
 #[test]
 fn damaged_maps_tilesets_templates_and_cell_data_do_no_harm() {
     let check = |bytes: &[u8], mut folder: Folder| {
-        let Ok(map) = hitofude_formats::map::parse(bytes, &mut folder) else { return };
+        let Ok(map) = crate::parse_map(bytes, &mut folder) else { return };
         assert_finite(&map);
         for tile in &map.tiles {
             assert!(tile.sheet < map.sheets.len());
@@ -142,19 +141,19 @@ fn damaged_maps_tilesets_templates_and_cell_data_do_no_harm() {
 fn deep_nesting_is_refused_without_overflowing_the_stack() {
     let nested = |open: &str, close: &str| open.repeat(100_000) + &close.repeat(100_000);
     let json = format!(r#"{{"frames":{}}}"#, nested("[", "]"));
-    assert_fault(atlas::parse(json.as_bytes()), &["levels of nesting"]);
+    assert_fault(parse_atlas(json.as_bytes()), &["levels of nesting"]);
     let plist = format!("<plist>{}</plist>", nested("<array>", "</array>"));
-    assert_fault(atlas::parse(plist.as_bytes()), &["levels of nesting"]);
+    assert_fault(parse_atlas(plist.as_bytes()), &["levels of nesting"]);
     let font = format!("<font>{}</font>", nested("<chars>", "</chars>"));
-    assert_fault(bmfont::parse(font.as_bytes()), &["`lineHeight`"]);
+    assert_fault(parse_font(font.as_bytes()), &["`lineHeight`"]);
 }
 
 #[test]
 fn xml_that_is_costly_to_expand_or_check_is_refused() {
     let entity = "<!DOCTYPE font [\n<!ENTITY a \"aaaa\">]><font>&a;</font>";
-    assert_fault(bmfont::parse(entity.as_bytes()), &["line 2", "entities"]);
+    assert_fault(parse_font(entity.as_bytes()), &["line 2", "entities"]);
     let attributes: String = (0..60_000).map(|index| format!(" a{index}='>'")).collect();
-    assert_fault(bmfont::parse(format!("<font{attributes}/>").as_bytes()), &["attributes"]);
+    assert_fault(parse_font(format!("<font{attributes}/>").as_bytes()), &["attributes"]);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
-use hitofude_formats::emitter::{Emitter, Motion, parse};
+use hitofude_formats::emitter::{Emitter, Motion};
 use hitofude_formats::limits;
 
-use crate::assert_fault;
 use crate::samples::*;
+use crate::{assert_fault, parse_emitter as parse};
 
 fn with(keys: &[(&str, &str)]) -> Emitter {
     parse(&emitter_with(keys)).unwrap()

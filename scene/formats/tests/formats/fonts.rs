@@ -1,7 +1,7 @@
-use hitofude_formats::bmfont::{Font, Glyph, parse};
+use hitofude_formats::bmfont::{Font, Glyph};
 
 use crate::samples::*;
-use crate::{assert_fault, edit};
+use crate::{assert_fault, edit, parse_font as parse};
 
 #[test]
 fn the_three_notations_give_one_font_whatever_their_counts_and_page_ids() {
@@ -23,6 +23,7 @@ fn the_three_notations_give_one_font_whatever_their_counts_and_page_ids() {
             glyph(None, 0, [20, 0, 5, 5], [0.0; 2], 5.0, Some(3)),
         ],
         kerning: vec![('"', '日', -2.0)],
+        warning: None,
     };
     let others = [binary_font(), TEXT_FONT.replace('\n', "\r").into_bytes()];
     for bytes in [TEXT_FONT, XML_FONT].into_iter().flat_map(encodings).chain(others) {

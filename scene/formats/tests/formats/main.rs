@@ -3,6 +3,7 @@
 mod atlases;
 mod damage;
 mod emitters;
+mod encodings;
 mod fonts;
 #[cfg(feature = "maps")]
 mod layout;
@@ -13,7 +14,35 @@ mod samples;
 
 use std::fmt::Debug;
 
-use hitofude_formats::Error;
+use hitofude_formats::{Document, Error, Kind, Source, atlas, bmfont, emitter, map};
+
+/// Decodes and parses `bytes`, and gives the document to `read`.
+fn with_document<T>(
+    bytes: &[u8],
+    read: impl FnOnce(&Document) -> Result<T, Error>,
+) -> Result<T, Error> {
+    read(&Source::new(bytes).parse()?)
+}
+
+fn recognise(bytes: &[u8]) -> Result<Kind, Error> {
+    with_document(bytes, |document| Ok(document.kind()))
+}
+
+fn parse_atlas(bytes: &[u8]) -> Result<atlas::Atlas, Error> {
+    with_document(bytes, atlas::read)
+}
+
+fn parse_font(bytes: &[u8]) -> Result<bmfont::Font, Error> {
+    with_document(bytes, bmfont::read)
+}
+
+fn parse_emitter(bytes: &[u8]) -> Result<emitter::Emitter, Error> {
+    with_document(bytes, emitter::read)
+}
+
+fn parse_map(bytes: &[u8], files: &mut dyn map::Files) -> Result<map::Map, Error> {
+    with_document(bytes, |document| map::read(document, files))
+}
 
 /// Asserts that it failed with a message that holds each of `words`.
 #[track_caller]

@@ -1,10 +1,10 @@
 //! What a map's files hold: layers, encodings, tilesets and objects.
 
 use hitofude_formats::Error;
-use hitofude_formats::map::{Map, Placement, Sheet, parse};
+use hitofude_formats::map::{Map, Placement, Sheet};
 
 use crate::samples::*;
-use crate::{assert_fault, edit};
+use crate::{assert_fault, edit, parse_map as parse};
 
 pub fn read(text: impl AsRef<[u8]>) -> Result<Map, Error> {
     parse(text.as_ref(), &mut Folder::default())
@@ -105,7 +105,10 @@ fn a_fault_names_its_place_and_cause() {
         assert_fault(read(edit(LEVEL, from, to)), words);
     }
     let mut folder = Folder { tileset: br#"{"tilecount": 4}"#.into(), ..Folder::default() };
-    assert_fault(parse(LEVEL.as_bytes(), &mut folder), &["sets/ground.tsx", "JSON tilesets"]);
+    assert_fault(
+        parse(LEVEL.as_bytes(), &mut folder),
+        &["sets/ground.tsx", "<tileset> in XML", "JSON", "tilecount"],
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
-use hitofude_formats::{Kind, atlas, recognise};
+use hitofude_formats::Kind;
 
-use crate::assert_fault;
 use crate::samples::*;
+use crate::{assert_fault, parse_atlas, parse_font, recognise};
 
 #[test]
 fn each_format_is_known_by_its_content() {
@@ -10,21 +10,17 @@ fn each_format_is_known_by_its_content() {
         (XML_FONT, Kind::BitmapFont),
         (EMITTER, Kind::Emitter),
         (LEVEL, Kind::Map),
+        ("BMFish.png\nsize: 8, 8\n", Kind::Atlas),
         ("Dear reader,\nsize matters.\n", Kind::Unknown),
     ]);
     for (text, kind) in texts {
         assert!(encodings(text).iter().all(|bytes| recognise(bytes).unwrap() == kind), "{text}");
     }
-    let binaries: [(&[u8], Kind); 10] = [
+    let binaries: [(&[u8], Kind); 5] = [
         (&binary_font(), Kind::BitmapFont),
         (&binary_plist(COCOS), Kind::Atlas),
         (&binary_plist(EMITTER), Kind::Emitter),
-        (b"\x89PNG\r\n\x1a\n", Kind::Image),
-        (b"\xff\xd8\xff\xe0", Kind::Image),
-        (b"RIFF\0\0\0\0WEBP", Kind::Image),
-        (b"II*\0", Kind::Image),
-        (b"\0\x01\0\0\0\x0c", Kind::OutlineFont),
-        (b"OTTO\0\x0c", Kind::OutlineFont),
+        (b"\x89PNG\r\n\x1a\n", Kind::Unknown),
         (b"", Kind::Unknown),
     ];
     for (bytes, kind) in binaries {
@@ -33,7 +29,7 @@ fn each_format_is_known_by_its_content() {
 }
 
 #[test]
-fn a_scene_is_unknown_however_deep_or_broken() {
+fn a_scene_is_recognised_however_deep_or_broken() {
     let deep = format!(
         r#"{{"before":{}{},"root":{}"#,
         "[".repeat(99_999),
@@ -48,7 +44,7 @@ fn a_scene_is_unknown_however_deep_or_broken() {
         "{",
     ];
     for bytes in scenes.into_iter().flat_map(encodings) {
-        assert_eq!(recognise(&bytes).unwrap(), Kind::Unknown);
+        assert_eq!(recognise(&bytes).unwrap(), Kind::Scene);
     }
 }
 
@@ -56,48 +52,56 @@ fn a_scene_is_unknown_however_deep_or_broken() {
 fn an_atlas_that_is_cut_short_is_left_for_its_parser_to_explain() {
     let bytes = &HASH.as_bytes()[..70];
     assert_eq!(recognise(bytes).unwrap(), Kind::Atlas);
-    assert_fault(atlas::parse(bytes), &["line 4"]);
+    assert_fault(parse_atlas(bytes), &["line 4"]);
 }
 
 #[test]
-fn what_is_not_supported_is_refused_by_name() {
-    let aseprite = [&b"{\0\0\0\xe0\xa5"[..], &[0; 126], b"\xfa\xf1"].concat();
-    let cases: [(&[u8], &str); 26] = [
-        (b"PVR\x03", "PVR"),
-        (&[&[52; 44][..], b"PVR!"].concat(), "PVR"),
+fn any_amount_of_blank_space_may_come_first() {
+    assert_eq!(recognise((" ".repeat(100_000) + HASH).as_bytes()).unwrap(), Kind::Atlas);
+}
+
+#[test]
+fn an_unsupported_file_is_described_by_its_first_bytes_its_keys_or_its_root() {
+    let cases: [(&[u8], &str); 17] = [
+        (b"", "it is empty"),
+        (b"PVR\x03", r#"starts with "PVR\x03""#),
         (b"CCZ!", "CCZ"),
         (b"\xabKTX 20\xbb", "KTX"),
         (b"DDS |\0\0\0", "DDS"),
-        (b"wOF2", "WOFF"),
-        (&aseprite, ".aseprite"),
-        (b"\x10\0\0\0\0\0\0\0\x07\0\0\x002.1.0.0\0", "Cocos Studio"),
-        (b"<GameProjectFile>", "Cocos Studio"),
-        (br#"{"widgetTree": {}}"#, "Cocos Studio"),
-        (b"hashhash\x074.1.24", "Spine"),
-        (br#"{"skeleton": {}, "bones": []}"#, "Spine"),
-        (br#"{"version": "5.5", "armature": []}"#, "DragonBones"),
-        (b"DBDT", "DragonBones"),
-        (br#"{"layers": [], "tilewidth": 8, "version": 1}"#, "Tiled JSON maps"),
-        (br#"{"tilecount": 4}"#, "Tiled JSON tilesets"),
-        (br#"{"object": {}, "type": "template"}"#, "Tiled JSON templates"),
-        (br#"{"maps": [], "type": "world"}"#, "Tiled worlds"),
-        (TILESET.as_bytes(), "Tiled tilesets"),
-        (TEMPLATE.as_bytes(), "Tiled templates"),
-        (br#"{"chars": [], "common": {}}"#, "BMFont JSON"),
-        (br#"{"chars": [], "distanceField": {}}"#, "distance-field"),
-        (b"info size=8\ndistanceField fieldType=msdf", "distance-field"),
-        (b"<particleEmitterConfig>", "PEX"),
-        (b"<TextureAtlas><sprite n=\"a\"/>", "generic XML"),
-        (b"<plist><dict><key>animations</key><dict/></dict></plist>", "animation plists"),
+        (b"wOF2", "wOF2"),
+        (b"DBDT", "DBDT"),
+        (b"<GameProjectFile/>", r#"root element "GameProjectFile""#),
+        (b"<particleEmitterConfig/>", "particleEmitterConfig"),
+        (TILESET.as_bytes(), r#"root element "tileset""#),
+        (TEMPLATE.as_bytes(), r#"root element "template""#),
+        (b"{}", "JSON with no keys"),
+        (br#"{"skeleton": {}, "bones": []}"#, r#"JSON with the keys "skeleton", "bones""#),
+        (br#"{"version": "5.5", "armature": []}"#, "armature"),
+        (br#"{"layers": [], "tilewidth": 8, "version": 1}"#, "tilewidth"),
+        (br#"{"chars": [], "distanceField": {}}"#, "distanceField"),
+        (
+            b"<plist><dict><key>animations</key><dict/></dict></plist>",
+            r#"plist with the keys "animations""#,
+        ),
     ];
-    for (bytes, name) in cases {
-        assert_fault(recognise(bytes), &[name, "not supported; "]);
+    for (bytes, description) in cases {
+        assert_eq!(recognise(bytes).unwrap(), Kind::Unknown, "{description}");
+        assert_fault(parse_atlas(bytes), &["not an atlas", description]);
     }
+}
+
+#[test]
+fn a_format_that_would_be_misread_as_a_supported_one_is_refused_by_name() {
+    let font = parse_font(b"info size=8\ndistanceField fieldType=msdf");
+    assert_fault(font, &["distance-field", "not supported; "]);
+    assert!(parse_font(format!("{TEXT_FONT}\ndistanceField fieldType=none").as_bytes()).is_ok());
+    let atlas = parse_atlas(br#"<TextureAtlas><sprite n="a"/></TextureAtlas>"#);
+    assert_fault(atlas, &["generic XML", "not supported; "]);
 }
 
 #[cfg(not(feature = "maps"))]
 #[test]
 fn a_map_names_the_feature_that_it_needs() {
-    let result = hitofude_formats::map::parse(LEVEL.as_bytes(), &mut Folder::default());
+    let result = crate::parse_map(LEVEL.as_bytes(), &mut Folder::default());
     assert_fault(result, &["`maps` feature"]);
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
+use hitofude_formats::Error;
 use hitofude_formats::map::Files;
 
 pub const HASH: &str = include_str!("fixtures/hash.json");
@@ -109,21 +110,23 @@ impl Default for Folder {
 }
 
 impl Files for Folder {
-    fn read(&mut self, path: &str) -> Result<Vec<u8>, String> {
+    fn read(&mut self, path: &str) -> Result<Vec<u8>, Error> {
         match path {
             "sets/ground.tsx" => Ok(self.tileset.clone()),
             "parts/chest.tx" => Ok(self.template.clone()),
-            _ => Err(format!("{path} is missing")),
+            _ => Err(Error::Linked(format!("{path} is missing"), None)),
         }
     }
 
-    fn image_size(&mut self, path: &str) -> Result<[u32; 2], String> {
+    fn image_size(&mut self, path: &str) -> Result<[u32; 2], Error> {
         let size = || {
             let (width, height) = path.rsplit('/').next()?.strip_suffix(".png")?.split_once('x')?;
             Some([width.parse().ok()?, height.parse().ok()?])
         };
-        size().ok_or_else(|| format!("{path} is missing"))
+        size().ok_or_else(|| Error::Linked(format!("{path} is missing"), None))
     }
+
+    fn warn(&mut self, _: &str, _: &str) {}
 }
 
 /// A map of 2 × 2 cells of 16 × 8. Tiles 1 to 4 are that size, and 5 to 8 are 16 × 24.

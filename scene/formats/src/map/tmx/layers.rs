@@ -26,10 +26,7 @@ struct Inherited {
     parallax: [f64; 2],
 }
 
-pub fn read(bytes: &[u8], files: &mut dyn Files) -> Result<Map, Error> {
-    let text = xml::decode(bytes)?;
-    let document = xml::parse(&text)?;
-    let root = document.root_element();
+pub fn read(root: Node, files: &mut dyn Files) -> Result<Map, Error> {
     let place = || format!("{}: <map>", xml::line(root));
     let grid = Grid::read(root).at(place)?;
     let background = root.optional("backgroundcolor").at(place)?.map(|Color(color)| color);

@@ -1,10 +1,10 @@
 //! The files that a map names.
 
+use roxmltree::Node;
+
 use crate::error::Context;
 use crate::map::Files;
-use crate::signature::Format;
-use crate::syntax::xml;
-use crate::{Error, limits};
+use crate::{Document, Error, Source, limits};
 
 pub struct LinkedFiles<'a> {
     files: &'a mut dyn Files,
@@ -19,7 +19,7 @@ impl<'a> LinkedFiles<'a> {
 
     /// Both are above 0.
     pub fn image_size(&mut self, path: &str) -> Result<[u32; 2], Error> {
-        match self.files.image_size(path).map_err(Error::Damaged)? {
+        match self.files.image_size(path)? {
             [0, _] | [_, 0] => Err(Error::Damaged(format!("{path}: the image is empty"))),
             size => Ok(size),
         }
@@ -28,30 +28,34 @@ impl<'a> LinkedFiles<'a> {
     pub fn read(&mut self, path: &str) -> Result<Vec<u8>, Error> {
         self.count += 1;
         limits::check(self.count, limits::LINKED_FILES, "tileset and template files")?;
-        let bytes = self.files.read(path).map_err(Error::Damaged)?;
+        let bytes = self.files.read(path)?;
         self.bytes = self.bytes.saturating_add(bytes.len());
         limits::check(self.bytes, limits::FILE_BYTES, "bytes of tilesets and templates")?;
         Ok(bytes)
     }
+
+    /// Decodes the `bytes` of the file at `path`, and passes on any warning about its encoding.
+    pub fn decode<'b>(&mut self, path: &str, bytes: &'b [u8]) -> Source<'b> {
+        let source = Source::new(bytes);
+        if let Some(warning) = source.warning() {
+            self.files.warn(path, warning);
+        }
+        source
+    }
 }
 
-/// Gives `read` the root element of a linked file, which must be named `root`.
+/// Parses a linked file and calls `read` with its root element, which must be named `root`.
 pub fn open<T>(
     path: &str,
-    bytes: &[u8],
+    source: &Source,
     root: &str,
-    read: impl FnOnce(roxmltree::Node) -> Result<T, Error>,
+    read: impl FnOnce(Node) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let parse = || {
-        let text = xml::decode(bytes)?;
-        let document = text.trim_start().starts_with('<').then(|| xml::parse(&text)).transpose()?;
-        match document.as_ref().map(|document| document.root_element()) {
-            Some(node) if node.has_tag_name(root) => read(node),
-            Some(_) => Err(Error::Damaged(format!("its root element is not <{root}>"))),
-            None => Err(Format::of(bytes)?.is_not(&format!("a Tiled {root}"))),
-        }
+    let read_root = |document: Document| match document.xml_root(root) {
+        Some(node) => read(node),
+        None => Err(document.is_not(&format!("a Tiled <{root}> in XML"))),
     };
-    parse().at(|| path.to_owned())
+    source.parse().and_then(read_root).at(|| path.to_owned())
 }
 
 /// The path of `target` from the map, where the file at `referrer` names it. The map itself is "".

@@ -106,7 +106,8 @@ impl MapState<'_> {
             return Ok(Rc::clone(known));
         }
         let bytes = self.tile_table.links.read(&path)?;
-        let template = Rc::new(links::open(&path, &bytes, "template", |root| {
+        let source = self.tile_table.links.decode(&path, &bytes);
+        let template = Rc::new(links::open(&path, &source, "template", |root| {
             let gid_ranges = self.tile_table.gid_ranges(root, &path)?;
             let object = xml::children(root, "object").next();
             let object = object.ok_or_else(|| Error::Damaged("it has no <object>".to_owned()))?;

@@ -187,7 +187,8 @@ impl<'a> TileTable<'a> {
             Slot::Read(tileset) => return Ok(Rc::clone(tileset)),
             Slot::Unread(path) => {
                 let bytes = self.links.read(path)?;
-                Rc::new(links::open(path, &bytes, "tileset", |node| Tileset::read(node, path))?)
+                let source = self.links.decode(path, &bytes);
+                Rc::new(links::open(path, &source, "tileset", |node| Tileset::read(node, path))?)
             }
         };
         self.slots[slot] = Slot::Read(Rc::clone(&tileset));

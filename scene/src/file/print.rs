@@ -5,37 +5,37 @@ use std::io;
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
-use super::Fault;
+use super::error::LocatedError;
+use super::prescan::prescan;
 use super::schema::FileKeys;
 use crate::limits;
 
-pub(super) fn print(keys: &FileKeys) -> Result<Vec<u8>, Fault> {
-    let mut json = serde_json::Serializer::with_formatter(Vec::new(), Layout::default());
-    keys.serialize(&mut json).map_err(|error| Fault::new("saving", error))?;
+pub(super) fn print(keys: &FileKeys) -> Result<Vec<u8>, LocatedError> {
+    let mut json = serde_json::Serializer::with_formatter(Vec::new(), LineFormatter::default());
+    keys.serialize(&mut json).map_err(|error| LocatedError::new("saving", error.to_string()))?;
     let mut bytes = json.into_inner();
     bytes.push(b'\n');
     if bytes.len() as u64 > limits::FILE_BYTES {
-        return Err(Fault::new(
+        return Err(LocatedError::new(
             "saving",
             format!("the file would be over {} MiB", limits::FILE_BYTES >> 20),
         ));
     }
-    // What the reader would refuse unread must not be written.
-    super::text::check_bounds(&String::from_utf8_lossy(&bytes))
-        .map_err(|fault| Fault::new("saving", fault.cause))?;
+    // A file that is over the limits for loading must not be written.
+    prescan(&bytes).map_err(|error| LocatedError::new("saving", error.cause))?;
     Ok(bytes)
 }
 
 /// One line for each top-level key and for each node, so that saved scenes diff well.
 #[derive(Default)]
-struct Layout {
+struct LineFormatter {
     /// For each open bracket, whether it has broken its contents over lines.
     open: Vec<bool>,
     /// The next value is an item of a list, and this says whether it is the first.
     item: Option<bool>,
 }
 
-impl Layout {
+impl LineFormatter {
     fn new_line<W: ?Sized + io::Write>(&self, out: &mut W) -> io::Result<()> {
         write!(out, "\n{:1$}", "", 2 * self.open.iter().filter(|&&broken| broken).count())
     }
@@ -62,7 +62,7 @@ impl Layout {
     }
 }
 
-impl Formatter for Layout {
+impl Formatter for LineFormatter {
     fn write_i32<W: ?Sized + io::Write>(&mut self, out: &mut W, value: i32) -> io::Result<()> {
         self.number(out, value)
     }

@@ -4,47 +4,18 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Refusal;
-use super::schema::at_most_one;
+use hitofude_formats::encoding::lossy_name;
+
+use super::checks::at_most_one;
+use super::error::ValueError;
+use super::image_source::ImageSource;
 use super::totals::Totals;
-use crate::image;
 use crate::motion::Animation;
 use crate::reader::{self, Reader};
-use crate::{Atlas, Emitter, Error, Font, Image, Material, TileMap, limits};
-
-/// The keys by which any object names an image.
-#[derive(Debug, Default)]
-pub(super) struct Source {
-    pub image: Option<String>,
-    pub frame: Option<String>,
-    pub atlas: Option<String>,
-    pub render_texture: Option<String>,
-}
-
-/// Declares an object that names an image, with [`Source`]'s keys first.
-macro_rules! image_keys {
-    ($name:ident { $($key:ident: $type:ty),* $(,)? }) => {
-        keys! { $name { image: String, frame: String, atlas: String, render_texture: String, $($key: $type),* } }
-
-        impl $name {
-            fn take_source(&mut self) -> $crate::file::sources::Source {
-                let (image, frame) = (self.image.take(), self.frame.take());
-                let (atlas, render_texture) = (self.atlas.take(), self.render_texture.take());
-                $crate::file::sources::Source { image, frame, atlas, render_texture }
-            }
-
-            fn naming(source: $crate::file::sources::Source) -> Self {
-                let $crate::file::sources::Source { image, frame, atlas, render_texture } = source;
-                Self { image, frame, atlas, render_texture, ..Self::default() }
-            }
-        }
-    };
-}
-
-pub(super) use image_keys;
+use crate::{Atlas, Emitter, Error, Font, Image, Material, TileMap, disk, image, limits};
 
 /// Loads each file once.
-pub(super) struct Library<'a> {
+pub(super) struct AssetCache<'a> {
     path: &'a Path,
     reader: &'a mut Reader,
     /// Those that the scene lists, in its order.
@@ -61,19 +32,19 @@ pub(super) struct Library<'a> {
 }
 
 /// The value under `written`, read on first use.
-fn once<T: Clone>(
+fn cached<T: Clone>(
     known: &mut HashMap<String, T>,
     (owner, reader): (&Path, &mut Reader),
     written: &str,
     read: impl FnOnce(&Path, &mut Reader) -> Result<T, Error>,
-) -> Result<T, Refusal> {
+) -> Result<T, ValueError> {
     if !known.contains_key(written) {
         known.insert(written.to_owned(), read(&locate(owner, written)?, reader)?);
     }
     Ok(known[written].clone())
 }
 
-fn locate(owner: &Path, written: &str) -> Result<PathBuf, Refusal> {
+fn locate(owner: &Path, written: &str) -> Result<PathBuf, ValueError> {
     if written.is_empty() {
         Err("a file's name is empty".into())
     } else {
@@ -81,7 +52,7 @@ fn locate(owner: &Path, written: &str) -> Result<PathBuf, Refusal> {
     }
 }
 
-impl<'a> Library<'a> {
+impl<'a> AssetCache<'a> {
     pub fn new(path: &'a Path, reader: &'a mut Reader) -> Self {
         Self {
             path,
@@ -99,11 +70,11 @@ impl<'a> Library<'a> {
     }
 
     /// Refuses images that are too many pixels in all by their headers, since decoding takes seconds.
-    pub fn check_pixels(&self, images: &HashSet<String>) -> Result<(), Refusal> {
+    pub fn check_pixels(&self, images: &HashSet<String>) -> Result<(), ValueError> {
         if images.len() as u64 * limits::IMAGE_PIXELS <= limits::FILE_IMAGE_PIXELS {
             return Ok(());
         }
-        let file = |written: &String| reader::absolute(&reader::beside(self.path, written));
+        let file = |written: &String| disk::absolute(&reader::beside(self.path, written));
         let files: HashSet<_> = images.iter().map(file).collect();
         let sizes = files.iter().filter_map(|file| image::stated_size(file));
         let pixels: u64 = sizes.map(|size| u64::from(size.element_product())).sum();
@@ -113,20 +84,20 @@ impl<'a> Library<'a> {
         }
     }
 
-    pub fn list_atlas(&mut self, written: &str) -> Result<(), Refusal> {
+    pub fn list_atlas(&mut self, written: &str) -> Result<(), ValueError> {
         let atlas = self.atlas(written)?;
         self.listed.push(atlas);
         Ok(())
     }
 
-    pub fn declare_render_texture(&mut self, image: Image) -> Result<(), Refusal> {
-        self.reader.spend(self.path, image.size())?;
+    pub fn declare_render_texture(&mut self, image: Image) -> Result<(), ValueError> {
+        self.reader.count_pixels(self.path, image.size())?;
         self.render_textures.push(image);
         Ok(())
     }
 
-    pub fn optional_image(&mut self, source: Source) -> Result<Option<Image>, Refusal> {
-        let Source { image, frame, atlas, render_texture } = &source;
+    pub fn optional_image(&mut self, source: ImageSource) -> Result<Option<Image>, ValueError> {
+        let ImageSource { image, frame, atlas, render_texture } = &source;
         let names = [("image", image), ("frame", frame), ("render_texture", render_texture)];
         at_most_one(names.map(|(key, value)| (key, value.as_ref())), "keep one")?;
         Ok(match (image, frame, atlas, render_texture) {
@@ -135,7 +106,7 @@ impl<'a> Library<'a> {
             (_, Some(frame), ..) => Some(self.frame(frame)?),
             (Some(written), ..) => {
                 let files = (self.path, &mut *self.reader);
-                Some(once(&mut self.images, files, written, |path, reader| reader.image(path))?)
+                Some(cached(&mut self.images, files, written, |path, reader| reader.image(path))?)
             }
             (.., Some(name)) => {
                 let known = || self.render_textures.iter();
@@ -152,19 +123,19 @@ impl<'a> Library<'a> {
         })
     }
 
-    pub fn image(&mut self, source: Source) -> Result<Image, Refusal> {
+    pub fn image(&mut self, source: ImageSource) -> Result<Image, ValueError> {
         self.optional_image(source)?
             .ok_or_else(|| "it needs an `image`, a `frame` or a `render_texture`".into())
     }
 
-    pub fn animation(&self, name: &str) -> Result<Animation, Refusal> {
+    pub fn animation(&self, name: &str) -> Result<Animation, ValueError> {
         let tags = self.listed.iter().flat_map(|atlas| atlas.animation_names());
         let found = self.listed.iter().find_map(|atlas| atlas.animation(name).ok());
         Ok(found.ok_or_else(|| Error::not_found("no atlas has the animation", name, tags))?)
     }
 
     /// The first of `files` with the rest as its fallbacks. `None` is the bundled font.
-    pub fn font(&mut self, files: &[Option<String>]) -> Result<Font, Refusal> {
+    pub fn font(&mut self, files: &[Option<String>]) -> Result<Font, ValueError> {
         if !self.fonts.contains_key(files) {
             let font = match files {
                 [Some(written)] => Font::read(&locate(self.path, written)?, self.reader)?,
@@ -181,25 +152,26 @@ impl<'a> Library<'a> {
         Ok(self.fonts[files].clone())
     }
 
-    pub fn emitter(&mut self, written: &str) -> Result<Emitter, Refusal> {
-        once(&mut self.emitters, (self.path, self.reader), written, Emitter::read)
+    pub fn emitter(&mut self, written: &str) -> Result<Emitter, ValueError> {
+        cached(&mut self.emitters, (self.path, self.reader), written, Emitter::read)
     }
 
-    pub fn map(&mut self, written: &str) -> Result<TileMap, Refusal> {
-        once(&mut self.maps, (self.path, self.reader), written, TileMap::read)
+    pub fn map(&mut self, written: &str) -> Result<TileMap, ValueError> {
+        cached(&mut self.maps, (self.path, self.reader), written, TileMap::read)
     }
 
-    pub fn shader(&mut self, written: &str) -> Result<Material, Refusal> {
-        once(&mut self.shaders, (self.path, self.reader), written, Material::read)
+    pub fn shader(&mut self, written: &str) -> Result<Material, ValueError> {
+        cached(&mut self.shaders, (self.path, self.reader), written, Material::read)
     }
 
-    fn atlas(&mut self, written: &str) -> Result<Arc<Atlas>, Refusal> {
+    fn atlas(&mut self, written: &str) -> Result<Arc<Atlas>, ValueError> {
         let read = |path: &Path, reader: &mut Reader| Atlas::read(path, reader).map(Arc::new);
-        once(&mut self.atlases, (self.path, self.reader), written, read)
+        cached(&mut self.atlases, (self.path, self.reader), written, read)
     }
 
     fn frame(&self, name: &str) -> Result<Image, Error> {
-        let found = self.listed.iter().find_map(|atlas| atlas.get(name)).cloned();
+        let get = |name: &str| self.listed.iter().find_map(|atlas| atlas.get(name));
+        let found = get(name).or_else(|| get(&lossy_name(name)?)).cloned();
         let known = self.listed.iter().flat_map(|atlas| atlas.frames()).map(Image::name);
         let what = if self.listed.is_empty() {
             "`atlases` lists no file to hold the frame"

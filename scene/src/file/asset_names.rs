@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::Refusal;
-use super::sources::Source;
+use super::error::ValueError;
+use super::image_source::ImageSource;
 use super::totals::Totals;
 use crate::atlas::AtlasIndex;
 use crate::image::Origin;
 use crate::{Image, limits, reader};
 
 /// Names files relative to the one being saved. Whatever would not load again is refused.
-pub(super) struct Catalogue<'a> {
+pub(super) struct AssetNames<'a> {
     /// Canonical.
     folder: &'a Path,
     written: HashMap<PathBuf, String>,
@@ -24,7 +24,7 @@ pub(super) struct Catalogue<'a> {
     pixels: u64,
 }
 
-impl<'a> Catalogue<'a> {
+impl<'a> AssetNames<'a> {
     pub fn new(folder: &'a Path) -> Self {
         Self {
             folder,
@@ -36,7 +36,7 @@ impl<'a> Catalogue<'a> {
         }
     }
 
-    pub fn file(&mut self, file: &Path) -> Result<String, Refusal> {
+    pub fn file(&mut self, file: &Path) -> Result<String, ValueError> {
         if !self.written.contains_key(file) {
             if !file.is_file() {
                 return Err(format!("the file {} no longer exists", file.display()).into());
@@ -49,7 +49,7 @@ impl<'a> Catalogue<'a> {
         Ok(self.written[file].clone())
     }
 
-    pub fn image(&mut self, image: &Image) -> Result<Source, Refusal> {
+    pub fn image(&mut self, image: &Image) -> Result<ImageSource, ValueError> {
         let name = image.name();
         match image.origin() {
             Origin::File(file) => {
@@ -59,7 +59,7 @@ impl<'a> Catalogue<'a> {
                 if self.pixels > limits::FILE_IMAGE_PIXELS {
                     return Err(reader::too_many_pixels().into());
                 }
-                Ok(Source { image: Some(self.file(file)?), ..Source::default() })
+                Ok(ImageSource { image: Some(self.file(file)?), ..ImageSource::default() })
             }
             Origin::Atlas(own) => {
                 if self.atlases.iter().all(|listed| listed.path != own.path) {
@@ -68,10 +68,10 @@ impl<'a> Catalogue<'a> {
                 let first = self.atlases.iter().find(|listed| listed.names.contains_key(name));
                 let is_shadowed = first.is_none_or(|first| first.path != own.path);
                 let atlas = Some(self.file(&own.path)?).filter(|_| is_shadowed);
-                Ok(Source { frame: Some(name.to_owned()), atlas, ..Source::default() })
+                Ok(ImageSource { frame: Some(name.to_owned()), atlas, ..ImageSource::default() })
             }
             Origin::RenderTexture if self.render_textures.contains(image) => {
-                Ok(Source { render_texture: Some(name.to_owned()), ..Source::default() })
+                Ok(ImageSource { render_texture: Some(name.to_owned()), ..ImageSource::default() })
             }
             Origin::RenderTexture => {
                 Err(format!("the render texture {name:?} is not an earlier one of this scene")

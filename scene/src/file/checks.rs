@@ -1,0 +1,56 @@
+//! Checks that several kinds of object share, for both loading and saving.
+
+use super::values::Number;
+use crate::limits;
+
+/// The one of `choices` that is present, or none. Each is a key's name and its value.
+pub(super) fn at_most_one<T>(
+    choices: impl IntoIterator<Item = (&'static str, Option<T>)>,
+    advice: &str,
+) -> Result<Option<T>, String> {
+    let mut present = choices.into_iter().filter_map(|(key, value)| Some((key, value?)));
+    match (present.next(), present.next()) {
+        (Some((first, _)), Some((second, _))) => {
+            Err(format!("it has both `{first}` and `{second}`; {advice}"))
+        }
+        (only, _) => Ok(only.map(|(_, value)| value)),
+    }
+}
+
+/// Checks an opacity.
+pub(super) fn check_opacity(Number(opacity): Number) -> Result<f32, String> {
+    match (0.0..=1.0).contains(&opacity) {
+        true => Ok(opacity),
+        false => Err(format!("the opacity {opacity} is not from 0 to 1")),
+    }
+}
+
+/// Checks the picture's size, for loading and saving alike.
+pub(super) fn check_picture_size([width, height]: [i64; 2]) -> Result<(), String> {
+    let allowed = 1..=i64::from(limits::PICTURE_SIDE);
+    if allowed.contains(&width) && allowed.contains(&height) {
+        return Ok(());
+    }
+    Err(format!(
+        "[{width}, {height}] is not allowed; each side must be from 1 to {}",
+        allowed.end()
+    ))
+}
+
+/// The message for nodes nested beyond the limit.
+pub(super) fn too_deep() -> String {
+    format!("nodes nest more than {} deep", limits::FILE_DEPTH)
+}
+
+/// The message for more nodes than the limit.
+pub(super) fn too_many() -> String {
+    format!("there are more than {} nodes", limits::FILE_NODES)
+}
+
+/// Fails if the `string` of a text is over the limit.
+pub(super) fn check_text_length(string: &str) -> Result<(), String> {
+    match string.len() > limits::TEXT_BYTES {
+        true => Err(format!("`string` has over {} bytes", limits::TEXT_BYTES)),
+        false => Ok(()),
+    }
+}

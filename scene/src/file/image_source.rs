@@ -1,0 +1,32 @@
+//! The keys by which an object names its image.
+
+/// One of `image`, `frame` and `render_texture`. `atlas` says which file holds a `frame`.
+#[derive(Debug, Default)]
+pub(super) struct ImageSource {
+    pub image: Option<String>,
+    pub frame: Option<String>,
+    pub atlas: Option<String>,
+    pub render_texture: Option<String>,
+}
+
+/// Declares an object that names an image, with [`ImageSource`]'s keys first.
+macro_rules! image_keys {
+    ($name:ident { $($key:ident: $type:ty),* $(,)? }) => {
+        keys! { $name { image: String, frame: String, atlas: String, render_texture: String, $($key: $type),* } }
+
+        impl $name {
+            fn take_source(&mut self) -> $crate::file::image_source::ImageSource {
+                let (image, frame) = (self.image.take(), self.frame.take());
+                let (atlas, render_texture) = (self.atlas.take(), self.render_texture.take());
+                $crate::file::image_source::ImageSource { image, frame, atlas, render_texture }
+            }
+
+            fn from_source(source: $crate::file::image_source::ImageSource) -> Self {
+                let $crate::file::image_source::ImageSource { image, frame, atlas, render_texture } = source;
+                Self { image, frame, atlas, render_texture, ..Self::default() }
+            }
+        }
+    };
+}
+
+pub(super) use image_keys;
