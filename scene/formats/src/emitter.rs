@@ -24,7 +24,7 @@ pub struct Emitter {
     pub rate: f32,
     /// How long it emits; `None` is for ever.
     pub duration: Option<f32>,
-    /// The mean may be 0.
+    /// A particle's lifetime. The mean may be 0.
     pub life: Range,
     /// How far from the emitter particles start, on each axis.
     pub spread: [f32; 2],
@@ -32,15 +32,15 @@ pub struct Emitter {
     pub angle: Range,
     /// The side of a particle's square at birth.
     pub start_size: Range,
-    /// `None` keeps the start size.
+    /// The side of a particle's square at death. `None` keeps the start size.
     pub end_size: Option<Range>,
     /// A particle's own rotation at birth.
     pub start_spin: Range,
-    /// And at death.
+    /// A particle's own rotation at death.
     pub end_spin: Range,
-    /// Straight RGBA from 0 to 1.
+    /// A particle's colour at birth, as RGBA from 0 to 1 with straight alpha.
     pub start_color: Range<[f32; 4]>,
-    /// And at death.
+    /// A particle's colour at death.
     pub end_color: Range<[f32; 4]>,
     /// Whether the blend pair adds light.
     pub additive: bool,
@@ -52,29 +52,29 @@ pub struct Emitter {
     pub texture_name: Option<String>,
 }
 
-/// The two modes.
+/// How an emitter's particles move.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Motion {
-    /// Launched, then accelerated.
+    /// Particles are launched and then accelerated.
     Gravity {
-        /// Pixels a second.
+        /// The speed at launch, in pixels a second.
         speed: Range,
-        /// Pixels a second squared, as are the next two.
+        /// A constant acceleration. All accelerations are in pixels a second squared.
         gravity: [f32; 2],
-        /// Away from the emitter.
+        /// The acceleration away from the emitter.
         radial: Range,
-        /// Clockwise around the emitter.
+        /// The acceleration clockwise around the emitter.
         tangential: Range,
         /// Whether a particle is turned to its direction of launch.
         aligned: bool,
     },
-    /// Circling the emitter.
+    /// Particles circle the emitter.
     Radius {
         /// The radius at birth.
         start: Range,
-        /// `None` keeps it.
+        /// The radius at death. `None` keeps the start radius.
         end: Option<Range>,
-        /// Radians a second.
+        /// The angular speed, in radians a second.
         turn: Range,
     },
 }
@@ -118,7 +118,8 @@ pub fn read(document: &Document) -> Result<Emitter, Error> {
         end_spin,
         start_color: color(file, "startColor")?,
         end_color: color(file, "finishColor")?,
-        // GL_ONE, GL_ONE_MINUS_SRC_COLOR (screen), and GL_DST_ALPHA, which is 1 on a screen.
+        // These are GL_ONE, GL_ONE_MINUS_SRC_COLOR (screen) and GL_DST_ALPHA, which is 1 on an
+        // opaque target.
         additive: matches!(file.or("blendFuncDestination", 0u32)?, 1 | 769 | 772),
         motion,
         embedded_texture: texture(file).at(|| "`textureImageData`".to_owned())?,
@@ -126,7 +127,8 @@ pub fn read(document: &Document) -> Result<Emitter, Error> {
     })
 }
 
-/// The emitter's angle and its motion, which the file gives with y up and counter-clockwise.
+/// Returns the emitter's angle and its motion. The file gives them with y up and counter-clockwise
+/// angles.
 fn motion(file: &Value, flip: f32) -> Result<(Range, Motion), Error> {
     let times = |factor: f32, (mean, variance): Range| (factor * mean, variance);
     let (angle, variance) = radians(range(file, "angle")?);
@@ -164,14 +166,16 @@ fn motion(file: &Value, flip: f32) -> Result<(Range, Motion), Error> {
     }
 }
 
-/// At birth and at death. Alone among the file's angles, these are clockwise.
+/// Returns a particle's rotation at birth and at death. Unlike the file's other angles, these are
+/// clockwise.
 fn spins(file: &Value, motion: &Motion, flip: f32) -> Result<(Range, Range), Error> {
     let start = radians(range(file, "rotationStart")?);
     let end = radians(range(file, "rotationEnd")?);
     if !matches!(motion, Motion::Gravity { aligned: true, .. }) {
         return Ok((start, end));
     }
-    // In cocos2d-x the direction, from before any flip, replaces the start; the change remains.
+    // cocos2d-x replaces the start rotation with the direction of launch, taken before any flip,
+    // and keeps the change from start to end.
     let back = if flip < 0.0 { PI } else { 0.0 };
     Ok(((back, 0.0), (back + end.0 - start.0, start.1.hypot(end.1))))
 }
@@ -184,7 +188,7 @@ fn radians((mean, variance): Range) -> Range {
     (mean.to_radians(), variance.to_radians())
 }
 
-/// An end value of −1 means the same as at the start.
+/// Returns `None` for an end value of −1, which means the same as at the start.
 fn end_value(end: Range) -> Option<Range> {
     (end.0 != -1.0).then_some(end)
 }

@@ -1,4 +1,4 @@
-//! `actions`, in both directions.
+//! Reads and writes `actions`.
 
 use super::asset_cache::AssetCache;
 use super::asset_names::AssetNames;
@@ -11,7 +11,8 @@ use crate::Error;
 use crate::motion::{Action, Animation, Ease, Property, Step};
 
 keys! {
-    /// One of these keys says what it does; `seconds`, `ease` and `times` say how.
+    /// An action has exactly one key that says what it does. `seconds`, `ease` and `times` modify
+    /// that.
     ActionKeys {
         move_by: Pair,
         move_to: Pair,
@@ -38,7 +39,7 @@ keys! {
 image_keys! { FrameKeys { region: Region, seconds: Seconds } }
 
 impl ActionKeys {
-    /// It recurses as deep as the file's brackets, on a stack made for that.
+    /// Builds the action. It recurses as deep as the actions nest, so it must run on a deep stack.
     pub fn read(self, assets: &mut AssetCache<'_>) -> Result<Action, ValueError> {
         let seconds = self.seconds.map(f32::from);
         let change = |relative| {
@@ -167,7 +168,7 @@ fn read_frames(
     Ok(Animation::timed(frames.collect::<Result<Vec<_>, ValueError>>()?))
 }
 
-/// `BackOut` is written `back_out`.
+/// Returns an ease's name in a file, such as `back_out` for `BackOut`.
 fn word(ease: Ease) -> String {
     let name = format!("{ease:?}").replace("In", "_in").replace("Out", "_out");
     name.to_lowercase()

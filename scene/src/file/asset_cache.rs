@@ -1,4 +1,4 @@
-//! The other files that a scene file names, and loading each of them once.
+//! Loads the files that a scene file names.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,13 +14,13 @@ use crate::motion::Animation;
 use crate::reader::{self, Reader};
 use crate::{Atlas, Emitter, Error, Font, Image, Material, TileMap, disk, image, limits};
 
-/// Loads each file once.
+/// The assets of the scene being loaded, by the name that it gives them. Each is loaded once.
 pub(super) struct AssetCache<'a> {
     path: &'a Path,
     reader: &'a mut Reader,
-    /// Those that the scene lists, in its order.
+    /// The atlases in the scene's `atlases`, in that order.
     listed: Vec<Arc<Atlas>>,
-    /// Those that have been declared so far.
+    /// The render textures that have been declared so far.
     pub render_textures: Vec<Image>,
     pub totals: Totals,
     images: HashMap<String, Image>,
@@ -31,7 +31,7 @@ pub(super) struct AssetCache<'a> {
     shaders: HashMap<String, Material>,
 }
 
-/// The value under `written`, read on first use.
+/// Returns the asset that the scene names as `written`, and calls `read` if it is not yet `known`.
 fn cached<T: Clone>(
     known: &mut HashMap<String, T>,
     (owner, reader): (&Path, &mut Reader),
@@ -69,7 +69,8 @@ impl<'a> AssetCache<'a> {
         }
     }
 
-    /// Refuses images that are too many pixels in all by their headers, since decoding takes seconds.
+    /// Fails if the images exceed the limit on pixels. It reads only their headers, since decoding
+    /// them takes seconds.
     pub fn check_pixels(&self, images: &HashSet<String>) -> Result<(), ValueError> {
         if images.len() as u64 * limits::IMAGE_PIXELS <= limits::FILE_IMAGE_PIXELS {
             return Ok(());
@@ -134,7 +135,8 @@ impl<'a> AssetCache<'a> {
         Ok(found.ok_or_else(|| Error::not_found("no atlas has the animation", name, tags))?)
     }
 
-    /// The first of `files` with the rest as its fallbacks. `None` is the bundled font.
+    /// Returns the first of `files`, with the rest as its fallbacks. `None` stands for the bundled
+    /// font.
     pub fn font(&mut self, files: &[Option<String>]) -> Result<Font, ValueError> {
         if !self.fonts.contains_key(files) {
             let font = match files {

@@ -11,14 +11,14 @@ use crate::atlas::AtlasIndex;
 use crate::image::Origin;
 use crate::{Image, limits, reader};
 
-/// Names files relative to the one being saved. Whatever would not load again is refused.
+/// Names assets relative to the file being saved, and refuses any that would not load again.
 pub(super) struct AssetNames<'a> {
-    /// Canonical.
+    /// The canonical path of the folder that the scene is saved in.
     folder: &'a Path,
     written: HashMap<PathBuf, String>,
-    /// Those that the scene will list.
+    /// The atlases that the scene's `atlases` will list.
     pub atlases: Vec<Arc<AtlasIndex>>,
-    /// Those that have been declared so far.
+    /// The render textures that have been declared so far.
     pub render_textures: Vec<Image>,
     pub totals: Totals,
     pixels: u64,
@@ -85,11 +85,12 @@ impl<'a> AssetNames<'a> {
     }
 }
 
-/// The way from `folder` to `file`, with `/` between names. Both are absolute.
+/// Returns the relative path from `folder` to `file`, with `/` between names. Both are absolute.
 fn relative_path(folder: &Path, file: &Path) -> Option<String> {
     let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
-        // Another Windows drive. Its canonical prefix is not valid with forward slashes.
+        // The file is on another Windows drive. The canonical prefix is removed, since it is not
+        // valid with forward slashes.
         let file = file.to_str()?;
         let plain = file.strip_prefix(r"\\?\UNC").map(|share| format!("/{share}"));
         return Some(

@@ -1,4 +1,4 @@
-//! `camera`, in both directions.
+//! Reads and writes `camera`.
 
 use glam::Vec2;
 
@@ -49,8 +49,8 @@ impl CameraKeys {
         Ok(())
     }
 
-    /// `None` if `camera` is as `default`, but for its background.
-    pub fn of(
+    /// Returns `None` if `camera` differs from `default` only in its background.
+    pub fn write(
         camera: &Camera,
         default: &Camera,
         scene: &Scene,

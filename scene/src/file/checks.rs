@@ -3,7 +3,8 @@
 use super::values::Number;
 use crate::limits;
 
-/// The one of `choices` that is present, or none. Each is a key's name and its value.
+/// Returns the one value of `choices` that is present, if any. If two are, the error names their
+/// keys and gives `advice`.
 pub(super) fn at_most_one<T>(
     choices: impl IntoIterator<Item = (&'static str, Option<T>)>,
     advice: &str,
@@ -17,7 +18,7 @@ pub(super) fn at_most_one<T>(
     }
 }
 
-/// Checks an opacity.
+/// Returns the opacity, or fails if it is not from 0 to 1.
 pub(super) fn check_opacity(Number(opacity): Number) -> Result<f32, String> {
     match (0.0..=1.0).contains(&opacity) {
         true => Ok(opacity),

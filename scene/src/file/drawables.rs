@@ -1,4 +1,4 @@
-//! `sprite`, `mask`, `rect`, `nine_slice` and the keys for maps, in both directions.
+//! Reads and writes `sprite`, `mask`, `rect`, `nine_slice` and the keys for maps.
 
 use glam::{UVec2, Vec2};
 
@@ -126,7 +126,8 @@ fn write_size(size: Vec2) -> Pair {
     size.max(Vec2::ZERO).into()
 }
 
-/// A plain sprite of `image`, or of a region that is checked to lie inside it.
+/// Returns a sprite that shows `region` of `image`, or all of it. Fails if the region is not inside
+/// the image.
 pub(super) fn read_region(image: &Image, region: Option<Region>) -> Result<Sprite, ValueError> {
     let Some(region) = region.map(|region| region.0.map(|Integer(number)| number)) else {
         return Ok(Sprite::new(image));

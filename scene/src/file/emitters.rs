@@ -1,4 +1,4 @@
-//! `particles`, in both directions. Each key overrides the default emitter, or the one in `file`.
+//! Reads and writes `particles`. Each key overrides the default emitter, or the one in `file`.
 
 use glam::{Vec2, Vec4};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -60,7 +60,7 @@ impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for MeanVariance<T> {
     }
 }
 
-/// A value, or `false` to undo the one in `file`.
+/// A value, or `false` to turn off the setting that the emitter's `file` has.
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub(super) enum OrFalse<T> {
@@ -84,7 +84,7 @@ pub(super) enum Channels {
     Numbers(List<Number, 4>),
 }
 
-/// The file's form of a setting.
+/// Converts between a setting's value `T` and its form in the file.
 trait Setting<T> {
     fn read(self) -> T;
     fn write(value: T) -> Self;
@@ -177,7 +177,7 @@ impl Setting<Vec4> for Channels {
     }
 }
 
-/// Makes the two directions from one list of keys and the fields that they stand for.
+/// Generates `apply` for loading and `record` for saving, from one list of keys and their fields.
 macro_rules! settings {
     ($($key:ident = $($field:ident).+),+) => {
         impl EmitterKeys {

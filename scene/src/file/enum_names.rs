@@ -14,7 +14,7 @@ macro_rules! enum_names {
         }
 
         impl $names {
-            /// The value of a key that may be left out.
+            /// Returns the public value, which is the default if the key was left out.
             pub fn read(word: Option<Self>) -> $public {
                 match word {
                     $(Some(Self::$variant) => $public::$variant,)+
@@ -22,7 +22,7 @@ macro_rules! enum_names {
                 }
             }
 
-            /// `None` for the default.
+            /// Returns `None` for the default, so that the key is left out.
             pub fn write(value: $public) -> Option<Self> {
                 let word = match value {
                     $($public::$variant => Self::$variant),+

@@ -1,4 +1,4 @@
-//! `light`, `occluder` and the camera's `light_quality`, in both directions.
+//! Reads and writes `light`, `occluder` and the camera's `light_quality`.
 
 use glam::Vec2;
 
@@ -36,22 +36,22 @@ impl LightKeys {
             ("polygon", shape.polygon.map(points).map(LightShape::Polygon)),
         ];
         let shape = at_most_one(shapes, "a light has one shape")?.unwrap_or(LightShape::Point);
-        let plain = Light::new(shape, self.range.0);
+        let default = Light::new(shape, self.range.0);
         let light = Light {
-            samples: samples.map_or(plain.samples, |it| it.0),
-            color: self.color.map_or(plain.color, |hex| hex.0),
-            intensity: self.intensity.map_or(plain.intensity, |it| it.0),
-            falloff: self.falloff.map_or(plain.falloff, |it| it.0),
-            cone: self.cone.map_or(plain.cone, |it| it.0),
-            cone_softness: self.cone_softness.map_or(plain.cone_softness, |it| it.0),
-            ..plain
+            samples: samples.map_or(default.samples, |it| it.0),
+            color: self.color.map_or(default.color, |hex| hex.0),
+            intensity: self.intensity.map_or(default.intensity, |it| it.0),
+            falloff: self.falloff.map_or(default.falloff, |it| it.0),
+            cone: self.cone.map_or(default.cone, |it| it.0),
+            cone_softness: self.cone_softness.map_or(default.cone_softness, |it| it.0),
+            ..default
         };
         Ok(light.check().map(|()| light)?)
     }
 
     pub fn write(light: &Light) -> Result<Self, ValueError> {
         light.check().map_err(|cause| format!("light: {cause}"))?;
-        let (plain, mut shape) = (Light::new(LightShape::Point, 0.0), ShapeKeys::default());
+        let (default, mut shape) = (Light::new(LightShape::Point, 0.0), ShapeKeys::default());
         match &light.shape {
             LightShape::Point => {}
             LightShape::Disc(radius) => shape.disc = Some(Number(*radius)),
@@ -61,13 +61,13 @@ impl LightKeys {
         }
         Ok(Self {
             range: Number(light.range),
-            shape: (light.shape != plain.shape).then(|| shape.into()),
-            samples: non_default(light.samples, plain.samples).map(Count),
-            color: non_default(light.color, plain.color).map(Hex),
-            intensity: non_default(light.intensity, plain.intensity).map(Number),
-            falloff: non_default(light.falloff, plain.falloff).map(Number),
-            cone: non_default(light.cone, plain.cone).map(Angle),
-            cone_softness: non_default(light.cone_softness, plain.cone_softness).map(Number),
+            shape: (light.shape != default.shape).then(|| shape.into()),
+            samples: non_default(light.samples, default.samples).map(Count),
+            color: non_default(light.color, default.color).map(Hex),
+            intensity: non_default(light.intensity, default.intensity).map(Number),
+            falloff: non_default(light.falloff, default.falloff).map(Number),
+            cone: non_default(light.cone, default.cone).map(Angle),
+            cone_softness: non_default(light.cone_softness, default.cone_softness).map(Number),
         })
     }
 }
@@ -87,22 +87,22 @@ impl OccluderKeys {
 
 impl QualityKeys {
     pub fn read(self) -> LightQuality {
-        let plain = LightQuality::default();
+        let default = LightQuality::default();
         LightQuality {
-            resolution: self.resolution.map_or(plain.resolution, |it| it.0),
-            max_samples: self.max_samples.map_or(plain.max_samples, |it| it.0),
-            smoothing: self.smoothing.map_or(plain.smoothing, |it| it.0),
+            resolution: self.resolution.map_or(default.resolution, |it| it.0),
+            max_samples: self.max_samples.map_or(default.max_samples, |it| it.0),
+            smoothing: self.smoothing.map_or(default.smoothing, |it| it.0),
             bins: self.bins.map(|it| it.0),
         }
     }
 
-    /// `None` for the default.
+    /// Returns `None` for the default quality, so that the key is left out.
     pub fn write(quality: LightQuality) -> Option<Self> {
-        let plain = LightQuality::default();
-        (quality != plain).then(|| Self {
-            resolution: non_default(quality.resolution, plain.resolution).map(Number),
-            max_samples: non_default(quality.max_samples, plain.max_samples).map(Count),
-            smoothing: non_default(quality.smoothing, plain.smoothing).map(Count),
+        let default = LightQuality::default();
+        (quality != default).then(|| Self {
+            resolution: non_default(quality.resolution, default.resolution).map(Number),
+            max_samples: non_default(quality.max_samples, default.max_samples).map(Count),
+            smoothing: non_default(quality.smoothing, default.smoothing).map(Count),
             bins: quality.bins.map(Count),
         })
     }

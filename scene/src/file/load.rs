@@ -1,4 +1,4 @@
-//! From a file's keys to a scene.
+//! Builds a scene from a file's keys.
 
 use std::path::Path;
 
@@ -62,7 +62,7 @@ fn missing(key: &str) -> LocatedError {
     LocatedError::new("top level", format!("missing key `{key}`"))
 }
 
-/// The whole file, or one render texture. It recurses as deep as those nest.
+/// Builds the whole file, or one render texture. It recurses as deep as render textures nest.
 fn build_file(
     keys: FileKeys,
     background: Color,
@@ -128,7 +128,8 @@ fn build_nodes(
     root: NodeKeys,
     assets: &mut AssetCache<'_>,
 ) -> Result<(), LocatedError> {
-    // Each open level: its node, and the children that are still to be added.
+    // This stack has an entry for each ancestor: its node, and its children that are still to be
+    // added.
     let mut levels = Vec::new();
     let mut next = Some((scene.root(), root));
     while let Some((id, mut keys)) = next.take() {
@@ -156,7 +157,8 @@ fn build_nodes(
     Ok(())
 }
 
-/// What cannot fail, so that a fault in the rest can name the node by its path.
+/// Builds a node from the keys that cannot be invalid. The node is added before the other keys are
+/// read, so that their errors can give its path.
 fn basic_node(keys: &mut NodeKeys) -> Node {
     let node = keys.parallax.into_iter().fold(Node::group(), Node::with_parallax);
     node.named(keys.name.take().unwrap_or_default())
@@ -172,7 +174,7 @@ fn basic_node(keys: &mut NodeKeys) -> Node {
         .with_blend(BlendName::read(keys.blend))
 }
 
-/// Reads a key's object, and puts the key's name before its fault.
+/// Reads a key's object, if it is present, and puts the key's name before any error.
 fn read<K, T>(
     key: &str,
     keys: Option<Object<K>>,

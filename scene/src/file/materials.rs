@@ -1,4 +1,4 @@
-//! `material`, in both directions.
+//! Reads and writes `material`.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! `mesh`, `polygon` and `line`, in both directions.
+//! Reads and writes `mesh`, `polygon` and `line`.
 
 use glam::Vec2;
 

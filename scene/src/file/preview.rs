@@ -15,7 +15,7 @@ use crate::{
     TileMap, image,
 };
 
-/// Middling, so that both dark and light art show on it.
+/// A medium grey, so that both dark and light art show on it.
 const BACKGROUND: Color = Color::rgb(62, 68, 82);
 const MARGIN: f32 = 16.0;
 
@@ -71,7 +71,7 @@ fn preview_document(
     })
 }
 
-/// A file whose picture is `area` of the world.
+/// Returns a file whose camera shows `area` of the world.
 fn framed(scene: Scene, area: Rect, background: Color) -> SceneFile {
     let size = area.size().ceil().clamp(Vec2::ONE, Vec2::splat(1e9));
     let zoom = (MAX_SIDE / size.max_element()).min(1.0);
@@ -90,7 +90,8 @@ fn single(drawable: Drawable) -> SceneFile {
     framed(Scene::with_root(Node::new(drawable)), area, BACKGROUND)
 }
 
-/// Rows of frames, each on a plate that shows its untrimmed size, with its name below.
+/// Lays the frames out in rows. Each has a rectangle behind it that shows its untrimmed size, and
+/// its name below.
 fn frames(atlas: &Atlas) -> SceneFile {
     let cell =
         |frame: &Image| frame.size().as_vec2().max(Vec2::new(72.0, 0.0)) + Vec2::new(MARGIN, 48.0);
@@ -108,7 +109,7 @@ fn frames(atlas: &Atlas) -> SceneFile {
         scene.add(group, Node::sprite(Sprite::new(frame).with_anchor(Vec2::ZERO)));
         #[cfg(feature = "text")]
         {
-            // Names have no spaces, so they are given a chance to break after every character.
+            // Names have no spaces, so a zero-width space after every character lets them wrap.
             let name: String =
                 frame.name().chars().take(200).flat_map(|it| [it, '\u{200b}']).collect();
             let room = cell(frame) - Vec2::new(MARGIN / 2.0, size.y + 8.0);

@@ -1,4 +1,4 @@
-//! The text that a scene file is saved as.
+//! Writes a scene file's keys as JSON.
 
 use std::io;
 
@@ -26,12 +26,12 @@ pub(super) fn print(keys: &FileKeys) -> Result<Vec<u8>, LocatedError> {
     Ok(bytes)
 }
 
-/// One line for each top-level key and for each node, so that saved scenes diff well.
+/// Gives each top-level key and each node a line of its own, so that saved scenes diff well.
 #[derive(Default)]
 struct LineFormatter {
-    /// For each open bracket, whether it has broken its contents over lines.
+    /// For each open bracket, whether its contents span several lines.
     open: Vec<bool>,
-    /// The next value is an item of a list, and this says whether it is the first.
+    /// `Some` if the next value is an item of a list, and true if it is the first item.
     item: Option<bool>,
 }
 

@@ -1,4 +1,4 @@
-//! From a scene to a file's keys. Whatever would not load again is refused.
+//! Turns a scene into a file's keys, and refuses anything that would not load again.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -91,7 +91,7 @@ fn file_keys(
         size: Some(List(size.to_array().map(|side| Integer(side as i32)))),
         background: non_default(camera.background(), background).map(Hex),
         ambient: non_default(scene.ambient(), Color::WHITE).map(Hex),
-        camera: CameraKeys::of(camera, &Camera::new(size.as_vec2()), scene)?.map(Into::into),
+        camera: CameraKeys::write(camera, &Camera::new(size.as_vec2()), scene)?.map(Into::into),
         render_textures: non_empty(render_textures),
         root: scene
             .node(scene.root())
@@ -110,7 +110,8 @@ struct NodeWriter<'a, 'b> {
 }
 
 impl NodeWriter<'_, '_> {
-    /// Recurses at most [`limits::FILE_DEPTH`] deep, on a stack made for it.
+    /// Returns the keys of `node` and its descendants. It recurses up to [`limits::FILE_DEPTH`]
+    /// levels, so it must run on a deep stack.
     fn subtree(&mut self, node: NodeRef<'_>, depth: usize) -> Result<NodeKeys, LocatedError> {
         let keys = if depth > limits::FILE_DEPTH {
             Err(checks::too_deep().into())

@@ -1,4 +1,4 @@
-//! `text`, in both directions.
+//! Reads and writes `text`.
 
 use super::asset_cache::AssetCache;
 use super::asset_names::AssetNames;

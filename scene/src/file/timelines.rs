@@ -1,4 +1,4 @@
-//! `timelines`, in both directions.
+//! Reads and writes `timelines`.
 
 use super::actions::{read_ease, write_ease};
 use super::checks::check_opacity;

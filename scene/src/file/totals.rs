@@ -1,4 +1,4 @@
-//! Limits on a whole file, where a few bytes of each node may stand for much memory.
+//! Limits on the sums over a whole file, since a few bytes of JSON can ask for much memory.
 
 use super::error::ValueError;
 use crate::{Drawable, limits};

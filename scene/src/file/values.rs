@@ -111,7 +111,7 @@ impl Serialize for Angle {
                 "an angle of {exact:e} degrees is too large"
             )));
         }
-        // The fewest decimals that read back the same, so that 15 stays 15.
+        // Use the fewest decimals that read back as the same angle, so that 15 stays 15.
         let shortest = (0..8)
             .map(|decimals| (exact * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals))
             .find(|&degrees| Self::from_degrees(degrees) == *self)
@@ -140,7 +140,7 @@ impl<'de> Deserialize<'de> for Integer {
     }
 }
 
-/// A [`Whole`] with the range of an unsigned type, all of whose digits count.
+/// An unsigned integer. It may be written as `3.0`, and a large one keeps every digit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(super) struct Count<T>(pub T);
 
@@ -276,12 +276,12 @@ impl<T: Serialize> Serialize for OneOrMany<T> {
     }
 }
 
-/// `None` for a value that the file can leave out.
+/// Returns `None` if `value` is the default, so that its key is left out.
 pub(super) fn non_default<T: PartialEq>(value: T, default: T) -> Option<T> {
     (value != default).then_some(value)
 }
 
-/// `None` for a list that the file can leave out.
+/// Returns `None` if `list` is empty, so that its key is left out.
 pub(super) fn non_empty<T>(list: Vec<T>) -> Option<Vec<T>> {
     (!list.is_empty()).then_some(list)
 }

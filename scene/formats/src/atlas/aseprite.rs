@@ -1,4 +1,5 @@
-//! What Aseprite adds to the `meta` of a JSON atlas. It counts frames in the file's order.
+//! The tags and slices that Aseprite adds to a JSON atlas's `meta`. They refer to frames by their
+//! order in the file.
 
 use super::data::{Frame, Tag};
 use crate::error::Context;
@@ -26,7 +27,8 @@ fn cycle(tag: &Value, frame_count: usize) -> Result<Vec<usize>, Error> {
             "it runs from frame {from} to {to}, but the atlas has {frame_count}, counted from 0"
         )));
     }
-    // The way back leaves out both ends, so that neither shows twice when the cycle repeats.
+    // The return half of a ping-pong leaves out both ends, so that neither shows twice when the
+    // cycle repeats.
     let (whole, inner) = (from..=to, from + 1..to);
     Ok(match tag.or("direction", "forward".to_owned())?.as_str() {
         "forward" => whole.collect(),
@@ -42,15 +44,15 @@ fn cycle(tag: &Value, frame_count: usize) -> Result<Vec<usize>, Error> {
     })
 }
 
-/// A slice from one frame until its next key. Places are pixels from the untrimmed top left.
+/// A slice's values from `frame` until its next key, in pixels from the untrimmed top left.
 struct Key {
     frame: usize,
     pivot: Option<[f32; 2]>,
     centre: Option<[f32; 4]>,
 }
 
-/// Frames take their pivots from the first slice that has any. They take a nine-slice centre only
-/// if one slice has it: several mark separate panels within the picture.
+/// Sets the frames' pivots from the first slice that has any. It sets a nine-slice centre only if
+/// exactly one slice has one, because several such slices mark separate panels in the picture.
 pub fn apply_slices(meta: &Value, frames: &mut [Frame]) -> Result<(), Error> {
     let mut slices = Vec::new();
     for slice in meta.list("slices")? {

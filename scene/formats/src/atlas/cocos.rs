@@ -52,7 +52,8 @@ fn add(atlas: &mut Atlas, name: &str, entry: &Value) -> Result<(), Error> {
     Ok(())
 }
 
-/// Goes by the keys that the frame has, since the stated format may be missing or wrong.
+/// Reads a frame according to the keys that it has, since the stated format may be missing or
+/// wrong.
 fn frame(entry: &Value) -> Result<Frame, Error> {
     let ([x, y, width, height], shift, whole): ([u32; 4], Option<[f32; 2]>, Option<[u32; 2]>) =
         if let Some(rectangle) = entry.optional("textureRect")? {
@@ -73,10 +74,12 @@ fn frame(entry: &Value) -> Result<Frame, Error> {
         frame.turn = Turn::Clockwise;
     }
     frame.set_whole(whole.unwrap_or_default());
-    // The shift is from centre to centre. It and the anchor have y up.
+    // The file's offset runs from the untrimmed centre to the trimmed centre. Both it and the
+    // anchor have y up.
     let [right, up] = shift.unwrap_or_default();
-    let slack = [0, 1].map(|axis| (frame.whole[axis] as f32 - frame.size[axis] as f32) / 2.0);
-    frame.offset = [slack[0] + right, slack[1] - up];
+    let trimmed_away =
+        [0, 1].map(|axis| (frame.whole[axis] as f32 - frame.size[axis] as f32) / 2.0);
+    frame.offset = [trimmed_away[0] + right, trimmed_away[1] - up];
     frame.pivot = entry.optional::<[f32; 2]>("anchor")?.map(|[x, y]| [x, 1.0 - y]);
     Ok(frame)
 }

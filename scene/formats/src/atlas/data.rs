@@ -7,9 +7,9 @@ use crate::{Error, limits};
 pub struct Atlas {
     /// Each page's image as the file names it; empty if it names none.
     pub pages: Vec<String>,
-    /// In the file's order.
+    /// The frames, in the file's order.
     pub frames: Vec<Frame>,
-    /// Aseprite's tags.
+    /// The named animations, from Aseprite or PixiJS.
     pub tags: Vec<Tag>,
     /// Other files of the same multipack, as written. They may link back to this one.
     pub related: Vec<String>,
@@ -22,7 +22,7 @@ pub struct Atlas {
 /// How a frame is stored on its page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
-    /// As it is shown.
+    /// Stored the way it is shown.
     Upright,
     /// Turned a quarter clockwise.
     Clockwise,
@@ -41,13 +41,14 @@ pub struct Frame {
     pub corner: [u32; 2],
     /// The trimmed size when upright. It may be 0.
     pub size: [u32; 2],
-    /// How it is stored.
+    /// How the frame is rotated on its page.
     pub turn: Turn,
-    /// From the top left of the untrimmed picture to that of the trimmed one. It may hold halves.
+    /// The trimmed picture's top left, in pixels from the untrimmed top left. It may be a half
+    /// pixel.
     pub offset: [f32; 2],
     /// The untrimmed size.
     pub whole: [u32; 2],
-    /// A fraction of `whole`, from the top left.
+    /// The pivot, as a fraction of `whole` from the top left.
     pub pivot: Option<[f32; 2]>,
     /// Nine-slice insets from the untrimmed edges: left, top, right, bottom.
     pub insets: Option<[f32; 4]>,
@@ -72,19 +73,20 @@ impl Frame {
         }
     }
 
-    /// Packers write 0 for an untrimmed size that they do not know.
+    /// Sets the untrimmed size, unless a side is 0, which packers write when they do not know it.
     pub(super) fn set_whole(&mut self, whole: [u32; 2]) {
         if !whole.contains(&0) {
             self.whole = whole;
         }
     }
 
-    /// `point` is in pixels from the untrimmed top left.
+    /// Sets the pivot from `point`, in pixels from the untrimmed top left.
     pub(super) fn set_pivot(&mut self, point: [f32; 2]) {
         self.pivot = Some([0, 1].map(|axis| point[axis] / self.whole[axis].max(1) as f32));
     }
 
-    /// Takes the part that stretches, in pixels from the untrimmed top left.
+    /// Sets the nine-slice insets from the rectangle that stretches, in pixels from the untrimmed
+    /// top left.
     pub(super) fn set_centre(&mut self, [x, y, width, height]: [f32; 4]) {
         let [right, bottom] = self.whole.map(|side| side as f32);
         self.insets = Some([x, y, right - x - width, bottom - y - height].map(|n| n.max(0.0)));
@@ -94,7 +96,7 @@ impl Frame {
 /// A named animation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tag {
-    /// Its name.
+    /// The animation's name.
     pub name: String,
     /// One cycle as valid indices into [`Atlas::frames`], with its direction applied. Never empty.
     pub frames: Vec<usize>,
@@ -108,7 +110,7 @@ impl Atlas {
     }
 }
 
-/// A scale of 0 is how some packers say that there is none.
+/// Returns the stated scale, or 1 if there is none. Some packers write 0 to mean none.
 pub(super) fn scale_or_one(scale: Option<f32>) -> f32 {
     scale.filter(|&scale| scale > 0.0).unwrap_or(1.0)
 }

@@ -45,7 +45,8 @@ pub fn read(text: &str) -> Result<Atlas, Error> {
     Ok(atlas)
 }
 
-/// A name may hold a colon too, as `C:\ui.png` does. A user's own fields hold only numbers.
+/// Splits a `key: value` line. A name may hold a colon too, as `C:\ui.png` does, so an unknown key
+/// counts only if its value is numbers, as a custom field's is.
 fn field(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':').map(|(key, value)| (key.trim(), value.trim()))?;
     let is_numbers = || value.split(',').all(|part| part.trim().parse::<f64>().is_ok());
@@ -55,7 +56,8 @@ fn field(line: &str) -> Option<(&str, &str)> {
 fn add(atlas: &mut Atlas, block: &Block) -> Result<(), Error> {
     let has = |key: &str| block.fields.scalar(key).is_some();
     let place = |kind| format!("line {}: {kind} {}", block.line, quote(block.name));
-    // Editing by hand adds and removes the blank lines that should mark pages.
+    // A blank line should come before each page, but edited files gain and lose them, so the keys
+    // decide too.
     if !has("xy") && !has("bounds") && (block.after_gap || PAGE_KEYS.into_iter().any(has)) {
         if atlas.pages.is_empty() {
             atlas.scale = scale_or_one(block.fields.optional("scale").at(|| place("page"))?);
@@ -104,12 +106,17 @@ fn region(block: &Block, page: usize) -> Result<Frame, Error> {
             fields.or("offset", [0.0; 2])?
         }
     };
-    let slack = [0, 1].map(|axis| frame.whole[axis] as f32 - size[axis] as f32);
-    frame.offset = [left, slack[1] - bottom];
-    // The order is left, right, top, bottom, from the trimmed edges.
+    let trimmed_away = [0, 1].map(|axis| frame.whole[axis] as f32 - size[axis] as f32);
+    frame.offset = [left, trimmed_away[1] - bottom];
+    // `split` is left, right, top and bottom, measured from the trimmed edges.
     frame.insets = fields.optional::<[f32; 4]>("split")?.map(|split| {
-        [split[0] + left, split[2] + frame.offset[1], split[1] + slack[0] - left, split[3] + bottom]
-            .map(|inset| inset.max(0.0))
+        [
+            split[0] + left,
+            split[2] + frame.offset[1],
+            split[1] + trimmed_away[0] - left,
+            split[3] + bottom,
+        ]
+        .map(|inset| inset.max(0.0))
     });
     Ok(frame)
 }

@@ -70,23 +70,24 @@ fn frame(name: &str, page: usize, entry: &Value) -> Result<Frame, Error> {
     Ok(frame)
 }
 
-/// PixiJS lists each animation's frames by name.
+/// Adds a tag for each of PixiJS's `animations`, which list their frames by name.
 fn add_animations(file: &Value, atlas: &mut Atlas) -> Result<(), Error> {
     let Some(Value::Table(animations)) = file.get("animations") else { return Ok(()) };
     let indices: HashMap<&str, usize> =
         atlas.frames.iter().enumerate().rev().map(|(i, frame)| (&*frame.name, i)).collect();
     let mut total: usize = atlas.tags.iter().map(|tag| tag.frames.len()).sum();
     'animations: for (name, members) in animations {
-        let fault = |cause: &str| Error::Damaged(format!("animation {}: {cause}", quote(name)));
-        let Value::List(members) = members else { return Err(fault("it must be a list")) };
+        let damaged = |cause: &str| Error::Damaged(format!("animation {}: {cause}", quote(name)));
+        let Value::List(members) = members else { return Err(damaged("it must be a list")) };
         let mut frames = Vec::new();
         for member in members {
-            let Value::Text(member) = member else { return Err(fault("it must list names")) };
+            let Value::Text(member) = member else { return Err(damaged("it must list names")) };
             match indices.get(member.as_str()) {
                 Some(&index) => frames.push(index),
-                // A tag cannot point into another file, and part of one would mislead.
+                // The frame may be in another file of the multipack. A tag cannot refer to that, so
+                // the whole animation is left out.
                 None if !atlas.related.is_empty() => continue 'animations,
-                None => return Err(fault(&format!("there is no frame {}", quote(member)))),
+                None => return Err(damaged(&format!("there is no frame {}", quote(member)))),
             }
         }
         total += frames.len();

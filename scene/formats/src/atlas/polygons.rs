@@ -8,7 +8,8 @@ use crate::Error;
 use crate::syntax::text::quote;
 use crate::syntax::tree::Value;
 
-/// `outlines` has an entry for each frame.
+/// Fails if any frame has an outline and two frames' rectangles overlap. `outlines` has an entry
+/// for each frame.
 pub fn check(frames: &[Frame], outlines: &[Option<&Value>]) -> Result<(), Error> {
     if outlines.iter().all(Option::is_none) {
         return Ok(());
@@ -17,8 +18,9 @@ pub fn check(frames: &[Frame], outlines: &[Option<&Value>]) -> Result<(), Error>
     let mut order: Vec<usize> =
         (0..frames.len()).filter(|&i| !frames[i].size.contains(&0)).collect();
     order.sort_by_key(area);
-    // Aliases share their texels. Those in a plist borrow one outline, and go first so that it is
-    // compared only once.
+    // Aliases of a frame share its texels, and do not count as overlapping. In a plist they share
+    // one outline value too, so they are removed by address first, which avoids comparing it many
+    // times.
     let address = |index: usize| outlines[index].map(std::ptr::from_ref);
     order.dedup_by(|a, b| area(a) == area(b) && address(*a) == address(*b));
     order.dedup_by(|a, b| area(a) == area(b) && outlines[*a] == outlines[*b]);
@@ -34,7 +36,7 @@ pub fn check(frames: &[Frame], outlines: &[Option<&Value>]) -> Result<(), Error>
     Ok(())
 }
 
-/// Left, top, right and bottom on the page.
+/// Returns the frame's left, top, right and bottom on its page.
 fn edges(frame: &Frame) -> [u64; 4] {
     let ([x, y], [width, height]) = (frame.corner.map(u64::from), frame.size.map(u64::from));
     match frame.turn {
@@ -43,9 +45,10 @@ fn edges(frame: &Frame) -> [u64; 4] {
     }
 }
 
-/// Sweeps frames that are sorted by their left edges.
+/// Finds two frames that overlap, with a sweep line. `order` is sorted by left edge.
 fn overlap(frames: &[Frame], order: &[usize]) -> Option<[usize; 2]> {
-    // Frames by their tops. Their spans in y are disjoint, since each removes those that it meets.
+    // The frames that the sweep has passed, by top edge. They never overlap in y, because a new
+    // frame removes those that it meets.
     let mut passed = BTreeMap::<u64, usize>::new();
     for &index in order {
         let [left, top, _, bottom] = edges(&frames[index]);

@@ -28,7 +28,8 @@ pub fn read(root: Node) -> Result<Atlas, Error> {
         let name = node.attribute("name").unwrap_or_default();
         let place = || format!("{}: frame {}", xml::line(node), quote(name));
         let (mut frame, mut pivot) = frame(node).at(place)?;
-        // Adobe Animate gives a symbol's frames four digits, and only the first a pivot.
+        // Adobe Animate ends the names of a symbol's frames with four digits, and writes the pivot
+        // only on the first frame.
         let symbol = name.trim_end_matches(|c: char| c.is_ascii_digit());
         if name.len() - symbol.len() >= 4 {
             let inherited = pivots.entry(&name[..name.len() - 4]).or_insert(None);
@@ -43,7 +44,7 @@ pub fn read(root: Node) -> Result<Atlas, Error> {
     Ok(atlas)
 }
 
-/// The frame, and its own pivot in pixels.
+/// Returns the frame, and its pivot in pixels if the element states one.
 fn frame(node: Node) -> Result<(Frame, Option<[f32; 2]>), Error> {
     let [x, y, width, height] = node.required_each(["x", "y", "width", "height"])?;
     let (turn, size) = if node.or("rotated", false)? {

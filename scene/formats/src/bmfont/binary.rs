@@ -34,12 +34,12 @@ fn read_block(kind: u8, body: &[u8], builder: &mut FontBuilder) -> Result<(), Er
         2 => {
             let common = body.first_chunk::<11>().ok_or_else(cut_short)?;
             builder.line_height = unsigned(common, 0) as f32;
-            // The format calls it bit 7, and writers count from either end.
+            // The format puts the `packed` flag in bit 7, and writers count bits from either end.
             builder.packed = common[10] & 0x81 != 0;
         }
         3 => {
             let names = body.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-            // A glyph's page is one byte.
+            // A glyph's page is one byte, so only 256 pages can be used.
             builder.pages.clear();
             for (id, name) in (0..256).zip(names) {
                 let (name, has_invalid_bytes) = encoding::decode(name);

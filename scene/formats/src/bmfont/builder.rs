@@ -1,5 +1,5 @@
-//! A font's records as they are read, whichever notation they come in. The counts that a file
-//! states are ignored, since they are often wrong.
+//! Builds a font from its records, in any notation. The counts that a file states are ignored,
+//! since they are often wrong.
 
 use std::collections::BTreeMap;
 
@@ -9,21 +9,23 @@ use crate::{Error, limits};
 
 #[derive(Default)]
 pub struct FontBuilder {
-    /// Below 0 if the font was matched by character height, not cell height.
+    /// The stated size. It is negative if the font was matched by character height, not cell
+    /// height.
     pub size: f32,
     pub line_height: f32,
     pub packed: bool,
-    /// By id. Ids may have gaps.
+    /// The pages' file names by id. The ids may have gaps.
     pub pages: BTreeMap<u32, String>,
     pub warning: Option<&'static str>,
-    /// Each `page` is still an id, and `channel` is set as if the font were packed.
+    /// Until `finish`, each glyph's `page` is an id and its `channel` is set as if the font were
+    /// packed.
     glyphs: Vec<Glyph>,
     kerning: Vec<(char, char, f32)>,
 }
 
 /// A `char` record.
 pub struct CharRecord {
-    /// −1, as a `u32`, stands in for missing characters.
+    /// The code point, or `u32::MAX` for the glyph that stands in for missing characters.
     pub id: u32,
     pub region: [u32; 4],
     pub offset: [f32; 2],
@@ -34,9 +36,9 @@ pub struct CharRecord {
 }
 
 impl FontBuilder {
-    /// Takes a line of a text font or an element of an XML one.
+    /// Adds one record: a line of a text font, or an element of an XML one.
     pub fn record(&mut self, kind: &str, fields: &impl Fields) -> Result<(), Error> {
-        // The cast takes −1 to what a binary font holds.
+        // The cast turns −1 into `u32::MAX`, which is how a binary font writes it.
         let id = |key| fields.required::<i64>(key).map(|id| id as u32);
         match kind {
             "info" => self.size = fields.or("size", 0.0)?,
@@ -93,28 +95,28 @@ impl FontBuilder {
     }
 
     pub fn finish(mut self) -> Result<Font, Error> {
-        let fault = |cause: &str| Err(Error::Damaged(cause.to_owned()));
+        let damaged = |cause: &str| Err(Error::Damaged(cause.to_owned()));
         let size = self.size.abs();
         let line_height = if self.line_height > 0.0 { self.line_height } else { size };
         if line_height == 0.0 {
-            return fault("neither `lineHeight` nor `size` is above 0");
+            return damaged("neither `lineHeight` nor `size` is above 0");
         }
         if self.pages.is_empty() {
-            return fault("there is no `page` record, so the font has no image");
+            return damaged("there is no `page` record, so the font has no image");
         }
         if self.glyphs.is_empty() {
-            return fault("there is no `char` record, so the font has no glyphs");
+            return damaged("there is no `char` record, so the font has no glyphs");
         }
         let ids: Vec<usize> = self.pages.keys().map(|&id| id as usize).collect();
         for glyph in &mut self.glyphs {
             glyph.channel = glyph.channel.filter(|_| self.packed);
             glyph.page = match ids.binary_search(&glyph.page) {
                 Ok(index) => index,
-                // A blank has no texels to look up.
+                // An empty glyph, such as a space, never reads its page, so any page will do.
                 Err(_) if glyph.region[2..].contains(&0) => 0,
                 Err(_) => {
                     let id = glyph.character.map_or(-1, |character| character as i64);
-                    return fault(&format!("char {id}: there is no page {}", glyph.page));
+                    return damaged(&format!("char {id}: there is no page {}", glyph.page));
                 }
             };
         }

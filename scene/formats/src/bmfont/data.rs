@@ -3,13 +3,14 @@
 /// One font file. Lengths are in texels.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Font {
-    /// The size that it was made at; above 0. The line height if the file states none.
+    /// The size that the font was made at, or the line height if the file states none. It is above
+    /// 0.
     pub size: f32,
-    /// From one line to the next; above 0.
+    /// The distance from one line to the next. It is above 0.
     pub line_height: f32,
     /// Each page's image as the file names it. Never empty.
     pub pages: Vec<String>,
-    /// In the file's order. Never empty.
+    /// The glyphs, in the file's order. There is at least one.
     pub glyphs: Vec<Glyph>,
     /// The first character, the second, and what to add to the first one's advance.
     pub kerning: Vec<(char, char, f32)>,
@@ -27,7 +28,7 @@ pub struct Glyph {
     pub page: usize,
     /// x, y, width and height on the page.
     pub region: [u32; 4],
-    /// From the pen, at the top of the line, to the region's top left.
+    /// The region's top left, relative to the pen at the top of the line.
     pub offset: [f32; 2],
     /// How far the pen moves.
     pub advance: f32,

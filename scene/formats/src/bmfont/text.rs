@@ -20,7 +20,7 @@ pub fn read(text: &str, builder: &mut FontBuilder) -> Result<(), Error> {
     Ok(())
 }
 
-/// The value at the start of `text`, and what follows it.
+/// Returns the value at the start of `text`, and the text after it.
 fn split_value(text: &str) -> (&str, &str) {
     let Some(quoted) = text.strip_prefix('"') else {
         return text.split_once(char::is_whitespace).unwrap_or((text, ""));

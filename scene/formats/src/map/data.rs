@@ -5,7 +5,7 @@
 pub struct Map {
     /// x, y, width and height of the picture that Tiled exports.
     pub bounds: [f32; 4],
-    /// Straight RGBA.
+    /// The colour, as RGBA with straight alpha.
     pub background: Option<[u8; 4]>,
     /// The point that the camera centres on when parallax shifts nothing.
     pub parallax_origin: [f32; 2],
@@ -13,14 +13,14 @@ pub struct Map {
     pub sheets: Vec<Sheet>,
     /// The tiles that layers and their animations use.
     pub tiles: Vec<Tile>,
-    /// Back to front, each group before its members.
+    /// The layers from back to front, with each group before its members.
     pub layers: Vec<Layer>,
 }
 
 /// An image file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {
-    /// Relative to the map, with `/` between names; or absolute.
+    /// The path, absolute or relative to the map, with `/` between names.
     pub path: String,
     /// The RGB that stands for transparency.
     pub color_key: Option<[u8; 3]>,
@@ -33,34 +33,35 @@ pub struct Tile {
     pub sheet: usize,
     /// x, y, width and height on the sheet; `None` is all of it.
     pub region: Option<[u32; 4]>,
-    /// Valid indices into [`Map::tiles`] to show in its place, each with its seconds, which are
-    /// above 0. Empty if it is still.
+    /// The frames to show in the tile's place: a valid index into [`Map::tiles`], and seconds above
+    /// 0. It is empty if the tile is not animated.
     pub animation: Vec<(usize, f32)>,
     /// Its class in its tileset.
     pub class: String,
-    /// Its custom properties there, as an [`Object`] has them.
+    /// The custom properties that its tileset gives it, in the form of [`Object::properties`].
     pub properties: Vec<(String, String)>,
 }
 
 /// A layer of any kind.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
-    /// It may be empty.
+    /// The name, which may be empty.
     pub name: String,
-    /// The index of the group that holds it. Its offset, opacity, tint and parallax compound.
+    /// The index of the group that holds this layer. The group's offset, opacity, tint and parallax
+    /// apply on top of the layer's own.
     pub parent: Option<usize>,
-    /// Relative to its group.
+    /// The offset from its group, in pixels.
     pub offset: [f32; 2],
     /// Whether it is shown.
     pub visible: bool,
-    /// From 0 to 1.
+    /// The opacity, from 0 to 1.
     pub opacity: f32,
-    /// Straight RGBA.
+    /// The colour, as RGBA with straight alpha.
     pub tint: [u8; 4],
-    /// 1 moves with the map; 0 stays with the camera.
+    /// The parallax factor: at 1 the layer moves with the map, and at 0 it stays with the camera.
     pub parallax: [f32; 2],
-    /// Back to front. Where no two can overlap they are in blocks of 8 × 8 cells, column by column,
-    /// so that each run of them is compact.
+    /// The tiles from back to front. If no two can overlap, they are ordered in blocks of 8 × 8
+    /// cells, column by column, so that consecutive tiles lie close together.
     pub placements: Vec<Placement>,
     /// Every object of an object layer, those with tiles too.
     pub objects: Vec<Object>,
@@ -68,8 +69,8 @@ pub struct Layer {
 
 /// A tile in a layer.
 ///
-/// The tile's picture is stretched over the unit square, whose point (u, v) lies at
-/// `corner + u × across + v × down`. Flips and turns are in those. Neighbours on a grid of whole
+/// The tile's picture is stretched over the unit square, whose point (u, v) lies at `corner + u ×
+/// across + v × down`. Those vectors include any flip or rotation. Neighbours on a grid of whole
 /// pixels share their corners exactly.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
@@ -86,9 +87,9 @@ pub struct Placement {
 /// Something that a level's author marked, such as a spawn point.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
-    /// Unique in its map; 0 in old files.
+    /// An id that is unique in its map, or 0 in old files.
     pub id: u32,
-    /// It may be empty.
+    /// The name, which may be empty.
     pub name: String,
     /// Its class, or in older files its type.
     pub class: String,
@@ -100,7 +101,7 @@ pub struct Object {
     pub rotation: f32,
     /// What its points stand for.
     pub shape: Shape,
-    /// In its layer, and turned.
+    /// The outline's points in the layer's space, with the rotation applied.
     pub points: Vec<[f32; 2]>,
     /// Custom properties, each value as its text. A colour is `#rrggbbaa`.
     pub properties: Vec<(String, String)>,

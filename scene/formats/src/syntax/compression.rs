@@ -1,4 +1,4 @@
-//! Bytes that are packed into text, and compressed.
+//! Base64, and the compression formats that assets use inside it.
 
 use std::io::Read;
 
@@ -8,7 +8,7 @@ use flate2::bufread::{GzDecoder, ZlibDecoder};
 
 use crate::Error;
 
-/// Blank space is skipped and padding is optional.
+/// Decodes base64. Blank space is skipped and padding is optional.
 pub fn base64(text: &str) -> Result<Vec<u8>, Error> {
     let digits: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     STANDARD_PAD_INDIFFERENT
@@ -20,7 +20,7 @@ fn is_gzip(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0x1f, 0x8b])
 }
 
-/// Whether it has a gzip or a zlib header.
+/// Whether `bytes` start with a gzip or a zlib header.
 pub fn is_deflated(bytes: &[u8]) -> bool {
     let is_zlib =
         |&header: &[u8; 2]| header[0] & 0x8f == 8 && u16::from_be_bytes(header).is_multiple_of(31);

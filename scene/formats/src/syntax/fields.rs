@@ -9,12 +9,12 @@ pub enum Scalar<'a> {
     Number(f64),
     Text(&'a str),
     Flag(bool),
-    /// Something that has parts, named for a message.
+    /// A value that is not a scalar, with a description for a message, such as "a list".
     Compound(&'static str),
 }
 
 impl Scalar<'_> {
-    /// `key` names it in the error.
+    /// Converts the value to `T`. `key` is only used in an error's message.
     pub fn read<T: FromScalar>(self, key: &str) -> Result<T, Error> {
         T::from_scalar(self).ok_or_else(|| {
             let found = match self {
@@ -30,7 +30,7 @@ impl Scalar<'_> {
 
 /// A type that a field can have.
 pub trait FromScalar: Sized {
-    /// Completes "must be".
+    /// Describes the valid values, to follow "must be" in a message.
     const EXPECTED: &str;
 
     fn from_scalar(scalar: Scalar) -> Option<Self>;
@@ -131,7 +131,7 @@ fn list<T: FromScalar, const N: usize>(scalar: Scalar) -> Option<[T; N]> {
 pub trait Fields {
     fn scalar(&self, key: &str) -> Option<Scalar<'_>>;
 
-    /// A blank where a number belongs counts as absent.
+    /// Returns the value at `key`, if there is one. Empty text counts as absent unless `T` is text.
     fn optional<T: FromScalar>(&self, key: &str) -> Result<Option<T>, Error> {
         match self.scalar(key) {
             None => Ok(None),

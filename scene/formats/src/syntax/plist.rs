@@ -47,7 +47,7 @@ pub fn from_binary(bytes: &[u8]) -> Result<Value, Error> {
 }
 
 fn element(node: Node, depth: usize) -> Result<Value, Error> {
-    let fault = |node, cause: &str| Error::Damaged(format!("{}: {cause}", xml::line(node)));
+    let damaged = |node, cause: &str| Error::Damaged(format!("{}: {cause}", xml::line(node)));
     limits::check(depth, limits::DEPTH, "levels of nesting").at(|| xml::line(node))?;
     let mut children = node.children().filter(Node::is_element);
     Ok(match node.tag_name().name() {
@@ -64,11 +64,11 @@ fn element(node: Node, depth: usize) -> Result<Value, Error> {
             let mut entries = Vec::new();
             while let Some(key) = children.next() {
                 if !key.has_tag_name("key") {
-                    return Err(fault(key, "a value in a <dict> has no <key>"));
+                    return Err(damaged(key, "a value in a <dict> has no <key>"));
                 }
                 let name = xml::content(key).into_owned();
                 let Some(value) = children.next().filter(|value| !value.has_tag_name("key")) else {
-                    return Err(fault(
+                    return Err(damaged(
                         key,
                         &format!("the key {} has no value", text::quote(&name)),
                     ));
@@ -77,6 +77,6 @@ fn element(node: Node, depth: usize) -> Result<Value, Error> {
             }
             Value::Table(entries)
         }
-        other => return Err(fault(node, &format!("{} is not a plist type", text::quote(other)))),
+        other => return Err(damaged(node, &format!("{} is not a plist type", text::quote(other)))),
     })
 }

@@ -1,12 +1,12 @@
 //! Lines of text, and quotations of it in messages.
 
-/// The trimmed lines with their numbers from 1, whichever of LF, CRLF and CR ends them.
+/// Returns each line, trimmed, with its number from 1. Lines may end in LF, CRLF or CR.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let ending = if text.contains('\n') { '\n' } else { '\r' };
     (1..).zip(text.split(ending).map(str::trim))
 }
 
-/// A piece of a file, made fit for a message.
+/// Quotes and escapes text from a file for a message, and shortens it if it is long.
 pub fn quote(text: &str) -> String {
     match text.char_indices().nth(80) {
         Some((end, _)) => format!("{:?}…", &text[..end]),

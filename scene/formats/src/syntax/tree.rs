@@ -12,7 +12,8 @@ use crate::{Error, limits};
 /// The keys of a rectangle in a JSON atlas, for [`Value::parts`].
 pub const RECTANGLE: [&str; 4] = ["x", "y", "w", "h"];
 
-/// It nests no deeper than [`limits::DEPTH`], so it is safe to drop and compare by recursion.
+/// A value of a JSON file or a plist. It nests no deeper than [`limits::DEPTH`], so it is safe to
+/// drop and compare by recursion.
 #[derive(PartialEq)]
 pub enum Value {
     Null,
@@ -25,7 +26,8 @@ pub enum Value {
 }
 
 impl Value {
-    /// `None` for null, and in anything but a table.
+    /// Returns the value at `key`. Returns `None` if that is absent or null, or if this is not a
+    /// table.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let Self::Table(entries) = self else { return None };
         let (_, value) = entries.iter().find(|(name, _)| name == key)?;
@@ -38,7 +40,7 @@ impl Value {
         entries.iter().map(|(key, _)| key.as_str())
     }
 
-    /// Empty if the key is absent.
+    /// Returns the list at `key`, or an empty one if the key is absent.
     pub fn list(&self, key: &str) -> Result<&[Self], Error> {
         match self.get(key) {
             None => Ok(&[]),
@@ -47,7 +49,7 @@ impl Value {
         }
     }
 
-    /// The named numbers of the table at `key`, such as a rectangle's.
+    /// Returns the numbers called `names` from the table at `key`, such as a rectangle's sides.
     pub fn parts<T: FromScalar + Copy + Default, const N: usize>(
         &self,
         key: &str,

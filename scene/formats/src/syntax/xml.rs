@@ -37,7 +37,7 @@ pub fn parse(text: &str) -> Result<Document<'_>, Error> {
     })
 }
 
-/// Refuses what costs the parser more than linear time or memory: entities, and crowds of
+/// Refuses XML that would cost the parser more than linear time or memory: entities, and very many
 /// attributes or namespaces.
 fn check_complexity(text: &str) -> Result<(), Error> {
     let mut namespaces = 0;
@@ -68,12 +68,12 @@ fn check_complexity(text: &str) -> Result<(), Error> {
     Ok(())
 }
 
-/// Its place in a message. This counts lines, so it is only for a fault that has been found.
+/// Returns "line N" for a message. It counts the file's lines, so call it only after an error.
 pub fn line(node: Node) -> String {
     format!("line {}", node.document().text_pos_at(node.range().start).row)
 }
 
-/// An element's own text, around any comments.
+/// Returns an element's own text, joined across any comments.
 pub fn content<'a>(node: Node<'a, '_>) -> Cow<'a, str> {
     let mut runs = node.children().filter(Node::is_text).filter_map(|run| run.text());
     let mut text = Cow::Borrowed(runs.next().unwrap_or_default());

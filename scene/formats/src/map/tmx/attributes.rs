@@ -24,7 +24,7 @@ impl FromScalar for Color {
     }
 }
 
-/// What an attribute's word stands for. The first choice is the default.
+/// Returns the value that `choices` gives for the attribute `key`. The first choice is the default.
 pub fn choice<T: Copy>(node: Node, key: &str, choices: &[(&str, T)]) -> Result<T, Error> {
     let word = node.attribute(key).filter(|word| !word.is_empty()).unwrap_or(choices[0].0);
     choices.iter().find(|(name, _)| *name == word).map(|&(_, value)| value).ok_or_else(|| {

@@ -71,7 +71,7 @@ impl Grid {
         })
     }
 
-    /// The bottom left of a cell's box, where its tile stands.
+    /// Returns the bottom left of a cell's box, which its tile is aligned to.
     pub fn bottom_left(&self, cell: [i64; 2]) -> [f64; 2] {
         let ([x, y], [width, height]) = (cell.map(|n| n as f64), self.cell);
         match self.orientation {
@@ -91,7 +91,7 @@ impl Grid {
         }
     }
 
-    /// Cells are drawn in the order of this key.
+    /// Returns the key that sorts cells into paint order.
     pub fn order(&self, [x, y]: [i64; 2]) -> (i64, i64) {
         match self.orientation {
             Orientation::Orthogonal => (y * self.direction[1], x * self.direction[0]),
@@ -101,8 +101,8 @@ impl Grid {
         }
     }
 
-    /// Where an object's position is drawn. An isometric map measures both of its axes in cell
-    /// heights.
+    /// Converts an object's stated position to pixels. An isometric map measures both of its axes
+    /// in cell heights.
     pub fn project(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         match self.orientation {
             Orientation::Isometric => {
@@ -112,7 +112,8 @@ impl Grid {
         }
     }
 
-    /// Left, top, right and bottom of the grid. `used` is the cells that hold tiles, inclusive.
+    /// Returns the grid's left, top, right and bottom in pixels. `used` is the inclusive range of
+    /// the cells that hold tiles.
     pub fn edges(&self, used: Option<[i64; 4]>) -> [f64; 4] {
         let cells = match used {
             _ if !self.infinite => [0, 0, self.size[0].into(), self.size[1].into()],
@@ -143,12 +144,13 @@ impl Grid {
         }
     }
 
-    /// The x of the top corner of an isometric map's first cell.
+    /// Returns the x of the top corner of an isometric map's first cell.
     fn top_corner_x(&self) -> f64 {
         (f64::from(self.size[1]) * self.cell[0] / 2.0).floor()
     }
 
-    /// A staggered cell's size, which Tiled rounds down to even, and the step from cell to cell.
+    /// Returns a staggered cell's size, which Tiled rounds down to even, and the step from cell to
+    /// cell.
     fn stagger(&self) -> ([f64; 2], [f64; 2]) {
         let even = self.cell.map(|side| (side / 2.0).floor() * 2.0);
         let mut step = even;
@@ -161,7 +163,7 @@ impl Grid {
     }
 }
 
-/// The order for cells that cannot overlap: blocks of 8 × 8, column by column.
+/// Returns the sort key for cells that cannot overlap: blocks of 8 × 8, column by column.
 pub fn block_order([x, y]: [i64; 2]) -> (i64, i64, i64, i64) {
     (x >> 3, y >> 3, x, y)
 }

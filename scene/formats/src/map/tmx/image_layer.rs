@@ -20,7 +20,7 @@ pub struct ImageLayer {
     tile: u32,
     size: [f64; 2],
     repeats: [bool; 2],
-    /// With those of its groups, as is `parallax`.
+    /// The offset and the parallax include those of the groups around the layer.
     offset: [f64; 2],
     parallax: [f64; 2],
 }
@@ -40,7 +40,8 @@ impl ImageLayer {
         Ok(Some(Self { layer, tile, size, repeats, offset, parallax }))
     }
 
-    /// Takes it into the map's left, top, right and bottom, on the axes where it ends.
+    /// Grows the map's left, top, right and bottom to hold the image, on each axis where it does
+    /// not repeat.
     pub fn extend_bounds(&self, edges: &mut [f64; 4]) {
         for axis in (0..2).filter(|&axis| !self.repeats[axis]) {
             edges[axis] = edges[axis].min(self.offset[axis].floor());
@@ -78,7 +79,7 @@ impl ImageLayer {
                 return [0.0, 1.0];
             }
             let (start, end) = (edges[axis], edges[axis + 2]);
-            // What a camera at either edge of the map sees of this layer.
+            // These are the points of this layer that a camera sees from either edge of the map.
             let [a, b] =
                 [start, end].map(|at| origin[axis] + self.parallax[axis] * (at - origin[axis]));
             let start = start - share * (MARGIN + (start - a.min(b)).max(0.0));

@@ -17,7 +17,7 @@ use crate::syntax::text::quote;
 use crate::syntax::xml;
 use crate::{Error, limits};
 
-/// What a layer takes from the groups around it, compounded.
+/// The values that a layer inherits, accumulated over all the groups around it.
 #[derive(Clone, Copy)]
 struct Inherited {
     parent: Option<usize>,
@@ -145,7 +145,7 @@ impl MapState<'_> {
         Ok(())
     }
 
-    /// Left, top, right and bottom of what Tiled exports.
+    /// Returns the left, top, right and bottom of the picture that Tiled would export.
     fn edges(&self) -> [f64; 4] {
         let mut edges = self.grid.edges(self.used);
         self.image_layers.iter().for_each(|image| image.extend_bounds(&mut edges));

@@ -17,7 +17,7 @@ impl<'a> LinkedFiles<'a> {
         Self { files, count: 0, bytes: 0 }
     }
 
-    /// Both are above 0.
+    /// Returns an image's width and height, which are both above 0.
     pub fn image_size(&mut self, path: &str) -> Result<[u32; 2], Error> {
         match self.files.image_size(path)? {
             [0, _] | [_, 0] => Err(Error::Damaged(format!("{path}: the image is empty"))),
@@ -58,7 +58,8 @@ pub fn open<T>(
     source.parse().and_then(read_root).at(|| path.to_owned())
 }
 
-/// The path of `target` from the map, where the file at `referrer` names it. The map itself is "".
+/// Resolves `target`, as the file at `referrer` names it, to a path from the map. `referrer` is
+/// empty for the map itself.
 pub fn resolve(referrer: &str, target: &str) -> Result<String, Error> {
     let target = target.replace('\\', "/");
     let is_absolute = target.starts_with('/') || target.get(1..3) == Some(":/");

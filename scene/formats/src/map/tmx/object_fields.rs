@@ -8,7 +8,8 @@ use super::properties::{self, Properties};
 use crate::Error;
 use crate::syntax::fields::Fields;
 
-/// What an `<object>` says itself. The rest comes from its template, and then from its tile.
+/// The values that an `<object>` states. A missing one comes from its template, and then from its
+/// tile.
 #[derive(Default)]
 pub struct ObjectFields {
     pub name: Option<String>,
@@ -18,7 +19,7 @@ pub struct ObjectFields {
     pub rotation: Option<f64>,
     pub visible: Option<bool>,
     pub outline: Option<Outline>,
-    /// With the id as written, for its flips.
+    /// The object's tile, and its gid, which holds the flips.
     pub tile: Option<(TileKey, u32)>,
     pub properties: Properties,
 }

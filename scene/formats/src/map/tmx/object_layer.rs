@@ -26,7 +26,7 @@ impl MapState<'_> {
                 let position = node.each_or(["x", "y"], 0.0)?;
                 let (object, placement) = self.object(node, self.grid.project(position))?;
                 layer.objects.push(object);
-                // Tiled sorts by y as it is stated, even when isometric. Adding 0 clears a −0.
+                // Tiled sorts by the stated y, even on an isometric map. Adding 0 turns −0 into 0.
                 drawn.extend(placement.map(|placement| (position[1] + 0.0, placement)));
                 Ok(())
             };

@@ -19,15 +19,15 @@ const TAGS: [(&str, Shape); 6] = [
 /// A shape as its file states it.
 pub struct Outline {
     pub shape: Shape,
-    /// Of a polygon or a polyline, from the object's position.
+    /// The points of a polygon or a polyline, relative to the object's position.
     points: Vec<[f64; 2]>,
 }
 
 impl Outline {
-    /// What an object has if it names no shape.
+    /// The outline of an object that names no shape.
     pub const RECTANGLE: &Self = &Self { shape: Shape::Rectangle, points: Vec::new() };
 
-    /// `None` if the object names no shape.
+    /// Reads an `<object>`'s shape. Returns `None` if it names none.
     pub fn read(object: Node) -> Result<Option<Self>, Error> {
         let named = |node: Node<'_, '_>| TAGS.iter().find(|(tag, _)| node.has_tag_name(*tag));
         let Some((node, &(_, shape))) = object.children().find_map(|it| Some((it, named(it)?)))
@@ -38,7 +38,8 @@ impl Outline {
         Ok(Some(Self { shape, points: pairs.map(point).collect::<Result<_, _>>()? }))
     }
 
-    /// Its points in the layer, for an object at `position` that is turned by `degrees`.
+    /// Returns the points in the layer's space, for an object at `position` that is rotated by
+    /// `degrees`.
     pub fn place(
         &self,
         grid: &Grid,

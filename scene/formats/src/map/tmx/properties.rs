@@ -12,7 +12,8 @@ use crate::{Error, limits};
 /// Names and values in the file's order. A member of a class or a list is named `outer.inner`.
 pub type Properties = Vec<(String, String)>;
 
-/// Tiled has called it `type`, then `class`, then `type` again.
+/// Returns an element's class. Tiled has called the attribute `type`, then `class`, then `type`
+/// again.
 pub fn class(owner: Node) -> Option<String> {
     let stated = |key| owner.attribute(key).filter(|class| !class.is_empty());
     stated("class").or(stated("type")).map(str::to_owned)
@@ -20,7 +21,8 @@ pub fn class(owner: Node) -> Option<String> {
 
 pub fn read(owner: Node) -> Result<Properties, Error> {
     let mut properties = Vec::new();
-    // Every member repeats the names around it, so their total is bounded by the owner's own text.
+    // A nested property's name repeats those of its parents, so the names could take far more
+    // memory than the file. Their total is limited to a multiple of the owner's text.
     let mut remaining = owner.range().len().saturating_mul(8);
     add_members(owner, "", 0, &mut remaining, &mut properties)?;
     Ok(properties)
@@ -59,7 +61,8 @@ fn add_members(
     Ok(())
 }
 
-/// Later sources override earlier ones. A name keeps the place where it first came.
+/// Merges lists of properties. A later value overrides an earlier one, and keeps the earlier one's
+/// place.
 pub fn merge<'a>(sources: impl Iterator<Item = &'a Properties>) -> Properties {
     let (mut merged, mut places) = (Properties::new(), HashMap::new());
     for (name, value) in sources.flatten() {
@@ -72,7 +75,7 @@ pub fn merge<'a>(sources: impl Iterator<Item = &'a Properties>) -> Properties {
     merged
 }
 
-/// The memory that they take.
+/// Returns the bytes of memory that `properties` take.
 pub fn bytes(properties: &Properties) -> usize {
     properties
         .iter()

@@ -48,7 +48,7 @@ impl Quad {
         quad
     }
 
-    /// Turns it clockwise about a point; exactly, for quarter turns.
+    /// Rotates the quad clockwise about `pivot`. Multiples of 90° are exact.
     pub fn rotate(&mut self, pivot: [f64; 2], degrees: f64) {
         if degrees == 0.0 {
             return;
@@ -63,7 +63,7 @@ impl Quad {
         (self.across, self.down) = (rotated(self.across), rotated(self.down));
     }
 
-    /// Its least and greatest coordinates on an axis.
+    /// Returns the quad's least and greatest coordinates on an axis.
     pub fn span(&self, axis: usize) -> [f64; 2] {
         let reach = (self.across[axis].abs() + self.down[axis].abs()) / 2.0;
         [self.centre[axis] - reach, self.centre[axis] + reach]

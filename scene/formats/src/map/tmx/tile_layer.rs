@@ -48,7 +48,8 @@ impl MapState<'_> {
         Ok(placements.iter().map(|&(_, placement)| placement).collect())
     }
 
-    /// A tile, and its shape in a cell whose foot is at the origin.
+    /// Returns the index of a gid's tile, and its quad in a cell whose bottom left is at the
+    /// origin.
     fn cell_quad(&mut self, gid: u32) -> Result<(u32, Quad), Error> {
         let resolved = self.tile_table.resolve(self.gid_ranges.find(gid)?)?;
         let size = if resolved.options.fills_cell { self.grid.cell } else { resolved.size };
@@ -56,7 +57,7 @@ impl MapState<'_> {
         Ok((resolved.tile, Quad::new(&resolved, gid, [0.0, -size[1]], size, hexagonal)))
     }
 
-    /// The column, row and id of each cell that is not empty.
+    /// Returns the column, row and gid of each cell that is not empty.
     fn cells(&mut self, layer: Node) -> Result<Vec<([i64; 2], u32)>, Error> {
         let mut cells = Vec::new();
         let Some(data) = xml::children(layer, "data").next() else { return Ok(cells) };

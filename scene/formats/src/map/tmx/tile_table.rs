@@ -1,5 +1,5 @@
-//! Turns a map's tile ids into its tables of tiles and sheets. Tileset files and images are opened
-//! when a tile of theirs is first used, so one that is listed and unused may be missing.
+//! Builds a map's lists of tiles and sheets. A tileset's file and image are opened when one of its
+//! tiles is first used, so an unused tileset may be missing.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -17,15 +17,15 @@ use crate::syntax::text::quote;
 use crate::syntax::xml;
 use crate::{Error, limits};
 
-/// All that placing a tile needs.
+/// A tile that has been added to the table, with what is needed to place it.
 #[derive(Clone, Copy)]
 pub struct ResolvedTile {
-    /// An index into the tiles.
+    /// An index into [`TileTable::tiles`].
     pub tile: u32,
-    /// In texels; above 0.
+    /// The tile's size in texels. Both sides are above 0.
     pub size: [f64; 2],
     pub options: DrawOptions,
-    /// Whether it was placed itself, and so has its animation; else it is only a frame so far.
+    /// Whether its own animation has been added. A tile that is only a frame of another needs none.
     has_animation: bool,
 }
 
@@ -81,7 +81,7 @@ impl<'a> TileTable<'a> {
         Ok(GidRanges::new(firsts))
     }
 
-    /// A tile that is about to be placed.
+    /// Adds a tile and the frames of its animation to the table, unless they are already there.
     pub fn resolve(&mut self, key: TileKey) -> Result<ResolvedTile, Error> {
         let resolved = self.resolve_static(key)?;
         if !resolved.has_animation {
@@ -97,7 +97,7 @@ impl<'a> TileTable<'a> {
         Ok(resolved)
     }
 
-    /// What its tileset says of a tile that has been stamped.
+    /// Returns the tileset's entry for a tile that has been resolved, if it has one.
     pub fn entry(&self, key: TileKey) -> Option<&TileEntry> {
         match &self.slots[key.slot] {
             Slot::Read(tileset) => tileset.entries.get(&key.id),
@@ -105,7 +105,7 @@ impl<'a> TileTable<'a> {
         }
     }
 
-    /// The tile and the size of an image layer's picture.
+    /// Adds an image layer's whole image as a tile, and returns the tile's index and size.
     pub fn whole_image(&mut self, sheet: &Sheet) -> Result<(u32, [f64; 2]), Error> {
         let (sheet, size) = self.sheet(sheet)?;
         Ok((self.add(sheet, None)?, size.map(f64::from)))
@@ -134,7 +134,7 @@ impl<'a> TileTable<'a> {
         Ok(resolved)
     }
 
-    /// A tile's sheet, its region if that is not the whole sheet, and its size.
+    /// Returns a tile's sheet, its region if that is not the whole sheet, and its size.
     fn locate(&mut self, tileset: &Tileset, id: u32) -> Result<Located, Error> {
         let outside = |sheet: &Sheet, [width, height]: [u32; 2]| {
             Error::Damaged(format!(

@@ -15,38 +15,39 @@ use crate::syntax::xml;
 
 pub struct Tileset {
     pub name: String,
-    /// `None` for a collection of images.
+    /// The one image that holds all the tiles, or `None` for a collection of images.
     pub sheet: Option<Sheet>,
     tile_size: [u32; 2],
     margin: u32,
     spacing: u32,
     pub options: DrawOptions,
-    /// The tiles that it says more about, by their own ids.
+    /// The `<tile>` elements, by their ids within the tileset.
     pub entries: HashMap<u32, TileEntry>,
-    /// The file that holds it, from which its entries' images are named.
+    /// The file that holds the tileset. Its entries' images are named relative to that file.
     pub path: String,
 }
 
 /// How a tileset's tiles are placed.
 #[derive(Clone, Copy)]
 pub struct DrawOptions {
-    /// In the tile's own texels.
+    /// The offset at which tiles are drawn, in the tile's own texels.
     pub offset: [f64; 2],
-    /// Whether a tile layer draws it at the size of a cell, not its own.
+    /// Whether a tile layer draws each tile at the size of a cell, and not at its own size.
     pub fills_cell: bool,
     pub keeps_aspect: bool,
-    /// The fraction of a tile object that lies at its position; `None` leaves it to the map.
+    /// The fraction of a tile object's size that lies at its position. If `None`, the map's
+    /// orientation decides.
     pub alignment: Option<[f64; 2]>,
 }
 
 pub struct TileEntry {
     pub class: String,
     pub properties: Properties,
-    /// In a collection, its image, named from the tileset's own file.
+    /// The tile's image in a collection, named relative to the tileset's file.
     pub sheet: Option<Sheet>,
     /// The part of that image. A width or a height of 0 goes to the image's edge.
     pub region: [u32; 4],
-    /// Ids in this tileset, and seconds above 0.
+    /// Each frame's id within this tileset, and its seconds, which are above 0.
     pub animation: Vec<(u32, f32)>,
 }
 
@@ -64,7 +65,7 @@ const ALIGNMENTS: [(&str, Option<[f64; 2]>); 10] = [
 ];
 
 impl Tileset {
-    /// `path` is the file that `node` is in.
+    /// Reads a `<tileset>` element of the file at `path`.
     pub fn read(node: Node, path: &str) -> Result<Self, Error> {
         let mut tileset =
             Self::header(node, path).at(|| format!("{}: <tileset>", xml::line(node)))?;
@@ -103,8 +104,8 @@ impl Tileset {
         })
     }
 
-    /// Where a tile lies on the tileset's one image, if it fits. Like Tiled, this counts the
-    /// columns that the image really has.
+    /// Returns a tile's region on the tileset's one image, or `None` if it lies outside. Like
+    /// Tiled, this counts columns from the image's real size.
     pub fn region_of(&self, id: u32, image: [u32; 2]) -> Option<[u32; 4]> {
         let [id, margin, spacing] = [id, self.margin, self.spacing].map(u64::from);
         let pitch = self.tile_size.map(|side| u64::from(side) + spacing);
@@ -135,7 +136,7 @@ fn entry(tile: Node) -> Result<TileEntry, Error> {
     })
 }
 
-/// The `<image>` of a tileset, a tile or a layer in the file at `path`.
+/// Reads the `<image>` of a tileset, a tile or a layer in the file at `path`.
 pub fn image(owner: Node, path: &str) -> Result<Option<Sheet>, Error> {
     let Some(image) = xml::children(owner, "image").next() else { return Ok(None) };
     match image.attribute("source").filter(|source| !source.is_empty()) {
