@@ -14,7 +14,9 @@ use super::values::{Integer, Object};
 
 /// Returns the file's keys, and the value of every `image` key among them.
 pub(super) fn parse(bytes: &[u8]) -> Result<(FileKeys, HashSet<String>), LocatedError> {
-    let text = strict_text(bytes)?;
+    // A large binary file takes seconds to decode, and nearly always has a NUL near its start.
+    let head = &bytes[..bytes.len().min(64 << 10)];
+    let text = strict_text(if encoding::decode(head).0.contains('\0') { head } else { bytes })?;
     if text.trim().is_empty() {
         return Err(LocatedError::new("line 1", "the file is empty"));
     }

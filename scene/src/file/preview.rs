@@ -24,9 +24,8 @@ const MAX_SIDE: f32 = 4096.0;
 
 const MAX_GLYPHS: usize = 2000;
 
-/// Completes the message "not …" for a file that cannot be previewed.
 const SUPPORTED: &str =
-    "a scene file, an image, an atlas, a font, a particle plist or a TMX map in a supported format";
+    "open a scene file, an image, an atlas, a font, a particle plist or a TMX map";
 
 impl SceneFile {
     /// Loads a scene file, or makes a scene that shows any other supported file: an atlas's frames,
@@ -62,11 +61,9 @@ fn preview_document(
         Kind::Map => map(&TileMap::from_document(path, document, reader)?),
         _ if Font::is_font(document) => glyphs(&Font::from_document(path, document, reader, 0)?),
         _ => {
-            let cause = image::unsupported_format(document.bytes());
-            return Err(Error::asset(
-                path,
-                cause.unwrap_or_else(|| document.is_not(SUPPORTED).to_string()),
-            ));
+            let describe = || format!("{}; {SUPPORTED}", document.is_not("in a supported format"));
+            let cause = image::unsupported_format(document.bytes()).unwrap_or_else(describe);
+            return Err(Error::asset(path, cause));
         }
     })
 }
