@@ -2,11 +2,12 @@
 
 use std::f32::consts::PI;
 
-use crate::signature::Format;
+use crate::document::Content;
+use crate::error::Context;
+use crate::syntax::compression;
 use crate::syntax::fields::Fields;
 use crate::syntax::tree::Value;
-use crate::syntax::{packed, plist};
-use crate::{At, Error, limits};
+use crate::{Document, Error, Kind, limits};
 
 /// cocos2d-x emits once a frame, so nothing in a file happens in less time than this.
 const FRAME_SECONDS: f32 = 1.0 / 60.0;
@@ -23,7 +24,7 @@ pub struct Emitter {
     pub rate: f32,
     /// How long it emits; `None` is for ever.
     pub duration: Option<f32>,
-    /// The mean may be 0.
+    /// A particle's lifetime. The mean may be 0.
     pub life: Range,
     /// How far from the emitter particles start, on each axis.
     pub spread: [f32; 2],
@@ -31,15 +32,15 @@ pub struct Emitter {
     pub angle: Range,
     /// The side of a particle's square at birth.
     pub start_size: Range,
-    /// `None` keeps the start size.
+    /// The side of a particle's square at death. `None` keeps the start size.
     pub end_size: Option<Range>,
     /// A particle's own rotation at birth.
     pub start_spin: Range,
-    /// And at death.
+    /// A particle's own rotation at death.
     pub end_spin: Range,
-    /// Straight RGBA from 0 to 1.
+    /// A particle's colour at birth, as RGBA from 0 to 1 with straight alpha.
     pub start_color: Range<[f32; 4]>,
-    /// And at death.
+    /// A particle's colour at death.
     pub end_color: Range<[f32; 4]>,
     /// Whether the blend pair adds light.
     pub additive: bool,
@@ -51,29 +52,29 @@ pub struct Emitter {
     pub texture_name: Option<String>,
 }
 
-/// The two modes.
+/// How an emitter's particles move.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Motion {
-    /// Launched, then accelerated.
+    /// Particles are launched and then accelerated.
     Gravity {
-        /// Pixels a second.
+        /// The speed at launch, in pixels a second.
         speed: Range,
-        /// Pixels a second squared, as are the next two.
+        /// A constant acceleration. All accelerations are in pixels a second squared.
         gravity: [f32; 2],
-        /// Away from the emitter.
+        /// The acceleration away from the emitter.
         radial: Range,
-        /// Clockwise around the emitter.
+        /// The acceleration clockwise around the emitter.
         tangential: Range,
         /// Whether a particle is turned to its direction of launch.
         aligned: bool,
     },
-    /// Circling the emitter.
+    /// Particles circle the emitter.
     Radius {
         /// The radius at birth.
         start: Range,
-        /// `None` keeps it.
+        /// The radius at death. `None` keeps the start radius.
         end: Option<Range>,
-        /// Radians a second.
+        /// The angular speed, in radians a second.
         turn: Range,
     },
 }
@@ -82,20 +83,17 @@ pub enum Motion {
 ///
 /// # Errors
 /// If it or its embedded texture is damaged, or it is not an emitter.
-pub fn parse(bytes: &[u8]) -> Result<Emitter, Error> {
-    let file = match Format::of(bytes)? {
-        Format::Plist => plist::parse(bytes)?,
-        other => return Err(other.is_not("a particle emitter")),
+pub fn read(document: &Document) -> Result<Emitter, Error> {
+    let (Kind::Emitter, Content::Plist(file)) = (document.kind(), &document.content) else {
+        return Err(document.is_not("a particle emitter"));
     };
-    let Some(capacity) = file.maybe::<u32>("maxParticles")? else {
-        return Err(Error::Unsupported("not a particle emitter: no `maxParticles`".to_owned()));
-    };
+    let capacity: u32 = file.required("maxParticles")?;
     if capacity == 0 {
         return Err(Error::Damaged("`maxParticles` is 0, so nothing would show".to_owned()));
     }
     limits::check(capacity as usize, limits::PARTICLES, "particles")
         .at(|| format!("`maxParticles` is {capacity}"))?;
-    let life = range(&file, "particleLifespan")?;
+    let life = range(file, "particleLifespan")?;
     let life = (life.0.max(0.0), life.1);
     if life == (0.0, 0.0) {
         let cause = "`particleLifespan` and its variance are 0, so nothing would show";
@@ -104,8 +102,8 @@ pub fn parse(bytes: &[u8]) -> Result<Emitter, Error> {
     let duration = file.or("duration", -1.0f32)?;
     let spread = |key| file.or(key, 0.0).map(f32::abs);
     let flip = if file.or("yCoordFlipped", 1.0f32)? < 0.0 { -1.0 } else { 1.0 };
-    let (angle, motion) = motion(&file, flip)?;
-    let (start_spin, end_spin) = spins(&file, &motion, flip)?;
+    let (angle, motion) = motion(file, flip)?;
+    let (start_spin, end_spin) = spins(file, &motion, flip)?;
     Ok(Emitter {
         capacity,
         // With no mean life, cocos2d-x refills the emitter on every frame.
@@ -114,21 +112,23 @@ pub fn parse(bytes: &[u8]) -> Result<Emitter, Error> {
         life,
         spread: [spread("sourcePositionVariancex")?, spread("sourcePositionVariancey")?],
         angle,
-        start_size: range(&file, "startParticleSize")?,
-        end_size: unless_kept(range(&file, "finishParticleSize")?),
+        start_size: range(file, "startParticleSize")?,
+        end_size: end_value(range(file, "finishParticleSize")?),
         start_spin,
         end_spin,
-        start_color: color(&file, "startColor")?,
-        end_color: color(&file, "finishColor")?,
-        // GL_ONE, GL_ONE_MINUS_SRC_COLOR (screen), and GL_DST_ALPHA, which is 1 on a screen.
+        start_color: color(file, "startColor")?,
+        end_color: color(file, "finishColor")?,
+        // These are GL_ONE, GL_ONE_MINUS_SRC_COLOR (screen) and GL_DST_ALPHA, which is 1 on an
+        // opaque target.
         additive: matches!(file.or("blendFuncDestination", 0u32)?, 1 | 769 | 772),
         motion,
-        embedded_texture: texture(&file).at(|| "`textureImageData`".to_owned())?,
-        texture_name: file.maybe::<String>("textureFileName")?.filter(|name| !name.is_empty()),
+        embedded_texture: texture(file).at(|| "`textureImageData`".to_owned())?,
+        texture_name: file.optional::<String>("textureFileName")?.filter(|name| !name.is_empty()),
     })
 }
 
-/// The emitter's angle and its motion, which the file gives with y up and counter-clockwise.
+/// Returns the emitter's angle and its motion. The file gives them with y up and counter-clockwise
+/// angles.
 fn motion(file: &Value, flip: f32) -> Result<(Range, Motion), Error> {
     let times = |factor: f32, (mean, variance): Range| (factor * mean, variance);
     let (angle, variance) = radians(range(file, "angle")?);
@@ -155,7 +155,7 @@ fn motion(file: &Value, flip: f32) -> Result<(Range, Motion), Error> {
             // With y up, a particle lies at radius × (−cos angle, −flip × sin angle).
             let motion = Motion::Radius {
                 start: range(file, "maxRadius")?,
-                end: unless_kept(range(file, "minRadius")?),
+                end: end_value(range(file, "minRadius")?),
                 turn: times(-flip, radians(range(file, "rotatePerSecond")?)),
             };
             Ok(((PI - flip * angle, variance), motion))
@@ -166,14 +166,16 @@ fn motion(file: &Value, flip: f32) -> Result<(Range, Motion), Error> {
     }
 }
 
-/// At birth and at death. Alone among the file's angles, these are clockwise.
+/// Returns a particle's rotation at birth and at death. Unlike the file's other angles, these are
+/// clockwise.
 fn spins(file: &Value, motion: &Motion, flip: f32) -> Result<(Range, Range), Error> {
     let start = radians(range(file, "rotationStart")?);
     let end = radians(range(file, "rotationEnd")?);
     if !matches!(motion, Motion::Gravity { aligned: true, .. }) {
         return Ok((start, end));
     }
-    // In cocos2d-x the direction, from before any flip, replaces the start; the change remains.
+    // cocos2d-x replaces the start rotation with the direction of launch, taken before any flip,
+    // and keeps the change from start to end.
     let back = if flip < 0.0 { PI } else { 0.0 };
     Ok(((back, 0.0), (back + end.0 - start.0, start.1.hypot(end.1))))
 }
@@ -186,8 +188,8 @@ fn radians((mean, variance): Range) -> Range {
     (mean.to_radians(), variance.to_radians())
 }
 
-/// An end value of −1 means the same as at the start.
-fn unless_kept(end: Range) -> Option<Range> {
+/// Returns `None` for an end value of −1, which means the same as at the start.
+fn end_value(end: Range) -> Option<Range> {
     (end.0 != -1.0).then_some(end)
 }
 
@@ -203,12 +205,12 @@ fn color(file: &Value, key: &str) -> Result<Range<[f32; 4]>, Error> {
 fn texture(file: &Value) -> Result<Option<Vec<u8>>, Error> {
     let bytes = match file.get("textureImageData") {
         None => return Ok(None),
-        Some(Value::Text(text)) => packed::base64(text)?,
+        Some(Value::Text(text)) => compression::base64(text)?,
         Some(Value::Bytes(bytes)) => bytes.clone(),
         Some(_) => return Err(Error::Damaged("it is not base64 text".to_owned())),
     };
-    if packed::is_deflated(&bytes) {
-        return packed::inflate(&bytes, limits::EMBEDDED_TEXTURE_BYTES).map(Some);
+    if compression::is_deflated(&bytes) {
+        return compression::inflate(&bytes, limits::EMBEDDED_TEXTURE_BYTES).map(Some);
     }
     Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
 }

@@ -3,17 +3,19 @@
 use std::path::Path;
 
 use glam::Vec2;
-use hitofude_formats::Kind;
+use hitofude_formats::{Document, Kind};
 
-use super::{SceneFile, load};
+use super::load::load;
+use super::scene_file::SceneFile;
+use super::stack::with_deep_stack;
 use crate::reader::Reader;
 use crate::text::is_blank;
 use crate::{
     Atlas, Color, Culling, Drawable, Emitter, Error, Font, Image, Node, Rect, Scene, Sprite, Text,
-    TileMap,
+    TileMap, image,
 };
 
-/// Middling, so that both dark and light art show on it.
+/// A medium grey, so that both dark and light art show on it.
 const BACKGROUND: Color = Color::rgb(62, 68, 82);
 const MARGIN: f32 = 16.0;
 
@@ -22,18 +24,51 @@ const MAX_SIDE: f32 = 4096.0;
 
 const MAX_GLYPHS: usize = 2000;
 
-pub(super) fn preview(path: &Path, bytes: &[u8], reader: &mut Reader) -> Result<SceneFile, Error> {
-    Ok(match hitofude_formats::recognise(bytes).map_err(|cause| Error::asset(path, cause))? {
-        Kind::Atlas => frames(&Atlas::read(path, reader)?),
-        Kind::BitmapFont | Kind::OutlineFont => glyphs(&Font::read(path, reader)?),
-        Kind::Emitter => fullest(Emitter::read(path, reader)?),
-        Kind::Map => map(&TileMap::read(path, reader)?),
-        Kind::Image => single(Sprite::from(reader.image(path)?).with_anchor(Vec2::ZERO).into()),
-        Kind::Unknown => load::load(path, bytes, reader)?,
+const SUPPORTED: &str =
+    "open a scene file, an image, an atlas, a font, a particle plist or a TMX map";
+
+impl SceneFile {
+    /// Loads a scene file, or makes a scene that shows any other supported file: an atlas's frames,
+    /// a font's glyphs, a map, an image, or an emitter at its fullest.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn preview(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (path, mut reader) = (path.as_ref(), Reader::default());
+        let bytes = reader.read(path)?;
+        let file = with_deep_stack(path, || match image::is_image(&bytes) {
+            true => preview_image(path, &bytes),
+            false => reader.parse(path, &bytes, preview_document),
+        })?;
+        Ok(file.loaded_by(reader))
+    }
+}
+
+fn preview_image(path: &Path, bytes: &[u8]) -> Result<SceneFile, Error> {
+    let image = Image::from_file(path, bytes)?;
+    Ok(single(Sprite::from(image).with_anchor(Vec2::ZERO).into()))
+}
+
+fn preview_document(
+    path: &Path,
+    document: &Document,
+    reader: &mut Reader,
+) -> Result<SceneFile, Error> {
+    Ok(match document.kind() {
+        Kind::Scene => load(path, document.bytes(), reader)?,
+        Kind::Atlas => frames(&Atlas::from_document(path, document, reader)?),
+        Kind::Emitter => emitter_at_peak(Emitter::from_document(path, document, reader)?),
+        Kind::Map => map(&TileMap::from_document(path, document, reader)?),
+        _ if Font::is_font(document) => glyphs(&Font::from_document(path, document, reader, 0)?),
+        _ => {
+            let describe = || format!("{}; {SUPPORTED}", document.is_not("in a supported format"));
+            let cause = image::unsupported_format(document.bytes()).unwrap_or_else(describe);
+            return Err(Error::asset(path, cause));
+        }
     })
 }
 
-/// A file whose picture is `area` of the world.
+/// Returns a file whose camera shows `area` of the world.
 fn framed(scene: Scene, area: Rect, background: Color) -> SceneFile {
     let size = area.size().ceil().clamp(Vec2::ONE, Vec2::splat(1e9));
     let zoom = (MAX_SIDE / size.max_element()).min(1.0);
@@ -52,7 +87,8 @@ fn single(drawable: Drawable) -> SceneFile {
     framed(Scene::with_root(Node::new(drawable)), area, BACKGROUND)
 }
 
-/// Rows of frames, each on a plate that shows its untrimmed size, with its name below.
+/// Lays the frames out in rows. Each has a rectangle behind it that shows its untrimmed size, and
+/// its name below.
 fn frames(atlas: &Atlas) -> SceneFile {
     let cell =
         |frame: &Image| frame.size().as_vec2().max(Vec2::new(72.0, 0.0)) + Vec2::new(MARGIN, 48.0);
@@ -70,7 +106,7 @@ fn frames(atlas: &Atlas) -> SceneFile {
         scene.add(group, Node::sprite(Sprite::new(frame).with_anchor(Vec2::ZERO)));
         #[cfg(feature = "text")]
         {
-            // Names have no spaces, so they are given a chance to break after every character.
+            // Names have no spaces, so a zero-width space after every character lets them wrap.
             let name: String =
                 frame.name().chars().take(200).flat_map(|it| [it, '\u{200b}']).collect();
             let room = cell(frame) - Vec2::new(MARGIN / 2.0, size.y + 8.0);
@@ -91,9 +127,9 @@ fn glyphs(font: &Font) -> SceneFile {
     let mut characters = font.characters();
     characters.retain(|&character| !is_blank(character));
     characters.truncate(MAX_GLYPHS);
-    let a_row = (2.0 * characters.len() as f32).sqrt().max(8.0) as usize;
+    let per_row = (2.0 * characters.len() as f32).sqrt().max(8.0) as usize;
     let rows = characters
-        .chunks(a_row)
+        .chunks(per_row)
         .map(|row| row.iter().flat_map(|&it| [it, ' ']).collect::<String>());
     let text = Text::in_font(font, rows.collect::<Vec<_>>().join("\n"), size);
     single(text.with_anchor(Vec2::ZERO).into())
@@ -107,7 +143,7 @@ fn map(map: &TileMap) -> SceneFile {
 }
 
 /// Runs the emitter until its first particles have died, and keeps the moment with the most alive.
-fn fullest(emitter: Emitter) -> SceneFile {
+fn emitter_at_peak(emitter: Emitter) -> SceneFile {
     let seconds = (emitter.longest_life() * 1.5).min(60.0);
     let steps = (seconds * 60.0).clamp(1.0, 2e7 / emitter.capacity.max(1) as f32).ceil();
     let (additive, mut best) = (emitter.additive, Drawable::from(emitter));

@@ -4,19 +4,23 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::{Atlas, Frame, Turn, stated_scale};
+use super::data::{Atlas, Frame, Turn, scale_or_one};
+use crate::Error;
+use crate::error::Context;
 use crate::syntax::fields::Fields;
 use crate::syntax::text::quote;
 use crate::syntax::xml;
-use crate::{At, Error};
 
-pub fn read(bytes: &[u8]) -> Result<Atlas, Error> {
-    let text = xml::decode(bytes)?;
-    let document = xml::parse(&text)?;
-    let root = document.root_element();
+pub fn read(root: Node) -> Result<Atlas, Error> {
+    // TexturePacker's generic XML has the same root element, and would read as an empty atlas.
+    let has = |name| xml::children(root, name).next().is_some();
+    if has("sprite") && !has("SubTexture") {
+        let cause = "generic XML atlases are not supported; export it as JSON or Sparrow XML";
+        return Err(Error::Unsupported(cause.to_owned()));
+    }
     let mut atlas = Atlas {
         pages: vec![root.or("imagePath", String::new())?],
-        scale: stated_scale(root.maybe("scale").at(|| xml::line(root))?),
+        scale: scale_or_one(root.optional("scale").at(|| xml::line(root))?),
         ..Atlas::default()
     };
     let mut pivots = HashMap::new();
@@ -24,7 +28,8 @@ pub fn read(bytes: &[u8]) -> Result<Atlas, Error> {
         let name = node.attribute("name").unwrap_or_default();
         let place = || format!("{}: frame {}", xml::line(node), quote(name));
         let (mut frame, mut pivot) = frame(node).at(place)?;
-        // Adobe Animate gives a symbol's frames four digits, and only the first a pivot.
+        // Adobe Animate ends the names of a symbol's frames with four digits, and writes the pivot
+        // only on the first frame.
         let symbol = name.trim_end_matches(|c: char| c.is_ascii_digit());
         if name.len() - symbol.len() >= 4 {
             let inherited = pivots.entry(&name[..name.len() - 4]).or_insert(None);
@@ -39,18 +44,19 @@ pub fn read(bytes: &[u8]) -> Result<Atlas, Error> {
     Ok(atlas)
 }
 
-/// The frame, and its own pivot in pixels.
+/// Returns the frame, and its pivot in pixels if the element states one.
 fn frame(node: Node) -> Result<(Frame, Option<[f32; 2]>), Error> {
-    let [x, y, width, height] = node.need_each(["x", "y", "width", "height"])?;
+    let [x, y, width, height] = node.required_each(["x", "y", "width", "height"])?;
     let (turn, size) = if node.or("rotated", false)? {
         (Turn::Clockwise, [height, width])
     } else {
         (Turn::Upright, [width, height])
     };
-    let mut frame = Frame { turn, ..Frame::plain(&node.need::<String>("name")?, 0, [x, y], size) };
+    let mut frame =
+        Frame { turn, ..Frame::plain(&node.required::<String>("name")?, 0, [x, y], size) };
     frame.offset = node.each_or(["frameX", "frameY"], 0.0f32)?.map(|shift| 0.0 - shift);
     frame.set_whole(node.each_or(["frameWidth", "frameHeight"], 0)?);
-    let pivot = match (node.maybe("pivotX")?, node.maybe("pivotY")?) {
+    let pivot = match (node.optional("pivotX")?, node.optional("pivotY")?) {
         (None, None) => None,
         (x, y) => Some([x, y].map(Option::unwrap_or_default)),
     };

@@ -9,12 +9,12 @@ pub enum Scalar<'a> {
     Number(f64),
     Text(&'a str),
     Flag(bool),
-    /// Something that has parts, named for a message.
+    /// A value that is not a scalar, with a description for a message, such as "a list".
     Compound(&'static str),
 }
 
 impl Scalar<'_> {
-    /// `key` names it in the error.
+    /// Converts the value to `T`. `key` is only used in an error's message.
     pub fn read<T: FromScalar>(self, key: &str) -> Result<T, Error> {
         T::from_scalar(self).ok_or_else(|| {
             let found = match self {
@@ -30,7 +30,7 @@ impl Scalar<'_> {
 
 /// A type that a field can have.
 pub trait FromScalar: Sized {
-    /// Completes "must be".
+    /// Describes the valid values, to follow "must be" in a message.
     const EXPECTED: &str;
 
     fn from_scalar(scalar: Scalar) -> Option<Self>;
@@ -131,8 +131,8 @@ fn list<T: FromScalar, const N: usize>(scalar: Scalar) -> Option<[T; N]> {
 pub trait Fields {
     fn scalar(&self, key: &str) -> Option<Scalar<'_>>;
 
-    /// A blank where a number belongs counts as absent.
-    fn maybe<T: FromScalar>(&self, key: &str) -> Result<Option<T>, Error> {
+    /// Returns the value at `key`, if there is one. Empty text counts as absent unless `T` is text.
+    fn optional<T: FromScalar>(&self, key: &str) -> Result<Option<T>, Error> {
         match self.scalar(key) {
             None => Ok(None),
             Some(blank @ Scalar::Text("")) => Ok(T::from_scalar(blank)),
@@ -141,20 +141,20 @@ pub trait Fields {
     }
 
     fn or<T: FromScalar>(&self, key: &str, default: T) -> Result<T, Error> {
-        Ok(self.maybe(key)?.unwrap_or(default))
+        Ok(self.optional(key)?.unwrap_or(default))
     }
 
-    fn need<T: FromScalar>(&self, key: &str) -> Result<T, Error> {
+    fn required<T: FromScalar>(&self, key: &str) -> Result<T, Error> {
         self.scalar(key).ok_or_else(|| missing(key))?.read(key)
     }
 
-    fn need_each<T: FromScalar + Copy + Default, const N: usize>(
+    fn required_each<T: FromScalar + Copy + Default, const N: usize>(
         &self,
         keys: [&str; N],
     ) -> Result<[T; N], Error> {
         let mut values = [T::default(); N];
         for (value, key) in values.iter_mut().zip(keys) {
-            *value = self.need(key)?;
+            *value = self.required(key)?;
         }
         Ok(values)
     }

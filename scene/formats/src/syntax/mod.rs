@@ -1,7 +1,8 @@
 //! The notations that the formats are written in, read within the crate's limits.
 
+pub mod compression;
 pub mod fields;
-pub mod packed;
+pub mod json;
 pub mod plist;
 pub mod text;
 pub mod tree;

@@ -6,10 +6,14 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::fields::{Fields, FromScalar, Scalar};
-use super::text;
-use crate::{At, Error, limits};
+use crate::error::Context;
+use crate::{Error, limits};
 
-/// It nests no deeper than [`limits::DEPTH`], so it is safe to drop and compare by recursion.
+/// The keys of a rectangle in a JSON atlas, for [`Value::parts`].
+pub const RECTANGLE: [&str; 4] = ["x", "y", "w", "h"];
+
+/// A value of a JSON file or a plist. It nests no deeper than [`limits::DEPTH`], so it is safe to
+/// drop and compare by recursion.
 #[derive(PartialEq)]
 pub enum Value {
     Null,
@@ -22,14 +26,21 @@ pub enum Value {
 }
 
 impl Value {
-    /// `None` for null, and in anything but a table.
+    /// Returns the value at `key`. Returns `None` if that is absent or null, or if this is not a
+    /// table.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let Self::Table(entries) = self else { return None };
         let (_, value) = entries.iter().find(|(name, _)| name == key)?;
         Some(value).filter(|value| !matches!(value, Self::Null))
     }
 
-    /// Empty if the key is absent.
+    /// Returns a table's keys. Any other value has none.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        let entries = if let Self::Table(entries) = self { &entries[..] } else { &[] };
+        entries.iter().map(|(key, _)| key.as_str())
+    }
+
+    /// Returns the list at `key`, or an empty one if the key is absent.
     pub fn list(&self, key: &str) -> Result<&[Self], Error> {
         match self.get(key) {
             None => Ok(&[]),
@@ -38,13 +49,13 @@ impl Value {
         }
     }
 
-    /// The named numbers of the table at `key`, such as a rectangle's.
+    /// Returns the numbers called `names` from the table at `key`, such as a rectangle's sides.
     pub fn parts<T: FromScalar + Copy + Default, const N: usize>(
         &self,
         key: &str,
         names: [&str; N],
     ) -> Result<Option<[T; N]>, Error> {
-        self.get(key).map(|table| table.need_each(names).at(|| format!("`{key}`"))).transpose()
+        self.get(key).map(|table| table.required_each(names).at(|| format!("`{key}`"))).transpose()
     }
 
     pub fn as_scalar(&self) -> Scalar<'_> {
@@ -66,48 +77,53 @@ impl Fields for Value {
     }
 }
 
-pub fn json(bytes: &[u8]) -> Result<Value, Error> {
-    let text = text::decode(bytes)?;
-    let mut reader = serde_json::Deserializer::from_str(&text);
-    build(&mut reader, limits::TREE_BYTES)
-        .and_then(|value| reader.end().map(|()| value))
-        .map_err(|error| Error::Damaged(format!("the JSON is broken: {error}")))
-}
-
-/// Reads a value that takes at most `room` bytes of memory.
-pub fn build<'de, D: Deserializer<'de>>(reader: D, room: usize) -> Result<Value, D::Error> {
-    Builder { depth: 0, room: &Cell::new(room) }.deserialize(reader)
-}
-
+/// Deserializes a [`Value`] within the depth limit and a memory budget.
 #[derive(Clone, Copy)]
-struct Builder<'a> {
+pub struct ValueSeed<'a> {
     depth: usize,
-    room: &'a Cell<usize>,
+    /// The bytes of memory that the rest of the file may take.
+    budget: &'a Cell<usize>,
 }
 
-impl Builder<'_> {
-    fn spend<E: de::Error>(self, bytes: usize) -> Result<(), E> {
-        let left = self.room.get().checked_sub(bytes);
-        self.room.set(left.ok_or_else(|| E::custom("its values expand past the memory limit"))?);
-        Ok(())
+impl<'a> ValueSeed<'a> {
+    pub fn new(budget: &'a Cell<usize>) -> Self {
+        Self { depth: 0, budget }
     }
 
-    fn deeper<E: de::Error>(self) -> Result<Self, E> {
+    /// Returns the seed for the members of a list or a table.
+    pub fn deeper<E: de::Error>(self) -> Result<Self, E> {
         limits::check(self.depth + 1, limits::DEPTH, "levels of nesting").map_err(E::custom)?;
         Ok(Self { depth: self.depth + 1, ..self })
     }
+
+    pub fn next_key<'de, A: MapAccess<'de>>(
+        self,
+        table: &mut A,
+    ) -> Result<Option<String>, A::Error> {
+        match table.next_key_seed(self)? {
+            Some(Value::Text(key)) => Ok(Some(key)),
+            Some(_) => Err(de::Error::custom("a key is not text")),
+            None => Ok(None),
+        }
+    }
+
+    fn reserve<E: de::Error>(self, bytes: usize) -> Result<(), E> {
+        let left = self.budget.get().checked_sub(bytes);
+        self.budget.set(left.ok_or_else(|| E::custom("its values expand past the memory limit"))?);
+        Ok(())
+    }
 }
 
-impl<'de> DeserializeSeed<'de> for Builder<'_> {
+impl<'de> DeserializeSeed<'de> for ValueSeed<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<Value, D::Error> {
-        self.spend(size_of::<Value>())?;
+        self.reserve(size_of::<Value>())?;
         reader.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Builder<'_> {
+impl<'de> Visitor<'de> for ValueSeed<'_> {
     type Value = Value;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -135,11 +151,11 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
-        self.spend(text.len()).map(|()| Value::Text(text.to_owned()))
+        self.reserve(text.len()).map(|()| Value::Text(text.to_owned()))
     }
 
     fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Value, E> {
-        self.spend(bytes.len()).map(|()| Value::Bytes(bytes.to_owned()))
+        self.reserve(bytes.len()).map(|()| Value::Bytes(bytes.to_owned()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
@@ -152,8 +168,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Value, A::Error> {
         let (inner, mut entries) = (self.deeper()?, Vec::new());
-        while let Some(key) = table.next_key_seed(inner)? {
-            let Value::Text(key) = key else { return Err(de::Error::custom("a key is not text")) };
+        while let Some(key) = inner.next_key(&mut table)? {
             entries.push((key, table.next_value_seed(inner)?));
         }
         Ok(Value::Table(entries))

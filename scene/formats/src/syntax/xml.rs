@@ -5,22 +5,21 @@ use std::borrow::Cow;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::fields::{Fields, Scalar};
-use super::text;
-use crate::{At, Error, limits};
+use crate::error::Context;
+use crate::{Error, limits};
 
-/// The text for [`parse`].
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
-    let text = text::decode(bytes)?;
+/// Accepts an XML declaration after blank space, which is illegal but harmless.
+///
+/// The declaration is renamed to an instruction that the parser skips, so lines keep their numbers.
+pub fn allow_late_declaration(text: Cow<'_, str>) -> Cow<'_, str> {
     if !text.starts_with('<') && text.trim_start().starts_with("<?xml") {
-        // A declaration after blank space is illegal but harmless. Renamed, it is an instruction
-        // that the parser skips, and lines keep their numbers.
-        return Ok(Cow::Owned(text.replacen("<?xml", "<?was", 1)));
+        return text.replacen("<?xml", "<?was", 1).into();
     }
-    Ok(text)
+    text
 }
 
 pub fn parse(text: &str) -> Result<Document<'_>, Error> {
-    screen(text)?;
+    check_complexity(text)?;
     // Plists and old maps have a DOCTYPE. Nothing that it names is fetched.
     let options =
         ParsingOptions { allow_dtd: true, nodes_limit: limits::XML_NODES, ..Default::default() };
@@ -38,9 +37,9 @@ pub fn parse(text: &str) -> Result<Document<'_>, Error> {
     })
 }
 
-/// Refuses what costs the parser more than linear time or memory: entities, and crowds of
+/// Refuses XML that would cost the parser more than linear time or memory: entities, and very many
 /// attributes or namespaces.
-fn screen(text: &str) -> Result<(), Error> {
+fn check_complexity(text: &str) -> Result<(), Error> {
     let mut namespaces = 0;
     // No tag holds a `<`, even in quotes, so each piece starts with at most one whole tag.
     for (start, _) in text.match_indices('<') {
@@ -69,12 +68,12 @@ fn screen(text: &str) -> Result<(), Error> {
     Ok(())
 }
 
-/// Its place in a message. This counts lines, so it is only for a fault that has been found.
+/// Returns "line N" for a message. It counts the file's lines, so call it only after an error.
 pub fn line(node: Node) -> String {
     format!("line {}", node.document().text_pos_at(node.range().start).row)
 }
 
-/// An element's own text, around any comments.
+/// Returns an element's own text, joined across any comments.
 pub fn content<'a>(node: Node<'a, '_>) -> Cow<'a, str> {
     let mut runs = node.children().filter(Node::is_text).filter_map(|run| run.text());
     let mut text = Cow::Borrowed(runs.next().unwrap_or_default());

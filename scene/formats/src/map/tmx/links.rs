@@ -1,24 +1,25 @@
 //! The files that a map names.
 
-use crate::map::Files;
-use crate::signature::Format;
-use crate::syntax::xml;
-use crate::{At, Error, limits};
+use roxmltree::Node;
 
-pub struct Links<'a> {
+use crate::error::Context;
+use crate::map::Files;
+use crate::{Document, Error, Source, limits};
+
+pub struct LinkedFiles<'a> {
     files: &'a mut dyn Files,
     count: usize,
     bytes: usize,
 }
 
-impl<'a> Links<'a> {
+impl<'a> LinkedFiles<'a> {
     pub fn new(files: &'a mut dyn Files) -> Self {
         Self { files, count: 0, bytes: 0 }
     }
 
-    /// Both are above 0.
+    /// Returns an image's width and height, which are both above 0.
     pub fn image_size(&mut self, path: &str) -> Result<[u32; 2], Error> {
-        match self.files.image_size(path).map_err(Error::Damaged)? {
+        match self.files.image_size(path)? {
             [0, _] | [_, 0] => Err(Error::Damaged(format!("{path}: the image is empty"))),
             size => Ok(size),
         }
@@ -27,33 +28,38 @@ impl<'a> Links<'a> {
     pub fn read(&mut self, path: &str) -> Result<Vec<u8>, Error> {
         self.count += 1;
         limits::check(self.count, limits::LINKED_FILES, "tileset and template files")?;
-        let bytes = self.files.read(path).map_err(Error::Damaged)?;
+        let bytes = self.files.read(path)?;
         self.bytes = self.bytes.saturating_add(bytes.len());
         limits::check(self.bytes, limits::FILE_BYTES, "bytes of tilesets and templates")?;
         Ok(bytes)
     }
+
+    /// Decodes the `bytes` of the file at `path`, and passes on any warning about its encoding.
+    pub fn decode<'b>(&mut self, path: &str, bytes: &'b [u8]) -> Source<'b> {
+        let source = Source::new(bytes);
+        if let Some(warning) = source.warning() {
+            self.files.warn(path, warning);
+        }
+        source
+    }
 }
 
-/// Gives `read` the root element of a linked file, which must be named `root`.
+/// Parses a linked file and calls `read` with its root element, which must be named `root`.
 pub fn open<T>(
     path: &str,
-    bytes: &[u8],
+    source: &Source,
     root: &str,
-    read: impl FnOnce(roxmltree::Node) -> Result<T, Error>,
+    read: impl FnOnce(Node) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let parse = || {
-        let text = xml::decode(bytes)?;
-        let document = text.trim_start().starts_with('<').then(|| xml::parse(&text)).transpose()?;
-        match document.as_ref().map(|document| document.root_element()) {
-            Some(node) if node.has_tag_name(root) => read(node),
-            Some(_) => Err(Error::Damaged(format!("its root element is not <{root}>"))),
-            None => Err(Format::of(bytes)?.is_not(&format!("a Tiled {root}"))),
-        }
+    let read_root = |document: Document| match document.xml_root(root) {
+        Some(node) => read(node),
+        None => Err(document.is_not(&format!("a Tiled <{root}> in XML"))),
     };
-    parse().at(|| path.to_owned())
+    source.parse().and_then(read_root).at(|| path.to_owned())
 }
 
-/// The path of `target` from the map, where the file at `referrer` names it. The map itself is "".
+/// Resolves `target`, as the file at `referrer` names it, to a path from the map. `referrer` is
+/// empty for the map itself.
 pub fn resolve(referrer: &str, target: &str) -> Result<String, Error> {
     let target = target.replace('\\', "/");
     let is_absolute = target.starts_with('/') || target.get(1..3) == Some(":/");

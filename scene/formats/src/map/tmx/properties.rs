@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::Color;
+use super::attributes::Color;
 use crate::syntax::fields::{FromScalar, Scalar};
 use crate::syntax::xml;
 use crate::{Error, limits};
@@ -12,7 +12,8 @@ use crate::{Error, limits};
 /// Names and values in the file's order. A member of a class or a list is named `outer.inner`.
 pub type Properties = Vec<(String, String)>;
 
-/// Tiled has called it `type`, then `class`, then `type` again.
+/// Returns an element's class. Tiled has called the attribute `type`, then `class`, then `type`
+/// again.
 pub fn class(owner: Node) -> Option<String> {
     let stated = |key| owner.attribute(key).filter(|class| !class.is_empty());
     stated("class").or(stated("type")).map(str::to_owned)
@@ -20,9 +21,10 @@ pub fn class(owner: Node) -> Option<String> {
 
 pub fn read(owner: Node) -> Result<Properties, Error> {
     let mut properties = Vec::new();
-    // Every member repeats the names around it, so their total is bounded by the owner's own text.
-    let mut room = owner.range().len().saturating_mul(8);
-    add_members(owner, "", 0, &mut room, &mut properties)?;
+    // A nested property's name repeats those of its parents, so the names could take far more
+    // memory than the file. Their total is limited to a multiple of the owner's text.
+    let mut remaining = owner.range().len().saturating_mul(8);
+    add_members(owner, "", 0, &mut remaining, &mut properties)?;
     Ok(properties)
 }
 
@@ -30,7 +32,7 @@ fn add_members(
     owner: Node,
     prefix: &str,
     depth: usize,
-    room: &mut usize,
+    remaining: &mut usize,
     properties: &mut Properties,
 ) -> Result<(), Error> {
     limits::check(depth, limits::DEPTH, "nested properties")?;
@@ -42,11 +44,11 @@ fn add_members(
             None => format!("{prefix}{index}"),
         };
         limits::check(name.len(), limits::NAME_BYTES, "bytes in a property's name")?;
-        *room = room.checked_sub(name.len()).ok_or_else(|| {
+        *remaining = remaining.checked_sub(name.len()).ok_or_else(|| {
             Error::Damaged("the full names of its nested properties are too long".to_owned())
         })?;
         if member.first_element_child().is_some() {
-            add_members(member, &format!("{name}."), depth + 1, room, properties)?;
+            add_members(member, &format!("{name}."), depth + 1, remaining, properties)?;
         } else {
             // A value of several lines is the element's text.
             let value = member.attribute("value").map_or_else(|| xml::content(member), Into::into);
@@ -59,7 +61,8 @@ fn add_members(
     Ok(())
 }
 
-/// Later sources override earlier ones. A name keeps the place where it first came.
+/// Merges lists of properties. A later value overrides an earlier one, and keeps the earlier one's
+/// place.
 pub fn merge<'a>(sources: impl Iterator<Item = &'a Properties>) -> Properties {
     let (mut merged, mut places) = (Properties::new(), HashMap::new());
     for (name, value) in sources.flatten() {
@@ -72,7 +75,7 @@ pub fn merge<'a>(sources: impl Iterator<Item = &'a Properties>) -> Properties {
     merged
 }
 
-/// The memory that they take.
+/// Returns the bytes of memory that `properties` take.
 pub fn bytes(properties: &Properties) -> usize {
     properties
         .iter()

@@ -4,47 +4,50 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
+use super::attributes::{Color, choice};
+use super::links;
 use super::properties::{self, Properties};
-use super::{Color, choice, links};
+use crate::Error;
+use crate::error::Context;
 use crate::map::Sheet;
 use crate::syntax::fields::Fields;
 use crate::syntax::xml;
-use crate::{At, Error};
 
 pub struct Tileset {
     pub name: String,
-    /// `None` for a collection of images.
+    /// The one image that holds all the tiles, or `None` for a collection of images.
     pub sheet: Option<Sheet>,
     tile_size: [u32; 2],
     margin: u32,
     spacing: u32,
-    pub style: Style,
-    /// The tiles that it says more about, by their own ids.
-    pub entries: HashMap<u32, Entry>,
-    /// The file that holds it, from which its entries' images are named.
+    pub options: DrawOptions,
+    /// The `<tile>` elements, by their ids within the tileset.
+    pub entries: HashMap<u32, TileEntry>,
+    /// The file that holds the tileset. Its entries' images are named relative to that file.
     pub path: String,
 }
 
 /// How a tileset's tiles are placed.
 #[derive(Clone, Copy)]
-pub struct Style {
-    /// In the tile's own texels.
+pub struct DrawOptions {
+    /// The offset at which tiles are drawn, in the tile's own texels.
     pub offset: [f64; 2],
-    /// Whether a tile layer draws it at the size of a cell, not its own.
+    /// Whether a tile layer draws each tile at the size of a cell, and not at its own size.
     pub fills_cell: bool,
     pub keeps_aspect: bool,
-    /// The fraction of a tile object that lies at its position; `None` leaves it to the map.
+    /// The fraction of a tile object's size that lies at its position. If `None`, the map's
+    /// orientation decides.
     pub alignment: Option<[f64; 2]>,
 }
 
-pub struct Entry {
+pub struct TileEntry {
     pub class: String,
     pub properties: Properties,
-    /// In a collection, its image, named from the tileset's own file.
+    /// The tile's image in a collection, named relative to the tileset's file.
     pub sheet: Option<Sheet>,
     /// The part of that image. A width or a height of 0 goes to the image's edge.
     pub region: [u32; 4],
-    /// Ids in this tileset, and seconds above 0.
+    /// Each frame's id within this tileset, and its seconds, which are above 0.
     pub animation: Vec<(u32, f32)>,
 }
 
@@ -62,13 +65,13 @@ const ALIGNMENTS: [(&str, Option<[f64; 2]>); 10] = [
 ];
 
 impl Tileset {
-    /// `path` is the file that `node` is in.
+    /// Reads a `<tileset>` element of the file at `path`.
     pub fn read(node: Node, path: &str) -> Result<Self, Error> {
         let mut tileset =
             Self::header(node, path).at(|| format!("{}: <tileset>", xml::line(node)))?;
         for tile in xml::children(node, "tile") {
             let place = || format!("{}: <tile>", xml::line(tile));
-            tileset.entries.insert(tile.need("id").at(place)?, entry(tile).at(place)?);
+            tileset.entries.insert(tile.required("id").at(place)?, entry(tile).at(place)?);
         }
         Ok(tileset)
     }
@@ -86,7 +89,7 @@ impl Tileset {
             tile_size,
             margin: node.or("margin", 0)?,
             spacing: node.or("spacing", 0)?,
-            style: Style {
+            options: DrawOptions {
                 offset: offset.transpose()?.unwrap_or_default(),
                 fills_cell: choice(node, "tilerendersize", &[("tile", false), ("grid", true)])?,
                 keeps_aspect: choice(
@@ -101,9 +104,9 @@ impl Tileset {
         })
     }
 
-    /// Where a tile lies on the tileset's one image, if it fits. Like Tiled, this counts the
-    /// columns that the image really has.
-    pub fn cut(&self, id: u32, image: [u32; 2]) -> Option<[u32; 4]> {
+    /// Returns a tile's region on the tileset's one image, or `None` if it lies outside. Like
+    /// Tiled, this counts columns from the image's real size.
+    pub fn region_of(&self, id: u32, image: [u32; 2]) -> Option<[u32; 4]> {
         let [id, margin, spacing] = [id, self.margin, self.spacing].map(u64::from);
         let pitch = self.tile_size.map(|side| u64::from(side) + spacing);
         let [columns, rows] = [0, 1]
@@ -116,15 +119,15 @@ impl Tileset {
     }
 }
 
-fn entry(tile: Node) -> Result<Entry, Error> {
+fn entry(tile: Node) -> Result<TileEntry, Error> {
     let mut animation = Vec::new();
     for frame in xml::children(tile, "animation").flat_map(|list| xml::children(list, "frame")) {
-        let [id, milliseconds] = frame.need_each(["tileid", "duration"])?;
+        let [id, milliseconds] = frame.required_each(["tileid", "duration"])?;
         if milliseconds > 0 {
             animation.push((id, milliseconds as f32 / 1000.0));
         }
     }
-    Ok(Entry {
+    Ok(TileEntry {
         class: properties::class(tile).unwrap_or_default(),
         properties: properties::read(tile)?,
         sheet: image(tile, "")?,
@@ -133,13 +136,15 @@ fn entry(tile: Node) -> Result<Entry, Error> {
     })
 }
 
-/// The `<image>` of a tileset, a tile or a layer in the file at `path`.
+/// Reads the `<image>` of a tileset, a tile or a layer in the file at `path`.
 pub fn image(owner: Node, path: &str) -> Result<Option<Sheet>, Error> {
     let Some(image) = xml::children(owner, "image").next() else { return Ok(None) };
     match image.attribute("source").filter(|source| !source.is_empty()) {
         Some(source) => Ok(Some(Sheet {
             path: links::resolve(path, source)?,
-            color_key: image.maybe("trans")?.map(|Color([red, green, blue, _])| [red, green, blue]),
+            color_key: image
+                .optional("trans")?
+                .map(|Color([red, green, blue, _])| [red, green, blue]),
         })),
         None if xml::children(image, "data").next().is_some() => Err(Error::Unsupported(
             "images embedded in a map or a tileset are not supported; link an image file"
