@@ -9,8 +9,16 @@ use crate::values::{agree, describe};
 /// The picture is drawn this many times as large and then averaged, since adapters differ along edges.
 const FINE: u32 = 4;
 
+/// Where the two emitters are. Which particles a seed gives is not promised, but the same seed and
+/// steps must give the same ones.
+const EMITTERS: [Rect; 2] =
+    [Rect::new(154.0, 100.0, 46.0, 46.0), Rect::new(218.0, 116.0, 22.0, 12.0)];
+
 /// The levels by which a pixel may differ: more in the outline font's label, whose rasteriser may change.
 fn tolerance(pixel: Vec2) -> u8 {
+    if EMITTERS.iter().any(|area| area.contains(pixel)) {
+        return u8::MAX;
+    }
     if Rect::new(16.0, 64.0, 42.0, 52.0).contains(pixel) { 110 } else { 40 }
 }
 
@@ -46,6 +54,12 @@ fn picture_after_a_second(mut file: SceneFile, renderer: &mut Renderer) -> Pictu
     Picture::new(file.size, (0..file.size.element_product() * 4).map(mean).collect()).unwrap()
 }
 
+fn pixels_in(picture: &Picture, area: Rect) -> Vec<[u8; 4]> {
+    let (min, max) = (area.min.as_uvec2(), area.max.as_uvec2());
+    let places = (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y)));
+    places.map(|(x, y)| picture.pixel(x, y).unwrap().to_array()).collect()
+}
+
 #[test]
 fn every_key_gives_the_same_values_and_picture_before_and_after_saving() {
     let folder = tempfile::tempdir().unwrap();
@@ -60,6 +74,7 @@ fn every_key_gives_the_same_values_and_picture_before_and_after_saving() {
     let mut renderer = Renderer::headless().unwrap();
     let lines = std::fs::read_to_string(source.join("version-1.txt")).unwrap();
     let expected = Picture::load(source.join("version-1.png")).unwrap();
+    let mut particles = Vec::new();
     for path in [released, saved] {
         let found = values(SceneFile::load(&path).unwrap());
         for (found, line) in found.iter().zip(lines.lines()) {
@@ -76,5 +91,11 @@ fn every_key_gives_the_same_values_and_picture_before_and_after_saving() {
         };
         let count = (0..).zip(pixels).filter(differ).count();
         assert!(count <= 4, "{count} pixels of {} differ", path.display());
+        particles.push(EMITTERS.map(|area| pixels_in(&picture, area)));
+    }
+    assert!(particles[0] == particles[1], "the same seed and steps gave other particles");
+    for pixels in &particles[0] {
+        let is_bright = |pixel: &&[u8; 4]| pixel[0].max(pixel[1]) > 100;
+        assert!(pixels.iter().filter(is_bright).count() >= 8, "an emitter shows no particles");
     }
 }

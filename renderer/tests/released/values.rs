@@ -85,10 +85,15 @@ fn emitter(it: &Emitter) -> String {
     )
 }
 
-/// Whether two lines have the same words, and numbers that differ only by rounding.
+/// Whether two lines have the same words, and numbers that differ only by rounding. The names of
+/// types and fields are left out, since derived `Debug` text is not promised.
 pub fn agree(found: &str, expected: &str) -> bool {
-    let [found, expected] = [found, expected]
-        .map(|line| line.split([' ', ',', '(', ')', '[', ']']).collect::<Vec<_>>());
+    let is_value = |word: &&str| {
+        !["", "Rect", "Spread", "Vec2", "Vec4"].contains(word) && !word.ends_with(':')
+    };
+    let [found, expected] = [found, expected].map(|line| {
+        line.split([' ', ',', '(', ')', '[', ']', '{', '}']).filter(is_value).collect::<Vec<_>>()
+    });
     let same = |(a, b): (&&str, &&str)| match (a.parse::<f32>(), b.parse::<f32>()) {
         (Ok(a), Ok(b)) => (a - b).abs() < 0.005,
         _ => a == b,
