@@ -12,7 +12,9 @@ use crate::SplitReason;
 use crate::camera::CullRect;
 use crate::dirty_table::set_bits;
 use crate::layout::{PAGE_SIZE, PageId, QuadId, Slots};
-use crate::retained::{BatchKeyId, BatchKeys, EMPTY_SLOTS, GroupId, PageList, RetainedScene};
+use crate::retained::{
+    BatchKeyId, BatchKeys, EMPTY_SLOTS, GroupId, PageList, Parts, RetainedScene,
+};
 
 /// The start of a run of pages whose batch key differs from that of the pages before it.
 #[derive(Clone, Copy, Debug)]
@@ -33,12 +35,16 @@ pub(crate) struct DrawList {
     /// By group: the pages that were borrowed to gather its quads. They stay with the group, so that
     /// an edit in one group rewrites no other group's pages.
     borrowed: Vec<Vec<PageId>>,
+    /// The pages that this update has gathered, each with its position in `pages`. They are borrowed
+    /// and filled at its end, so that culling itself only reads the retained scene.
+    gathered: Vec<(usize, Gathering)>,
     culler: PageCuller,
     /// The view and the retained scene's version that the list was made for.
     made_for: Option<(CullRect, u64)>,
 }
 
 /// The borrowed page that is being filled for one group.
+#[derive(Clone, Copy, Debug)]
 struct Gathering {
     group: GroupId,
     /// How many of the group's borrowed pages are in the list already.
@@ -100,14 +106,13 @@ impl DrawList {
         self.borrowed.resize_with(parts.pages.group_rows(), Vec::new);
         // A page's batch key is known only once the page has been measured.
         self.culler.begin_frame(parts.pages.rows(), parts.batch_keys.any());
-        for position in 0..parts.pages.groups().len() {
-            let parts = retained.parts();
-            let group = parts.pages.groups()[position];
+        for &group in parts.pages.groups() {
             let is_hidden = |it| unshifted_view(parts, it, view).misses(it.rect);
             if !bounds.of_group(group).is_some_and(is_hidden) {
-                self.cull_group(retained, bounds, view, group);
+                self.cull_group(parts, bounds, view, group);
             }
         }
+        self.fill_borrowed_pages(retained.pages_mut());
         true
     }
 
@@ -122,16 +127,14 @@ impl DrawList {
 
     fn cull_group(
         &mut self,
-        retained: &mut RetainedScene,
+        parts: Parts<'_>,
         bounds: &mut PageBounds,
         view: &CullRect,
         group: GroupId,
     ) {
         let mut gathering = Gathering { group, used: 0, slots: EMPTY_SLOTS, len: 0 };
         let mut is_static = true;
-        for position in 0..retained.parts().pages.pages_of(group).len() {
-            let parts = retained.parts();
-            let page = parts.pages.pages_of(group)[position];
+        for &page in parts.pages.pages_of(group) {
             let visibility = self.culler.cull_page(parts, bounds, page, view);
             let key_changes =
                 parts.batch_keys.any() && bounds.batch_key(page) != Some(self.batch_key());
@@ -139,26 +142,26 @@ impl DrawList {
             match visibility {
                 Visibility::Hidden => {}
                 Visibility::Whole if key_changes && bounds.batch_key(page).is_none() => {
-                    self.gather(retained, &mut gathering, page, u64::MAX >> (64 - len), true);
+                    self.gather(parts, &mut gathering, page, u64::MAX >> (64 - len), true);
                 }
                 Visibility::Whole => {
                     if key_changes {
                         let first = parts.pages.slots(page)[0];
-                        self.start_run_for(retained, &mut gathering, first);
+                        self.start_run_for(parts, &mut gathering, first);
                     }
-                    self.finish_page(retained, &mut gathering);
+                    self.finish_page(&mut gathering);
                     self.pages.push(page);
                     self.quads += u64::from(len);
                 }
                 Visibility::Partial(slots) => {
-                    self.gather(retained, &mut gathering, page, slots, key_changes);
+                    self.gather(parts, &mut gathering, page, slots, key_changes);
                 }
             }
             is_static &= matches!(bounds.extent(page), Extent::Static(_));
         }
-        self.finish_page(retained, &mut gathering);
+        self.finish_page(&mut gathering);
         if is_static && bounds.of_group(group).is_none() {
-            bounds.measure_group(retained.parts(), group);
+            bounds.measure_group(parts, group);
         }
     }
 
@@ -166,55 +169,56 @@ impl DrawList {
     #[inline]
     fn gather(
         &mut self,
-        retained: &mut RetainedScene,
+        parts: Parts<'_>,
         gathering: &mut Gathering,
         page: PageId,
         slots: u64,
         key_changes: bool,
     ) {
         for slot in set_bits(slots) {
-            let id = retained.parts().pages.slots(page)[slot];
+            let id = parts.pages.slots(page)[slot];
             if key_changes {
-                self.start_run_for(retained, gathering, id);
+                self.start_run_for(parts, gathering, id);
             }
             gathering.slots[gathering.len] = id;
             gathering.len += 1;
             if gathering.len == PAGE_SIZE {
-                self.finish_page(retained, gathering);
+                self.finish_page(gathering);
             }
         }
     }
 
     /// Starts a run if the quad `next` has another batch key than the list has reached.
-    fn start_run_for(
-        &mut self,
-        retained: &mut RetainedScene,
-        gathering: &mut Gathering,
-        next: QuadId,
-    ) {
-        let node = retained.parts().quads.node(next);
-        let batch_key = retained.parts().batch_keys.of_node(node);
+    fn start_run_for(&mut self, parts: Parts<'_>, gathering: &mut Gathering, next: QuadId) {
+        let node = parts.quads.node(next);
+        let batch_key = parts.batch_keys.of_node(node);
         if batch_key != self.batch_key() {
-            self.finish_page(retained, gathering);
+            self.finish_page(gathering);
             self.runs.push(Run { start: self.pages.len() as u32, batch_key, node });
         }
     }
 
     /// Lists the page that is being gathered, unless it is empty.
     #[inline]
-    fn finish_page(&mut self, retained: &mut RetainedScene, gathering: &mut Gathering) {
-        if gathering.len == 0 {
-            return;
+    fn finish_page(&mut self, gathering: &mut Gathering) {
+        if gathering.len > 0 {
+            gathering.slots[gathering.len..].fill(QuadId::NONE);
+            self.gathered.push((self.pages.len(), *gathering));
+            self.pages.push(PageId::NONE);
+            self.quads += gathering.len as u64;
+            (gathering.used, gathering.len) = (gathering.used + 1, 0);
         }
-        let (pages, borrowed) = (retained.pages_mut(), &mut self.borrowed[gathering.group.row()]);
-        if gathering.used == borrowed.len() {
-            borrowed.push(pages.take_page());
+    }
+
+    fn fill_borrowed_pages(&mut self, pages: &mut PageList) {
+        for (position, Gathering { group, used, slots, .. }) in &self.gathered {
+            let borrowed = &mut self.borrowed[group.row()];
+            if *used == borrowed.len() {
+                borrowed.push(pages.take_page());
+            }
+            pages.fill_taken_page(borrowed[*used], slots);
+            self.pages[*position] = borrowed[*used];
         }
-        let page = borrowed[gathering.used];
-        gathering.slots[gathering.len..].fill(QuadId::NONE);
-        pages.fill_taken_page(page, &gathering.slots);
-        self.pages.push(page);
-        self.quads += gathering.len as u64;
-        (gathering.used, gathering.len) = (gathering.used + 1, 0);
+        self.gathered.clear();
     }
 }

@@ -225,8 +225,12 @@ impl NodeMut<'_> {
         }
         let was_clean = header.dirty.is_empty();
         header.dirty |= Dirty::TRANSLATION;
-        if header.flags.contains(NodeFlags::Y_SORTED) && position.y != header.position.y {
-            header.dirty |= Dirty::ORDER;
+        if header.flags.contains(NodeFlags::Y_SORTED) {
+            // This is out of line, so that a move in an unsorted parent pays for one test only.
+            std::hint::cold_path();
+            if position.y != header.position.y {
+                header.dirty |= Dirty::ORDER;
+            }
         }
         header.position = position;
         if was_clean {
