@@ -13,7 +13,7 @@ use crate::{Color, Image, Node};
 /// A tree of nodes, and a record of what changed since it was last drawn.
 ///
 /// A value that is NaN or infinite is never stored: the property keeps its earlier value (its
-/// default, on a new node) and a [`Warning`] names the node.
+/// default, on a new node) and a [`Warning`](crate::Warning) names the node.
 ///
 /// ```
 /// # use hitofude_scene as hitofude;

@@ -5,7 +5,7 @@
 //!
 //! 1. [`Changes::take`] starts the frame.
 //! 2. The renderer reads nodes through a [`SceneView`], and drains the list of changed nodes.
-//! 3. [`primitives`] gives it the rectangles and triangles of each drawable that it must write.
+//! 3. `primitives` gives it the rectangles and triangles of each drawable that it must write.
 //! 4. [`finish_frame`] hands the scene the renderer's warnings.
 
 mod assets;
