@@ -3,27 +3,42 @@
 use std::sync::Weak;
 
 use glam::UVec2;
-use hitofude_scene::Rect;
+use hitofude_scene::{Camera, Rect, sync};
 
 use super::draw_list::DrawList;
 use crate::camera::{CullRect, ViewParams};
 use crate::retained::{PageList, Viewers};
 
 /// How many viewports a scene remembers. A further one takes over the state of the one that has been
-/// unused for longest.
+/// unused for longest, but never the main one's.
 const MAX_VIEWPORTS: usize = 8;
 
 /// How a camera is recognised from one frame to the next.
 #[derive(Debug)]
 pub(crate) enum ViewKey {
-    /// By its viewport and its target's size. Cameras that share both also share their state, which
-    /// is correct since each is submitted before the next is prepared.
-    Viewport(Rect, UVec2),
+    /// By the camera itself, its viewport and its target's size.
+    Camera(Weak<()>, Rect, UVec2),
     /// By the application's [`View`](crate::View).
     Owned(Weak<()>),
 }
 
 impl ViewKey {
+    pub fn of(camera: &Camera, target_size: UVec2) -> Self {
+        Self::Camera(sync::camera_identity(camera), camera.viewport(), target_size)
+    }
+
+    fn owner(&self) -> &Weak<()> {
+        let (Self::Camera(owner, ..) | Self::Owned(owner)) = self;
+        owner
+    }
+
+    /// Whether `earlier` had the same place on the screen and its camera is gone, as when a program
+    /// makes a new camera for each frame.
+    fn replaces(&self, earlier: &Self) -> bool {
+        matches!((self, earlier), (Self::Camera(_, a, a_size), Self::Camera(gone, b, b_size))
+            if (a, a_size) == (b, b_size) && gone.strong_count() == 0)
+    }
+
     fn is_owned(&self) -> bool {
         matches!(self, Self::Owned(_))
     }
@@ -32,7 +47,9 @@ impl ViewKey {
 impl PartialEq for ViewKey {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Viewport(a, a_size), Self::Viewport(b, b_size)) => a == b && a_size == b_size,
+            (Self::Camera(_, a, a_size), Self::Camera(_, b, b_size)) => {
+                self.owner().ptr_eq(other.owner()) && (a, a_size) == (b, b_size)
+            }
             (Self::Owned(a), Self::Owned(b)) => a.ptr_eq(b),
             _ => false,
         }
@@ -108,11 +125,16 @@ impl<G> ViewSet<G> {
         view.viewport_pixels =
             params.scissor.map_or(0, |(_, size)| u64::from(size.x) * u64::from(size.y));
         let (id, pixels) = (view.id, view.viewport_pixels);
+        let key = &self.views[index].key;
 
         // On a view's first turn it is not known whether the main view is still in use, so it is
-        // taken to be. A minimap that has just opened then does not take its place.
+        // taken to be. A minimap that has just opened then does not take its place. But if the
+        // main camera itself has a new view, then its target was resized.
         let main = self.views.iter().find(|view| view.id == self.main);
-        let main = main.filter(|main| is_first_turn || main.last_turn > previous_turn);
+        let main = main.filter(|main| match is_first_turn {
+            true => !main.key.owner().ptr_eq(key.owner()),
+            false => main.last_turn > previous_turn,
+        });
         if main.is_none_or(|main| pixels >= main.viewport_pixels) {
             self.main = id;
         }
@@ -146,10 +168,15 @@ impl<G> ViewSet<G> {
         if let Some(index) = self.views.iter().position(|view| view.key == key) {
             return index;
         }
+        if let Some(index) = self.views.iter().position(|view| key.replaces(&view.key)) {
+            self.views[index].key = key;
+            return index;
+        }
         let viewports = || self.views.iter().enumerate().filter(|(_, view)| !view.key.is_owned());
         if !key.is_owned()
             && viewports().count() >= MAX_VIEWPORTS
-            && let Some((index, _)) = viewports().min_by_key(|(_, view)| view.last_turn)
+            && let Some((index, _)) =
+                viewports().min_by_key(|(_, view)| (view.id == self.main, view.last_turn))
         {
             (self.views[index].key, self.views[index].id) = (key, self.turns);
             return index;

@@ -71,7 +71,7 @@ pub(crate) fn read_texture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Picture
         if blue_first {
             pixel.swap(0, 2);
         }
-        straighten(pixel);
+        unpremultiply(pixel);
     }
     Ok(Picture::new(size, rgba)?)
 }
@@ -88,7 +88,7 @@ fn check_size(size: UVec2, longest: u32) -> Result<(), RenderError> {
 }
 
 /// From premultiplied alpha to straight.
-fn straighten(pixel: &mut [u8; 4]) {
+fn unpremultiply(pixel: &mut [u8; 4]) {
     // Light added over nothing has colour but no alpha. It gets the least alpha that can carry it.
     if pixel[3] != 255
         && let alpha @ 1.. = pixel.iter().fold(0, |most, &channel| most.max(u32::from(channel)))

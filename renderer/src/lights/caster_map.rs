@@ -144,7 +144,7 @@ impl MapBuilder {
             let casting = match value.lit_inside() {
                 true if !outline.is_convex => Casting::NoSelfShadow,
                 _ if inside == 0.0 => Casting::Always,
-                // Light gets in, and is stopped on its way out.
+                // Only the edges that face away from the light cast, so the polygon itself is lit.
                 true => Casting::Side(inside),
                 false => Casting::Side(-inside),
             };

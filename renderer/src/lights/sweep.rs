@@ -46,7 +46,7 @@ pub(super) struct Candidate {
 /// Its lists keep their capacity between samples.
 #[derive(Debug, Default)]
 pub(super) struct Sweep {
-    /// By bin, and one more: the point of the unit square where it starts.
+    /// Where each bin starts on the unit square around the light, and then where the last one ends.
     borders: Vec<Vec2>,
     /// By bin: the depth past which every ray is blocked.
     pub farthest: Vec<f32>,

@@ -17,7 +17,7 @@ pub(super) enum Cause {
     BareAnimated,
     CulledAnimated,
     /// Outside a turned camera, but inside the box around its view.
-    Cornered,
+    OnlyInCameraBounds,
     /// On an axis that the camera does not cull.
     Unculled,
     ClippedAway,
@@ -139,7 +139,7 @@ impl Cause {
                 ),
                 "Stop animating what is far from view, or move one parent in their place.",
             ),
-            Self::Cornered => (
+            Self::OnlyInCameraBounds => (
                 Kind::Offscreen,
                 Unit::Quads,
                 false,

@@ -32,7 +32,7 @@ mod recording;
 mod report;
 mod text;
 
-pub(crate) use analysis::Subject;
+pub(crate) use analysis::DrawnScene;
 pub use finding::{Finding, FindingKind, Unit};
 #[cfg(all(feature = "window", feature = "text"))]
 pub(crate) use numbers::{grouped, milliseconds};

@@ -9,7 +9,7 @@ use crate::camera::ViewParams;
 use crate::cull::{ViewKey, ViewState};
 use crate::frame::Resources;
 use crate::gpu::{Redraw, ViewBuffers};
-use crate::profile::{Diagram, Finding, Report, Subject, Timings};
+use crate::profile::{Diagram, DrawnScene, Finding, Report, Timings};
 use crate::scene_state::SceneState;
 use crate::{PassInfo, RenderError, SplitReason, Target};
 
@@ -130,7 +130,7 @@ impl Renderer {
         camera: &Camera,
         pass: &PassInfo,
     ) -> Option<(&SceneState, &ViewState<ViewBuffers>)> {
-        let key = ViewKey::Viewport(camera.viewport(), pass.size);
+        let key = ViewKey::of(camera, pass.size);
         let state = self.scenes.get(SceneView::new(scene))?;
         Some((state, state.views.get(&key)?))
     }
@@ -168,8 +168,9 @@ impl Renderer {
             }
         }
         let Some((state, view)) = self.latest(scene, camera, pass) else { return report };
-        let own = Subject::new(nodes, state.retained.parts(), &state.animated, &view.list, params)
-            .examine();
+        let own =
+            DrawnScene::new(nodes, state.retained.parts(), &state.animated, &view.list, params)
+                .examine();
         let (nodes, overdraw) = (own.nodes, own.overdraw);
         report.append(own, "", SplitReason::RenderTexture);
         Report { nodes, overdraw, ..report }

@@ -42,7 +42,7 @@ impl Renderer {
         let mut stats = FrameStats::default();
         self.splits.clear();
         self.draw_render_textures(scene, &mut stats)?;
-        let key = ViewKey::Viewport(camera.viewport(), pass.size);
+        let key = ViewKey::of(camera, pass.size);
         let Prepared { draw, mut lighting, .. } =
             self.prepare_frame(scene, &mut params, key, &mut stats)?;
 
@@ -93,8 +93,7 @@ impl Renderer {
             let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, image.size());
             let (mut params, earlier_splits) =
                 (ViewParams::new(camera, &pass, true)?, self.splits.len());
-            let (key, mut own) =
-                (ViewKey::Viewport(camera.viewport(), pass.size), FrameStats::default());
+            let (key, mut own) = (ViewKey::of(camera, pass.size), FrameStats::default());
             let prepared = self.prepare_frame(&mut texture.scene, &mut params, key, &mut own)?;
 
             let Resources { gpu, uploader, stopwatch, timer, textures, .. } = &mut self.resources;

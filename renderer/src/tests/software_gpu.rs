@@ -92,7 +92,7 @@ impl SoftwareGpu {
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Vec<Drawn> {
         let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, camera.viewport().max.as_uvec2());
         let params = ViewParams::new(camera, &pass, true).unwrap();
-        let key = ViewKey::Viewport(camera.viewport(), pass.size);
+        let key = ViewKey::of(camera, pass.size);
         let Turn { view, viewers, .. } =
             self.views.begin_turn(key, &params, self.retained.pages_mut(), || ());
         (self.camera, self.quads.update) = (camera.center(), self.quads.update + 1);

@@ -228,7 +228,7 @@ impl Running {
         while !self.stage.exiting && self.stage.clock.take_step() {
             let started = Instant::now();
             app.update(&mut self.stage);
-            self.stage.profiler.charge_game(started);
+            self.stage.profiler.add_application_time(started);
             self.stage.profiler.take_input(&self.stage.input);
             self.stage.input.end_step();
             self.stage.steps += 1;
@@ -290,7 +290,7 @@ impl Running {
         self.stage.advance(std::mem::take(&mut self.time_to_advance).as_secs_f32());
         let started = Instant::now();
         app.before_draw(&mut self.stage);
-        self.stage.profiler.charge_game(started);
+        self.stage.profiler.add_application_time(started);
         match display.show(&mut self.stage, self.size.min(largest)) {
             Err(error @ RenderError::Camera { .. }) => {
                 self.print_once(format!("frames are skipped while {error}"));

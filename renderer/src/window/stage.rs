@@ -105,7 +105,7 @@ impl Stage {
             scene.advance(seconds);
             camera.advance(scene, seconds);
         }
-        self.profiler.charge_game(started);
+        self.profiler.add_application_time(started);
     }
 
     /// The winit window, for its title, cursor or fullscreen mode.

@@ -116,7 +116,7 @@ fn pick_finds_a_fixed_hud_whenever_the_minimap_is_drawn() {
             assert_eq!(main.world_to_screen(origin).to_array(), pointer);
         }
         // Once it draws alone, the small camera is the main one.
-        render(&mut renderer, &mut scene, &[minimap.clone(), minimap.clone()]);
+        (0..2).for_each(|_| _ = render(&mut renderer, &mut scene, std::slice::from_ref(&minimap)));
         assert_eq!(scene.pick(minimap.screen_to_world([22.5, 20.0])), Some(button));
     }
 }
@@ -172,4 +172,45 @@ fn panning_over_parallax_layers_sends_no_matrices() {
     render(&mut renderer, &mut scene, &halves([[0.0, 0.0], [10.0, 0.0]]));
     let (_, stats) = render(&mut renderer, &mut scene, &halves([[5.0, 0.0], [20.0, 0.0]]));
     assert_eq!((stats.nodes_visited, stats.matrices_uploaded, stats.quads_uploaded), (0, 0, 0));
+}
+
+#[test]
+fn two_cameras_on_targets_of_one_size_each_keep_their_state() {
+    let (mut renderer, mut scene) = (renderer(), Scene::new());
+    scene.add(scene.root(), Node::text("Ag", 30.0).at(128.0, 64.0));
+    let near = Camera::new([256.0, 128.0]).with_zoom(3.0);
+    let far = near.clone().with_zoom(1.0);
+    let alone = crate::canvas::renderer().capture(&mut scene, &near, SIZE).unwrap().0;
+    for frame in 0..20 {
+        renderer.capture(&mut scene, &far, SIZE).unwrap();
+        let (picture, stats) = renderer.capture(&mut scene, &near, SIZE).unwrap();
+        if frame > 10 {
+            assert_eq!(stats.bytes_uploaded, 0);
+            assert_same(&picture, &alone, 0);
+        }
+    }
+}
+
+#[test]
+fn the_main_camera_stays_main_among_many_others_and_while_its_target_shrinks() {
+    let (mut renderer, mut scene) = (renderer(), Scene::new());
+    let hud = scene.add(scene.root(), Node::rect([8.0, 8.0], RED).with_parallax([0.0, 0.0]));
+    let mut main = Camera::new([256.0, 128.0]);
+    let small = vec![Camera::new([16.0, 16.0]).with_center([5000.0, 0.0]); 12];
+    for frame in 0..12 {
+        main.set_center([frame as f32 * 100.0, 0.0]);
+        renderer.capture(&mut scene, &main, [256 - frame, 128]).unwrap();
+        small.iter().for_each(|it| _ = renderer.capture(&mut scene, it, [16, 16]).unwrap());
+        assert_eq!(scene.pick(main.center()), Some(hud), "frame {frame}");
+    }
+}
+
+#[test]
+fn a_camera_follows_a_node_with_a_parallax_to_where_it_sees_it() {
+    let mut scene = Scene::new();
+    let node = scene.add(scene.root(), Node::group().at(500.0, 0.0).with_parallax([0.5, 0.5]));
+    let mut camera = Camera::new([256.0, 128.0]);
+    camera.set_follow(hitofude::motion::Follow::new(node));
+    (0..40).for_each(|_| camera.advance(&scene, f32::INFINITY));
+    assert!(camera.center().abs_diff_eq([1000.0, 0.0].into(), 0.01), "{}", camera.center());
 }

@@ -34,12 +34,17 @@ pub fn asset_text(bytes: &[u8]) -> (Cow<'_, str>, Option<&'static str>) {
     (text, has_invalid_bytes.then_some(INVALID_BYTES))
 }
 
-/// Returns what `name` becomes when it is saved with one byte a letter and then [`decode`]d:
+/// Returns what `name` becomes when it is saved in Windows-1252 or Latin-1 and then [`decode`]d:
 /// `h�ros` for `héros`. Returns `None` if the name would lose nothing.
 ///
 /// A look-up that fails tries this spelling next, to find a name from a file that is not UTF-8.
 pub fn lossy_name(name: &str) -> Option<String> {
-    let bytes: Vec<u8> = name.chars().map(|letter| letter.try_into().unwrap_or(u8::MAX)).collect();
+    // Most letters of other single-byte encodings are lost one for one, as 0xff is.
+    let byte = |letter: char| match *encoding_rs::WINDOWS_1252.encode(&letter.to_string()).0 {
+        [byte] => byte,
+        _ => u8::MAX,
+    };
+    let bytes = Vec::from_iter(name.chars().filter(|_| !name.is_ascii()).map(byte));
     let (lossy, has_invalid_bytes) = decode(&bytes);
     (has_invalid_bytes && lossy != name).then(|| lossy.into_owned())
 }

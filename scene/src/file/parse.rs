@@ -41,7 +41,9 @@ fn strict_text(bytes: &[u8]) -> Result<Cow<'_, str>, LocatedError> {
     let (at, cause) = if let Some(at) = text.find('\0') {
         (at, "the text has NUL characters, as UTF-16 without a byte order mark does")
     } else if has_invalid_bytes {
-        let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let written = valid.matches(char::REPLACEMENT_CHARACTER).count();
+        let at = text.match_indices(char::REPLACEMENT_CHARACTER).nth(written).map_or(0, |it| it.0);
         (at, "the text is not valid UTF-8, or UTF-16 with a byte order mark")
     } else {
         return Ok(text);

@@ -1,5 +1,7 @@
 //! Cameras: which part of the world appears in which part of the screen.
 
+use std::sync::{Arc, OnceLock};
+
 use glam::{Mat2, Vec2};
 
 use crate::motion::Follow;
@@ -43,6 +45,24 @@ pub struct Camera {
     culling: Culling,
     light_quality: LightQuality,
     follow: Option<Follow>,
+    identity: Identity,
+}
+
+/// Lets a renderer recognise a camera from one frame to the next, and notice when it is dropped.
+/// It is no part of the camera's value, and a clone gets its own.
+#[derive(Debug, Default)]
+struct Identity(OnceLock<Arc<()>>);
+
+impl Clone for Identity {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Identity {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Camera {
@@ -58,7 +78,12 @@ impl Camera {
             culling: Culling::X,
             light_quality: LightQuality::EXACT,
             follow: None,
+            identity: Identity::default(),
         }
+    }
+
+    pub(crate) fn identity(&self) -> &Arc<()> {
+        self.identity.0.get_or_init(Arc::default)
     }
 
     /// Sets [`center`](Self::center).

@@ -143,7 +143,8 @@ impl Camera {
         else {
             return;
         };
-        let (target, reach) = (node.local_to_world(Vec2::ZERO), follow.dead_zone / 2.0);
+        let target = node.world_matrix_from(Some(self.center())).translation;
+        let reach = follow.dead_zone / 2.0;
         let wanted = self.center().max(target - reach).min(target + reach);
         let kept = if follow.lag > 0.0 { (-seconds.max(0.0) / follow.lag).exp() } else { 0.0 };
         let mut center = wanted + (self.center() - wanted) * kept;

@@ -167,7 +167,12 @@ impl<'a> NodeRef<'a> {
     /// The transform from this node's space to the world, as of the latest edit.
     /// It takes one multiplication for each ancestor.
     pub fn world_matrix(self) -> Affine2 {
-        self.scene.nodes.world_matrix(self.index, self.scene.main_camera_center)
+        self.world_matrix_from(self.scene.main_camera_center)
+    }
+
+    /// The world matrix with the parallax that a camera at `center` sees.
+    pub(crate) fn world_matrix_from(self, center: Option<Vec2>) -> Affine2 {
+        self.scene.nodes.world_matrix(self.index, center)
     }
 
     /// Where a point of this node's space lies in the world.

@@ -1,13 +1,13 @@
-//! The data behind the images, materials and lights that primitives and nodes refer to.
+//! The data behind images, materials, lights and cameras.
 
 use std::path::Path;
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::image::{Origin, Texel};
 use crate::light::PolygonInfo;
-use crate::{Error, Image, Light, LightQuality, Material, Occluder, Picture, Rect};
+use crate::{Camera, Error, Image, Light, LightQuality, Material, Occluder, Picture, Rect};
 
 /// An image's texels.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +91,11 @@ impl From<&Occluder> for PolygonInfo {
     fn from(occluder: &Occluder) -> Self {
         occluder.info
     }
+}
+
+/// Tells `camera` from every other, its clones included, and tells when it has been dropped.
+pub fn camera_identity(camera: &Camera) -> Weak<()> {
+    Arc::downgrade(camera.identity())
 }
 
 /// Replaces the file at `path`, or leaves it as it was. The profiler saves its reports with this.

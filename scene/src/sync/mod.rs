@@ -13,7 +13,7 @@ mod changes;
 mod primitives;
 mod view;
 
-pub use assets::{ImageData, LightData, MaterialData, encode_png, write_file};
+pub use assets::{ImageData, LightData, MaterialData, camera_identity, encode_png, write_file};
 pub use changes::{Changes, finish_frame, render_textures_mut};
 pub use primitives::{ink_bounds, mask_primitive, primitives, tile_primitive};
 pub use view::SceneView;

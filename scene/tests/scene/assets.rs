@@ -280,6 +280,9 @@ fn every_other_kind_of_asset_loads_from_latin_1_with_a_warning() {
     assert_mentions(&folder.saved(&file), &["\"follow\": {\"node\": \"pr\u{fffd}\"}"]);
     assert_mentions(&file.warnings()[0], &["old.tmx", "not UTF-8"]);
     assert_mentions(&file.warnings()[1], &["old.tsx", "not UTF-8"]);
+    let scene = r#"{"version": 1, "size": [8, 8], "camera": {"follow": {"node": "décor/pré"}},
+        "root": {"children": [{"name": "décor", "tile_map": {"file": "old.tmx"}}]}}"#;
+    assert_mentions(&folder.saved(&folder.load(scene).unwrap()), &["décor/pr\u{fffd}"]);
 
     let shader = Material::load(folder.write("old.wgsl", latin_1("// é\nfn"))).unwrap();
     assert_eq!(shader.wgsl(), "// \u{fffd}\nfn");

@@ -95,7 +95,8 @@ fn a_scene_file_with_broken_encoding_is_refused_with_the_cause() {
     let (folder, text) = (Folder::new(), with_root(r#"{"name": "?"}"#));
     let latin_1 = text.bytes().map(|byte| if byte == b'?' { 0xe9 } else { byte }).collect();
     let unmarked = |unit: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(unit));
-    let cases: [(Vec<u8>, &[&str]); 6] = [
+    let cases: [(Vec<u8>, &[&str]); 7] = [
+        (b"{\xef\xbf\xbd\n\n\xe9".into(), &["line 3", "UTF-8"]),
         (b"{\n\"\xe9\"".into(), &["line 2", "UTF-8"]),
         (latin_1, &["line 1, column 52", "not valid UTF-8"]),
         (unmarked(u16::to_le_bytes), &["NUL", "UTF-16 without a byte order mark"]),

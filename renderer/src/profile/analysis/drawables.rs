@@ -4,20 +4,20 @@ use glam::{Affine2, Vec4};
 use hitofude_scene::sync::{self, NodeFlags};
 use hitofude_scene::{Drawable, Rect};
 
+use super::analyser::{Analyser, Inherited};
+use super::drawn_scene::DrawnScene;
 use super::flat_tree::TreeIndex;
 use super::footprint::Footprint;
 use super::primitives::FootprintSink;
-use super::subject::Subject;
-use super::survey::{Inherited, Survey};
 use crate::profile::causes::Cause;
 
 /// Quads off screen that are worth a finding.
 const MANY_QUADS: f64 = 64.0;
 
-impl Survey<'_> {
+impl Analyser<'_> {
     pub fn blame_drawable(&mut self, place: TreeIndex, drawable: &Drawable, inherited: &Inherited) {
-        let Subject { scene, viewport, .. } = *self.subject;
-        let node = self.subject.tree.entries[place].node;
+        let DrawnScene { scene, viewport, .. } = *self.drawn;
+        let node = self.drawn.tree.entries[place].node;
         let is_spent = matches!(drawable, Drawable::Particles(it) if it.is_finished());
         if is_spent || !scene.flags(node).contains(NodeFlags::DRAWS) {
             let is_clear = match drawable {
@@ -52,14 +52,14 @@ impl Survey<'_> {
         if pixels > 0.0 && is_faint {
             self.add(Cause::Faint, place, pixels, 1.0);
         } else if clipped > pixels / 2.0 {
-            self.add(Cause::ClippedAway, place, clipped, self.worth_of_pixels(clipped));
+            self.add(Cause::ClippedAway, place, clipped, self.weight_of_pixels(clipped));
         }
     }
 
     fn blame_offscreen_quads(&mut self, place: TreeIndex, drawable: &Drawable) {
-        let Subject { params, tree, to_target, viewport, .. } = self.subject;
+        let DrawnScene { params, tree, to_target, viewport, .. } = self.drawn;
         let (mut all, mut culled, mut unculled, mut cornered) = (0, 0, 0, 0);
-        for (id, bounds) in self.subject.quads_of(tree.entries[place].node) {
+        for (id, bounds) in self.drawn.quads_of(tree.entries[place].node) {
             let on_target = Footprint::of_box(bounds.min, bounds.max, *to_target)
                 .bounds()
                 .intersection(*viewport);
@@ -79,9 +79,11 @@ impl Survey<'_> {
         if tree.entries[place].is_animated && culled > 0 && culled >= all {
             return self.add(Cause::CulledAnimated, place, 1.0, 1.0 / MANY_QUADS);
         }
-        for (cause, quads) in
-            [(Cause::Culled, culled), (Cause::Unculled, unculled), (Cause::Cornered, cornered)]
-        {
+        for (cause, quads) in [
+            (Cause::Culled, culled),
+            (Cause::Unculled, unculled),
+            (Cause::OnlyInCameraBounds, cornered),
+        ] {
             if quads > 0 {
                 self.add(cause, place, quads as f64, quads as f64 / MANY_QUADS);
             }
@@ -91,16 +93,16 @@ impl Survey<'_> {
     /// Adds the footprints of a drawable, and blames it for its clear texels. Gives the most of each
     /// channel among its own colours.
     fn trace(&mut self, place: TreeIndex, drawable: &Drawable, to_target: Affine2) -> Vec4 {
-        let subject = self.subject;
-        let node = subject.tree.entries[place].node;
+        let drawn = self.drawn;
+        let node = drawn.tree.entries[place].node;
         // A material may paint on clear texels, so its quads are not trimmed.
-        let untrimmed_quads = subject.scene.extras(node).material.is_some();
+        let untrimmed_quads = drawn.scene.extras(node).material.is_some();
         let mut sink =
-            FootprintSink { survey: self, place, to_target, untrimmed_quads, color: Vec4::ZERO };
+            FootprintSink { analyser: self, place, to_target, untrimmed_quads, color: Vec4::ZERO };
         match drawable {
             // Its primitives would need its glyphs to be rasterised again, so its quads stand in.
-            Drawable::Text(_) => subject.quads_of(node).for_each(|(_, Rect { min, max })| {
-                sink.keep(Footprint::of_box(min, max, subject.to_target));
+            Drawable::Text(_) => drawn.quads_of(node).for_each(|(_, Rect { min, max })| {
+                sink.keep(Footprint::of_box(min, max, drawn.to_target));
                 sink.color = Vec4::ONE;
             }),
             _ => sync::primitives(drawable, &mut Default::default(), 1.0, &mut sink),

@@ -19,8 +19,8 @@ pub(super) struct Culprit {
     pub place: TreeIndex,
     /// In the cause's unit.
     pub cost: f64,
-    /// A group of nodes is worth a finding once their values of this add up to 1.
-    pub worth: f64,
+    /// A group of nodes gets a finding once their weights add up to 1.
+    pub weight: f64,
     /// The drawables that it stands for.
     pub drawables: u32,
 }
@@ -40,7 +40,7 @@ impl Blame {
             culprits.dedup_by(|later, kept| {
                 let same = later.place == kept.place;
                 if same {
-                    (kept.cost, kept.worth) = (kept.cost + later.cost, kept.worth + later.worth);
+                    (kept.cost, kept.weight) = (kept.cost + later.cost, kept.weight + later.weight);
                 }
                 same
             });
@@ -63,12 +63,12 @@ fn finding(cause: &Cause, mut group: Vec<Culprit>, tree: &FlatTree<'_>) -> Optio
 }
 
 fn is_worthy(group: &[Culprit]) -> bool {
-    // Two hundred shares of 1/200 may fall short by rounding.
-    group.iter().map(|culprit| culprit.worth).sum::<f64>() > 0.999_999
+    // The threshold is just under 1, because a sum such as 200 × (1/200) may be rounded down.
+    group.iter().map(|culprit| culprit.weight).sum::<f64>() > 0.999_999
 }
 
-/// Opens subtrees from the top for as long as that tells separate faults apart. Whatever is too
-/// small to stand alone ends up in the last group.
+/// Splits the culprits by subtree, from the root down, while each part still deserves a finding.
+/// The parts that do not are put together in the last group.
 fn divide(culprits: &[Culprit], tree: &FlatTree<'_>) -> Vec<Vec<Culprit>> {
     let (mut open, mut groups, mut rest) = (vec![culprits], Vec::new(), Vec::new());
     let mut openings = 0;

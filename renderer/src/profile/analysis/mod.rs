@@ -3,7 +3,9 @@
 //! The [`survey`] and the [`splits`] blame single nodes, and [`grouping`] gathers those by subtree.
 //! [`overdraw`] blames places on the screen, and then finds their subtrees.
 
+mod analyser;
 mod drawables;
+mod drawn_scene;
 mod flat_tree;
 mod footprint;
 mod grid;
@@ -11,19 +13,17 @@ mod grouping;
 mod overdraw;
 mod primitives;
 mod splits;
-mod subject;
-mod survey;
 mod transparency;
 
+pub(crate) use self::drawn_scene::DrawnScene;
 use self::grouping::Blame;
-pub(crate) use self::subject::Subject;
 use super::Report;
 
-impl Subject<'_> {
+impl DrawnScene<'_> {
     /// A report with the scene's node counts, overdraw, draws and findings.
     pub fn examine(&self) -> Report {
         let mut blame = Blame::default();
-        let (nodes, footprints) = self.survey(&mut blame);
+        let (nodes, footprints) = self.analyser(&mut blame);
         let draws = self.draws(&mut blame);
         let mut findings = blame.findings(&self.tree);
         findings.extend(self.overdraw(&footprints));

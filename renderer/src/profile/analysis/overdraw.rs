@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 
+use super::drawn_scene::DrawnScene;
 use super::flat_tree::TreeIndex;
 use super::footprint::Footprint;
 use super::grid::{Grid, running_totals};
 use super::grouping::MAX_PARTS;
-use super::subject::Subject;
 use crate::profile::Finding;
 use crate::profile::causes::Cause;
 
@@ -40,7 +40,7 @@ struct Stack<'a> {
     most_layers: u32,
 }
 
-impl Subject<'_> {
+impl DrawnScene<'_> {
     pub(super) fn overdraw(&self, footprints: &[(TreeIndex, Footprint)]) -> Vec<Finding> {
         let (grid, mut counts) = (Grid::new(self.viewport), 0);
         let mut stack_of = |top: TreeIndex| {

@@ -4,9 +4,9 @@ use glam::{Affine2, Vec4};
 use hitofude_scene::sync::{ImageData, PrimitiveSink, TexturedRect, Triangle};
 use hitofude_scene::{Image, Rect};
 
+use super::analyser::{Analyser, FEW_PIXELS};
 use super::flat_tree::TreeIndex;
 use super::footprint::Footprint;
-use super::survey::{FEW_PIXELS, Survey};
 use super::transparency;
 use crate::profile::causes::Cause;
 
@@ -18,7 +18,7 @@ const ALL_BUT_CLEAR: f64 = 0.95;
 const LARGE_TEXELS: f32 = 128.0 * 128.0;
 
 pub(super) struct FootprintSink<'a, 'b> {
-    pub survey: &'a mut Survey<'b>,
+    pub analyser: &'a mut Analyser<'b>,
     pub place: TreeIndex,
     pub to_target: Affine2,
     /// Whether the drawable's quads cover the clear margins of its images too.
@@ -30,9 +30,9 @@ pub(super) struct FootprintSink<'a, 'b> {
 impl FootprintSink<'_, '_> {
     /// Keeps a footprint if it is on screen, and returns its pixels there.
     pub fn keep(&mut self, footprint: Footprint) -> f64 {
-        let pixels = footprint.area_in(self.survey.subject.viewport);
+        let pixels = footprint.area_in(self.analyser.drawn.viewport);
         if pixels > 0.0 {
-            self.survey.footprints.push((self.place, footprint));
+            self.analyser.footprints.push((self.place, footprint));
         }
         pixels
     }
@@ -48,7 +48,7 @@ impl FootprintSink<'_, '_> {
         if pixels == 0.0 && texels < LARGE_TEXELS {
             return;
         }
-        let inside = self.survey.transparency.share(image, drawn);
+        let inside = self.analyser.transparency.share(image, drawn);
         let overall = 1.0 - (1.0 - inside) * f64::from(kept / texels);
         let is_glaring = overall >= ALL_BUT_CLEAR && texels >= LARGE_TEXELS;
         let is_mostly_margins = kept < texels / 4.0;
@@ -64,8 +64,8 @@ impl FootprintSink<'_, '_> {
         } else {
             return;
         };
-        let worth = if is_glaring { 1.0 } else { self.survey.worth_of_pixels(cost) };
-        self.survey.add(cause, self.place, cost, worth);
+        let weight = if is_glaring { 1.0 } else { self.analyser.weight_of_pixels(cost) };
+        self.analyser.add(cause, self.place, cost, weight);
     }
 }
 
@@ -84,7 +84,7 @@ impl PrimitiveSink for FootprintSink<'_, '_> {
             let [min, max] = [drawn.min, drawn.max]
                 .map(|it| from + (to - from) * (it - region.min) / region.size());
             let pixels = self.keep(Footprint::of_box(min, max, to_target));
-            let untrimmed = untrimmed.area_in(self.survey.subject.viewport);
+            let untrimmed = untrimmed.area_in(self.analyser.drawn.viewport);
             self.blame_clear_texels(image, [region, drawn], [untrimmed, pixels]);
         }
     }
@@ -104,12 +104,12 @@ impl PrimitiveSink for FootprintSink<'_, '_> {
         if share >= MOSTLY_CLEAR {
             let texels = (corners[1] - corners[0]).perp_dot(corners[2] - corners[0]).abs() / 2.0;
             let glare = if share >= ALL_BUT_CLEAR { f64::from(texels / LARGE_TEXELS) } else { 0.0 };
-            let worth = self.survey.worth_of_pixels(pixels * share).max(glare);
-            self.survey.add(
+            let weight = self.analyser.weight_of_pixels(pixels * share).max(glare);
+            self.analyser.add(
                 Cause::ClearMesh(image.name().to_owned()),
                 self.place,
                 pixels * share,
-                worth,
+                weight,
             );
         }
     }

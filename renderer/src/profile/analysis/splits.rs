@@ -4,8 +4,8 @@ use hitofude_scene::sync::{MaterialData, NodeIndex};
 use hitofude_scene::{Blend, Material};
 use rustc_hash::FxHashMap;
 
+use super::drawn_scene::DrawnScene;
 use super::grouping::{Blame, Culprit};
-use super::subject::Subject;
 use crate::cull::DrawList;
 use crate::profile::DrawCall;
 use crate::profile::causes::Cause;
@@ -20,7 +20,7 @@ struct Run<'a> {
     calls: u32,
 }
 
-impl Subject<'_> {
+impl DrawnScene<'_> {
     pub(super) fn draws(&self, blame: &mut Blame) -> Vec<DrawCall> {
         let (list, parts) = (self.list, self.parts);
         let (mut draws, mut runs) = (Vec::new(), Vec::<Run<'_>>::new());
@@ -76,7 +76,7 @@ impl Subject<'_> {
             Culprit {
                 place,
                 cost: calls.into(),
-                worth: calls.into(),
+                weight: calls.into(),
                 drawables: run.nodes.len() as u32,
             }
         };

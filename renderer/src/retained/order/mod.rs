@@ -4,7 +4,7 @@
 //! are lifted out of the [`pages`] first, so that what remains is in order, and then each block is
 //! inserted at its [`placement`].
 
-mod crowds;
+mod bulk_sort;
 mod pages;
 mod placement;
 mod sort;
@@ -12,7 +12,7 @@ mod walk;
 
 use hitofude_scene::sync::{NodeIndex, SceneView};
 
-use self::crowds::Crowds;
+use self::bulk_sort::BulkSort;
 pub(crate) use self::pages::{EMPTY_SLOTS, GroupId, PageList};
 use self::placement::Blocks;
 pub(super) use self::walk::Walker;
@@ -26,7 +26,7 @@ use super::lookahead::STRIDE;
 pub(super) struct PaintOrder {
     pages: PageList,
     blocks: Blocks,
-    crowds: Crowds,
+    bulk_sort: BulkSort,
     walker: Walker,
 }
 
@@ -72,7 +72,7 @@ impl PaintOrder {
         // Many edits deep in one tree would each pay for its depth. Once they have cost as much as a
         // few walks of the whole tree, the order is rebuilt instead, which keeps the total linear.
         let (budget, mut walked) = (4096 + 8 * scene.rows(), 0);
-        self.crowds.replace_with_parents(scene, displaced);
+        self.bulk_sort.replace_with_parents(scene, displaced);
         for node in displaced.iter() {
             if walked <= budget {
                 walked += self.lift_subtree(scene, quads, node);

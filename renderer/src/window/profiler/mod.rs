@@ -63,7 +63,7 @@ impl Profiler {
     }
 
     /// Counts the time from `started` until now as the application's.
-    pub fn charge_game(&mut self, started: Instant) {
+    pub fn add_application_time(&mut self, started: Instant) {
         self.game_time += started.elapsed();
     }
 

@@ -38,7 +38,9 @@ fn invalid_bytes_are_replaced_and_nuls_are_dropped_with_a_warning() {
 
 #[test]
 fn a_lossy_name_is_what_a_file_in_latin_1_gives() {
-    for (name, bytes) in [("héros", &b"h\xe9ros"[..]), ("été°", b"\xe9t\xe9\xb0")] {
+    for (name, bytes) in
+        [("héros", &b"h\xe9ros"[..]), ("été°", b"\xe9t\xe9\xb0"), ("café’s", b"caf\xe9\x92s")]
+    {
         assert_eq!(lossy_name(name).unwrap(), decode(bytes).0);
     }
     assert_eq!([lossy_name("hero"), lossy_name("h\u{fffd}ros")], [None, None]);

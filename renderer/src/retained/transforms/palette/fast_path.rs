@@ -112,7 +112,7 @@ impl Palette {
         {
             return false;
         }
-        // These gather the bits in which any node differs from what a run would have.
+        // Each of these stays 0 only if every node matches the first. OR-ing the differences avoids branches.
         let (mut other_rows, mut other_dirty, mut other_flags) =
             (0, Dirty::empty(), EntryFlags::empty());
         for at in 0..CHUNK {

@@ -4,27 +4,27 @@ use std::ops::Range;
 
 use hitofude_scene::sync::{NodeIndex, SceneView};
 
-/// Displaced siblings are a crowd if there are at least this many, and they are at least one in
-/// [`CROWD_SHARE`] of their parent's shown children.
-const CROWD_COUNT: u32 = 32;
-const CROWD_SHARE: u32 = 16;
+/// Siblings are sorted in bulk if, of the displaced ones, there are at least this many, and they are at least one in
+/// [`MIN_SHARE`] of their parent's shown children.
+const MIN_COUNT: u32 = 32;
+const MIN_SHARE: u32 = 16;
 
 /// In place of a count: the parent has been listed.
 const LISTED: u32 = u32::MAX;
 
 #[derive(Debug, Default)]
-pub(super) struct Crowds {
+pub(super) struct BulkSort {
     /// Each run of siblings among the displaced nodes, with their parent.
     runs: Vec<(NodeIndex, Range<usize>)>,
     /// By node: how many of its children were displaced. All are 0 between calls.
     counts: Vec<u32>,
 }
 
-impl Crowds {
-    /// Replaces each crowd in `displaced` with its parent.
+impl BulkSort {
+    /// Where enough siblings are in `displaced`, replaces them with their parent.
     pub fn replace_with_parents(&mut self, scene: SceneView<'_>, displaced: &mut Vec<NodeIndex>) {
         let count = displaced.len();
-        if count < CROWD_COUNT as usize {
+        if count < MIN_COUNT as usize {
             return;
         }
         self.counts.resize(scene.rows(), 0);
@@ -40,7 +40,7 @@ impl Crowds {
         }
         for (parent, run) in &self.runs {
             let siblings = &mut self.counts[parent.row()];
-            if *siblings < CROWD_COUNT.max(scene.shown_children(*parent) / CROWD_SHARE) {
+            if *siblings < MIN_COUNT.max(scene.shown_children(*parent) / MIN_SHARE) {
                 displaced.extend_from_within(run.clone());
             } else if std::mem::replace(siblings, LISTED) != LISTED {
                 displaced.push(*parent);

@@ -11,7 +11,7 @@ use crate::layout::QuadId;
 use crate::retained::Parts;
 
 /// One scene, as one camera has just drawn it.
-pub(crate) struct Subject<'a> {
+pub(crate) struct DrawnScene<'a> {
     pub(super) scene: SceneView<'a>,
     pub(super) parts: Parts<'a>,
     pub(super) list: &'a DrawList,
@@ -23,7 +23,7 @@ pub(crate) struct Subject<'a> {
     pub(super) tree: FlatTree<'a>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> DrawnScene<'a> {
     /// `animated` has the nodes that moved or faded in the frame.
     pub fn new(
         scene: SceneView<'a>,

@@ -4,10 +4,10 @@ use glam::{Affine2, Vec4};
 use hitofude_scene::sync::NodeFlags;
 use hitofude_scene::{Drawable, Rect};
 
+use super::drawn_scene::DrawnScene;
 use super::flat_tree::{Entry, TreeIndex};
 use super::footprint::Footprint;
 use super::grouping::{Blame, Culprit};
-use super::subject::Subject;
 use super::transparency::TransparencyCache;
 use crate::profile::NodeCounts;
 use crate::profile::causes::Cause;
@@ -31,8 +31,8 @@ pub(super) struct Inherited {
     pub is_animated: bool,
 }
 
-pub(super) struct Survey<'a> {
-    pub subject: &'a Subject<'a>,
+pub(super) struct Analyser<'a> {
+    pub drawn: &'a DrawnScene<'a>,
     blame: &'a mut Blame,
     /// By quad: whether it was submitted.
     pub listed: Vec<bool>,
@@ -41,13 +41,13 @@ pub(super) struct Survey<'a> {
     pub footprints: Vec<(TreeIndex, Footprint)>,
 }
 
-impl Subject<'_> {
+impl DrawnScene<'_> {
     /// Gives the node counts, and the footprint of every quad that is on screen.
-    pub(super) fn survey(&self, blame: &mut Blame) -> (NodeCounts, Vec<(TreeIndex, Footprint)>) {
+    pub(super) fn analyser(&self, blame: &mut Blame) -> (NodeCounts, Vec<(TreeIndex, Footprint)>) {
         let (listed, transparency) =
             (self.list.listed_quads(self.parts), TransparencyCache::default());
-        let mut survey =
-            Survey { subject: self, blame, listed, transparency, footprints: Vec::new() };
+        let mut analyser =
+            Analyser { drawn: self, blame, listed, transparency, footprints: Vec::new() };
         let total = self.tree.entries.len() as u64;
         let mut counts = NodeCounts { total, skipped_by_flag: total, ..NodeCounts::default() };
         let top = Inherited {
@@ -60,7 +60,7 @@ impl Subject<'_> {
         let (mut ancestors, mut place) = (Vec::<(TreeIndex, Inherited)>::new(), 0);
         while let Some(&Entry { node, end, .. }) = self.tree.entries.get(place) {
             while ancestors.pop_if(|(end, _)| *end <= place).is_some() {}
-            if !survey.enter(place) {
+            if !analyser.enter(place) {
                 place = end;
                 continue;
             }
@@ -73,16 +73,16 @@ impl Subject<'_> {
                     == Affine2::IDENTITY
                 {
                     counts.skipped_as_identity += 1;
-                    survey.blame_wrapper(place);
+                    analyser.blame_wrapper(place);
                 }
             }
             if let Some(drawable) = self.scene.drawable(node) {
-                survey.blame_drawable(place, drawable, &inherited);
+                analyser.blame_drawable(place, drawable, &inherited);
             }
             ancestors.push((end, inherited));
             place += 1;
         }
-        (counts, survey.footprints)
+        (counts, analyser.footprints)
     }
 
     fn inherit(&self, place: TreeIndex, above: &Inherited) -> Inherited {
@@ -103,13 +103,13 @@ impl Subject<'_> {
     }
 }
 
-impl Survey<'_> {
+impl Analyser<'_> {
     /// Returns whether the walk should enter a subtree. If the whole subtree is waste, its top is
     /// blamed here and the walk skips it.
     fn enter(&mut self, place: TreeIndex) -> bool {
-        let Subject { scene, tree, .. } = self.subject;
+        let DrawnScene { scene, tree, .. } = self.drawn;
         let Entry { node, drawables, .. } = tree.entries[place];
-        let (cause, cost, worth) = if !scene.flags(node).contains(NodeFlags::VISIBLE) {
+        let (cause, cost, weight) = if !scene.flags(node).contains(NodeFlags::VISIBLE) {
             // Hiding is deliberate.
             return false;
         } else if drawables == 0 && scene.flags(node).contains(NodeFlags::SUBTREE_LIGHTING) {
@@ -125,37 +125,37 @@ impl Survey<'_> {
             .iter()
             .filter(|it| it.is_animated)
             .count() as f64;
-        let (cause, cost, worth) = match cause {
+        let (cause, cost, weight) = match cause {
             Cause::BareNodes if animated > 0.0 => {
                 (Cause::BareAnimated, animated, animated / MANY_NODES)
             }
             _ if animated >= MANY_NODES => (Cause::FadedAnimated, animated, 1.0),
-            _ => (cause, cost, worth),
+            _ => (cause, cost, weight),
         };
-        self.blame.add(cause, Culprit { place, cost, worth, drawables });
+        self.blame.add(cause, Culprit { place, cost, weight, drawables });
         if drawables == 0 && animated > 0.0 {
             let cost = tree.size(place) as f64 - animated;
             self.blame.add(
                 Cause::BareNodes,
-                Culprit { place, cost, worth: cost / MANY_NODES, drawables },
+                Culprit { place, cost, weight: cost / MANY_NODES, drawables },
             );
         }
         false
     }
 
     fn blame_wrapper(&mut self, place: TreeIndex) {
-        let (scene, node) = (self.subject.scene, self.subject.tree.entries[place].node);
+        let (scene, node) = (self.drawn.scene, self.drawn.tree.entries[place].node);
         if scene.drawable(node).is_none() && scene.children(node).take(2).count() == 1 {
-            let culprit = Culprit { place, cost: 1.0, worth: 1.0 / MANY_NODES, drawables: 0 };
+            let culprit = Culprit { place, cost: 1.0, weight: 1.0 / MANY_NODES, drawables: 0 };
             self.blame.add(Cause::Wrappers, culprit);
         }
     }
 
-    pub fn add(&mut self, cause: Cause, place: TreeIndex, cost: f64, worth: f64) {
-        self.blame.add(cause, Culprit { place, cost, worth, drawables: 1 });
+    pub fn add(&mut self, cause: Cause, place: TreeIndex, cost: f64, weight: f64) {
+        self.blame.add(cause, Culprit { place, cost, weight, drawables: 1 });
     }
 
-    pub fn worth_of_pixels(&self, pixels: f64) -> f64 {
-        pixels / (self.subject.pixels() * MUCH_OF_THE_SCREEN).max(FEW_PIXELS)
+    pub fn weight_of_pixels(&self, pixels: f64) -> f64 {
+        pixels / (self.drawn.pixels() * MUCH_OF_THE_SCREEN).max(FEW_PIXELS)
     }
 }
