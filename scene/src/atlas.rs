@@ -12,7 +12,7 @@ use hitofude_formats::encoding::lossy_name;
 use crate::image::{self, AtlasIndex, FrameInfo, Origin};
 use crate::motion::Animation;
 use crate::reader::{self, Reader, needed_by};
-use crate::{Color, Error, Image, disk};
+use crate::{Color, Error, Files, Image};
 
 /// The most files in one multipack.
 const MAX_FILES: usize = 1024;
@@ -52,8 +52,16 @@ impl Atlas {
     /// # Errors
     /// If it or a page is missing, damaged, unsupported or over the [limits](crate::limits).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let mut reader = Reader::default();
-        let atlas = Self::read(path.as_ref(), &mut reader)?;
+        Self::load_from(&Files::disk(), path)
+    }
+
+    /// As [`load`](Self::load), with every file taken from `files` and not from the disk.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (mut reader, path) = Reader::start(files, path.as_ref());
+        let atlas = Self::read(&path, &mut reader)?;
         Ok(Self { warnings: reader.warnings, ..atlas })
     }
 
@@ -170,7 +178,7 @@ impl Atlas {
             file.tags.iter_mut().flat_map(|tag| &mut tag.frames).for_each(|at| *at += first);
             tags.append(&mut file.tags);
         }
-        let index = Arc::new(AtlasIndex { path: disk::absolute(path), names });
+        let index = Arc::new(AtlasIndex { file: reader.locate(path), names });
         let mut frames = Vec::new();
         for (path, file) in &files {
             let mut pages = Vec::new();
@@ -206,7 +214,7 @@ fn multipack(
     };
     let mut files = Vec::new();
     while let Some(path) = waiting.pop_front() {
-        if !seen.insert(disk::absolute(&path)) {
+        if !seen.insert(reader.locate(&path)) {
             continue;
         }
         let file = match files.is_empty() {
@@ -220,7 +228,7 @@ fn multipack(
             match reader.find(&path, written, false) {
                 Ok(related) => waiting.push_back(related),
                 Err(_) => {
-                    seen.insert(reader::beside(&path, written));
+                    seen.insert(reader.locate(&reader::beside(&path, written)));
                     reader.warn(&path, format!("{written:?}, of the same multipack, was not found"))
                 }
             }

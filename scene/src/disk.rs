@@ -1,31 +1,46 @@
-//! Bounded reads, and writes that never leave half a file.
+//! The disk as a place to load from, and writes that never leave half a file.
 
+use std::ffi::OsString;
 use std::fs;
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::Path;
 
-use crate::{Error, limits};
+use crate::Error;
+use crate::storage::{self, EntryKind, Holder, Location, Storage, folder_of};
 
-/// Reads a whole file of at most [`limits::FILE_BYTES`].
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    let read = || {
+pub(crate) struct Disk;
+
+impl Storage for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         // The file's type is checked first, because opening a pipe can block for ever.
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
-            return Err(io::Error::other("not a regular file"));
+            return Err(storage::not_a_file());
         }
-        if metadata.len() > limits::FILE_BYTES {
-            return Err(io::Error::other(format!(
-                "the file has {} bytes; the limit is {} MiB",
-                metadata.len(),
-                limits::FILE_BYTES >> 20
-            )));
+        storage::read_within_limit(fs::File::open(path)?, Some(metadata.len()))
+    }
+
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        match fs::metadata(path).ok()? {
+            metadata if metadata.is_file() => Some(EntryKind::File),
+            metadata => metadata.is_dir().then_some(EntryKind::Folder),
         }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        fs::File::open(path)?.take(limits::FILE_BYTES).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    read().map_err(|cause| Error::Io { path: path.to_owned(), cause })
+    }
+
+    fn list(&self, folder: &Path) -> Vec<OsString> {
+        // Joining makes the empty path mean the current folder.
+        let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+        entries.map(|entry| entry.file_name()).collect()
+    }
+
+    /// Symbolic links are resolved in the file's folder, but not in its own name.
+    fn locate(&self, path: &Path) -> Location {
+        let path = match fs::canonicalize(folder_of(path)) {
+            Ok(folder) => folder.join(path.file_name().unwrap_or_default()),
+            Err(_) => path.to_owned(),
+        };
+        Location { path, holder: Holder::Disk }
+    }
 }
 
 /// Replaces the file at `path`, or leaves it as it was.
@@ -49,21 +64,4 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         file.persist(&target).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(|cause| Error::Io { path: path.to_owned(), cause })
-}
-
-/// Returns the folder that holds `file`, which is `.` for a bare name.
-pub(crate) fn folder_of(file: &Path) -> PathBuf {
-    match file.parent() {
-        Some(folder) if !folder.as_os_str().is_empty() => folder.to_owned(),
-        _ => PathBuf::from("."),
-    }
-}
-
-/// Returns the absolute form of `file`, which an asset keeps so that a scene can be saved to any
-/// folder. Symbolic links are resolved in its folder, but not in its own name.
-pub(crate) fn absolute(file: &Path) -> PathBuf {
-    match fs::canonicalize(folder_of(file)) {
-        Ok(folder) => folder.join(file.file_name().unwrap_or_default()),
-        Err(_) => file.to_owned(),
-    }
 }

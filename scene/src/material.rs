@@ -1,13 +1,14 @@
 //! Custom fragment shaders.
 
 use std::hash::{Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
 
 use crate::reader::Reader;
-use crate::{Color, Error, disk};
+use crate::storage::Location;
+use crate::{Color, Error, Files};
 
 /// WGSL that colours a node's drawable, with values for its parameters. Cloning one is cheap.
 ///
@@ -39,15 +40,14 @@ pub struct Material {
 #[derive(Debug, PartialEq, Eq)]
 struct Shader {
     name: String,
-    /// Absolute.
-    path: Option<PathBuf>,
+    file: Option<Location>,
     wgsl: String,
     reads_time: bool,
 }
 
 impl Shader {
-    fn new(name: String, path: Option<PathBuf>, wgsl: String) -> Self {
-        Self { name, path, reads_time: wgsl.contains("time"), wgsl }
+    fn new(name: String, file: Option<Location>, wgsl: String) -> Self {
+        Self { name, file, reads_time: wgsl.contains("time"), wgsl }
     }
 }
 
@@ -76,7 +76,16 @@ impl Material {
     /// # Errors
     /// If it cannot be read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::read(path.as_ref(), &mut Reader::default())
+        Self::load_from(&Files::disk(), path)
+    }
+
+    /// As [`load`](Self::load), with the file taken from `files` and not from the disk.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (mut reader, path) = Reader::start(files, path.as_ref());
+        Self::read(&path, &mut reader)
     }
 
     /// A copy in which the parameter `name` has `value`. A new name adds a parameter.
@@ -105,8 +114,8 @@ impl Material {
         self.parameters.iter().map(|(name, value)| (&**name, *value))
     }
 
-    pub(crate) fn path(&self) -> Option<&Path> {
-        self.shader.path.as_deref()
+    pub(crate) fn file(&self) -> Option<&Location> {
+        self.shader.file.as_ref()
     }
 
     pub(crate) fn reads_time(&self) -> bool {
@@ -121,7 +130,7 @@ impl Material {
         let text = reader.read_text(path)?;
         let (name, wgsl) =
             (path.display().to_string(), text.trim_start_matches('\u{feff}').to_owned());
-        Ok(Self::of(Shader::new(name, Some(disk::absolute(path)), wgsl)))
+        Ok(Self::of(Shader::new(name, Some(reader.locate(path)), wgsl)))
     }
 
     fn of(shader: Shader) -> Self {

@@ -7,7 +7,8 @@ use glam::UVec2;
 use hitofude_formats::{Document, Source, encoding};
 
 use crate::error::printable;
-use crate::{Error, Image, Picture, disk, limits};
+use crate::storage::{EntryKind, Location, Storage, folder_of};
+use crate::{Error, Files, Image, Picture, limits};
 
 /// The most warnings that an error's message repeats.
 const WARNINGS_IN_ERROR: usize = 3;
@@ -15,12 +16,14 @@ const WARNINGS_IN_ERROR: usize = 3;
 /// The state of one call to a `load` function.
 #[derive(Debug, Default)]
 pub(crate) struct Reader {
+    /// Where every file comes from.
+    pub source: Files,
     /// Every path that was read or looked for, as it was given.
     pub files: BTreeSet<PathBuf>,
     /// Problems that did not stop the loading. Each starts with its file's name.
     pub warnings: Vec<String>,
-    /// The images that have been loaded, by absolute path.
-    images: HashMap<PathBuf, Image>,
+    /// The images that have been loaded, by their files.
+    images: HashMap<Location, Image>,
     /// The pixels of all the images so far.
     pixels: u64,
     /// The result of [`list`] for each folder that was searched.
@@ -28,9 +31,18 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
+    /// Returns a reader of `source`, and the caller's `path` as that reader must be given it.
+    pub fn start(source: &Files, path: &Path) -> (Self, PathBuf) {
+        (Self { source: source.clone(), ..Self::default() }, source.spell(path))
+    }
+
+    pub fn locate(&self, path: &Path) -> Location {
+        self.source.storage().locate(path)
+    }
+
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Error> {
         self.files.insert(path.to_owned());
-        disk::read(path)
+        self.source.read(path)
     }
 
     /// Reads a text file that has no parser here, such as a shader.
@@ -88,19 +100,18 @@ impl Reader {
     }
 
     pub fn picture(&mut self, path: &Path) -> Result<Picture, Error> {
-        self.files.insert(path.to_owned());
-        let picture = Picture::load(path)?;
+        let picture = Picture::decode(&path.display().to_string(), &self.read(path)?)?;
         self.count_pixels(path, picture.size())?;
         Ok(picture)
     }
 
     /// Loads an image, or returns the same one if its file was already loaded by any path.
     pub fn image(&mut self, path: &Path) -> Result<Image, Error> {
-        let file = disk::absolute(path);
+        let file = self.locate(path);
         if let Some(image) = self.images.get(&file) {
             return Ok(image.clone());
         }
-        let image = Image::from_file(path, &self.read(path)?)?;
+        let image = Image::from_file(path, file.clone(), &self.read(path)?)?;
         self.count_pixels(path, image.size())?;
         self.images.insert(file, image.clone());
         Ok(image)
@@ -113,12 +124,12 @@ impl Reader {
     /// is set, the owner's own name with an image's ending. Any guess gives a warning.
     pub fn find(&mut self, owner: &Path, written: &str, try_stem: bool) -> Result<PathBuf, Error> {
         let stated = beside(owner, written);
-        if stated.is_file() {
+        if self.source.storage().is_file(&stated) {
             return Ok(stated);
         }
         self.files.insert(stated.clone());
         let base = written.rsplit(['/', '\\']).next().unwrap_or_default();
-        let folders = [self.find_folder(&disk::folder_of(&stated)), disk::folder_of(owner)];
+        let folders = [self.find_folder(&folder_of(&stated)), folder_of(owner)];
         let by_name = folders.iter().find_map(|folder| self.in_any_case(folder, base));
         let by_stem = || {
             let stem = owner.file_stem().filter(|_| try_stem)?.to_str()?;
@@ -158,12 +169,13 @@ impl Reader {
 
     fn in_any_case(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
         Some(folder.join(name))
-            .filter(|exact| exact.is_file())
+            .filter(|exact| self.source.storage().is_file(exact))
             .or_else(|| self.look_up(folder, name))
     }
 
     fn look_up(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
-        let listing = self.listings.entry(folder.to_owned()).or_insert_with(|| list(folder));
+        let list = || list(self.source.storage(), folder);
+        let listing = self.listings.entry(folder.to_owned()).or_insert_with(list);
         listing.get(&name.to_lowercase()).cloned()
     }
 }
@@ -189,16 +201,14 @@ pub(crate) fn needed_by(owner: &Path) -> impl Fn(Error) -> Error {
 /// Lists what `folder` holds, by name and by [lossy name](encoding::lossy_name), in lower case.
 ///
 /// A subfolder's key ends in `/`. Where two entries have one key, the first in sorted order wins.
-fn list(folder: &Path) -> HashMap<String, PathBuf> {
-    // Joining makes the empty path mean the current folder.
-    let entries = std::fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+fn list(storage: &dyn Storage, folder: &Path) -> HashMap<String, PathBuf> {
     let mut listing = HashMap::new();
-    for name in entries.map(|entry| entry.file_name()).collect::<BTreeSet<_>>() {
+    for name in BTreeSet::from_iter(storage.list(folder)) {
         let (path, name) = (folder.join(&name), name.to_string_lossy());
-        let ending = match path.metadata() {
-            Ok(metadata) if metadata.is_file() => "",
-            Ok(metadata) if metadata.is_dir() => "/",
-            _ => continue,
+        let ending = match storage.kind(&path) {
+            Some(EntryKind::File) => "",
+            Some(EntryKind::Folder) => "/",
+            None => continue,
         };
         for key in encoding::lossy_name(&name).into_iter().chain([name.into_owned()]) {
             listing.entry(key.to_lowercase() + ending).or_insert_with(|| path.clone());

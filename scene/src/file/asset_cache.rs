@@ -1,6 +1,6 @@
 //! Loads the files that a scene file names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use super::image_source::ImageSource;
 use super::totals::Totals;
 use crate::motion::Animation;
 use crate::reader::{self, Reader};
-use crate::{Atlas, Emitter, Error, Font, Image, Material, TileMap, disk, image, limits};
+use crate::{Atlas, Emitter, Error, Font, Image, Material, TileMap, image, limits};
 
 /// The assets of the scene being loaded, by the name that it gives them. Each is loaded once.
 pub(super) struct AssetCache<'a> {
@@ -69,20 +69,26 @@ impl<'a> AssetCache<'a> {
         }
     }
 
-    /// Fails if the images exceed the limit on pixels. It reads only their headers, since decoding
-    /// them takes seconds.
+    /// Fails if the images exceed the limit on pixels. It parses only their headers, since
+    /// decoding them takes seconds.
     pub fn check_pixels(&self, images: &HashSet<String>) -> Result<(), ValueError> {
         if images.len() as u64 * limits::IMAGE_PIXELS <= limits::FILE_IMAGE_PIXELS {
             return Ok(());
         }
-        let file = |written: &String| disk::absolute(&reader::beside(self.path, written));
-        let files: HashSet<_> = images.iter().map(file).collect();
-        let sizes = files.iter().filter_map(|file| image::stated_size(file));
-        let pixels: u64 = sizes.map(|size| u64::from(size.element_product())).sum();
-        match pixels > limits::FILE_IMAGE_PIXELS {
-            true => Err(reader::too_many_pixels().into()),
-            false => Ok(()),
+        let (storage, mut seen, mut pixels) = (self.reader.source.storage(), HashSet::new(), 0);
+        let paths = BTreeSet::from_iter(images.iter().map(|it| reader::beside(self.path, it)));
+        for path in paths.iter().filter(|it| storage.is_file(it) && seen.insert(storage.locate(it)))
+        {
+            // Loading will stop at a bad file, and can say which node names it.
+            let Some(size) = storage.read(path).ok().and_then(|it| image::stated_size(&it)) else {
+                break;
+            };
+            pixels += u64::from(size.element_product());
+            if pixels > limits::FILE_IMAGE_PIXELS {
+                return Err(reader::too_many_pixels().into());
+            }
         }
+        Ok(())
     }
 
     pub fn list_atlas(&mut self, written: &str) -> Result<(), ValueError> {

@@ -1,7 +1,7 @@
 //! The names that a scene file gives its other files, when it is saved.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 use std::sync::Arc;
 
 use super::error::ValueError;
@@ -9,13 +9,16 @@ use super::image_source::ImageSource;
 use super::totals::Totals;
 use crate::image::AtlasIndex;
 use crate::image::Origin;
-use crate::{Image, limits, reader};
+use crate::storage::{Holder, Location};
+use crate::{Files, Image, limits, reader};
 
 /// Names assets relative to the file being saved, and refuses any that would not load again.
 pub(super) struct AssetNames<'a> {
-    /// The canonical path of the folder that the scene is saved in.
+    /// What the scene will be loaded from.
+    pub source: &'a Files,
+    /// The canonical path of the folder there that the scene is saved in.
     folder: &'a Path,
-    written: HashMap<PathBuf, String>,
+    written: HashMap<Location, String>,
     /// The atlases that the scene's `atlases` will list.
     pub atlases: Vec<Arc<AtlasIndex>>,
     /// The render textures that have been declared so far.
@@ -25,8 +28,9 @@ pub(super) struct AssetNames<'a> {
 }
 
 impl<'a> AssetNames<'a> {
-    pub fn new(folder: &'a Path) -> Self {
+    pub fn new(source: &'a Files, folder: &'a Path) -> Self {
         Self {
+            source,
             folder,
             written: HashMap::new(),
             atlases: Vec::new(),
@@ -36,15 +40,13 @@ impl<'a> AssetNames<'a> {
         }
     }
 
-    pub fn file(&mut self, file: &Path) -> Result<String, ValueError> {
+    pub fn file(&mut self, file: &Location) -> Result<String, ValueError> {
         if !self.written.contains_key(file) {
-            if !file.is_file() {
-                return Err(format!("the file {} no longer exists", file.display()).into());
-            }
-            let unwritable =
-                || format!("the path {} is not Unicode, or has a \\ in a name", file.display());
-            self.written
-                .insert(file.to_owned(), relative_path(self.folder, file).ok_or_else(unwritable)?);
+            self.check_source(file)?;
+            let written = relative_path(self.folder, &file.path).ok_or_else(|| {
+                format!("the path {} is not Unicode, or has a \\ in a name", file.path.display())
+            })?;
+            self.written.insert(file.clone(), written);
         }
         Ok(self.written[file].clone())
     }
@@ -62,12 +64,12 @@ impl<'a> AssetNames<'a> {
                 Ok(ImageSource { image: Some(self.file(file)?), ..ImageSource::default() })
             }
             Origin::Atlas(own) => {
-                if self.atlases.iter().all(|listed| listed.path != own.path) {
+                if self.atlases.iter().all(|listed| listed.file != own.file) {
                     self.atlases.push(Arc::clone(own));
                 }
                 let first = self.atlases.iter().find(|listed| listed.names.contains_key(name));
-                let is_shadowed = first.is_none_or(|first| first.path != own.path);
-                let atlas = Some(self.file(&own.path)?).filter(|_| is_shadowed);
+                let is_shadowed = first.is_none_or(|first| first.file != own.file);
+                let atlas = Some(self.file(&own.file)?).filter(|_| is_shadowed);
                 Ok(ImageSource { frame: Some(name.to_owned()), atlas, ..ImageSource::default() })
             }
             Origin::RenderTexture if self.render_textures.contains(image) => {
@@ -83,12 +85,32 @@ impl<'a> AssetNames<'a> {
             .into()),
         }
     }
+
+    /// Fails unless loading the saved scene would find `file`, and not another of the same name.
+    fn check_source(&self, file: &Location) -> Result<(), ValueError> {
+        let storage = self.source.storage();
+        let cause = match (file.holder, storage.locate(&file.path).holder) {
+            (Holder::Files(_), Holder::Disk) => {
+                "came from a `Files` and not from the disk; use `SceneFile::encode`"
+            }
+            (Holder::Disk, Holder::Files(_)) => {
+                "came from the disk and not from these `Files`; use `SceneFile::save`"
+            }
+            (own, found) if own != found => {
+                "came from other `Files`, or has been replaced in these"
+            }
+            _ if !storage.is_file(&file.path) => "no longer exists",
+            _ => return Ok(()),
+        };
+        Err(format!("the file {} {cause}", file.path.display()).into())
+    }
 }
 
-/// Returns the relative path from `folder` to `file`, with `/` between names. Both are absolute.
+/// Returns the relative path from `folder` to `file`, with `/` between names. Both are absolute,
+/// or both start at the top of a `Files`.
 fn relative_path(folder: &Path, file: &Path) -> Option<String> {
     let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
+    if shared == 0 && file.is_absolute() {
         // The file is on another Windows drive. The canonical prefix is removed, since it is not
         // valid with forward slashes.
         let file = file.to_str()?;

@@ -220,7 +220,8 @@ impl EmitterKeys {
         let emitter = particles.emitter();
         let (mut keys, base) = match emitter.image.as_ref().map(|image| (image, image.origin())) {
             Some((_, Origin::Emitter(file))) => {
-                (Self { file: Some(names.file(file)?), ..Self::default() }, Emitter::load(file)?)
+                let keys = Self { file: Some(names.file(file)?), ..Self::default() };
+                (keys, Emitter::load_from(names.source, &file.path)?)
             }
             Some((image, _)) => (Self::from_source(names.image(image)?), Emitter::default()),
             None => Default::default(),

@@ -16,7 +16,7 @@ use super::schema::{FileKeys, NodeKeys};
 use super::stack::with_deep_stack;
 use super::values::Object;
 use crate::reader::Reader;
-use crate::{Color, Drawable, Error, Font, Node, NodeId, Rect, Scene, image, limits};
+use crate::{Color, Drawable, Error, Files, Font, Node, NodeId, Rect, Scene, image, limits};
 
 impl SceneFile {
     /// Loads a scene file and the files it names.
@@ -25,12 +25,20 @@ impl SceneFile {
     /// If anything is missing, damaged, unknown or over the [limits](crate::limits). The message
     /// names the file, the place and the cause.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (path, mut reader) = (path.as_ref(), Reader::default());
-        let bytes = reader.read(path)?;
-        match with_deep_stack(path, || load(path, &bytes, &mut reader)) {
+        Self::load_from(&Files::disk(), path)
+    }
+
+    /// As [`load`](Self::load), with every file taken from `files` and not from the disk.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (mut reader, path) = Reader::start(files, path.as_ref());
+        let bytes = reader.read(&path)?;
+        match with_deep_stack(&path, || load(&path, &bytes, &mut reader)) {
             Ok(file) => Ok(file.loaded_by(reader)),
             Err(_) if is_asset(&bytes) => {
-                Err(Error::asset(path, "it is an asset, not a scene file"))
+                Err(Error::asset(&path, "it is an asset, not a scene file"))
             }
             Err(error) => Err(error),
         }

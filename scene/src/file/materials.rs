@@ -59,8 +59,8 @@ impl MaterialKeys {
             (name.to_owned(), value)
         });
         Ok(Self {
-            shader: material.path().map(|path| names.file(path)).transpose()?,
-            wgsl: material.path().is_none().then(|| material.wgsl().to_owned()),
+            shader: material.file().map(|file| names.file(file)).transpose()?,
+            wgsl: material.file().is_none().then(|| material.wgsl().to_owned()),
             parameters: Some(parameters.collect::<BTreeMap<_, _>>()).filter(|all| !all.is_empty()),
         })
     }

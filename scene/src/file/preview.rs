@@ -11,8 +11,8 @@ use super::stack::with_deep_stack;
 use crate::reader::Reader;
 use crate::text::is_blank;
 use crate::{
-    Atlas, Color, Culling, Drawable, Emitter, Error, Font, Image, Node, Rect, Scene, Sprite, Text,
-    TileMap, image,
+    Atlas, Color, Culling, Drawable, Emitter, Error, Files, Font, Image, Node, Rect, Scene, Sprite,
+    Text, TileMap, image,
 };
 
 /// A medium grey, so that both dark and light art show on it.
@@ -34,18 +34,26 @@ impl SceneFile {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn preview(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (path, mut reader) = (path.as_ref(), Reader::default());
-        let bytes = reader.read(path)?;
-        let file = with_deep_stack(path, || match image::is_image(&bytes) {
-            true => preview_image(path, &bytes),
-            false => reader.parse(path, &bytes, preview_document),
+        Self::preview_from(&Files::disk(), path)
+    }
+
+    /// As [`preview`](Self::preview), with every file taken from `files` and not from the disk.
+    ///
+    /// # Errors
+    /// As [`preview`](Self::preview).
+    pub fn preview_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (mut reader, path) = Reader::start(files, path.as_ref());
+        let bytes = reader.read(&path)?;
+        let file = with_deep_stack(&path, || match image::is_image(&bytes) {
+            true => preview_image(&path, &bytes, &reader),
+            false => reader.parse(&path, &bytes, preview_document),
         })?;
         Ok(file.loaded_by(reader))
     }
 }
 
-fn preview_image(path: &Path, bytes: &[u8]) -> Result<SceneFile, Error> {
-    let image = Image::from_file(path, bytes)?;
+fn preview_image(path: &Path, bytes: &[u8], reader: &Reader) -> Result<SceneFile, Error> {
+    let image = Image::from_file(path, reader.locate(path), bytes)?;
     Ok(single(Sprite::from(image).with_anchor(Vec2::ZERO).into()))
 }
 

@@ -24,7 +24,8 @@ use super::texts::TextKeys;
 use super::timelines::TimelineKeys;
 use super::values::{Angle, Hex, Integer, List, Number, non_default, non_empty};
 use crate::motion::Action;
-use crate::{Camera, Color, Drawable, Error, NodeId, NodeRef, Rect, Scene, disk, limits};
+use crate::storage::folder_of;
+use crate::{Camera, Color, Drawable, Error, Files, NodeId, NodeRef, Rect, Scene, disk, limits};
 
 impl SceneFile {
     /// Saves the scene, naming the files it uses by paths relative to `path`.
@@ -32,24 +33,44 @@ impl SceneFile {
     /// Actions, timelines and emitters are saved without their progress, so they start again.
     ///
     /// # Errors
-    /// If the file cannot be written, or could not be loaded again: an image or a font has no file, or the
-    /// scene is over the [limits](crate::limits). An existing file is then left as it was.
+    /// If the file cannot be written, or could not be loaded again: an image or a font has no file on the
+    /// disk, or the scene is over the [limits](crate::limits). An existing file is then left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let folder = std::fs::canonicalize(disk::folder_of(path))
+        let folder = std::fs::canonicalize(folder_of(path))
             .map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
-        let bytes =
-            with_deep_stack(path, || to_bytes(self, &folder).map_err(|error| error.in_file(path)))?;
-        disk::write(path, &bytes)
+        disk::write(path, &self.encode_in(&Files::disk(), &folder, path)?)
+    }
+
+    /// As [`save`](Self::save), for a scene whose assets came from `files`. It returns the bytes of a
+    /// scene file that [`load_from`](Self::load_from) opens once it lies at `path` among those files.
+    ///
+    /// # Errors
+    /// If it could not be loaded again: an asset did not come from `files` or a clone of it, or the
+    /// scene is over the [limits](crate::limits).
+    pub fn encode(&self, files: &Files, path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
+        let path = files.spell(path.as_ref());
+        let folder = files.storage().locate(&folder_of(&path)).path;
+        if folder.starts_with("..") {
+            return Err(Error::asset(
+                &path,
+                "a scene cannot be saved above the top of its `Files`",
+            ));
+        }
+        self.encode_in(files, &folder, &path)
+    }
+
+    /// `folder` is the canonical path, in `source`, of the folder that holds `path`.
+    fn encode_in(&self, source: &Files, folder: &Path, path: &Path) -> Result<Vec<u8>, Error> {
+        let names = AssetNames::new(source, folder);
+        with_deep_stack(path, || to_bytes(self, names).map_err(|error| error.in_file(path)))
     }
 }
 
-/// Returns the file's bytes. `folder` is the canonical path of the folder that it will be saved in.
-fn to_bytes(file: &SceneFile, folder: &Path) -> Result<Vec<u8>, LocatedError> {
-    let mut names = AssetNames::new(folder);
+fn to_bytes(file: &SceneFile, mut names: AssetNames<'_>) -> Result<Vec<u8>, LocatedError> {
     let keys = file_keys(&file.scene, file.size, &file.camera, Color::BLACK, &mut names)?;
     let atlases = std::mem::take(&mut names.atlases);
-    let atlases: Result<_, _> = atlases.iter().map(|atlas| names.file(&atlas.path)).collect();
+    let atlases: Result<_, _> = atlases.iter().map(|atlas| names.file(&atlas.file)).collect();
     let atlases = non_empty(atlases.map_err(|cause| LocatedError::new("atlases", cause))?);
     print(&FileKeys { version: Some(Integer(VERSION as i32)), atlases, ..keys })
 }

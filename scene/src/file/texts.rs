@@ -67,7 +67,7 @@ impl TextKeys {
             format!("the font {:?} or a fallback has no file; use `Font::load`", text.font.name())
         };
         let files =
-            text.font.paths().iter().map(|path| names.file(path.as_ref().ok_or_else(no_file)?));
+            text.font.files().iter().map(|file| names.file(file.as_ref().ok_or_else(no_file)?));
         let mut files = files.collect::<Result<Vec<_>, _>>()?.into_iter();
         let non_black = |color| non_default(color, Color::BLACK).map(Hex);
         let keys = Self {

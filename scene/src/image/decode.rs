@@ -8,7 +8,7 @@ use hitofude_formats::describe_bytes;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
 use super::picture::{Picture, check_size};
-use crate::{Error, disk, limits};
+use crate::{Error, Files, limits};
 
 const SUPPORTED: &str = "use PNG, JPEG, WebP or TIFF";
 
@@ -18,8 +18,24 @@ impl Picture {
     /// # Errors
     /// As [`Image::load`](crate::Image::load).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::load_from(&Files::disk(), path)
+    }
+
+    /// As [`load`](Self::load), with the file taken from `files` and not from the disk.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        decode(&path.display().to_string(), &disk::read(path)?)
+        Self::decode(&path.display().to_string(), &files.read(path)?)
+    }
+
+    /// Decodes the bytes of an image file. `name` appears in messages.
+    ///
+    /// # Errors
+    /// As [`Image::decode`](crate::Image::decode).
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        decode(name, bytes)
     }
 }
 
@@ -76,10 +92,9 @@ pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Picture, Error> {
 }
 
 /// Reads the size from an image file's header. Returns `None` if loading it will fail anyway.
-pub(crate) fn stated_size(path: &Path) -> Option<UVec2> {
-    // Opening a pipe can block for ever.
-    let reader = path.is_file().then(|| ImageReader::open(path))?.ok()?;
-    let size = reader.with_guessed_format().ok()?.into_dimensions().ok()?.into();
+pub(crate) fn stated_size(bytes: &[u8]) -> Option<UVec2> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
+    let size = reader.into_dimensions().ok()?.into();
     check_size("", size).is_ok().then_some(size)
 }
 

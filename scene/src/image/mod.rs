@@ -6,7 +6,7 @@ mod picture;
 
 use std::collections::HashMap;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use decode::{decode, is_image, stated_size, unsupported_format};
@@ -15,7 +15,8 @@ pub use mipmap::{MIP_BLOCK, MIP_LEVELS, Texel};
 pub use picture::Picture;
 pub(crate) use picture::check_size;
 
-use crate::{Error, Rect, disk};
+use crate::storage::{Holder, Location};
+use crate::{Error, Files, Rect};
 
 /// Pixels for sprites to show. Cloning one is cheap, and any number of scenes can share it.
 ///
@@ -50,15 +51,15 @@ struct Pixels {
     frame_info: FrameInfo,
 }
 
-/// Where an image came from, which is how a scene file names it. Paths are absolute.
+/// Where an image came from, which is how a scene file names it.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
     Memory,
-    File(PathBuf),
+    File(Location),
     /// The frame of the image's name.
     Atlas(Arc<AtlasIndex>),
     /// The texture inside this emitter file.
-    Emitter(PathBuf),
+    Emitter(Location),
     /// It has no texels here: a renderer draws them.
     RenderTexture,
 }
@@ -66,8 +67,7 @@ pub(crate) enum Origin {
 /// What each frame remembers of its atlas.
 #[derive(Debug)]
 pub(crate) struct AtlasIndex {
-    /// Absolute.
-    pub path: PathBuf,
+    pub file: Location,
     pub names: HashMap<String, usize>,
 }
 
@@ -86,14 +86,23 @@ impl Image {
     /// # Errors
     /// If the file is missing, damaged, in another format or over the [limits](crate::limits).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::from_file(path.as_ref(), &disk::read(path.as_ref())?)
+        Self::load_from(&Files::disk(), path)
     }
 
-    /// Decodes the `bytes` that were read from the file at `path`.
-    pub(crate) fn from_file(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+    /// As [`load`](Self::load), with the file taken from `files` and not from the disk.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::from_file(path, files.storage().locate(path), &files.read(path)?)
+    }
+
+    /// Decodes the `bytes` that were read from `file`, which the caller named as `path`.
+    pub(crate) fn from_file(path: &Path, file: Location, bytes: &[u8]) -> Result<Self, Error> {
         let name = path.display().to_string();
         let picture = decode::decode(&name, bytes)?;
-        Ok(Self::premultiplying(name, Origin::File(disk::absolute(path)), picture))
+        Ok(Self::premultiplying(name, Origin::File(file), picture))
     }
 
     /// Decodes the bytes of an image file, such as those from `include_bytes!`.
@@ -129,10 +138,10 @@ impl Image {
         &self.0.name
     }
 
-    /// The absolute path of its file, if it was loaded from one.
+    /// The absolute path of its file, if it was loaded from one on the disk.
     pub fn path(&self) -> Option<&Path> {
         match &self.0.origin {
-            Origin::File(path) => Some(path),
+            Origin::File(Location { path, holder: Holder::Disk }) => Some(path),
             _ => None,
         }
     }

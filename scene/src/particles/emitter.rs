@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::reader::Reader;
-use crate::{Color, Error, Image};
+use crate::{Color, Error, Files, Image};
 
 /// A value that each particle draws at random, evenly, from `mean ± variance`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -171,8 +171,16 @@ impl Emitter {
     /// # Errors
     /// If it or its texture is missing, damaged or over the [limits](crate::limits).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let mut reader = Reader::default();
-        let emitter = Self::read(path.as_ref(), &mut reader)?;
+        Self::load_from(&Files::disk(), path)
+    }
+
+    /// As [`load`](Self::load), with every file taken from `files` and not from the disk.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (mut reader, path) = Reader::start(files, path.as_ref());
+        let emitter = Self::read(&path, &mut reader)?;
         Ok(Self { load_warnings: LoadWarnings(reader.warnings), ..emitter })
     }
 

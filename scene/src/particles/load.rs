@@ -9,7 +9,7 @@ use hitofude_formats::emitter::{self as format, Motion};
 use super::{Emitter, Orbit, Spread};
 use crate::image::{self, Origin};
 use crate::reader::{Reader, needed_by};
-use crate::{Error, Image, disk};
+use crate::{Error, Image};
 
 impl Emitter {
     pub(crate) fn read(path: &Path, reader: &mut Reader) -> Result<Self, Error> {
@@ -27,7 +27,7 @@ impl Emitter {
                 let picture =
                     image::decode("its embedded texture", bytes).map_err(needed_by(path))?;
                 reader.count_pixels(path, picture.size())?;
-                let origin = Origin::Emitter(disk::absolute(path));
+                let origin = Origin::Emitter(reader.locate(path));
                 Some(Image::premultiplying(path.display().to_string(), origin, picture))
             }
             (None, Some(written)) => {

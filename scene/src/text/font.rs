@@ -1,7 +1,7 @@
 //! Fonts of either kind.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use hitofude_formats::{Document, Kind};
@@ -14,7 +14,8 @@ use super::run::GlyphRun;
 use super::vector::VectorFont;
 use crate::primitive::PrimitiveSink;
 use crate::reader::Reader;
-use crate::{Error, Filter, disk};
+use crate::storage::Location;
+use crate::{Error, Files, Filter};
 
 #[cfg(feature = "text")]
 const BUNDLED_NAME: &str = "the bundled M PLUS 1";
@@ -37,8 +38,8 @@ pub struct Font {
 
 struct Contents {
     name: String,
-    /// The absolute paths of its file and its fallbacks'; `None` for one that has no file.
-    paths: Vec<Option<PathBuf>>,
+    /// Its file and its fallbacks'; `None` for one that has no file.
+    files: Vec<Option<Location>>,
     warnings: Vec<String>,
     glyphs: Glyphs,
 }
@@ -64,7 +65,16 @@ impl Font {
     /// # Errors
     /// If it is missing, damaged or unsupported, as a distance-field font is.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::read(path.as_ref(), &mut Reader::default())
+        Self::load_from(&Files::disk(), path)
+    }
+
+    /// As [`load`](Self::load), with every file taken from `files` and not from the disk.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (mut reader, path) = Reader::start(files, path.as_ref());
+        Self::read(&path, &mut reader)
     }
 
     /// Reads the bytes of a TrueType or OpenType font. `name` appears in messages.
@@ -84,8 +94,8 @@ impl Font {
         match (&self.contents.glyphs, &fallback.contents.glyphs) {
             #[cfg(feature = "text")]
             (Glyphs::Vector(first), Glyphs::Vector(second)) => {
-                let paths = [self.paths(), fallback.paths()].concat();
-                Ok(Self::of(self.name(), paths, Glyphs::Vector(first.followed_by(second).into())))
+                let files = [self.files(), fallback.files()].concat();
+                Ok(Self::of(self.name(), files, Glyphs::Vector(first.followed_by(second).into())))
             }
             _ => {
                 let bitmap = if self.native_size().is_some() { self } else { fallback };
@@ -139,7 +149,7 @@ impl Font {
         self.filter
     }
 
-    /// Whether all its [paths](Self::paths) are fallbacks of the bundled font.
+    /// Whether all its [files](Self::files) are fallbacks of the bundled font.
     pub(crate) fn is_bundled_first(&self) -> bool {
         match &self.contents.glyphs {
             Glyphs::Bitmap(_) => false,
@@ -149,8 +159,8 @@ impl Font {
     }
 
     /// Empty for the bundled font.
-    pub(crate) fn paths(&self) -> &[Option<PathBuf>] {
-        &self.contents.paths
+    pub(crate) fn files(&self) -> &[Option<Location>] {
+        &self.contents.files
     }
 
     /// Whether `document` is a bitmap font, or an outline font that this build can read.
@@ -182,10 +192,10 @@ impl Font {
             _ if Self::is_font(document) => outlines(path, document.bytes().to_vec())?,
             _ => return Err(Error::format(path, document.is_not(SUPPORTED))),
         };
-        let (name, paths) = (path.display().to_string(), vec![Some(disk::absolute(path))]);
+        let (name, files) = (path.display().to_string(), vec![Some(reader.locate(path))]);
         let warnings = reader.warnings[earlier_warnings..].to_vec();
         Ok(Self {
-            contents: Arc::new(Contents { name, paths, warnings, glyphs }),
+            contents: Arc::new(Contents { name, files, warnings, glyphs }),
             filter: Filter::Linear,
         })
     }
@@ -216,8 +226,8 @@ impl Font {
     }
 
     #[cfg(feature = "text")]
-    fn of(name: &str, paths: Vec<Option<PathBuf>>, glyphs: Glyphs) -> Self {
-        let contents = Contents { name: name.to_owned(), paths, warnings: Vec::new(), glyphs };
+    fn of(name: &str, files: Vec<Option<Location>>, glyphs: Glyphs) -> Self {
+        let contents = Contents { name: name.to_owned(), files, warnings: Vec::new(), glyphs };
         Self { contents: Arc::new(contents), filter: Filter::Linear }
     }
 }

@@ -1,15 +1,13 @@
 //! What a loaded map and all its layers share.
 
-use std::path::PathBuf;
-
 use glam::{Affine2, Vec2};
 use hitofude_formats::map as format;
 
+use crate::storage::Location;
 use crate::{Image, Rect};
 
 pub(super) struct Contents {
-    /// Absolute.
-    pub path: PathBuf,
+    pub file: Location,
     pub map: format::Map,
     /// By tile. Each has its own gutter in the texture array, so filtering leaves no seams.
     pub images: Vec<Image>,

@@ -1,13 +1,13 @@
 //! One layer of a map, as a drawable.
 
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec2;
 
 use super::contents::{Contents, unit_square_to_layer};
 use crate::primitive::TexturedRect;
+use crate::storage::Location;
 use crate::{Filter, Rect};
 
 /// The tiles of one layer of a map, from [`Scene::add_tile_map`](crate::Scene::add_tile_map).
@@ -26,9 +26,9 @@ impl TileLayer {
         self.contents.map.layers[self.index].placements.len()
     }
 
-    /// Its map's absolute path, its index there, and its filter.
-    pub(crate) fn source(&self) -> (&Path, usize, Filter) {
-        (&self.contents.path, self.index, self.filter)
+    /// Its map's file, its index there, and its filter.
+    pub(crate) fn source(&self) -> (&Location, usize, Filter) {
+        (&self.contents.file, self.index, self.filter)
     }
 
     pub(crate) fn bounds(&self) -> Rect {
@@ -80,6 +80,6 @@ impl PartialEq for TileLayer {
 
 impl fmt::Debug for TileLayer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("TileLayer").field(&self.contents.path).field(&self.index).finish()
+        f.debug_tuple("TileLayer").field(&self.contents.file.path).field(&self.index).finish()
     }
 }

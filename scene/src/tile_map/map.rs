@@ -10,7 +10,7 @@ use hitofude_formats::{Document, Error as FormatError, map as format};
 use super::contents::{Contents, summarise};
 use super::layer::TileLayer;
 use crate::reader::{self, Reader, needed_by};
-use crate::{Color, Error, Filter, Image, Rect, disk, image};
+use crate::{Color, Error, Files, Filter, Image, Rect, image};
 
 /// A Tiled map, in any of its four orientations. Cloning one is cheap.
 ///
@@ -39,8 +39,16 @@ impl TileMap {
     /// # Errors
     /// If any of them is missing, damaged, unsupported or over the [limits](crate::limits).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let mut reader = Reader::default();
-        let map = Self::read(path.as_ref(), &mut reader)?;
+        Self::load_from(&Files::disk(), path)
+    }
+
+    /// As [`load`](Self::load), with every file taken from `files` and not from the disk.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (mut reader, path) = Reader::start(files, path.as_ref());
+        let map = Self::read(&path, &mut reader)?;
         Ok(Self { warnings: reader.warnings, ..map })
     }
 
@@ -92,7 +100,7 @@ impl TileMap {
         document: &Document,
         reader: &mut Reader,
     ) -> Result<Self, Error> {
-        let mut files = Files { path, reader };
+        let mut files = LinkedFiles { path, reader };
         let map = format::read(document, &mut files).map_err(|error| Error::format(path, error))?;
         let sheets: Result<Vec<_>, _> =
             map.sheets.iter().map(|sheet| files.image(&sheet.path)).collect();
@@ -117,17 +125,17 @@ impl TileMap {
             }));
         }
         let layers = map.layers.iter().map(|layer| summarise(layer, &map.tiles)).collect();
-        let contents = Arc::new(Contents { path: disk::absolute(path), map, images, layers });
+        let contents = Arc::new(Contents { file: reader.locate(path), map, images, layers });
         Ok(Self { contents, filter: Filter::Linear, warnings: Vec::new() })
     }
 }
 
-struct Files<'a> {
+struct LinkedFiles<'a> {
     path: &'a Path,
     reader: &'a mut Reader,
 }
 
-impl Files<'_> {
+impl LinkedFiles<'_> {
     fn find(&mut self, written: &str) -> PathBuf {
         // Reading the stated path gives the better error.
         let found = self.reader.find(self.path, written, false);
@@ -140,7 +148,7 @@ impl Files<'_> {
     }
 }
 
-impl format::Files for Files<'_> {
+impl format::Files for LinkedFiles<'_> {
     fn read(&mut self, path: &str) -> Result<Vec<u8>, FormatError> {
         let path = self.find(path);
         self.reader.read(&path).map_err(linked_error)
@@ -163,6 +171,6 @@ fn linked_error(error: Error) -> FormatError {
 
 impl fmt::Debug for TileMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("TileMap").field(&self.contents.path).finish()
+        f.debug_tuple("TileMap").field(&self.contents.file.path).finish()
     }
 }

@@ -1,19 +1,15 @@
 //! Atlases, maps and previews from files. The formats' own details are tested with their parsers.
 
 use glam::{UVec2, Vec2};
-use hitofude_scene::sync::ImageData;
 use hitofude_scene::{
     Atlas, Drawable, Emitter, Font, Image, MapShape, Material, NineSlice, Picture, Rect, Scene,
     SceneFile, TileMap,
 };
 
-use crate::folder::{Folder, assert_mentions, with_root};
+use crate::folder::{Folder, assert_mentions, texels, with_root};
 
 fn reds(image: &Image) -> Vec<u8> {
-    let size = image.size();
-    (0..size.element_product())
-        .map(|at| ImageData(image).texel(UVec2::new(at % size.x, at / size.x))[0])
-        .collect()
+    texels(image).iter().map(|texel| texel[0]).collect()
 }
 
 /// A page of 2 × 3 texels whose reds count from 1.

@@ -1,8 +1,12 @@
 //! A temporary folder of scene files and images.
 
+use std::io::Cursor;
 use std::path::PathBuf;
 
-use hitofude_scene::{Error, Picture, SceneFile};
+use base64::Engine;
+use glam::UVec2;
+use hitofude_scene::sync::ImageData;
+use hitofude_scene::{Error, Image, Node, Picture, Scene, SceneFile};
 
 const ATLAS: &str = "dot.png
 panel\nbounds: 0,0,4,4\nsplit: 1,2,0,1
@@ -55,6 +59,41 @@ impl Folder {
 /// A scene file around one node.
 pub fn with_root(root: &str) -> String {
     format!(r#"{{"version": 1, "size": [64, 48], "root": {root}}}"#)
+}
+
+/// A scene whose root has one child.
+pub fn showing(node: Node) -> SceneFile {
+    let mut scene = Scene::new();
+    scene.add(scene.root(), node);
+    SceneFile::new(scene, [8, 8])
+}
+
+/// A Particle Designer file with one more key, which gives its texture.
+pub fn emitter(key: &str, value: &str) -> String {
+    format!(
+        "<plist><dict><key>maxParticles</key><real>9</real><key>particleLifespan</key><real>1</real>
+        <key>{key}</key><string>{value}</string></dict></plist>"
+    )
+}
+
+/// A Particle Designer file that holds the image file `texture`.
+pub fn emitter_embedding(texture: &[u8]) -> String {
+    emitter("textureImageData", &base64::prelude::BASE64_STANDARD.encode(texture))
+}
+
+/// The bytes of a PNG file.
+pub fn png([width, height]: [u32; 2], rgba: Vec<u8>) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    let pixels = image::RgbaImage::from_raw(width, height, rgba).unwrap();
+    pixels.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+/// An image's premultiplied texels, in rows from the top.
+pub fn texels(image: &Image) -> Vec<[u8; 4]> {
+    let size = image.size();
+    let places = (0..size.element_product()).map(|at| UVec2::new(at % size.x, at / size.x));
+    places.map(|at| ImageData(image).texel(at)).collect()
 }
 
 #[track_caller]

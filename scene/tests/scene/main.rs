@@ -9,4 +9,5 @@ mod motion;
 mod particles;
 mod picking;
 mod refusals;
+mod sources;
 mod text;
