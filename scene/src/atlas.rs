@@ -12,7 +12,7 @@ use hitofude_formats::encoding::lossy_name;
 use crate::image::{self, AtlasIndex, FrameInfo, Origin};
 use crate::motion::Animation;
 use crate::reader::{self, Reader, needed_by};
-use crate::{Color, Error, Files, Image};
+use crate::{Error, Files, Image};
 
 /// The most files in one multipack.
 const MAX_FILES: usize = 1024;
@@ -182,13 +182,13 @@ impl Atlas {
         let mut frames = Vec::new();
         for (path, file) in &files {
             let mut pages = Vec::new();
-            for written in &file.pages {
+            for page in &file.pages {
                 // With several pages, the atlas's own name would be the wrong picture for most.
-                let page = reader.find(path, written, file.pages.len() == 1)?;
-                let image = if file.premultiplied {
-                    premultiplied(&page, reader)
+                let found = reader.find(path, &page.image, file.pages.len() == 1)?;
+                let image = if page.premultiplied {
+                    premultiplied(&found, reader)
                 } else {
-                    reader.image(&page)
+                    reader.image(&found)
                 };
                 pages.push(image.map_err(needed_by(path))?);
             }
@@ -238,10 +238,11 @@ fn multipack(
     Ok(files)
 }
 
+/// Loads a page that its atlas says is premultiplied, whatever the image file says.
 fn premultiplied(page: &Path, reader: &mut Reader) -> Result<Image, Error> {
-    let picture = reader.picture(page)?;
-    let texel = |at: UVec2| picture.pixel(at.x, at.y).map(Color::to_array).unwrap_or_default();
-    Ok(Image::generated(&page.display().to_string(), picture.size(), texel))
+    let mut decoded = reader.decode(page)?;
+    decoded.premultiplied = true;
+    Ok(Image::from_decoded(page.display().to_string(), Origin::Memory, decoded))
 }
 
 fn cut_out(

@@ -74,6 +74,16 @@ pub(crate) fn premultiply([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
     [dimmed(red), dimmed(green), dimmed(blue), alpha]
 }
 
+/// Divides a premultiplied texel's colour by its alpha. Light that is brighter than its alpha gets
+/// the least alpha that can carry it.
+pub(crate) fn unpremultiply(texel: [u8; 4]) -> [u8; 4] {
+    let alpha = texel.into_iter().fold(0, u8::max);
+    let divisor = u32::from(alpha.max(1));
+    let [red, green, blue, _] =
+        texel.map(|it| ((u32::from(it) * 255 + divisor / 2) / divisor) as u8);
+    [red, green, blue, alpha]
+}
+
 impl FromStr for Color {
     type Err = Error;
 

@@ -7,8 +7,9 @@ use glam::UVec2;
 use hitofude_formats::{Document, Source, encoding};
 
 use crate::error::printable;
+use crate::image::{self, Decoded};
 use crate::storage::{EntryKind, Location, Storage, folder_of};
-use crate::{Error, Files, Image, Picture, limits};
+use crate::{Error, Files, Image, limits};
 
 /// The most warnings that an error's message repeats.
 const WARNINGS_IN_ERROR: usize = 3;
@@ -99,10 +100,11 @@ impl Reader {
         }
     }
 
-    pub fn picture(&mut self, path: &Path) -> Result<Picture, Error> {
-        let picture = Picture::decode(&path.display().to_string(), &self.read(path)?)?;
-        self.count_pixels(path, picture.size())?;
-        Ok(picture)
+    /// Decodes an image file, for a caller that decides what its pixels mean.
+    pub fn decode(&mut self, path: &Path) -> Result<Decoded, Error> {
+        let decoded = image::decode(&path.display().to_string(), &self.read(path)?)?;
+        self.count_pixels(path, decoded.size())?;
+        Ok(decoded)
     }
 
     /// Loads an image, or returns the same one if its file was already loaded by any path.

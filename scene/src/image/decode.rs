@@ -6,14 +6,17 @@ use std::path::Path;
 use glam::UVec2;
 use hitofude_formats::describe_bytes;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use tiff::tags::{ExtraSamples, Tag};
 
+use super::decoded::Decoded;
 use super::picture::{Picture, check_size};
 use crate::{Error, Files, limits};
 
 const SUPPORTED: &str = "use PNG, JPEG, WebP or TIFF";
 
 impl Picture {
-    /// Loads an image file.
+    /// Loads an image file. Premultiplied alpha is made straight, and a colour that was above its alpha
+    /// gets the least alpha that can carry it.
     ///
     /// # Errors
     /// As [`Image::load`](crate::Image::load).
@@ -35,7 +38,7 @@ impl Picture {
     /// # Errors
     /// As [`Image::decode`](crate::Image::decode).
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        decode(name, bytes)
+        decode(name, bytes).map(Decoded::into_picture)
     }
 }
 
@@ -56,7 +59,7 @@ fn label(format: ImageFormat) -> String {
 }
 
 /// Decodes the bytes of an image file. `name` is only used in an error's message.
-pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Picture, Error> {
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Decoded, Error> {
     let refuse = |cause: String| Error::Image { name: name.to_owned(), cause };
     if let Some(cause) = unsupported_format(bytes) {
         return Err(refuse(cause));
@@ -64,6 +67,11 @@ pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Picture, Error> {
     let format = image::guess_format(bytes).map_err(|_| {
         refuse(format!("not a known image format: {}; {SUPPORTED}", describe_bytes(bytes)))
     })?;
+    if format == ImageFormat::Png && bytes.get(12..16) == Some(b"CgBI") {
+        return Err(refuse(
+            "Apple's CgBI images are not supported; use the original PNG".to_owned(),
+        ));
+    }
     let label = label(format);
     let damaged = |error: ImageError| match error {
         ImageError::Limits(_) => refuse(format!("the {label} image is too large to decode")),
@@ -88,7 +96,18 @@ pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Picture, Error> {
         decoded.apply_orientation(orientation);
     }
     let rgba = decoded.into_rgba8();
-    Picture::checked(name, rgba.dimensions().into(), rgba.into_raw())
+    let stored = Picture::checked(name, rgba.dimensions().into(), rgba.into_raw())?;
+    Ok(Decoded {
+        stored,
+        premultiplied: format == ImageFormat::Tiff && has_associated_alpha(bytes),
+    })
+}
+
+/// Whether a TIFF's colours are already multiplied by its alpha, which `image` does not report.
+fn has_associated_alpha(bytes: &[u8]) -> bool {
+    let extra_samples = tiff::decoder::Decoder::new(Cursor::new(bytes))
+        .and_then(|mut decoder| decoder.get_tag_u16_vec(Tag::ExtraSamples));
+    extra_samples.is_ok_and(|kinds| kinds.first() == Some(&ExtraSamples::AssociatedAlpha.to_u16()))
 }
 
 /// Reads the size from an image file's header. Returns `None` if loading it will fail anyway.

@@ -1,6 +1,7 @@
 //! Images: decoded, premultiplied and shared.
 
 mod decode;
+mod decoded;
 mod mipmap;
 mod picture;
 
@@ -10,6 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use decode::{decode, is_image, stated_size, unsupported_format};
+pub(crate) use decoded::Decoded;
 use glam::{UVec2, Vec2};
 pub use mipmap::{MIP_BLOCK, MIP_LEVELS, Texel};
 pub use picture::Picture;
@@ -101,8 +103,8 @@ impl Image {
     /// Decodes the `bytes` that were read from `file`, which the caller named as `path`.
     pub(crate) fn from_file(path: &Path, file: Location, bytes: &[u8]) -> Result<Self, Error> {
         let name = path.display().to_string();
-        let picture = decode::decode(&name, bytes)?;
-        Ok(Self::premultiplying(name, Origin::File(file), picture))
+        let decoded = decode::decode(&name, bytes)?;
+        Ok(Self::from_decoded(name, Origin::File(file), decoded))
     }
 
     /// Decodes the bytes of an image file, such as those from `include_bytes!`.
@@ -111,7 +113,7 @@ impl Image {
     /// # Errors
     /// If the bytes are damaged, in an unsupported format or over the [limits](crate::limits).
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self::premultiplying(name.to_owned(), Origin::Memory, decode::decode(name, bytes)?))
+        Ok(Self::from_decoded(name.to_owned(), Origin::Memory, decode::decode(name, bytes)?))
     }
 
     /// Makes an image from sRGB pixels with straight alpha: 4 bytes each, rows from the top.
@@ -120,10 +122,29 @@ impl Image {
     /// # Errors
     /// If the size is 0, over the [limits](crate::limits) or does not match `rgba`.
     pub fn from_rgba(name: &str, size: impl Into<UVec2>, rgba: Vec<u8>) -> Result<Self, Error> {
-        Ok(Self::premultiplying(
+        let stored = Picture::checked(name, size.into(), rgba)?;
+        Ok(Self::from_decoded(
             name.to_owned(),
             Origin::Memory,
-            Picture::checked(name, size.into(), rgba)?,
+            Decoded { stored, premultiplied: false },
+        ))
+    }
+
+    /// As [`from_rgba`](Self::from_rgba), for colours that are already multiplied by their alpha. They
+    /// are kept exactly, so a colour above its alpha adds light.
+    ///
+    /// # Errors
+    /// As [`from_rgba`](Self::from_rgba).
+    pub fn from_premultiplied_rgba(
+        name: &str,
+        size: impl Into<UVec2>,
+        rgba: Vec<u8>,
+    ) -> Result<Self, Error> {
+        let stored = Picture::checked(name, size.into(), rgba)?;
+        Ok(Self::from_decoded(
+            name.to_owned(),
+            Origin::Memory,
+            Decoded { stored, premultiplied: true },
         ))
     }
 
@@ -211,12 +232,8 @@ impl Image {
                 || self.texel(point.as_uvec2())[3] > 0)
     }
 
-    pub(crate) fn premultiplying(name: String, origin: Origin, picture: Picture) -> Self {
-        let size = picture.size();
-        let mut texels = picture.into_rgba();
-        for texel in texels.as_chunks_mut::<4>().0.iter_mut().filter(|texel| texel[3] != 255) {
-            *texel = crate::color::premultiply(*texel);
-        }
+    pub(crate) fn from_decoded(name: String, origin: Origin, decoded: Decoded) -> Self {
+        let (size, texels) = (decoded.size(), decoded.into_texels());
         Self::assemble(name, origin, size, (UVec2::ZERO, size), texels, FrameInfo::default())
     }
 

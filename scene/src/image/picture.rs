@@ -66,6 +66,10 @@ impl Picture {
         Ok(png)
     }
 
+    pub(super) fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
+        self.rgba.as_chunks_mut().0
+    }
+
     /// Like [`new`](Self::new), with the image's `name` for an error's message.
     pub(super) fn checked(name: &str, size: UVec2, rgba: Vec<u8>) -> Result<Self, Error> {
         check_size(name, size)?;

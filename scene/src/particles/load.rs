@@ -24,11 +24,11 @@ impl Emitter {
         let file = format::read(document).map_err(|error| Error::format(path, error))?;
         let image = match (&file.embedded_texture, &file.texture_name) {
             (Some(bytes), _) => {
-                let picture =
+                let decoded =
                     image::decode("its embedded texture", bytes).map_err(needed_by(path))?;
-                reader.count_pixels(path, picture.size())?;
+                reader.count_pixels(path, decoded.size())?;
                 let origin = Origin::Emitter(reader.locate(path));
-                Some(Image::premultiplying(path.display().to_string(), origin, picture))
+                Some(Image::from_decoded(path.display().to_string(), origin, decoded))
             }
             (None, Some(written)) => {
                 let found = reader.find(path, written, true)?;

@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Paragraphs, PlacedGlyph, is_blank, paragraphs};
 use super::run::GlyphRun;
-use crate::image::Origin;
+use crate::image::{Decoded, Origin};
 use crate::primitive::{PrimitiveSink, TexturedRect};
 use crate::reader::{Reader, needed_by};
-use crate::{Error, Filter, Image, Picture, Rect};
+use crate::{Error, Filter, Image, Rect};
 
 pub(super) struct BitmapFont {
     pub size: f32,
@@ -33,8 +33,8 @@ impl BitmapFont {
             let key = (glyph.page, glyph.channel);
             if let Entry::Vacant(page) = pages.entry(key) {
                 let file = reader.find(path, &font.pages[glyph.page], font.pages.len() == 1)?;
-                let picture = reader.picture(&file).map_err(needed_by(path))?;
-                page.insert(page_image(&file, picture, glyph.channel));
+                let decoded = reader.decode(&file).map_err(needed_by(path))?;
+                page.insert(page_image(&file, decoded, glyph.channel));
             }
             glyphs.push((glyph, pages[&key].clone()));
         }
@@ -138,15 +138,14 @@ impl BitmapFont {
 
 /// A page with no transparency at all is white glyphs on black, and a packed page holds such
 /// a picture in each of its four channels.
-fn page_image(file: &Path, picture: Picture, channel: Option<usize>) -> Image {
-    let (name, size, pixels) =
-        (file.display().to_string(), picture.size(), picture.rgba().as_chunks::<4>().0);
+fn page_image(file: &Path, decoded: Decoded, channel: Option<usize>) -> Image {
+    let (name, size, pixels) = (file.display().to_string(), decoded.size(), decoded.pixels());
     let is_grey =
         || pixels.iter().all(|&[red, green, blue, alpha]| [green, blue, alpha] == [red, red, 255]);
     match channel.or_else(|| is_grey().then_some(0)) {
         Some(channel) => Image::generated(&name, size, |at| {
             [pixels[(at.y * size.x + at.x) as usize][channel]; 4]
         }),
-        None => Image::premultiplying(name, Origin::Memory, picture),
+        None => Image::from_decoded(name, Origin::Memory, decoded),
     }
 }

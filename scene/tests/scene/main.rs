@@ -1,6 +1,7 @@
 //! The scene crate through its public API.
 
 mod assets;
+mod drawn;
 mod files;
 mod folder;
 mod graph;
@@ -8,6 +9,7 @@ mod images;
 mod motion;
 mod particles;
 mod picking;
+mod premultiplied;
 mod refusals;
 mod sources;
 mod text;

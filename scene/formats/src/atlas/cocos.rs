@@ -1,6 +1,6 @@
 //! cocos2d sprite-frame plists, formats 0 to 3.
 
-use super::data::{Atlas, Frame, Turn, scale_or_one};
+use super::data::{Atlas, Frame, Page, Turn, says_premultiplied, scale_or_one};
 use super::polygons;
 use crate::Error;
 use crate::error::Context;
@@ -18,9 +18,12 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
         return Err(Error::Unsupported(cause));
     }
     let scale = scale_or_one(metadata.optional("scale")?);
-    let premultiplied = metadata.or("premultiplyAlpha", false)?;
-    let mut atlas =
-        Atlas { pages: vec![page(metadata)?], scale, premultiplied, ..Atlas::default() };
+    let target = metadata.get("target").unwrap_or(&Value::Null);
+    let page = Page {
+        image: image(metadata, target)?,
+        premultiplied: says_premultiplied([metadata, target])?,
+    };
+    let mut atlas = Atlas { pages: vec![page], scale, ..Atlas::default() };
     let mut outlines = Vec::new();
     for (name, entry) in entries {
         add(&mut atlas, name, entry).at(|| format!("frame {}", quote(name)))?;
@@ -30,14 +33,13 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
     Ok(atlas)
 }
 
-fn page(metadata: &Value) -> Result<String, Error> {
+fn image(metadata: &Value, target: &Value) -> Result<String, Error> {
     for key in ["textureFileName", "realTextureFileName"] {
         if let Some(name) = metadata.optional::<String>(key)?.filter(|name| !name.is_empty()) {
             return Ok(name);
         }
     }
     // Zwoptex keeps the name in two parts.
-    let target = metadata.get("target").unwrap_or(&Value::Null);
     let stem = target.or("textureFileName", String::new())?;
     let extension = target.or("textureFileExtension", String::new())?;
     Ok(if stem.is_empty() || stem.ends_with(&extension) { stem } else { stem + &extension })

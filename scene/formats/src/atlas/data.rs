@@ -1,12 +1,13 @@
 //! The plain data that every atlas format is read into.
 
+use crate::syntax::fields::Fields;
 use crate::{Error, limits};
 
 /// One atlas file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Atlas {
-    /// Each page's image as the file names it; empty if it names none.
-    pub pages: Vec<String>,
+    /// The images that hold the frames.
+    pub pages: Vec<Page>,
     /// The frames, in the file's order.
     pub frames: Vec<Frame>,
     /// The named animations, from Aseprite or PixiJS.
@@ -15,7 +16,14 @@ pub struct Atlas {
     pub related: Vec<String>,
     /// The scale that the file states, else 1.
     pub scale: f32,
-    /// Whether the pages' colours are already multiplied by their alpha.
+}
+
+/// One image of an atlas.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Page {
+    /// The image as the file names it; empty if it names none.
+    pub image: String,
+    /// Whether the file says that the image's colours are already multiplied by their alpha.
     pub premultiplied: bool,
 }
 
@@ -108,6 +116,17 @@ impl Atlas {
         self.frames.push(frame);
         Ok(())
     }
+}
+
+/// Whether any of `tables` says that its page is premultiplied. TexturePacker writes the first
+/// spelling in a plist, and Zwoptex the second.
+pub(super) fn says_premultiplied(tables: [&impl Fields; 2]) -> Result<bool, Error> {
+    for table in tables {
+        if table.each_or(["premultiplyAlpha", "premultipliedAlpha"], false)?.contains(&true) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Returns the stated scale, or 1 if there is none. Some packers write 0 to mean none.

@@ -1,7 +1,7 @@
 //! libGDX and Spine atlases, in the old syntax (`xy`, `size`, `orig`, `offset`) and the new one
 //! (`bounds`, `offsets`).
 
-use super::data::{Atlas, Frame, Turn, scale_or_one};
+use super::data::{Atlas, Frame, Page, Turn, scale_or_one};
 use crate::Error;
 use crate::error::Context;
 use crate::syntax::fields::{Fields, Scalar};
@@ -62,8 +62,10 @@ fn add(atlas: &mut Atlas, block: &Block) -> Result<(), Error> {
         if atlas.pages.is_empty() {
             atlas.scale = scale_or_one(block.fields.optional("scale").at(|| place("page"))?);
         }
-        atlas.premultiplied |= matches!(block.fields.scalar("pma"), Some(Scalar::Text("true")));
-        atlas.pages.push(block.name.to_owned());
+        atlas.pages.push(Page {
+            image: block.name.to_owned(),
+            premultiplied: matches!(block.fields.scalar("pma"), Some(Scalar::Text("true"))),
+        });
         return Ok(());
     }
     let page = atlas.pages.len().checked_sub(1);

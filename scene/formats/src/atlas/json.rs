@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::data::{Atlas, Frame, Tag, Turn, scale_or_one};
+use super::data::{Atlas, Frame, Page, Tag, Turn, says_premultiplied, scale_or_one};
 use super::{aseprite, polygons};
 use crate::error::Context;
 use crate::syntax::fields::{Fields, missing};
@@ -24,7 +24,10 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
     let mut atlas = Atlas { scale, ..Atlas::default() };
     let mut outlines = Vec::new();
     for (page, (header, body)) in pages.into_iter().enumerate() {
-        atlas.pages.push(header.or("image", String::new())?);
+        atlas.pages.push(Page {
+            image: header.or("image", String::new())?,
+            premultiplied: says_premultiplied([header, meta])?,
+        });
         for (name, entry) in entries(body).at(|| format!("page {page}"))? {
             atlas.push(frame(&name, page, entry).at(|| format!("frame {}", quote(&name)))?)?;
             outlines.push(entry.get("verticesUV").or(entry.get("vertices")));

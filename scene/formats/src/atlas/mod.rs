@@ -8,7 +8,7 @@ mod json;
 mod polygons;
 mod sparrow;
 
-pub use self::data::{Atlas, Frame, Tag, Turn};
+pub use self::data::{Atlas, Frame, Page, Tag, Turn};
 use crate::document::Content;
 use crate::{Document, Error, Kind};
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::data::{Atlas, Frame, Turn, scale_or_one};
+use super::data::{Atlas, Frame, Page, Turn, scale_or_one};
 use crate::Error;
 use crate::error::Context;
 use crate::syntax::fields::Fields;
@@ -19,7 +19,7 @@ pub fn read(root: Node) -> Result<Atlas, Error> {
         return Err(Error::Unsupported(cause.to_owned()));
     }
     let mut atlas = Atlas {
-        pages: vec![root.or("imagePath", String::new())?],
+        pages: vec![Page { image: root.or("imagePath", String::new())?, ..Page::default() }],
         scale: scale_or_one(root.optional("scale").at(|| xml::line(root))?),
         ..Atlas::default()
     };

@@ -33,7 +33,7 @@ fn a_json_hash_gives_frames_borders_links_and_the_animations_that_it_holds_whole
     assert_eq!(panel.insets, Some([1.0, 2.0, 3.0, 4.0]));
     assert_eq!(atlas.tags, [Tag { name: "swing".to_owned(), frames: vec![1, 0] }]);
     assert_eq!(
-        (&*atlas.pages[0], &*atlas.related[0], atlas.scale),
+        (&*atlas.pages[0].image, &*atlas.related[0], atlas.scale),
         ("items.png", "items-1.json", 0.5)
     );
 }
@@ -41,7 +41,7 @@ fn a_json_hash_gives_frames_borders_links_and_the_animations_that_it_holds_whole
 #[test]
 fn phaser_textures_are_pages() {
     let atlas = read(PHASER);
-    assert_eq!(atlas.pages, ["a.png", "b.png"]);
+    assert_eq!(Vec::from_iter(atlas.pages.iter().map(|page| &page.image)), ["a.png", "b.png"]);
     assert_eq!((atlas.scale, atlas.frames[0].pivot), (2.0, Some([0.0, 1.0])));
     assert_eq!((atlas.frames[1].page, atlas.frames[1].insets), (1, Some([1.0, 2.0, 3.0, 4.0])));
 }
@@ -72,20 +72,46 @@ fn every_cocos_format_measures_offsets_from_the_centre_with_y_up() {
         sword("twin", Turn::Clockwise, Some([0.25, 0.75])),
     ];
     assert_eq!(atlas.frames, expected);
-    assert_eq!((&*atlas.pages[0], atlas.scale), ("items.pvr.ccz", 1.0));
+    assert_eq!((&*atlas.pages[0].image, atlas.scale), ("items.pvr.ccz", 1.0));
     assert_eq!(parse(&binary_plist(COCOS)).unwrap(), atlas);
 }
 
 #[test]
 fn both_gdx_syntaxes_measure_offsets_from_the_bottom_left() {
     let atlas = read(OLD_GDX);
-    assert_eq!(atlas.pages, ["a.png", r"C:\art\b.png"]);
+    assert_eq!(
+        Vec::from_iter(atlas.pages.iter().map(|page| &page.image)),
+        ["a.png", r"C:\art\b.png"]
+    );
     assert_eq!(atlas.frames[0], sword("sword", Turn::CounterClockwise, None));
     let panel = &atlas.frames[1];
     assert_eq!((&*panel.name, panel.page, panel.offset), ("ui:panel_7", 1, [1.0, 4.0]));
     assert_eq!(panel.insets, Some([2.0, 6.0, 5.0, 7.0]));
     assert_eq!(read(NEW_GDX), atlas);
     assert_eq!(read(&NEW_GDX.replace('\n', "\n\n")), atlas);
+}
+
+#[test]
+fn each_format_says_of_each_page_whether_it_is_premultiplied() {
+    let flags = |text: &str| Vec::from_iter(read(text).pages.iter().map(|page| page.premultiplied));
+    let gdx = "a.png\nsize: 1,1\n\nb.png\npma: true\n\nc.png\npma: false";
+    assert_eq!(flags(gdx), [false, true, false]);
+    for (word, expected) in [("true", true), ("false", false)] {
+        let zwoptex = format!("<key>premultipliedAlpha</key><{word}/>");
+        for metadata in [
+            format!("<key>premultiplyAlpha</key><{word}/>"),
+            format!("<key>target</key><dict>{zwoptex}</dict>"),
+            zwoptex,
+        ] {
+            let keys =
+                format!("<key>frames</key><dict/><key>metadata</key><dict>{metadata}</dict>");
+            assert_eq!(flags(&format!("<plist><dict>{keys}</dict></plist>")), [expected], "{keys}");
+        }
+        let json = format!(r#"{{"frames": [], "meta": {{"premultiplyAlpha": {word}}}}}"#);
+        assert_eq!(flags(&json), [expected]);
+    }
+    let phaser = r#"{"textures": [{"frames": []}, {"frames": [], "premultipliedAlpha": true}]}"#;
+    assert_eq!(flags(phaser), [false, true]);
 }
 
 #[test]
