@@ -20,7 +20,7 @@ const MAX_FILES: usize = 1024;
 /// The frames of an atlas file.
 ///
 /// Each frame is an [`Image`] of its own, upright and at its untrimmed size, so anything that takes
-/// an image takes a frame. It carries the atlas's pivot and nine-slice insets.
+/// an image takes a frame. It carries the atlas's pivot, nine-slice insets and filter.
 ///
 /// ```
 /// # use hitofude_scene as hitofude;
@@ -193,7 +193,8 @@ impl Atlas {
                 pages.push(image.map_err(needed_by(path))?);
             }
             for frame in &file.frames {
-                let image = cut_out(frame, &pages[frame.page], &index, path, reader)?;
+                let (page, nearest) = (&pages[frame.page], file.pages[frame.page].nearest);
+                let image = cut_out(frame, page, nearest, &index, path, reader)?;
                 frames.push((image, frame.seconds.unwrap_or(Animation::FRAME_SECONDS)));
             }
         }
@@ -248,6 +249,7 @@ fn premultiplied(page: &Path, reader: &mut Reader) -> Result<Image, Error> {
 fn cut_out(
     frame: &format::Frame,
     page: &Image,
+    nearest: bool,
     index: &Arc<AtlasIndex>,
     path: &Path,
     reader: &mut Reader,
@@ -265,6 +267,7 @@ fn cut_out(
     let frame_info = FrameInfo {
         pivot: frame.pivot.map(Vec2::from),
         insets: frame.insets,
+        nearest,
         subtexel_offset: offset - place.as_vec2(),
     };
     let origin = Origin::Atlas(Arc::clone(index));

@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2, Vec4};
 
 use crate::{Color, Image, Rect};
 
-/// How a sprite's texels are sampled.
+/// How a sprite's texels are sampled. An [atlas](crate::Atlas) may give its frames a default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Filter {
@@ -13,6 +13,14 @@ pub enum Filter {
     Linear,
     /// Every pixel shows exactly one texel, at any scale. For pixel art.
     Nearest,
+}
+
+impl Filter {
+    /// The filter for `image` where none is set: the one that its atlas names, or else `Linear`.
+    #[inline]
+    pub(crate) fn default_for(image: &Image) -> Self {
+        if image.prefers_nearest() { Self::Nearest } else { Self::Linear }
+    }
 }
 
 /// A corner of a [`Mesh`](crate::Mesh)'s triangles.

@@ -38,7 +38,7 @@ struct Geometry {
 pub struct Mesh {
     geometry: Arc<Geometry>,
     image: Option<Image>,
-    filter: Filter,
+    pub(crate) filter: Option<Filter>,
 }
 
 impl Mesh {
@@ -100,10 +100,10 @@ impl Mesh {
         self
     }
 
-    /// Sets how texels are sampled.
+    /// Sets how texels are sampled, whatever the atlas of this or any later image says.
     #[must_use]
     pub fn with_filter(mut self, filter: Filter) -> Self {
-        self.filter = filter;
+        self.filter = Some(filter);
         self
     }
 
@@ -122,9 +122,9 @@ impl Mesh {
         self.image.as_ref()
     }
 
-    /// How texels are sampled.
+    /// How texels are sampled: as was set, or else as the image's atlas says, or else linearly.
     pub fn filter(&self) -> Filter {
-        self.filter
+        self.filter.or(self.image().map(Filter::default_for)).unwrap_or_default()
     }
 
     pub(crate) fn recipe(&self) -> &Recipe {
@@ -136,10 +136,11 @@ impl Mesh {
     }
 
     pub(super) fn primitives(&self) -> impl Iterator<Item = Triangle<'_>> {
-        self.triangles().iter().map(|indices| Triangle {
+        let filter = self.filter();
+        self.triangles().iter().map(move |indices| Triangle {
             image: self.image(),
             vertices: indices.map(|index| self.vertices()[index as usize]),
-            filter: self.filter,
+            filter,
         })
     }
 
@@ -168,7 +169,7 @@ impl Mesh {
         }
         let bounds = Rect::around(vertices.iter().map(|vertex| vertex.position));
         let geometry = Arc::new(Geometry { vertices, triangles, bounds, recipe });
-        Ok(Self { geometry, image: None, filter: Filter::Linear })
+        Ok(Self { geometry, image: None, filter: None })
     }
 }
 

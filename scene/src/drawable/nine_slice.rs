@@ -29,7 +29,7 @@ struct Settings {
     anchor: Vec2,
     insets: [f32; 4],
     border_scale: f32,
-    filter: Filter,
+    filter: Option<Filter>,
 }
 
 impl NineSlice {
@@ -42,7 +42,7 @@ impl NineSlice {
             anchor: image.pivot().unwrap_or(CENTER),
             insets: image.insets().unwrap_or([third.x, third.y, third.x, third.y]),
             border_scale: 1.0,
-            filter: Filter::Linear,
+            filter: None,
         }))
     }
 
@@ -83,10 +83,10 @@ impl NineSlice {
         self
     }
 
-    /// Sets how texels are sampled.
+    /// Sets how texels are sampled, whatever the atlas of this or any later image says.
     #[must_use]
     pub fn with_filter(mut self, filter: Filter) -> Self {
-        self.0.filter = filter;
+        self.0.filter = Some(filter);
         self
     }
 
@@ -115,13 +115,18 @@ impl NineSlice {
         self.0.border_scale
     }
 
-    /// How texels are sampled.
+    /// How texels are sampled: as was set, or else as the image's atlas says, or else linearly.
     pub fn filter(&self) -> Filter {
+        self.0.filter.unwrap_or_else(|| Filter::default_for(&self.0.image))
+    }
+
+    pub(crate) fn explicit_filter(&self) -> Option<Filter> {
         self.0.filter
     }
 
     pub(super) fn primitives(&self) -> impl Iterator<Item = TexturedRect<'_>> {
-        let Settings { ref image, size, anchor, insets, border_scale, filter } = *self.0;
+        let Settings { ref image, size, anchor, insets, border_scale, .. } = *self.0;
+        let filter = self.filter();
         let [left, top, right, bottom] = insets.map(|inset| inset.max(0.0));
         let (start, end) = (Vec2::new(left, top), Vec2::new(right, bottom));
         let texels = cuts(image.area(), start, end);

@@ -26,7 +26,7 @@ pub struct Sprite {
     pub(crate) size: Option<Vec2>,
     pub(crate) anchor: Option<Vec2>,
     flip: [bool; 2],
-    filter: Filter,
+    pub(crate) filter: Option<Filter>,
 }
 
 impl Sprite {
@@ -74,10 +74,10 @@ impl Sprite {
         self
     }
 
-    /// Sets how texels are sampled.
+    /// Sets how texels are sampled, whatever the atlas of this or any later image says.
     #[must_use]
     pub fn with_filter(mut self, filter: Filter) -> Self {
-        self.filter = filter;
+        self.filter = Some(filter);
         self
     }
 
@@ -116,10 +116,10 @@ impl Sprite {
         self.flip
     }
 
-    /// How texels are sampled.
+    /// How texels are sampled: as was set, or else as the image's atlas says, or else linearly.
     #[inline]
     pub fn filter(&self) -> Filter {
-        self.filter
+        self.filter.unwrap_or_else(|| Filter::default_for(&self.image))
     }
 
     #[inline]
@@ -138,7 +138,7 @@ impl Sprite {
         }
         TexturedRect {
             region,
-            filter: self.filter,
+            filter: self.filter(),
             ..TexturedRect::new(Some(&self.image), from, to)
         }
     }
@@ -147,14 +147,7 @@ impl Sprite {
 impl From<Image> for Sprite {
     #[inline]
     fn from(image: Image) -> Self {
-        Self {
-            image,
-            region: None,
-            size: None,
-            anchor: None,
-            flip: [false; 2],
-            filter: Filter::Linear,
-        }
+        Self { image, region: None, size: None, anchor: None, flip: [false; 2], filter: None }
     }
 }
 

@@ -22,8 +22,8 @@ keys! { TileLayerKeys { file: String, layer: Integer; filter: FilterName } }
 impl SpriteKeys {
     pub fn read(mut self, assets: &mut AssetCache<'_>) -> Result<Sprite, ValueError> {
         let mut sprite = read_region(&assets.image(self.take_source())?, self.region)?
-            .with_flip(self.flip_x.unwrap_or(false), self.flip_y.unwrap_or(false))
-            .with_filter(FilterName::read(self.filter));
+            .with_flip(self.flip_x.unwrap_or(false), self.flip_y.unwrap_or(false));
+        sprite.filter = self.filter.map(Into::into);
         sprite.size = self.size.map(read_size).transpose()?;
         sprite.anchor = self.anchor.map(Into::into);
         Ok(sprite)
@@ -36,7 +36,7 @@ impl SpriteKeys {
             anchor: sprite.anchor.map(Into::into),
             flip_x: non_default(sprite.flip()[0], false),
             flip_y: non_default(sprite.flip()[1], false),
-            filter: FilterName::write(sprite.filter()),
+            filter: sprite.filter.map(Into::into),
             ..Self::from_source(names.image(sprite.image())?)
         })
     }
@@ -46,7 +46,8 @@ impl NineSliceKeys {
     pub fn read(mut self, assets: &mut AssetCache<'_>) -> Result<NineSlice, ValueError> {
         let image = assets.image(self.take_source())?;
         let size = self.size.map_or(Ok(image.size().as_vec2()), read_size)?;
-        let panel = NineSlice::new(&image, size).with_filter(FilterName::read(self.filter));
+        let panel = NineSlice::new(&image, size);
+        let panel = self.filter.map(Into::into).into_iter().fold(panel, NineSlice::with_filter);
         let insets = self.insets.map_or(panel.insets(), |insets| insets.0.map(|inset| inset.0));
         let (anchor, scale) = (
             self.anchor.map_or(panel.anchor(), Into::into),
@@ -68,7 +69,7 @@ impl NineSliceKeys {
             border_scale: non_default(panel.border_scale(), 1.0).map(Number),
             anchor: non_default(panel.anchor(), panel.image().pivot().unwrap_or(CENTER))
                 .map(Into::into),
-            filter: FilterName::write(panel.filter()),
+            filter: panel.explicit_filter().map(Into::into),
             ..Self::from_source(names.image(panel.image())?)
         })
     }

@@ -13,21 +13,31 @@ macro_rules! enum_names {
             $($variant),+
         }
 
+        impl From<$names> for $public {
+            fn from(word: $names) -> Self {
+                match word {
+                    $($names::$variant => Self::$variant),+
+                }
+            }
+        }
+
+        impl From<$public> for $names {
+            fn from(value: $public) -> Self {
+                match value {
+                    $($public::$variant => Self::$variant),+
+                }
+            }
+        }
+
         impl $names {
             /// Returns the public value, which is the default if the key was left out.
             pub fn read(word: Option<Self>) -> $public {
-                match word {
-                    $(Some(Self::$variant) => $public::$variant,)+
-                    None => $public::default(),
-                }
+                word.map(Into::into).unwrap_or_default()
             }
 
             /// Returns `None` for the default, so that the key is left out.
             pub fn write(value: $public) -> Option<Self> {
-                let word = match value {
-                    $($public::$variant => Self::$variant),+
-                };
-                (value != $public::default()).then_some(word)
+                (value != $public::default()).then(|| value.into())
             }
         }
     };

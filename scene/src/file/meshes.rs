@@ -39,13 +39,14 @@ impl MeshKeys {
             return Err(format!("a triangle names vertex {index}").into());
         }
         let vertices = points.into_iter().zip(uvs).zip(colors);
-        let mesh = Mesh::new(
+        let mut mesh = Mesh::new(
             vertices
                 .map(|((point, uv), color)| Vertex::new(point, uv).with_color(color.0))
                 .collect(),
             triangles.into_iter().map(|it| it.0.map(|index| index.0.cast_unsigned())).collect(),
         )?;
-        Ok(image.iter().fold(mesh, Mesh::with_image).with_filter(FilterName::read(self.filter)))
+        mesh.filter = self.filter.map(Into::into);
+        Ok(image.iter().fold(mesh, Mesh::with_image))
     }
 }
 
@@ -77,18 +78,19 @@ pub(super) enum MeshForm {
 pub(super) fn write(mesh: &Mesh, names: &mut AssetNames<'_>) -> Result<MeshForm, ValueError> {
     let vertices = || mesh.vertices().iter();
     let points = vertices().map(|vertex| vertex.position.into()).collect();
-    Ok(match (mesh.recipe(), mesh.image()) {
-        (&Recipe::Polygon(color), None) => MeshForm::Polygon(PolygonKeys {
+    // Only `mesh` has the key `filter`, which also holds for an image that an animation sets later.
+    Ok(match (mesh.recipe(), mesh.image(), mesh.filter) {
+        (&Recipe::Polygon(color), None, None) => MeshForm::Polygon(PolygonKeys {
             points,
             color: non_default(color, Color::WHITE).map(Hex),
         }),
-        (Recipe::Line { points, width, color, closed }, None) => MeshForm::Line(LineKeys {
+        (Recipe::Line { points, width, color, closed }, None, None) => MeshForm::Line(LineKeys {
             points: pairs(points),
             width: non_default(width.max(0.0), 1.0).map(Number),
             color: non_default(*color, Color::WHITE).map(Hex),
             closed: non_default(*closed, false),
         }),
-        (_, image) => {
+        (_, image, _) => {
             let has_uvs = image.is_some() || vertices().any(|vertex| vertex.uv != Vec2::ZERO);
             let has_colors = vertices().any(|vertex| vertex.color != Color::WHITE);
             let triangles =
@@ -98,7 +100,7 @@ pub(super) fn write(mesh: &Mesh, names: &mut AssetNames<'_>) -> Result<MeshForm,
                 uvs: has_uvs.then(|| vertices().map(|vertex| vertex.uv.into()).collect()),
                 colors: has_colors.then(|| vertices().map(|vertex| Hex(vertex.color)).collect()),
                 triangles: Some(triangles.collect()),
-                filter: FilterName::write(mesh.filter()),
+                filter: mesh.filter.map(Into::into),
                 ..MeshKeys::from_source(
                     image.map(|image| names.image(image)).transpose()?.unwrap_or_default(),
                 )

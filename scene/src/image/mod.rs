@@ -78,6 +78,8 @@ pub(crate) struct AtlasIndex {
 pub(crate) struct FrameInfo {
     pub pivot: Option<Vec2>,
     pub insets: Option<[f32; 4]>,
+    /// Whether it is sampled as `Filter::Nearest` by default.
+    pub nearest: bool,
     /// The part of the trim offset that is less than a texel.
     pub subtexel_offset: Vec2,
 }
@@ -197,6 +199,11 @@ impl Image {
     #[inline]
     pub(crate) fn pivot(&self) -> Option<Vec2> {
         self.0.frame_info.pivot
+    }
+
+    #[inline]
+    pub(crate) fn prefers_nearest(&self) -> bool {
+        self.0.frame_info.nearest
     }
 
     pub(crate) fn insets(&self) -> Option<[f32; 4]> {

@@ -5,7 +5,7 @@ use glam::{Affine2, Mat2, Vec2, Vec4};
 
 use super::{Emitter, Spread};
 use crate::primitive::TexturedRect;
-use crate::{Rect, limits};
+use crate::{Filter, Rect, limits};
 
 /// The longest step that motion is integrated over, unless that would take too many.
 const STEP_SECONDS: f32 = 1.0 / 60.0;
@@ -133,6 +133,7 @@ impl Particles {
 
     pub(crate) fn primitives(&self) -> impl Iterator<Item = TexturedRect<'_>> {
         let image = self.emitter().shown_image();
+        let filter = Filter::default_for(image);
         self.0.alive.iter().map(move |particle| {
             let straight = particle.color[0].lerp(particle.color[1], particle.age / particle.life);
             let linear = Mat2::from_angle(particle.over_life(particle.spin))
@@ -143,6 +144,7 @@ impl Particles {
                     particle.birthplace + particle.position,
                 )),
                 color: straight.with_w(1.0) * straight.w,
+                filter,
                 ..TexturedRect::new(Some(image), Vec2::splat(-0.5), Vec2::splat(0.5))
             }
         })

@@ -3,6 +3,7 @@
 mod assets;
 mod drawn;
 mod files;
+mod filters;
 mod folder;
 mod graph;
 mod images;

@@ -22,6 +22,7 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
     let page = Page {
         image: image(metadata, target)?,
         premultiplied: says_premultiplied([metadata, target])?,
+        nearest: false,
     };
     let mut atlas = Atlas { pages: vec![page], scale, ..Atlas::default() };
     let mut outlines = Vec::new();

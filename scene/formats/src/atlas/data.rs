@@ -25,6 +25,8 @@ pub struct Page {
     pub image: String,
     /// Whether the file says that the image's colours are already multiplied by their alpha.
     pub premultiplied: bool,
+    /// Whether the file asks for nearest filtering when the image is magnified.
+    pub nearest: bool,
 }
 
 /// How a frame is stored on its page.

@@ -62,16 +62,26 @@ fn add(atlas: &mut Atlas, block: &Block) -> Result<(), Error> {
         if atlas.pages.is_empty() {
             atlas.scale = scale_or_one(block.fields.optional("scale").at(|| place("page"))?);
         }
-        atlas.pages.push(Page {
-            image: block.name.to_owned(),
-            premultiplied: matches!(block.fields.scalar("pma"), Some(Scalar::Text("true"))),
-        });
+        atlas.pages.push(page(block));
         return Ok(());
     }
     let page = atlas.pages.len().checked_sub(1);
     page.ok_or_else(|| Error::Damaged("a page's file name must come first".to_owned()))
         .and_then(|page| atlas.push(region(block, page)?))
         .at(|| place("region"))
+}
+
+fn page(block: &Block) -> Page {
+    let last_word = |key| match block.fields.scalar(key) {
+        Some(Scalar::Text(words)) => words.rsplit(',').next().map(str::trim),
+        _ => None,
+    };
+    Page {
+        image: block.name.to_owned(),
+        premultiplied: last_word("pma") == Some("true"),
+        // `filter` names the filter for shrinking, and then the one for magnifying.
+        nearest: last_word("filter") == Some("Nearest"),
+    }
 }
 
 fn region(block: &Block, page: usize) -> Result<Frame, Error> {

@@ -27,6 +27,7 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
         atlas.pages.push(Page {
             image: header.or("image", String::new())?,
             premultiplied: says_premultiplied([header, meta])?,
+            nearest: false,
         });
         for (name, entry) in entries(body).at(|| format!("page {page}"))? {
             atlas.push(frame(&name, page, entry).at(|| format!("frame {}", quote(&name)))?)?;

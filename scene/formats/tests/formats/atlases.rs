@@ -115,6 +115,20 @@ fn each_format_says_of_each_page_whether_it_is_premultiplied() {
 }
 
 #[test]
+fn a_gdx_page_is_nearest_if_its_filter_for_magnifying_is() {
+    for (line, expected) in [
+        ("filter: Nearest, Nearest", true),
+        ("filter:MipMapLinearLinear,Nearest", true),
+        ("filter: Nearest, Linear", false),
+        ("filter: MipMapNearestNearest, Linear", false),
+        ("repeat: none", false),
+    ] {
+        let pages = read(&format!("a.png\nsize: 1,1\n{line}\n\nb.png\nsize: 1,1")).pages;
+        assert_eq!([pages[0].nearest, pages[1].nearest], [expected, false], "{line}");
+    }
+}
+
+#[test]
 fn sparrow_sizes_are_as_stored_and_a_symbol_shares_its_pivot() {
     let frames = read(SPARROW).frames;
     assert_eq!(frames[0], sword("sword0000", Turn::Clockwise, Some([0.25, 0.75])));
