@@ -11,9 +11,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod gpu_report;
 mod harness;
+mod images;
 mod renderers;
 mod report;
+mod shader_stats;
 mod shadows;
 mod suite;
 
@@ -59,6 +62,15 @@ struct Arguments {
     /// Instead, draw four ways to find shadows side by side, as a PNG
     #[arg(long, value_name = "FILE", conflicts_with_all = WORKLOAD_ARGUMENTS)]
     shadow_methods: Option<PathBuf>,
+    /// Instead, time showing and editing images and making pipelines, and measure texture memory
+    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "json"])]
+    images: bool,
+    /// Instead, compile every pipeline with Mesa's Radeon compiler, which needs no GPU, and print its cost
+    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "images"])]
+    shader_stats: bool,
+    /// Print one report on this machine's GPU to send to the project. It runs the floor too, and any peers' programs that lie beside this one
+    #[arg(long, conflicts_with_all = ["ladder", "scaling", "shadows", "shadow_methods", "images", "shader_stats", "cpu_only", "json", "chart"])]
+    report: bool,
     /// Leave out the real adapter, and so the comparison of pictures
     #[arg(long)]
     cpu_only: bool,
@@ -74,6 +86,12 @@ struct Arguments {
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
+}
+
+impl Arguments {
+    fn runs_floor(&self) -> bool {
+        self.floor || self.peers || self.report
+    }
 }
 
 fn workload_names() -> Vec<&'static str> {
@@ -95,6 +113,9 @@ fn run(arguments: &Arguments) -> Result<(), BoxError> {
     if arguments.worker {
         return worker::serve(renderers::build);
     }
+    if arguments.shader_stats {
+        return Ok(writeln!(std::io::stdout(), "{}", shader_stats::measure(arguments.json)?)?);
+    }
     if cfg!(debug_assertions) {
         eprintln!("This is a debug build, so its times mean nothing. Add --release.");
     }
@@ -104,6 +125,16 @@ fn run(arguments: &Arguments) -> Result<(), BoxError> {
         return Ok(writeln!(std::io::stdout(), "{}", shadows::compare_speed()?)?);
     }
     let options = RunOptions { frames: arguments.frames, whole_frames: !arguments.cpu_only };
+    if arguments.images {
+        return Ok(writeln!(
+            std::io::stdout(),
+            "{}",
+            images::measure(options.whole_frames, options.frames)?
+        )?);
+    } else if arguments.report {
+        let report = gpu_report::make(&chosen(arguments), &candidates(arguments)?, options)?;
+        return Ok(writeln!(std::io::stdout(), "{report}")?);
+    }
     let comparisons = if arguments.ladder {
         suite::ladder(options)?
     } else if arguments.scaling {
@@ -129,17 +160,19 @@ fn chosen(arguments: &Arguments) -> Vec<Workload> {
         return arguments.workloads.iter().filter_map(|it| hitofude_workloads::find(it)).collect();
     }
     // `large` is bound by fill rate, so its time means something only next to the floor's.
-    let large = hitofude_workloads::find("large").filter(|_| arguments.floor || arguments.peers);
+    let large = hitofude_workloads::find("large").filter(|_| arguments.runs_floor());
     WORKLOADS.into_iter().chain(large).collect()
 }
 
 fn candidates(arguments: &Arguments) -> Result<Vec<Candidate>, BoxError> {
     let mut candidates = vec![Candidate::built_in(renderers::HITOFUDE)?];
-    if arguments.floor || arguments.peers {
+    if arguments.runs_floor() {
         candidates.push(Candidate::built_in(renderers::FLOOR)?);
     }
     if arguments.peers {
-        candidates.extend(Candidate::peers()?);
+        candidates.extend(Candidate::build_peers()?);
+    } else if arguments.report {
+        candidates.extend(Candidate::peers_in(&std::env::current_exe()?.with_file_name("")));
     }
     Ok(candidates)
 }

@@ -1,5 +1,10 @@
 //! The device and its queue, with short forms of the wgpu calls that the renderer makes.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use hitofude_shaders::{Program, Stages};
+
 use crate::{FrameStats, RenderError};
 
 /// A device and its queue.
@@ -7,9 +12,28 @@ use crate::{FrameStats, RenderError};
 pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pipelines_made: Arc<AtomicU64>,
 }
 
 impl Gpu {
+    pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self { device, queue, pipelines_made: Arc::default() }
+    }
+
+    /// How many pipelines have been made through it so far.
+    pub fn pipelines_made(&self) -> u64 {
+        self.pipelines_made.load(Ordering::Relaxed)
+    }
+
+    /// Every render pipeline is made here, to be counted.
+    pub fn render_pipeline(
+        &self,
+        descriptor: &wgpu::RenderPipelineDescriptor<'_>,
+    ) -> wgpu::RenderPipeline {
+        self.pipelines_made.fetch_add(1, Ordering::Relaxed);
+        self.device.create_render_pipeline(descriptor)
+    }
+
     /// Runs `create`, turning what would be a panic in wgpu's error handler into an error.
     pub fn checked<T>(&self, create: impl FnOnce() -> T) -> Result<T, RenderError> {
         self.catch(create).map_err(RenderError::device)
@@ -88,14 +112,67 @@ impl Gpu {
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
     }
 
-    /// A pipeline for a compute shader that has one entry point.
-    pub fn compute_pipeline(&self, label: &str, source: &str) -> wgpu::ComputePipeline {
+    /// A bind group of up to four resources, each after its binding number.
+    pub fn sparse_bind_group(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[(u32, wgpu::BindingResource<'_>)],
+    ) -> wgpu::BindGroup {
+        let entry = |at: usize| {
+            let (binding, resource) = resources[at.min(resources.len() - 1)].clone();
+            wgpu::BindGroupEntry { binding, resource }
+        };
+        let entries: [_; 4] = std::array::from_fn(entry);
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("hitofude"),
+            layout,
+            entries: &entries[..resources.len()],
+        })
+    }
+
+    /// A layout whose bindings are numbered from 0.
+    pub fn bind_group_layout(
+        &self,
+        bindings: &[(wgpu::ShaderStages, wgpu::BindingType)],
+    ) -> wgpu::BindGroupLayout {
+        let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty,
+            count: None,
+        };
+        let entries = &Vec::from_iter((0..).zip(bindings).map(entry));
+        let label = Some("hitofude");
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries })
+    }
+
+    pub fn pipeline_layout(&self, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("hitofude"),
+            bind_group_layouts: &Vec::from_iter(groups.iter().copied().map(Some)),
+            immediate_size: 0,
+        })
+    }
+
+    /// A variant of a compute program. With no `layout`, wgpu derives one from the shader.
+    pub fn compute_pipeline(
+        &self,
+        program: &Program,
+        variant: u32,
+        layout: Option<&wgpu::PipelineLayout>,
+    ) -> wgpu::ComputePipeline {
+        let (Stages::Compute(entry) | Stages::Render(entry, _)) = program.stages;
+        let constants = &Vec::from_iter(program.constants(variant));
+        self.pipelines_made.fetch_add(1, Ordering::Relaxed);
         self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(label),
-            layout: None,
-            module: &self.shader(label, source),
-            entry_point: None,
-            compilation_options: Default::default(),
+            label: Some(&program.variant_name(variant)),
+            layout,
+            module: &self.shader(program.name, program.source),
+            entry_point: Some(entry),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants,
+                ..Default::default()
+            },
             cache: None,
         })
     }
@@ -104,14 +181,13 @@ impl Gpu {
     /// for each stage.
     pub fn cover_pipeline(
         &self,
-        label: &str,
-        source: &str,
+        program: &Program,
         target: wgpu::ColorTargetState,
         samples: u32,
     ) -> wgpu::RenderPipeline {
-        let module = &self.shader(label, source);
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(label),
+        let module = &self.shader(program.name, program.source);
+        self.render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(program.name),
             layout: None,
             vertex: wgpu::VertexState {
                 module,
@@ -146,19 +222,38 @@ impl Gpu {
         stats.bytes_uploaded += bytes.len() as u64;
     }
 
-    /// Every texture write of a frame goes through here, to be counted.
+    /// As [`Self::write`] at the buffer's start, for `bytes` that `fill` writes straight to the staging
+    /// memory.
+    pub fn write_with(
+        &self,
+        buffer: &wgpu::Buffer,
+        bytes: u64,
+        stats: &mut FrameStats,
+        fill: impl FnOnce(wgpu::WriteOnly<'_, [u8]>),
+    ) {
+        let size = wgpu::BufferSize::new(bytes);
+        if let Some(mut staging) = size.and_then(|it| self.queue.write_buffer_with(buffer, 0, it)) {
+            fill(staging.slice(..));
+            stats.writes += 1;
+            stats.bytes_uploaded += bytes;
+        }
+    }
+
+    /// Every texture write of a frame goes through here, to be counted. Rows start `stride` bytes apart.
     pub fn write_texels(
         &self,
         place: wgpu::TexelCopyTextureInfo<'_>,
         size: glam::UVec2,
         bytes: &[u8],
+        stride: usize,
         stats: &mut FrameStats,
     ) {
-        let bytes_per_row = Some(bytes.len() as u32 / size.y);
+        let texel_bytes = place.texture.format().block_copy_size(None).unwrap_or_default();
+        let bytes_per_row = Some(stride as u32);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
         self.queue.write_texture(place, bytes, layout, extent(size, 1));
         stats.writes += 1;
-        stats.bytes_uploaded += bytes.len() as u64;
+        stats.bytes_uploaded += u64::from(size.element_product()) * u64::from(texel_bytes);
     }
 }
 

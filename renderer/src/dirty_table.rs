@@ -28,6 +28,13 @@ impl<T> DirtyTable<T> {
         self.edit(self.rows.len() - 1);
     }
 
+    /// Drops the rows from `len` on, and their memory.
+    pub fn truncate(&mut self, len: usize) {
+        (len..self.rows.len()).for_each(|row| self.dirty[row / 64] &= !(1 << (row % 64)));
+        self.rows.truncate(len);
+        self.rows.shrink_to_fit();
+    }
+
     /// A row to change. It will be sent again.
     #[inline]
     pub fn edit(&mut self, row: usize) -> &mut T {
@@ -96,6 +103,14 @@ impl<T> DirtyTable<T> {
             .iter()
             .enumerate()
             .flat_map(|(at, &word)| set_bits(word).map(move |bit| at * 64 + bit))
+    }
+
+    /// Slices that hold every dirty row, and some clean ones.
+    #[inline]
+    pub fn dirty_blocks(&self) -> impl Iterator<Item = &[T]> {
+        let words = if self.any_dirty { &*self.dirty } else { &[] };
+        let blocks = self.rows.chunks(64).zip(words).filter(|(_, word)| **word != 0);
+        blocks.map(|(rows, word)| &rows[word.trailing_zeros() as usize..=word.ilog2() as usize])
     }
 
     pub fn mark_sent(&mut self) {

@@ -1,19 +1,20 @@
 //! The phases of a frame, from a scene's changes to a draw that is ready to record.
 
 use hitofude_scene::Scene;
-use hitofude_scene::sync::{self, Changes, Dirty, NodeFlags, NodeIndex, SceneView};
+use hitofude_scene::sync::{self, Changes, Dirty, MaterialData, NodeFlags, NodeIndex, SceneView};
 
 use crate::atlas::TextureArray;
 use crate::camera::ViewParams;
-use crate::cull::{Turn, ViewKey};
+use crate::cull::{DrawList, Turn, ViewKey};
 use crate::device::Gpu;
 use crate::diagnostics::Diagnostics;
 use crate::gpu::{
-    Draw, DrawInputs, GpuTimer, LightPass, LightPipelines, Pipelines, Uploader, ViewBuffers,
+    ComputeQueue, Draw, DrawInputs, Features, GpuTimer, LightPass, LightPipelines, Pipelines,
+    Uploader, ViewBuffers,
 };
 use crate::layout::ViewUniform;
 use crate::lights::LightScene;
-use crate::retained::Output;
+use crate::retained::{Output, RetainedScene};
 use crate::scene_state::SceneState;
 use crate::timing::{Phase, Stopwatch};
 use crate::{FrameStats, RenderError, Split, SplitReason};
@@ -23,10 +24,11 @@ pub(crate) struct Resources {
     pub gpu: Gpu,
     pub textures: TextureArray,
     pub pipelines: Pipelines,
-    pub uploader: Uploader,
+    pub compute: ComputeQueue,
     pub stopwatch: Stopwatch,
     pub timer: GpuTimer,
-    light_pipelines: LightPipelines,
+    pub light_pipelines: LightPipelines,
+    uploader: Uploader,
     /// These two are empty between frames.
     diagnostics: Diagnostics,
     splits: Vec<(NodeIndex, SplitReason)>,
@@ -40,7 +42,7 @@ pub(crate) struct Prepared {
     pub lighting: Option<wgpu::CommandBuffer>,
     /// It differs from an earlier frame's whenever the scene's picture may differ.
     pub version: u64,
-    pub shows_render_textures: bool,
+    pub shows_changing_images: bool,
     is_main_camera: bool,
 }
 
@@ -86,6 +88,7 @@ impl Resources {
             textures: TextureArray::new(&gpu)?,
             gpu,
             pipelines,
+            compute: ComputeQueue::default(),
             uploader,
             stopwatch: Stopwatch::default(),
             timer: GpuTimer::default(),
@@ -112,9 +115,20 @@ impl Resources {
         params.apply_lighting(ambient, view.gpu.has_lights());
 
         // 2. The changes become matrices, quads and pages. New quads go straight into the upload.
-        let Self { gpu, textures, pipelines, uploader, stopwatch, diagnostics, splits, .. } = self;
-        let mut upload = uploader.begin(gpu, buffers, stats);
-        let mut out = Output { images: &mut textures.images, quads: &mut upload, diagnostics };
+        let Self {
+            gpu,
+            textures,
+            pipelines,
+            uploader,
+            compute,
+            stopwatch,
+            diagnostics,
+            splits,
+            ..
+        } = self;
+        let mut upload = uploader.begin(gpu, buffers, compute, stats);
+        let TextureArray { images, glyphs, .. } = textures;
+        let mut out = Output { images, glyphs, quads: &mut upload, diagnostics };
         let visited = retained.update(&mut changes, &viewers, &mut out, stopwatch);
 
         // 3. Culling lists the pages that this camera sees.
@@ -126,12 +140,15 @@ impl Resources {
         // 4. The changed rows, the new texels and the camera go to the GPU.
         let lap = stopwatch.switch(lap, Phase::Upload);
         upload.finish(retained.gpu_tables())?;
-        textures.upload(gpu, stats)?;
-        let seconds = if list.reads_time(retained.parts().batch_keys) { seconds } else { 0.0 };
-        let uniform = ViewUniform { seconds, ..params.uniform };
+        let features = features_of(retained, list, params);
+        textures.update(gpu, features.contains(Features::MIPS), stats)?;
+        let reads_time =
+            list.materials(retained.parts().batch_keys).any(|it| MaterialData(it).reads_time());
+        let seconds = if reads_time { seconds } else { 0.0 };
+        let uniform = ViewUniform { seconds, texel_size: textures.texel_size(), ..params.uniform };
         view.gpu.upload(gpu, &uniform, is_new_list.then_some(list), stats);
 
-        // 5. The list becomes draw calls.
+        // 5. The list becomes a dispatch that makes the vertices, and the calls that draw them.
         let lap = stopwatch.switch(lap, Phase::Draw);
         let quads_drawn = if params.scissor.is_some() { list.quad_count() } else { 0 };
         stats.quads_culled += retained.parts().quads.count() as u64 - quads_drawn;
@@ -143,16 +160,18 @@ impl Resources {
             retained,
             buffers,
             textures,
+            features,
             pipelines,
+            compute,
             diagnostics,
             splits,
             stats,
         })?;
         stopwatch.stop(lap);
 
-        let (version, shows_render_textures) =
-            (retained.version(), retained.shows_render_textures());
-        Ok(Prepared { draw, lighting, version, shows_render_textures, is_main_camera: is_main })
+        let (version, shows_changing_images) =
+            (retained.version(), retained.shows_changing_images());
+        Ok(Prepared { draw, lighting, version, shows_changing_images, is_main_camera: is_main })
     }
 
     /// Brings the view's light buffer up to date. A scene that has never had a light pays nothing.
@@ -175,6 +194,20 @@ impl Resources {
             pass.run(&mut view.lighting, lights, params)
         })
     }
+}
+
+/// The least that the shaders must do to draw `list`.
+#[inline]
+fn features_of(retained: &RetainedScene, list: &DrawList, params: &ViewParams) -> Features {
+    let (needs, parts, mut features) = (retained.needs(), retained.parts(), Features::empty());
+    let has_materials = list.materials(parts.batch_keys).next().is_some();
+    features.set(Features::GENERAL, needs.general_shader() || has_materials);
+    features.set(Features::MIPS, needs.mips(params.uniform.pixels_per_unit));
+    features.set(Features::SQUEEZES, needs.squeezes(params.uniform.pixels_per_unit));
+    features.set(Features::CLIPS, retained.has_clips());
+    features.set(Features::LIGHTS, params.lit);
+    features.set(Features::SHIFTS, parts.palette.has_parallax() || needs.glyphs());
+    features.completed()
 }
 
 /// Lists the nodes that moved or faded in this frame, if it is being profiled.

@@ -1,7 +1,7 @@
 //! The rows of the GPU's tables. A test compares them with the WGSL.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Affine2, UVec2, Vec2, Vec4};
 
 /// The number of quad ids in a page.
 pub(crate) const PAGE_SIZE: usize = 64;
@@ -10,10 +10,38 @@ pub(crate) const PAGE_SIZE: usize = 64;
 /// corners, and a quad far from its matrix's origin keeps its shape.
 pub(crate) const CELL_SIZE: f32 = 1024.0;
 
-/// Steps in a texel of a packed uv.
-pub(crate) const UV_STEPS: f32 = 32.0;
+/// A texel of the texture array is packed in a word, with this many bits for x and for y.
+pub(crate) const TEXEL_BITS: u32 = 13;
+pub(crate) const MAX_LAYER_SIDE: u32 = 1 << TEXEL_BITS;
+pub(crate) const MAX_LAYERS: u32 = 1 << (32 - 2 * TEXEL_BITS);
 
-/// The bits of [`GpuQuad::sampling`] and [`GpuClip::sampling`]. The lowest eight are the layer.
+/// A frame's id has this many bits.
+pub(crate) const FRAME_BITS: u32 = 20;
+pub(crate) const MAX_FRAMES: usize = 1 << FRAME_BITS;
+
+/// From this bit up, [`GpuQuad::frame`] says which sides of the quad were trimmed.
+pub(crate) const TRIMMED_SHIFT: u32 = 26;
+
+/// The mip levels that the frame table has room for, full size included.
+pub(crate) const LEVELS: usize = 15;
+
+/// The width of a table that is stored as a texture, in texels.
+pub(crate) const TABLE_WIDTH: u32 = 2048;
+
+/// The texels of a clip in a camera's table of them.
+pub(crate) const CLIP_TEXELS: usize = 8;
+
+/// The bytes of a texel of a table.
+pub(crate) const TEXEL_BYTES: usize = 16;
+
+/// Up to this many texels to a pixel, an image counts as not shrunk.
+pub(crate) const UNSHRUNK: f32 = 1.004;
+
+/// The bytes of a vertex: a position, a uv, a colour and two words that say what to sample.
+pub(crate) const VERTEX_BYTES: u64 = 28;
+
+/// The bits of [`GpuQuad::sampling`] and [`GpuClip::sampling`]. The lowest eight are left for the
+/// shaders.
 pub(crate) mod sampling {
     pub const NEAREST: u32 = 1 << 8;
     /// For a quad: it is shifted onto whole pixels when its texels are their size.
@@ -61,6 +89,26 @@ table_index! {
     /// A row of the matrix palette.
     MatrixIndex
 }
+/// A row of the frame table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FrameId(pub u32);
+
+impl FrameId {
+    /// One white texel.
+    pub const WHITE: Self = Self(0);
+
+    #[inline]
+    pub fn row(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The id in a word such as [`GpuQuad::frame`].
+    #[inline]
+    pub fn in_word(word: u32) -> Self {
+        Self(word % MAX_FRAMES as u32)
+    }
+}
+
 table_index! {
     /// A row of the page table. In a draw list, `NONE` stands for the camera's background.
     PageId
@@ -123,10 +171,11 @@ pub(crate) struct GpuQuad {
     /// The corners at the top left, top right, bottom left and bottom right of `uv`, in the
     /// matrix's space and relative to `cell`.
     pub corners: [Vec2; 4],
-    /// Left, top, right and bottom in the layer, in [`UV_STEPS`].
+    /// Left, top, right and bottom in the frame.
     pub uv: [u16; 4],
-    /// Left, top, right and bottom of the texels that filtering may read, in whole texels.
-    pub frame: [u16; 4],
+    /// A [`FrameId`], then the bits of its [`UvPacking`], and then the sides that were trimmed.
+    pub frame: u32,
+    pub padding: u32,
     /// The origin of `corners` in units of [`CELL_SIZE`], plus 32768.
     pub cell: [u16; 2],
     /// Premultiplied. Alpha is 0 for additive blending.
@@ -136,7 +185,73 @@ pub(crate) struct GpuQuad {
     pub sampling: u32,
 }
 
-/// A clipping rectangle, or one tile of a mask.
+/// How a frame's uvs are packed in 16 bits: in steps of 1/32 texel, or coarser ones if it is large.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct UvPacking {
+    steps_per_texel: Vec2,
+    /// The exponents of the steps, where [`GpuQuad::frame`] has them.
+    pub bits: u32,
+}
+
+impl UvPacking {
+    pub const FINEST: Self = Self { steps_per_texel: Vec2::splat(32.0), bits: 0 };
+
+    /// The finest steps that reach `texels`.
+    pub fn reaching(texels: UVec2) -> Self {
+        let exponents = texels.map(|side| (side / 1024).max(1).ilog2());
+        Self {
+            steps_per_texel: Self::FINEST.steps_per_texel / (UVec2::ONE << exponents).as_vec2(),
+            bits: (exponents.x | exponents.y << 3) << FRAME_BITS,
+        }
+    }
+
+    #[inline]
+    pub fn pack(self, texels: Vec2) -> [u16; 2] {
+        (texels * self.steps_per_texel + 0.5).to_array().map(|steps| steps as u16)
+    }
+}
+
+/// One mip level of a frame.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuLevel {
+    /// The first texel that may be read, packed with its layer.
+    pub first: u32,
+    /// The last one, packed with the number of the frame's smallest level.
+    pub last: u32,
+    /// Where the frame's top left lies in the layer.
+    pub origin: [i16; 2],
+    /// The size of the whole frame.
+    pub size: [u16; 2],
+}
+
+/// A row of the frame table.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuFrame {
+    pub levels: [GpuLevel; LEVELS],
+    /// The left, top, right and bottom of what it draws of its region.
+    pub extent: [u16; 4],
+    /// The next in a ring of the region's frames.
+    pub next: u32,
+    pub padding: u32,
+}
+
+/// Packs a texel of the texture array with a number below [`MAX_LAYERS`].
+pub(crate) fn pack_texel(texel: UVec2, top_bits: u32) -> u32 {
+    texel.x | texel.y << TEXEL_BITS | top_bits << (2 * TEXEL_BITS)
+}
+
+/// A page that a camera draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ListEntry {
+    pub page: PageId,
+    /// The number of quads before it in the list, which is where its vertices go.
+    pub first_quad: u32,
+}
+
+/// A clipping rectangle, or one piece of a mask.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct GpuClip {
@@ -145,13 +260,12 @@ pub(crate) struct GpuClip {
     pub end: Vec2,
     /// These two are as in a quad.
     pub uv: [u16; 4],
-    pub frame: [u16; 4],
+    pub frame: u32,
     pub matrix: MatrixIndex,
     /// The next row to apply, outwards.
     pub next: ClipIndex,
     /// See [`sampling`].
     pub sampling: u32,
-    pub padding: u32,
 }
 
 /// The tint and the parallax of a palette entry. Its translation and its 2×2 basis each have a table too, so that
@@ -200,7 +314,7 @@ pub(crate) struct ViewUniform {
     pub center_in_clip: Vec2,
     /// In pixels.
     pub target_size: Vec2,
-    /// Target pixels for each world pixel, to choose mip levels by.
+    /// Target pixels for each world pixel.
     pub pixels_per_unit: f32,
     /// Premultiplied.
     pub background: [u8; 4],
@@ -211,7 +325,8 @@ pub(crate) struct ViewUniform {
     /// The light buffer's uv at a pixel of the target is (pixel − `light_corner`) × `light_scale`.
     pub light_corner: Vec2,
     pub light_scale: Vec2,
-    pub padding: [u32; 2],
+    /// The width and height of a texel of the texture array, as a uv.
+    pub texel_size: Vec2,
 }
 
 /// Rounds channels from 0..=1 to bytes.

@@ -43,6 +43,11 @@ impl SceneStates {
         self.0.iter().find(|state| state.belongs_to(scene))
     }
 
+    #[cfg(feature = "window")]
+    pub fn get_mut(&mut self, scene: SceneView<'_>) -> Option<&mut SceneState> {
+        self.0.iter_mut().find(|state| state.belongs_to(scene))
+    }
+
     /// The state of `scene`. It is a new one, which rebuilds everything, if the old one has missed any
     /// change. The states of dropped scenes are freed on the way.
     pub fn find_or_add(

@@ -100,4 +100,7 @@ counters! {
     /// Passes, of one draw call each, that made the light buffer. They are in no other count of
     /// passes, calls or states. If neither the camera nor anything near a light changed, there is none.
     light_passes,
+    /// Pipelines that had to be compiled, each of which can stall the frame. A
+    /// [warm-up](crate::Renderer::warm_up) makes them ahead of time.
+    pipelines_made,
 }

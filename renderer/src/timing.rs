@@ -79,7 +79,7 @@ impl Timings {
         self.phases.iter().sum()
     }
 
-    /// The GPU's time in the render passes of the newest frame that it has finished, which is
+    /// The GPU's time in the render and compute passes of the newest frame that it has finished, which is
     /// usually an earlier one. `None` until there is one, and on a device without
     /// [`TIMESTAMP_QUERY`](wgpu::Features::TIMESTAMP_QUERY).
     pub fn gpu(&self) -> Option<Duration> {

@@ -74,6 +74,36 @@ pub(crate) fn premultiply([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
     [dimmed(red), dimmed(green), dimmed(blue), alpha]
 }
 
+/// Copies a row of pixels and premultiplies them, exactly as [`premultiply`] does.
+pub(crate) fn premultiply_row(to: &mut [[u8; 4]], from: &[[u8; 4]]) {
+    let ((to_runs, to_rest), (runs, rest)) = (to.as_chunks_mut::<16>(), from.as_chunks::<16>());
+    for (to, run) in to_runs.iter_mut().zip(runs) {
+        let is_opaque =
+            run.iter().fold(u32::MAX, |all, it| all & u32::from_le_bytes(*it)) >> 24 == 255;
+        *to = if is_opaque { *run } else { premultiply_run(run) };
+    }
+    to_rest.iter_mut().zip(rest).for_each(|(to, pixel)| *to = premultiply(*pixel));
+}
+
+/// It works on halves of pixels, in a form that the compiler turns into SIMD.
+#[inline]
+fn premultiply_run(run: &[[u8; 4]; 16]) -> [[u8; 4]; 16] {
+    let alphas = run.map(|pixel| u32::from_le_bytes(pixel) >> 24);
+    let [halves, even_by, odd_by]: [[[u8; 2]; 32]; 3] = [
+        bytemuck::cast(*run),
+        bytemuck::cast(alphas.map(|alpha| (alpha | alpha << 16).to_le_bytes())),
+        bytemuck::cast(alphas.map(|alpha| (alpha | 255 << 16).to_le_bytes())),
+    ];
+    let dimmed = |channel: u16, by: [u8; 2]| {
+        let product = channel.wrapping_mul(u16::from_le_bytes(by)).wrapping_add(128);
+        product.wrapping_add(product >> 8) >> 8
+    };
+    bytemuck::cast(std::array::from_fn::<_, 32, _>(|at| {
+        let half = u16::from_le_bytes(halves[at]);
+        (dimmed(half & 255, even_by[at]) | dimmed(half >> 8, odd_by[at]) << 8).to_le_bytes()
+    }))
+}
+
 /// Divides a premultiplied texel's colour by its alpha. Light that is brighter than its alpha gets
 /// the least alpha that can carry it.
 pub(crate) fn unpremultiply(texel: [u8; 4]) -> [u8; 4] {

@@ -1,10 +1,11 @@
 //! Custom fragment shaders.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use glam::{Vec2, Vec4};
+use rustc_hash::FxBuildHasher;
 
 use crate::reader::Reader;
 use crate::storage::Location;
@@ -43,11 +44,29 @@ struct Shader {
     file: Option<Location>,
     wgsl: String,
     reads_time: bool,
+    text_hash: u64,
+}
+
+/// Tells when the last material that shares one text has been dropped.
+#[derive(Clone, Debug)]
+pub struct WeakShader(Weak<Shader>);
+
+impl WeakShader {
+    /// Whether it has been.
+    pub fn is_dropped(&self) -> bool {
+        self.0.strong_count() == 0
+    }
 }
 
 impl Shader {
     fn new(name: String, file: Option<Location>, wgsl: String) -> Self {
-        Self { name, file, reads_time: wgsl.contains("time"), wgsl }
+        Self {
+            name,
+            file,
+            reads_time: wgsl.contains("time"),
+            text_hash: FxBuildHasher.hash_one(&wgsl),
+            wgsl,
+        }
     }
 }
 
@@ -120,6 +139,14 @@ impl Material {
 
     pub(crate) fn reads_time(&self) -> bool {
         self.shader.reads_time
+    }
+
+    pub(crate) fn text_hash(&self) -> u64 {
+        self.shader.text_hash
+    }
+
+    pub(crate) fn downgrade(&self) -> WeakShader {
+        WeakShader(Arc::downgrade(&self.shader))
     }
 
     pub(crate) fn is_finite(&self) -> bool {

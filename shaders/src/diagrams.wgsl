@@ -9,7 +9,7 @@ fn count_layers() -> @location(0) vec4f {
 // A light grey picture, for the blend constant to colour.
 @fragment
 fn light_grey(in: Varyings) -> @location(0) vec4f {
-    let color = finish(in, shade(in));
+    let color = shade(in);
     let brightness = max(color.r, max(color.g, color.b));
     let cover = max(color.a, brightness);
     return vec4f(vec3f(mix(brightness, cover, 0.5)), cover);

@@ -1,41 +1,189 @@
-//! The WGSL of the Hitofude renderer, as constants.
+//! The WGSL of the Hitofude renderer, and the list of programs that are made of it.
 //!
 //! This crate holds text and knows nothing about wgpu. It belongs to the `hitofude` crate of the
 //! same version: bindings and layouts are not public API.
 //!
 //! ```
-//! assert!(hitofude_shaders::QUADS.contains("@vertex"));
+//! assert!(hitofude_shaders::SPRITES.source.contains("@vertex"));
 //! ```
 
-/// Draws pages of quads: the one pipeline that every drawable goes through.
-pub const QUADS: &str = concat!(
-    include_str!("tables.wgsl"),
-    include_str!("sampling.wgsl"),
-    include_str!("clips.wgsl"),
-    include_str!("quads.wgsl"),
-    include_str!("diagrams.wgsl"),
-    include_str!("srgb.wgsl")
-);
+/// The entry points of one pipeline, and the source that holds them.
+#[derive(Clone, Copy, Debug)]
+pub struct Program {
+    /// No other program has it.
+    pub name: &'static str,
+    /// A whole module of WGSL.
+    pub source: &'static str,
+    /// The entry points.
+    pub stages: Stages,
+    /// The names of its boolean overrides, in the order of their ids. Bit `id` of a *variant* says
+    /// whether that one is on.
+    pub switches: &'static [&'static str],
+}
 
-/// Calls a custom material. It needs the material's own text beside it, and [`QUADS`] with
-/// `hitofude_` before every name that it declares.
-pub const MATERIAL: &str = include_str!("material.wgsl");
+/// The names of a program's entry points.
+#[derive(Clone, Copy, Debug)]
+pub enum Stages {
+    /// A vertex and a fragment shader.
+    Render(&'static str, &'static str),
+    /// A compute shader.
+    Compute(&'static str),
+}
 
-/// Prepares a render texture's picture for the texture array.
-pub const STORE: &str = include_str!("store.wgsl");
+impl Program {
+    /// Every combination of its switches.
+    pub fn variants(&self) -> std::ops::Range<u32> {
+        0..1 << self.switches.len()
+    }
 
-/// Scatters one buffer of edits into the renderer's tables.
-pub const PATCH: &str = include_str!("patch.wgsl");
+    /// The id and the value of each override in a variant.
+    pub fn constants(&self, variant: u32) -> impl Iterator<Item = (&'static str, f64)> {
+        let ids = ["0", "1", "2", "3", "4"].into_iter().take(self.switches.len());
+        ids.zip((0..).map(move |id| f64::from(variant >> id & 1)))
+    }
+
+    /// Its name and the switches that are on, such as `general+mips`.
+    pub fn variant_name(&self, variant: u32) -> String {
+        let on = (0..).zip(self.switches).filter(|(id, _)| variant >> id & 1 == 1);
+        on.fold(self.name.to_owned(), |name, (_, switch)| name + "+" + &switch.to_lowercase())
+    }
+}
+
+macro_rules! wgsl {
+    ($($file:literal),+) => {
+        concat!($(include_str!(concat!($file, ".wgsl"))),+)
+    };
+}
+
+const DRAW: Stages = Stages::Render("vertex", "fragment");
+
+/// Scatters one buffer of edits into a scene's tables.
+pub const PATCH: Program = Program {
+    name: "patch",
+    source: wgsl!("packing", "patch"),
+    stages: Stages::Compute("scatter"),
+    switches: &[],
+};
+
+/// Turns the quads that a camera sees into vertices for [`SPRITES`] or [`GENERAL`].
+pub const EXPAND: Program = Program {
+    name: "expand",
+    source: wgsl!("view", "packing", "palette", "frames", "footprint", "expand"),
+    stages: Stages::Compute("expand"),
+    switches: &["GENERAL", "MIPS", "SHIFTS"],
+};
+
+/// Works out where a scene's clips and masks lie on one camera's target.
+pub const PROJECT_CLIPS: Program = Program {
+    name: "project-clips",
+    source: wgsl!("view", "packing", "palette", "frames", "footprint", "filter", "project_clips"),
+    stages: Stages::Compute("project"),
+    switches: &["MIPS"],
+};
+
+/// Draws plain sprites, rectangles and text.
+pub const SPRITES: Program = Program {
+    name: "sprites",
+    source: wgsl!("view", "packing", "srgb", "vertex", "sprites", "diagrams"),
+    stages: DRAW,
+    switches: &["SRGB_TARGET"],
+};
+
+/// Draws any quads.
+pub const GENERAL: Program = Program {
+    name: "general",
+    source: wgsl!(
+        "view",
+        "packing",
+        "srgb",
+        "vertex",
+        "frames",
+        "footprint",
+        "filter",
+        "sampling",
+        "clips",
+        "general",
+        "diagrams"
+    ),
+    stages: DRAW,
+    switches: &["SRGB_TARGET", "MIPS", "CLIPS", "LIGHTS", "SQUEEZES"],
+};
+
+/// Calls a custom material. Its source needs the material's own text beside it, and that of
+/// [`GENERAL`] with `hitofude_` before every name that it declares.
+pub const MATERIAL: Program = Program {
+    name: "material",
+    source: wgsl!("material"),
+    stages: Stages::Render("hitofude_material_vertex", "hitofude_material"),
+    ..GENERAL
+};
+
+const COUNT: Stages = Stages::Render("vertex", "count_layers");
+const GREY: Stages = Stages::Render("vertex", "light_grey");
+
+/// Counts the layers on each pixel, from the vertices of [`SPRITES`] and of [`GENERAL`].
+pub const COUNT_LAYERS: [Program; 2] = [
+    Program { name: "count-sprites", stages: COUNT, ..SPRITES },
+    Program { name: "count-general", stages: COUNT, ..GENERAL },
+];
+
+/// Draws in light grey, from the vertices of [`SPRITES`] and of [`GENERAL`].
+pub const LIGHT_GREY: [Program; 2] = [
+    Program { name: "grey-sprites", stages: GREY, ..SPRITES },
+    Program { name: "grey-general", stages: GREY, ..GENERAL },
+];
+
+/// Copies texels from a buffer into the texture array.
+pub const SCATTER_TEXELS: Program = Program {
+    name: "scatter-texels",
+    source: wgsl!("packing", "srgb", "frames", "transfer"),
+    stages: Stages::Compute("scatter"),
+    switches: &[],
+};
+
+/// Copies a texture into the texture array.
+pub const COPY_TEXELS: Program =
+    Program { name: "copy-texels", stages: Stages::Compute("copy"), ..SCATTER_TEXELS };
+
+/// Makes a mip level in a buffer, from the one before it.
+pub const REDUCE_TEXELS: Program =
+    Program { name: "reduce-texels", stages: Stages::Compute("reduce"), ..SCATTER_TEXELS };
 
 /// Copies a finished picture to a target that can only be written as sRGB.
-pub const COPY: &str =
-    concat!(include_str!("cover.wgsl"), include_str!("copy.wgsl"), include_str!("srgb.wgsl"));
+pub const COPY: Program = Program {
+    name: "srgb-copy",
+    source: wgsl!("cover", "copy", "srgb"),
+    stages: DRAW,
+    switches: &[],
+};
 
 /// Colours each pixel by the number of layers that were counted on it.
-pub const HEAT: &str = concat!(include_str!("cover.wgsl"), include_str!("heat.wgsl"));
+pub const HEAT: Program = Program { name: "heat-map", source: wgsl!("cover", "heat"), ..COPY };
 
 /// Sums lights into the light buffer, testing each pixel's rays against the edges in their bins.
-pub const LIGHT: &str = include_str!("light.wgsl");
+pub const LIGHT: Program =
+    Program { name: "light", source: wgsl!("light"), stages: DRAW, switches: &["NO_SELF_SHADOW"] };
 
 /// Averages the squares of a light buffer whose texels tested different samples.
-pub const SMOOTH: &str = concat!(include_str!("cover.wgsl"), include_str!("smooth.wgsl"));
+pub const SMOOTH: Program =
+    Program { name: "smooth-light", source: wgsl!("cover", "smooth"), ..COPY };
+
+/// Every program but [`MATERIAL`], which is not whole by itself.
+pub const ALL: [Program; 16] = [
+    SPRITES,
+    GENERAL,
+    EXPAND,
+    PROJECT_CLIPS,
+    PATCH,
+    SCATTER_TEXELS,
+    COPY_TEXELS,
+    REDUCE_TEXELS,
+    LIGHT,
+    SMOOTH,
+    COPY,
+    HEAT,
+    COUNT_LAYERS[0],
+    COUNT_LAYERS[1],
+    LIGHT_GREY[0],
+    LIGHT_GREY[1],
+];

@@ -1,4 +1,5 @@
-// Every table is addressed in units of 8 bytes here, whatever its rows hold.
+// Every table is addressed in units here, whatever its rows hold. A unit is 16 bytes of the quad table, and
+// 8 bytes of any other.
 
 // The edits to one table: `rows` row numbers at `indices`, then their contents at `contents`.
 // Both are offsets into `Patch.words`.
@@ -15,7 +16,7 @@ struct Patch {
 }
 
 @group(0) @binding(0) var<storage, read> edits: Patch;
-@group(0) @binding(1) var<storage, read_write> quads: array<vec2u>;
+@group(0) @binding(1) var quads: texture_storage_2d<rgba32uint, write>;
 @group(0) @binding(2) var<storage, read_write> offsets: array<vec2u>;
 @group(0) @binding(3) var<storage, read_write> bases: array<vec2u>;
 @group(0) @binding(4) var<storage, read_write> tints: array<vec2u>;
@@ -34,10 +35,10 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let to = edits.words[section.indices + row] * section.units_per_row + id.x % section.units_per_row;
-    let at = section.contents + 2u * id.x;
+    let at = section.contents + select(2u, 4u, id.y == 0u) * id.x;
     let unit = vec2u(edits.words[at], edits.words[at + 1u]);
     switch id.y {
-        case 0u: { quads[to] = unit; }
+        case 0u: { textureStore(quads, table_texel(to), vec4(unit, edits.words[at + 2u], edits.words[at + 3u])); }
         case 1u: { offsets[to] = unit; }
         case 2u: { bases[to] = unit; }
         case 3u: { tints[to] = unit; }

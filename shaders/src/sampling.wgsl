@@ -1,55 +1,53 @@
-// Reading a frame of the texture array without reading its neighbours.
+// Filtering a frame of the texture array without reading its neighbours. Mip levels are separate
+// rectangles of the array, so the shader mixes two of them itself.
 
-struct UvClamp {
-    // The least and greatest uv whose filter stays inside the frame.
-    bounds: vec4f,
-    level: f32,
+@group(0) @binding(2) var layers: texture_2d_array<f32>;
+@group(0) @binding(3) var bilinear: sampler;
+
+fn sample_within(uv: vec2f, bounds: vec4f, layer: u32) -> vec4f {
+    return textureSampleLevel(layers, bilinear, clamp(uv, bounds.xy, bounds.zw), layer, 0.0);
 }
 
-// Bounds are whole numbers of half texels.
-fn pack_clamp(uv_clamp: UvClamp) -> vec3u {
-    let steps = vec4u(uv_clamp.bounds * 2.0);
-    return vec3u(steps.xz | (steps.yw << vec2(16u)), bitcast<u32>(uv_clamp.level));
-}
-
-fn unpack_clamp(packed: vec3u) -> UvClamp {
-    return UvClamp(vec4f(unpack_u16s(packed.x), unpack_u16s(packed.y)) * 0.5, bitcast<f32>(packed.z));
-}
-
-// The mip level for a shape whose two edges span `uv_edges` texels and `edges` pixels.
-// A shape is affine, so one level serves all of it, and every backend picks the same.
-fn mip_level(uv_edges: mat2x2f, edges: mat2x2f) -> f32 {
-    let along_u = length(uv_edges[0].x * edges[1] - uv_edges[1].x * edges[0]);
-    let along_v = length(uv_edges[0].y * edges[1] - uv_edges[1].y * edges[0]);
-    let texels_per_pixel = max(along_u, along_v) / max(abs(cross2(edges[0], edges[1])), 1e-20);
-    // Rounding must not blur a sprite that is drawn at its own size.
-    return select(0.0, min(log2(texels_per_pixel), f32(MIP_LEVELS - 1)), texels_per_pixel > 1.001);
-}
-
-// The centres of the first and last texels that lie wholly inside `frame` at a mip level.
-fn inner_texels(frame: vec4f, level: f32) -> vec4f {
-    let size = f32(1u << u32(ceil(level)));
-    return vec4f(ceil(frame.xy / size) + 0.5, floor(frame.zw / size) - 0.5) * size;
-}
-
-fn clamp_for(packed_frame: vec2u, sampling: u32, wanted_level: f32) -> UvClamp {
-    let frame = vec4f(unpack_u16s(packed_frame.x), unpack_u16s(packed_frame.y));
-    var level = select(wanted_level, 0.0, (sampling & NEAREST) != 0u);
-    var bounds = inner_texels(frame, level);
-    // A small frame may hold no whole texel of a small level; then a larger level must do.
-    for (var tries = 1u; tries < MIP_LEVELS; tries++) {
-        if any(bounds.xy > bounds.zw) {
-            level = max(ceil(level) - 1.0, 0.0);
-            bounds = inner_texels(frame, level);
+fn fetch(uvs: vec4f, reading: Reading) -> vec4f {
+    let bytes = reading.rest.x;
+    var uv = select(uvs.xy, floor(uvs.zw) * view.texel_size + reading.coarse.xy, (reading.rest.w & NEAREST) != 0u);
+    var bounds = reading.fine;
+    var layer = bytes & BYTE;
+    let share = f32(bytes >> 24u) / LEVEL_STEPS;
+    if !SQUEEZES {
+        let fine = sample_within(uv, bounds, layer);
+        if MIPS && share > 0.0 {
+            return mix(fine, sample_within(uvs.zw, reading.coarse, (bytes >> 8u) & BYTE), share);
+        }
+        return fine;
+    }
+    // One loop takes the fine level's samples and then the coarse one's. It tests at its end, because a
+    // software adapter would otherwise run its body once more.
+    let count = (bytes >> 16u) & BYTE;
+    let total = select(count, 2u * count, share > 0.0);
+    var step = bitcast<vec2f>(reading.rest.yz);
+    var weight = 1.0 - share;
+    var sum = vec4f();
+    var taken = 0u;
+    loop {
+        if taken == count {
+            uv = uvs.zw;
+            bounds = reading.coarse;
+            layer = (bytes >> 8u) & BYTE;
+            step *= 0.5;
+            weight = share;
+        }
+        sum += sample_within(uv, bounds, layer) * weight;
+        continuing {
+            uv += step;
+            taken++;
+            break if taken >= total;
         }
     }
-    return UvClamp(bounds, level);
+    return sum / f32(count);
 }
 
-// `uv` is in texels of the layer.
-fn fetch(uv: vec2f, uv_clamp: UvClamp, sampling: u32) -> vec4f {
-    // The nudge settles a pixel centre that falls exactly between two texels.
-    let snapped = floor(uv + 1.0 / 256.0) + 0.5;
-    let inside = clamp(select(uv, snapped, (sampling & NEAREST) != 0u), uv_clamp.bounds.xy, uv_clamp.bounds.zw);
-    return textureSampleLevel(layers, trilinear, inside / LAYER_SIZE, sampling & LAYER_BITS, uv_clamp.level);
+// `uv` is in texels of the frame.
+fn fetch_with(chosen: Filter, uv: vec2f) -> vec4f {
+    return fetch(uv.xyxy * chosen.scale + chosen.shift, chosen.reading);
 }

@@ -10,6 +10,12 @@ use hitofude_workloads::worker::{self, BoxError, Job, Ready, TimeSlice, Timings}
 const PEERS: [(&str, &[&str]); 2] =
     [("macroquad", &["sprites", "meshes"]), ("bevy", &["sprites", "meshes", "parallel"])];
 
+/// A software driver frees megabytes after each frame. Whether glibc then gives them back to the system,
+/// and faults them in again, is an accident of the process's earlier allocations that can add half to
+/// a frame. These settings keep the heap, for every engine's whole frames alike.
+const KEEP_HEAP: [(&str, &str); 2] =
+    [("MALLOC_TRIM_THRESHOLD_", "1073741824"), ("MALLOC_MMAP_THRESHOLD_", "33554432")];
+
 /// A renderer to measure: one variant of one program.
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
@@ -25,7 +31,7 @@ impl Candidate {
     }
 
     /// Builds the peers, which are a separate workspace, and returns all their variants.
-    pub fn peers() -> Result<Vec<Self>, BoxError> {
+    pub fn build_peers() -> Result<Vec<Self>, BoxError> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers");
         let target = folder.join("target");
         eprintln!("Building the peers. The first time, Bevy takes many minutes.");
@@ -38,16 +44,20 @@ impl Candidate {
         if !status.success() {
             return Err(format!("the peers in {} did not build", folder.display()).into());
         }
+        Ok(Self::peers_in(&target.join("release")))
+    }
+
+    /// All the variants of those peers whose programs lie in `folder`.
+    pub fn peers_in(folder: &Path) -> Vec<Self> {
         let candidates = PEERS.into_iter().flat_map(|(peer, variants)| {
-            let file = format!("peer-{peer}{}", std::env::consts::EXE_SUFFIX);
-            let program = target.join("release").join(file);
+            let program = folder.join(format!("peer-{peer}{}", std::env::consts::EXE_SUFFIX));
             variants.iter().map(move |&variant| Self {
                 peer: Some(peer),
                 variant,
                 program: program.clone(),
             })
         });
-        Ok(candidates.collect())
+        candidates.filter(|it| it.program.is_file()).collect()
     }
 
     pub fn name(&self) -> String {
@@ -75,6 +85,7 @@ impl Candidate {
     ) -> Result<Worker, BoxError> {
         let mut child = Command::new(&self.program)
             .arg("--worker")
+            .envs(KEEP_HEAP.into_iter().filter(|_| picture.is_some()))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

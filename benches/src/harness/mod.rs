@@ -13,7 +13,7 @@ use candidate::Worker;
 use hitofude_workloads::Workload;
 use hitofude_workloads::worker::{BoxError, TimeSlice};
 use results::FrameTimes;
-pub(crate) use results::{Comparison, Measurement};
+pub(crate) use results::{Comparison, Measurement, median};
 
 const CPU_ROUNDS: u32 = 10;
 const WHOLE_ROUNDS: u32 = 5;

@@ -57,3 +57,9 @@ pub(crate) struct Measurement {
 
 /// Measurements that were interleaved, so that their ratios can be trusted. Hitofude's is first.
 pub(crate) type Comparison = Vec<Measurement>;
+
+/// The middle one of some times, of which there must be at least one.
+pub(crate) fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}

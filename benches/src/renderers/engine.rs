@@ -56,6 +56,10 @@ impl Engine {
         Ok(Self { offscreen, scene, camera, images, script: spec.script, edited, root_children })
     }
 
+    pub(crate) fn renderer(&mut self) -> &mut hitofude::Renderer {
+        &mut self.offscreen.renderer
+    }
+
     /// Makes one frame's edits.
     pub fn edit(&mut self) {
         let Self { scene, edited, .. } = self;

@@ -10,6 +10,7 @@ pub use engine::Engine;
 use hitofude_workloads::SceneSpec;
 use hitofude_workloads::worker::{BenchRenderer, BoxError, Job};
 pub(crate) use ladder::RUNGS;
+pub(crate) use offscreen::Offscreen;
 
 pub(crate) const HITOFUDE: &str = "hitofude";
 pub(crate) const FLOOR: &str = "floor";

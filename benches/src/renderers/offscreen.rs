@@ -4,7 +4,7 @@ use hitofude::{Renderer, Vec2};
 use hitofude_workloads::SCREEN;
 use hitofude_workloads::worker::BoxError;
 
-pub(super) struct Offscreen {
+pub(crate) struct Offscreen {
     /// The floor and the ladder use this only for its device and to read the picture back.
     pub renderer: Renderer,
     pub view: wgpu::TextureView,

@@ -6,7 +6,7 @@ mod tables;
 
 pub(crate) use chart::chart;
 pub(crate) use json::json;
-pub(crate) use tables::{ladder, scaling, summary};
+pub(crate) use tables::{ladder, scaling, summary, table};
 
 use crate::harness::{Comparison, Measurement};
 use crate::renderers::FLOOR;
@@ -38,7 +38,7 @@ fn floor(comparison: &Comparison) -> Option<&Measurement> {
 
 /// Formats a number with no decimals from 10 up, two decimals from 1 up, and two significant digits
 /// below 1.
-fn format_number(value: f64) -> String {
+pub(crate) fn format_number(value: f64) -> String {
     let decimals = match value {
         10.0.. => 0,
         1.0.. => 2,

@@ -162,7 +162,8 @@ fn or_dash(value: Option<impl ToString>) -> String {
     value.map_or(NOT_MEASURED.to_owned(), |value| value.to_string())
 }
 
-fn table(title: &str, header: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+/// `header` has the columns' names, with `|` between them.
+pub(crate) fn table(title: &str, header: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut rows: Vec<Vec<String>> =
         [header.split('|').map(str::to_owned).collect()].into_iter().chain(rows).collect();
     let width =

@@ -4,12 +4,16 @@ use std::process::Command;
 
 use serde_json::Value;
 
-fn workloads(arguments: &[&str]) -> Vec<Value> {
-    let program = env!("CARGO_BIN_EXE_hitofude-benches");
-    let output = Command::new(program).args(["--json", "--frames", "1"]).args(arguments).output();
-    let output = output.unwrap();
+fn run(arguments: &[&str]) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hitofude-benches"));
+    let output =
+        command.args(["--frames", "1"]).args(arguments).env_remove("DISPLAY").output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let mut report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn workloads(arguments: &[&str]) -> Vec<Value> {
+    let mut report: Value = serde_json::from_str(&run(&[&["--json"], arguments].concat())).unwrap();
     serde_json::from_value(report["workloads"].take()).unwrap()
 }
 
@@ -34,4 +38,26 @@ fn each_rung_saves_what_it_should_and_draws_the_same_picture() {
     let draws = counts(aside, "draw_calls");
     assert!((250..350).contains(&draws[3]) && draws[4] == draws[3].div_ceil(30), "{draws:?}");
     assert!(whole["nodes_visited"] == 100 && whole["draw_calls"] == 1, "{whole}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_shaders_of_plain_sprites_cost_little_more_than_bare_ones() {
+    let report: Value = serde_json::from_str(&run(&["--shader-stats", "--json"])).unwrap();
+    let pipelines = report["pipelines"].as_array().unwrap();
+    let variants = hitofude_shaders::ALL.iter().map(|program| program.variants().len());
+    assert_eq!(pipelines.len(), variants.sum::<usize>());
+    let sprites = pipelines.iter().find(|pipeline| pipeline["name"] == "sprites").unwrap();
+    let cost = |pipeline: &Value, stage| pipeline[stage]["cost"].as_f64().unwrap();
+    assert!(cost(sprites, "vertex") <= 2.0 * cost(&report["bare"], "vertex"), "{sprites}");
+    assert!(cost(sprites, "fragment") <= 1.3 * cost(&report["bare"], "fragment"), "{sprites}");
+    assert!(cost(sprites, "compute") > 0.0);
+}
+
+#[test]
+fn the_report_has_every_part_and_says_which_peers_are_missing() {
+    let report = run(&["--report", "battle"]);
+    let parts =
+        ["Adapter: ", "Driver: ", "at 60 Hz", "GPU time", "Whole frame, median", "bevy was not"];
+    assert!(parts.iter().all(|part| report.contains(part)), "{report}");
 }

@@ -19,6 +19,6 @@ pub mod worker;
 pub use atlas::Atlas;
 pub use geometry::{Point, SCREEN};
 pub use manual_scene::{ManualScene, PlacedSprite, Quad};
-pub use scenes::{EXTRAS, WORKLOADS, Workload, find};
+pub use scenes::{EXTRAS, WORKLOADS, Workload, bunnies, find};
 pub use script::{Churn, Joint, Motion, Pan, Script, Sway};
 pub use spec::{Appearance, NodeSpec, SceneSpec};

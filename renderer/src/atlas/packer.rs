@@ -1,178 +1,241 @@
-//! Where each image lives in the layers of a texture array.
+//! Placing rectangles in the layers of a texture array, and choosing the array's size.
 //!
-//! An image is trimmed, then cut into tiles if it is larger than a layer. Each tile is stored with
-//! a gutter of its true neighbours, or of the image's repeated edge, so filtering needs no special
-//! case. Nothing moves while its image lives, since quads on the GPU hold these coordinates.
+//! The array is only as large as its contents need. When it is full or has become sparse, all
+//! rectangles are packed again into a new one.
 
-use std::sync::Weak;
+use std::cmp::Reverse;
 
-use etagere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
-use glam::{IVec2, UVec2, Vec2};
-use hitofude_scene::sync::{ImageData, MIP_BLOCK};
-use hitofude_scene::{Image, Rect};
-use rustc_hash::FxHashMap;
+use glam::IVec2;
 
-/// The width and height of a layer, in texels.
-pub(crate) const LAYER_SIZE: u32 = 2048;
+use super::allocator::{Allocator, Place, RectId};
+use super::area::texels_in;
+use crate::layout::{MAX_LAYER_SIDE, MAX_LAYERS};
 
-/// Texels stored on each side of a tile: one texel of the smallest mip level.
-pub(crate) const GUTTER: u32 = MIP_BLOCK;
+/// The size of the smallest array, which has one layer.
+const SMALLEST_SIDE: i32 = 1024;
 
-const TILE_SIZE: u32 = LAYER_SIZE - 2 * GUTTER;
+/// A size that does not hold everything is followed by one this much larger.
+const SIZE_STEP: f64 = 1.04;
 
-/// A part of an image that lies in one layer.
+/// The largest array that may be made.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tile {
-    /// The part of the image to draw from this tile, in the image's texels.
-    pub area: Rect,
-    /// Add this to a position in the image to get its position in the layer.
-    pub shift: Vec2,
-    pub layer: u32,
-    allocation: AllocId,
+pub(crate) struct ArrayLimits {
+    pub side: u32,
+    pub layers: u32,
 }
 
-impl Tile {
-    /// The corner and size of the blocks that cover `area`, in the image's texels.
-    fn blocks(area: Rect) -> (UVec2, UVec2) {
-        let corner = area.min.as_uvec2() / MIP_BLOCK * MIP_BLOCK;
-        (corner, area.max.as_uvec2().map(|side| side.next_multiple_of(MIP_BLOCK)) - corner)
+impl ArrayLimits {
+    pub fn of(device: &wgpu::Limits) -> Self {
+        Self {
+            side: device.max_texture_dimension_2d.min(MAX_LAYER_SIDE),
+            layers: device.max_texture_array_layers.min(MAX_LAYERS),
+        }
     }
 
-    /// Where it is stored at full size, with its gutter: the corner in the image, which may be
-    /// negative, then the corner in the layer, then the size.
-    pub fn stored(&self) -> (IVec2, UVec2, UVec2) {
-        let (corner, size) = Self::blocks(self.area);
-        let origin = (corner.as_vec2() + self.shift).as_uvec2() - GUTTER;
-        (corner.as_ivec2() - GUTTER as i32, origin, size + 2 * GUTTER)
+    pub(super) fn texels(self) -> u64 {
+        u64::from(self.side).pow(2) * u64::from(self.layers)
     }
 }
 
-struct Packed {
-    /// It also keeps the image's address, which is the key, from being reused.
-    image: Weak<dyn Send + Sync>,
-    tiles: Box<[Tile]>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct BlockId(u32);
+
+/// A rectangle that has a place or waits for one. Its size is 0 while its id is free.
+#[derive(Clone, Copy, Debug, Default)]
+struct Block {
+    size: IVec2,
+    placed: Option<(Place, RectId)>,
 }
 
-/// Hands out space in a growing list of layers.
-pub(crate) struct Packer {
-    layers: Vec<AtlasAllocator>,
-    max_layers: usize,
-    packed: FxHashMap<usize, Packed>,
-    /// Tiles whose texels are yet to be sent.
-    unsent: Vec<(Image, Tile)>,
-    /// Whether dropped images were looked for since [`Self::take_unsent`]. Once a frame is enough.
-    swept: bool,
+/// Texels to copy from the old array to the new one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub from: Place,
+    pub to: Place,
+    pub size: IVec2,
+}
+
+/// # Invariants
+/// Placed blocks do not overlap. Every other block in use is in `waiting`.
+pub(super) struct Packer {
+    limits: ArrayLimits,
+    layer_size: IVec2,
+    layers: u32,
+    allocator: Allocator,
+    blocks: Vec<Block>,
+    free: Vec<BlockId>,
+    /// It may also list blocks that have been removed since.
+    waiting: Vec<BlockId>,
+    /// The texels of all blocks.
+    used: u64,
 }
 
 impl Packer {
-    /// A packer that may use up to `max_layers` layers.
-    pub fn new(max_layers: u32) -> Self {
+    pub fn new(limits: ArrayLimits) -> Self {
+        let layer_size = IVec2::splat(SMALLEST_SIDE);
         Self {
-            layers: Vec::new(),
-            max_layers: max_layers as usize,
-            packed: FxHashMap::default(),
-            unsent: Vec::new(),
-            swept: false,
+            limits,
+            layer_size,
+            layers: 1,
+            allocator: Allocator::new(layer_size, 1),
+            blocks: Vec::new(),
+            free: Vec::new(),
+            waiting: Vec::new(),
+            used: 0,
         }
     }
 
-    /// The layers in use.
-    pub fn layers(&self) -> u32 {
-        self.layers.len() as u32
+    pub fn limits(&self) -> ArrayLimits {
+        self.limits
     }
 
-    /// The images that live, and the texels that they take with their gutters.
-    pub fn usage(&self) -> (u64, u64) {
-        let live = || self.packed.values().filter(|packed| packed.image.strong_count() > 0);
-        let sizes = live().flat_map(|packed| &packed.tiles).map(|tile| tile.stored().2);
-        (live().count() as u64, sizes.map(|size| u64::from(size.element_product())).sum())
+    /// The size of a layer, and the number of layers.
+    pub fn shape(&self) -> (IVec2, u32) {
+        (self.layer_size, self.layers)
     }
 
-    /// The most layers that it may use.
-    pub fn max_layers(&self) -> u32 {
-        self.max_layers as u32
+    /// The texels of the whole array.
+    pub fn capacity(&self) -> u64 {
+        texels_in(self.layer_size) * u64::from(self.layers)
     }
 
-    /// The tiles of `image`, packing it if it is new. `None` if there is no room.
-    ///
-    /// With `untrimmed` they cover its clear margins too, which may take a second copy.
-    #[inline]
-    pub fn tiles(&mut self, image: &Image, untrimmed: bool) -> Option<&[Tile]> {
-        let data = ImageData(image);
-        let whole = || Rect { min: Vec2::ZERO, max: image.size().as_vec2() };
-        let area = if untrimmed { whole() } else { data.trimmed() };
-        // Addresses are even, so the low bit is free to tell the copies apart.
-        let key = data.address() | usize::from(untrimmed && area != data.trimmed());
-        if !self.packed.contains_key(&key) {
-            let tiles = self.pack(image, area)?;
-            self.packed.insert(key, Packed { image: data.downgrade(), tiles });
+    /// The capacity of the array that [`repack`](Self::repack) would aim for, given `wanted`.
+    pub fn capacity_for(&self, wanted: u64) -> u64 {
+        wanted.max(self.used + self.used / 5).max(texels_in(IVec2::splat(SMALLEST_SIDE)))
+    }
+
+    pub fn used(&self) -> u64 {
+        self.used
+    }
+
+    pub fn has_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    pub fn add(&mut self, size: IVec2) -> BlockId {
+        let id = self.free.pop().unwrap_or_else(|| {
+            self.blocks.push(Block::default());
+            BlockId(self.blocks.len() as u32 - 1)
+        });
+        self.blocks[id.0 as usize].size = size;
+        self.used += texels_in(size);
+        self.waiting.push(id);
+        id
+    }
+
+    pub fn remove(&mut self, id: BlockId) {
+        let Block { size, placed } = std::mem::take(&mut self.blocks[id.0 as usize]);
+        placed.inspect(|(_, it)| self.allocator.release(*it));
+        self.used -= texels_in(size);
+        self.free.push(id);
+    }
+
+    /// Where a block starts. It must have been placed.
+    pub fn place(&self, id: BlockId) -> Place {
+        debug_assert!(self.blocks[id.0 as usize].placed.is_some());
+        self.blocks[id.0 as usize].placed.map(|(place, _)| place).unwrap_or_default()
+    }
+
+    /// Places the waiting blocks in the free space, and returns whether they all fit. If they do
+    /// not, they all go on waiting.
+    pub fn place_waiting(&mut self) -> bool {
+        let has_room = self.used <= self.capacity();
+        let Self { blocks, allocator, waiting, .. } = self;
+        waiting.retain(|id| blocks[id.0 as usize].size != IVec2::ZERO);
+        sort_for_packing(waiting, blocks);
+        waiting.dedup();
+        let fit = has_room
+            && waiting.iter().all(|id| {
+                let block = &mut blocks[id.0 as usize];
+                block.placed = allocator.allocate(block.size);
+                block.placed.is_some()
+            });
+        if fit {
+            waiting.clear();
         }
-        self.packed.get(&key).map(|packed| &*packed.tiles)
+        for (_, it) in waiting.iter().filter_map(|id| blocks[id.0 as usize].placed.take()) {
+            allocator.release(it);
+        }
+        fit
     }
 
-    /// Takes the tiles packed since the last call. Call it once a frame.
-    pub fn take_unsent(&mut self) -> impl Iterator<Item = (Image, Tile)> + '_ {
-        self.swept = false;
-        self.unsent.drain(..)
+    /// Packs all blocks into the smallest array found that has about `wanted` texels or more.
+    /// Returns the moves of those that had a place, or `None` if the limits leave no room.
+    pub fn repack(&mut self, wanted: u64) -> Option<Vec<Move>> {
+        let ids = (0..).map(BlockId).zip(&self.blocks).filter(|(_, it)| it.size != IVec2::ZERO);
+        let mut ids = Vec::from_iter(ids.map(|(id, _)| id));
+        sort_for_packing(&mut ids, &self.blocks);
+        let sizes = Vec::from_iter(ids.iter().map(|id| self.blocks[id.0 as usize].size));
+        let largest = sizes.iter().fold(IVec2::ONE, |most, it| most.max(*it));
+
+        let most = self.limits.texels();
+        let larger = |&texels: &u64| (texels < most).then_some((texels as f64 * SIZE_STEP) as u64);
+        let capacities = std::iter::successors(Some(self.capacity_for(wanted)), larger);
+        let mut shapes = capacities.flat_map(|it| shapes(it.min(most), largest, self.limits));
+        let (shape, allocator, places) = shapes.find_map(|(size, count)| {
+            let mut allocator = Allocator::new(size, count);
+            let places = sizes.iter().map(|&it| allocator.allocate(it));
+            let places = places.collect::<Option<Vec<_>>>()?;
+            Some(((size, count), allocator, places))
+        })?;
+        drop(shapes);
+
+        ((self.layer_size, self.layers), self.allocator) = (shape, allocator);
+        self.waiting.clear();
+        let moves = ids.iter().zip(places).filter_map(|(id, placed)| {
+            let block = &mut self.blocks[id.0 as usize];
+            let (from, _) = block.placed.replace(placed)?;
+            Some(Move { from, to: placed.0, size: block.size })
+        });
+        Some(moves.collect())
     }
 
-    #[cold]
-    fn pack(&mut self, image: &Image, area: Rect) -> Option<Box<[Tile]>> {
-        let (corner, size) = Tile::blocks(area);
-        let mut tiles = Vec::new();
-        for y in (corner.y..corner.y + size.y).step_by(TILE_SIZE as usize) {
-            for x in (corner.x..corner.x + size.x).step_by(TILE_SIZE as usize) {
-                let cell = Rect::new(x as f32, y as f32, TILE_SIZE as f32, TILE_SIZE as f32);
-                let Some(tile) = self.place(cell.intersection(area)) else {
-                    release(&mut self.layers, &tiles);
-                    return None;
-                };
-                tiles.push(tile);
+    #[cfg(test)]
+    pub fn debug_validate(&self) {
+        let placed = self.blocks.iter().filter_map(|it| Some((it.placed?.0, it.size)));
+        let mut placed = Vec::from_iter(placed);
+        assert!(self.waiting.is_empty() && placed.len() + self.free.len() == self.blocks.len());
+        assert_eq!(placed.iter().map(|(_, size)| texels_in(*size)).sum::<u64>(), self.used);
+        placed.sort_by_key(|(place, _)| (place.layer, place.corner.x));
+        for (at, &(a, size)) in placed.iter().enumerate() {
+            assert!((a.corner + size).cmple(self.layer_size).all());
+            let beside =
+                |(b, _): &&(Place, IVec2)| b.layer == a.layer && b.corner.x < a.corner.x + size.x;
+            for (b, b_size) in placed[at + 1..].iter().take_while(beside) {
+                assert!(b.corner.y >= a.corner.y + size.y || a.corner.y >= b.corner.y + b_size.y);
             }
-        }
-        self.unsent.extend(tiles.iter().map(|&tile| (image.clone(), tile)));
-        Some(tiles.into())
-    }
-
-    /// Looks for room in the layers. Failing that it frees the space of dropped images, and then it
-    /// adds a layer.
-    fn place(&mut self, area: Rect) -> Option<Tile> {
-        loop {
-            if let Some(tile) = self.allocate(area) {
-                return Some(tile);
-            } else if !std::mem::replace(&mut self.swept, true) {
-                self.release_dropped();
-            } else if self.layers.len() < self.max_layers {
-                let alignment = size2(MIP_BLOCK as i32, MIP_BLOCK as i32);
-                let options = AllocatorOptions { alignment, ..AllocatorOptions::default() };
-                let size = size2(LAYER_SIZE as i32, LAYER_SIZE as i32);
-                self.layers.push(AtlasAllocator::with_options(size, &options));
-            } else {
-                return None;
-            }
-        }
-    }
-
-    fn allocate(&mut self, area: Rect) -> Option<Tile> {
-        let (corner, size) = Tile::blocks(area);
-        let stored = size + 2 * GUTTER;
-        (0..).zip(&mut self.layers).find_map(|(layer, allocator)| {
-            let allocation = allocator.allocate(size2(stored.x as i32, stored.y as i32))?;
-            let origin = Vec2::from_array(allocation.rectangle.min.to_f32().to_array());
-            let shift = origin + GUTTER as f32 - corner.as_vec2();
-            Some(Tile { area, shift, layer, allocation: allocation.id })
-        })
-    }
-
-    fn release_dropped(&mut self) {
-        for (_, packed) in self.packed.extract_if(|_, packed| packed.image.strong_count() == 0) {
-            release(&mut self.layers, &packed.tiles);
         }
     }
 }
 
-fn release(layers: &mut [AtlasAllocator], tiles: &[Tile]) {
-    for tile in tiles {
-        layers[tile.layer as usize].deallocate(tile.allocation);
-    }
+/// Large blocks go first, so that small ones fill the gaps between them.
+fn sort_for_packing(ids: &mut [BlockId], blocks: &[Block]) {
+    ids.sort_unstable_by_key(|id| {
+        let size = blocks[id.0 as usize].size;
+        (Reverse((size.max_element(), size.y, size.x)), id.0)
+    });
+}
+
+/// Layer sizes and counts that have about `capacity` texels, and in which `largest` fits.
+///
+/// Large blocks leave wide gaps unless the sides suit them, so several widths are tried: that of a square,
+/// and then steps of a third of the widest block to either side of it.
+fn shapes(
+    capacity: u64,
+    largest: IVec2,
+    limits: ArrayLimits,
+) -> impl Iterator<Item = (IVec2, u32)> {
+    let side = limits.side as i32;
+    let fewest = capacity.div_ceil(u64::from(limits.side).pow(2)) as u32;
+    (fewest..=limits.layers.min(fewest + fewest / 2)).flat_map(move |count| {
+        let texels = (capacity / u64::from(count)) as i32;
+        let (square, thirds) = (texels.isqrt(), texels.isqrt() / largest.x * 3);
+        let steps = [0, 3, 1, 2, 4, -1, -2, -3, 5, 6].map(|step| (thirds + step) * largest.x / 3);
+        let widths = [square].into_iter().chain(steps).chain([side]);
+        let sizes =
+            widths.filter(move |&it| it >= largest.x).map(move |it| IVec2::new(it, texels / it));
+        sizes
+            .filter(move |it| it.y >= largest.y && it.max_element() <= side)
+            .map(move |it| (it, count))
+    })
 }

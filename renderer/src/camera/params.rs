@@ -60,7 +60,7 @@ impl ViewParams {
                 ambient: [255; 4],
                 light_corner: Vec2::ZERO,
                 light_scale: Vec2::ZERO,
-                padding: [0; 2],
+                texel_size: Vec2::ZERO,
             },
             cull_rect: CullRect::new(camera, pixels_per_unit),
             scissor,

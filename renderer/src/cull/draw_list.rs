@@ -4,17 +4,20 @@
 //! order is not spatial, a page spans the world with only a few of its quads in view. Those quads
 //! are gathered into pages that the view borrows for itself.
 
-use hitofude_scene::sync::{MaterialData, NodeIndex};
+use hitofude_scene::Material;
+use hitofude_scene::sync::NodeIndex;
 
 use super::page_bounds::{Extent, PageBounds};
 use super::visibility::{PageCuller, Visibility, unshifted_view};
 use crate::SplitReason;
 use crate::camera::CullRect;
 use crate::dirty_table::set_bits;
-use crate::layout::{PAGE_SIZE, PageId, QuadId, Slots};
+use crate::layout::{ListEntry, PAGE_SIZE, PageId, QuadId, Slots};
 use crate::retained::{
     BatchKeyId, BatchKeys, EMPTY_SLOTS, GroupId, PageList, Parts, RetainedScene,
 };
+
+const BACKGROUND: ListEntry = ListEntry { page: PageId::NONE, first_quad: 0 };
 
 /// The start of a run of pages whose batch key differs from that of the pages before it.
 #[derive(Clone, Copy, Debug)]
@@ -29,9 +32,9 @@ pub(crate) struct Run {
 /// What one camera draws.
 #[derive(Debug, Default)]
 pub(crate) struct DrawList {
-    pages: Vec<PageId>,
+    pages: Vec<ListEntry>,
     runs: Vec<Run>,
-    quads: u64,
+    quads: u32,
     /// By group: the pages that were borrowed to gather its quads. They stay with the group, so that
     /// an edit in one group rewrites no other group's pages.
     borrowed: Vec<Vec<PageId>>,
@@ -54,8 +57,12 @@ struct Gathering {
 }
 
 impl DrawList {
+    pub fn background_only() -> Self {
+        Self { pages: vec![BACKGROUND], ..Self::default() }
+    }
+
     /// The camera's background as `NONE`, and then pages from back to front.
-    pub fn pages(&self) -> &[PageId] {
+    pub fn pages(&self) -> &[ListEntry] {
         &self.pages
     }
 
@@ -66,7 +73,13 @@ impl DrawList {
 
     /// The number of quads in the pages.
     pub fn quad_count(&self) -> u64 {
-        self.quads
+        self.quads.into()
+    }
+
+    /// The number of quads before the page at `index`, the background included. The index may be the
+    /// list's length.
+    pub fn quads_before(&self, index: u32) -> u32 {
+        self.pages.get(index as usize).map_or(self.quads + 1, |entry| entry.first_quad)
     }
 
     /// The node that is blamed for the draw call that starts at run `index`, and why.
@@ -79,12 +92,10 @@ impl DrawList {
         (blamed.node, if same_material { SplitReason::Blend } else { SplitReason::Material })
     }
 
-    /// Whether a material in the list may read the scene's time.
+    /// The materials of its runs.
     #[inline]
-    pub fn reads_time(&self, keys: &BatchKeys) -> bool {
-        let mut materials =
-            self.runs.iter().filter_map(|run| keys.get(run.batch_key)?.material.as_ref());
-        materials.any(|material| MaterialData(material).reads_time())
+    pub fn materials<'a>(&self, keys: &'a BatchKeys) -> impl Iterator<Item = &'a Material> {
+        self.runs.iter().filter_map(|run| keys.get(run.batch_key)?.material.as_ref())
     }
 
     /// Brings the list up to date. Returns false if it already was.
@@ -99,7 +110,7 @@ impl DrawList {
             return false;
         }
         self.pages.clear();
-        self.pages.push(PageId::NONE);
+        self.pages.push(BACKGROUND);
         self.runs.clear();
         self.quads = 0;
         let parts = retained.parts();
@@ -119,6 +130,12 @@ impl DrawList {
     /// Gives back the pages that the list has borrowed.
     pub(super) fn release(self, pages: &mut PageList) {
         self.borrowed.into_iter().flatten().for_each(|page| pages.return_page(page));
+    }
+
+    #[inline]
+    fn push(&mut self, page: PageId, quads: u32) {
+        self.pages.push(ListEntry { page, first_quad: self.quads + 1 });
+        self.quads += quads;
     }
 
     fn batch_key(&self) -> BatchKeyId {
@@ -150,8 +167,7 @@ impl DrawList {
                         self.start_run_for(parts, &mut gathering, first);
                     }
                     self.finish_page(&mut gathering);
-                    self.pages.push(page);
-                    self.quads += u64::from(len);
+                    self.push(page, len);
                 }
                 Visibility::Partial(slots) => {
                     self.gather(parts, &mut gathering, page, slots, key_changes);
@@ -204,8 +220,7 @@ impl DrawList {
         if gathering.len > 0 {
             gathering.slots[gathering.len..].fill(QuadId::NONE);
             self.gathered.push((self.pages.len(), *gathering));
-            self.pages.push(PageId::NONE);
-            self.quads += gathering.len as u64;
+            self.push(PageId::NONE, gathering.len as u32);
             (gathering.used, gathering.len) = (gathering.used + 1, 0);
         }
     }
@@ -217,7 +232,7 @@ impl DrawList {
                 borrowed.push(pages.take_page());
             }
             pages.fill_taken_page(borrowed[*used], slots);
-            self.pages[*position] = borrowed[*used];
+            self.pages[*position].page = borrowed[*used];
         }
         self.gathered.clear();
     }

@@ -1,13 +1,14 @@
 //! What the profiler reads of a draw list. No frame calls any of it.
 
 use super::draw_list::DrawList;
-use crate::layout::{PageId, QuadId};
+use crate::layout::{ListEntry, QuadId};
 use crate::retained::Parts;
 
 impl DrawList {
     /// The quads in some of the list's pages, in paint order.
-    pub fn quads_in(parts: Parts<'_>, pages: &[PageId]) -> impl Iterator<Item = QuadId> {
-        let slots = pages.iter().filter_map(|page| page.get()).map(move |it| parts.pages.slots(it));
+    pub fn quads_in(parts: Parts<'_>, pages: &[ListEntry]) -> impl Iterator<Item = QuadId> {
+        let slots =
+            pages.iter().filter_map(|entry| entry.page.get()).map(move |it| parts.pages.slots(it));
         slots.flatten().filter_map(|id| id.get())
     }
 

@@ -102,6 +102,11 @@ impl<G> ViewSet<G> {
         self.views.iter().find(|view| view.key == *key)
     }
 
+    #[cfg(feature = "window")]
+    pub fn get_mut(&mut self, key: &ViewKey) -> Option<&mut ViewState<G>> {
+        self.views.iter_mut().find(|view| view.key == *key)
+    }
+
     /// Starts a turn for the view with `key`, which `create` completes if it is new. Views that the
     /// application has dropped give their pages back to `pages`.
     pub fn begin_turn(
@@ -140,22 +145,18 @@ impl<G> ViewSet<G> {
         }
 
         let in_use = |view: &&ViewState<G>| view.last_turn > previous_turn || view.key.is_owned();
-        let (mut scale, mut sharpest, mut any_owned) = (0.0, id, false);
+        let (mut scale, mut sharpest) = (0.0, id);
         self.rects.clear();
         for view in self.views.iter().filter(in_use) {
             if view.pixels_per_unit > scale {
                 (scale, sharpest) = (view.pixels_per_unit, view.id);
             }
-            any_owned |= view.key.is_owned();
             self.rects.push(view.cull_rect);
         }
         // A window that is being resized has a new view in every frame, which is like a zoom.
         let scale_jumped =
             !is_first_turn & (std::mem::replace(&mut self.sharpest, sharpest) != sharpest);
-        // An application's view is drawn only after other views have been prepared. Quads that those
-        // added or freed would change its pages under it, so none are held back in the first place.
-        let rects = (!any_owned).then_some(&self.rects[..]);
-        let viewers = Viewers { rects, scale, scale_jumped, camera_moved };
+        let viewers = Viewers { rects: &self.rects, scale, scale_jumped, camera_moved };
         Turn { view: &mut self.views[index], viewers, is_main: self.main == id }
     }
 

@@ -5,10 +5,6 @@ use wgpu::{DeviceType, DownlevelFlags, PowerPreference};
 use crate::RenderError;
 use crate::device::Gpu;
 
-const NEEDED: DownlevelFlags = DownlevelFlags::VERTEX_STORAGE
-    .union(DownlevelFlags::FRAGMENT_STORAGE)
-    .union(DownlevelFlags::COMPUTE_SHADERS);
-
 /// Opens the best adapter that works, with the highest limits that it has.
 pub(crate) fn open(
     instance: &wgpu::Instance,
@@ -24,8 +20,12 @@ pub(crate) fn open(
         let info = adapter.get_info();
         let refusal = if !info.name.to_lowercase().contains(&wanted) {
             format!("does not match WGPU_ADAPTER_NAME={wanted}")
-        } else if !adapter.get_downlevel_capabilities().flags.contains(NEEDED) {
-            "lacks compute shaders or storage buffers in vertex shaders".to_owned()
+        } else if !adapter
+            .get_downlevel_capabilities()
+            .flags
+            .contains(DownlevelFlags::COMPUTE_SHADERS)
+        {
+            "lacks compute shaders".to_owned()
         } else if surface.is_some_and(|surface| !adapter.is_surface_supported(surface)) {
             "cannot draw in this window".to_owned()
         } else {
@@ -36,7 +36,7 @@ pub(crate) fn open(
                 ..Default::default()
             };
             match pollster::block_on(adapter.request_device(&descriptor)) {
-                Ok((device, queue)) => return Ok((adapter, Gpu { device, queue })),
+                Ok((device, queue)) => return Ok((adapter, Gpu::new(device, queue))),
                 Err(error) => format!("did not open ({error})"),
             }
         };

@@ -1,6 +1,7 @@
-//! The pipelines that make light buffers. Each is compiled on its first use.
+//! The pipelines that make light buffers. Each is compiled on its first use, or by a warm-up.
 
 use hitofude_scene::Blend;
+use hitofude_shaders::{LIGHT, SMOOTH};
 
 use super::pipelines::blend_state;
 use crate::RenderError;
@@ -29,15 +30,21 @@ fn cached(
 }
 
 impl LightPipelines {
+    pub fn warm_up(&mut self, gpu: &Gpu) -> Result<(), RenderError> {
+        self.tracing(gpu, false)?;
+        self.tracing(gpu, true)?;
+        self.smoothing(gpu).map(drop)
+    }
+
     pub(super) fn tracing(
         &mut self,
         gpu: &Gpu,
         no_self_shadow: bool,
     ) -> Result<wgpu::RenderPipeline, RenderError> {
         cached(&mut self.tracing[usize::from(no_self_shadow)], gpu, || {
-            let module = &gpu.shader("hitofude light", hitofude_shaders::LIGHT);
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some("hitofude light"),
+            let module = &gpu.shader(LIGHT.name, LIGHT.source);
+            gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(LIGHT.name),
                 layout: None,
                 vertex: wgpu::VertexState {
                     module,
@@ -74,8 +81,6 @@ impl LightPipelines {
     }
 
     pub(super) fn smoothing(&mut self, gpu: &Gpu) -> Result<wgpu::RenderPipeline, RenderError> {
-        cached(&mut self.smoothing, gpu, || {
-            gpu.cover_pipeline("hitofude smoothing", hitofude_shaders::SMOOTH, FORMAT.into(), 1)
-        })
+        cached(&mut self.smoothing, gpu, || gpu.cover_pipeline(&SMOOTH, FORMAT.into(), 1))
     }
 }

@@ -1,7 +1,7 @@
 //! A material as the GPU needs it: one module of WGSL, and its parameters in a buffer.
 
 use std::fmt::Write;
-use std::mem::discriminant;
+use std::mem::{Discriminant, discriminant};
 use std::sync::LazyLock;
 
 use glam::Vec4;
@@ -18,20 +18,29 @@ type Block = [Vec4; MATERIAL_PARAMETERS];
 pub(super) const PARAMETER_BYTES: usize = size_of::<Block>();
 
 const PREFIX: &str = "hitofude_";
-pub(super) const ENTRY_POINTS: [&str; 2] = ["hitofude_material_vertex", "hitofude_material"];
 
-/// Whether two materials differ at most in their parameters' values.
-pub(super) fn same_program(a: &Material, b: &Material) -> bool {
-    let same_parameter = |(a, b): ((&str, Parameter), (&str, Parameter))| {
-        a.0 == b.0 && discriminant(&a.1) == discriminant(&b.1)
-    };
-    (std::ptr::eq(a.wgsl(), b.wgsl()) || a.wgsl() == b.wgsl() && a.name() == b.name())
-        && a.parameters().len() == b.parameters().len()
-        && a.parameters().zip(b.parameters()).all(same_parameter)
+/// All that a material's compiled program depends on: its text, and the names and types of its parameters.
+pub(super) struct ProgramText {
+    wgsl: String,
+    parameters: Vec<(String, Discriminant<Parameter>)>,
+}
+
+impl ProgramText {
+    pub fn of(material: &Material) -> Self {
+        let parameters =
+            material.parameters().map(|(name, it)| (name.to_owned(), discriminant(&it)));
+        Self { wgsl: material.wgsl().to_owned(), parameters: parameters.collect() }
+    }
+
+    pub fn is_of(&self, material: &Material) -> bool {
+        let known = self.parameters.iter().map(|(name, kind)| (&**name, *kind));
+        self.wgsl == material.wgsl()
+            && material.parameters().map(|(name, it)| (name, discriminant(&it))).eq(known)
+    }
 }
 
 /// The whole module. The material's text comes first, so that errors have its line numbers.
-pub(super) fn compose(material: &Material) -> Result<String, String> {
+pub(crate) fn compose(material: &Material) -> Result<String, String> {
     static ENGINE: LazyLock<Result<String, String>> =
         LazyLock::new(|| prefixed_engine_shader().map_err(|error| error.to_string()));
     if material.parameters().len() > MATERIAL_PARAMETERS {
@@ -52,7 +61,7 @@ pub(super) fn compose(material: &Material) -> Result<String, String> {
         }
         wgsl += "}\n";
     }
-    Ok(wgsl + hitofude_shaders::MATERIAL + ENGINE.as_ref()?)
+    Ok(wgsl + hitofude_shaders::MATERIAL.source + ENGINE.as_ref()?)
 }
 
 /// Fails with the compiler's messages, each after its line if that is one of the material's.
@@ -79,7 +88,7 @@ pub(super) fn compile(
 /// The engine's shader with [`PREFIX`] before each name that it declares, so that none can clash with
 /// a material's own.
 fn prefixed_engine_shader() -> Result<String, Box<dyn std::error::Error>> {
-    let mut module = naga::front::wgsl::parse_str(hitofude_shaders::QUADS)?;
+    let mut module = naga::front::wgsl::parse_str(hitofude_shaders::GENERAL.source)?;
     let prefix =
         |name: &mut Option<String>| name.iter_mut().for_each(|it| it.insert_str(0, PREFIX));
     module.entry_points.clear();

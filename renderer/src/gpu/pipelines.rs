@@ -1,130 +1,202 @@
-//! The pipelines that draw quads: the plain one and those of materials, each in several variants.
+//! The pipelines that make and draw vertices, each in several variants.
 
+use hitofude_scene::sync::{MaterialData, WeakShader};
 use hitofude_scene::{Blend, Material};
+use hitofude_shaders::{EXPAND, GENERAL, MATERIAL, PROJECT_CLIPS, Program, SPRITES, Stages};
+use rustc_hash::FxHashMap;
 
+use super::features::Features;
 use super::materials;
 use super::shared::Shared;
 use crate::RenderError;
 use crate::device::Gpu;
-use crate::layout::PageId;
+use crate::layout::VERTEX_BYTES;
 use crate::target::Attachments;
 
-/// How many compiled materials are kept. Past that, the one unused for longest is dropped.
-const MAX_PROGRAMS: usize = 256;
+/// How many compiled materials are kept after their last use has been dropped, in case they come back.
+const SPARE_MATERIALS: usize = 256;
 
 /// What, besides its shader, tells one pipeline from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Variant {
+pub(crate) struct Variant {
     pub attachments: Attachments,
-    pub clipped: bool,
-    pub lit: bool,
-    pub parallax: bool,
+    pub features: Features,
     pub blend: wgpu::BlendState,
 }
 
-/// A shader, and the pipelines that have been made of it.
-struct Program {
+impl Variant {
+    /// The variant for the quads of a view that have `blend`.
+    pub fn new(attachments: Attachments, mut features: Features, blend: Blend) -> Self {
+        features -= Features::SHIFTS;
+        // A quad that multiplies is not lit, since what lies behind it has been lit already.
+        if blend == Blend::Multiply {
+            features -= Features::LIGHTS;
+        }
+        Self { attachments, features, blend: blend_state(blend) }
+    }
+}
+
+/// A compiled shader, and the pipelines that have been made of it.
+struct Compiled {
+    program: Program,
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
-    /// The vertex and the fragment entry point.
-    entries: [&'static str; 2],
     variants: Vec<(Variant, Result<wgpu::RenderPipeline, String>)>,
+}
+
+struct CompiledMaterial {
+    /// It shares nothing with the application's material, which may therefore be dropped.
+    text: materials::ProgramText,
+    /// The material that last used it, and [`Pipelines::uses`] then.
+    user: (WeakShader, u64),
+    compiled: Result<Compiled, String>,
 }
 
 pub(crate) struct Pipelines {
     pub(super) shared: Shared,
-    plain: Program,
-    special: Vec<Program>,
-    /// The programs of materials, with the most recently used one last.
-    custom: Vec<(Material, Result<Program, String>)>,
+    /// These two are by variant.
+    expand: [Option<wgpu::ComputePipeline>; 1 << EXPAND.switches.len()],
+    project_clips: [Option<wgpu::ComputePipeline>; 1 << PROJECT_CLIPS.switches.len()],
+    engine: Vec<Compiled>,
+    /// By the hash of their text.
+    materials: FxHashMap<u64, Vec<CompiledMaterial>>,
+    /// How many times a material has been asked for.
+    uses: u64,
 }
 
 impl Pipelines {
     pub fn new(gpu: &Gpu) -> Self {
-        let shared = Shared::new(gpu);
         Self {
-            plain: Program {
-                module: gpu.shader("hitofude quads", hitofude_shaders::QUADS),
-                layout: pipeline_layout(gpu, &[Some(&shared.bindings)]),
-                entries: ["vertex", "fragment"],
-                variants: Vec::new(),
-            },
-            special: Vec::new(),
-            custom: Vec::new(),
-            shared,
+            shared: Shared::new(gpu),
+            expand: Default::default(),
+            project_clips: Default::default(),
+            engine: Vec::new(),
+            materials: FxHashMap::default(),
+            uses: 0,
         }
     }
 
-    pub(super) fn plain(
+    /// The pipeline that makes a view's vertices.
+    #[inline]
+    pub fn expand(
         &mut self,
         gpu: &Gpu,
-        variant: Variant,
-    ) -> Result<wgpu::RenderPipeline, RenderError> {
-        let unusable = |cause| RenderError::target(format!("{:?}: {cause}", variant.attachments));
-        self.plain.pipeline(gpu, variant).map_err(unusable)
+        features: Features,
+    ) -> Result<wgpu::ComputePipeline, RenderError> {
+        cached(gpu, &mut self.expand, (&EXPAND, features.expand_variant()), &self.shared.expand)
     }
 
-    /// The plain pipeline with another of its shader's fragment entry points.
-    pub(super) fn special(
+    /// The pipeline that makes a view's table of clips.
+    pub fn project_clips(
         &mut self,
         gpu: &Gpu,
-        fragment: &'static str,
+        features: Features,
+    ) -> Result<wgpu::ComputePipeline, RenderError> {
+        let variant = (&PROJECT_CLIPS, features.contains(Features::MIPS).into());
+        cached(gpu, &mut self.project_clips, variant, &self.shared.project_clips)
+    }
+
+    /// The pipeline for quads with no material.
+    #[inline]
+    pub fn plain(
+        &mut self,
+        gpu: &Gpu,
         variant: Variant,
     ) -> Result<wgpu::RenderPipeline, RenderError> {
-        let known = self.special.iter().position(|program| program.entries[1] == fragment);
-        let index = known.unwrap_or_else(|| {
-            let Program { module, layout, entries: [vertex, _], .. } = &self.plain;
-            let (module, layout, entries) = (module.clone(), layout.clone(), [*vertex, fragment]);
-            self.special.push(Program { module, layout, entries, variants: Vec::new() });
-            self.special.len() - 1
-        });
-        self.special[index].pipeline(gpu, variant).map_err(RenderError::target)
+        self.engine(gpu, &[SPRITES, GENERAL], variant)
+    }
+
+    /// A pipeline of one of two programs: the first for the vertices of plain sprites, and the second
+    /// for general ones.
+    pub(super) fn engine(
+        &mut self,
+        gpu: &Gpu,
+        programs: &[Program; 2],
+        variant: Variant,
+    ) -> Result<wgpu::RenderPipeline, RenderError> {
+        let (program, bindings) = match variant.features.contains(Features::GENERAL) {
+            false => (&programs[0], &self.shared.sprites),
+            true => (&programs[1], &self.shared.general),
+        };
+        let compiled = match self.engine.iter().position(|it| it.program.name == program.name) {
+            Some(index) => &mut self.engine[index],
+            None => self.engine.push_mut(Compiled {
+                program: *program,
+                module: gpu.shader(program.name, program.source),
+                layout: gpu.pipeline_layout(&[bindings]),
+                variants: Vec::new(),
+            }),
+        };
+        let unusable = |cause| RenderError::target(format!("{:?}: {cause}", variant.attachments));
+        compiled.pipeline(gpu, variant).map_err(unusable)
     }
 
     /// Fails with the compiler's message.
-    pub(super) fn custom(
+    pub fn material(
         &mut self,
         gpu: &Gpu,
         material: &Material,
         variant: Variant,
     ) -> Result<wgpu::RenderPipeline, String> {
-        let known =
-            self.custom.iter().rposition(|(known, _)| materials::same_program(known, material));
-        let (material, mut program) =
-            known.map(|index| self.custom.remove(index)).unwrap_or_else(|| {
+        let hash = MaterialData(material).text_hash();
+        let known = self
+            .materials
+            .get(&hash)
+            .and_then(|all| all.iter().position(|it| it.text.is_of(material)));
+        if known.is_none() {
+            self.forget_unused_materials();
+        }
+        self.uses += 1;
+        let user = (MaterialData(material).downgrade(), self.uses);
+        let all = self.materials.entry(hash).or_default();
+        let entry = match known {
+            Some(index) => &mut all[index],
+            None => {
                 let compile = |wgsl: String| {
-                    Ok(Program {
+                    Ok(Compiled {
+                        program: MATERIAL,
                         module: materials::compile(gpu, material, &wgsl)?,
-                        layout: pipeline_layout(
-                            gpu,
-                            &[Some(&self.shared.bindings), Some(&self.shared.parameters)],
-                        ),
-                        entries: materials::ENTRY_POINTS,
+                        layout: gpu
+                            .pipeline_layout(&[&self.shared.general, &self.shared.parameters]),
                         variants: Vec::new(),
                     })
                 };
-                (material.clone(), materials::compose(material).and_then(compile))
+                let (text, compiled) = (
+                    materials::ProgramText::of(material),
+                    materials::compose(material).and_then(compile),
+                );
+                all.push_mut(CompiledMaterial { text, user: user.clone(), compiled })
+            }
+        };
+        entry.user = user;
+        entry.compiled.as_mut().map_err(|cause| cause.clone())?.pipeline(gpu, variant)
+    }
+
+    fn forget_unused_materials(&mut self) {
+        let unused = self.materials.values().flatten().filter(|it| it.user.0.is_dropped());
+        let mut uses = Vec::from_iter(unused.map(|it| it.user.1));
+        if let Some(excess) = uses.len().checked_sub(SPARE_MATERIALS + 1) {
+            let newest_to_go = *uses.select_nth_unstable(excess).1;
+            self.materials.retain(|_, all| {
+                all.retain(|it| !it.user.0.is_dropped() || it.user.1 > newest_to_go);
+                !all.is_empty()
             });
-        let pipeline = program
-            .as_mut()
-            .map_err(|cause| cause.clone())
-            .and_then(|it| it.pipeline(gpu, variant));
-        self.custom.drain(..usize::from(self.custom.len() == MAX_PROGRAMS));
-        self.custom.push((material, program));
-        pipeline
+        }
     }
 }
 
-fn pipeline_layout(
+#[inline]
+fn cached(
     gpu: &Gpu,
-    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
-) -> wgpu::PipelineLayout {
-    let label = Some("hitofude quads");
-    gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        label,
-        bind_group_layouts,
-        immediate_size: 0,
-    })
+    variants: &mut [Option<wgpu::ComputePipeline>],
+    (program, variant): (&Program, u32),
+    bindings: &wgpu::BindGroupLayout,
+) -> Result<wgpu::ComputePipeline, RenderError> {
+    let make = || gpu.compute_pipeline(program, variant, Some(&gpu.pipeline_layout(&[bindings])));
+    match &mut variants[variant as usize] {
+        Some(pipeline) => Ok(pipeline.clone()),
+        slot => Ok(slot.insert(gpu.checked(make)?).clone()),
+    }
 }
 
 /// Why a wgpu call failed. The error's first source only names the call, so it is left out.
@@ -155,7 +227,7 @@ pub(super) fn blend_state(blend: Blend) -> wgpu::BlendState {
     }
 }
 
-impl Program {
+impl Compiled {
     fn pipeline(&mut self, gpu: &Gpu, variant: Variant) -> Result<wgpu::RenderPipeline, String> {
         if let Some((_, pipeline)) = self.variants.iter().find(|(known, _)| *known == variant) {
             return pipeline.clone();
@@ -168,27 +240,24 @@ impl Program {
     fn create(
         &self,
         gpu: &Gpu,
-        Variant { attachments, clipped, lit, parallax, blend }: Variant,
+        Variant { attachments, features, blend }: Variant,
     ) -> wgpu::RenderPipeline {
-        let constants = [
-            ("0", clipped),
-            ("1", attachments.color.has_srgb_suffix()),
-            ("2", lit),
-            ("3", parallax),
-        ];
-        let constants = &constants.map(|(id, on)| (id, f64::from(on)));
+        let (Stages::Render(vertex, fragment) | Stages::Compute(vertex @ fragment)) =
+            self.program.stages;
+        let variant = features.draw_variant(attachments.color.has_srgb_suffix());
+        let constants = &Vec::from_iter(self.program.constants(variant));
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("hitofude quads"),
+        gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&self.program.variant_name(variant)),
             layout: Some(&self.layout),
             vertex: wgpu::VertexState {
                 module: &self.module,
-                entry_point: Some(self.entries[0]),
+                entry_point: Some(vertex),
                 compilation_options: options.clone(),
                 buffers: &[Some(wgpu::VertexBufferLayout {
-                    array_stride: size_of::<PageId>() as u64,
-                    step_mode: wgpu::VertexStepMode::Instance,
-                    attributes: &wgpu::vertex_attr_array![0 => Uint32],
+                    array_stride: VERTEX_BYTES,
+                    step_mode: wgpu::VertexStepMode::Vertex,
+                    attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4, 3 => Uint32x2],
                 })],
             },
             primitive: Default::default(),
@@ -205,7 +274,7 @@ impl Program {
             },
             fragment: Some(wgpu::FragmentState {
                 module: &self.module,
-                entry_point: Some(self.entries[1]),
+                entry_point: Some(fragment),
                 compilation_options: options,
                 targets: &[Some(wgpu::ColorTargetState {
                     format: attachments.color,

@@ -1,10 +1,11 @@
-//! The storage buffers of one scene.
+//! The GPU's copy of one scene's tables.
 
 use glam::{Mat2, Vec2};
 
-use crate::RenderError;
 use crate::device::Gpu;
-use crate::layout::{GpuClip, GpuParallax, GpuQuad, GpuTint, Slots};
+use crate::layout::{GpuClip, GpuParallax, GpuQuad, GpuTint, Slots, TEXEL_BYTES};
+use crate::texture_table::TextureTable;
+use crate::{FrameStats, RenderError};
 
 /// The tables, in the order that the shaders bind them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,11 @@ impl Table {
         }
     }
 
+    /// The bytes that one invocation of the patch shader copies.
+    pub const fn unit_bytes(self) -> usize {
+        if matches!(self, Self::Quads) { TEXEL_BYTES } else { 8 }
+    }
+
     const fn contents(self) -> &'static str {
         match self {
             Self::Quads => "quads",
@@ -51,16 +57,26 @@ impl Table {
         }
     }
 
-    fn create(self, gpu: &Gpu, rows: usize) -> wgpu::Buffer {
+    fn create(self, gpu: &Gpu, rows: usize) -> Storage {
+        let (label, bytes) = (self.contents(), rows * self.row_bytes());
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
-        gpu.buffer(self.contents(), (rows * self.row_bytes()) as u64, usage)
+        match self {
+            Self::Quads => Storage::Texture(TextureTable::new(gpu, label, bytes)),
+            _ => Storage::Buffer(gpu.buffer(label, bytes as u64, usage)),
+        }
     }
 }
 
 #[derive(Debug)]
+enum Storage {
+    Buffer(wgpu::Buffer),
+    Texture(TextureTable),
+}
+
+#[derive(Debug)]
 pub(crate) struct SceneBuffers {
-    buffers: [wgpu::Buffer; Table::ALL.len()],
-    /// Rises when a buffer is replaced, which outdates every bind group.
+    buffers: [Storage; Table::ALL.len()],
+    /// Rises when a table's storage is replaced, which outdates every bind group.
     pub(super) generation: u32,
     /// The patch shader's bindings, with the patch buffer that they were made for.
     pub(super) patch_bindings: Option<(wgpu::Buffer, wgpu::BindGroup)>,
@@ -75,12 +91,39 @@ impl SceneBuffers {
         }
     }
 
-    pub(super) fn buffer(&self, table: Table) -> &wgpu::Buffer {
-        &self.buffers[table as usize]
+    /// Writes rows from `first` on.
+    #[inline]
+    pub(super) fn write(
+        &self,
+        gpu: &Gpu,
+        table: Table,
+        first: usize,
+        bytes: &[u8],
+        stats: &mut FrameStats,
+    ) {
+        match &self.buffers[table as usize] {
+            Storage::Buffer(buffer) => gpu.write(buffer, first * table.row_bytes(), bytes, stats),
+            Storage::Texture(texture) => {
+                texture.write(gpu, first * table.row_bytes(), bytes, stats)
+            }
+        }
     }
 
     pub(super) fn bindings(&self) -> [wgpu::BindingResource<'_>; Table::ALL.len()] {
-        self.buffers.each_ref().map(wgpu::Buffer::as_entire_binding)
+        self.buffers.each_ref().map(|storage| match storage {
+            Storage::Buffer(buffer) => buffer.as_entire_binding(),
+            Storage::Texture(texture) => wgpu::BindingResource::TextureView(texture.view()),
+        })
+    }
+
+    /// The rows that a table has room for.
+    #[inline]
+    pub(super) fn capacity(&self, table: Table) -> usize {
+        let bytes = match &self.buffers[table as usize] {
+            Storage::Buffer(buffer) => buffer.size() as usize,
+            Storage::Texture(texture) => texture.bytes(),
+        };
+        bytes / table.row_bytes()
     }
 
     /// Makes room for `rows`, keeping the contents with a copy on the GPU.
@@ -90,13 +133,19 @@ impl SceneBuffers {
         table: Table,
         rows: usize,
     ) -> Result<(), RenderError> {
-        let old = self.buffer(table);
-        if (rows * table.row_bytes()) as u64 <= old.size() {
+        let old = &self.buffers[table as usize];
+        if rows <= self.capacity(table) {
             return Ok(());
         }
         let limits = gpu.device.limits();
-        // Some drivers address a buffer with signed 32-bit numbers.
-        let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31);
+        let bytes = match old {
+            Storage::Buffer(_) => {
+                limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+            }
+            Storage::Texture(_) => TextureTable::most_bytes(gpu) as u64,
+        };
+        // Some drivers address memory with signed 32-bit numbers.
+        let bytes = bytes.min(1 << 31);
         let limit = bytes / table.row_bytes() as u64;
         if rows as u64 > limit {
             return Err(RenderError::TooLarge { what: table.contents(), limit });
@@ -106,7 +155,13 @@ impl SceneBuffers {
         // The copy is submitted at once. Queued writes land before the commands of the next submission,
         // so a later copy would overwrite what is written to the new buffer.
         let mut encoder = gpu.encoder();
-        encoder.copy_buffer_to_buffer(old, 0, &new, 0, old.size());
+        match (old, &new) {
+            (Storage::Buffer(old), Storage::Buffer(new)) => {
+                encoder.copy_buffer_to_buffer(old, 0, new, 0, old.size())
+            }
+            (Storage::Texture(old), Storage::Texture(new)) => old.copy_to(&mut encoder, new),
+            _ => unreachable!("a table keeps its kind of storage"),
+        }
         gpu.queue.submit([encoder.finish()]);
         self.buffers[table as usize] = new;
         self.generation += 1;

@@ -1,106 +1,123 @@
 //! What every draw of quads binds, whatever its scene or pipeline.
 
-use wgpu::util::DeviceExt;
-use wgpu::{BindingType, ShaderStages};
+use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
+use super::light_pipelines;
 use super::materials::PARAMETER_BYTES;
+use crate::RenderError;
 use crate::device::Gpu;
-use crate::layout::PAGE_SIZE;
 
-pub(super) const INDICES_A_PAGE: u32 = PAGE_SIZE as u32 * 6;
+/// The corners of a quad's two triangles.
+const QUAD_INDICES: [u32; 6] = [0, 1, 2, 2, 1, 3];
+pub(super) const INDICES_A_QUAD: u32 = QUAD_INDICES.len() as u32;
 
 pub(super) struct Shared {
-    pub bindings: wgpu::BindGroupLayout,
-    /// Two triangles for each slot of a page.
-    pub indices: wgpu::Buffer,
+    /// The layouts of group 0 for each of these programs.
+    pub expand: wgpu::BindGroupLayout,
+    pub project_clips: wgpu::BindGroupLayout,
+    pub sprites: wgpu::BindGroupLayout,
+    pub general: wgpu::BindGroupLayout,
+    /// The layout of the bind group that holds a material's parameters.
+    pub parameters: wgpu::BindGroupLayout,
     pub sampler: wgpu::Sampler,
     /// One black texel, which is bound when a view has no light buffer.
     pub darkness: wgpu::TextureView,
-    /// The layout of the bind group that holds a material's parameters.
-    pub parameters: wgpu::BindGroupLayout,
+    indices: Option<wgpu::Buffer>,
 }
 
 impl Shared {
     pub fn new(gpu: &Gpu) -> Self {
-        let buffer = |ty| {
-            (
-                ShaderStages::VERTEX_FRAGMENT,
-                BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-            )
-        };
-        let table = buffer(wgpu::BufferBindingType::Storage { read_only: true });
-        let texture = |view_dimension| BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        let buffer =
+            |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let [uniform, table, output] = [
+            BufferBindingType::Uniform,
+            BufferBindingType::Storage { read_only: true },
+            BufferBindingType::Storage { read_only: false },
+        ]
+        .map(buffer);
+        let texture = |sample_type, view_dimension| BindingType::Texture {
+            sample_type,
             view_dimension,
             multisampled: false,
         };
+        let color = wgpu::TextureSampleType::Float { filterable: true };
+        let layers = texture(color, wgpu::TextureViewDimension::D2Array);
+        let light = texture(color, wgpu::TextureViewDimension::D2);
+        let texture_table = texture(wgpu::TextureSampleType::Uint, wgpu::TextureViewDimension::D2);
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let uniform = buffer(wgpu::BufferBindingType::Uniform);
-        let kinds = [
-            uniform,
-            (ShaderStages::VERTEX, table.1),
-            table,
-            table,
-            table,
-            (ShaderStages::VERTEX, table.1),
-            (ShaderStages::FRAGMENT, table.1),
-            table,
-            (ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2Array)),
-            (ShaderStages::FRAGMENT, sampler),
-            (ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2)),
+        let (both, fragment) = (ShaderStages::VERTEX_FRAGMENT, ShaderStages::FRAGMENT);
+
+        let written = BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::WriteOnly,
+            format: wgpu::TextureFormat::Rgba32Uint,
+            view_dimension: wgpu::TextureViewDimension::D2,
+        };
+        let compute = |own: &[BindingType]| {
+            let all = [uniform, texture_table, table, table, table, table]
+                .into_iter()
+                .chain(own.iter().copied());
+            gpu.bind_group_layout(&Vec::from_iter(all.map(|it| (ShaderStages::COMPUTE, it))))
+        };
+        let general = [
+            (both, uniform),
+            (both, texture_table),
+            (fragment, layers),
+            (fragment, sampler),
+            (fragment, texture_table),
+            (fragment, light),
         ];
-        let entries: Vec<_> = (0..)
-            .zip(kinds)
-            .map(|(binding, (visibility, ty))| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility,
-                ty,
-                count: None,
-            })
-            .collect();
-        let label = Some("hitofude quads");
-        let bindings = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label,
-            entries: &entries,
-        });
-        let indices: Vec<u16> = (0..PAGE_SIZE as u16)
-            .flat_map(|slot| [0, 1, 2, 2, 1, 3].map(|corner| slot * 4 + corner))
-            .collect();
+        let parameters = BindingType::Buffer {
+            ty: BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: wgpu::BufferSize::new(PARAMETER_BYTES as u64),
+        };
+        let (format, usage) = (light_pipelines::FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
         Self {
-            darkness: gpu
-                .texture(
-                    "hitofude darkness",
-                    glam::UVec2::ONE,
-                    wgpu::TextureFormat::Rgba8Unorm,
-                    wgpu::TextureUsages::TEXTURE_BINDING,
-                )
-                .create_view(&Default::default()),
-            parameters: gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label,
-                entries: &[wgpu::BindGroupLayoutEntry {
-                    binding: 0,
-                    visibility: ShaderStages::FRAGMENT,
-                    ty: BindingType::Buffer {
-                        ty: wgpu::BufferBindingType::Uniform,
-                        has_dynamic_offset: true,
-                        min_binding_size: wgpu::BufferSize::new(PARAMETER_BYTES as u64),
-                    },
-                    count: None,
-                }],
-            }),
-            bindings,
-            indices: gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label,
-                contents: bytemuck::cast_slice(&indices),
-                usage: wgpu::BufferUsages::INDEX,
-            }),
+            expand: compute(&[texture_table, table, table, output]),
+            project_clips: compute(&[table, written]),
+            sprites: gpu.bind_group_layout(&[
+                (ShaderStages::VERTEX, uniform),
+                (fragment, layers),
+                (fragment, sampler),
+            ]),
+            general: gpu.bind_group_layout(&general),
+            parameters: gpu.bind_group_layout(&[(fragment, parameters)]),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                label,
+                label: Some("hitofude"),
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
                 ..Default::default()
             }),
+            darkness: gpu
+                .texture("hitofude darkness", glam::UVec2::ONE, format, usage)
+                .create_view(&Default::default()),
+            indices: None,
         }
+    }
+
+    /// An index buffer for `quads` or more.
+    #[inline]
+    pub fn indices(&mut self, gpu: &Gpu, quads: u64) -> Result<wgpu::Buffer, RenderError> {
+        const QUAD_BYTES: u64 = size_of_val(&QUAD_INDICES) as u64;
+        if let Some(indices) = self.indices.as_ref().filter(|it| it.size() >= quads * QUAD_BYTES) {
+            return Ok(indices.clone());
+        }
+        let indices = gpu.checked(|| {
+            gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("hitofude indices"),
+                size: quads.next_power_of_two() * QUAD_BYTES,
+                usage: wgpu::BufferUsages::INDEX,
+                mapped_at_creation: true,
+            })
+        })?;
+        let mut mapped = indices.get_mapped_range_mut(..).map_err(RenderError::device)?;
+        let (rows, _) = mapped.slice(..).into_chunks::<{ QUAD_BYTES as usize }>();
+        let quads = 0..rows.len() as u32;
+        rows.write_iter(
+            quads.map(|quad| bytemuck::cast(QUAD_INDICES.map(|corner| 4 * quad + corner))),
+        );
+        drop(mapped);
+        indices.unmap();
+        Ok(self.indices.insert(indices).clone())
     }
 }

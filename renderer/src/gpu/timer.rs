@@ -9,7 +9,7 @@ use crate::device::Gpu;
 use crate::timing::GpuTime;
 
 /// A frame with more passes than this goes untimed, as when nobody takes the timings.
-const MAX_PASSES: usize = 256;
+const MAX_PASSES: usize = 512;
 
 /// Frames whose results may be outstanding. Past that, the oldest is given up.
 const MAX_FRAMES: usize = 8;
@@ -47,6 +47,19 @@ impl GpuTimer {
     #[inline]
     pub fn timestamps(&mut self, gpu: &Gpu) -> Timestamps<'_> {
         self.timestamps_for(gpu, false)
+    }
+
+    /// The same for a compute pass.
+    #[inline]
+    pub fn compute_timestamps(
+        &mut self,
+        gpu: &Gpu,
+    ) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+        self.timestamps(gpu).map(|it| wgpu::ComputePassTimestampWrites {
+            query_set: it.query_set,
+            beginning_of_pass_write_index: it.beginning_of_pass_write_index,
+            end_of_pass_write_index: it.end_of_pass_write_index,
+        })
     }
 
     /// The same for a pass of the light buffer.

@@ -5,6 +5,7 @@
 
 use bytemuck::Pod;
 
+use super::passes::ComputeQueue;
 use super::scene_buffers::{SceneBuffers, Table};
 use crate::device::Gpu;
 use crate::dirty_table::DirtyTable;
@@ -18,7 +19,7 @@ const PIECE_QUADS: usize = 1 << 15;
 /// Dirty rows are sent as one range if that takes at most twice the bytes of patching them, plus this.
 const RANGE_ALLOWANCE: usize = 4096;
 
-/// The shader copies 8 bytes an invocation, in workgroups of 64, and at most 65,535 of those.
+/// The shader copies 8 bytes an invocation or more, in workgroups of 64, and at most 65,535 of those.
 const UNIT_BYTES: usize = 8;
 pub(crate) const WORKGROUP_SIZE: usize = 64;
 const MAX_SECTION_BYTES: usize = UNIT_BYTES * WORKGROUP_SIZE * 65_535;
@@ -32,8 +33,6 @@ pub(crate) struct Uploader {
     patch_buffer: wgpu::Buffer,
     /// A header and then words, as `patch.wgsl` reads them. Empty if nothing is to be patched.
     patch: Vec<u32>,
-    /// The bindings and workgroups of a patch that is written but not yet applied.
-    ready: Option<(wgpu::BindGroup, u32)>,
     quad_ids: Vec<u32>,
     quads: Vec<GpuQuad>,
 }
@@ -41,10 +40,9 @@ pub(crate) struct Uploader {
 impl Uploader {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            pipeline: gpu.compute_pipeline("hitofude patch", hitofude_shaders::PATCH),
+            pipeline: gpu.compute_pipeline(&hitofude_shaders::PATCH, 0, None),
             patch_buffer: patch_buffer(gpu, 4096),
             patch: Vec::new(),
-            ready: None,
             quad_ids: Vec::new(),
             quads: Vec::new(),
         }
@@ -55,30 +53,12 @@ impl Uploader {
         &'a mut self,
         gpu: &'a Gpu,
         buffers: &'a mut SceneBuffers,
+        compute: &'a mut ComputeQueue,
         stats: &'a mut FrameStats,
     ) -> Upload<'a> {
         self.patch.clear();
-        self.ready = None;
-        Upload { uploader: self, gpu, buffers, stats, failure: None }
-    }
-
-    /// Records the patch, if there is one. It must be submitted before the next frame begins.
-    pub fn apply_patches(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        if let Some((bindings, workgroups)) = self.ready.take() {
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_pipeline(&self.pipeline);
-            pass.set_bind_group(0, &bindings, &[]);
-            pass.dispatch_workgroups(workgroups, Table::ALL.len() as u32, 1);
-        }
-    }
-
-    /// Submits `other` and then the patch, if there is either.
-    pub fn submit_patches(&mut self, gpu: &Gpu, other: Option<wgpu::CommandBuffer>) {
-        if self.ready.is_some() || other.is_some() {
-            let mut encoder = gpu.encoder();
-            self.apply_patches(&mut encoder);
-            gpu.queue.submit(other.into_iter().chain([encoder.finish()]));
-        }
+        compute.clear();
+        Upload { uploader: self, gpu, buffers, compute, stats, failure: None }
     }
 }
 
@@ -87,6 +67,7 @@ pub(crate) struct Upload<'a> {
     uploader: &'a mut Uploader,
     gpu: &'a Gpu,
     buffers: &'a mut SceneBuffers,
+    compute: &'a mut ComputeQueue,
     stats: &'a mut FrameStats,
     failure: Option<RenderError>,
 }
@@ -129,7 +110,7 @@ impl Upload<'_> {
         self.send_patch();
         // Submitting lets wgpu free the staging memory of the pieces so far.
         let mut encoder = self.gpu.encoder();
-        self.uploader.apply_patches(&mut encoder);
+        self.compute.record(self.gpu, &mut encoder, None);
         self.gpu.queue.submit([encoder.finish()]);
     }
 
@@ -139,10 +120,10 @@ impl Upload<'_> {
         if let Err(error) = self.buffers.reserve(self.gpu, Table::Quads, highest as usize + 1) {
             self.failure = Some(error);
         } else if ids.windows(2).all(|pair| pair[0] + 1 == pair[1]) {
-            let offset = ids[0] as usize * Table::Quads.row_bytes();
-            self.gpu.write(
-                self.buffers.buffer(Table::Quads),
-                offset,
+            self.buffers.write(
+                self.gpu,
+                Table::Quads,
+                ids[0] as usize,
                 bytemuck::cast_slice(quads),
                 self.stats,
             );
@@ -169,12 +150,7 @@ impl Upload<'_> {
             || patch_bytes > MAX_SECTION_BYTES;
         if whole {
             let bytes = bytemuck::cast_slice(&rows[span.clone()]);
-            self.gpu.write(
-                self.buffers.buffer(table),
-                span.start * size_of::<T>(),
-                bytes,
-                self.stats,
-            );
+            self.buffers.write(self.gpu, table, span.start, bytes, self.stats);
         } else {
             add_section(
                 &mut self.uploader.patch,
@@ -194,7 +170,7 @@ impl Upload<'_> {
     }
 
     fn send_patch(&mut self) {
-        let Uploader { pipeline, patch_buffer: buffer, patch, ready, .. } = self.uploader;
+        let Uploader { pipeline, patch_buffer: buffer, patch, .. } = self.uploader;
         if patch.is_empty() {
             return;
         }
@@ -227,7 +203,8 @@ impl Upload<'_> {
             .chunks(4)
             .map(|section| section[0] * section[1])
             .fold(0, u32::max);
-        *ready = Some((bindings, units.div_ceil(WORKGROUP_SIZE as u32)));
+        let workgroups = [units.div_ceil(WORKGROUP_SIZE as u32), Table::ALL.len() as u32];
+        self.compute.push(pipeline.clone(), bindings, workgroups);
         patch.clear();
     }
 }
@@ -242,7 +219,7 @@ fn add_section(
 ) {
     if patch.is_empty() {
         let header: Header =
-            Table::ALL.map(|table| [0, (table.row_bytes() / UNIT_BYTES) as u32, 0, 0]);
+            Table::ALL.map(|table| [0, (table.row_bytes() / table.unit_bytes()) as u32, 0, 0]);
         patch.extend_from_slice(header.as_flattened());
     }
     let start = patch.len();

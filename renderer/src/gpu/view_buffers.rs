@@ -2,19 +2,24 @@
 
 use std::sync::Arc;
 
-use hitofude_scene::Blend;
+use glam::UVec2;
 use hitofude_scene::sync::NodeIndex;
+use hitofude_scene::{Blend, Material};
 
+use super::features::Features;
 use super::materials::ParameterBuffer;
-use super::passes::{Draw, DrawCall, LightBuffer};
-use super::pipelines::{Pipelines, Variant, blend_state};
+use super::passes::{ComputeQueue, Draw, DrawCall, LightBuffer};
+use super::pipelines::{Pipelines, Variant};
 use super::scene_buffers::SceneBuffers;
+use super::shared::Shared;
+use super::vertices::{Source, Vertices};
+use super::view_clips::ViewClips;
 use crate::atlas::TextureArray;
 use crate::camera::ViewParams;
 use crate::cull::DrawList;
 use crate::device::Gpu;
 use crate::diagnostics::Diagnostics;
-use crate::layout::{PageId, ViewUniform};
+use crate::layout::ViewUniform;
 use crate::retained::RetainedScene;
 use crate::{FrameStats, RenderError, SplitReason};
 
@@ -26,7 +31,9 @@ pub(crate) struct DrawInputs<'a> {
     pub retained: &'a RetainedScene,
     pub buffers: &'a SceneBuffers,
     pub textures: &'a TextureArray,
+    pub features: Features,
     pub pipelines: &'a mut Pipelines,
+    pub compute: &'a mut ComputeQueue,
     pub diagnostics: &'a mut Diagnostics,
     pub splits: &'a mut Vec<(NodeIndex, SplitReason)>,
     pub stats: &'a mut FrameStats,
@@ -34,13 +41,12 @@ pub(crate) struct DrawInputs<'a> {
 
 pub(crate) struct ViewBuffers {
     uniform_buffer: wgpu::Buffer,
-    list_buffer: wgpu::Buffer,
-    /// What those two buffers hold.
     sent_uniform: Option<ViewUniform>,
-    sent_list: Vec<PageId>,
-    /// The bind group, after what it was made for: the generations of the scene's buffers and of the
-    /// texture array, and the light buffer.
-    bindings: Option<([u32; 2], wgpu::TextureView, wgpu::BindGroup)>,
+    vertices: Vertices,
+    clips: ViewClips,
+    /// The draw's bind group, after what it was made for: the generation of the texture array, and for the
+    /// general shader the clips and the light buffer.
+    bindings: Option<(u32, Option<[wgpu::TextureView; 2]>, wgpu::BindGroup)>,
     /// It exists while the scene has any light or occluder.
     pub lighting: Option<Box<LightBuffer>>,
     parameters: ParameterBuffer,
@@ -56,9 +62,9 @@ impl ViewBuffers {
                 size_of::<ViewUniform>() as u64,
                 wgpu::BufferUsages::UNIFORM,
             ),
-            list_buffer: list_buffer(gpu, 1024),
             sent_uniform: None,
-            sent_list: Vec::new(),
+            vertices: Vertices::new(gpu),
+            clips: ViewClips::default(),
             bindings: None,
             lighting: None,
             parameters: ParameterBuffer::default(),
@@ -78,37 +84,30 @@ impl ViewBuffers {
         new_list: Option<&DrawList>,
         stats: &mut FrameStats,
     ) {
-        if self.sent_uniform.replace(*uniform) != Some(*uniform) {
+        let before = self.sent_uniform.replace(*uniform);
+        if before != Some(*uniform) {
             gpu.write(&self.uniform_buffer, 0, bytemuck::bytes_of(uniform), stats);
+            if before
+                .is_none_or(|before| *uniform != ViewUniform { seconds: uniform.seconds, ..before })
+            {
+                self.vertices.outdate();
+            }
         }
-        let Some(pages) =
-            new_list.map(DrawList::pages).filter(|it| !self.sent_list.starts_with(it))
-        else {
-            return;
-        };
-        if size_of_val(pages) as u64 > self.list_buffer.size() {
-            self.list_buffer = list_buffer(gpu, size_of_val(pages).next_power_of_two());
-            self.sent_list.clear();
-        }
-        let differs = |at: &usize| self.sent_list.get(*at) != Some(&pages[*at]);
-        if let (Some(first), Some(last)) =
-            ((0..pages.len()).find(differs), (0..pages.len()).rfind(differs))
-        {
-            gpu.write(
-                &self.list_buffer,
-                first * size_of::<PageId>(),
-                bytemuck::cast_slice(&pages[first..=last]),
-                stats,
-            );
-        }
-        self.sent_list.clear();
-        self.sent_list.extend_from_slice(pages);
+        new_list.inspect(|list| self.vertices.set_list(gpu, list, stats));
     }
 
-    /// Runs `draw`, which must submit what it records, with everything `scale` times as large.
+    /// Makes the vertices of `draw`, which is this view's latest, again with everything `scale` times as
+    /// large. The next frame puts them right.
     #[cfg(feature = "window")]
-    pub fn while_scaled(&self, gpu: &Gpu, scale: f32, draw: impl FnOnce()) {
-        let Some(sent) = self.sent_uniform.filter(|_| scale != 1.0) else { return draw() };
+    pub fn rescale(
+        &mut self,
+        draw: &Draw,
+        scale: f32,
+        (gpu, buffers, textures): (&Gpu, &SceneBuffers, &TextureArray),
+        pipelines: &mut Pipelines,
+        compute: &mut ComputeQueue,
+    ) -> Result<(), RenderError> {
+        let Some(sent) = self.sent_uniform.filter(|_| scale != 1.0) else { return Ok(()) };
         let center = sent.center_on_target();
         let scaled = ViewUniform {
             light_corner: center + (sent.light_corner - center) * scale,
@@ -118,69 +117,122 @@ impl ViewBuffers {
             pixels_per_unit: sent.pixels_per_unit * scale,
             ..sent
         };
-        gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&scaled));
-        draw();
-        gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&sent));
+        self.upload(gpu, &scaled, None, &mut FrameStats::default());
+        self.project((gpu, buffers, textures), draw.features, pipelines, compute)
     }
 
     /// Makes the draw; `None` if it would draw nothing.
     pub fn draw(&mut self, mut inputs: DrawInputs<'_>) -> Result<Option<Draw>, RenderError> {
-        let DrawInputs { gpu, params, list, retained, textures, buffers, .. } = inputs;
-        let variant = Variant {
-            attachments: params.attachments,
-            clipped: retained.has_clips(),
-            parallax: retained.parts().palette.has_parallax(),
-            lit: params.lit,
-            blend: blend_state(Blend::Normal),
-        };
-        let pipeline = inputs.pipelines.plain(gpu, variant)?;
-        let pages = u32::from(!params.draws_background)..list.pages().len() as u32;
-        let Some(scissor) = params.scissor.filter(|_| !pages.is_empty()) else { return Ok(None) };
-        let first_change = list.runs().first().map_or(pages.end, |run| run.start);
-        let plain = DrawCall { pipeline, pages: pages.start..first_change, parameters: None };
-        self.list_later_calls(&mut inputs, variant, !plain.pages.is_empty())?;
+        let DrawInputs { gpu, params, list, textures, buffers, features, .. } = inputs;
+        let pipeline = inputs
+            .pipelines
+            .plain(gpu, Variant::new(params.attachments, features, Blend::Normal))?;
+        let entries = list.pages().len() as u32;
+        let quads = u32::from(!params.draws_background)..list.quads_before(entries);
+        let Some(scissor) = params.scissor.filter(|_| !quads.is_empty()) else { return Ok(None) };
+        let first_change = list.quads_before(list.runs().first().map_or(entries, |run| run.start));
+        let plain = DrawCall { pipeline, quads: quads.start..first_change, parameters: None };
+        self.list_later_calls(&mut inputs, !plain.quads.is_empty())?;
 
-        let shared = &inputs.pipelines.shared;
-        let generations = [buffers.generation, textures.generation];
-        let light = self.lighting.as_ref().and_then(|it| it.view()).unwrap_or(&shared.darkness);
-        self.bindings.take_if(|(made_for, bound, _)| *made_for != generations || bound != light);
-        let (.., bindings) = self.bindings.get_or_insert_with(|| {
-            let [quads, offsets, bases, tints, pages, clips, parallax] = buffers.bindings();
-            let layers = wgpu::BindingResource::TextureView(&textures.view);
-            let sampler = wgpu::BindingResource::Sampler(&shared.sampler);
-            let resources = [
-                self.uniform_buffer.as_entire_binding(),
-                quads,
-                offsets,
-                bases,
-                tints,
-                pages,
-                clips,
-                parallax,
-                layers,
-                sampler,
-                wgpu::BindingResource::TextureView(light),
-            ];
-            (generations, light.clone(), gpu.bind_group(&shared.bindings, resources))
-        });
+        self.project((gpu, buffers, textures), features, inputs.pipelines, inputs.compute)?;
+        let shared = &mut inputs.pipelines.shared;
         Ok(Some(Draw {
             first_call: plain,
             later_calls: Arc::clone(&self.later_calls),
-            bindings: bindings.clone(),
+            indices: shared.indices(gpu, quads.end.into())?,
+            bindings: self.bindings(gpu, shared, textures, features),
             parameters: self.parameters.bindings(),
-            indices: shared.indices.clone(),
-            list: self.list_buffer.clone(),
+            vertices: self.vertices.buffer().clone(),
+            features,
             quads: list.quad_count(),
             scissor,
             target_size: params.target_size,
         }))
     }
 
+    /// Adds a material's parameters for the next draw, and returns their offset.
+    pub(super) fn add_parameters(&mut self, material: &Material) -> u32 {
+        self.parameters.push(material)
+    }
+
+    /// A draw of one clear quad on one pixel, for a warm-up.
+    pub(super) fn empty_draw(
+        &mut self,
+        (gpu, buffers, textures): (&Gpu, &SceneBuffers, &TextureArray),
+        features: Features,
+        pipeline: wgpu::RenderPipeline,
+        pipelines: &mut Pipelines,
+        compute: &mut ComputeQueue,
+    ) -> Result<Draw, RenderError> {
+        let uncounted = &mut FrameStats::default();
+        self.vertices.set_list(gpu, &DrawList::background_only(), uncounted);
+        self.parameters.upload(gpu, &pipelines.shared.parameters, uncounted);
+        self.project((gpu, buffers, textures), features, pipelines, compute)?;
+        Ok(Draw {
+            first_call: DrawCall { pipeline, quads: 0..1, parameters: None },
+            later_calls: Arc::default(),
+            indices: pipelines.shared.indices(gpu, 1)?,
+            bindings: self.bindings(gpu, &pipelines.shared, textures, features),
+            parameters: self.parameters.bindings(),
+            vertices: self.vertices.buffer().clone(),
+            features,
+            quads: 0,
+            scissor: (UVec2::ZERO, UVec2::ONE),
+            target_size: UVec2::ONE,
+        })
+    }
+
+    /// Queues the making of the vertices and the clips, if they are out of date.
+    #[inline]
+    fn project(
+        &mut self,
+        (gpu, buffers, textures): (&Gpu, &SceneBuffers, &TextureArray),
+        features: Features,
+        pipelines: &mut Pipelines,
+        compute: &mut ComputeQueue,
+    ) -> Result<(), RenderError> {
+        let source = Source { gpu, uniform: &self.uniform_buffer, buffers, textures, features };
+        if self.vertices.update(&source, pipelines, compute)? && features.contains(Features::CLIPS)
+        {
+            self.clips.update(&source, pipelines, compute)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn bindings(
+        &mut self,
+        gpu: &Gpu,
+        shared: &Shared,
+        textures: &TextureArray,
+        features: Features,
+    ) -> wgpu::BindGroup {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        let light = self.lighting.as_ref().and_then(|it| it.view()).unwrap_or(&shared.darkness);
+        // With no clips, any table will do in their place.
+        let clips = self.clips.table().unwrap_or(textures.frame_table());
+        let general = features.contains(Features::GENERAL).then_some([clips, light]);
+        self.bindings.take_if(|(made_for, bound, _)| {
+            *made_for != textures.generation || bound.as_ref().map(<[_; 2]>::each_ref) != general
+        });
+        let (.., bindings) = self.bindings.get_or_insert_with(|| {
+            let (uniform, frames) =
+                (self.uniform_buffer.as_entire_binding(), TextureView(textures.frame_table()));
+            let (layers, sampler) = (TextureView(textures.view()), Sampler(&shared.sampler));
+            let bindings = match general.map(|it| it.map(TextureView)) {
+                None => gpu.bind_group(&shared.sprites, [uniform, layers, sampler]),
+                Some([clips, light]) => gpu
+                    .bind_group(&shared.general, [uniform, frames, layers, sampler, clips, light]),
+            };
+            (textures.generation, general.map(|it| it.map(Clone::clone)), bindings)
+        });
+        bindings.clone()
+    }
+
     /// Makes a call for each run of the list. Each call that follows another is recorded as a split.
     fn list_later_calls(
         &mut self,
         inputs: &mut DrawInputs<'_>,
-        plain: Variant,
         after_plain: bool,
     ) -> Result<(), RenderError> {
         let (gpu, list, keys) = (inputs.gpu, inputs.list, inputs.retained.parts().batch_keys);
@@ -194,11 +246,9 @@ impl ViewBuffers {
             }
 
             let blend = key.map_or(Blend::Normal, |key| key.blend);
-            // A quad that multiplies is not lit, since what lies behind it has been lit already.
-            let lit = plain.lit && blend != Blend::Multiply;
-            let variant = Variant { blend: blend_state(blend), lit, ..plain };
+            let variant = Variant::new(inputs.params.attachments, inputs.features, blend);
             let custom = material.and_then(|material| {
-                let pipeline = inputs.pipelines.custom(gpu, material, variant);
+                let pipeline = inputs.pipelines.material(gpu, material, variant);
                 let refuse =
                     |cause| format!("the material {} was left out: {cause}", material.name());
                 let pipeline = pipeline
@@ -211,13 +261,10 @@ impl ViewBuffers {
                 None => (inputs.pipelines.plain(gpu, variant)?, None),
             };
             let end = runs.get(index + 1).map_or(list.pages().len() as u32, |next| next.start);
-            calls.push(DrawCall { pipeline, pages: run.start..end, parameters });
+            let quads = list.quads_before(run.start)..list.quads_before(end);
+            calls.push(DrawCall { pipeline, quads, parameters });
         }
         self.parameters.upload(gpu, &inputs.pipelines.shared.parameters, inputs.stats);
         Ok(())
     }
-}
-
-fn list_buffer(gpu: &Gpu, bytes: usize) -> wgpu::Buffer {
-    gpu.buffer("hitofude draw list", bytes as u64, wgpu::BufferUsages::VERTEX)
 }

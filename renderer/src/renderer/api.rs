@@ -33,10 +33,10 @@ impl Renderer {
     /// A renderer on the application's own device. wgpu's default limits are enough.
     ///
     /// # Errors
-    /// If the device lacks compute shaders, or storage buffers in vertex shaders.
+    /// If the device lacks compute shaders.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, RenderError> {
         Ok(Self {
-            resources: Resources::new(Gpu { device: device.clone(), queue: queue.clone() })?,
+            resources: Resources::new(Gpu::new(device.clone(), queue.clone()))?,
             scenes: SceneStates::default(),
             srgb_copy: SrgbCopy::default(),
             render_textures: RenderTextures::default(),
@@ -104,11 +104,14 @@ impl Renderer {
         (view.draw, view.stats) = (None, FrameStats::default());
         let mut params = ViewParams::new(camera, pass, false)?;
         let key = ViewKey::Owned(Arc::downgrade(&view.identity));
+        let pipelines_before = self.resources.gpu.pipelines_made();
         self.splits.clear();
         self.draw_render_textures(scene, &mut view.stats)?;
+        self.resources.textures.images.add_reader(Arc::downgrade(&view.identity));
         let prepared = self.prepare_frame(scene, &mut params, key, &mut view.stats)?;
         view.draw = prepared.draw;
-        self.resources.uploader.submit_patches(&self.resources.gpu, prepared.lighting);
+        view.stats.pipelines_made = self.resources.gpu.pipelines_made() - pipelines_before;
+        self.resources.compute.submit(&self.resources.gpu, prepared.lighting);
         Ok(())
     }
 

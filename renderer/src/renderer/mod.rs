@@ -3,9 +3,13 @@
 // The API reference shows the groups of methods in this order.
 mod api;
 
+mod images;
+mod warm_up;
+
 mod profiling;
 mod submit;
 
 pub use api::Renderer;
+pub use images::Progress;
 #[cfg(feature = "window")]
 pub(crate) use submit::Frame;

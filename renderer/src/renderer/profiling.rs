@@ -95,33 +95,29 @@ impl Renderer {
     /// Returns the boxes that culling tested in that larger area, and whether each was drawn.
     #[cfg(feature = "window")]
     pub(crate) fn paint_zoomed_out(
-        &self,
+        &mut self,
         frame: &Frame,
         (scene, camera): (&Scene, &Camera),
         target: &Target<'_>,
         scale: f32,
-    ) -> Vec<(hitofude_scene::Rect, bool)> {
-        let Some((state, view)) = self.latest(scene, camera, &target.pass) else {
-            return Vec::new();
+    ) -> Result<Vec<(hitofude_scene::Rect, bool)>, RenderError> {
+        let Resources { gpu, textures, pipelines, compute, .. } = &mut self.resources;
+        let Some(state) = self.scenes.get_mut(SceneView::new(scene)) else { return Ok(Vec::new()) };
+        let Some(view) = state.views.get_mut(&ViewKey::of(camera, target.pass.size)) else {
+            return Ok(Vec::new());
         };
-        view.gpu.while_scaled(&self.resources.gpu, scale, || {
-            let (mut encoder, draw) = (self.resources.gpu.encoder(), frame.draw.as_ref());
-            let load = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
-            // If the frame used an intermediate texture, its pipelines do not fit the target.
-            let draw = draw.filter(|_| !frame.used_intermediate);
-            crate::gpu::draw_pass(
-                &mut encoder,
-                target.view,
-                load,
-                None,
-                draw,
-                &mut Default::default(),
-            );
-            self.resources.gpu.queue.submit([encoder.finish()]);
-        });
+        // If the frame used an intermediate texture, its pipelines do not fit the target.
+        let draw = frame.draw.as_ref().filter(|_| !frame.used_intermediate);
+        if let Some(draw) = draw {
+            view.gpu.rescale(draw, scale, (gpu, &state.buffers, textures), pipelines, compute)?;
+        }
+        let (mut encoder, load) = (gpu.encoder(), wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+        compute.record(gpu, &mut encoder, None);
+        crate::gpu::draw_pass(&mut encoder, target.view, load, None, draw, &mut Default::default());
+        gpu.queue.submit([encoder.finish()]);
         let zoomed_out = camera.clone().with_zoom(camera.zoom() * scale);
         let area = crate::camera::CullRect::new(&zoomed_out, zoomed_out.zoom());
-        view.list.culling_boxes(state.retained.parts(), &state.page_bounds, &area)
+        Ok(view.list.culling_boxes(state.retained.parts(), &state.page_bounds, &area))
     }
 
     fn latest(

@@ -32,7 +32,8 @@ impl Renderer {
         if !target.view.texture().usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT) {
             return Err(RenderError::target("its texture lacks the RENDER_ATTACHMENT usage"));
         }
-        let mut pass = target.pass.clone();
+        let (mut pass, pipelines_before) =
+            (target.pass.clone(), self.resources.gpu.pipelines_made());
         let intermediate = if target.clear {
             self.srgb_copy.intermediate(&self.resources.gpu, &mut pass)?
         } else {
@@ -46,17 +47,17 @@ impl Renderer {
         let Prepared { draw, mut lighting, .. } =
             self.prepare_frame(scene, &mut params, key, &mut stats)?;
 
-        let Resources { gpu, uploader, stopwatch, timer, .. } = &mut self.resources;
+        let Resources { gpu, compute, stopwatch, timer, .. } = &mut self.resources;
         // A texture view does not tell which levels and layers it shows, so wgpu must check it.
         let texture = target.view.texture();
         let needs_check = texture.mip_level_count() > 1 || texture.depth_or_array_layers() > 1;
         if needs_check {
-            uploader.submit_patches(gpu, lighting.take());
+            compute.submit(gpu, lighting.take());
         }
         let lap = stopwatch.start(Phase::Draw);
         let submit = || {
             let mut encoder = gpu.encoder();
-            uploader.apply_patches(&mut encoder);
+            compute.record(gpu, &mut encoder, Some(timer));
             let view = intermediate.as_ref().unwrap_or(target.view);
             let timestamps = timer.timestamps(gpu);
             gpu::draw_pass(&mut encoder, view, params.load, timestamps, draw.as_ref(), &mut stats);
@@ -75,6 +76,7 @@ impl Renderer {
             submit();
         }
         stopwatch.stop(lap);
+        stats.pipelines_made = gpu.pipelines_made() - pipelines_before;
         Ok(Frame { stats, draw, params, used_intermediate: intermediate.is_some() })
     }
 
@@ -96,11 +98,17 @@ impl Renderer {
             let (key, mut own) = (ViewKey::of(camera, pass.size), FrameStats::default());
             let prepared = self.prepare_frame(&mut texture.scene, &mut params, key, &mut own)?;
 
-            let Resources { gpu, uploader, stopwatch, timer, textures, .. } = &mut self.resources;
+            let Resources { gpu, compute, stopwatch, timer, textures, .. } = &mut self.resources;
             let target = self.render_textures.target(gpu, &image)?;
+            let edits = if prepared.shows_changing_images { textures.images.edits() } else { 0 };
+            let versions = [prepared.version, edits];
             let is_current =
-                target.is_current_for(SceneView::new(&texture.scene), prepared.version, camera);
-            if is_current && own.writes == 0 && !(any_drawn && prepared.shows_render_textures) {
+                target.is_current_for(SceneView::new(&texture.scene), versions, camera);
+            if is_current
+                && own.writes == 0
+                && compute.is_empty()
+                && !(any_drawn && prepared.shows_changing_images)
+            {
                 target.redraw = Redraw::Skipped;
                 self.splits.truncate(earlier_splits);
                 continue;
@@ -111,7 +119,7 @@ impl Renderer {
             });
             let lap = stopwatch.start(Phase::Draw);
             let (mut encoder, view) = (gpu.encoder(), target.view.clone());
-            uploader.apply_patches(&mut encoder);
+            compute.record(gpu, &mut encoder, Some(timer));
             let timestamps = timer.timestamps(gpu);
             gpu::draw_pass(
                 &mut encoder,
@@ -124,7 +132,7 @@ impl Renderer {
             timer.resolve(&mut encoder);
             // The pass is submitted first, since storing its picture may replace the array that it binds.
             gpu.queue.submit(prepared.lighting.into_iter().chain([encoder.finish()]));
-            self.render_textures.store(gpu, &view, &image, textures, &mut own)?;
+            textures.copy_from(gpu, &view, &image, &mut own)?;
             stopwatch.stop(lap);
             *stats += own;
             any_drawn = true;

@@ -15,16 +15,21 @@ pub(crate) struct BatchKey {
 impl Eq for BatchKey {}
 
 impl BatchKey {
-    /// `None` if the plain pipeline can draw the node.
+    /// `None` if the node draws nothing, or the plain pipeline can draw it.
     fn of_node(scene: SceneView<'_>, node: NodeIndex) -> Option<Self> {
+        Self::when_drawn(scene, node).filter(|_| scene.flags(node).contains(NodeFlags::DRAWS))
+    }
+
+    /// The key that a node has whenever it draws something; `None` for the plain one.
+    #[inline]
+    pub fn when_drawn(scene: SceneView<'_>, node: NodeIndex) -> Option<Self> {
+        if !scene.flags(node).contains(NodeFlags::SPLITS_DRAW) {
+            return None;
+        }
         let extras = scene.extras(node);
-        let key = Self {
-            blend: if scene.is_additive(node) { Blend::Add } else { extras.blend },
-            material: extras.material.clone(),
-        };
-        let is_plain = key.blend == Blend::Add && key.material.is_none();
-        let may_split = scene.flags(node).contains(NodeFlags::SPLITS_DRAW | NodeFlags::DRAWS);
-        (may_split && !is_plain).then_some(key)
+        let blend = if scene.is_additive(node) { Blend::Add } else { extras.blend };
+        let is_plain = blend == Blend::Add && extras.material.is_none();
+        (!is_plain).then(|| Self { blend, material: extras.material.clone() })
     }
 }
 

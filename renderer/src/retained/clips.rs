@@ -1,26 +1,31 @@
 //! The clip table. Each quad names its innermost row, and each row names the next one outwards.
 
 use bytemuck::Zeroable;
+use glam::Mat2;
 use hitofude_scene::limits::CLIP_DEPTH;
 use hitofude_scene::sync::{self, NodeIndex, PrimitiveSink, SceneView, TexturedRect};
 use rustc_hash::FxHashMap;
 
 use super::geometry::{Output, Tessellator};
+use super::needs::Needs;
 use super::transforms::Palette;
+use crate::atlas::FrameHold;
 use crate::diagnostics::Diagnostics;
 use crate::dirty_table::DirtyTable;
-use crate::layout::{ClipIndex, GpuClip, sampling};
+use crate::layout::{ClipIndex, FrameId, GpuClip, sampling};
 
 /// As many rows as a quad has bits to name.
 const MAX_ROWS: usize = 1 << (32 - sampling::CLIP_SHIFT);
 
-/// The rows of one node: one for its clip, and one for each tile of its mask.
+/// The rows of one node: one for its clip, and one for each piece of its mask.
 #[derive(Debug)]
 struct Chain {
     /// The first row stays for as long as the node is attached, since quads name it.
     rows: Vec<ClipIndex>,
     /// The clip around the node.
     outer: ClipIndex,
+    /// The frames of a mask that shows a region of its image.
+    holds: Vec<FrameHold>,
 }
 
 /// # Invariants
@@ -34,6 +39,7 @@ pub(super) struct Clips {
     chains: FxHashMap<NodeIndex, Chain>,
     free: Vec<ClipIndex>,
     tessellator: Tessellator,
+    needs: Needs,
 }
 
 impl Default for Clips {
@@ -44,6 +50,7 @@ impl Default for Clips {
             chains: FxHashMap::default(),
             free: Vec::new(),
             tessellator: Tessellator::default(),
+            needs: Needs::default(),
         }
     }
 }
@@ -53,8 +60,12 @@ impl Clips {
         !self.chains.is_empty()
     }
 
-    pub fn has_shown_render_texture(&self) -> bool {
-        self.tessellator.has_shown_render_texture()
+    pub fn has_shown_changing_image(&self) -> bool {
+        self.tessellator.has_shown_changing_image()
+    }
+
+    pub fn needs(&self) -> Needs {
+        self.needs
     }
 
     pub fn gpu_table(&mut self) -> &mut DirtyTable<GpuClip> {
@@ -78,7 +89,7 @@ impl Clips {
         }
         let first = self.take_row();
         self.depths[first.0 as usize] = depth;
-        self.chains.insert(node, Chain { rows: vec![first], outer });
+        self.chains.insert(node, Chain { rows: vec![first], outer, holds: Vec::new() });
         first
     }
 
@@ -106,7 +117,13 @@ impl Clips {
             let count = self.tessellator.quads().len().max(1);
             self.free.extend(chain.rows.drain(count.min(chain.rows.len())..));
             chain.rows.resize_with(count, || self.take_row());
+            chain.holds.clear();
             for (index, quad) in self.tessellator.quads().iter().enumerate() {
+                chain
+                    .holds
+                    .extend(quad.is_region.then(|| out.images.hold(FrameId::in_word(quad.frame))));
+                let size = quad.corners[3] - quad.corners[0];
+                self.needs.add_quad(0, quad.texel_share.map(|it| Mat2::from_diagonal(size * it)));
                 let next = chain.rows.get(index + 1).copied();
                 let kind = match next {
                     _ if index < rectangles => sampling::UNTEXTURED,
@@ -121,7 +138,6 @@ impl Clips {
                     matrix,
                     next: next.unwrap_or(chain.outer),
                     sampling: quad.sampling | kind,
-                    padding: 0,
                 };
                 self.rows.update(chain.rows[index].0 as usize, row);
             }
@@ -138,7 +154,7 @@ impl Clips {
         out: &mut Output<'_, S>,
     ) -> usize {
         let extras = scene.extras(node);
-        let mut sink = self.tessellator.begin(&mut out.images.packer, false);
+        let mut sink = self.tessellator.begin(out.images, true);
         if let Some(clip) = extras.clip {
             sink.rect(TexturedRect::new(None, clip.min, clip.max.max(clip.min)));
         }

@@ -10,6 +10,7 @@ mod changes;
 mod clips;
 mod geometry;
 mod lookahead;
+mod needs;
 mod order;
 mod outdated;
 mod transforms;
@@ -18,12 +19,13 @@ use glam::{Mat2, Vec2};
 use hitofude_scene::sync::{Changes, NodeIndex, SceneView};
 
 use self::attachments::Attachments;
-pub(crate) use self::batch_keys::{BatchKeyId, BatchKeys};
+pub(crate) use self::batch_keys::{BatchKey, BatchKeyId, BatchKeys};
 use self::changes::WorkLists;
 use self::clips::Clips;
 use self::geometry::{Geometry, Source};
 pub(crate) use self::geometry::{Output, QuadSink, Quads, Viewers};
 use self::lookahead::upcoming;
+pub(crate) use self::needs::Needs;
 pub(crate) use self::order::{EMPTY_SLOTS, GroupId, PageList};
 use self::order::{PaintOrder, Walker};
 pub(crate) use self::outdated::OutdatedBounds;
@@ -65,6 +67,7 @@ pub(crate) struct RetainedScene {
     order: PaintOrder,
     walker: Walker,
     outdated: OutdatedBounds,
+    needs: Needs,
     /// The number of updates that had work to do.
     version: u64,
 }
@@ -127,6 +130,8 @@ impl RetainedScene {
             quads,
             self.order.pages_mut(),
         );
+        self.needs = self.needs.union(self.geometry.needs()).union(self.clips.needs());
+        self.needs.add_bases(self.transforms.gpu_tables().1);
         self.geometry.end_update();
         self.work.clear();
         stopwatch.stop(lap);
@@ -165,13 +170,17 @@ impl RetainedScene {
         GpuTables { offsets, bases, tints, pages, clips, parallax }
     }
 
+    pub fn needs(&self) -> &Needs {
+        &self.needs
+    }
+
     pub fn has_clips(&self) -> bool {
         self.clips.any()
     }
 
-    /// Whether any of its drawables or masks has ever shown a render texture.
-    pub fn shows_render_textures(&self) -> bool {
-        self.geometry.has_shown_render_texture() || self.clips.has_shown_render_texture()
+    /// Whether any of its drawables or masks has ever shown an image whose texels can change.
+    pub fn shows_changing_images(&self) -> bool {
+        self.geometry.has_shown_changing_image() || self.clips.has_shown_changing_image()
     }
 
     /// Panics if a part's invariants are broken. Call it after an update.

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use glam::Vec2;
-use hitofude_scene::{Blend, Camera, Color, Culling, Image, NodeId, Occluder, Rect, Scene, Sprite};
+use hitofude_scene::{
+    Blend, Camera, Color, Culling, EditableImage, Image, NodeId, Occluder, Rect, Scene, Sprite,
+};
 
 use super::compounds;
 use super::model::{Content, Model, ModelNode, dimming};
@@ -34,6 +36,8 @@ pub struct Editor {
     /// Oldest first. It holds stale handles too, which must do no harm.
     ids: Vec<NodeId>,
     images: Vec<Image>,
+    /// The second of the images.
+    editable: EditableImage,
 }
 
 const TOP_NODES: usize = 4;
@@ -57,11 +61,14 @@ impl Editor {
             rng: Rng::with_seed(seed),
             shape,
             images: Vec::new(),
+            editable: EditableImage::new("editable", [8, 3]).unwrap(),
         };
         // The widest takes two quads, and one is clear.
         editor.images = [(3, 255), (8, 200), (17, 255), (2100, 230), (5, 0)]
             .map(|(width, alpha)| editor.solid_image(width, alpha))
             .into();
+        editor.images[1] = editor.editable.image().clone();
+        editor.change_images();
         editor.refill();
         editor
     }
@@ -90,8 +97,17 @@ impl Editor {
             3 | 4 => self.remove(id),
             5 | 6 => self.reparent(id),
             7 => self.move_camera(),
+            8 if self.chance(0.3) => self.change_images(),
             _ => self.change(id),
         }
+    }
+
+    /// Paints the editable image anew, and replaces another, which is freed once no node shows it.
+    fn change_images(&mut self) {
+        let color = self.color().with_alpha(200).to_array();
+        self.editable.write([0, 0], [8, 3], &color.repeat(24)).unwrap();
+        let width = self.rng.u32(5..40);
+        self.images[2] = self.solid_image(width, 255);
     }
 
     /// Nudges `id`, as an animation would.

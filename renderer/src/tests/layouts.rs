@@ -2,16 +2,16 @@
 
 use std::mem::offset_of;
 
-use hitofude_scene::sync::MIP_LEVELS;
+use hitofude_shaders::Program;
 use naga::{Expression, Literal, Module, TypeInner};
 
-use crate::atlas::LAYER_SIZE;
 use crate::layout::{
-    self, GpuClip, GpuParallax, GpuQuad, GpuTint, PageId, QuadId, ViewUniform, sampling,
+    self, GpuClip, GpuLevel, GpuParallax, GpuQuad, GpuTint, ListEntry, PageId, QuadId, ViewUniform,
+    sampling,
 };
 
-fn parse(source: &str) -> Module {
-    let module = naga::front::wgsl::parse_str(source).unwrap();
+fn parse(program: Program) -> Module {
+    let module = naga::front::wgsl::parse_str(program.source).unwrap();
     naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
         .validate(&module)
         .unwrap();
@@ -46,34 +46,34 @@ macro_rules! rust_struct {
 
 #[test]
 fn table_rows_have_the_same_layout() {
-    let module = parse(hitofude_shaders::QUADS);
-    assert_eq!(
-        wgsl_struct(&module, "Quad"),
-        rust_struct!(GpuQuad: corners, uv, frame, cell, color, matrix, sampling)
-    );
+    let module = parse(hitofude_shaders::EXPAND);
+    let mut quad = rust_struct!(GpuQuad: uv, frame, padding, cell, color, matrix, sampling);
+    quad.1.splice(..0, [("top", offset_of!(GpuQuad, corners)), ("bottom", 16)]);
+    assert_eq!(wgsl_struct(&module, "Quad"), quad);
+    assert_eq!(wgsl_struct(&module, "Level"), rust_struct!(GpuLevel: first, last, origin, size));
+    assert_eq!(wgsl_struct(&module, "ListEntry"), rust_struct!(ListEntry: page, first_quad));
     assert_eq!(wgsl_struct(&module, "Tint"), rust_struct!(GpuTint: color, parallax));
     assert_eq!(wgsl_struct(&module, "Parallax"), rust_struct!(GpuParallax: x_axis, y_axis, offset));
     assert_eq!(
         wgsl_struct(&module, "View"),
-        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, ambient, light_corner, light_scale, padding)
+        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, ambient, light_corner, light_scale, texel_size)
     );
     assert_eq!(
-        wgsl_struct(&module, "Clip"),
-        rust_struct!(GpuClip: start, end, uv, frame, matrix, next, sampling, padding)
+        wgsl_struct(&parse(hitofude_shaders::PROJECT_CLIPS), "Clip"),
+        rust_struct!(GpuClip: start, end, uv, frame, matrix, next, sampling)
     );
-    let job = rust_struct!(crate::gpu::StoreJob: corner, size, starts, strides);
-    assert_eq!(wgsl_struct(&parse(hitofude_shaders::STORE), "Job"), job);
+    let job = rust_struct!(crate::atlas::TransferJob: corner, width, start, end, offset, frame, level, source);
+    assert_eq!(wgsl_struct(&parse(hitofude_shaders::SCATTER_TEXELS), "Job"), job);
 }
 
 #[test]
 fn constants_have_the_same_values() {
-    let module = parse(hitofude_shaders::QUADS);
+    let module = parse(hitofude_shaders::EXPAND);
     for (name, value) in [
         ("PAGE_SIZE", layout::PAGE_SIZE as f64),
         ("NO_QUAD", QuadId::NONE.0.into()),
         ("BACKGROUND", PageId::NONE.0.into()),
         ("CELL_SIZE", layout::CELL_SIZE.into()),
-        ("UV_STEPS", layout::UV_STEPS.into()),
         ("NEAREST", sampling::NEAREST.into()),
         ("SNAPS", sampling::SNAPS.into()),
         ("TRIANGLE", sampling::TRIANGLE.into()),
@@ -81,8 +81,14 @@ fn constants_have_the_same_values() {
         ("CLIP_SHIFT", sampling::CLIP_SHIFT.into()),
         ("UNTEXTURED", sampling::UNTEXTURED.into()),
         ("CONTINUES", sampling::CONTINUES.into()),
-        ("LAYER_SIZE", LAYER_SIZE.into()),
-        ("MIP_LEVELS", MIP_LEVELS.into()),
+        ("TEXEL_BITS", layout::TEXEL_BITS.into()),
+        ("FRAME_BITS", layout::FRAME_BITS.into()),
+        ("TRIMMED_SHIFT", layout::TRIMMED_SHIFT.into()),
+        ("UNSHRUNK", layout::UNSHRUNK.into()),
+        ("CLIP_TEXELS", layout::CLIP_TEXELS as f64),
+        ("LEVELS", layout::LEVELS as f64),
+        ("TABLE_WIDTH", layout::TABLE_WIDTH.into()),
+        ("BINDING_QUADS", crate::gpu::BINDING_QUADS.into()),
     ] {
         assert_eq!(constant(&module, name), value, "{name}");
     }

@@ -7,4 +7,5 @@ mod model;
 mod painter;
 mod random_edits;
 mod software_gpu;
+mod translation;
 mod wgpu_log;

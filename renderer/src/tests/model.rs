@@ -8,7 +8,7 @@ use hitofude_scene::{
     Blend, Color, Drawable, Image, Material, Node, NodeId, Occluder, Rect, Rectangle, Scene, Sprite,
 };
 
-/// The widest piece of an image that fits a layer.
+/// Where the first piece of an image that is cut in two ends.
 const TILE_WIDTH: f32 = 2040.0;
 
 /// Every image here is of one colour.

@@ -3,19 +3,19 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Mat2, Vec2, Vec4};
-use hitofude_scene::sync::{Changes, MaterialData, SceneView};
+use hitofude_scene::sync::{Changes, GlyphCache, MaterialData, SceneView};
 use hitofude_scene::{Blend, Camera, Image, NodeId, Scene};
 
 use super::model::WorldQuad;
 use crate::PassInfo;
-use crate::atlas::ImageStore;
+use crate::atlas::{ArrayLimits, ImageStore};
 use crate::camera::ViewParams;
 use crate::cull::{PageBounds, Turn, ViewKey, ViewSet};
 use crate::diagnostics::Diagnostics;
 use crate::dirty_table::DirtyTable;
 use crate::layout::{
-    CELL_SIZE, GpuClip, GpuParallax, GpuQuad, GpuTint, MatrixIndex, ParallaxIndex, QuadId, Slots,
-    UV_STEPS, sampling,
+    CELL_SIZE, FrameId, GpuClip, GpuParallax, GpuQuad, GpuTint, MatrixIndex, ParallaxIndex, QuadId,
+    Slots, sampling,
 };
 use crate::lights::LightScene;
 use crate::retained::{BatchKeyId, Output, QuadSink, RetainedScene};
@@ -58,6 +58,7 @@ pub struct SoftwareGpu {
     lights: LightScene,
     views: ViewSet<()>,
     images: ImageStore,
+    glyphs: GlyphCache,
     /// The centre of the camera that drew last.
     camera: Vec2,
     quads: QuadTable,
@@ -76,7 +77,8 @@ impl SoftwareGpu {
             page_bounds: PageBounds::default(),
             lights: LightScene::default(),
             views: ViewSet::default(),
-            images: ImageStore::new(64).unwrap(),
+            images: ImageStore::new(ArrayLimits::of(&wgpu::Limits::default())).unwrap(),
+            glyphs: GlyphCache::default(),
             camera: Vec2::ZERO,
             quads: QuadTable::default(),
             offsets: Vec::new(),
@@ -99,12 +101,17 @@ impl SoftwareGpu {
 
         let (mut changes, diagnostics) = (Changes::take(scene), &mut Diagnostics::default());
         self.lights.update(changes.view(), camera.center(), diagnostics);
-        let mut out = Output { images: &mut self.images, quads: &mut self.quads, diagnostics };
+        let mut out = Output {
+            images: &mut self.images,
+            glyphs: &mut self.glyphs,
+            quads: &mut self.quads,
+            diagnostics,
+        };
         self.retained.update(&mut changes, &viewers, &mut out, &mut Default::default());
         self.page_bounds.invalidate(self.retained.parts(), self.retained.outdated_bounds());
         view.list.update(&mut self.retained, &mut self.page_bounds, &params.cull_rect);
 
-        self.images.packer.take_unsent().for_each(drop);
+        self.images.place_and_validate();
         let tables = self.retained.gpu_tables();
         receive(&mut self.offsets, tables.offsets);
         receive(&mut self.bases, tables.bases);
@@ -114,10 +121,11 @@ impl SoftwareGpu {
         receive(&mut self.parallax, tables.parallax);
 
         let (list, quads, mut drawn) = (&view.list, self.retained.parts().quads, Vec::new());
-        for (at, page) in (0..).zip(list.pages()).skip(1) {
+        for (at, entry) in (0..).zip(list.pages()).skip(1) {
             let run = list.runs()[..list.runs().partition_point(|run| run.start <= at)].last();
             let batch_key = run.map_or(BatchKeyId::PLAIN, |run| run.batch_key);
-            for id in self.pages[page.row()].into_iter().filter_map(QuadId::get) {
+            assert_eq!(entry.first_quad as usize, 1 + drawn.len());
+            for id in self.pages[entry.page.row()].into_iter().filter_map(QuadId::get) {
                 let node = quads.node(id);
                 let position = quads.of_node(node).position(|it| it == id).unwrap();
                 drawn.push(Drawn { source: (changes.view().id(node), position), id, batch_key });
@@ -138,7 +146,7 @@ impl SoftwareGpu {
 
     /// Where the latest camera sees a quad in the world. The result has `image` only if the quad
     /// reads that image's texels.
-    pub fn in_world(&mut self, drawn: Drawn, image: Option<&Image>) -> WorldQuad {
+    pub fn in_world(&self, drawn: Drawn, image: Option<&Image>) -> WorldQuad {
         let mut quad = self.quads.rows[drawn.id.row()];
         let is_triangle = quad.sampling & sampling::TRIANGLE != 0;
         if is_triangle {
@@ -146,14 +154,7 @@ impl SoftwareGpu {
         }
         let cell = (Vec2::from(quad.cell.map(f32::from)) - 32768.0) * CELL_SIZE;
         let unpack = |color: [u8; 4]| Vec4::from(color.map(f32::from)) / 255.0;
-        let uv = Vec2::new(quad.uv[0].into(), quad.uv[1].into()) / UV_STEPS;
-        let holds_uv = |image: &&Image| {
-            let tiles = self.images.packer.tiles(image, false).unwrap();
-            tiles.iter().any(|tile| {
-                tile.layer == quad.sampling & 0xff && tile.area.contains(uv - tile.shift)
-            })
-        };
-        let image = image.filter(holds_uv).cloned();
+        let image = image.filter(|it| self.images.shows(FrameId::in_word(quad.frame), it)).cloned();
         let key = self.retained.parts().batch_keys.get(drawn.batch_key);
         let material = key.and_then(|key| key.material.as_ref());
         WorldQuad {

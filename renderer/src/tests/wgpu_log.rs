@@ -35,7 +35,7 @@ fn wgpu_logs_as_many_draws_passes_and_state_changes_as_are_counted() {
     log::set_max_level(log::LevelFilter::Trace);
     let (device, queue) = wgpu::Device::noop(&Default::default());
     let mut renderer = Renderer::new(&device, &queue).unwrap();
-    let gpu = crate::device::Gpu { device, queue };
+    let gpu = crate::device::Gpu::new(device, queue);
     let mut expect = |scene: &mut Scene, camera: &Camera, format, [draws, passes]: [u64; 2]| {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         let view =
@@ -52,8 +52,8 @@ fn wgpu_logs_as_many_draws_passes_and_state_changes_as_are_counted() {
         assert_eq!([report.stats.draw_calls, report.stats.render_passes], [draws, passes]);
         assert_eq!(report.draws.len() as u64, draws);
         assert_eq!(report.draws.iter().map(|it| it.quads).sum::<u64>(), report.stats.quads_drawn);
-        // Copying a render texture into the array binds one group, in a compute pass.
-        let groups = count("Pass::set_bind_group") - count("Begin encoding compute pass");
+        // Each dispatch of a compute pass binds one group.
+        let groups = count("Pass::set_bind_group") - count("ComputePass::dispatch");
         assert!(lights > 0 || report.stats.state_changes == count("RenderPass::set_") + groups);
         lights
     };

@@ -1,9 +1,10 @@
-//! A window's surface, and the device and renderer that draw on it.
+//! A window's surface, and drawing the stage on it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use glam::UVec2;
+use hitofude_scene::sync::SceneView;
 use hitofude_scene::{Camera, Scene};
 use wgpu::CurrentSurfaceTexture as Acquired;
 
@@ -22,7 +23,7 @@ pub(super) enum Outcome {
 }
 
 pub(super) struct Display {
-    renderer: Renderer,
+    device: wgpu::Device,
     /// For the profiler's overlay, while that is open.
     overlay_renderer: Option<Renderer>,
     surface: wgpu::Surface<'static>,
@@ -30,17 +31,20 @@ pub(super) struct Display {
     /// The format that is drawn in: the surface's, or its non-sRGB twin.
     format: wgpu::TextureFormat,
     configured: bool,
+    /// The main scene and the overlay, as they were when the renderer last warmed up for each.
+    warmed_up: [Weak<()>; 2],
     device_lost: Arc<AtomicBool>,
     /// The first error that wgpu raised since the last frame.
     error: Arc<Mutex<Option<String>>>,
 }
 
 impl Display {
+    /// Also gives the renderer to draw on it with.
     pub fn open(
         instance: &wgpu::Instance,
         window: &Arc<winit::window::Window>,
         vsync: bool,
-    ) -> Result<Self, RenderError> {
+    ) -> Result<(Self, Renderer), RenderError> {
         let surface = match instance.create_surface(window.clone()) {
             Ok(surface) => surface,
             // A machine with no driver at all fails here, and should get the advice about adapters.
@@ -79,8 +83,8 @@ impl Display {
             config.alpha_mode = wgpu::CompositeAlphaMode::Opaque;
         }
         let renderer = Renderer::new(&gpu.device, &gpu.queue)?;
-        Ok(Self {
-            renderer,
+        let display = Self {
+            device: gpu.device,
             overlay_renderer: None,
             surface,
             config,
@@ -88,11 +92,17 @@ impl Display {
             configured: false,
             device_lost,
             error,
-        })
+            warmed_up: Default::default(),
+        };
+        Ok((display, renderer))
     }
 
     pub fn device(&self) -> &wgpu::Device {
-        self.renderer.device()
+        &self.device
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.format
     }
 
     /// Draws the stage in a window of `size` physical pixels.
@@ -127,9 +137,17 @@ impl Display {
         if size.min_element() == 0 {
             return Ok(Outcome::Skipped);
         }
+        for (scene, known) in [Some(&stage.scene), overlay].into_iter().zip(&mut self.warmed_up) {
+            let identity = scene.map(|it| Arc::downgrade(SceneView::new(it).identity()));
+            if let Some((scene, identity)) = scene.zip(identity).filter(|(_, it)| !it.ptr_eq(known))
+            {
+                stage.renderer.warm_up(scene, &pass)?;
+                *known = identity;
+            }
+        }
         if !self.configured || (self.config.width, self.config.height) != size.into() {
             (self.config.width, self.config.height) = size.into();
-            self.surface.configure(self.renderer.device(), &self.config);
+            self.surface.configure(&self.device, &self.config);
             self.configured = true;
         }
         let frame = match self.surface.get_current_texture() {
@@ -155,7 +173,7 @@ impl Display {
         // A frame that is not presented can be given back only by configuring the surface again.
         let stats = self.draw_cameras(stage, &target).inspect_err(|_| self.configured = false)?;
         stage.window.pre_present_notify();
-        self.renderer.queue().present(frame);
+        stage.renderer.queue().present(frame);
         Ok(Outcome::Shown(stats))
     }
 
@@ -164,8 +182,10 @@ impl Display {
         stage: &mut Stage,
         target: &Target<'_>,
     ) -> Result<FrameStats, RenderError> {
-        let Stage { scene, camera, extra_cameras, overlay, splits, profiler, window, .. } = stage;
-        let (renderer, mut stats) = (&mut self.renderer, FrameStats::default());
+        let Stage {
+            scene, camera, extra_cameras, overlay, splits, profiler, window, renderer, ..
+        } = stage;
+        let mut stats = FrameStats::default();
         splits.clear();
         profiler.begin_frame(renderer);
         let mut draw = |scene: &mut Scene, camera: &Camera, name: Option<&str>| {

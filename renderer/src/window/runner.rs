@@ -176,7 +176,7 @@ impl Running {
         let handle = Box::new(event_loop.owned_display_handle());
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(handle));
-        let display = Display::open(&instance, &window, settings.vsync)?;
+        let (display, renderer) = Display::open(&instance, &window, settings.vsync)?;
 
         let size = window.inner_size();
         let stage = Stage {
@@ -192,7 +192,8 @@ impl Running {
             frames: 0,
             stats: Default::default(),
             window,
-            device: display.device().clone(),
+            renderer,
+            format: display.format(),
             profiler: Profiler::new(settings.profiler_key),
             exiting: false,
         };
@@ -279,8 +280,8 @@ impl Running {
         let display = match &mut self.display {
             Some(display) => display,
             None => match Display::open(&self.instance, &self.stage.window, self.vsync) {
-                Ok(display) => {
-                    self.stage.device = display.device().clone();
+                Ok((display, renderer)) => {
+                    (self.stage.renderer, self.stage.format) = (renderer, display.format());
                     self.display.insert(display)
                 }
                 Err(error) => return Ok(Outcome::Lost(error.to_string())),

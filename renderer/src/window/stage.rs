@@ -9,7 +9,7 @@ use super::Input;
 use super::clock::Clock;
 use super::profiler::Profiler;
 use crate::profile::Recording;
-use crate::{FrameStats, Split};
+use crate::{FrameStats, PassInfo, Renderer, Split};
 
 /// The scene in a running window, and all that an update needs.
 ///
@@ -29,6 +29,9 @@ pub struct Stage {
     pub overlay: Option<(Scene, Camera)>,
     /// The keyboard and the mouse.
     pub input: Input,
+    /// What draws the window, for [preloading](Renderer::preload) and for textures of your own. If its
+    /// device is lost, the window goes on with a new one.
+    pub renderer: Renderer,
     pub(super) screen_size: Vec2,
     pub(super) clock: Clock,
     pub(super) steps: u64,
@@ -36,7 +39,7 @@ pub struct Stage {
     pub(super) stats: FrameStats,
     pub(super) splits: Vec<Split>,
     pub(super) window: Arc<winit::window::Window>,
-    pub(super) device: wgpu::Device,
+    pub(super) format: wgpu::TextureFormat,
     pub(super) profiler: Profiler,
     pub(super) exiting: bool,
 }
@@ -115,7 +118,14 @@ impl Stage {
 
     /// The device in use. If it is lost, the window goes on with a new one.
     pub fn device(&self) -> &wgpu::Device {
-        &self.device
+        self.renderer.device()
+    }
+
+    /// Describes the window as a target, to [warm up](Renderer::warm_up) for a scene before it is shown.
+    pub fn pass_info(&self) -> PassInfo {
+        let size = self.window.inner_size();
+        PassInfo::new(self.format, [size.width.max(1), size.height.max(1)])
+            .with_letterbox(self.screen_size)
     }
 
     /// Closes the window after this call to the application returns.

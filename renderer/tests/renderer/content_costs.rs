@@ -75,7 +75,7 @@ fn moving_or_resizing_a_clip_sends_no_vertices() {
     meter.frame();
     meter.scene.node_mut(list).translate([4.0, 0.0]).set_clip(Rect::new(0.0, 0.0, 20.0, 50.0));
     let stats = meter.frame();
-    assert_eq!((stats.quads_uploaded, stats.bytes_uploaded), (0, 8 + 48));
+    assert_eq!((stats.quads_uploaded, stats.bytes_uploaded), (0, 8 + 40));
 }
 
 #[test]

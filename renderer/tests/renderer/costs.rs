@@ -137,8 +137,11 @@ fn endless_spawning_and_removing_keeps_memory_flat() {
 
 #[test]
 fn an_image_beyond_the_devices_room_is_named_and_the_rest_is_drawn() {
-    let mut meter =
-        Meter::with_limits(wgpu::Limits { max_texture_array_layers: 2, ..Default::default() });
+    let mut meter = Meter::with_limits(wgpu::Limits {
+        max_texture_array_layers: 2,
+        max_texture_dimension_2d: 2048,
+        ..Default::default()
+    });
     let mural = Image::from_rgba("mural.png", [4096, 2048], vec![255; 4096 * 2048 * 4]).unwrap();
     meter.scene.add(meter.scene.root(), Node::sprite(mural).named("wall"));
     meter.scene.add(meter.scene.root(), meter.dot([9.0, 9.0]));
@@ -152,13 +155,23 @@ fn an_image_beyond_the_devices_room_is_named_and_the_rest_is_drawn() {
 
 #[test]
 fn a_scene_beyond_the_devices_buffers_is_an_error_and_can_be_drawn_once_smaller() {
-    let limits = wgpu::Limits { max_storage_buffer_binding_size: 1 << 20, ..Default::default() };
-    // The larger one is given up part of the way through.
-    for count in [20_000, 80_000] {
-        let mut meter = Meter::with_limits(limits.clone());
+    // The first is given up part of the way through, and the second at the end.
+    for (limits, count, cause) in [
+        (
+            wgpu::Limits { max_texture_dimension_2d: 2048, ..Default::default() },
+            1_100_000,
+            "1048576 quads",
+        ),
+        (
+            wgpu::Limits { max_buffer_size: 1 << 20, ..Default::default() },
+            20_000,
+            "9361 quads in one camera's view",
+        ),
+    ] {
+        let mut meter = Meter::with_limits(limits);
         let dots = scatter(&mut meter, count, [1.0, 1.0]);
         let error = meter.try_frame().unwrap_err().to_string();
-        assert!(error.contains("16384 quads"), "{error}");
+        assert!(error.contains(cause), "{error}");
         dots[1000..].iter().for_each(|&dot| assert!(meter.scene.remove(dot)));
         assert_eq!(meter.frame().quads_drawn, 1000);
     }

@@ -8,7 +8,7 @@ pub const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
 pub struct Meter {
     pub scene: Scene,
     pub camera: Camera,
-    renderer: Renderer,
+    pub renderer: Renderer,
     view: wgpu::TextureView,
     dot: Image,
 }

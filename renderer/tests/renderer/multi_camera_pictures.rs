@@ -5,7 +5,7 @@ use hitofude::{
     Renderer, Scene, Target, View, wgpu,
 };
 
-use crate::canvas::{GREEN, RED, assert_pixel, assert_same, renderer};
+use crate::canvas::{GREEN, RED, assert_pixel, assert_same, painted, renderer};
 
 const SIZE: [u32; 2] = [256, 128];
 
@@ -213,4 +213,33 @@ fn a_camera_follows_a_node_with_a_parallax_to_where_it_sees_it() {
     camera.set_follow(hitofude::motion::Follow::new(node));
     (0..40).for_each(|_| camera.advance(&scene, f32::INFINITY));
     assert!(camera.center().abs_diff_eq([1000.0, 0.0].into(), 0.01), "{}", camera.center());
+}
+
+#[test]
+fn preparing_a_closer_view_leaves_the_text_of_an_earlier_one() {
+    let mut scene = Scene::new();
+    let letters = String::from_iter(('A'..='Z').chain('a'..='z'));
+    scene.add(scene.root(), Node::text(letters, 100.0));
+    let [far, near] = halves([[0.0, 0.0]; 2]);
+    let alone = render_together(&mut renderer(), &mut scene, std::slice::from_ref(&far));
+    let both = render_together(&mut renderer(), &mut scene, &[far, near.with_zoom(4.0)]);
+    let left = |picture: &Picture| painted([128, 128], |x, y| picture.pixel(x, y).unwrap());
+    assert!(left(&alone).rgba().contains(&128));
+    assert_same(&left(&both), &left(&alone), 1);
+}
+
+#[test]
+fn a_prepared_view_sends_nothing_for_what_it_cannot_see() {
+    let (mut renderer, mut scene, mut view) = (renderer(), Scene::new(), View::new());
+    scene.add(scene.root(), Node::text("Far away", 400.0).at(9000.0, 0.0));
+    scene.add(scene.root(), Node::new(Emitter::default()).at(9000.0, 0.0));
+    let (camera, pass) =
+        (Camera::new([256.0, 128.0]), PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, SIZE));
+    for _ in 0..3 {
+        scene.advance(0.2);
+        renderer.prepare(&mut view, &mut scene, &camera, &pass).unwrap();
+    }
+    let texture = renderer.create_texture(SIZE).unwrap().create_view(&Default::default());
+    let report = renderer.profile(&mut scene, &camera, &Target::new(&texture)).unwrap();
+    assert!(report.atlas.used_share < 0.01 && report.stats.quads_culled <= 8, "{:?}", report.stats);
 }

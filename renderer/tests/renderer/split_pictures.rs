@@ -159,13 +159,12 @@ fn a_render_texture_follows_a_swap_of_scenes_and_keeps_its_picture_once_removed(
 }
 
 #[test]
-fn a_material_on_an_image_wider_than_a_layer_samples_only_that_image() {
+fn a_material_on_an_image_in_several_pieces_samples_all_of_it() {
     let mut canvas = Canvas::new(60, 4);
-    // It lies first in the layer that the last 60 columns are packed into.
     canvas.add(Node::sprite(image([900, 4], |_, _| RED)).at(0.0, -9.0));
     let mirror =
         "fn material(in: Fragment) -> vec4f { return sample(in, vec2f(1 - in.uv.x, in.uv.y)); }";
     let wide = Sprite::from(image([2100, 4], pattern)).with_anchor([0.0, 0.0]);
-    canvas.add(Node::sprite(wide).at(-2040.0, 0.0).with_material(Material::new("mirror", mirror)));
-    assert_same(&canvas.draw(), &painted([60, 4], |x, y| pattern(2099 - x, y)), 1);
+    canvas.add(Node::sprite(wide).at(-2010.0, 0.0).with_material(Material::new("mirror", mirror)));
+    assert_same(&canvas.draw(), &painted([60, 4], |x, y| pattern(89 - x, y)), 1);
 }

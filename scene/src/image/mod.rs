@@ -1,28 +1,31 @@
 //! Images: decoded, premultiplied and shared.
 
+mod canvas;
 mod decode;
 mod decoded;
-mod mipmap;
 mod picture;
+mod texels;
 
 use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 pub(crate) use decode::{decode, is_image, stated_size, unsupported_format};
 pub(crate) use decoded::Decoded;
 use glam::{UVec2, Vec2};
-pub use mipmap::{MIP_BLOCK, MIP_LEVELS, Texel};
 pub use picture::Picture;
 pub(crate) use picture::check_size;
+pub use texels::{Texel, TexelRows, dropped_images};
 
+use self::canvas::Canvas;
+use self::texels::Texels;
 use crate::storage::{Holder, Location};
 use crate::{Error, Files, Rect};
 
 /// Pixels for sprites to show. Cloning one is cheap, and any number of scenes can share it.
 ///
-/// A renderer packs an image into its texture array when a sprite first shows it, and reuses the
+/// A renderer packs an image into its texture array when a sprite first shows it, and frees the
 /// space once every clone is dropped. Two images are equal if one is a clone of the other.
 ///
 /// ```
@@ -40,15 +43,35 @@ use crate::{Error, Files, Rect};
 #[derive(Clone)]
 pub struct Image(Arc<Pixels>);
 
+/// A reference that does not keep an image's texels alive.
+#[derive(Clone, Debug)]
+pub struct WeakImage(Weak<Pixels>);
+
+impl WeakImage {
+    /// The image, unless its last clone has been dropped.
+    pub fn upgrade(&self) -> Option<Image> {
+        self.0.upgrade().map(Image)
+    }
+
+    /// Whether its last clone has been dropped.
+    pub fn is_dropped(&self) -> bool {
+        self.0.strong_count() == 0
+    }
+
+    /// Whether it refers to `image`.
+    pub fn is(&self, image: &Image) -> bool {
+        self.0.as_ptr() == Arc::as_ptr(&image.0)
+    }
+}
+
 struct Pixels {
     name: String,
     origin: Origin,
     size: UVec2,
     /// The corner and size of the part that `texels` holds. The rest is clear.
     stored: (UVec2, UVec2),
-    /// Premultiplied, rows from the top. Kept to rebuild the GPU side after a lost device.
-    texels: Vec<u8>,
-    /// The only texels that can affect a picture at any mip level. Empty for a clear image.
+    texels: Texels,
+    /// The texels that are not clear, with a margin of one. Empty for a clear image.
     trimmed: Rect,
     frame_info: FrameInfo,
 }
@@ -187,8 +210,8 @@ impl Image {
         Arc::as_ptr(&self.0).addr()
     }
 
-    pub(crate) fn downgrade(&self) -> std::sync::Weak<impl Send + Sync + use<>> {
-        Arc::downgrade(&self.0)
+    pub(crate) fn downgrade(&self) -> WeakImage {
+        WeakImage(Arc::downgrade(&self.0))
     }
 
     #[inline]
@@ -223,20 +246,74 @@ impl Image {
     /// Premultiplied; clear outside the image.
     #[inline]
     pub(crate) fn texel(&self, at: UVec2) -> Texel {
+        self.read(|rows| rows.get(at))
+    }
+
+    /// Lends out the texels. An editable image is locked meanwhile.
+    #[inline]
+    pub(crate) fn read<T>(&self, read: impl FnOnce(TexelRows<'_>) -> T) -> T {
         let (corner, size) = self.0.stored;
-        match at.wrapping_sub(corner) {
-            at if at.cmplt(size).all() => {
-                self.0.texels.as_chunks().0[(at.y * size.x + at.x) as usize]
-            }
-            _ => [0; 4],
+        match &self.0.texels {
+            Texels::Fixed(bytes) => read(TexelRows { corner, size, texels: bytes.as_chunks().0 }),
+            Texels::Editable(it) => read(TexelRows { corner, size, texels: &it.read().texels }),
+            Texels::OnGpu => read(TexelRows { corner, size, texels: &[] }),
         }
     }
 
-    /// Whether the texel that holds `point` has any alpha. A render texture counts as solid.
+    /// As [`Canvas::write`], if the image is editable.
+    pub(crate) fn write(
+        &self,
+        rectangle: (UVec2, UVec2),
+        source: &[Texel],
+        copy: impl Fn(&mut [Texel], &[Texel]),
+    ) {
+        if let Texels::Editable(canvas) = &self.0.texels {
+            canvas.write(rectangle, source, copy);
+        }
+    }
+
+    pub(crate) fn changes_since(&self, known: u64, changed: impl FnMut(UVec2, UVec2)) -> u64 {
+        match &self.0.texels {
+            Texels::Editable(canvas) => canvas.read().changes_since(known, changed),
+            _ => known,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_fixed(&self) -> bool {
+        matches!(self.0.texels, Texels::Fixed(_))
+    }
+
+    #[inline]
+    pub(crate) fn is_on_gpu(&self) -> bool {
+        matches!(self.0.texels, Texels::OnGpu)
+    }
+
+    /// Whether the texel that holds `point` has any alpha. An image on the GPU counts as solid.
     pub(crate) fn is_solid_at(&self, point: Vec2) -> bool {
-        self.area().contains(point)
-            && (matches!(self.0.origin, Origin::RenderTexture)
-                || self.texel(point.as_uvec2())[3] > 0)
+        self.area().contains(point) && (self.is_on_gpu() || self.texel(point.as_uvec2())[3] > 0)
+    }
+
+    /// An image whose texels a renderer provides. The caller has checked `size`.
+    pub(crate) fn on_gpu(name: &str, origin: Origin, size: UVec2) -> Self {
+        Self::changing(name, origin, size, UVec2::ZERO, Texels::OnGpu)
+    }
+
+    pub(crate) fn editable(name: &str, size: UVec2, texels: Vec<Texel>) -> Self {
+        let texels = Texels::Editable(Box::new(Canvas::new(size, texels)));
+        Self::changing(name, Origin::Memory, size, size, texels)
+    }
+
+    fn changing(name: &str, origin: Origin, size: UVec2, stored: UVec2, texels: Texels) -> Self {
+        Self(Arc::new(Pixels {
+            name: name.to_owned(),
+            origin,
+            size,
+            stored: (UVec2::ZERO, stored),
+            texels,
+            trimmed: Rect { min: Vec2::ZERO, max: size.as_vec2() },
+            frame_info: FrameInfo::default(),
+        }))
     }
 
     pub(crate) fn from_decoded(name: String, origin: Origin, decoded: Decoded) -> Self {
@@ -278,10 +355,8 @@ impl Image {
         texels: Vec<u8>,
         frame_info: FrameInfo,
     ) -> Self {
-        let trimmed = match origin {
-            Origin::RenderTexture => Rect { min: Vec2::ZERO, max: size.as_vec2() },
-            _ => mipmap::visible_area(texels.as_chunks().0, stored, size),
-        };
+        let rows = TexelRows { corner: stored.0, size: stored.1, texels: texels.as_chunks().0 };
+        let (trimmed, texels) = (rows.visible_area(size), Texels::Fixed(texels));
         Self(Arc::new(Pixels { name, origin, size, stored, texels, trimmed, frame_info }))
     }
 }

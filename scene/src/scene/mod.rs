@@ -8,6 +8,7 @@ mod nodes;
 
 mod camera;
 mod copy;
+mod images;
 mod motion;
 mod node_ref;
 mod picking;

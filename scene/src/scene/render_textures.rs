@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::camera::Camera;
 use super::state::{RenderTexture, Scene};
-use crate::image::{self, FrameInfo, Origin};
+use crate::image::{self, Origin};
 use crate::{Color, Error, Image};
 
 /// # Render textures
@@ -29,9 +29,7 @@ impl Scene {
                 format!("a render texture is at most {} a side", crate::limits::PICTURE_SIDE);
             return Err(Error::Image { name: name.to_owned(), cause });
         }
-        let (origin, stored) = (Origin::RenderTexture, Default::default());
-        let image =
-            Image::from_fn(name.to_owned(), origin, size, stored, FrameInfo::default(), |_| [0; 4]);
+        let image = Image::on_gpu(name, Origin::RenderTexture, size);
         let mut camera = Camera::new(size.as_vec2());
         camera.set_background(Color::TRANSPARENT);
         self.render_textures.push(RenderTexture { scene, camera, image: image.clone() });

@@ -5,8 +5,9 @@ use std::sync::{Arc, Weak};
 
 use glam::{UVec2, Vec2, Vec4};
 
-use crate::image::{Origin, Texel};
+use crate::image::{self, Origin, Texel, TexelRows, WeakImage};
 use crate::light::PolygonInfo;
+use crate::material::WeakShader;
 use crate::{Camera, Error, Image, Light, LightQuality, Material, Occluder, Picture, Rect};
 
 /// An image's texels.
@@ -20,19 +21,42 @@ impl ImageData<'_> {
         self.0.texel(at)
     }
 
-    /// The only texels that can affect a picture, at any mip level. It is empty for a clear image.
+    /// Lends out the texels that are in main memory.
+    pub fn read<T>(self, read: impl FnOnce(TexelRows<'_>) -> T) -> T {
+        self.0.read(read)
+    }
+
+    /// Calls `changed` with the start and the end of rectangles that cover every edit after version
+    /// `known`, and returns the present version. A new image has version 0.
+    pub fn changes_since(self, known: u64, changed: impl FnMut(UVec2, UVec2)) -> u64 {
+        self.0.changes_since(known, changed)
+    }
+
+    /// The box around the texels that are not clear, with a margin of one. It is empty for a clear
+    /// image.
     #[inline]
     pub fn trimmed(self) -> Rect {
         self.0.trimmed()
     }
 
-    /// Whether a renderer draws its texels, so that it has none here.
+    /// Whether its texels never change.
     #[inline]
-    pub fn is_render_texture(self) -> bool {
-        matches!(self.0.origin(), Origin::RenderTexture)
+    pub fn is_fixed(self) -> bool {
+        self.0.is_fixed()
     }
 
-    /// An even number that all its clones share. No other image has it while a
+    /// Whether a renderer provides its texels, so that it has none here.
+    #[inline]
+    pub fn is_on_gpu(self) -> bool {
+        self.0.is_on_gpu()
+    }
+
+    /// Whether [`external_image`] made it.
+    pub fn is_external(self) -> bool {
+        self.is_on_gpu() && !matches!(self.0.origin(), Origin::RenderTexture)
+    }
+
+    /// A number that all its clones share. No other image has it while a
     /// [weak reference](Self::downgrade) to this one lives.
     #[inline]
     pub fn address(self) -> usize {
@@ -40,9 +64,20 @@ impl ImageData<'_> {
     }
 
     /// A reference that tells when the image's last clone has been dropped.
-    pub fn downgrade(self) -> Weak<dyn Send + Sync> {
+    pub fn downgrade(self) -> WeakImage {
         self.0.downgrade()
     }
+}
+
+/// An image whose texels a renderer copies from a texture of the application's.
+pub fn external_image(name: &str, size: UVec2) -> Result<Image, Error> {
+    image::check_size(name, size)?;
+    Ok(Image::on_gpu(name, Origin::Memory, size))
+}
+
+/// The error that refuses the image called `name`.
+pub fn image_error(name: &str, cause: String) -> Error {
+    Error::Image { name: name.to_owned(), cause }
 }
 
 /// A material as its shader sees it.
@@ -53,6 +88,16 @@ impl MaterialData<'_> {
     /// Whether the shader may read the scene's time.
     pub fn reads_time(self) -> bool {
         self.0.reads_time()
+    }
+
+    /// A hash of its WGSL.
+    pub fn text_hash(self) -> u64 {
+        self.0.text_hash()
+    }
+
+    /// A reference that tells when it and all its copies have been dropped.
+    pub fn downgrade(self) -> WeakShader {
+        self.0.downgrade()
     }
 
     /// The parameters' values in the order of their names, each padded with zeros.

@@ -13,7 +13,10 @@ mod changes;
 mod primitives;
 mod view;
 
-pub use assets::{ImageData, LightData, MaterialData, camera_identity, encode_png, write_file};
+pub use assets::{
+    ImageData, LightData, MaterialData, camera_identity, encode_png, external_image, image_error,
+    write_file,
+};
 pub use changes::{Changes, finish_frame, render_textures_mut};
 pub use primitives::{ink_bounds, mask_primitive, primitives, tile_primitive};
 pub use view::SceneView;
@@ -22,8 +25,9 @@ pub use crate::error::printable;
 pub use crate::graph::{
     Dirty, Extras, LinearTransform, NodeFlags, NodeHeader, NodeIndex, SiblingList, SortKey,
 };
-pub use crate::image::{MIP_BLOCK, MIP_LEVELS, Texel};
+pub use crate::image::{Texel, TexelRows, WeakImage, dropped_images};
 pub use crate::light::PolygonInfo;
+pub use crate::material::WeakShader;
 pub use crate::prefetch::prefetch;
 pub use crate::primitive::{PrimitiveSink, TexturedRect, Triangle};
 pub use crate::text::GlyphCache;

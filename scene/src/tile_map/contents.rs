@@ -9,7 +9,7 @@ use crate::{Image, Rect};
 pub(super) struct Contents {
     pub file: Location,
     pub map: format::Map,
-    /// By tile. Each has its own gutter in the texture array, so filtering leaves no seams.
+    /// By tile. Each is an image of its own, so filtering leaves no seams.
     pub images: Vec<Image>,
     /// By layer: its bounds, and the animated tiles that it places.
     pub layers: Vec<(Rect, Vec<u32>)>,

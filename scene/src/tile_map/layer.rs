@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::contents::{Contents, unit_square_to_layer};
 use crate::primitive::TexturedRect;
 use crate::storage::Location;
-use crate::{Filter, Rect};
+use crate::{Filter, Image, Rect};
 
 /// The tiles of one layer of a map, from [`Scene::add_tile_map`](crate::Scene::add_tile_map).
 #[derive(Clone)]
@@ -29,6 +29,11 @@ impl TileLayer {
     /// Its map's file, its index there, and its filter.
     pub(crate) fn source(&self) -> (&Location, usize, Filter) {
         (&self.contents.file, self.index, self.filter)
+    }
+
+    /// The tiles of its whole map.
+    pub(crate) fn images(&self) -> &[Image] {
+        &self.contents.images
     }
 
     pub(crate) fn bounds(&self) -> Rect {

@@ -6,7 +6,7 @@ use crate::geometry::random_point;
 use crate::{Churn, Motion, Pan, SCREEN, SceneSpec, Script};
 
 /// `count` sprites directly under the root, which all move.
-pub(super) fn bunnies(count: usize) -> SceneSpec {
+pub fn bunnies(count: usize) -> SceneSpec {
     bouncing(count, 1)
 }
 

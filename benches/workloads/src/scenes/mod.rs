@@ -4,6 +4,8 @@ mod battle;
 mod crowds;
 mod rigs;
 
+pub use crowds::bunnies;
+
 use crate::SceneSpec;
 
 /// A named scene.

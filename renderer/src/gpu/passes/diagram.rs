@@ -5,12 +5,12 @@ use hitofude_scene::Blend;
 use wgpu::util::DeviceExt;
 use wgpu::{BlendComponent, BlendFactor, BlendState, LoadOp};
 
-use super::draw::{Draw, DrawCall, begin_pass};
+use super::draw::{Draw, DrawCall, begin_pass, draw_quads};
 use crate::camera::ViewParams;
 use crate::device::Gpu;
 use crate::diagram::Diagram;
-use crate::gpu::pipelines::{Pipelines, Variant, blend_state};
-use crate::gpu::shared::INDICES_A_PAGE;
+use crate::gpu::features::Features;
+use crate::gpu::pipelines::{Pipelines, Variant};
 use crate::target::Attachments;
 use crate::{FrameStats, RenderError, Target};
 
@@ -51,15 +51,9 @@ impl DiagramPass {
         let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
         let mut pass = begin_pass(&mut encoder, &heat.counts, clear, None, uncounted);
         if let Some(draw) = draw.filter(|_| diagram == Diagram::Overdraw) {
-            let variant = Variant {
-                attachments: COUNTS,
-                clipped: false,
-                lit: false,
-                parallax: true,
-                blend: blend_state(Blend::Add),
-            };
+            let variant = Variant::new(COUNTS, draw.features & Features::GENERAL, Blend::Add);
             draw.bind(&mut pass, uncounted);
-            pass.set_pipeline(&pipelines.special(gpu, "count_layers", variant)?);
+            pass.set_pipeline(&pipelines.engine(gpu, &hitofude_shaders::COUNT_LAYERS, variant)?);
             for call in draw.calls() {
                 draw_layers(&mut pass, call);
             }
@@ -77,8 +71,9 @@ impl DiagramPass {
                 BlendComponent { src_factor: BlendFactor::Constant, ..BlendComponent::OVER };
             let blend = BlendState { color, alpha: BlendComponent::OVER };
             draw.bind(&mut pass, uncounted);
-            let variant = Variant { attachments, clipped: true, lit: false, parallax: true, blend };
-            pass.set_pipeline(&pipelines.special(gpu, "light_grey", variant)?);
+            let variant =
+                Variant { attachments, features: draw.features - Features::LIGHTS, blend };
+            pass.set_pipeline(&pipelines.engine(gpu, &hitofude_shaders::LIGHT_GREY, variant)?);
             for (index, call) in (0..).zip(draw.calls()) {
                 let [r, g, b, a] = diagram.color(index).premultiplied().as_dvec4().to_array();
                 pass.set_blend_constant(wgpu::Color { r, g, b, a });
@@ -110,7 +105,7 @@ impl HeatMap {
             contents: bytemuck::cast_slice(&colors),
             usage: wgpu::BufferUsages::UNIFORM,
         });
-        let pipeline = gpu.cover_pipeline(label, hitofude_shaders::HEAT, format.into(), samples);
+        let pipeline = gpu.cover_pipeline(&hitofude_shaders::HEAT, format.into(), samples);
         let resources = [wgpu::BindingResource::TextureView(&counts), colors.as_entire_binding()];
         let bindings = gpu.bind_group(&pipeline.get_bind_group_layout(0), resources);
         Self { made_for, counts, pipeline, bindings }
@@ -120,7 +115,7 @@ impl HeatMap {
 /// Draws a call's quads without the background. That counts as no layer, since most frames get it
 /// from a clear.
 fn draw_layers(pass: &mut wgpu::RenderPass<'_>, call: &DrawCall) {
-    pass.draw_indexed(0..INDICES_A_PAGE, 0, call.pages.start.max(1)..call.pages.end);
+    draw_quads(pass, call.quads.start.max(1)..call.quads.end);
 }
 
 /// Undoes the encoding that an sRGB target applies.

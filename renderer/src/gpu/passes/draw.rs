@@ -6,14 +6,15 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use crate::FrameStats;
-use crate::gpu::shared::INDICES_A_PAGE;
+use crate::gpu::features::Features;
+use crate::gpu::shared::INDICES_A_QUAD;
 use crate::gpu::timer::Timestamps;
 
-/// Pages of the list that one call draws.
+/// The quads of the list that one call draws.
 #[derive(Clone, Debug)]
 pub(in crate::gpu) struct DrawCall {
     pub pipeline: wgpu::RenderPipeline,
-    pub pages: Range<u32>,
+    pub quads: Range<u32>,
     /// Where its material's parameters lie in [`Draw::parameters`], in bytes.
     pub parameters: Option<u32>,
 }
@@ -27,7 +28,8 @@ pub(crate) struct Draw {
     pub(in crate::gpu) bindings: wgpu::BindGroup,
     pub(in crate::gpu) parameters: Option<wgpu::BindGroup>,
     pub(in crate::gpu) indices: wgpu::Buffer,
-    pub(in crate::gpu) list: wgpu::Buffer,
+    pub(in crate::gpu) vertices: wgpu::Buffer,
+    pub(in crate::gpu) features: Features,
     pub(in crate::gpu) quads: u64,
     pub(in crate::gpu) scissor: (UVec2, UVec2),
     pub(in crate::gpu) target_size: UVec2,
@@ -50,7 +52,7 @@ impl Draw {
                 pass.set_bind_group(1, &self.parameters, &[offset]);
                 stats.state_changes += 1;
             }
-            pass.draw_indexed(0..INDICES_A_PAGE, 0, call.pages.clone());
+            draw_quads(pass, call.quads.clone());
             stats.draw_calls += 1;
         }
         stats.quads_drawn += self.quads;
@@ -64,13 +66,13 @@ impl Draw {
             stats.state_changes += 1;
         }
         pass.set_bind_group(0, &self.bindings, &[]);
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        pass.set_vertex_buffer(0, self.list.slice(..));
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
         stats.state_changes += 3;
     }
 
     pub(super) fn calls(&self) -> impl Iterator<Item = &DrawCall> {
-        [&self.first_call].into_iter().chain(&*self.later_calls).filter(|it| !it.pages.is_empty())
+        [&self.first_call].into_iter().chain(&*self.later_calls).filter(|it| !it.quads.is_empty())
     }
 
     /// Records the draw into the application's own pass, whose state is unknown.
@@ -82,6 +84,10 @@ impl Draw {
         pass.set_scissor_rect(0, 0, width, height);
         stats.state_changes += 3;
     }
+}
+
+pub(super) fn draw_quads(pass: &mut wgpu::RenderPass<'_>, quads: Range<u32>) {
+    pass.draw_indexed(quads.start * INDICES_A_QUAD..quads.end * INDICES_A_QUAD, 0, 0..1);
 }
 
 /// A pass that holds at most one camera's draw.

@@ -115,6 +115,7 @@ impl LightPass<'_> {
                 place,
                 UVec2::new(HEAP_WIDTH, rows.end - rows.start),
                 bytes,
+                bytes.len() / rows.len(),
                 self.stats,
             );
         });

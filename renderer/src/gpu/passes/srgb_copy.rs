@@ -30,7 +30,7 @@ impl SrgbCopy {
             self.picture = None;
         }
         let (_, pipeline) = self.pipeline.get_or_insert_with(|| {
-            (format, gpu.cover_pipeline("hitofude copy", hitofude_shaders::COPY, format.into(), 1))
+            (format, gpu.cover_pipeline(&hitofude_shaders::COPY, format.into(), 1))
         });
         self.picture.take_if(|(size, ..)| *size != pass.size);
         let create = || {

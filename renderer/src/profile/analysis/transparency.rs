@@ -17,7 +17,7 @@ impl TransparencyCache {
     pub fn share(&mut self, image: &Image, region: Rect) -> f64 {
         let (corner, size) = (region.min.as_uvec2(), region.size().ceil().as_uvec2());
         let texels = size.element_product();
-        if texels == 0 || ImageData(image).is_render_texture() {
+        if texels == 0 || !ImageData(image).is_fixed() {
             return 0.0;
         }
         *self.0.entry((ImageData(image).address(), corner, size)).or_insert_with(|| {
@@ -43,10 +43,6 @@ pub(super) fn of_triangle(image: &Image, [a, b, c]: [Vec2; 3]) -> f64 {
         );
         ImageData(image).texel(a.lerp(b.lerp(c, across), down).as_uvec2()) == [0; 4]
     };
-    let clear = if ImageData(image).is_render_texture() {
-        0
-    } else {
-        (0..SAMPLES).filter(is_clear).count()
-    };
+    let clear = if ImageData(image).is_fixed() { (0..SAMPLES).filter(is_clear).count() } else { 0 };
     clear as f64 / f64::from(SAMPLES)
 }

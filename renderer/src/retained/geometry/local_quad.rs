@@ -1,9 +1,8 @@
 //! A quad in its node's space, and how it becomes a row of the GPU's quad table.
 
-use glam::{BVec2, Vec2, Vec4};
-use hitofude_scene::{Filter, Image, Rect};
+use glam::{Vec2, Vec4};
+use hitofude_scene::{Filter, Rect};
 
-use crate::atlas::{LAYER_SIZE, Tile};
 use crate::layout::{CELL_SIZE, GpuQuad, Inherited, pack_color, sampling};
 use crate::retained::transforms::{LocalBox, Space};
 
@@ -14,7 +13,11 @@ pub(crate) struct LocalQuad {
     /// A triangle repeats its third corner.
     pub corners: [Vec2; 4],
     pub uv: [u16; 4],
-    pub frame: [u16; 4],
+    pub frame: u32,
+    /// Whether its frame is a region's, which must be held.
+    pub is_region: bool,
+    /// One over the texels that its two edges span. It is `None` if it never needs mip levels.
+    pub texel_share: Option<Vec2>,
     pub sampling: u32,
     pub color: Vec4,
     /// Only for a triangle: its third uv, and its second and third colours.
@@ -24,27 +27,6 @@ pub(crate) struct LocalQuad {
 #[inline]
 pub(super) fn filter_bits(filter: Filter) -> u32 {
     if filter == Filter::Nearest { sampling::NEAREST } else { 0 }
-}
-
-/// The whole texels of the layer that filtering may read for `region` of an image. With `exact`, the
-/// frame ends at the region even where the region ends at the image's edge.
-#[inline]
-pub(super) fn frame_of(region: Rect, image: &Image, tile: &Tile, exact: bool) -> [u16; 4] {
-    // A material measures its uv from the frame's corner, so that corner must lie in this tile.
-    let region = if exact { region.intersection(tile.area) } else { region };
-    // Where the region reaches the image's edge, the gutter already keeps other texels out.
-    let (size, exact) = (image.size().as_vec2(), BVec2::splat(exact));
-    let min =
-        Vec2::select(exact | region.min.cmpgt(Vec2::ZERO), region.min + tile.shift, Vec2::ZERO);
-    let max = Vec2::select(exact | region.max.cmplt(size), region.max + tile.shift, Vec2::MAX);
-    // `pack_rect` rounds down, so almost a texel is added to make the far edges round up.
-    pack_rect(Rect { min, max: (max + 0.999).min(Vec2::splat(LAYER_SIZE as f32)) }, 1.0)
-}
-
-/// Left, top, right and bottom, in `steps` to a texel and rounded down.
-#[inline]
-pub(super) fn pack_rect(rect: Rect, steps: f32) -> [u16; 4] {
-    [rect.min.x, rect.min.y, rect.max.x, rect.max.y].map(|texels| (texels * steps) as u16)
 }
 
 impl LocalQuad {
@@ -77,6 +59,7 @@ impl LocalQuad {
             corners,
             uv: self.uv,
             frame: self.frame,
+            padding: 0,
             cell: cell.map(|cells| cells.cast_unsigned() ^ 0x8000),
             color: tinted(self.color),
             matrix: space.matrix,

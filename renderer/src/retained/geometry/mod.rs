@@ -28,6 +28,7 @@ pub(crate) use self::writer::{Output, QuadSink};
 pub(super) use self::writer::{QuadChanges, Source};
 use self::writer::{QuadWriter, WriteOptions};
 use super::lookahead::upcoming;
+use super::needs::Needs;
 
 /// # Invariants
 /// Only attached nodes have quads, and only attached nodes with `is_cached` are in a cache. Each
@@ -54,8 +55,12 @@ impl Geometry {
         self.writer.changes()
     }
 
-    pub fn has_shown_render_texture(&self) -> bool {
-        self.writer.has_shown_render_texture()
+    pub fn has_shown_changing_image(&self) -> bool {
+        self.writer.has_shown_changing_image()
+    }
+
+    pub fn needs(&self) -> Needs {
+        self.writer.needs()
     }
 
     /// Whether any quads may need writing although the scene has not changed.

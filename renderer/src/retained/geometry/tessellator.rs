@@ -1,16 +1,16 @@
-//! Cutting a drawable's primitives into quads that each read only one tile of the texture array.
+//! Cutting a drawable's primitives into quads that each read one frame of the texture store.
 
 use std::ops::Range;
 
 use glam::Vec2;
 use hitofude_scene::sync::{ImageData, NodeIndex, PrimitiveSink, TexturedRect, Triangle};
-use hitofude_scene::{Image, Rect};
+use hitofude_scene::{Filter, Image, Rect};
 
-use super::local_quad::{LocalQuad, filter_bits, frame_of, pack_rect};
+use super::local_quad::{LocalQuad, filter_bits};
 use super::triangles;
-use crate::atlas::{Packer, Tile, WHITE_TEXEL};
+use crate::atlas::{ImageStore, Part};
 use crate::diagnostics::Diagnostics;
-use crate::layout::{UV_STEPS, sampling};
+use crate::layout::{FrameId, TRIMMED_SHIFT, UvPacking, sampling};
 
 /// The memory for more quads than this is freed after use.
 const SPARE_QUADS: usize = 1 << 17;
@@ -22,20 +22,23 @@ pub(crate) struct Tessellator {
     animated_tiles: Vec<(u32, Range<usize>)>,
     /// The images of the glyphs, which nothing else keeps alive.
     glyphs: Vec<Image>,
-    /// An image that there was no room to pack.
+    /// An image that there was no room for.
     unpacked: Option<Image>,
-    has_shown_render_texture: bool,
+    has_shown_changing_image: bool,
 }
 
 impl Tessellator {
-    /// Starts on a drawable. With `untrimmed`, quads cover the clear margins of their images too, and
-    /// their frames are exactly their regions, as a material needs.
+    /// Starts on a drawable. With `untrimmed`, quads cover the clear margins of their images too.
     #[inline]
-    pub fn begin<'a>(&'a mut self, packer: &'a mut Packer, untrimmed: bool) -> Tessellation<'a> {
+    pub fn begin<'a>(
+        &'a mut self,
+        images: &'a mut ImageStore,
+        untrimmed: bool,
+    ) -> Tessellation<'a> {
         self.quads.clear();
         self.animated_tiles.clear();
         self.glyphs.clear();
-        Tessellation { result: self, packer, untrimmed }
+        Tessellation { result: self, images, untrimmed }
     }
 
     /// Back to front.
@@ -49,9 +52,9 @@ impl Tessellator {
         &self.animated_tiles
     }
 
-    /// Whether any drawable so far has shown a render texture.
-    pub fn has_shown_render_texture(&self) -> bool {
-        self.has_shown_render_texture
+    /// Whether any drawable so far has shown an image whose texels can change.
+    pub fn has_shown_changing_image(&self) -> bool {
+        self.has_shown_changing_image
     }
 
     pub(super) fn take_glyphs(&mut self, glyphs: &mut Vec<Image>) {
@@ -67,11 +70,17 @@ impl Tessellator {
         }
     }
 
-    /// The tiles of `image`; none if there is no room for it.
+    /// The frames of a region of `image`; none if there is no room for it.
     #[inline]
-    fn tiles<'a>(&mut self, packer: &'a mut Packer, image: &Image, untrimmed: bool) -> &'a [Tile] {
-        self.has_shown_render_texture |= ImageData(image).is_render_texture();
-        packer.tiles(image, untrimmed).unwrap_or_else(|| {
+    fn parts<'a>(
+        &mut self,
+        images: &'a mut ImageStore,
+        image: &Image,
+        region: Rect,
+        filter: Filter,
+    ) -> &'a [Part] {
+        self.has_shown_changing_image |= !ImageData(image).is_fixed();
+        images.parts(image, region, filter).unwrap_or_else(|| {
             self.unpacked = Some(image.clone());
             &[]
         })
@@ -81,7 +90,7 @@ impl Tessellator {
 /// A tessellation that is under way. It takes the drawable's primitives.
 pub(crate) struct Tessellation<'a> {
     result: &'a mut Tessellator,
-    packer: &'a mut Packer,
+    images: &'a mut ImageStore,
     untrimmed: bool,
 }
 
@@ -94,9 +103,9 @@ impl Tessellation<'_> {
     #[inline]
     pub fn finish(self, node: NodeIndex, diagnostics: &mut Diagnostics) -> usize {
         if let Some(image) = self.result.unpacked.take() {
-            let (name, layers) = (image.name(), self.packer.max_layers());
+            let name = image.name();
             diagnostics.warn(node, || {
-                format!("the image {name:?} is not drawn: all {layers} texture layers are full")
+                format!("the image {name:?} is not drawn: the texture array is full")
             });
         }
         self.quad_count()
@@ -108,17 +117,23 @@ impl PrimitiveSink for Tessellation<'_> {
     fn rect(&mut self, rect: TexturedRect<'_>) {
         let (TexturedRect { region, from, to, transform, color, .. }, result) =
             (rect, &mut *self.result);
-        let quad = |from: Vec2, to: Vec2, uv, frame, sampling| {
+        let corners = |from: Vec2, to: Vec2| {
             let corners = [from, Vec2::new(to.x, from.y), Vec2::new(from.x, to.y), to];
-            let corners =
-                transform.map_or(corners, |it| corners.map(|corner| it.transform_point2(corner)));
-            let uv = pack_rect(uv, UV_STEPS);
-            LocalQuad { corners, uv, frame, sampling, color, triangle: Default::default() }
+            transform.map_or(corners, |it| corners.map(|corner| it.transform_point2(corner)))
         };
-        let Some(image) = rect.image else {
-            let frame = pack_rect(WHITE_TEXEL, 1.0);
-            return result.quads.push(quad(from, to, WHITE_TEXEL, frame, sampling::NEAREST));
+        let uv =
+            |packing: UvPacking, min, max| bytemuck::cast([packing.pack(min), packing.pack(max)]);
+        let white = || LocalQuad {
+            corners: corners(from, to),
+            uv: uv(UvPacking::FINEST, Vec2::ZERO, Vec2::ONE),
+            frame: FrameId::WHITE.0,
+            is_region: false,
+            texel_share: None,
+            sampling: 0,
+            color,
+            triangle: Default::default(),
         };
+        let Some(image) = rect.image else { return result.quads.push(white()) };
         let place = |texel: Vec2| {
             // In this form the region's edges land exactly on `from` and `to`.
             let share = (texel - region.min) / region.size();
@@ -128,18 +143,29 @@ impl PrimitiveSink for Tessellation<'_> {
         // An animated tile is not trimmed, so that each of its frames takes as many quads.
         let (first, untrimmed) =
             (result.quads.len(), self.untrimmed || rect.animated_tile.is_some());
-        for tile in result.tiles(self.packer, image, untrimmed) {
-            let part = tile.area.intersection(region);
-            if !part.is_empty() {
-                let uv = Rect { min: part.min + tile.shift, max: part.max + tile.shift };
-                let frame = frame_of(region, image, tile, self.untrimmed);
-                result.quads.push(quad(
-                    place(part.min),
-                    place(part.max),
-                    uv,
-                    frame,
-                    tile.layer | bits,
-                ));
+        // A quad may grow back to its frame's edge, so that must be the region's edge too.
+        let may_regrow =
+            |part: &Part| !part.is_region || region.min.fract() + region.max.fract() == Vec2::ZERO;
+        let parts = result.parts(self.images, image, region, rect.filter);
+        // Only the fullest shader lets a material read across frames, and texels of no size ask for it.
+        let reads_across = self.untrimmed && parts.len() > 1;
+        for part in parts {
+            let area = if untrimmed { part.area } else { part.trimmed }.intersection(region);
+            if !area.is_empty() {
+                let sides = if !untrimmed && may_regrow(part) { part.trimmed_sides } else { 0 };
+                result.quads.push(LocalQuad {
+                    corners: corners(place(area.min), place(area.max)),
+                    uv: uv(part.uv_packing, area.min - part.origin, area.max - part.origin),
+                    frame: part.frame.0 | part.uv_packing.bits | sides << TRIMMED_SHIFT,
+                    is_region: part.is_region,
+                    texel_share: match reads_across {
+                        true => Some(Vec2::ZERO),
+                        false => (rect.filter != Filter::Nearest).then(|| area.size().recip()),
+                    },
+                    sampling: bits,
+                    color,
+                    triangle: Default::default(),
+                });
             }
         }
         if rect.is_glyph {
@@ -151,7 +177,10 @@ impl PrimitiveSink for Tessellation<'_> {
     }
 
     fn triangle(&mut self, triangle: Triangle<'_>) {
-        let tiles = triangle.image.map(|image| self.result.tiles(self.packer, image, true));
-        triangles::cut(triangle, tiles.unwrap_or_default(), self.untrimmed, &mut self.result.quads);
+        let parts = triangle.image.map(|image| {
+            let whole = Rect { min: Vec2::ZERO, max: image.size().as_vec2() };
+            self.result.parts(self.images, image, whole, triangle.filter)
+        });
+        triangles::cut(triangle, parts.unwrap_or_default(), &mut self.result.quads);
     }
 }

@@ -53,7 +53,7 @@ impl AnimatedTiles {
         else {
             return true;
         };
-        let mut sink = writer.begin(source, node, &mut out.images.packer);
+        let mut sink = writer.begin(source, node, out.images);
         tiles.iter().for_each(|tile| sink.rect(sync::tile_primitive(layer, tile.index)));
         sink.finish(node, out.diagnostics);
         let counts = writer.tessellator().animated_tiles().iter().map(|(_, quads)| quads.len());

@@ -7,8 +7,8 @@ use crate::retained::transforms::{LocalBox, Palette};
 /// only for what none of them sees.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Viewers<'a> {
-    /// What each sees. With `None`, everything counts as seen.
-    pub rects: Option<&'a [CullRect]>,
+    /// What each sees.
+    pub rects: &'a [CullRect],
     /// The most target pixels that any of them gives to a unit of the world.
     pub scale: f32,
     /// Whether `scale` now comes from another camera than before, and so is no step of a zoom.
@@ -29,7 +29,7 @@ impl Viewers<'_> {
     }
 
     fn all(&self, test: impl Fn(&CullRect) -> bool) -> bool {
-        self.rects.is_some_and(|rects| rects.iter().all(test))
+        self.rects.iter().all(test)
     }
 }
 
@@ -41,12 +41,12 @@ impl PreviousViewers {
     /// Whether any camera may now see something that none saw then.
     #[inline]
     pub fn differ_from(&self, viewers: &Viewers<'_>) -> bool {
-        viewers.rects.is_none_or(|rects| !rects.iter().all(|rect| self.0.contains(rect)))
+        !viewers.rects.iter().all(|rect| self.0.contains(rect))
     }
 
     #[inline]
     pub fn remember(&mut self, viewers: &Viewers<'_>) {
         self.0.clear();
-        self.0.extend_from_slice(viewers.rects.unwrap_or_default());
+        self.0.extend_from_slice(viewers.rects);
     }
 }

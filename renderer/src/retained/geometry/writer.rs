@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
+use glam::{Mat2, Vec2};
 use hitofude_scene::Image;
-use hitofude_scene::sync::{self, NodeFlags, NodeIndex, SceneView};
+use hitofude_scene::sync::{self, GlyphCache, NodeFlags, NodeIndex, SceneView};
 
 use super::quads::Quads;
 use super::tessellator::{Tessellation, Tessellator};
-use crate::atlas::{ImageStore, Packer};
+use crate::atlas::{FrameHold, ImageStore};
 use crate::diagnostics::Diagnostics;
-use crate::layout::{GpuQuad, QuadId};
+use crate::layout::{FrameId, GpuQuad, QuadId};
 use crate::retained::attachments::Attachments;
+use crate::retained::needs::Needs;
 use crate::retained::transforms::{LocalBox, Palette, Space, SpaceCache, Transforms};
 
 /// Where finished quads go.
@@ -29,6 +31,7 @@ pub(crate) trait QuadSink {
 /// What an update writes to, outside the retained scene.
 pub(crate) struct Output<'a, S> {
     pub images: &'a mut ImageStore,
+    pub glyphs: &'a mut GlyphCache,
     pub quads: &'a mut S,
     pub diagnostics: &'a mut Diagnostics,
 }
@@ -81,6 +84,9 @@ pub(super) struct QuadWriter {
     tessellator: Tessellator,
     spaces: SpaceCache,
     changes: QuadChanges,
+    needs: Needs,
+    /// By quad, but only as far as the last one that has ever shown a region of an image.
+    holds: Vec<Option<FrameHold>>,
 }
 
 impl QuadWriter {
@@ -98,8 +104,12 @@ impl QuadWriter {
         &self.tessellator
     }
 
-    pub fn has_shown_render_texture(&self) -> bool {
-        self.tessellator.has_shown_render_texture()
+    pub fn has_shown_changing_image(&self) -> bool {
+        self.tessellator.has_shown_changing_image()
+    }
+
+    pub fn needs(&self) -> Needs {
+        self.needs
     }
 
     pub fn fit_rows(&mut self, rows: usize) {
@@ -115,6 +125,11 @@ impl QuadWriter {
     /// Frees the quads of `node`.
     #[inline]
     pub fn release(&mut self, node: NodeIndex) {
+        if !self.holds.is_empty() {
+            for id in self.quads.of_node(node) {
+                self.holds.get_mut(id.row()).map(Option::take);
+            }
+        }
         self.quads.release(node, &mut self.changes.released);
     }
 
@@ -137,9 +152,9 @@ impl QuadWriter {
         &'a mut self,
         source: Source<'_>,
         node: NodeIndex,
-        packer: &'a mut Packer,
+        images: &'a mut ImageStore,
     ) -> Tessellation<'a> {
-        self.tessellator.begin(packer, has_material(source.scene, node))
+        self.tessellator.begin(images, has_material(source.scene, node))
     }
 
     /// Writes the whole drawable of `node`. Returns true if that took new quads, which the caller
@@ -152,14 +167,14 @@ impl QuadWriter {
         options: WriteOptions,
         out: &mut Output<'_, impl QuadSink>,
     ) -> bool {
-        let mut sink = self.begin(source, node, &mut out.images.packer);
+        let mut sink = self.begin(source, node, out.images);
         if out.quads.has_failed() {
             return false;
         }
         if source.scene.flags(node).contains(NodeFlags::DRAWS)
             && let Some(drawable) = source.scene.drawable(node)
         {
-            sync::primitives(drawable, &mut out.images.glyphs, options.scale, &mut sink);
+            sync::primitives(drawable, out.glyphs, options.scale, &mut sink);
         }
         let count = sink.finish(node, out.diagnostics);
         let is_reallocated = self.quads.of_node(node).count() != count;
@@ -216,6 +231,16 @@ impl QuadWriter {
                 (GpuQuad::zeroed(), LocalBox::EMPTY)
             });
             out.quads.write(id, &quad);
+            let [start, right, down, _] = quad.corners;
+            let texel =
+                |share: Vec2| Mat2::from_cols((right - start) * share.x, (down - start) * share.y);
+            self.needs.add_quad(local.sampling, local.texel_share.map(texel));
+            if local.is_region {
+                self.holds.resize(self.holds.len().max(id.row() + 1), None);
+            }
+            if let Some(hold) = self.holds.get_mut(id.row()) {
+                *hold = local.is_region.then(|| out.images.hold(FrameId::in_word(local.frame)));
+            }
             self.quads.set_bounds(id, shared_bounds.unwrap_or(bounds));
             id = self.quads.next(id);
         }

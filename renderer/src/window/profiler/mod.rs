@@ -93,7 +93,8 @@ impl Profiler {
         match self.overlay.as_mut().filter(|_| name.is_none()) {
             Some((Page::Diagram(diagram), _)) => renderer.paint_diagram(frame, target, *diagram)?,
             Some((Page::Culling, panel)) => {
-                let boxes = renderer.paint_zoomed_out(frame, (scene, camera), target, ZOOMED_OUT);
+                let boxes =
+                    renderer.paint_zoomed_out(frame, (scene, camera), target, ZOOMED_OUT)?;
                 panel.outlines.show(
                     &mut panel.scene,
                     &boxes,

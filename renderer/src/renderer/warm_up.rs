@@ -1,0 +1,76 @@
+//! Making pipelines before the frames that need them.
+
+use hitofude_scene::sync::{NodeFlags, NodeIndex, SceneView};
+use hitofude_scene::{Blend, Color, Scene};
+use rustc_hash::FxHashSet;
+
+use super::api::Renderer;
+use crate::frame::Resources;
+use crate::gpu::{Features, Rehearsal};
+use crate::retained::BatchKey;
+use crate::target::Attachments;
+use crate::{PassInfo, RenderError};
+
+/// # Warming up
+impl Renderer {
+    /// Compiles every pipeline that drawing `scene` to a target like `pass` can need, so that no frame
+    /// has to. A window does this by itself for each scene that it is given.
+    ///
+    /// It covers any zoom, drawable and parallax, and the materials, blend modes, clips and lights
+    /// of the scene's nodes, hidden ones too. To cover something that will be added later,
+    /// warm up with a scene that has it. It visits every node.
+    ///
+    /// # Errors
+    /// If such a target cannot be drawn to. A material that does not compile gives its warning only
+    /// when it is drawn.
+    pub fn warm_up(&mut self, scene: &Scene, pass: &PassInfo) -> Result<(), RenderError> {
+        // `render` goes through a plain texture to reach an sRGB target, and `prepare` does not.
+        let mut plain = pass.clone();
+        if pass.attachments.depth_stencil.is_none() {
+            self.srgb_copy.intermediate(&self.resources.gpu, &mut plain)?;
+        }
+        let mut scenes = vec![(scene, pass.attachments)];
+        scenes
+            .extend((plain.attachments != pass.attachments).then_some((scene, plain.attachments)));
+        let texture = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, pass.size).attachments;
+        while let Some((scene, attachments)) = scenes.pop() {
+            scenes.extend(scene.render_textures().iter().map(|it| (&it.scene, texture)));
+            self.warm_up_scene(scene, attachments)?;
+        }
+        self.resources.textures.warm_up(&self.resources.gpu);
+        Ok(())
+    }
+
+    fn warm_up_scene(
+        &mut self,
+        scene: &Scene,
+        attachments: Attachments,
+    ) -> Result<(), RenderError> {
+        let Resources { gpu, textures, pipelines, light_pipelines, .. } = &mut self.resources;
+        let (possible, keys) = features_and_keys(scene);
+        if possible.contains(Features::LIGHTS) {
+            light_pipelines.warm_up(gpu)?;
+        }
+        let mut rehearsal = Rehearsal::new(gpu, textures, attachments)?;
+        possible.subsets().try_for_each(|features| rehearsal.run(pipelines, features, &keys))
+    }
+}
+
+/// The features that a view of `scene` may come to have, and the batch keys of its nodes.
+fn features_and_keys(scene: &Scene) -> (Features, FxHashSet<BatchKey>) {
+    let nodes = SceneView::new(scene);
+    let mut features = Features::GENERAL | Features::MIPS | Features::SQUEEZES | Features::SHIFTS;
+    let mut keys = FxHashSet::from_iter([BatchKey { blend: Blend::Normal, material: None }]);
+    features.set(Features::LIGHTS, scene.ambient() != Color::WHITE);
+    let next = |&at: &NodeIndex| nodes.next_in_subtree(at, NodeIndex::ROOT, true);
+    for node in std::iter::successors(Some(NodeIndex::ROOT), next) {
+        if nodes.flags(node).contains(NodeFlags::CLIPS) {
+            features |= Features::CLIPS;
+        }
+        if nodes.extras(node).light.is_some() {
+            features |= Features::LIGHTS;
+        }
+        keys.extend(BatchKey::when_drawn(nodes, node));
+    }
+    (features, keys)
+}

@@ -1,0 +1,73 @@
+//! Pipelines are made ahead of the frames that need them, and only once.
+
+use hitofude::{
+    Blend, Color, Filter, Light, LightQuality, LightShape, Material, Node, PassInfo, Rect, Scene,
+    Sprite, wgpu,
+};
+
+use crate::canvas::{image, pattern};
+use crate::meter::{Meter, SCREEN};
+
+fn dimming(by: usize) -> Material {
+    Material::new(
+        "dim",
+        &format!("fn material(in: Fragment) -> vec4f {{ return in.color / {by}.0; }}"),
+    )
+}
+
+#[test]
+fn after_a_warm_up_no_part_of_the_scene_makes_a_pipeline() {
+    for warms_up in [false, true] {
+        let (mut meter, mut inner) = (Meter::new(), Scene::new());
+        let dot = meter.dot([9.0, 9.0]);
+        let in_texture =
+            inner.add(inner.root(), dot.clone().with_material(dimming(3)).with_visible(false));
+        let texture = meter.scene.add_render_texture("inner", [32, 32], inner).unwrap();
+        let nodes = [
+            dot.clone(),
+            Node::text("A", 20.0),
+            dot.clone().with_blend(Blend::Multiply),
+            Node::sprite(Sprite::from(image([4, 4], pattern)).with_filter(Filter::Nearest)),
+            dot.clone().with_material(dimming(2)).with_blend(Blend::Add),
+            dot.clone().with_scale([0.3, 0.3]),
+            dot.with_clip(Rect::new(0.0, 0.0, 2.0, 2.0)),
+            Node::rect([5.0, 5.0], Color::WHITE)
+                .with_light(Light::new(LightShape::Disc(2.0), 30.0)),
+        ];
+        let nodes = nodes.map(|node| meter.scene.add(meter.scene.root(), node.with_visible(false)));
+        meter.camera.set_light_quality(LightQuality::LOW);
+        if warms_up {
+            let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, SCREEN.as_uvec2());
+            meter.renderer.warm_up(&meter.scene, &pass).unwrap();
+        }
+        let mut made = nodes
+            .map(|node| {
+                meter.scene.node_mut(node).set_visible(true);
+                meter.frame().pipelines_made
+            })
+            .to_vec();
+        meter
+            .scene
+            .render_texture_mut(&texture)
+            .unwrap()
+            .scene
+            .node_mut(in_texture)
+            .set_visible(true);
+        made.push(meter.frame().pipelines_made);
+        assert!(made.iter().all(|&count| (count == 0) == warms_up), "{made:?}");
+    }
+}
+
+#[test]
+fn hundreds_of_materials_in_use_are_each_compiled_once() {
+    let mut meter = Meter::new();
+    for by in 1..=270 {
+        meter.scene.add(meter.scene.root(), meter.dot([9.0, 9.0]).with_material(dimming(by)));
+    }
+    assert!(meter.frame().pipelines_made >= 270);
+    meter.scene.add(
+        meter.scene.root(),
+        meter.dot([9.0, 9.0]).with_material(Material::new("renamed", dimming(1).wgsl())),
+    );
+    assert_eq!(meter.frame().pipelines_made, 0);
+}

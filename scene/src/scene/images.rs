@@ -1,0 +1,36 @@
+//! Listing the images that a scene shows.
+
+use rustc_hash::FxHashSet;
+
+use super::state::Scene;
+use crate::graph::NodeIndex;
+use crate::{Drawable, Image};
+
+/// # Images
+impl Scene {
+    /// Every image that a node shows or is masked by, each once, for `Renderer::preload`.
+    ///
+    /// Hidden nodes, tile maps and the scenes of render textures count. Glyphs do not, and neither do
+    /// the frames that an animation has yet to show. It visits every node.
+    pub fn images(&self) -> Vec<Image> {
+        let (mut scenes, mut seen, mut images) = (vec![self], FxHashSet::default(), Vec::new());
+        while let Some(scene) = scenes.pop() {
+            scenes.extend(scene.render_textures().iter().map(|texture| &texture.scene));
+            let next = |&at: &NodeIndex| scene.nodes.next_in_subtree(at, NodeIndex::ROOT, true);
+            for node in std::iter::successors(Some(NodeIndex::ROOT), next) {
+                let shown = match scene.nodes.drawable(node) {
+                    Some(Drawable::TileLayer(layer)) => layer.images(),
+                    other => other
+                        .and_then(Drawable::image)
+                        .map(std::slice::from_ref)
+                        .unwrap_or_default(),
+                };
+                let mask = scene.nodes.extras(node).mask.as_ref().map(|mask| mask.image());
+                images.extend(
+                    shown.iter().chain(mask).filter(|it| seen.insert(it.address())).cloned(),
+                );
+            }
+        }
+        images
+    }
+}
