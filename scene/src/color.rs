@@ -114,6 +114,9 @@ pub(crate) fn unpremultiply(texel: [u8; 4]) -> [u8; 4] {
     [red, green, blue, alpha]
 }
 
+/// Red, green, blue and alpha, premultiplied.
+pub type Texel = [u8; 4];
+
 impl FromStr for Color {
     type Err = Error;
 

@@ -4,12 +4,10 @@ use hitofude_scene::Blend;
 use hitofude_shaders::{LIGHT, SMOOTH};
 
 use super::pipelines::blend_state;
+use super::shared::LIGHT_FORMAT;
 use crate::RenderError;
 use crate::device::Gpu;
 use crate::lights::Job;
-
-/// It has floats because lights can add up to more than 1.
-pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 #[derive(Default)]
 pub(crate) struct LightPipelines {
@@ -71,7 +69,7 @@ impl LightPipelines {
                     },
                     targets: &[Some(wgpu::ColorTargetState {
                         blend: Some(blend_state(Blend::Add)),
-                        ..FORMAT.into()
+                        ..LIGHT_FORMAT.into()
                     })],
                 }),
                 multiview_mask: None,
@@ -81,6 +79,6 @@ impl LightPipelines {
     }
 
     pub(super) fn smoothing(&mut self, gpu: &Gpu) -> Result<wgpu::RenderPipeline, RenderError> {
-        cached(&mut self.smoothing, gpu, || gpu.cover_pipeline(&SMOOTH, FORMAT.into(), 1))
+        cached(&mut self.smoothing, gpu, || gpu.cover_pipeline(&SMOOTH, LIGHT_FORMAT.into(), 1))
     }
 }

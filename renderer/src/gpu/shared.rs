@@ -2,10 +2,12 @@
 
 use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
-use super::light_pipelines;
 use super::materials::PARAMETER_BYTES;
 use crate::RenderError;
 use crate::device::Gpu;
+
+/// A light buffer has floats, because lights can add up to more than 1.
+pub(super) const LIGHT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 /// The corners of a quad's two triangles.
 const QUAD_INDICES: [u32; 6] = [0, 1, 2, 2, 1, 3];
@@ -71,7 +73,7 @@ impl Shared {
             has_dynamic_offset: true,
             min_binding_size: wgpu::BufferSize::new(PARAMETER_BYTES as u64),
         };
-        let (format, usage) = (light_pipelines::FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
+        let (format, usage) = (LIGHT_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
         Self {
             expand: compute(&[texture_table, table, table, output]),
             project_clips: compute(&[table, written]),

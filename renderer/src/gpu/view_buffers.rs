@@ -97,7 +97,7 @@ impl ViewBuffers {
     }
 
     /// Makes the vertices of `draw`, which is this view's latest, again with everything `scale` times as
-    /// large. The next frame puts them right.
+    /// large. Submit that and the draw, and then call [`Self::undo_rescale`].
     #[cfg(feature = "window")]
     pub fn rescale(
         &mut self,
@@ -117,8 +117,16 @@ impl ViewBuffers {
             pixels_per_unit: sent.pixels_per_unit * scale,
             ..sent
         };
-        self.upload(gpu, &scaled, None, &mut FrameStats::default());
+        gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&scaled));
+        self.vertices.outdate();
         self.project((gpu, buffers, textures), draw.features, pipelines, compute)
+    }
+
+    #[cfg(feature = "window")]
+    pub fn undo_rescale(&mut self, gpu: &Gpu) {
+        self.sent_uniform
+            .inspect(|it| gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(it)));
+        self.vertices.outdate();
     }
 
     /// Makes the draw; `None` if it would draw nothing.

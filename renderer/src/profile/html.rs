@@ -88,7 +88,12 @@ impl Report {
         for (label, figure) in figures(self) {
             writeln!(page, r#"<tr><td>{label}<td class="number">{figure}"#)?;
         }
-        writeln!(page, r#"</table><p class="faint">Atlas: {}</p></section></div>"#, self.atlas)
+        writeln!(
+            page,
+            r#"</table><p class="faint">Atlas: {}<br>Shader: {}</p></section></div>"#,
+            self.atlas,
+            escaped(&self.shader)
+        )
     }
 }
 

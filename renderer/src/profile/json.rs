@@ -19,6 +19,7 @@ impl Recording {
         let summary = json!({
             "adapter": last.map(|report| &report.adapter),
             "nodes": last.map(|report| report.nodes.total),
+            "shader": last.map(|report| &report.shader),
             "atlas": atlas,
             "findings": Value::from_iter(self.findings().iter().map(finding)),
             "first_frame": self.first.as_ref().map(report),

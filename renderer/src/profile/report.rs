@@ -15,6 +15,9 @@ use crate::{FrameStats, SplitReason};
 pub struct Report {
     /// The adapter's name and backend.
     pub adapter: String,
+    /// The shader that drew the scene, as `hitofude-benches --shader-stats` names it: `sprites`, which
+    /// is the cheapest, or `general` with the features that are on. It is empty if nothing was drawn.
+    pub shader: String,
     /// The frame's counters.
     pub stats: FrameStats,
     /// How the scene's nodes are kept.

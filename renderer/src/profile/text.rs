@@ -44,7 +44,7 @@ pub(super) fn write(
         write!(f, "\n{label:26}")?;
         columns.iter().try_for_each(|column| write!(f, "{:>14}", column[row].1))?;
     }
-    writeln!(f, "\n\nAtlas: {}\n\nDraw calls", last.atlas)?;
+    writeln!(f, "\n\nAtlas: {}\nShader: {}\n\nDraw calls", last.atlas, last.shader)?;
     for (number, draw) in (1..).zip(&last.draws).take(MAX_DRAWS) {
         writeln!(f, "{number:4}  {draw}")?;
     }

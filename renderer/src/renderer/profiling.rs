@@ -8,7 +8,7 @@ use super::submit::Frame;
 use crate::camera::ViewParams;
 use crate::cull::{ViewKey, ViewState};
 use crate::frame::Resources;
-use crate::gpu::{Redraw, ViewBuffers};
+use crate::gpu::{Draw, Redraw, ViewBuffers};
 use crate::profile::{Diagram, DrawnScene, Finding, Report, Timings};
 use crate::scene_state::SceneState;
 use crate::{PassInfo, RenderError, SplitReason, Target};
@@ -77,7 +77,14 @@ impl Renderer {
             report.add_srgb_copy(SceneView::new(scene).path(NodeIndex::ROOT));
         }
         Finding::rank(&mut report.findings);
-        Report { adapter, stats: frame.stats, atlas: self.resources.textures.usage(), ..report }
+        let shader = frame.draw.as_ref().map(Draw::shader_name).unwrap_or_default();
+        Report {
+            adapter,
+            shader,
+            stats: frame.stats,
+            atlas: self.resources.textures.usage(),
+            ..report
+        }
     }
 
     pub(crate) fn paint_diagram(
@@ -115,6 +122,7 @@ impl Renderer {
         compute.record(gpu, &mut encoder, None);
         crate::gpu::draw_pass(&mut encoder, target.view, load, None, draw, &mut Default::default());
         gpu.queue.submit([encoder.finish()]);
+        view.gpu.undo_rescale(gpu);
         let zoomed_out = camera.clone().with_zoom(camera.zoom() * scale);
         let area = crate::camera::CullRect::new(&zoomed_out, zoomed_out.zoom());
         Ok(view.list.culling_boxes(state.retained.parts(), &state.page_bounds, &area))

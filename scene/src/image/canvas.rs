@@ -4,7 +4,7 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use glam::UVec2;
 
-use super::texels::Texel;
+use crate::color::Texel;
 
 /// Changes are recorded for square cells of this many texels a side.
 const CELL: u32 = 32;

@@ -16,10 +16,11 @@ pub(crate) use decoded::Decoded;
 use glam::{UVec2, Vec2};
 pub use picture::Picture;
 pub(crate) use picture::check_size;
-pub use texels::{Texel, TexelRows, dropped_images};
+pub use texels::{TexelRows, dropped_images};
 
 use self::canvas::Canvas;
 use self::texels::Texels;
+pub use crate::color::Texel;
 use crate::storage::{Holder, Location};
 use crate::{Error, Files, Rect};
 

@@ -6,9 +6,7 @@ use glam::{UVec2, Vec2};
 
 use super::canvas::Canvas;
 use crate::Rect;
-
-/// Red, green, blue and alpha, premultiplied.
-pub type Texel = [u8; 4];
+use crate::color::Texel;
 
 static DROPPED: AtomicU64 = AtomicU64::new(0);
 

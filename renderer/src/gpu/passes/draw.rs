@@ -58,6 +58,14 @@ impl Draw {
         stats.quads_drawn += self.quads;
     }
 
+    /// The program and the variant that draw its quads with no material.
+    pub fn shader_name(&self) -> String {
+        match self.features.contains(Features::GENERAL) {
+            true => hitofude_shaders::GENERAL.variant_name(self.features.draw_variant(false)),
+            false => hitofude_shaders::SPRITES.name.to_owned(),
+        }
+    }
+
     /// Sets what all its calls share.
     pub(super) fn bind(&self, pass: &mut wgpu::RenderPass<'_>, stats: &mut FrameStats) {
         let (corner, size) = self.scissor;

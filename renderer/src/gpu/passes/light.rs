@@ -8,7 +8,8 @@ use super::draw::begin_pass;
 use crate::camera::ViewParams;
 use crate::device::Gpu;
 use crate::diagnostics::Diagnostics;
-use crate::gpu::light_pipelines::{FORMAT, LightPipelines};
+use crate::gpu::light_pipelines::LightPipelines;
+use crate::gpu::shared::LIGHT_FORMAT;
 use crate::gpu::timer::GpuTimer;
 use crate::lights::{HEAP_WIDTH, Job, LightList, LightScene, LightUniform, LightWindow};
 use crate::{FrameStats, RenderError};
@@ -221,7 +222,7 @@ impl Targets {
         let ((size, smoothing), label) = (made_for, "hitofude light buffer");
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let target =
-            |size| gpu.texture(label, size, FORMAT, usage).create_view(&Default::default());
+            |size| gpu.texture(label, size, LIGHT_FORMAT, usage).create_view(&Default::default());
         let traced = target(size);
         let smoothed = smoother.map(|pipeline| {
             let side = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {

@@ -1,4 +1,4 @@
-//! Pipelines are made ahead of the frames that need them, and only once.
+//! Which pipelines are made, and when.
 
 use hitofude::{
     Blend, Color, Filter, Light, LightQuality, LightShape, Material, Node, PassInfo, Rect, Scene,
@@ -70,4 +70,24 @@ fn hundreds_of_materials_in_use_are_each_compiled_once() {
         meter.dot([9.0, 9.0]).with_material(Material::new("renamed", dimming(1).wgsl())),
     );
     assert_eq!(meter.frame().pipelines_made, 0);
+}
+
+#[test]
+fn a_scene_is_drawn_with_only_the_features_that_it_uses() {
+    type Change = fn(Node) -> Node;
+    let cases: [(Change, &str); 6] = [
+        (|dot| dot.with_rotation(1.0).with_scale([3.0, 1.5]).with_parallax([0.5, 0.5]), "sprites"),
+        (|_| Node::text("Ag", 20.0).at(30.0, 30.0), "sprites"),
+        (|dot| dot.with_material(dimming(2)), "general"),
+        (|dot| dot.with_scale([0.5, 0.5]), "general+mips"),
+        (|dot| dot.with_scale([0.5, 1.0]), "general+mips+squeezes"),
+        (|dot| dot.with_clip(Rect::new(0.0, 0.0, 2.0, 2.0)), "general+clips"),
+    ];
+    for (change, shader) in cases {
+        let mut meter = Meter::new();
+        let node = meter.scene.add(meter.scene.root(), change(meter.dot([9.0, 9.0])));
+        meter.frame();
+        meter.scene.node_mut(node).translate([1.0, 0.0]).set_rotation(0.3);
+        assert_eq!(meter.report().shader, shader);
+    }
 }

@@ -1,0 +1,107 @@
+//! What the GPU must be sent, or must make, to match the store.
+
+use hitofude_scene::Image;
+use hitofude_scene::sync::ImageData;
+
+use super::{ImageStore, Upload};
+use crate::atlas::allocator::Place;
+use crate::atlas::area::Area;
+use crate::atlas::frames::StaleFrame;
+use crate::atlas::packer::{BlockId, Packer};
+use crate::atlas::pieces::Piece;
+use crate::dirty_table::DirtyTable;
+use crate::layout::GpuFrame;
+
+impl ImageStore {
+    /// Rises whenever an editable image, or one that copies the application's texture, changes.
+    pub fn edits(&self) -> u64 {
+        self.edits
+    }
+
+    /// Appends the new pieces, and the parts of editable images that have changed.
+    #[inline]
+    pub(in crate::atlas) fn take_uploads(&mut self, uploads: &mut Vec<Upload>) {
+        let mut add = |image: &Image, &(piece, block): &(Piece, BlockId), area: Area| {
+            let area = area.intersection(piece.stored);
+            let to = self.packer.place(block).shifted(area.min - piece.stored.min);
+            uploads.extend((!area.is_empty()).then(|| Upload { image: image.clone(), area, to }));
+        };
+        for key in &self.editable {
+            let Some(stored) = self.stored.get_mut(key) else { continue };
+            let Some(image) = stored.image.upgrade() else { continue };
+            let version = ImageData(&image).changes_since(stored.version, |min, max| {
+                let area = Area { min: min.as_ivec2(), max: max.as_ivec2() };
+                let is_new = |at: &usize| self.unsent.contains(&(*key, *at));
+                let sent = (0..stored.sent).filter(|at| !is_new(at));
+                sent.for_each(|at| add(&image, &stored.pieces[at], area));
+            });
+            if std::mem::replace(&mut stored.version, version) != version {
+                stored.outdate_mips(&mut self.frames);
+                self.edits += 1;
+            }
+        }
+        for (key, at) in self.unsent.drain(..) {
+            if let Some(stored) = self.stored.get(&key)
+                && let Some(image) = stored.image.upgrade()
+            {
+                add(&image, &stored.pieces[at], stored.pieces[at].0.stored);
+            }
+        }
+    }
+
+    /// The parts of a stored image and their places, for the caller to overwrite them all.
+    pub(in crate::atlas) fn overwrite(
+        &mut self,
+        image: &Image,
+    ) -> impl Iterator<Item = (Area, Place)> {
+        let stored = self.stored.get(&ImageData(image).address());
+        stored.inspect(|it| it.outdate_mips(&mut self.frames));
+        self.edits += u64::from(ImageData(image).is_external());
+        let pieces = stored.into_iter().flat_map(|it| &it.pieces);
+        pieces.map(|(piece, block)| (piece.stored, self.packer.place(*block)))
+    }
+
+    pub(in crate::atlas) fn any_stale_mips(&self) -> bool {
+        self.frames.any_stale()
+    }
+
+    /// Call it after [`place`](Self::place) with mips, and after the uploads.
+    pub(in crate::atlas) fn take_stale_mips(&mut self) -> impl Iterator<Item = StaleFrame> {
+        self.frames.take_stale(&self.packer)
+    }
+
+    pub(in crate::atlas) fn table(&mut self) -> &mut DirtyTable<GpuFrame> {
+        &mut self.frames.table
+    }
+
+    pub(in crate::atlas) fn packer(&self) -> &Packer {
+        &self.packer
+    }
+
+    /// The number of images that live.
+    pub(in crate::atlas) fn image_count(&self) -> usize {
+        self.stored.values().filter(|it| !it.image.is_dropped()).count()
+    }
+
+    /// Does the store's share of a draw with no GPU, and checks its invariants.
+    #[cfg(test)]
+    pub fn place_and_validate(&mut self) {
+        assert!(self.place(true).is_ok());
+        self.take_uploads(&mut Vec::new());
+        self.take_stale_mips().for_each(drop);
+        self.packer.debug_validate();
+        assert_eq!(self.stored.values().map(super::StoredImage::texels).sum::<u64>(), self.texels);
+        let regions = self.stored.values().flat_map(super::StoredImage::all_regions);
+        assert_eq!(regions.map(|it| it.parts.len()).sum::<usize>(), self.frames.count());
+    }
+
+    /// Whether `frame` shows a part of `image`.
+    #[cfg(test)]
+    pub fn shows(&self, frame: crate::layout::FrameId, image: &Image) -> bool {
+        let regions = self.stored.get(&ImageData(image).address()).into_iter();
+        regions
+            .flat_map(super::StoredImage::all_regions)
+            .flat_map(|it| &it.parts)
+            .any(|it| it.frame == frame)
+    }
+}
