@@ -222,23 +222,6 @@ impl Gpu {
         stats.bytes_uploaded += bytes.len() as u64;
     }
 
-    /// As [`Self::write`] at the buffer's start, for `bytes` that `fill` writes straight to the staging
-    /// memory.
-    pub fn write_with(
-        &self,
-        buffer: &wgpu::Buffer,
-        bytes: u64,
-        stats: &mut FrameStats,
-        fill: impl FnOnce(wgpu::WriteOnly<'_, [u8]>),
-    ) {
-        let size = wgpu::BufferSize::new(bytes);
-        if let Some(mut staging) = size.and_then(|it| self.queue.write_buffer_with(buffer, 0, it)) {
-            fill(staging.slice(..));
-            stats.writes += 1;
-            stats.bytes_uploaded += bytes;
-        }
-    }
-
     /// Every texture write of a frame goes through here, to be counted. Rows start `stride` bytes apart.
     pub fn write_texels(
         &self,

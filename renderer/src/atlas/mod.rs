@@ -13,6 +13,7 @@ mod frames;
 mod levels;
 mod packer;
 mod pieces;
+mod staging;
 mod store;
 mod texture_array;
 mod transfer;

@@ -99,6 +99,7 @@ impl TextureArray {
             self.send_frames(gpu, stats);
         }
         let textures = Textures { gpu, array: &self.view, frames: self.table.view() };
+        self.transfers.count_draw();
         self.images.take_uploads(&mut self.uploads);
         if !self.uploads.is_empty() {
             self.transfers.upload(textures, &mut self.uploads, stats);

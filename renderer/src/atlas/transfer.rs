@@ -13,6 +13,7 @@ use hitofude_shaders::{COPY_TEXELS, REDUCE_TEXELS, SCATTER_TEXELS};
 use super::allocator::Place;
 use super::area::{Area, texels_in};
 use super::frames::StaleFrame;
+use super::staging::Staging;
 use super::store::Upload;
 use crate::FrameStats;
 use crate::device::Gpu;
@@ -73,6 +74,7 @@ pub(super) struct Transfers {
     /// The jobs and the texels on the GPU.
     buffers: [Option<wgpu::Buffer>; 2],
     chains: Vec<StaleFrame>,
+    staging: Staging,
 }
 
 impl Transfers {
@@ -80,6 +82,10 @@ impl Transfers {
         [Step::Scatter, Step::Copy, Step::Reduce]
             .into_iter()
             .for_each(|it| _ = self.pipeline(gpu, it));
+    }
+
+    pub fn count_draw(&mut self) {
+        self.staging.count_draw();
     }
 
     /// Sends the texels of `uploads`, and empties it.
@@ -93,15 +99,11 @@ impl Transfers {
             self.add_jobs(*place, area.size(), Job { offset, ..Job::default() });
             texels += if is_clear { 0 } else { texels_in(area.size()) };
             if texels >= BATCH_TEXELS || self.jobs.len() >= BATCH_JOBS || at + 1 == uploads.len() {
-                stage(
-                    to.gpu,
-                    &self.buffer(to.gpu, 1, texels * 4),
-                    &uploads[first..=at],
-                    texels,
-                    stats,
-                );
+                let (buffer, mut encoder) = (self.buffer(to.gpu, 1, texels * 4), to.gpu.encoder());
+                let fill = |bytes: wgpu::WriteOnly<'_, [u8]>| stage(&uploads[first..=at], bytes);
+                self.staging.write(to.gpu, &mut encoder, (&buffer, texels * 4), stats, fill);
                 self.end_dispatch(&[Step::Scatter], 0);
-                self.submit(to, None, stats);
+                self.submit(to, encoder, None, stats);
                 (first, texels) = (at + 1, 0);
             }
         }
@@ -122,7 +124,7 @@ impl Transfers {
             self.add_jobs(place, area.size(), Job { offset, source, ..Job::default() });
         }
         self.end_dispatch(&[Step::Copy], 0);
-        self.submit(to, Some(picture), stats);
+        self.submit(to, to.gpu.encoder(), Some(picture), stats);
     }
 
     /// Makes the mip levels of some frames, each in its block.
@@ -143,7 +145,7 @@ impl Transfers {
             {
                 self.buffer(to.gpu, 1, std::mem::take(&mut texels) * 4);
                 self.list_mip_jobs();
-                self.submit(to, None, stats);
+                self.submit(to, to.gpu.encoder(), None, stats);
             }
         }
     }
@@ -186,6 +188,7 @@ impl Transfers {
     fn submit(
         &mut self,
         to: Textures<'_>,
+        mut encoder: wgpu::CommandEncoder,
         picture: Option<&wgpu::TextureView>,
         stats: &mut FrameStats,
     ) {
@@ -193,7 +196,6 @@ impl Transfers {
         let jobs = self.buffer(gpu, 0, size_of_val(&*self.jobs) as u64);
         let texels = self.buffer(gpu, 1, 0);
         gpu.write(&jobs, 0, bytemuck::cast_slice(&self.jobs), stats);
-        let mut encoder = gpu.encoder();
         let mut pass = encoder.begin_compute_pass(&Default::default());
         let mut dispatches = std::mem::take(&mut self.dispatches);
         for (step, range) in dispatches.drain(..) {
@@ -283,44 +285,35 @@ fn write_directly(
         })
 }
 
-/// Writes the texels of `uploads` to `buffer`, one rectangle after another.
-fn stage(
-    gpu: &Gpu,
-    buffer: &wgpu::Buffer,
-    uploads: &[Upload],
-    texels: u64,
-    stats: &mut FrameStats,
-) {
-    gpu.write_with(buffer, texels * 4, stats, |mut rest| {
-        // Writes `count` texels, of which `texels` start after `before` clear ones. The rest are clear too.
-        let mut put = |count: i32, before: i32, texels: &[Texel]| {
-            let Some(row) = rest.split_off(..count as usize * 4) else { return };
-            let (mut left, row) = row.split_at(before as usize * 4);
-            let (mut middle, mut right) = row.split_at(size_of_val(texels));
-            left.fill(0);
-            middle.copy_from_slice(texels.as_flattened());
-            right.fill(0);
-        };
-        for Upload { image, area, .. } in
-            uploads.iter().filter(|it| !ImageData(&it.image).is_on_gpu())
-        {
-            ImageData(image).read(|rows| {
-                let (all, known) = (area_of(rows), area.intersection(area_of(rows)));
-                if *area == all {
-                    return put(rows.texels.len() as i32, 0, rows.texels);
+/// Writes the texels of `uploads` to `rest`, one rectangle after another.
+fn stage(uploads: &[Upload], mut rest: wgpu::WriteOnly<'_, [u8]>) {
+    // Writes `count` texels, of which `texels` start after `before` clear ones. The rest are clear too.
+    let mut put = |count: i32, before: i32, texels: &[Texel]| {
+        let Some(row) = rest.split_off(..count as usize * 4) else { return };
+        let (mut left, row) = row.split_at(before as usize * 4);
+        let (mut middle, mut right) = row.split_at(size_of_val(texels));
+        left.fill(0);
+        middle.copy_from_slice(texels.as_flattened());
+        right.fill(0);
+    };
+    for Upload { image, area, .. } in uploads.iter().filter(|it| !ImageData(&it.image).is_on_gpu())
+    {
+        ImageData(image).read(|rows| {
+            let (all, known) = (area_of(rows), area.intersection(area_of(rows)));
+            if *area == all {
+                return put(rows.texels.len() as i32, 0, rows.texels);
+            }
+            for y in area.min.y..area.max.y {
+                if known.is_empty() || !(known.min.y..known.max.y).contains(&y) {
+                    put(area.size().x, 0, &[]);
+                    continue;
                 }
-                for y in area.min.y..area.max.y {
-                    if known.is_empty() || !(known.min.y..known.max.y).contains(&y) {
-                        put(area.size().x, 0, &[]);
-                        continue;
-                    }
-                    let start = (y - all.min.y) * all.size().x + known.min.x - all.min.x;
-                    let texels = &rows.texels[start as usize..][..known.size().x as usize];
-                    put(area.size().x, known.min.x - area.min.x, texels);
-                }
-            });
-        }
-    });
+                let start = (y - all.min.y) * all.size().x + known.min.x - all.min.x;
+                let texels = &rows.texels[start as usize..][..known.size().x as usize];
+                put(area.size().x, known.min.x - area.min.x, texels);
+            }
+        });
+    }
 }
 
 fn area_of(rows: TexelRows<'_>) -> Area {
