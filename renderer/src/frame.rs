@@ -42,7 +42,8 @@ pub(crate) struct Prepared {
     pub lighting: Option<wgpu::CommandBuffer>,
     /// It differs from an earlier frame's whenever the scene's picture may differ.
     pub version: u64,
-    pub shows_changing_images: bool,
+    /// The writes that went to the texture array. They may be for images that only other scenes show.
+    pub texture_writes: u64,
     is_main_camera: bool,
 }
 
@@ -141,7 +142,9 @@ impl Resources {
         let lap = stopwatch.switch(lap, Phase::Upload);
         upload.finish(retained.gpu_tables())?;
         let features = features_of(retained, list, params);
+        let earlier_writes = stats.writes;
         textures.update(gpu, features.contains(Features::MIPS), stats)?;
+        let texture_writes = stats.writes - earlier_writes;
         let reads_time =
             list.materials(retained.parts().batch_keys).any(|it| MaterialData(it).reads_time());
         let seconds = if reads_time { seconds } else { 0.0 };
@@ -169,9 +172,8 @@ impl Resources {
         })?;
         stopwatch.stop(lap);
 
-        let (version, shows_changing_images) =
-            (retained.version(), retained.shows_changing_images());
-        Ok(Prepared { draw, lighting, version, shows_changing_images, is_main_camera: is_main })
+        let version = retained.version();
+        Ok(Prepared { draw, lighting, version, texture_writes, is_main_camera: is_main })
     }
 
     /// Brings the view's light buffer up to date. A scene that has never had a light pays nothing.

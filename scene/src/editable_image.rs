@@ -32,17 +32,18 @@ impl EditableImage {
     pub fn new(name: &str, size: impl Into<UVec2>) -> Result<Self, Error> {
         let size = size.into();
         image::check_size(name, size)?;
-        Ok(Self(Image::editable(name, size, vec![[0; 4]; size.element_product() as usize])))
+        Ok(Self(Image::editable(name, size, vec![[0; 4]; size.element_product() as usize], None)))
     }
 
-    /// Starts with a copy of the pixels of `image`. A render texture has none, so its copy is clear.
+    /// Starts with a copy of the pixels of `image`. It keeps an atlas frame's pivot, insets and filter.
+    /// A render texture or a texture's image has no pixels here, so its copy is clear.
     pub fn from_image(image: &Image) -> Self {
         let size = image.size();
         let texels = image.read(|rows| {
             let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
             places.map(|at| rows.get(at)).collect()
         });
-        Self(Image::editable(image.name(), size, texels))
+        Self(Image::editable(image.name(), size, texels, Some(image)))
     }
 
     /// The image for sprites, meshes and masks to show.

@@ -18,7 +18,8 @@ struct Job {
     // For `reduce`: the frame, and the level to make.
     frame: u32,
     level: u32,
-    // For `copy`: where the rectangle starts in the picture.
+    // For `copy`: where the rectangle starts in the picture. For `reduce`: where it starts in the stored
+    // part of its level.
     source: u32,
 }
 
@@ -70,7 +71,7 @@ fn reduce(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     let fine_size = vec2i(unpack_u16s(own.size));
     let size = vec2i(unpack_u16s(coarse.size));
     let taps = fine_size - 2 * size + 2;
-    let corner = vec2i(unpack_texel(coarse.first)) - vec2i(unpack_i16s(coarse.origin));
+    let corner = vec2i(unpack_texel(coarse.first)) - vec2i(unpack_i16s(coarse.origin)) + vec2i(unpack_u16s(job.source));
     for (var at = job.start + index; at < job.end; at += WORKGROUP_SIZE) {
         let texel = corner + vec2i(place_in(job, at));
         var sum = vec4f();

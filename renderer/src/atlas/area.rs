@@ -33,6 +33,10 @@ impl Area {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     pub fn shifted(self, by: IVec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }

@@ -12,7 +12,7 @@ use super::levels::MipChain;
 use super::packer::{BlockId, Packer};
 use super::pieces::Piece;
 use crate::dirty_table::DirtyTable;
-use crate::layout::{FrameId, GpuFrame, GpuLevel, UvPacking, pack_texel};
+use crate::layout::{FrameId, GpuFrame, GpuLevel, LEVELS, UvPacking, pack_texel};
 
 /// Keeps the frame of a region in the store. A whole image's frames stay for as long as it lives.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +39,8 @@ pub(crate) struct Part {
 pub(super) struct StaleFrame {
     pub id: FrameId,
     pub chain: MipChain,
+    /// By level from 1: the texels to make.
+    pub areas: [Area; LEVELS - 1],
     pub place: Place,
     /// Whether it is the last of its region's frames.
     pub ends_region: bool,
@@ -53,8 +55,8 @@ struct Frame {
     /// The piece's block, and where `stored` starts in it.
     source: (BlockId, IVec2),
     mips: Option<BlockId>,
-    /// Whether it is in `Frames::stale`.
-    is_stale: bool,
+    /// If it is in `Frames::stale`: a box around the texels that its mip levels do not reflect.
+    stale: Option<Area>,
     ends_region: bool,
 }
 
@@ -103,7 +105,7 @@ impl Frames {
             stored: stored.shifted(-region.min),
             source: (block, stored.min - start),
             mips: None,
-            is_stale: false,
+            stale: None,
             ends_region: region.max.cmple(piece.drawn.max).all(),
         });
         self.unwritten.push(id);
@@ -161,18 +163,18 @@ impl Frames {
         Arc::strong_count(&self.holds[id.row()].0) > 1
     }
 
-    /// Notes that the frame's mip levels must be made before anything is next drawn shrunk.
-    pub fn mark_stale(&mut self, id: FrameId) {
-        if let Some(frame) = &mut self.frames[id.row()]
-            && !std::mem::replace(&mut frame.is_stale, true)
-        {
-            self.stale.push(id);
-        }
+    /// Notes that the mip levels of a part of the frame's region, or with `None` of all of it, must be made
+    /// before anything is next drawn shrunk.
+    pub fn mark_stale(&mut self, id: FrameId, part: Option<Area>) {
+        let Some(frame) = &mut self.frames[id.row()] else { return };
+        let part = part.unwrap_or(Area { min: IVec2::ZERO, max: frame.size });
+        self.stale.extend(frame.stale.is_none().then_some(id));
+        frame.stale = Some(frame.stale.map_or(part, |known| known.union(part)));
     }
 
     /// Forgets the removed frames among the stale ones, which would pile up while nothing is shrunk.
     pub fn prune_stale(&mut self) {
-        self.stale.retain(|id| self.frames[id.row()].as_ref().is_some_and(|it| it.is_stale));
+        self.stale.retain(|id| self.frames[id.row()].as_ref().is_some_and(|it| it.stale.is_some()));
     }
 
     pub fn any_stale(&self) -> bool {
@@ -202,9 +204,10 @@ impl Frames {
     ) -> impl Iterator<Item = StaleFrame> + 'a {
         self.stale.drain(..).filter_map(|id| {
             let frame = self.frames[id.row()].as_mut()?;
-            let block = std::mem::take(&mut frame.is_stale).then_some(frame.mips)??;
+            let (changed, block) = (frame.stale.take()?, frame.mips?);
             let (chain, ends_region) = (frame.chain(), frame.ends_region);
-            Some(StaleFrame { id, chain, place: packer.place(block), ends_region })
+            let areas = chain.affected_by(frame.size, changed);
+            Some(StaleFrame { id, chain, areas, place: packer.place(block), ends_region })
         })
     }
 

@@ -47,6 +47,23 @@ impl MipChain {
         &self.levels[..self.count]
     }
 
+    /// For each level, the stored texels that depend on `changed`, which is an area at the full `size`.
+    pub fn affected_by(&self, mut size: IVec2, mut changed: Area) -> [Area; LEVELS - 1] {
+        let mut areas = [Area::default(); LEVELS - 1];
+        for (area, level) in areas.iter_mut().zip(self.levels()) {
+            let (min, max) =
+                (changed.min * level.size / size, (changed.max * level.size + size - 1) / size);
+            (size, changed) = (
+                level.size,
+                Area { min: (min - 1).max(IVec2::ZERO), max: level.size.min(max + 1) },
+            );
+            *area = Some(changed.intersection(level.stored))
+                .filter(|it| !it.is_empty())
+                .unwrap_or_default();
+        }
+        areas
+    }
+
     /// Puts the smaller levels in a line along one `side` of the largest, and returns the size of it all.
     fn lay_out(&mut self, side: IVec2) -> IVec2 {
         let (mut next, mut end) = (IVec2::ZERO, IVec2::ZERO);

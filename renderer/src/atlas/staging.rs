@@ -11,7 +11,7 @@ use crate::device::Gpu;
 /// Each buffer's size is a multiple of this, so that batches of about one size fit each other's buffers.
 const GRAIN: u64 = 1 << 18;
 
-/// The memory is given back after this many draws without a write.
+/// The memory is given back after this many draws without a write of over one grain.
 const IDLE_DRAWS: u32 = 60;
 
 #[derive(Default)]
@@ -39,13 +39,17 @@ impl Staging {
             fill(mapped.slice(..bytes as usize));
         }
         belt.finish_and_recall_on_submit(encoder);
-        self.idle_draws = 0;
+        if bytes > GRAIN {
+            self.idle_draws = 0;
+        }
         stats.writes += 1;
         stats.bytes_uploaded += bytes;
     }
 
     pub fn count_draw(&mut self) {
-        self.idle_draws = self.idle_draws.saturating_add(1);
-        self.belt.take_if(|_| self.idle_draws > IDLE_DRAWS);
+        self.idle_draws = if self.belt.is_some() { self.idle_draws + 1 } else { 0 };
+        if self.idle_draws > IDLE_DRAWS {
+            *self = Self::default();
+        }
     }
 }

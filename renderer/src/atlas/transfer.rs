@@ -136,7 +136,7 @@ impl Transfers {
     ) {
         let (mut frames, mut texels) = (frames.peekable(), 0);
         while let Some(frame) = frames.next() {
-            texels += texels_in(frame.chain.size);
+            texels += frame.areas.iter().map(|area| texels_in(area.size())).sum::<u64>();
             // The frames of one region read each other's levels, so they share a batch.
             let may_end = frame.ends_region;
             self.chains.push(frame);
@@ -159,11 +159,16 @@ impl Transfers {
                 break;
             }
             let (first, mut offset) = (self.jobs.len(), 0);
-            for StaleFrame { id, chain, place, .. } in &chains {
-                let made = chain.levels()[level - 1];
-                let job = Job { offset, frame: id.0, level: level as u32, ..Job::default() };
-                self.add_jobs(place.shifted(made.offset), made.stored.size(), job);
-                offset += texels_in(made.stored.size()) as u32;
+            for StaleFrame { id, chain, areas, place, .. } in &chains {
+                let (made, area) = (chain.levels()[level - 1], areas[level - 1]);
+                let start = area.min - made.stored.min;
+                if !area.is_empty() {
+                    let source = start.to_array().map(|it| it as u16);
+                    let job =
+                        Job { offset, frame: id.0, level: level as u32, source, ..Job::default() };
+                    self.add_jobs(place.shifted(made.offset + start), area.size(), job);
+                    offset += texels_in(area.size()) as u32;
+                }
             }
             self.end_dispatch(&[Step::Reduce, Step::Scatter], first);
         }

@@ -9,11 +9,13 @@ use wgpu::{TextureFormat, TextureUsages};
 use crate::RenderError;
 use crate::device::{Gpu, extent};
 
-/// A texture to draw to and then read.
+/// A texture to draw or write to, and then read.
 pub(crate) fn readable_texture(gpu: &Gpu, size: UVec2) -> Result<wgpu::Texture, RenderError> {
     check_size(size, gpu.device.limits().max_texture_dimension_2d)?;
-    let usage =
-        TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
+    let usage = TextureUsages::RENDER_ATTACHMENT
+        | TextureUsages::TEXTURE_BINDING
+        | TextureUsages::COPY_SRC
+        | TextureUsages::COPY_DST;
     gpu.checked(|| gpu.texture("hitofude capture", size, TextureFormat::Rgba8Unorm, usage))
 }
 

@@ -131,7 +131,7 @@ impl Renderer {
         Ok((self.read_texture(&texture)?, stats))
     }
 
-    /// Makes an `Rgba8Unorm` texture that can be drawn to, sampled and read.
+    /// Makes an `Rgba8Unorm` texture that can be drawn to, written, sampled and read.
     ///
     /// # Errors
     /// If the size is 0 or more than the device allows.

@@ -68,7 +68,9 @@ impl Renderer {
                 progress.done += done - before;
             }
             let whole = Rect::new(0.0, 0.0, image.size().x as f32, image.size().y as f32);
-            textures.images.parts(image, whole, Filter::Linear);
+            // The mip levels of an image that changes would have to follow every change.
+            let filter = if ImageData(image).is_fixed() { Filter::Linear } else { Filter::Nearest };
+            textures.images.parts(image, whole, filter);
         }
         textures.update(gpu, true, stats)?;
         gpu.queue.submit([]);
@@ -85,8 +87,8 @@ impl Renderer {
     /// them: with another, the image is clear until that one [updates](Self::update_image) it.
     ///
     /// # Errors
-    /// Unless it is a 2D texture of this device with one sample, a format of colours that are not
-    /// integers, and the `TEXTURE_BINDING` usage. Of several layers or mip levels the first is used.
+    /// Unless it is a 2D texture of this device with one layer and one sample, a format of colours that are not
+    /// integers, and the `TEXTURE_BINDING` usage. Of several mip levels the first is used.
     pub fn image_from_texture(
         &mut self,
         name: &str,
@@ -115,7 +117,6 @@ impl Renderer {
         let first = wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
             mip_level_count: Some(1),
-            array_layer_count: Some(1),
             ..Default::default()
         };
         // The store is brought up to date apart, so that a bad texture cannot spoil its submission.
@@ -142,8 +143,10 @@ fn refusal(image: &Image, texture: &wgpu::Texture) -> Option<String> {
         )
     } else if !texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
         "its texture lacks the TEXTURE_BINDING usage".to_owned()
-    } else if texture.dimension() != wgpu::TextureDimension::D2 || texture.sample_count() != 1 {
-        "its texture must be 2D, with one sample".to_owned()
+    } else if texture.dimension() != wgpu::TextureDimension::D2
+        || texture.sample_count() * texture.depth_or_array_layers() != 1
+    {
+        "its texture must be 2D, with one sample and one layer".to_owned()
     } else if !matches!(kind, Some(wgpu::TextureSampleType::Float { .. })) {
         format!("its texture has the format {format:?}, which does not hold colours")
     } else {

@@ -1,6 +1,6 @@
 //! Recording and submitting the passes of a frame: its render textures first, and then its scene.
 
-use hitofude_scene::sync::{self, SceneView};
+use hitofude_scene::sync::{self, ImageData, SceneView};
 use hitofude_scene::{Camera, Scene};
 
 use super::api::Renderer;
@@ -80,17 +80,15 @@ impl Renderer {
         Ok(Frame { stats, draw, params, used_intermediate: intermediate.is_some() })
     }
 
-    /// Draws those render textures of `scene` that have changed, and says whether any had.
-    /// It recurses as deep as they nest.
+    /// Draws those render textures of `scene` that have changed. It recurses as deep as they nest.
     pub(super) fn draw_render_textures(
         &mut self,
         scene: &mut Scene,
         stats: &mut FrameStats,
-    ) -> Result<bool, RenderError> {
-        let mut any_drawn = false;
+    ) -> Result<(), RenderError> {
         for index in 0..scene.render_textures().len() {
             let texture = &mut sync::render_textures_mut(scene)[index];
-            any_drawn |= self.draw_render_textures(&mut texture.scene, stats)?;
+            self.draw_render_textures(&mut texture.scene, stats)?;
             let (image, camera) = (texture.image().clone(), &texture.camera);
             let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, image.size());
             let (mut params, earlier_splits) =
@@ -100,17 +98,19 @@ impl Renderer {
 
             let Resources { gpu, compute, stopwatch, timer, textures, .. } = &mut self.resources;
             let target = self.render_textures.target(gpu, &image)?;
-            let edits = if prepared.shows_changing_images { textures.images.edits() } else { 0 };
+            // A texture that shows itself would otherwise never be current.
+            let state = self.scenes.get(SceneView::new(&texture.scene)).into_iter();
+            let shown = state.flat_map(|it| it.retained.changing_images());
+            let others = shown.filter(|&address| address != ImageData(&image).address());
+            let edits = others.map(|it| textures.images.last_edit_of(it)).max().unwrap_or(0);
             let versions = [prepared.version, edits];
             let is_current =
                 target.is_current_for(SceneView::new(&texture.scene), versions, camera);
-            if is_current
-                && own.writes == 0
-                && compute.is_empty()
-                && !(any_drawn && prepared.shows_changing_images)
-            {
+            if is_current && own.writes == prepared.texture_writes && compute.is_empty() {
                 target.redraw = Redraw::Skipped;
                 self.splits.truncate(earlier_splits);
+                stats.writes += own.writes;
+                stats.bytes_uploaded += own.bytes_uploaded;
                 continue;
             }
             self.splits.push(Split {
@@ -135,9 +135,8 @@ impl Renderer {
             textures.copy_from(gpu, &view, &image, &mut own)?;
             stopwatch.stop(lap);
             *stats += own;
-            any_drawn = true;
         }
-        Ok(any_drawn)
+        Ok(())
     }
 
     /// Does everything in a frame up to its main pass.

@@ -26,6 +26,7 @@ impl Renderer {
     pub fn warm_up(&mut self, scene: &Scene, pass: &PassInfo) -> Result<(), RenderError> {
         // `render` goes through a plain texture to reach an sRGB target, and `prepare` does not.
         let mut plain = pass.clone();
+        plain.size = plain.size.max(glam::UVec2::ONE);
         if pass.attachments.depth_stencil.is_none() {
             self.srgb_copy.intermediate(&self.resources.gpu, &mut plain)?;
         }

@@ -60,8 +60,8 @@ impl Clips {
         !self.chains.is_empty()
     }
 
-    pub fn has_shown_changing_image(&self) -> bool {
-        self.tessellator.has_shown_changing_image()
+    pub fn changing_images(&self) -> impl Iterator<Item = usize> {
+        self.tessellator.changing_images()
     }
 
     pub fn needs(&self) -> Needs {

@@ -178,9 +178,9 @@ impl RetainedScene {
         self.clips.any()
     }
 
-    /// Whether any of its drawables or masks has ever shown an image whose texels can change.
-    pub fn shows_changing_images(&self) -> bool {
-        self.geometry.has_shown_changing_image() || self.clips.has_shown_changing_image()
+    /// The addresses of the images whose texels can change, among all that its drawables and masks have shown.
+    pub fn changing_images(&self) -> impl Iterator<Item = usize> {
+        self.geometry.changing_images().chain(self.clips.changing_images())
     }
 
     /// Panics if a part's invariants are broken. Call it after an update.

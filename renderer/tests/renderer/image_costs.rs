@@ -133,3 +133,14 @@ fn a_region_that_keeps_changing_does_not_fill_the_memory() {
     }
     assert!(meter.report().atlas.bytes <= 2 * 800 * 800 * 4 + (128 << 10));
 }
+
+#[test]
+fn a_small_edit_of_a_shrunk_image_remakes_few_mip_texels() {
+    let (mut meter, fog) = (Meter::new(), EditableImage::new("fog", [4096, 4096]).unwrap());
+    meter.scene.add(meter.scene.root(), Node::sprite(fog.image()).with_scale([0.1, 0.1]));
+    meter.frame();
+    fog.write([1000, 1000], [1, 1], &[255; 4]).unwrap();
+    // Making all of them would take over 40,000 bytes of jobs.
+    let bytes = meter.frame().bytes_uploaded;
+    assert!(bytes < 32 * 32 * 4 + 5000, "{bytes}");
+}

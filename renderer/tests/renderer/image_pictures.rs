@@ -209,3 +209,106 @@ fn a_view_too_large_for_one_binding_is_drawn_whole() {
     assert_same(&canvas.draw(), &painted([100, 70], pattern), 0);
     assert_eq!(canvas.stats.draw_calls, 1);
 }
+
+#[test]
+fn a_render_texture_follows_exactly_the_changing_images_that_it_shows() {
+    let (mut first, mut inner) = (Canvas::new(8, 8), Scene::new());
+    let square = inner.add(inner.root(), Node::rect([64.0, 64.0], RED));
+    let source = first.scene.add_render_texture("source", [8, 8], inner).unwrap();
+    let (mut second, mut inner) = (Scene::new(), Scene::new());
+    inner.add(inner.root(), corner(&source));
+    let copy = second.add_render_texture("copy", [8, 8], inner).unwrap();
+    let minimap = EditableImage::new("minimap", [2, 2]).unwrap();
+    _ = [&copy, minimap.image()].map(|image| second.add(second.root(), corner(image)));
+    for (color, passes) in [(RED, 2), (RED, 1), (BLUE, 2), (BLUE, 1)] {
+        let inner = &mut first.scene.render_texture_mut(&source).unwrap().scene;
+        inner.node_mut(square).set_drawable(hitofude::Rectangle::new([64.0, 64.0], color));
+        first.draw();
+        minimap.write([0, 0], [1, 1], &color.to_array()).unwrap();
+        let (picture, stats) = first.renderer.capture(&mut second, &first.camera, [8, 8]).unwrap();
+        assert_eq!((picture.pixel(4, 4), picture.pixel(0, 0)), (Some(color), Some(color)));
+        assert_eq!(stats.render_passes, passes);
+    }
+}
+
+#[test]
+fn a_texture_from_the_renderer_can_be_written_and_shown() {
+    let mut canvas = Canvas::new(1, 1);
+    let texture = canvas.renderer.create_texture([1, 1]).unwrap();
+    let (place, queue) = (texture.as_image_copy(), canvas.renderer.queue());
+    queue.write_texture(place, &GREEN.to_array(), Default::default(), texture.size());
+    let video = canvas.renderer.image_from_texture("video", &texture).unwrap();
+    canvas.add(corner(&video));
+    assert_pixel(&canvas.draw(), [0, 0], GREEN, 0);
+}
+
+#[test]
+fn a_prepared_view_keeps_its_region_after_its_scene_is_dropped() {
+    let Canvas { mut renderer, camera, .. } = Canvas::new(8, 8);
+    let sheet = image([64, 64], |_, y| if y < 8 { RED } else { BLUE });
+    let pass = hitofude::PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, [8, 8]);
+    let scene_of = |regions: &mut dyn Iterator<Item = [u32; 4]>| {
+        let mut scene = Scene::new();
+        for [x, y, width, height] in regions {
+            let sprite = Sprite::new(&sheet).with_region(x, y, width, height);
+            scene.add(scene.root(), Node::sprite(sprite.with_filter(hitofude::Filter::Nearest)));
+        }
+        scene
+    };
+    let blue =
+        |count: u32, width| scene_of(&mut (0..count).map(|at| [at % 50, 10 + at / 50, width, 4]));
+    // These make the frame table large enough not to be replaced later.
+    let mut kept = vec![blue(1500, 3), blue(2000, 6)];
+    kept.iter_mut().for_each(|scene| _ = renderer.capture(scene, &camera, [8, 8]).unwrap());
+    let mut view = hitofude::View::new();
+    renderer
+        .prepare(&mut view, &mut scene_of(&mut [[0, 0, 8, 8]].into_iter()), &camera, &pass)
+        .unwrap();
+    for width in 7..14 {
+        let other = kept.push_mut(blue(150, width));
+        renderer.prepare(&mut hitofude::View::new(), other, &camera, &pass).unwrap();
+    }
+    let texture = renderer.create_texture([8, 8]).unwrap();
+    let mut encoder = renderer.device().create_command_encoder(&Default::default());
+    view.draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &texture.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        })],
+        ..Default::default()
+    }));
+    renderer.queue().submit([encoder.finish()]);
+    assert_pixel(&renderer.read_texture(&texture).unwrap(), [2, 2], RED, 0);
+}
+
+#[test]
+fn edits_reach_every_mip_level_of_an_image_and_of_its_regions() {
+    // Its sizes are odd, and it is stored as two pieces.
+    let (editable, mut rng) =
+        (EditableImage::new("fog", [2151, 75]).unwrap(), fastrand::Rng::with_seed(2));
+    let canvas = || {
+        let (mut canvas, whole) =
+            (Canvas::new(720, 240), Sprite::new(editable.image()).with_anchor([0.0, 0.0]));
+        for (row, scale) in (0_u8..).zip([0.33, 0.1, 0.03, 0.015]) {
+            for (sprite, y) in
+                [(whole.clone(), 0), (whole.clone().with_region(1901, 7, 213, 61), 30)]
+            {
+                canvas.add(
+                    Node::sprite(sprite).with_scale([scale; 2]).at(0.0, f32::from(row * 60 + y)),
+                );
+            }
+        }
+        canvas
+    };
+    let mut kept = canvas();
+    for _ in 0..16 {
+        kept.draw();
+        let (size, color) =
+            ([rng.u32(1..30), rng.u32(1..30)], [rng.u8(..), rng.u8(..), rng.u8(..), 255]);
+        let corner = [rng.u32(1850..2120), rng.u32(0..45)];
+        editable.write(corner, size, &color.repeat((size[0] * size[1]) as usize)).unwrap();
+    }
+    assert_same(&kept.draw(), &canvas().draw(), 1);
+}

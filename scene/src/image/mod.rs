@@ -77,6 +77,20 @@ struct Pixels {
     frame_info: FrameInfo,
 }
 
+impl Pixels {
+    fn changing(name: &str, origin: Origin, size: UVec2, stored: UVec2, texels: Texels) -> Self {
+        Self {
+            name: name.to_owned(),
+            origin,
+            size,
+            stored: (UVec2::ZERO, stored),
+            texels,
+            trimmed: Rect { min: Vec2::ZERO, max: size.as_vec2() },
+            frame_info: FrameInfo::default(),
+        }
+    }
+}
+
 /// Where an image came from, which is how a scene file names it.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
@@ -297,23 +311,21 @@ impl Image {
 
     /// An image whose texels a renderer provides. The caller has checked `size`.
     pub(crate) fn on_gpu(name: &str, origin: Origin, size: UVec2) -> Self {
-        Self::changing(name, origin, size, UVec2::ZERO, Texels::OnGpu)
+        Self(Arc::new(Pixels::changing(name, origin, size, UVec2::ZERO, Texels::OnGpu)))
     }
 
-    pub(crate) fn editable(name: &str, size: UVec2, texels: Vec<Texel>) -> Self {
+    /// It takes its pivot, insets and filter from the image that it is `like`.
+    pub(crate) fn editable(
+        name: &str,
+        size: UVec2,
+        texels: Vec<Texel>,
+        like: Option<&Self>,
+    ) -> Self {
         let texels = Texels::Editable(Box::new(Canvas::new(size, texels)));
-        Self::changing(name, Origin::Memory, size, size, texels)
-    }
-
-    fn changing(name: &str, origin: Origin, size: UVec2, stored: UVec2, texels: Texels) -> Self {
+        let frame_info = like.map(|it| it.0.frame_info).unwrap_or_default();
         Self(Arc::new(Pixels {
-            name: name.to_owned(),
-            origin,
-            size,
-            stored: (UVec2::ZERO, stored),
-            texels,
-            trimmed: Rect { min: Vec2::ZERO, max: size.as_vec2() },
-            frame_info: FrameInfo::default(),
+            frame_info,
+            ..Pixels::changing(name, Origin::Memory, size, size, texels)
         }))
     }
 

@@ -33,6 +33,8 @@ pub(super) struct NoRoom;
 struct Region {
     parts: Vec<Part>,
     needs_mips: bool,
+    /// The draw at which no quad was found to show it.
+    idle_at: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -44,6 +46,8 @@ struct StoredImage {
     sent: usize,
     /// The version of an editable image that has been sent.
     version: u64,
+    /// See [`ImageStore::last_edit_of`].
+    last_edit: u64,
     whole: Region,
     regions: FxHashMap<Area, Region>,
     /// The draw at which it was found to have been dropped.
@@ -59,9 +63,18 @@ impl StoredImage {
         [&self.whole].into_iter().chain(self.regions.values())
     }
 
-    fn outdate_mips(&self, frames: &mut Frames) {
-        let parts = self.all_regions().filter(|it| it.needs_mips).flat_map(|it| &it.parts);
-        parts.for_each(|part| frames.mark_stale(part.frame));
+    /// `changed` is in texels of the image, and `None` stands for all of it.
+    fn outdate_mips(&self, frames: &mut Frames, changed: Option<Area>) {
+        let regions = self.regions.iter().map(|(area, region)| (Some(*area), region));
+        for (area, region) in regions.chain([(None, &self.whole)]).filter(|(_, it)| it.needs_mips) {
+            let inside = |changed: Area| {
+                area.map_or(changed, |area| changed.intersection(area).shifted(-area.min))
+            };
+            let changed = changed.map(inside);
+            if !changed.is_some_and(Area::is_empty) {
+                region.parts.iter().for_each(|part| frames.mark_stale(part.frame, changed));
+            }
+        }
     }
 }
 
@@ -80,7 +93,7 @@ pub(crate) struct ImageStore {
     editable: Vec<usize>,
     /// The texels of all pieces.
     texels: u64,
-    /// See [`Self::edits`].
+    /// The number of times that any image has changed.
     edits: u64,
     /// The number of calls to `place`.
     draws: u64,
@@ -89,6 +102,8 @@ pub(crate) struct ImageStore {
     readers: Vec<(Weak<()>, u64)>,
     /// The texels of dropped images that a view has long kept from being freed.
     pinned_texels: u64,
+    /// The same for the regions that no quad shows.
+    pinned_regions: usize,
     /// The draw of the latest sweep, and [`sync::dropped_images`] then if it left nothing to free.
     swept: (u64, Option<u64>),
     /// The number of frames at which the regions that no quad shows are freed.
@@ -113,6 +128,7 @@ impl ImageStore {
             draws: 0,
             readers: Vec::new(),
             pinned_texels: 0,
+            pinned_regions: 0,
             swept: (0, None),
             frame_budget: 0,
             used_when_packed: 0,
@@ -161,6 +177,7 @@ impl ImageStore {
                     pieces: pieces.collect(),
                     sent: 0,
                     version: data.changes_since(0, |_, _| {}),
+                    last_edit: 0,
                     whole: Region::default(),
                     regions: FxHashMap::default(),
                     dropped_at: None,
@@ -194,6 +211,7 @@ impl ImageStore {
             true => &mut stored.whole,
             false => stored.regions.entry(area).or_default(),
         };
+        region.idle_at = None;
         if region.parts.is_empty() {
             let (trimmed, is_region) = (Area::around(ImageData(image).trimmed()), area != whole);
             let pieces = has_room.then_some(&stored.pieces)?.iter();
@@ -203,7 +221,7 @@ impl ImageStore {
             self.frames.link(&region.parts);
         }
         if filter != Filter::Nearest && !std::mem::replace(&mut region.needs_mips, true) {
-            region.parts.iter().for_each(|part| self.frames.mark_stale(part.frame));
+            region.parts.iter().for_each(|part| self.frames.mark_stale(part.frame, None));
         }
         Some(&region.parts)
     }

@@ -19,6 +19,9 @@ const SHRINK_DELAY: u64 = 120;
 /// Looking for dropped images is put off so that it checks at most this many for each draw.
 const CHECKS_PER_DRAW: u64 = 256;
 
+/// Regions that no quad shows are freed once they may have taken this many more frames than the others.
+const SPARE_FRAMES: usize = 1024;
+
 impl ImageStore {
     /// Notes that the application's `view` is being prepared.
     pub fn add_reader(&mut self, view: Weak<()>) {
@@ -37,7 +40,7 @@ impl ImageStore {
             self.free_dropped_images(false);
         }
         if self.frames.count() > self.frame_budget {
-            self.free_idle_regions();
+            self.free_idle_regions(false);
         }
         if with_mips && self.frames.any_stale() {
             self.frames.reserve_mips(&mut self.packer);
@@ -65,7 +68,7 @@ impl ImageStore {
     fn place_waiting(&mut self) -> bool {
         self.packer.place_waiting() || {
             self.free_dropped_images(false);
-            self.free_idle_regions();
+            self.free_idle_regions(false);
             self.packer.place_waiting()
         }
     }
@@ -79,7 +82,7 @@ impl ImageStore {
     /// With `is_calm`, nothing was added for this draw.
     #[inline]
     fn should_shrink(&mut self, is_calm: bool) -> bool {
-        if self.pinned_texels > self.texels / 10 {
+        if self.pinned_texels > self.texels / 10 || self.pinned_regions > SPARE_FRAMES {
             return true;
         }
         if self.packer.used() as f64 * SPARSE >= self.used_when_packed as f64 {
@@ -97,15 +100,20 @@ impl ImageStore {
     fn repack(&mut self) -> Result<Vec<Move>, NoRoom> {
         // Views that were prepared earlier keep the old array, so they need nothing of the new one.
         self.free_dropped_images(true);
+        self.free_idle_regions(true);
         self.frames.compact();
         let moves = self.packer.repack(self.wanted_capacity()).ok_or(NoRoom)?;
         (self.used_when_packed, self.sparse_since) = (self.packer.used(), None);
         Ok(moves)
     }
 
+    /// The earliest draw that prepared a view which may yet be submitted.
+    fn oldest_reader(&self) -> Option<u64> {
+        self.readers.iter().filter(|(view, _)| view.strong_count() > 0).map(|(_, draw)| *draw).min()
+    }
+
     fn free_dropped_images(&mut self, despite_readers: bool) {
-        let readers = self.readers.iter().filter(|(view, _)| view.strong_count() > 0);
-        let oldest = readers.map(|(_, draw)| *draw).min().filter(|_| !despite_readers);
+        let oldest = self.oldest_reader().filter(|_| !despite_readers);
         let (draws, mut dropped) = (self.draws, Some(sync::dropped_images()));
         self.pinned_texels = 0;
         let freed = self.stored.extract_if(|_, stored| {
@@ -133,17 +141,28 @@ impl ImageStore {
         self.swept = (draws, dropped);
     }
 
-    fn free_idle_regions(&mut self) {
+    fn free_idle_regions(&mut self, despite_readers: bool) {
+        let (oldest, mut waiting) = (self.oldest_reader().filter(|_| !despite_readers), 0);
+        self.pinned_regions = 0;
         for stored in self.stored.values_mut().filter(|it| !it.regions.is_empty()) {
-            stored.regions.retain(|_, Region { parts, .. }| {
-                let is_held = parts.iter().any(|part| self.frames.is_held(part.frame));
-                for part in parts.iter().filter(|_| !is_held) {
-                    self.frames.remove(part.frame, &mut self.packer);
+            stored.regions.retain(|_, Region { parts, idle_at, .. }| {
+                if parts.iter().any(|part| self.frames.is_held(part.frame)) {
+                    return true;
                 }
-                is_held
+                let idle_at = *idle_at.get_or_insert(self.draws);
+                let is_read = oldest.is_some_and(|prepared_at| prepared_at < idle_at);
+                match is_read {
+                    true => waiting += parts.len(),
+                    false => parts
+                        .iter()
+                        .for_each(|part| self.frames.remove(part.frame, &mut self.packer)),
+                }
+                self.pinned_regions += usize::from(is_read && self.draws > idle_at + SHRINK_DELAY);
+                is_read
             });
         }
         self.frames.prune_stale();
-        self.frame_budget = (2 * self.frames.count() + 1024).min(max_frames(&self.packer) - 1);
+        let budget = 2 * self.frames.count() - waiting + SPARE_FRAMES;
+        self.frame_budget = budget.min(max_frames(&self.packer) - 1);
     }
 }

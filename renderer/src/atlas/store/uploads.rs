@@ -13,9 +13,10 @@ use crate::dirty_table::DirtyTable;
 use crate::layout::GpuFrame;
 
 impl ImageStore {
-    /// Rises whenever an editable image, or one that copies the application's texture, changes.
-    pub fn edits(&self) -> u64 {
-        self.edits
+    /// For the image at `address`: a number that is above every earlier one of any image once its
+    /// texels have changed.
+    pub fn last_edit_of(&self, address: usize) -> u64 {
+        self.stored.get(&address).map_or(0, |it| it.last_edit)
     }
 
     /// Appends the new pieces, and the parts of editable images that have changed.
@@ -29,15 +30,18 @@ impl ImageStore {
         for key in &self.editable {
             let Some(stored) = self.stored.get_mut(key) else { continue };
             let Some(image) = stored.image.upgrade() else { continue };
+            let mut changed = None::<Area>;
             let version = ImageData(&image).changes_since(stored.version, |min, max| {
                 let area = Area { min: min.as_ivec2(), max: max.as_ivec2() };
+                changed = Some(changed.map_or(area, |known| known.union(area)));
                 let is_new = |at: &usize| self.unsent.contains(&(*key, *at));
                 let sent = (0..stored.sent).filter(|at| !is_new(at));
                 sent.for_each(|at| add(&image, &stored.pieces[at], area));
             });
             if std::mem::replace(&mut stored.version, version) != version {
-                stored.outdate_mips(&mut self.frames);
+                stored.outdate_mips(&mut self.frames, changed);
                 self.edits += 1;
+                stored.last_edit = self.edits;
             }
         }
         for (key, at) in self.unsent.drain(..) {
@@ -54,9 +58,12 @@ impl ImageStore {
         &mut self,
         image: &Image,
     ) -> impl Iterator<Item = (Area, Place)> {
-        let stored = self.stored.get(&ImageData(image).address());
-        stored.inspect(|it| it.outdate_mips(&mut self.frames));
-        self.edits += u64::from(ImageData(image).is_external());
+        let stored = self.stored.get_mut(&ImageData(image).address()).map(|stored| {
+            stored.outdate_mips(&mut self.frames, None);
+            self.edits += 1;
+            stored.last_edit = self.edits;
+            &*stored
+        });
         let pieces = stored.into_iter().flat_map(|it| &it.pieces);
         pieces.map(|(piece, block)| (piece.stored, self.packer.place(*block)))
     }

@@ -55,8 +55,8 @@ impl Geometry {
         self.writer.changes()
     }
 
-    pub fn has_shown_changing_image(&self) -> bool {
-        self.writer.has_shown_changing_image()
+    pub fn changing_images(&self) -> impl Iterator<Item = usize> {
+        self.writer.changing_images()
     }
 
     pub fn needs(&self) -> Needs {

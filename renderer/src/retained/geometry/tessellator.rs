@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 use hitofude_scene::sync::{ImageData, NodeIndex, PrimitiveSink, TexturedRect, Triangle};
 use hitofude_scene::{Filter, Image, Rect};
+use rustc_hash::FxHashSet;
 
 use super::local_quad::{LocalQuad, filter_bits};
 use super::triangles;
@@ -24,7 +25,7 @@ pub(crate) struct Tessellator {
     glyphs: Vec<Image>,
     /// An image that there was no room for.
     unpacked: Option<Image>,
-    has_shown_changing_image: bool,
+    changing_images: FxHashSet<usize>,
 }
 
 impl Tessellator {
@@ -52,9 +53,9 @@ impl Tessellator {
         &self.animated_tiles
     }
 
-    /// Whether any drawable so far has shown an image whose texels can change.
-    pub fn has_shown_changing_image(&self) -> bool {
-        self.has_shown_changing_image
+    /// The addresses of the images whose texels can change, among those that any drawable has shown so far.
+    pub fn changing_images(&self) -> impl Iterator<Item = usize> {
+        self.changing_images.iter().copied()
     }
 
     pub(super) fn take_glyphs(&mut self, glyphs: &mut Vec<Image>) {
@@ -79,7 +80,9 @@ impl Tessellator {
         region: Rect,
         filter: Filter,
     ) -> &'a [Part] {
-        self.has_shown_changing_image |= !ImageData(image).is_fixed();
+        if !ImageData(image).is_fixed() {
+            self.changing_images.insert(ImageData(image).address());
+        }
         images.parts(image, region, filter).unwrap_or_else(|| {
             self.unpacked = Some(image.clone());
             &[]
