@@ -40,7 +40,7 @@ pub(crate) struct Prepared {
     pub draw: Option<Draw>,
     /// The light pass, which must be submitted before the draw.
     pub lighting: Option<wgpu::CommandBuffer>,
-    /// It differs from an earlier frame's whenever the scene's picture may differ.
+    /// If it is the same as an earlier frame's and nothing was sent, so is the scene's picture.
     pub version: u64,
     /// The writes that went to the texture array. They may be for images that only other scenes show.
     pub texture_writes: u64,
@@ -148,7 +148,10 @@ impl Resources {
         let reads_time =
             list.materials(retained.parts().batch_keys).any(|it| MaterialData(it).reads_time());
         let seconds = if reads_time { seconds } else { 0.0 };
-        let uniform = ViewUniform { seconds, texel_size: textures.texel_size(), ..params.uniform };
+        let clock = if retained.has_flipbooks() { changes.view().flipbook_clock() } else { 0 };
+        let clock = [clock as u32, (clock >> 32) as u32];
+        let uniform =
+            ViewUniform { seconds, clock, texel_size: textures.texel_size(), ..params.uniform };
         view.gpu.upload(gpu, &uniform, is_new_list.then_some(list), stats);
 
         // 5. The list becomes a dispatch that makes the vertices, and the calls that draw them.
@@ -209,6 +212,7 @@ fn features_of(retained: &RetainedScene, list: &DrawList, params: &ViewParams) -
     features.set(Features::CLIPS, retained.has_clips());
     features.set(Features::LIGHTS, params.lit);
     features.set(Features::SHIFTS, parts.palette.has_parallax() || needs.glyphs());
+    features.set(Features::FLIPBOOKS, retained.has_flipbooks());
     features.completed()
 }
 

@@ -164,7 +164,8 @@ pub(crate) type Slots = [QuadId; PAGE_SIZE];
 /// The four vertices of a quad, with what they share stored once.
 ///
 /// A triangle has its first two uvs in `uv`, the bits of its third uv and second colour in the last
-/// corner, and its third colour in `cell`.
+/// corner, and its third colour in `cell`. A quad that plays a flipbook has its node's origin and two
+/// axes in the first three corners, and its phase in the first half of `uv`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct GpuQuad {
@@ -175,7 +176,8 @@ pub(crate) struct GpuQuad {
     pub uv: [u16; 4],
     /// A [`FrameId`], then the bits of its [`UvPacking`], and then the sides that were trimmed.
     pub frame: u32,
-    pub padding: u32,
+    /// The texel of the flipbook table at which its track starts, or 0 if it plays none.
+    pub track: u32,
     /// The origin of `corners` in units of [`CELL_SIZE`], plus 32768.
     pub cell: [u16; 2],
     /// Premultiplied. Alpha is 0 for additive blending.
@@ -184,6 +186,28 @@ pub(crate) struct GpuQuad {
     /// See [`sampling`].
     pub sampling: u32,
 }
+
+/// A texel of a table that is stored as a texture.
+pub(crate) type TableTexel = [u32; 4];
+
+/// What one quad shows in one frame of a flipbook.
+///
+/// The flipbook table holds *tracks*. Each is one texel with the two words of its rate and its number of
+/// frames, and then one of these for each frame.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuFlipbookFrame {
+    /// Where the top left and the bottom right of `uv` lie, in the node's space.
+    pub area: [Vec2; 2],
+    /// These two are as in a quad, and `frame` may have [`NEAREST_FRAME`] too.
+    pub uv: [u16; 4],
+    pub frame: u32,
+    /// The position in the cycle from which it shows.
+    pub start: u32,
+}
+
+/// In [`GpuFlipbookFrame::frame`]: the quad gains [`sampling::NEAREST`].
+pub(crate) const NEAREST_FRAME: u32 = 1 << 31;
 
 /// How a frame's uvs are packed in 16 bits: in steps of 1/32 texel, or coarser ones if it is large.
 #[derive(Clone, Copy, Debug)]
@@ -327,6 +351,9 @@ pub(crate) struct ViewUniform {
     pub light_scale: Vec2,
     /// The width and height of a texel of the texture array, as a uv.
     pub texel_size: Vec2,
+    /// The flipbooks' clock with its low word first, or 0 if no quad plays one.
+    pub clock: [u32; 2],
+    pub padding: [u32; 2],
 }
 
 /// Rounds channels from 0..=1 to bytes.

@@ -3,13 +3,18 @@
 //! That leaves the storage buffers that wgpu allows by default to the other tables. A software adapter
 //! also reads a texture twice as fast as a buffer.
 
+use bytemuck::Pod;
 use glam::UVec2;
 
 use crate::FrameStats;
 use crate::device::Gpu;
+use crate::dirty_table::DirtyTable;
 use crate::layout::{TABLE_WIDTH, TEXEL_BYTES};
 
 const WIDTH: usize = TABLE_WIDTH as usize;
+
+/// Sending this many bytes costs about as much as one more write.
+const GAP_BYTES: usize = 1 << 14;
 
 #[derive(Debug)]
 pub(crate) struct TextureTable(wgpu::TextureView);
@@ -64,6 +69,26 @@ impl TextureTable {
             );
             (at, bytes) = (at + width * height, rest);
         }
+    }
+
+    /// Sends the dirty rows of a table that fits. Those that lie close together share a write.
+    pub fn send<T: Pod>(&self, gpu: &Gpu, rows: &mut DirtyTable<T>, stats: &mut FrameStats) {
+        let mut dirty = rows.dirty_rows().peekable();
+        while let Some(first) = dirty.next() {
+            let mut last = first;
+            while let Some(next) = dirty.next_if(|next| (next - last) * size_of::<T>() <= GAP_BYTES)
+            {
+                last = next;
+            }
+            self.write(
+                gpu,
+                first * size_of::<T>(),
+                bytemuck::cast_slice(&rows[first..=last]),
+                stats,
+            );
+        }
+        drop(dirty);
+        rows.mark_sent();
     }
 
     /// Records a copy of all its contents to a larger table.

@@ -23,6 +23,7 @@ mod editable_image;
 mod error;
 mod file;
 mod files;
+mod frame_list;
 mod graph;
 mod image;
 mod light;

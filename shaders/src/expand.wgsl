@@ -7,6 +7,8 @@
 @id(1) override MIPS: bool = false;
 // Off if no quad is shifted by a parallax, or onto whole pixels as a glyph is.
 @id(2) override SHIFTS: bool = false;
+// Off if no quad plays a flipbook.
+@id(3) override FLIPBOOKS: bool = false;
 
 const PAGE_SIZE: u32 = 64;
 const NO_QUAD: u32 = 0xffffffff;
@@ -25,7 +27,7 @@ struct Quad {
     bottom: vec4u,
     uv: vec2u,
     frame: u32,
-    padding: u32,
+    track: u32,
     cell: u32,
     color: u32,
     matrix: u32,
@@ -61,6 +63,18 @@ fn load_quad(id: u32) -> Quad {
 
 fn corners_of_box(start: vec2f, end: vec2f) -> mat4x2f {
     return mat4x2(start, vec2(end.x, start.y), vec2(start.x, end.y), end);
+}
+
+// Gives a quad that plays a flipbook the corners and the texels of its present frame.
+fn show_frame(quad: ptr<function, Quad>) {
+    let frame = flipbook_frame((*quad).track, (*quad).uv.x);
+    let top = bitcast<vec4f>((*quad).top);
+    let axes = mat2x2(top.zw, bitcast<vec2f>((*quad).bottom.xy));
+    (*quad).top = bitcast<vec4u>(top.xyxy + vec4(axes * frame.area.xy, axes * frame.area.zy));
+    (*quad).bottom = bitcast<vec4u>(top.xyxy + vec4(axes * frame.area.xw, axes * frame.area.zw));
+    (*quad).uv = frame.uv;
+    (*quad).frame = frame.frame & ~NEAREST_FRAME;
+    (*quad).sampling |= select(0u, NEAREST, (frame.frame & NEAREST_FRAME) != 0u);
 }
 
 fn shifted(corners: mat4x2f, by: vec2f) -> mat4x2f {
@@ -147,6 +161,9 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     if is_background {
         // Frame 0 is one white texel.
         quad = Quad();
+    }
+    if FLIPBOOKS && quad.track != 0u {
+        show_frame(&quad);
     }
 
     let tint = unpack4x8unorm(tints[quad.matrix].color);

@@ -68,9 +68,9 @@ pub const PATCH: Program = Program {
 /// Turns the quads that a camera sees into vertices for [`SPRITES`] or [`GENERAL`].
 pub const EXPAND: Program = Program {
     name: "expand",
-    source: wgsl!("view", "packing", "palette", "frames", "footprint", "expand"),
+    source: wgsl!("view", "packing", "palette", "frames", "footprint", "flipbooks", "expand"),
     stages: Stages::Compute("expand"),
-    switches: &["GENERAL", "MIPS", "SHIFTS"],
+    switches: &["GENERAL", "MIPS", "SHIFTS", "FLIPBOOKS"],
 };
 
 /// Works out where a scene's clips and masks lie on one camera's target.

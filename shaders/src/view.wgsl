@@ -13,6 +13,8 @@ struct View {
     light_corner: vec2f,
     light_scale: vec2f,
     texel_size: vec2f,
+    clock: vec2u,
+    padding: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

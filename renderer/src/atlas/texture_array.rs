@@ -12,9 +12,6 @@ use crate::layout::GpuFrame;
 use crate::texture_table::TextureTable;
 use crate::{FrameStats, RenderError};
 
-/// Sending this many rows of the frame table costs about as much as one more write.
-const FRAME_GAP: usize = 64;
-
 /// The texture array that holds every image and glyph of a renderer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -96,7 +93,7 @@ impl TextureArray {
             self.replace_textures(gpu, moves)?;
         }
         if self.images.table().is_dirty() {
-            self.send_frames(gpu, stats);
+            self.table.send(gpu, self.images.table(), stats);
         }
         let textures = Textures { gpu, array: &self.view, frames: self.table.view() };
         self.transfers.count_draw();
@@ -143,26 +140,6 @@ impl TextureArray {
             bytes: packer.capacity() * 4 + self.table.bytes() as u64,
             used_share: packer.used() as f64 / packer.capacity() as f64,
         }
-    }
-
-    /// Sends the frame table's dirty rows. Those that lie close together share a write.
-    fn send_frames(&mut self, gpu: &Gpu, stats: &mut FrameStats) {
-        let frames = self.images.table();
-        let mut dirty = frames.dirty_rows().peekable();
-        while let Some(first) = dirty.next() {
-            let mut last = first;
-            while let Some(next) = dirty.next_if(|next| next - last <= FRAME_GAP) {
-                last = next;
-            }
-            self.table.write(
-                gpu,
-                first * size_of::<GpuFrame>(),
-                bytemuck::cast_slice(&frames[first..=last]),
-                stats,
-            );
-        }
-        drop(dirty);
-        frames.mark_sent();
     }
 
     /// Makes a new frame table, and a new array too if there are moves. Draws that were prepared

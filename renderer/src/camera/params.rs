@@ -61,6 +61,8 @@ impl ViewParams {
                 light_corner: Vec2::ZERO,
                 light_scale: Vec2::ZERO,
                 texel_size: Vec2::ZERO,
+                clock: [0; 2],
+                padding: [0; 2],
             },
             cull_rect: CullRect::new(camera, pixels_per_unit),
             scissor,

@@ -14,6 +14,8 @@ bitflags::bitflags! {
         const SQUEEZES = 1 << 4;
         /// Parallax, and glyphs that snap to pixels. It only concerns the making of vertices.
         const SHIFTS = 1 << 5;
+        /// Looping sprites. It only concerns the making of vertices too.
+        const FLIPBOOKS = 1 << 6;
     }
 }
 
@@ -22,7 +24,11 @@ impl Features {
     /// to its cost and would double its variants.
     pub fn completed(mut self) -> Self {
         self.set(Self::MIPS, self.intersects(Self::MIPS | Self::SQUEEZES));
-        if (self - Self::SHIFTS).is_empty() { self } else { self | Self::GENERAL | Self::SHIFTS }
+        if (self - Self::SHIFTS - Self::FLIPBOOKS).is_empty() {
+            self
+        } else {
+            self | Self::GENERAL | Self::SHIFTS
+        }
     }
 
     /// Every set of features that a view can have, if it has no others than these.
@@ -33,7 +39,7 @@ impl Features {
 
     /// The variant of [`hitofude_shaders::EXPAND`].
     pub(super) fn expand_variant(self) -> u32 {
-        self.variant([Self::GENERAL, Self::MIPS, Self::SHIFTS])
+        self.variant([Self::GENERAL, Self::MIPS, Self::SHIFTS, Self::FLIPBOOKS])
     }
 
     /// The variant of a program that draws quads.

@@ -3,9 +3,12 @@
 use glam::{Mat2, Vec2};
 
 use crate::device::Gpu;
-use crate::layout::{GpuClip, GpuParallax, GpuQuad, GpuTint, Slots, TEXEL_BYTES};
+use crate::dirty_table::DirtyTable;
+use crate::layout::{GpuClip, GpuParallax, GpuQuad, GpuTint, Slots, TEXEL_BYTES, TableTexel};
 use crate::texture_table::TextureTable;
 use crate::{FrameStats, RenderError};
+
+const FLIPBOOKS: &str = "frames of looping animations";
 
 /// The tables, in the order that the shaders bind them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +79,8 @@ enum Storage {
 #[derive(Debug)]
 pub(crate) struct SceneBuffers {
     buffers: [Storage; Table::ALL.len()],
+    /// It is never patched, so it is not among the others.
+    flipbooks: TextureTable,
     /// Rises when a table's storage is replaced, which outdates every bind group.
     pub(super) generation: u32,
     /// The patch shader's bindings, with the patch buffer that they were made for.
@@ -86,6 +91,7 @@ impl SceneBuffers {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             buffers: Table::ALL.map(|table| table.create(gpu, 64)),
+            flipbooks: TextureTable::new(gpu, FLIPBOOKS, 1024),
             generation: 0,
             patch_bindings: None,
         }
@@ -114,6 +120,32 @@ impl SceneBuffers {
             Storage::Buffer(buffer) => buffer.as_entire_binding(),
             Storage::Texture(texture) => wgpu::BindingResource::TextureView(texture.view()),
         })
+    }
+
+    pub(super) fn flipbooks(&self) -> &wgpu::TextureView {
+        self.flipbooks.view()
+    }
+
+    pub(super) fn send_flipbooks(
+        &mut self,
+        gpu: &Gpu,
+        texels: &mut DirtyTable<TableTexel>,
+        stats: &mut FrameStats,
+    ) -> Result<(), RenderError> {
+        let (bytes, most) = (texels.len() * TEXEL_BYTES, TextureTable::most_bytes(gpu));
+        if bytes > most {
+            return Err(RenderError::TooLarge {
+                what: FLIPBOOKS,
+                limit: (most / TEXEL_BYTES / 2) as u64,
+            });
+        } else if bytes > self.flipbooks.bytes() {
+            self.flipbooks =
+                gpu.checked(|| TextureTable::new(gpu, FLIPBOOKS, (2 * bytes).min(most)))?;
+            self.generation += 1;
+            texels.edit_range(0..texels.len());
+        }
+        self.flipbooks.send(gpu, texels, stats);
+        Ok(())
     }
 
     /// The rows that a table has room for.

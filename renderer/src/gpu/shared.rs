@@ -75,7 +75,7 @@ impl Shared {
         };
         let (format, usage) = (LIGHT_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
         Self {
-            expand: compute(&[texture_table, table, table, output]),
+            expand: compute(&[texture_table, table, table, output, texture_table]),
             project_clips: compute(&[table, written]),
             sprites: gpu.bind_group_layout(&[
                 (ShaderStages::VERTEX, uniform),

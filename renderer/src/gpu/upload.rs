@@ -100,6 +100,9 @@ impl Upload<'_> {
         self.send_rows(Table::Pages, tables.pages)?;
         self.send_rows(Table::Clips, tables.clips)?;
         self.send_rows(Table::Parallax, tables.parallax)?;
+        if tables.flipbooks.is_dirty() {
+            self.buffers.send_flipbooks(self.gpu, tables.flipbooks, self.stats)?;
+        }
         self.send_patch();
         Ok(())
     }

@@ -170,6 +170,7 @@ impl Vertices {
             pages,
             part(&self.list_buffer, (first * size_of::<ListEntry>()) as u64),
             part(&self.buffer, u64::from(first_quad) * QUAD_BYTES),
+            wgpu::BindingResource::TextureView(source.buffers.flipbooks()),
         ];
         source.gpu.bind_group(layout, resources)
     }

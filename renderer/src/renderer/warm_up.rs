@@ -16,7 +16,7 @@ impl Renderer {
     /// Compiles every pipeline that drawing `scene` to a target like `pass` can need, so that no frame
     /// has to. A window does this by itself for each scene that it is given.
     ///
-    /// It covers any zoom, drawable and parallax, and the materials, blend modes, clips and lights
+    /// It covers any zoom, drawable, animation and parallax, and the materials, blend modes, clips and lights
     /// of the scene's nodes, hidden ones too. To cover something that will be added later,
     /// warm up with a scene that has it. It visits every node.
     ///
@@ -60,7 +60,11 @@ impl Renderer {
 /// The features that a view of `scene` may come to have, and the batch keys of its nodes.
 fn features_and_keys(scene: &Scene) -> (Features, FxHashSet<BatchKey>) {
     let nodes = SceneView::new(scene);
-    let mut features = Features::GENERAL | Features::MIPS | Features::SQUEEZES | Features::SHIFTS;
+    let mut features = Features::GENERAL
+        | Features::MIPS
+        | Features::SQUEEZES
+        | Features::SHIFTS
+        | Features::FLIPBOOKS;
     let mut keys = FxHashSet::from_iter([BatchKey { blend: Blend::Normal, material: None }]);
     features.set(Features::LIGHTS, scene.ambient() != Color::WHITE);
     let next = |&at: &NodeIndex| nodes.next_in_subtree(at, NodeIndex::ROOT, true);

@@ -32,7 +32,7 @@ pub(crate) use self::outdated::OutdatedBounds;
 use self::transforms::Transforms;
 pub(crate) use self::transforms::{LocalBox, Palette};
 use crate::dirty_table::DirtyTable;
-use crate::layout::{GpuClip, GpuParallax, GpuTint, Slots};
+use crate::layout::{GpuClip, GpuParallax, GpuTint, Slots, TableTexel};
 use crate::timing::{Phase, Stopwatch};
 
 /// The tables that the GPU has a copy of. Quads are not among them, since they go straight to a
@@ -44,6 +44,7 @@ pub(crate) struct GpuTables<'a> {
     pub pages: &'a mut DirtyTable<Slots>,
     pub clips: &'a mut DirtyTable<GpuClip>,
     pub parallax: &'a mut DirtyTable<GpuParallax>,
+    pub flipbooks: &'a mut DirtyTable<TableTexel>,
 }
 
 /// The parts that culling and the profiler read.
@@ -138,7 +139,7 @@ impl RetainedScene {
         visited
     }
 
-    /// Rises whenever the picture may have changed.
+    /// Rises whenever a table may have changed.
     pub fn version(&self) -> u64 {
         self.version
     }
@@ -167,11 +168,25 @@ impl RetainedScene {
     pub fn gpu_tables(&mut self) -> GpuTables<'_> {
         let (offsets, bases, tints, parallax) = self.transforms.gpu_tables();
         let (pages, clips) = (self.order.pages_mut().gpu_table(), self.clips.gpu_table());
-        GpuTables { offsets, bases, tints, pages, clips, parallax }
+        GpuTables {
+            offsets,
+            bases,
+            tints,
+            pages,
+            clips,
+            parallax,
+            flipbooks: self.geometry.flipbook_table(),
+        }
     }
 
     pub fn needs(&self) -> &Needs {
         &self.needs
+    }
+
+    /// Whether any quad's frame follows from the clock.
+    #[inline]
+    pub fn has_flipbooks(&self) -> bool {
+        self.geometry.has_flipbooks()
     }
 
     pub fn has_clips(&self) -> bool {

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use glam::Vec2;
+use hitofude_scene::motion::Animation;
 use hitofude_scene::{
-    Blend, Camera, Color, Culling, EditableImage, Image, NodeId, Occluder, Rect, Scene, Sprite,
+    Blend, Camera, Color, Culling, Drawable, EditableImage, Image, NodeId, Occluder, Rect, Scene,
+    Sprite,
 };
 
 use super::compounds;
@@ -36,11 +38,14 @@ pub struct Editor {
     /// Oldest first. It holds stale handles too, which must do no harm.
     ids: Vec<NodeId>,
     images: Vec<Image>,
+    /// The nodes that loop an animation, each with its frames and the steps since it started.
+    loops: HashMap<NodeId, (Vec<Image>, usize)>,
     /// The second of the images.
     editable: EditableImage,
 }
 
 const TOP_NODES: usize = 4;
+const STEPS_A_FRAME: usize = 2;
 
 impl Editor {
     pub fn new(seed: u64, shape: TreeShape, screen: Vec2) -> Self {
@@ -61,6 +66,7 @@ impl Editor {
             rng: Rng::with_seed(seed),
             shape,
             images: Vec::new(),
+            loops: HashMap::new(),
             editable: EditableImage::new("editable", [8, 3]).unwrap(),
         };
         // The widest takes two quads, and one is clear.
@@ -73,9 +79,22 @@ impl Editor {
         editor
     }
 
-    /// Lets emitters and animated tiles move on, and copies their state to the model.
+    /// Lets loops, emitters and animated tiles move on. The state of the last two is copied to the model.
     pub fn advance(&mut self) {
         self.scene.advance(0.05);
+        self.loops.retain(|id, (frames, steps)| {
+            *steps += 1;
+            let Some(Content::Plain { fill, .. }) =
+                self.model.nodes.get_mut(id).and_then(|it| it.content.as_mut())
+            else {
+                return false;
+            };
+            let shown = &frames[*steps / STEPS_A_FRAME % frames.len()];
+            let drawable = self.scene.node(*id).unwrap().drawable();
+            assert!(matches!(drawable, Some(Drawable::Sprite(it)) if it.image() == shown));
+            *fill = Ok(shown.clone());
+            true
+        });
         for (&id, node) in &mut self.model.nodes {
             if let Some(Content::Compound(drawable)) = &mut node.content {
                 drawable.clone_from(self.scene.node(id).unwrap().drawable().unwrap());
@@ -92,13 +111,27 @@ impl Editor {
 
     pub fn edit(&mut self) {
         let id = self.pick();
-        match self.rng.u8(..24) {
+        match self.rng.u8(..26) {
             0..=2 => self.add(),
             3 | 4 => self.remove(id),
             5 | 6 => self.reparent(id),
             7 => self.move_camera(),
             8 if self.chance(0.3) => self.change_images(),
+            9 | 10 => self.change_loop(id),
             _ => self.change(id),
+        }
+    }
+
+    /// Stops the node's loop, and mostly starts another if it shows a sprite.
+    fn change_loop(&mut self, id: NodeId) {
+        self.scene.stop_actions(id);
+        self.loops.remove(&id);
+        if self.model.nodes.get(&id).is_some_and(ModelNode::is_sprite) && self.chance(0.8) {
+            // The last image is clear, which a flipbook cannot show.
+            let (first, count) = (self.rng.usize(..3), self.rng.usize(1..4));
+            let frames = self.images[first..][..count].to_vec();
+            self.scene.loop_animation(id, &Animation::new(&frames, 20.0 / STEPS_A_FRAME as f32));
+            self.loops.insert(id, (frames, 0));
         }
     }
 
@@ -226,6 +259,9 @@ impl Editor {
             parent.children.push(id);
             self.model.nodes.insert(id, node);
             self.ids.push(id);
+            if self.chance(0.1) {
+                self.change_loop(id);
+            }
         }
     }
 
@@ -314,6 +350,10 @@ impl Editor {
             Some(content) => edit.set_drawable(content.drawable()),
             None => edit.clear_drawable(),
         };
+        if !node.is_sprite() {
+            self.scene.stop_actions(id);
+            self.loops.remove(&id);
+        }
         if self.scene.contains(id) {
             self.model.nodes.insert(id, node);
         }

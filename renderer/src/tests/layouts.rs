@@ -47,16 +47,20 @@ macro_rules! rust_struct {
 #[test]
 fn table_rows_have_the_same_layout() {
     let module = parse(hitofude_shaders::EXPAND);
-    let mut quad = rust_struct!(GpuQuad: uv, frame, padding, cell, color, matrix, sampling);
+    let mut quad = rust_struct!(GpuQuad: uv, frame, track, cell, color, matrix, sampling);
     quad.1.splice(..0, [("top", offset_of!(GpuQuad, corners)), ("bottom", 16)]);
     assert_eq!(wgsl_struct(&module, "Quad"), quad);
+    assert_eq!(
+        wgsl_struct(&module, "FlipbookFrame"),
+        rust_struct!(layout::GpuFlipbookFrame: area, uv, frame, start)
+    );
     assert_eq!(wgsl_struct(&module, "Level"), rust_struct!(GpuLevel: first, last, origin, size));
     assert_eq!(wgsl_struct(&module, "ListEntry"), rust_struct!(ListEntry: page, first_quad));
     assert_eq!(wgsl_struct(&module, "Tint"), rust_struct!(GpuTint: color, parallax));
     assert_eq!(wgsl_struct(&module, "Parallax"), rust_struct!(GpuParallax: x_axis, y_axis, offset));
     assert_eq!(
         wgsl_struct(&module, "View"),
-        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, ambient, light_corner, light_scale, texel_size)
+        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, ambient, light_corner, light_scale, texel_size, clock, padding)
     );
     assert_eq!(
         wgsl_struct(&parse(hitofude_shaders::PROJECT_CLIPS), "Clip"),
@@ -75,6 +79,7 @@ fn constants_have_the_same_values() {
         ("BACKGROUND", PageId::NONE.0.into()),
         ("CELL_SIZE", layout::CELL_SIZE.into()),
         ("NEAREST", sampling::NEAREST.into()),
+        ("NEAREST_FRAME", layout::NEAREST_FRAME.into()),
         ("SNAPS", sampling::SNAPS.into()),
         ("TRIANGLE", sampling::TRIANGLE.into()),
         ("UNLIT", sampling::UNLIT.into()),

@@ -93,6 +93,10 @@ impl ModelNode {
         occluder: None,
     };
 
+    pub fn is_sprite(&self) -> bool {
+        matches!(self.content, Some(Content::Plain { fill: Ok(_), .. }))
+    }
+
     pub fn node(&self) -> Node {
         let node =
             self.content.as_ref().map_or_else(Node::group, |content| Node::new(content.drawable()));

@@ -14,8 +14,8 @@ use crate::cull::{PageBounds, Turn, ViewKey, ViewSet};
 use crate::diagnostics::Diagnostics;
 use crate::dirty_table::DirtyTable;
 use crate::layout::{
-    CELL_SIZE, FrameId, GpuClip, GpuParallax, GpuQuad, GpuTint, MatrixIndex, ParallaxIndex, QuadId,
-    Slots, sampling,
+    CELL_SIZE, FrameId, GpuClip, GpuFlipbookFrame, GpuParallax, GpuQuad, GpuTint, MatrixIndex,
+    NEAREST_FRAME, ParallaxIndex, QuadId, Slots, TableTexel, sampling,
 };
 use crate::lights::LightScene;
 use crate::retained::{BatchKeyId, Output, QuadSink, RetainedScene};
@@ -68,6 +68,8 @@ pub struct SoftwareGpu {
     pages: Vec<Slots>,
     clips: Vec<GpuClip>,
     parallax: Vec<GpuParallax>,
+    flipbooks: Vec<TableTexel>,
+    clock: u64,
 }
 
 impl SoftwareGpu {
@@ -87,6 +89,8 @@ impl SoftwareGpu {
             pages: Vec::new(),
             clips: Vec::new(),
             parallax: Vec::new(),
+            flipbooks: Vec::new(),
+            clock: 0,
         }
     }
 
@@ -119,6 +123,8 @@ impl SoftwareGpu {
         receive(&mut self.pages, tables.pages);
         receive(&mut self.clips, tables.clips);
         receive(&mut self.parallax, tables.parallax);
+        receive(&mut self.flipbooks, tables.flipbooks);
+        self.clock = changes.view().flipbook_clock();
 
         let (list, quads, mut drawn) = (&view.list, self.retained.parts().quads, Vec::new());
         for (at, entry) in (0..).zip(list.pages()).skip(1) {
@@ -132,6 +138,7 @@ impl SoftwareGpu {
             }
         }
         assert_eq!(drawn.len() as u64, list.quad_count());
+        drawn.retain(|it| self.quad(it.id).is_some());
         drawn
     }
 
@@ -147,7 +154,7 @@ impl SoftwareGpu {
     /// Where the latest camera sees a quad in the world. The result has `image` only if the quad
     /// reads that image's texels.
     pub fn in_world(&self, drawn: Drawn, image: Option<&Image>) -> WorldQuad {
-        let mut quad = self.quads.rows[drawn.id.row()];
+        let mut quad = self.quad(drawn.id).unwrap();
         let is_triangle = quad.sampling & sampling::TRIANGLE != 0;
         if is_triangle {
             (quad.corners[3], quad.cell) = (quad.corners[2], [32768; 2]);
@@ -169,6 +176,30 @@ impl SoftwareGpu {
             magnitude: 0.0,
             glyph_slack: 0.0,
         }
+    }
+
+    /// A row of the quad table, in its flipbook's present frame. It is `None` if that frame does not use it.
+    fn quad(&self, id: QuadId) -> Option<GpuQuad> {
+        let quad = self.quads.rows[id.row()];
+        if quad.track == 0 {
+            return Some(quad);
+        }
+        let (&[low, high, count, _], rest) =
+            self.flipbooks[quad.track as usize..].split_first().unwrap();
+        let [phase, _]: [u32; 2] = bytemuck::cast(quad.uv);
+        let position = self.clock.wrapping_mul(u64::from(high) << 32 | u64::from(low)) >> 32;
+        let frames: &[GpuFlipbookFrame] = bytemuck::cast_slice(&rest[..2 * count as usize]);
+        let frame =
+            frames.iter().rfind(|it| it.start <= phase.wrapping_add(position as u32)).unwrap();
+        let ([origin, x_axis, y_axis, _], [from, to]) = (quad.corners, frame.area);
+        let corners = [from, from.with_x(to.x), from.with_y(to.y), to]
+            .map(|it| origin + x_axis * it.x + y_axis * it.y);
+        (from != to).then_some(GpuQuad {
+            corners,
+            uv: frame.uv,
+            frame: frame.frame & !NEAREST_FRAME,
+            ..quad
+        })
     }
 
     fn transform(&self, matrix: MatrixIndex, point: Vec2) -> Vec2 {

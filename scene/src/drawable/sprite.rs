@@ -122,6 +122,19 @@ impl Sprite {
         self.filter.unwrap_or_else(|| Filter::default_for(&self.image))
     }
 
+    /// This sprite with the image and the region of an animation's frame.
+    pub(crate) fn showing(&self, frame: &Self) -> Self {
+        Self { image: frame.image.clone(), region: frame.region, ..*self }
+    }
+
+    /// All but its image and its region, in a form that can be hashed.
+    pub(crate) fn settings_bits(&self) -> [u32; 5] {
+        let [size, anchor] = [self.size, self.anchor].map(|it| it.unwrap_or(Vec2::NAN));
+        let filter = self.filter.map_or(0, |filter| filter as u32 + 1);
+        let switches = u32::from(self.flip[0]) | u32::from(self.flip[1]) << 1 | filter << 2;
+        [size.x.to_bits(), size.y.to_bits(), anchor.x.to_bits(), anchor.y.to_bits(), switches]
+    }
+
     #[inline]
     pub(crate) fn bounds(&self) -> Rect {
         anchored(self.size(), self.anchor())

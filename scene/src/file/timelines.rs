@@ -30,7 +30,7 @@ keys! {
 
 impl TimelineKeys {
     pub fn add_to(self, scene: &mut Scene) -> Result<(), ValueError> {
-        if scene.timelines().any(|(name, ..)| name == self.name) {
+        if scene.motion.has_timeline(&self.name) {
             return Err("another timeline has the same name".into());
         }
         let mut timeline = Timeline::new().with_looping(self.looping.unwrap_or(false));

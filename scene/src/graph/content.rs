@@ -1,11 +1,14 @@
 //! Editing what a node shows.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::edit::NodeMut;
-use super::flags::Dirty;
+use super::flags::{Dirty, NodeFlags};
 use super::ids::NodeIndex;
 use super::store::NodeStore;
+use crate::frame_list::FrameList;
 use crate::{Drawable, Image, Sprite};
 
 /// # What it shows
@@ -23,6 +26,7 @@ impl NodeMut<'_> {
     /// sprite.
     pub fn set_image(&mut self, image: &Image) -> &mut Self {
         match self.drawable() {
+            Some(Drawable::Sprite(sprite)) if sprite.image() == image => self,
             Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.clone().with_image(image)),
             Some(Drawable::Mesh(mesh)) => self.set_drawable(mesh.clone().with_image(image)),
             Some(Drawable::NineSlice(panel)) => self.set_drawable(panel.clone().with_image(image)),
@@ -84,24 +88,26 @@ impl NodeMut<'_> {
 
     /// Takes the image and the region of an animation's frame.
     pub(crate) fn show_frame(&mut self, frame: &Sprite) {
-        let mut sprite = match self.drawable() {
-            Some(Drawable::Sprite(sprite)) => sprite.clone().with_image(frame.image()),
-            Some(Drawable::NineSlice(_) | Drawable::Mesh(_)) if frame.region.is_none() => {
-                self.set_image(frame.image());
-                return;
+        match self.drawable() {
+            Some(Drawable::Sprite(it))
+                if it.image() == frame.image() && it.region == frame.region =>
+            {
+                self
             }
-            _ => frame.clone(),
+            Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.showing(frame)),
+            Some(Drawable::NineSlice(_) | Drawable::Mesh(_)) if frame.region.is_none() => {
+                self.set_image(frame.image())
+            }
+            _ => self.set_drawable(frame.clone()),
         };
-        sprite.region = frame.region;
-        self.set_drawable(sprite);
     }
 
     fn drawable(&self) -> Option<&Drawable> {
-        self.store.drawables[self.live()?.row()].as_ref()
+        self.store.drawable(self.live()?)
     }
 
     fn replace_drawable(&mut self, node: NodeIndex, drawable: Option<Drawable>) {
-        if self.store.drawables[node.row()] != drawable {
+        if self.store.drawable(node) != drawable.as_ref() {
             self.store.store_drawable(node, drawable);
             self.store.mark(node, Dirty::GEOMETRY);
             self.store.refresh_shown(node);
@@ -110,6 +116,27 @@ impl NodeMut<'_> {
 }
 
 impl NodeStore {
+    /// Has a sprite play `list` as a flipbook, and returns whether it can.
+    pub fn start_flipbook(&mut self, node: NodeIndex, list: &Arc<FrameList>, phase: u32) -> bool {
+        let draws = self.flags(node).contains(NodeFlags::DRAWS);
+        let Some(Drawable::Sprite(sprite)) = self.drawables[node.row()].as_ref().filter(|_| draws)
+        else {
+            return false;
+        };
+        let Some(_book) = self.flipbooks.join(node, sprite, list, phase) else { return false };
+        self.headers[node.row()].flags |= NodeFlags::FLIPBOOK;
+        self.mark(node, Dirty::GEOMETRY);
+        true
+    }
+
+    /// If `node` plays a flipbook, it stops at the present frame.
+    pub fn stop_flipbook(&mut self, node: NodeIndex) {
+        if let Some(frame) = self.flipbooks.frame_of(node).cloned() {
+            self.store_drawable(node, Some(frame));
+            self.mark(node, Dirty::GEOMETRY);
+        }
+    }
+
     /// Moves emitters and animated tiles on by `seconds`, which brings the scene's clock to `now`.
     pub fn advance_drawables(&mut self, seconds: f32, now: f64) {
         let animated = std::mem::take(&mut self.animated);

@@ -62,6 +62,10 @@ bitflags::bitflags! {
         const SETS_LIT = 1 << 11;
         /// It or a descendant has `LIGHTING`.
         const SUBTREE_LIGHTING = 1 << 12;
+        /// It plays a [`Flipbook`](super::Flipbook), which stands in for its stored drawable.
+        const FLIPBOOK = 1 << 13;
+        /// An action on it has slept, and must be told of its removal.
+        const WATCHED = 1 << 14;
 
         /// The flags that follow from its [`Extras`](super::Extras).
         const EXTRAS = Self::CLIPS.bits() | Self::SPLITS_DRAW.bits() | Self::PARALLAX.bits()

@@ -140,6 +140,9 @@ impl NodeStore {
         if self.flags(node).contains(NodeFlags::SUBTREE_LIGHTING) {
             self.lighting_children.remove(&node);
         }
+        if self.flags(node).contains(NodeFlags::WATCHED) {
+            self.disturbed.push(node);
+        }
         self.store_name(node, None);
         self.mark(node, Dirty::REMOVED);
         let header = &mut self.headers[node.row()];

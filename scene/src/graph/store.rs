@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::extras::{Extras, NO_EXTRAS};
 use super::flags::{Dirty, NodeFlags};
+use super::flipbooks::Flipbooks;
 use super::ids::{NodeId, NodeIndex};
 use super::transform::{LinearTransform, Modulate};
 use crate::prefetch::prefetch;
@@ -100,6 +101,10 @@ pub(crate) struct NodeStore {
     pub(super) extras: FxHashMap<NodeIndex, Extras>,
     /// The nodes whose drawables change as the scene advances.
     pub(super) animated: FxHashSet<NodeIndex>,
+    pub flipbooks: Flipbooks,
+    /// The rows whose sleeping actions must look at them again: each has left its flipbook, or was
+    /// [`NodeFlags::WATCHED`] and has been removed.
+    pub disturbed: Vec<NodeIndex>,
     /// For each node that has any: its children with [`NodeFlags::SUBTREE_LIGHTING`].
     pub(super) lighting_children: FxHashMap<NodeIndex, FxHashSet<NodeIndex>>,
     pub(super) changed: Vec<NodeIndex>,
@@ -167,7 +172,10 @@ impl NodeStore {
 
     #[inline]
     pub fn drawable(&self, node: NodeIndex) -> Option<&Drawable> {
-        self.drawables[node.row()].as_ref()
+        match self.flags(node).contains(NodeFlags::FLIPBOOK) {
+            true => self.flipbooks.frame_of(node),
+            false => self.drawables[node.row()].as_ref(),
+        }
     }
 
     /// The extras of `node`, which for most nodes are the defaults.
@@ -244,6 +252,9 @@ impl NodeStore {
     /// Stores the drawable of `node` and the flags that follow from it. The caller updates `SHOWN`.
     #[inline(always)]
     pub(super) fn store_drawable(&mut self, node: NodeIndex, drawable: Option<Drawable>) {
+        if self.flags(node).contains(NodeFlags::FLIPBOOK) {
+            self.leave_flipbook(node);
+        }
         let flags = &mut self.headers[node.row()].flags;
         let compound =
             !matches!(drawable, None | Some(Drawable::Sprite(_) | Drawable::Rectangle(_)));
@@ -255,6 +266,18 @@ impl NodeStore {
         flags.set(NodeFlags::COMPOUND, compound);
         flags.set(NodeFlags::DRAWS, drawable.as_ref().is_some_and(|it| !it.is_blank()));
         self.drawables[node.row()] = drawable;
+    }
+
+    /// Has the node's removal listed in `disturbed`.
+    pub fn watch(&mut self, node: NodeIndex) {
+        self.headers[node.row()].flags |= NodeFlags::WATCHED;
+    }
+
+    #[inline(never)]
+    fn leave_flipbook(&mut self, node: NodeIndex) {
+        self.flipbooks.leave(node);
+        self.headers[node.row()].flags -= NodeFlags::FLIPBOOK;
+        self.disturbed.push(node);
     }
 
     /// Stores the extras of `node` and their flags. The caller updates `SUBTREE_LIGHTING`.

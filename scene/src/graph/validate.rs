@@ -16,6 +16,7 @@ impl NodeStore {
         assert_eq!(self.changed.len(), dirty, "each dirty row is listed once");
         assert!(self.changed.iter().all(|&node| !self.header(node).dirty.is_empty()));
         assert!(self.extras.keys().all(|&node| self.flags(node).intersects(NodeFlags::EXTRAS)));
+        self.flipbooks.debug_validate();
     }
 
     fn validate_node(&self, node: NodeIndex) {
@@ -30,6 +31,7 @@ impl NodeStore {
 
         let drawable = self.drawable(node);
         assert_eq!(has(node, NodeFlags::DRAWS), drawable.is_some_and(|it| !it.is_blank()));
+        assert_eq!(has(node, NodeFlags::FLIPBOOK), self.flipbooks.of_node(node).is_some());
         assert_eq!(self.animated.contains(&node), drawable.is_some_and(Drawable::is_animated));
 
         let branches = children_with(NodeFlags::SUBTREE_LIGHTING).count();

@@ -70,6 +70,23 @@ impl Action {
     pub fn forever(self) -> Self {
         Self(Step::Repeat(Box::new(self), None))
     }
+
+    /// The animation, if this does nothing but loop one.
+    pub(super) fn looped_animation(&self) -> Option<&Animation> {
+        let Step::Repeat(repeated, None) = &self.0 else { return None };
+        let Step::Animate(animation) = &repeated.0 else { return None };
+        Some(animation)
+    }
+
+    /// Whether any part of it shows an animation. It recurses as deep as actions nest.
+    pub(super) fn shows_frames(&self) -> bool {
+        match &self.0 {
+            Step::Animate(_) => true,
+            Step::Sequence(parts) | Step::Parallel(parts) => parts.iter().any(Self::shows_frames),
+            Step::Repeat(action, _) => action.shows_frames(),
+            Step::Tween { .. } | Step::Delay(_) | Step::Remove => false,
+        }
+    }
 }
 
 fn change(seconds: f32, property: Property, relative: bool) -> Action {

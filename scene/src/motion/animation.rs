@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::time::non_negative;
 use crate::Sprite;
+use crate::frame_list::FrameList;
 
 /// Pictures to show one after another. Play it with [`animate`](super::animate). Cloning one is cheap.
 ///
 /// A frame sets its node's image and region. The node's sprite keeps its other settings.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Animation(Arc<[(Sprite, f32)]>);
+pub struct Animation(pub(super) Arc<FrameList>);
 
 impl Animation {
     /// How long a frame lasts if the atlas or scene file that lists it does not say.
@@ -27,16 +28,16 @@ impl Animation {
     pub fn timed(frames: impl IntoIterator<Item = (impl Into<Sprite>, f32)>) -> Self {
         let frames =
             frames.into_iter().map(|(frame, seconds)| (frame.into(), non_negative(seconds)));
-        Self(frames.collect())
+        Self(Arc::new(FrameList::new(frames.collect())))
     }
 
     /// Each frame with its seconds.
     pub fn frames(&self) -> &[(Sprite, f32)] {
-        &self.0
+        self.0.frames()
     }
 
     /// The length of all the frames.
     pub fn seconds(&self) -> f32 {
-        self.0.iter().map(|frame| frame.1).sum()
+        self.frames().iter().map(|frame| frame.1).sum()
     }
 }

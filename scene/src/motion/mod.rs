@@ -23,9 +23,11 @@ mod follow;
 mod playback;
 mod player;
 mod property;
-mod running;
+mod runs;
+mod scheduler;
 mod time;
 mod timeline;
+mod tween;
 
 pub(crate) use action::Step;
 pub use action::{
@@ -37,5 +39,5 @@ pub use ease::Ease;
 pub use follow::Follow;
 pub(crate) use playback::Motion;
 pub use property::Property;
-pub use running::ActionId;
+pub use runs::ActionId;
 pub use timeline::Timeline;

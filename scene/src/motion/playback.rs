@@ -1,90 +1,105 @@
 //! The actions and timelines that one scene is playing.
 
-use super::action::{Action, Step, animate};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::action::{Action, animate};
 use super::animation::Animation;
-use super::running::{ActionId, Priority, RunningActions};
+use super::runs::ActionId;
+use super::scheduler::Scheduler;
 use super::timeline::{Timeline, TimelinePlayer};
 use crate::graph::NodeStore;
 use crate::{Error, NodeId};
 
 #[derive(Debug)]
 pub(crate) struct Motion {
-    actions: RunningActions,
-    timelines: Vec<TimelinePlayer>,
+    actions: Scheduler,
+    /// By a number that rises as they are added, which is the order that they play in.
+    timelines: BTreeMap<u64, TimelinePlayer>,
+    timeline_numbers: FxHashMap<String, u64>,
     /// What the scene multiplies its time by.
     pub speed: f32,
 }
 
 impl Default for Motion {
     fn default() -> Self {
-        Self { actions: RunningActions::default(), timelines: Vec::new(), speed: 1.0 }
+        let (timelines, timeline_numbers) = Default::default();
+        Self { actions: Scheduler::default(), timelines, timeline_numbers, speed: 1.0 }
     }
-}
-
-/// The animation, if `action` does nothing but loop one.
-fn looped_animation(action: &Action) -> Option<&Animation> {
-    let Step::Repeat(repeated, None) = &action.0 else { return None };
-    let Step::Animate(animation) = &repeated.0 else { return None };
-    Some(animation)
 }
 
 impl Motion {
     /// Plays the timelines and then the actions, so that an action wins where both set a property.
     pub fn advance(&mut self, nodes: &mut NodeStore, seconds: f32) {
-        self.timelines.iter_mut().for_each(|player| player.advance(nodes, seconds));
+        nodes.flipbooks.advance(seconds);
+        self.timelines.values_mut().for_each(|player| player.advance(nodes, seconds));
         self.actions.advance(nodes, seconds);
     }
 
-    pub fn run(&mut self, nodes: &NodeStore, node: NodeId, action: Action) -> ActionId {
-        let is_loop = looped_animation(&action).is_some();
-        let priority = if is_loop { Priority::Background } else { Priority::Normal };
-        match nodes.index_of(node) {
-            Some(_) => self.actions.start(priority, node, action),
-            None => self.actions.new_id(priority),
-        }
+    pub fn run(&mut self, nodes: &mut NodeStore, node: NodeId, action: Action) -> ActionId {
+        self.actions.start(nodes, node, action)
     }
 
     /// Stops the node's other loops, and starts this one unless it is running already.
     pub fn loop_animation(
         &mut self,
-        nodes: &NodeStore,
+        nodes: &mut NodeStore,
         node: NodeId,
         animation: &Animation,
     ) -> ActionId {
-        let (actions, mut same, mut others) = (&mut self.actions, None, Vec::new());
-        for id in actions.on(node) {
-            if let Some(looping) = actions.get(id).and_then(|it| looped_animation(&it.action)) {
-                if looping == animation { same = Some(id) } else { others.push(id) }
+        let (mut same, mut any_other) = (None, false);
+        for run in self.actions.runs_on(nodes, node).filter(|run| run.id.is_loop()) {
+            match run.action.looped_animation() == Some(animation) {
+                true => same = same.or(Some(run.id)),
+                false => any_other = true,
             }
         }
-        others.into_iter().for_each(|id| actions.stop(id));
+        if any_other {
+            self.actions.stop_where(nodes, node, |run| {
+                run.action.looped_animation().is_some_and(|it| it != animation)
+            });
+        }
         same.unwrap_or_else(|| self.run(nodes, node, animate(animation).forever()))
     }
 
     /// The node of a running action. That node may have been removed since the last advance.
     pub fn node_of(&self, action: ActionId) -> Option<NodeId> {
-        self.actions.get(action).map(|running| running.node)
+        self.actions.runs().get(action).map(|run| run.node)
     }
 
-    pub fn stop(&mut self, action: ActionId) {
-        self.actions.stop(action);
+    pub fn stop(&mut self, nodes: &mut NodeStore, action: ActionId) {
+        self.actions.stop(nodes, action);
     }
 
-    pub fn stop_all(&mut self, node: NodeId) {
-        self.actions.stop_all(node);
+    pub fn stop_all(&mut self, nodes: &mut NodeStore, node: NodeId) {
+        self.actions.stop_where(nodes, node, |_| true);
     }
 
-    pub fn has_actions(&self, node: NodeId) -> bool {
-        self.actions.on(node).next().is_some()
+    pub fn has_actions(&self, nodes: &NodeStore, node: NodeId) -> bool {
+        self.actions.runs_on(nodes, node).next().is_some()
     }
 
     pub fn actions(&self) -> impl Iterator<Item = (NodeId, &Action)> {
-        self.actions.iter().map(|running| (running.node, &running.action))
+        self.actions.runs().in_order().into_iter().map(|run| (run.node, &run.action))
     }
 
     pub fn add_timeline(&mut self, name: &str, timeline: Timeline) {
-        self.timelines.retain(|player| player.name != name);
-        self.timelines.push(TimelinePlayer { name: name.to_owned(), timeline, position: None });
+        let number = self.timelines.last_key_value().map_or(0, |(last, _)| last + 1);
+        if let Some(replaced) = self.timeline_numbers.insert(name.to_owned(), number) {
+            self.timelines.remove(&replaced);
+        }
+        self.timelines.insert(number, TimelinePlayer::new(name, timeline));
+    }
+
+    pub fn has_timeline(&self, name: &str) -> bool {
+        self.timeline_numbers.contains_key(name)
+    }
+
+    pub fn is_playing(&self, name: &str) -> bool {
+        self.timeline_numbers
+            .get(name)
+            .is_some_and(|number| self.timelines[number].position.is_some())
     }
 
     pub fn play_timeline(&mut self, nodes: &mut NodeStore, name: &str) -> Result<(), Error> {
@@ -100,14 +115,20 @@ impl Motion {
 
     /// Each timeline with its name, and whether it is playing.
     pub fn timelines(&self) -> impl Iterator<Item = (&str, &Timeline, bool)> {
-        self.timelines.iter().map(|it| (&*it.name, &it.timeline, it.position.is_some()))
+        self.timelines.values().map(|it| (&*it.name, &it.timeline, it.position.is_some()))
     }
 
     fn player(&mut self, name: &str) -> Result<&mut TimelinePlayer, Error> {
-        let names = || self.timelines.iter().map(|player| &*player.name);
-        let index = names().position(|known| known == name);
-        let index =
-            index.ok_or_else(|| Error::not_found("the scene has no timeline", name, names()))?;
-        Ok(&mut self.timelines[index])
+        let numbers = &self.timeline_numbers;
+        let player = numbers.get(name).and_then(|number| self.timelines.get_mut(number));
+        player.ok_or_else(|| {
+            let mut names = Vec::from_iter(numbers);
+            names.sort_unstable_by_key(|(_, number)| **number);
+            Error::not_found(
+                "the scene has no timeline",
+                name,
+                names.iter().map(|(name, _)| name.as_str()),
+            )
+        })
     }
 }

@@ -1,8 +1,7 @@
 //! Playing one action. Time left over from one step goes to the next, so the frame rate changes no timing.
 
-use glam::Vec4;
-
-use super::time::has_reached;
+use super::time::{has_reached, time_left};
+use super::tween::Tween;
 use super::{Action, Step};
 use crate::NodeId;
 use crate::graph::NodeStore;
@@ -10,11 +9,24 @@ use crate::graph::NodeStore;
 /// The most repetitions that one action gets in one advance; time beyond them is dropped.
 const MAX_REPETITIONS: u32 = 10_000;
 
-#[derive(Debug)]
-pub(super) struct RunningAction {
-    pub node: NodeId,
-    pub action: Action,
+/// How far one action has played.
+#[derive(Debug, Default)]
+pub(super) struct Playhead {
     progress: Progress,
+    /// See [`Tween::correct_spin`].
+    spin_remainder: f32,
+}
+
+/// What an action will do next.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Outlook {
+    /// It has ended, or its node is gone.
+    Ended,
+    /// It does nothing for this many seconds.
+    Waits(f64),
+    /// It does nothing but this until that ends. Whoever plays the copy must [hand it back](Playhead::resume).
+    Tweens(Tween),
+    Busy,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -24,8 +36,7 @@ struct Progress {
     elapsed: f64,
     /// Parts of a sequence, repetitions, or frames that are complete.
     count: usize,
-    /// A tween's starting value, and the value that it last wrote.
-    values: Option<(Vec4, Vec4)>,
+    tween: Option<Tween>,
     parts: Vec<Progress>,
 }
 
@@ -33,18 +44,45 @@ struct Player<'a> {
     nodes: &'a mut NodeStore,
     node: NodeId,
     repetitions: u32,
+    /// Whether the step that is playing lies within an endless repeat.
+    is_endless: bool,
+    spin_remainder: &'a mut f32,
+    /// What the steps that have stopped so far will do next, all together.
+    outlook: Option<Outlook>,
 }
 
-impl RunningAction {
-    pub fn new(node: NodeId, action: Action) -> Self {
-        Self { node, action, progress: Progress::default() }
+impl Playhead {
+    /// Plays `seconds` of `action`, which must be the same at every call.
+    pub fn advance(
+        &mut self,
+        action: &Action,
+        nodes: &mut NodeStore,
+        node: NodeId,
+        seconds: f64,
+    ) -> Outlook {
+        let spin_remainder = &mut self.spin_remainder;
+        let mut player = Player {
+            nodes,
+            node,
+            repetitions: 0,
+            is_endless: false,
+            spin_remainder,
+            outlook: None,
+        };
+        let goes_on = player.play(action, &mut self.progress, seconds).is_none();
+        let outlook = player.outlook.filter(|_| goes_on && nodes.index_of(node).is_some());
+        outlook.unwrap_or(Outlook::Ended)
     }
 
-    /// Returns false once the action has ended or its node is gone.
-    pub fn advance(&mut self, nodes: &mut NodeStore, seconds: f32) -> bool {
-        let mut player = Player { nodes, node: self.node, repetitions: 0 };
-        player.play(&self.action, &mut self.progress, seconds.into()).is_none()
-            && nodes.index_of(self.node).is_some()
+    /// Takes back the tween of [`Outlook::Tweens`].
+    pub fn resume(&mut self, tween: Tween) {
+        let mut progress = Some(&mut self.progress);
+        while let Some(step) = progress {
+            if let Some(own) = &mut step.tween {
+                return *own = tween;
+            }
+            progress = step.parts.iter_mut().find(|part| !part.done);
+        }
     }
 }
 
@@ -71,28 +109,38 @@ impl Progress {
 }
 
 impl Player<'_> {
+    /// Notes what a step that has not ended will do next, and returns `None`.
+    fn stop(&mut self, outlook: Outlook) -> Option<f64> {
+        self.outlook = Some(match (self.outlook, outlook) {
+            (None, only) => only,
+            (Some(Outlook::Waits(one)), Outlook::Waits(other)) => Outlook::Waits(one.min(other)),
+            _ => Outlook::Busy,
+        });
+        None
+    }
+
     /// Gives the seconds left over if the action has ended. It recurses as deep as actions nest.
     fn play(&mut self, action: &Action, progress: &mut Progress, mut seconds: f64) -> Option<f64> {
         match &action.0 {
             &Step::Tween { property, relative, seconds: length, ease } => {
-                let present = property.read(self.nodes, self.nodes.index_of(self.node)?);
-                let left = progress.spend(seconds, length);
-                let share = left.map_or_else(
-                    || ease.unwrap_or_default().apply(progress.elapsed as f32 / length),
-                    |_| 1.0,
-                );
-                let (from, written) = progress.values.get_or_insert((present, present));
-                if relative {
-                    // Whatever else moved the node has moved the starting point too.
-                    *from += present - *written;
-                    *written = *from + property.numbers() * share;
-                } else {
-                    *written = property.approached_from(*from, share);
+                let node = (self.node, self.nodes.index_of(self.node)?);
+                let tween = progress.tween.get_or_insert_with(|| {
+                    let from = property.read(self.nodes, node.1);
+                    Tween::new(property, relative, ease.unwrap_or_default(), length, from)
+                });
+                if !tween.ends_within(seconds) {
+                    tween.advance(self.nodes, node, seconds);
+                    return self.stop(Outlook::Tweens(*tween));
                 }
-                property.write(*written, self.nodes.node_mut(self.node));
-                left
+                let left = tween.finish(self.nodes, node, seconds);
+                if self.is_endless {
+                    tween.correct_spin(self.nodes, self.node, self.spin_remainder);
+                }
+                Some(left)
             }
-            &Step::Delay(length) => progress.spend(seconds, length),
+            &Step::Delay(length) => progress
+                .spend(seconds, length)
+                .or_else(|| self.stop(Outlook::Waits(time_left(progress.elapsed, length.into())))),
             Step::Remove => {
                 self.nodes.remove(self.node);
                 Some(seconds)
@@ -100,7 +148,8 @@ impl Player<'_> {
             Step::Animate(animation) => {
                 while let Some((frame, length)) = animation.frames().get(progress.count) {
                     self.nodes.node_mut(self.node).show_frame(frame);
-                    seconds = progress.spend(seconds, *length)?;
+                    seconds =
+                        progress.spend(seconds, *length).or_else(|| self.stop(Outlook::Busy))?;
                     (progress.count, progress.elapsed) = (progress.count + 1, 0.0);
                 }
                 Some(seconds)
@@ -130,15 +179,19 @@ impl Player<'_> {
             Step::Repeat(body, times) => {
                 while times.is_none_or(|times| progress.count < times as usize) {
                     if self.repetitions == MAX_REPETITIONS {
-                        return None;
+                        return self.stop(Outlook::Busy);
                     }
                     let fresh = !std::mem::replace(&mut progress.part().begun, true);
-                    let left = self.play(body, progress.part(), seconds)?;
+                    let was_endless = self.is_endless;
+                    self.is_endless |= times.is_none();
+                    let left = self.play(body, progress.part(), seconds);
+                    self.is_endless = was_endless;
+                    let left = left?;
                     progress.part().rewind();
                     (progress.count, self.repetitions) = (progress.count + 1, self.repetitions + 1);
                     // An endless repeat whose body takes no time runs only once a frame.
                     if times.is_none() && fresh && left == seconds {
-                        return None;
+                        return self.stop(Outlook::Busy);
                     }
                     seconds = left;
                 }

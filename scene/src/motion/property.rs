@@ -26,6 +26,7 @@ pub enum Property {
 }
 
 impl Property {
+    #[inline(always)]
     pub(super) fn numbers(self) -> Vec4 {
         match self {
             Self::Position(vector) | Self::Scale(vector) => vector.extend(0.0).extend(0.0),
@@ -37,6 +38,7 @@ impl Property {
     }
 
     /// The node's present value of this property.
+    #[inline(always)]
     pub(super) fn read(self, nodes: &NodeStore, node: NodeIndex) -> Vec4 {
         let present = match self {
             Self::Position(_) => Self::Position(nodes.header(node).position()),
@@ -51,6 +53,7 @@ impl Property {
     }
 
     /// The value that lies `progress` of the way from `from` to this one; exact at both ends.
+    #[inline(always)]
     pub(super) fn approached_from(self, from: Vec4, progress: f32) -> Vec4 {
         match self {
             _ if progress == 1.0 => self.numbers(),
@@ -60,6 +63,7 @@ impl Property {
     }
 
     /// Sets this property of the node to `numbers`.
+    #[inline(always)]
     pub(super) fn write(self, numbers: Vec4, mut node: NodeMut<'_>) {
         let [x, y, z, w] = numbers.to_array();
         match self {

@@ -7,6 +7,13 @@ pub(super) fn non_negative(value: f32) -> f32 {
 
 /// Whether `elapsed` is `length` or more. It has a little slack, so that sixty steps of 1/60 s make
 /// a second whichever way they were rounded.
+#[inline]
 pub(super) fn has_reached(elapsed: f64, length: f64) -> bool {
-    elapsed >= length * (1.0 - 1e-6)
+    time_left(elapsed, length) <= 0.0
+}
+
+/// How long it is until [`has_reached`] holds.
+#[inline]
+pub(super) fn time_left(elapsed: f64, length: f64) -> f64 {
+    length * (1.0 - 1e-6) - elapsed
 }

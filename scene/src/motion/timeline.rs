@@ -1,6 +1,8 @@
 //! Keyframe timelines.
 
-use std::mem::discriminant;
+use std::mem::{Discriminant, discriminant};
+
+use rustc_hash::FxHashMap;
 
 use super::time::{has_reached, non_negative};
 use super::{Ease, Property};
@@ -40,6 +42,7 @@ pub(crate) struct Key {
 pub struct Timeline {
     /// Each track has one or more keys for one property of one node, in order of time.
     pub(crate) tracks: Vec<(NodeId, Vec<Key>)>,
+    track_indices: FxHashMap<(NodeId, Discriminant<Property>), usize>,
     pub(crate) looping: bool,
     pub(crate) length: Option<f32>,
 }
@@ -55,15 +58,12 @@ impl Timeline {
     #[must_use]
     pub fn with_key(mut self, node: NodeId, time: f32, value: Property, ease: Ease) -> Self {
         let key = Key { time: non_negative(time), value, ease };
-        let is_its_track = |(owner, keys): &&mut (NodeId, Vec<Key>)| {
-            *owner == node && discriminant(&keys[0].value) == discriminant(&value)
-        };
-        match self.tracks.iter_mut().rfind(is_its_track) {
-            Some((_, keys)) => {
-                keys.insert(keys.partition_point(|known| known.time <= key.time), key)
-            }
-            None => self.tracks.push((node, vec![key])),
-        }
+        let index = *self.track_indices.entry((node, discriminant(&value))).or_insert_with(|| {
+            self.tracks.push((node, Vec::new()));
+            self.tracks.len() - 1
+        });
+        let keys = &mut self.tracks[index].1;
+        keys.insert(keys.partition_point(|known| known.time <= key.time), key);
         self
     }
 
@@ -106,14 +106,19 @@ pub(super) struct TimelinePlayer {
     pub timeline: Timeline,
     /// In seconds; `None` unless it is playing.
     pub position: Option<f64>,
+    length: f64,
 }
 
 impl TimelinePlayer {
+    pub fn new(name: &str, timeline: Timeline) -> Self {
+        Self { name: name.to_owned(), length: timeline.seconds().into(), timeline, position: None }
+    }
+
     pub fn advance(&mut self, nodes: &mut NodeStore, seconds: f32) {
         let Some(position) = self.position.map(|position| position + f64::from(seconds)) else {
             return;
         };
-        let length = f64::from(self.timeline.seconds());
+        let length = self.length;
         let position = if has_reached(position, length) { position.max(length) } else { position };
         let position = if self.timeline.looping && length > 0.0 {
             position % length

@@ -66,7 +66,7 @@ impl Scene {
     /// assert!(!scene.has_actions(coin));
     /// ```
     pub fn run(&mut self, node: NodeId, action: Action) -> ActionId {
-        self.motion.run(&self.nodes, node, action)
+        self.motion.run(&mut self.nodes, node, action)
     }
 
     /// Loops `animation` on a node, in place of any other that loops there. If it is looping
@@ -75,7 +75,7 @@ impl Scene {
     ///
     /// A loop is `animate(..).forever()`, however it was started.
     pub fn loop_animation(&mut self, node: NodeId, animation: &Animation) -> ActionId {
-        self.motion.loop_animation(&self.nodes, node, animation)
+        self.motion.loop_animation(&mut self.nodes, node, animation)
     }
 
     /// Whether an action has neither ended nor been stopped.
@@ -85,17 +85,17 @@ impl Scene {
 
     /// Ends one action where it is. One that has ended is left alone.
     pub fn stop_action(&mut self, action: ActionId) {
-        self.motion.stop(action);
+        self.motion.stop(&mut self.nodes, action);
     }
 
     /// Ends all the node's actions where they are.
     pub fn stop_actions(&mut self, node: NodeId) {
-        self.motion.stop_all(node);
+        self.motion.stop_all(&mut self.nodes, node);
     }
 
     /// Whether any action is running on the node.
     pub fn has_actions(&self, node: NodeId) -> bool {
-        self.contains(node) && self.motion.has_actions(node)
+        self.motion.has_actions(&self.nodes, node)
     }
 
     /// Keeps `timeline` under `name`, in place of any other of that name. It is not yet playing.
@@ -121,7 +121,7 @@ impl Scene {
 
     /// Whether a timeline of that name is playing.
     pub fn is_playing(&self, name: &str) -> bool {
-        self.timelines().any(|(known, _, playing)| playing && known == name)
+        self.motion.is_playing(name)
     }
 
     /// Each timeline with its name, and whether it is playing.

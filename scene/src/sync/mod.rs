@@ -22,8 +22,10 @@ pub use primitives::{ink_bounds, mask_primitive, primitives, tile_primitive};
 pub use view::SceneView;
 
 pub use crate::error::printable;
+pub use crate::frame_list::FrameList;
 pub use crate::graph::{
-    Dirty, Extras, LinearTransform, NodeFlags, NodeHeader, NodeIndex, SiblingList, SortKey,
+    Dirty, Extras, Flipbook, LinearTransform, NodeFlags, NodeHeader, NodeIndex, SiblingList,
+    SortKey,
 };
 pub use crate::image::{Texel, TexelRows, WeakImage, dropped_images};
 pub use crate::light::PolygonInfo;

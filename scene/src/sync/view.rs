@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2, Vec4};
 
 use crate::graph::{
-    Dirty, Extras, LinearTransform, NodeFlags, NodeIndex, NodeStore, SiblingList, SortKey,
+    Dirty, Extras, Flipbook, LinearTransform, NodeFlags, NodeIndex, NodeStore, SiblingList, SortKey,
 };
 use crate::{Drawable, Image, NodeId, Scene};
 
@@ -42,6 +42,12 @@ impl<'a> SceneView<'a> {
     #[inline]
     pub fn changed(self) -> &'a [NodeIndex] {
         self.nodes().changed()
+    }
+
+    /// The nanoseconds that say which frame each [`Flipbook`] shows. They stand still between changes.
+    #[inline]
+    pub fn flipbook_clock(self) -> u64 {
+        self.nodes().flipbooks.shown_clock()
     }
 
     /// Panics if one of the node store's invariants is broken.
@@ -109,6 +115,12 @@ impl<'a> SceneView<'a> {
     #[inline]
     pub fn drawable(self, node: NodeIndex) -> Option<&'a Drawable> {
         self.nodes().drawable(node)
+    }
+
+    /// The flipbook that it plays, and its phase. Its [`drawable`](Self::drawable) then changes with no
+    /// dirty bit.
+    pub fn flipbook(self, node: NodeIndex) -> Option<(&'a Flipbook, u32)> {
+        self.nodes().flipbooks.of_node(node)
     }
 
     /// Roughly how many quads its drawable takes.

@@ -29,6 +29,15 @@ pub(super) fn filter_bits(filter: Filter) -> u32 {
     if filter == Filter::Nearest { sampling::NEAREST } else { 0 }
 }
 
+/// Makes a quad that was baked into `space` play a flipbook's track.
+#[inline]
+pub(super) fn play_track(quad: &mut GpuQuad, space: &Space, track: u32, phase: u32) {
+    let (linear, translation) = (space.transform.matrix2, space.transform.translation);
+    let origin = (Vec2::from_array(quad.cell.map(f32::from)) - 32768.0) * CELL_SIZE;
+    quad.corners = [translation - origin, linear.x_axis, linear.y_axis, Vec2::ZERO];
+    (quad.track, quad.uv) = (track, bytemuck::cast([phase, 0]));
+}
+
 impl LocalQuad {
     /// The vertices in `space`, and their bounds. `None` if they do not fit an `f32`.
     #[inline]
@@ -59,7 +68,7 @@ impl LocalQuad {
             corners,
             uv: self.uv,
             frame: self.frame,
-            padding: 0,
+            track: 0,
             cell: cell.map(|cells| cells.cast_unsigned() ^ 0x8000),
             color: tinted(self.color),
             matrix: space.matrix,

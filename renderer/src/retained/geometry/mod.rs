@@ -2,9 +2,11 @@
 //!
 //! Most drawables are written once, when they appear or change. Three kinds keep a cache of their
 //! own, because something else also makes their quads change: [`labels`], [`emitters`] and
-//! animated [`tiles`].
+//! animated [`tiles`]. A looping sprite's quads stay as they are, and name its track among the
+//! [`flipbooks`].
 
 mod emitters;
+mod flipbooks;
 mod labels;
 mod local_quad;
 mod quads;
@@ -18,6 +20,7 @@ use hitofude_scene::Drawable;
 use hitofude_scene::sync::{NodeFlags, NodeIndex};
 
 use self::emitters::Emitters;
+use self::flipbooks::Flipbooks;
 use self::labels::Labels;
 pub(crate) use self::quads::Quads;
 pub(super) use self::tessellator::Tessellator;
@@ -29,6 +32,8 @@ pub(super) use self::writer::{QuadChanges, Source};
 use self::writer::{QuadWriter, WriteOptions};
 use super::lookahead::upcoming;
 use super::needs::Needs;
+use crate::dirty_table::DirtyTable;
+use crate::layout::TableTexel;
 
 /// # Invariants
 /// Only attached nodes have quads, and only attached nodes with `is_cached` are in a cache. Each
@@ -39,7 +44,8 @@ pub(super) struct Geometry {
     labels: Labels,
     emitters: Emitters,
     tiles: AnimatedTiles,
-    /// By node: whether it may be in one of the three caches. It spares plain sprites the look-ups.
+    flipbooks: Flipbooks,
+    /// By node: whether it may be in one of the four caches. It spares plain sprites the look-ups.
     is_cached: Vec<bool>,
     viewers: PreviousViewers,
 }
@@ -63,6 +69,15 @@ impl Geometry {
         self.writer.needs()
     }
 
+    #[inline]
+    pub fn has_flipbooks(&self) -> bool {
+        self.flipbooks.any()
+    }
+
+    pub fn flipbook_table(&mut self) -> &mut DirtyTable<TableTexel> {
+        self.flipbooks.gpu_table()
+    }
+
     /// Whether any quads may need writing although the scene has not changed.
     #[inline]
     pub fn has_work_for(&self, viewers: &Viewers<'_>) -> bool {
@@ -83,6 +98,7 @@ impl Geometry {
                 self.labels.remove(node);
                 self.emitters.remove(node);
                 self.tiles.remove(node);
+                self.flipbooks.remove(node);
             }
         }
     }
@@ -159,12 +175,19 @@ impl Geometry {
         out: &mut Output<'_, impl QuadSink>,
     ) -> bool {
         let flags = source.scene.flags(node);
-        if !flags.contains(NodeFlags::COMPOUND) && !self.is_cached[node.row()] {
+        if !flags.intersects(NodeFlags::COMPOUND | NodeFlags::FLIPBOOK)
+            && !self.is_cached[node.row()]
+        {
             return self.writer.write(source, node, WriteOptions::PLAIN, out);
         }
         self.is_cached[node.row()] = true;
         self.emitters.remove(node);
         self.tiles.remove(node);
+        if let Some(played) = source.scene.flipbook(node) {
+            self.labels.remove(node);
+            return self.flipbooks.write(source, node, played, &mut self.writer, out);
+        }
+        self.flipbooks.remove(node);
         match source.scene.drawable(node).filter(|_| flags.contains(NodeFlags::DRAWS)) {
             Some(Drawable::Text(text)) if text.font().native_size().is_none() => {
                 self.labels.mark_changed(node);
@@ -200,6 +223,7 @@ impl Geometry {
         let cached = self.labels.nodes().chain(self.emitters.nodes()).chain(self.tiles.nodes());
         cached.for_each(|node| assert!(self.is_cached[node.row()]));
         self.labels.debug_validate(scene);
+        self.flipbooks.debug_validate(source);
         assert!(self.emitters.nodes().all(|node| quads.of_node(node).next().is_none()));
     }
 }

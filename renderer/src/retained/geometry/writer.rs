@@ -7,6 +7,7 @@ use glam::{Mat2, Vec2};
 use hitofude_scene::Image;
 use hitofude_scene::sync::{self, GlyphCache, NodeFlags, NodeIndex, SceneView};
 
+use super::local_quad::{LocalQuad, play_track};
 use super::quads::Quads;
 use super::tessellator::{Tessellation, Tessellator};
 use crate::atlas::{FrameHold, ImageStore};
@@ -76,6 +77,21 @@ pub(super) struct WriteOptions {
 
 impl WriteOptions {
     pub const PLAIN: Self = Self { scale: 1.0, bounds: None };
+}
+
+/// The tracks of one flipbook, from which its players' quads are made.
+#[derive(Debug)]
+pub(super) struct Tracks {
+    /// These two are in texels of the flipbook table.
+    pub first: u32,
+    pub stride: u32,
+    pub count: u32,
+    /// A quad around every frame, which its players are culled by.
+    pub outline: LocalQuad,
+    /// What its frames need of the shaders: the sizes of the texels that can need mip levels, and all
+    /// their sampling bits.
+    pub texel_sizes: Vec<Vec2>,
+    pub sampling: u32,
 }
 
 #[derive(Debug, Default)]
@@ -177,18 +193,43 @@ impl QuadWriter {
             sync::primitives(drawable, out.glyphs, options.scale, &mut sink);
         }
         let count = sink.finish(node, out.diagnostics);
-        let is_reallocated = self.quads.of_node(node).count() != count;
-        if is_reallocated {
-            self.release(node);
-            self.quads.allocate(node, count);
-        } else {
-            self.touch(node);
-        }
+        let is_reallocated = self.fit_quads(node, count);
         if count > 0 {
             self.bake(source, node, (self.quads.first(node), 0..count), options.bounds, out);
         }
         self.tessellator.shrink();
         is_reallocated && count > 0
+    }
+
+    /// Writes a quad for each of `tracks`. It returns what [`Self::write`] does.
+    pub fn write_tracks(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        tracks: &Tracks,
+        phase: u32,
+        out: &mut Output<'_, impl QuadSink>,
+    ) -> bool {
+        let is_reallocated = self.fit_quads(node, tracks.count as usize);
+        let (space, inherited) = (self.space_of(source, node), source.attachments.inherited(node));
+        let baked = tracks.outline.bake(&space, is_additive(source.scene, node), inherited);
+        self.needs.add_quad(tracks.sampling, None);
+        for &size in &tracks.texel_sizes {
+            self.needs.add_quad(0, Some(space.transform.matrix2 * Mat2::from_diagonal(size)));
+        }
+        let mut id = self.quads.first(node);
+        for track in (0..tracks.count).map(|track| tracks.first + track * tracks.stride) {
+            let (mut quad, bounds) = baked.unwrap_or((GpuQuad::zeroed(), LocalBox::EMPTY));
+            match baked {
+                Some(_) => play_track(&mut quad, &space, track, phase),
+                None => out.diagnostics.warn_of_overflow(node),
+            }
+            out.quads.write(id, &quad);
+            self.holds.get_mut(id.row()).map(Option::take);
+            self.quads.set_bounds(id, bounds);
+            id = self.quads.next(id);
+        }
+        is_reallocated && tracks.count > 0
     }
 
     /// Writes some of the latest tessellated quads over the node's quads from `first` on.
@@ -211,6 +252,19 @@ impl QuadWriter {
         self.changes.reallocated.clear();
     }
 
+    /// Gives `node` this many quads to write, and returns whether they are new ones.
+    #[inline]
+    fn fit_quads(&mut self, node: NodeIndex, count: usize) -> bool {
+        let is_reallocated = self.quads.of_node(node).count() != count;
+        if is_reallocated {
+            self.release(node);
+            self.quads.allocate(node, count);
+        } else {
+            self.touch(node);
+        }
+        is_reallocated
+    }
+
     #[inline]
     fn bake(
         &mut self,
@@ -221,9 +275,7 @@ impl QuadWriter {
         out: &mut Output<'_, impl QuadSink>,
     ) {
         let space = self.space_of(source, node);
-        // A quad is made additive by setting its alpha to 0. A material must see the true alpha, so
-        // there the pipeline's blend state does the adding.
-        let additive = source.scene.is_additive(node) && !has_material(source.scene, node);
+        let additive = is_additive(source.scene, node);
         let inherited = source.attachments.inherited(node);
         for local in &self.tessellator.quads()[local_quads] {
             let (quad, bounds) = local.bake(&space, additive, inherited).unwrap_or_else(|| {
@@ -247,7 +299,14 @@ impl QuadWriter {
     }
 }
 
+/// A quad is made additive by setting its alpha to 0. A material must see the true alpha, so there the
+/// pipeline's blend state does the adding.
 #[inline]
-fn has_material(scene: SceneView<'_>, node: NodeIndex) -> bool {
+fn is_additive(scene: SceneView<'_>, node: NodeIndex) -> bool {
+    scene.is_additive(node) && !has_material(scene, node)
+}
+
+#[inline]
+pub(super) fn has_material(scene: SceneView<'_>, node: NodeIndex) -> bool {
     scene.flags(node).contains(NodeFlags::SPLITS_DRAW) && scene.extras(node).material.is_some()
 }

@@ -1,0 +1,210 @@
+//! Deciding which actions a step must play, so that one with nothing to do costs nothing.
+//!
+//! An action that only waits sleeps until its alarm. A loop sleeps for as long as its node plays it as a
+//! flipbook. The others are awake, and one that only tweens is played without reading its tree of steps.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::Action;
+use super::player::Outlook;
+use super::runs::{ActionId, Run, Runs};
+use super::tween::Tween;
+use crate::NodeId;
+use crate::graph::{NodeIndex, NodeStore};
+
+/// After an edit has taken its node out of a flipbook, a loop stays awake for this many steps. A sprite
+/// that is resized in every step would otherwise make a flipbook in each.
+const LOOP_PAUSE: u8 = 16;
+
+/// An alarm rings this many seconds early, since its time was rounded. Waking early changes nothing.
+const EARLY: f64 = 1e-7;
+
+#[derive(Debug)]
+struct Awake {
+    id: ActionId,
+    node: NodeId,
+    /// The action's only step, which is newer than the copy in its playhead.
+    tween: Option<Tween>,
+}
+
+/// # Invariants
+/// Each run is either asleep or listed once in `awake`. Entries of runs that have been stopped may
+/// remain in `awake` and in `alarms`, but they never far outnumber the runs.
+#[derive(Debug, Default)]
+pub(super) struct Scheduler {
+    runs: Runs,
+    /// The other actions and the loops, each in the order that they play in.
+    awake: [Vec<Awake>; 2],
+    /// Each is the bits of a time, and the two parts of a handle.
+    alarms: BinaryHeap<Reverse<(u64, u64, u32)>>,
+    now: f64,
+    /// It is empty between calls.
+    ids: Vec<ActionId>,
+}
+
+impl Scheduler {
+    pub fn runs(&self) -> &Runs {
+        &self.runs
+    }
+
+    /// The runs on a node that has not been removed.
+    #[inline]
+    pub fn runs_on(&self, nodes: &NodeStore, node: NodeId) -> impl Iterator<Item = &Run> {
+        let row = nodes.index_of(node).unwrap_or(NodeIndex::NONE);
+        self.runs.on_row(row).take_while(move |run| run.node == node)
+    }
+
+    pub fn start(&mut self, nodes: &mut NodeStore, node: NodeId, action: Action) -> ActionId {
+        let Some(row) = nodes.index_of(node) else { return self.runs.new_id(&action) };
+        let phase =
+            action.looped_animation().and_then(|it| it.0.phase_from(nodes.flipbooks.clock()));
+        let run = self.runs.add((node, row), action, phase);
+        if run.shows_frames {
+            nodes.stop_flipbook(row);
+        }
+        self.awake[usize::from(run.id.is_loop())].push(Awake { id: run.id, node, tween: None });
+        run.id
+    }
+
+    pub fn stop(&mut self, nodes: &mut NodeStore, id: ActionId) {
+        let Some(run) = self.runs.remove(id) else { return };
+        let awake = &mut self.awake[usize::from(id.is_loop())];
+        if run.asleep_since.is_none()
+            && let Ok(at) = awake.binary_search_by_key(&id.order, |it| it.id.order)
+        {
+            awake[at].tween = None;
+        } else if run.phase.is_some() && nodes.index_of(run.node).is_some() {
+            nodes.stop_flipbook(run.row);
+        }
+        // A paused scene never drops these entries by advancing.
+        if awake.len() > 2 * self.runs.len() + 64 {
+            awake.retain(|it| self.runs.get(it.id).is_some());
+        }
+        self.drop_stale_alarms();
+    }
+
+    /// Stops those of a node's runs that `is_chosen` picks.
+    pub fn stop_where(
+        &mut self,
+        nodes: &mut NodeStore,
+        node: NodeId,
+        is_chosen: impl Fn(&Run) -> bool,
+    ) {
+        let mut ids = std::mem::take(&mut self.ids);
+        ids.extend(self.runs_on(nodes, node).filter(|run| is_chosen(run)).map(|run| run.id));
+        ids.drain(..).for_each(|id| self.stop(nodes, id));
+        self.ids = ids;
+    }
+
+    pub fn advance(&mut self, nodes: &mut NodeStore, seconds: f32) {
+        let seconds = f64::from(seconds);
+        self.now += seconds;
+        self.wake(nodes);
+        for list in [1, 0] {
+            let mut awake = std::mem::take(&mut self.awake[list]);
+            awake.retain_mut(|entry| match (&mut entry.tween, nodes.index_of(entry.node)) {
+                (Some(tween), Some(row)) if !tween.ends_within(seconds) => {
+                    tween.advance(nodes, (entry.node, row), seconds);
+                    true
+                }
+                _ => self.play(nodes, entry, seconds),
+            });
+            self.awake[list] = awake;
+        }
+    }
+
+    /// Lists the sleepers whose alarm is due, or whose node was disturbed. They keep their `asleep_since`
+    /// until they are played.
+    fn wake(&mut self, nodes: &mut NodeStore) {
+        while let Some(&Reverse((time, order, slot))) = self.alarms.peek()
+            && f64::from_bits(time) <= self.now
+        {
+            self.alarms.pop();
+            self.ids.push(ActionId { order, slot });
+        }
+        while let Some(row) = nodes.disturbed.pop() {
+            let is_woken = |run: &&Run| {
+                run.asleep_since.is_some()
+                    && (run.phase.is_some() || nodes.index_of(run.node).is_none())
+            };
+            self.ids.extend(self.runs.on_row(row).filter(is_woken).map(|run| run.id));
+        }
+        if self.ids.is_empty() {
+            return;
+        }
+        self.ids.sort_unstable_by_key(|id| id.order);
+        self.ids.dedup();
+        for run in self.ids.drain(..).filter_map(|id| self.runs.get(id)) {
+            let entry = Awake { id: run.id, node: run.node, tween: None };
+            self.awake[usize::from(run.id.is_loop())].push(entry);
+        }
+        // Each list is two sorted runs, which this sort merges.
+        self.awake.iter_mut().for_each(|awake| awake.sort_by_key(|it| it.id.order));
+        self.drop_stale_alarms();
+    }
+
+    /// Plays one run in full, and returns whether it stays awake.
+    #[inline(never)]
+    fn play(&mut self, nodes: &mut NodeStore, entry: &mut Awake, step: f64) -> bool {
+        let Some(run) = self.runs.get_mut(entry.id) else { return false };
+        let asleep_since = run.asleep_since.take();
+        let outlook = match (nodes.index_of(run.node), run.phase) {
+            (None, _) => Outlook::Ended,
+            (Some(_), Some(_)) => {
+                run.pause = asleep_since.map_or(run.pause.saturating_sub(1), |_| LOOP_PAUSE);
+                return self.play_loop(nodes, entry.id).is_none();
+            }
+            (Some(_), None) => {
+                entry.tween.take().inspect(|&tween| run.playhead.resume(tween));
+                let seconds = asleep_since.map_or(step, |since| self.now - since);
+                run.playhead.advance(&run.action, nodes, run.node, seconds)
+            }
+        };
+        match outlook {
+            Outlook::Ended => {
+                self.runs.remove(entry.id);
+                return false;
+            }
+            // After ages, the clock is too coarse to time a short wait.
+            Outlook::Waits(seconds) if seconds > 2.0 * step && self.now < 1e8 => {
+                run.asleep_since = Some(self.now);
+                nodes.watch(run.row);
+                let time = (self.now + seconds - EARLY).max(0.0);
+                self.alarms.push(Reverse((time.to_bits(), entry.id.order, entry.id.slot)));
+                return false;
+            }
+            Outlook::Tweens(tween) => entry.tween = Some(tween),
+            Outlook::Waits(_) | Outlook::Busy => {}
+        }
+        true
+    }
+
+    /// Shows a loop's present frame. It returns `Some` if the loop has become a flipbook and sleeps.
+    fn play_loop(&mut self, nodes: &mut NodeStore, id: ActionId) -> Option<()> {
+        let run = self.runs.get(id)?;
+        let (list, phase) = (&run.action.looped_animation()?.0, run.phase?);
+        // The node plays it still if it was an earlier node of the same row that was disturbed.
+        let mut is_flipbook = nodes.flipbooks.of_node(run.row).is_some();
+        if !is_flipbook {
+            let frame = &list.frames()[list.index_at(nodes.flipbooks.clock(), phase)].0;
+            nodes.node_mut(run.node).show_frame(frame);
+            if run.pause > 0 {
+                return None;
+            }
+            let is_alone = self.runs_on(nodes, run.node).all(|it| it.id == id || !it.shows_frames);
+            is_flipbook = is_alone && nodes.start_flipbook(run.row, list, phase);
+        }
+        let run = self.runs.get_mut(id)?;
+        (run.asleep_since, run.pause) = (is_flipbook.then_some(self.now), LOOP_PAUSE);
+        is_flipbook.then_some(())
+    }
+
+    fn drop_stale_alarms(&mut self) {
+        if self.alarms.len() > 2 * self.runs.len() + 64 {
+            self.alarms.retain(|&Reverse((_, order, slot))| {
+                self.runs.get(ActionId { order, slot }).is_some()
+            });
+        }
+    }
+}
