@@ -1,7 +1,7 @@
 //! A Tiled map with animated water. The arrow keys scroll it.
 
 use hitofude::window::{KeyCode, Window};
-use hitofude::{Camera, Culling, Scene, TileMap, Vec2};
+use hitofude::{Camera, Scene, TileMap, Vec2};
 
 const MAP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/art/meadow/meadow.tmx");
 
@@ -12,8 +12,7 @@ fn main() -> Result<(), hitofude::RenderError> {
     scene.add_tile_map(root, &map);
     let bridge = map.objects().find(|object| object.name == "bridge");
     let camera = Camera::new([640.0, 360.0])
-        .with_center(bridge.map_or(map.bounds().center(), |it| it.position))
-        .with_culling(Culling::Both);
+        .with_center(bridge.map_or(map.bounds().center(), |it| it.position));
     Window::new("Tile map", [640, 360]).with_camera(camera).run(scene, |stage| {
         let held = |key| f32::from(u8::from(stage.input.key_down(key)));
         let across = held(KeyCode::ArrowRight) - held(KeyCode::ArrowLeft);

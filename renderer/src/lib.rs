@@ -55,11 +55,11 @@ pub use error::RenderError;
 pub use glam::{self, UVec2, Vec2, Vec4};
 #[doc(inline)]
 pub use hitofude_scene::{
-    Align, Atlas, Blend, Camera, Color, Culling, Drawable, EditableImage, Emitter, Error, Files,
-    Filter, Font, Image, Light, LightQuality, LightShape, MapObject, MapShape, MapTile, Material,
-    Mesh, NineSlice, Node, NodeId, NodeMut, NodeRef, Occluder, Orbit, Parameter, Particles,
-    Picture, Rect, Rectangle, RenderTexture, Scene, SceneFile, Spread, Sprite, Text, TileLayer,
-    TileMap, Vertex, Warning, limits, motion,
+    Align, Atlas, Blend, Burst, Camera, Color, Culling, Drawable, EditableImage, Emitter, Error,
+    Files, Filter, Font, Image, Light, LightQuality, LightShape, MapObject, MapShape, MapTile,
+    Material, Mesh, NineSlice, Node, NodeId, NodeMut, NodeRef, Occluder, Orbit, Parameter,
+    Particles, Picture, Rect, Rectangle, RenderTexture, Scene, SceneFile, Spread, Sprite, Text,
+    TileLayer, TileMap, Vertex, Warning, limits, motion,
 };
 pub use renderer::{Progress, Renderer};
 pub use stats::{FrameStats, Split, SplitReason};

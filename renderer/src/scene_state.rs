@@ -3,6 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use hitofude_scene::sync::{NodeIndex, SceneView};
+use rustc_hash::FxHashMap;
 
 use crate::cull::{PageBounds, ViewSet};
 use crate::device::Gpu;
@@ -25,14 +26,13 @@ pub(crate) struct SceneState {
     atlas_epoch: u32,
 }
 
-impl SceneState {
-    fn belongs_to(&self, scene: SceneView<'_>) -> bool {
-        self.identity.as_ptr() == Arc::as_ptr(scene.identity())
-    }
+/// The address of a scene's identity. A state's weak reference keeps it from being reused.
+fn key_of(scene: SceneView<'_>) -> usize {
+    Arc::as_ptr(scene.identity()).addr()
 }
 
 #[derive(Default)]
-pub(crate) struct SceneStates(Vec<SceneState>);
+pub(crate) struct SceneStates(FxHashMap<usize, Box<SceneState>>);
 
 impl SceneStates {
     pub fn len(&self) -> usize {
@@ -40,30 +40,30 @@ impl SceneStates {
     }
 
     pub fn get(&self, scene: SceneView<'_>) -> Option<&SceneState> {
-        self.0.iter().find(|state| state.belongs_to(scene))
+        self.0.get(&key_of(scene)).map(Box::as_ref)
     }
 
     #[cfg(feature = "window")]
     pub fn get_mut(&mut self, scene: SceneView<'_>) -> Option<&mut SceneState> {
-        self.0.iter_mut().find(|state| state.belongs_to(scene))
+        self.0.get_mut(&key_of(scene)).map(Box::as_mut)
+    }
+
+    /// Frees the states of scenes that have been dropped.
+    #[inline]
+    pub fn sweep(&mut self) {
+        self.0.retain(|_, state| state.identity.strong_count() > 0);
     }
 
     /// The state of `scene`. It is a new one, which rebuilds everything, if the old one has missed any
-    /// change. The states of dropped scenes are freed on the way.
+    /// change.
     pub fn find_or_add(
         &mut self,
         gpu: &Gpu,
         scene: SceneView<'_>,
         atlas_epoch: u32,
     ) -> &mut SceneState {
-        self.0.retain(|state| {
-            state.identity.strong_count() > 0
-                && state.atlas_epoch == atlas_epoch
-                && (!state.belongs_to(scene) || state.revision == scene.revision())
-        });
-        match self.0.iter().position(|state| state.belongs_to(scene)) {
-            Some(index) => &mut self.0[index],
-            None => self.0.push_mut(SceneState {
+        let create = || {
+            Box::new(SceneState {
                 retained: RetainedScene::default(),
                 page_bounds: PageBounds::default(),
                 lights: LightScene::default(),
@@ -73,7 +73,12 @@ impl SceneStates {
                 revision: scene.revision(),
                 identity: Arc::downgrade(scene.identity()),
                 atlas_epoch,
-            }),
+            })
+        };
+        let state = self.0.entry(key_of(scene)).or_insert_with(create);
+        if (state.atlas_epoch, state.revision) != (atlas_epoch, scene.revision()) {
+            *state = create();
         }
+        state
     }
 }

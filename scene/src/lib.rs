@@ -51,7 +51,7 @@ pub use graph::{Node, NodeId, NodeMut};
 pub use image::{Image, Picture};
 pub use light::{Light, LightQuality, LightShape, Occluder};
 pub use material::{Material, Parameter};
-pub use particles::{Emitter, Orbit, Particles, Spread};
+pub use particles::{Burst, Emitter, Orbit, Particles, Spread};
 pub use primitive::{Filter, Vertex};
 pub use rect::Rect;
 pub use scene::{Camera, Culling, NodeRef, RenderTexture, Scene};

@@ -42,6 +42,10 @@ pub const TEXT_BYTES: usize = 1 << 20;
 /// Particles that one emitter has alive at once. A larger capacity counts as this.
 pub const PARTICLES: u32 = 100_000;
 
+/// An emitter's bursts, and the keys of each of its curves. A scene file with more is refused, and
+/// elsewhere the later ones are dropped.
+pub const EMITTER_KEYS: usize = 64;
+
 /// Levels of nodes with a clip or a mask, one inside another. Deeper ones give a [`Warning`](crate::Warning).
 pub const CLIP_DEPTH: u32 = 256;
 

@@ -8,7 +8,7 @@ mod level;
 
 use hitofude::motion::Follow;
 use hitofude::window::{KeyCode, Window};
-use hitofude::{Camera, Color, Culling, LightQuality, Scene, Vec2};
+use hitofude::{Camera, Color, LightQuality, Scene, Vec2};
 
 use crate::{art::Art, hero::Hero, hud::Hud, level::Level};
 
@@ -27,7 +27,6 @@ fn main() -> Result<()> {
     let follow = Follow::new(hero.node).with_lag(0.15).with_dead_zone([48.0, 64.0]);
     let mut camera = Camera::new(SCREEN)
         .with_follow(follow.with_limits(art.map.bounds()))
-        .with_culling(Culling::Both)
         .with_light_quality(LightQuality::LOW);
     // Start on the hero, instead of sliding there.
     camera.advance(&scene, f32::INFINITY);

@@ -16,6 +16,8 @@ pub(crate) struct CullRect {
     seen: Rect,
     /// The camera's centre, from which parallax shifts follow.
     center: Vec2,
+    /// How far `bounds` reach beyond what is seen.
+    margin: Vec2,
 }
 
 impl CullRect {
@@ -34,7 +36,7 @@ impl CullRect {
             max: Vec2::select(culled, seen.max + by, EVERYWHERE.max),
         };
         let near = grown(margin + seen.size() * 0.25);
-        Self { bounds: grown(margin), near, seen, center: camera.center() }
+        Self { bounds: grown(margin), near, seen, center: camera.center(), margin }
     }
 
     #[inline]
@@ -50,7 +52,18 @@ impl CullRect {
     /// The same for a camera that stands `by` further on.
     pub fn translated(&self, by: Vec2) -> Self {
         let [bounds, near, seen] = [self.bounds, self.near, self.seen].map(|it| translated(it, by));
-        Self { bounds, near, seen, center: self.center + by }
+        Self { bounds, near, seen, center: self.center + by, ..*self }
+    }
+
+    /// The same for what shows only within `window`. It stays endless if the camera culls nothing.
+    pub fn through(&self, window: Rect) -> Self {
+        if self.bounds == EVERYWHERE {
+            return *self;
+        }
+        let grown = |by: Vec2| Rect { min: window.min - by, max: window.max + by };
+        let near =
+            self.near.intersection(grown(self.margin + window.size().max(Vec2::ZERO) * 0.25));
+        Self { bounds: self.bounds.intersection(grown(self.margin)), near, ..*self }
     }
 
     /// Whether `world` can be culled.
@@ -68,6 +81,12 @@ impl CullRect {
     pub fn could_cull(&self, world: Rect) -> bool {
         let apart = world.max.cmplt(self.seen.min) | world.min.cmpgt(self.seen.max);
         (apart & self.bounds.min.cmpeq(EVERYWHERE.min)).any() && !self.misses(world)
+    }
+
+    /// Whether any of `world` is in or near the view.
+    #[inline]
+    pub fn approaches(&self, world: Rect) -> bool {
+        !are_apart(world, self.near)
     }
 
     /// Whether all of `world` is in or near the view, so that culling parts of it would gain little.

@@ -12,7 +12,7 @@ use super::visibility::{PageCuller, Visibility, unshifted_view};
 use crate::SplitReason;
 use crate::camera::CullRect;
 use crate::dirty_table::set_bits;
-use crate::layout::{ListEntry, PAGE_SIZE, PageId, QuadId, Slots};
+use crate::layout::{ClipIndex, ListEntry, PAGE_SIZE, PageId, QuadId, Slots};
 use crate::retained::{
     BatchKeyId, BatchKeys, EMPTY_SLOTS, GroupId, PageList, Parts, RetainedScene,
 };
@@ -41,9 +41,20 @@ pub(crate) struct DrawList {
     /// The pages that this update has gathered, each with its position in `pages`. They are borrowed
     /// and filled at its end, so that culling itself only reads the retained scene.
     gathered: Vec<(usize, Gathering)>,
+    /// By group.
+    memos: Vec<Memo>,
     culler: PageCuller,
     /// The view and the retained scene's version that the list was made for.
     made_for: Option<(CullRect, u64)>,
+}
+
+/// What culling a static group gave, so that an edit elsewhere does not cull it again.
+#[derive(Debug, Default)]
+struct Memo {
+    /// The group's version, the view without the group's parallax, and the batch key of all its pages.
+    made_for: Option<(u64, CullRect, BatchKeyId)>,
+    /// Each page with its number of quads. `NONE` stands for the next of the group's borrowed pages.
+    pages: Vec<(PageId, u32)>,
 }
 
 /// The borrowed page that is being filled for one group.
@@ -106,20 +117,27 @@ impl DrawList {
         view: &CullRect,
     ) -> bool {
         let purpose = (*view, retained.version());
-        if self.made_for.replace(purpose) == Some(purpose) {
+        let earlier = self.made_for.replace(purpose);
+        if earlier == Some(purpose) {
             return false;
         }
+        let is_still = earlier.is_some_and(|(earlier, _)| earlier == *view);
         self.pages.clear();
         self.pages.push(BACKGROUND);
         self.runs.clear();
         self.quads = 0;
         let parts = retained.parts();
         self.borrowed.resize_with(parts.pages.group_rows(), Vec::new);
+        self.memos.resize_with(parts.pages.group_rows(), Memo::default);
         // A page's batch key is known only once the page has been measured.
         self.culler.begin_frame(parts.pages.rows(), parts.batch_keys.any());
         for &group in parts.pages.groups() {
             let is_hidden = |it| unshifted_view(parts, it, view).misses(it.rect);
-            if !bounds.of_group(group).is_some_and(is_hidden) {
+            if bounds.of_group(group).is_some_and(is_hidden) {
+                continue;
+            } else if is_still {
+                self.recall_group(parts, bounds, view, group);
+            } else {
                 self.cull_group(parts, bounds, view, group);
             }
         }
@@ -142,6 +160,43 @@ impl DrawList {
         self.runs.last().map_or(BatchKeyId::PLAIN, |run| run.batch_key)
     }
 
+    /// Lists a group as before if it has not changed. Otherwise it culls it, and remembers the result.
+    fn recall_group(
+        &mut self,
+        parts: Parts<'_>,
+        bounds: &mut PageBounds,
+        view: &CullRect,
+        group: GroupId,
+    ) {
+        let batch_key = self.batch_key();
+        let purpose = |bounds: &PageBounds| {
+            let view = unshifted_view(parts, bounds.of_group(group)?, view);
+            Some((bounds.group_version(group), view, batch_key))
+        };
+        let mut memo = std::mem::take(&mut self.memos[group.row()]);
+        if memo.made_for.is_some() && memo.made_for == purpose(bounds) {
+            let mut used = 0;
+            for &(page, quads) in &memo.pages {
+                let borrowed = || self.borrowed[group.row()][used];
+                self.push(page.get().unwrap_or_else(borrowed), quads);
+                used += usize::from(page == PageId::NONE);
+            }
+        } else {
+            let (start, runs) = (self.pages.len() as u32, self.runs.len());
+            self.cull_group(parts, bounds, view, group);
+            // A clip can move while what it cuts stands still.
+            let is_unclipped = |&page: &PageId| bounds.clip(page) == ClipIndex::default();
+            memo.made_for = purpose(bounds).filter(|_| {
+                runs == self.runs.len() && parts.pages.pages_of(group).iter().all(is_unclipped)
+            });
+            memo.pages.clear();
+            let listed = (start..self.pages.len() as u32).filter(|_| memo.made_for.is_some());
+            let quads = |at| self.quads_before(at + 1) - self.quads_before(at);
+            memo.pages.extend(listed.map(|at| (self.pages[at as usize].page, quads(at))));
+        }
+        self.memos[group.row()] = memo;
+    }
+
     fn cull_group(
         &mut self,
         parts: Parts<'_>,
@@ -151,6 +206,7 @@ impl DrawList {
     ) {
         let mut gathering = Gathering { group, used: 0, slots: EMPTY_SLOTS, len: 0 };
         let mut is_static = true;
+        self.memos[group.row()].made_for = None;
         for &page in parts.pages.pages_of(group) {
             let visibility = self.culler.cull_page(parts, bounds, page, view);
             let key_changes =

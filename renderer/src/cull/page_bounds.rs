@@ -6,7 +6,7 @@
 use hitofude_scene::Rect;
 
 use crate::bounds::{EVERYWHERE, NOWHERE};
-use crate::layout::{PAGE_SIZE, PageId, ParallaxIndex};
+use crate::layout::{ClipIndex, PAGE_SIZE, PageId, ParallaxIndex};
 use crate::retained::{BatchKeyId, GroupId, LocalBox, OutdatedBounds, Parts};
 
 /// A page that uses more matrices than this keeps no boxes.
@@ -48,6 +48,8 @@ struct Measurement {
     has_spans: bool,
     /// The batch key of all its quads; `None` if they differ.
     batch_key: Option<BatchKeyId>,
+    /// The innermost clip that cuts all its quads.
+    clip: ClipIndex,
     boxes: [LocalBox; MAX_BOXES],
 }
 
@@ -71,6 +73,8 @@ pub(crate) struct PageBounds {
     spans: Vec<Spans>,
     /// By group.
     groups: Vec<Option<StaticBounds>>,
+    /// By group: how many times it has been measured.
+    group_versions: Vec<u64>,
 }
 
 impl PageBounds {
@@ -114,6 +118,20 @@ impl PageBounds {
             _ => None,
         });
         self.groups[group.row()] = pages.reduce(|all, own| all?.union(own?)).flatten();
+        self.group_versions.resize(self.groups.len(), 0);
+        self.group_versions[group.row()] += 1;
+    }
+
+    /// For a group that has bounds: a number that stays the same only while all its quads do.
+    #[inline]
+    pub(super) fn group_version(&self, group: GroupId) -> u64 {
+        self.group_versions[group.row()]
+    }
+
+    /// The innermost clip that cuts all the quads of a measured page.
+    #[inline]
+    pub(super) fn clip(&self, page: PageId) -> ClipIndex {
+        self.measurements[page.row()].clip
     }
 
     /// The batch key of all the quads of a measured page; `None` if they differ.
@@ -133,7 +151,13 @@ impl PageBounds {
         let ids = parts.pages.quads_of(page);
         ids.iter().for_each(|&id| parts.quads.prefetch_bounds(id));
         let (batch_key, boxes) = (common_batch_key(parts, page), [LocalBox::EMPTY; MAX_BOXES]);
-        let mut found = Measurement { len: 0, has_spans: false, batch_key, boxes };
+        let mut found = Measurement {
+            len: 0,
+            has_spans: false,
+            batch_key,
+            clip: common_clip(parts, page),
+            boxes,
+        };
         let mut rects = [NOWHERE; MAX_BOXES];
         for &id in ids {
             let (bounds, known) = (parts.quads.bounds(id), &found.boxes[..found.len as usize]);
@@ -218,6 +242,11 @@ impl PageBounds {
                     continue;
                 }
                 assert_eq!(self.batch_key(page), common_batch_key(parts, page));
+                let clips = parts.pages.quads_of(page).iter().map(|&id| parts.clip_of(id));
+                assert_eq!(
+                    Some(self.clip(page)),
+                    clips.reduce(|a, b| parts.clips.around_both(a, b))
+                );
                 for local in parts.pages.quads_of(page).iter().map(|&id| parts.quads.bounds(id)) {
                     let boxes = self.boxes(page);
                     let own = boxes.iter().find(|it| it.matrix == local.matrix);
@@ -244,4 +273,15 @@ fn common_batch_key(parts: Parts<'_>, page: PageId) -> Option<BatchKeyId> {
     let ids = parts.pages.quads_of(page).iter();
     let mut keys = ids.map(|&id| parts.batch_keys.of_node(parts.quads.node(id)));
     keys.next().filter(|&first| keys.all(|key| key == first))
+}
+
+/// The innermost clip that cuts all the quads of a page. What a clip cuts is one run in paint order, so
+/// the first quad and the last decide it.
+#[inline]
+pub(super) fn common_clip(parts: Parts<'_>, page: PageId) -> ClipIndex {
+    if !parts.clips.any() {
+        return ClipIndex::default();
+    }
+    let ids = parts.pages.quads_of(page);
+    parts.clips.around_both(parts.clip_of(ids[0]), parts.clip_of(ids[ids.len() - 1]))
 }

@@ -2,10 +2,10 @@
 
 use hitofude_scene::Rect;
 
-use super::page_bounds::{Extent, PageBounds, Spans, StaticBounds};
+use super::page_bounds::{Extent, PageBounds, Spans, StaticBounds, common_clip};
 use crate::camera::CullRect;
 use crate::dirty_table::set_bits;
-use crate::layout::{PAGE_SIZE, PageId, ParallaxIndex, QuadId};
+use crate::layout::{ClipIndex, PAGE_SIZE, PageId, ParallaxIndex, QuadId};
 use crate::retained::Parts;
 
 /// A page with at least this many quads in view is drawn whole.
@@ -41,6 +41,8 @@ pub(super) struct PageCuller {
     mispredictions: u32,
     /// The pages whose row has this remainder are sampled in this frame.
     turn: usize,
+    /// The clip of the latest page that had one in this frame, and the view through it.
+    clipped_view: Option<(ClipIndex, CullRect)>,
 }
 
 impl PageCuller {
@@ -49,6 +51,7 @@ impl PageCuller {
         self.measurements = if measure_all { u32::MAX } else { SPARE_MEASUREMENTS };
         self.was_in_view.resize(pages, false);
         self.mispredictions = if pages < PREDICTING_PAGES { MAX_MISPREDICTIONS } else { 0 };
+        self.clipped_view = None;
         self.turn = (self.turn + 1) % PREDICTED_FRAMES;
     }
 
@@ -60,9 +63,14 @@ impl PageCuller {
         page: PageId,
         view: &CullRect,
     ) -> Visibility {
-        if bounds.extent(page) == Extent::Unknown {
+        let is_unknown = bounds.extent(page) == Extent::Unknown;
+        let clip = || if is_unknown { common_clip(parts, page) } else { bounds.clip(page) };
+        let clipped = parts.clips.any().then(|| self.view_through(parts, clip(), view));
+        let view = clipped.as_ref().unwrap_or(view);
+        if is_unknown {
             // A page that changes in every frame is not worth measuring while it is plainly in view.
-            if self.measurements == 0 && self.seems_in_view(parts, page, view) {
+            if self.measurements == 0 && self.seems_in_view(parts, page, |id| sees(parts, id, view))
+            {
                 return Visibility::Whole;
             }
             self.measurements = self.measurements.saturating_sub(1);
@@ -78,7 +86,8 @@ impl PageCuller {
                     return Visibility::Whole;
                 }
                 let slots = slots_in_x_range(bounds.spans(parts, page), view.bounds()) & all;
-                if view.bounds().min.y == f32::NEG_INFINITY {
+                // Testing y is needless where the page lies within the view on that axis.
+                if view.bounds().min.y <= own.rect.min.y && own.rect.max.y <= view.bounds().max.y {
                     return visibility(slots, all);
                 }
                 slots
@@ -93,6 +102,15 @@ impl PageCuller {
         visibility(in_view.fold(0, |slots, slot| slots | 1 << slot), all)
     }
 
+    fn view_through(&mut self, parts: Parts<'_>, clip: ClipIndex, view: &CullRect) -> CullRect {
+        if clip == ClipIndex::default() {
+            return *view;
+        }
+        self.clipped_view.take_if(|(known, _)| *known != clip);
+        let window = || parts.clips.apparent_bounds(clip, parts.palette, view.center());
+        self.clipped_view.get_or_insert_with(|| (clip, view.through(window()))).1
+    }
+
     /// `None` if the page's quads must be tested one by one.
     #[inline]
     fn cull_dynamic_page(
@@ -104,7 +122,11 @@ impl PageCuller {
     ) -> Option<Visibility> {
         let boxes = bounds.boxes(page);
         if boxes.is_empty() {
-            return self.seems_in_view(parts, page, view).then_some(Visibility::Whole);
+            // Being near will do, since testing such a page's quads in every frame costs more than drawing them.
+            let world = |id| parts.palette.apparent_bounds(parts.quads.bounds(id), view.center());
+            return self
+                .seems_in_view(parts, page, |id| view.approaches(world(id)))
+                .then_some(Visibility::Whole);
         }
         let (mut all_miss, mut all_near) = (true, true);
         for local in boxes {
@@ -115,11 +137,16 @@ impl PageCuller {
         all_miss.then_some(Visibility::Hidden).or(all_near.then_some(Visibility::Whole))
     }
 
-    /// Whether the page is well filled and a sample of four of its quads is in view, in which case
+    /// Whether the page is well filled and a sample of four of its quads is seen, in which case
     /// most of them probably are. The four are unevenly spaced, so that they do not all fall in one
     /// column of a grid.
     #[inline]
-    fn seems_in_view(&mut self, parts: Parts<'_>, page: PageId, view: &CullRect) -> bool {
+    fn seems_in_view(
+        &mut self,
+        parts: Parts<'_>,
+        page: PageId,
+        is_seen: impl Fn(QuadId) -> bool,
+    ) -> bool {
         let in_view = &mut self.was_in_view[page.row()];
         let is_predicted = *in_view && self.mispredictions < MAX_MISPREDICTIONS;
         if is_predicted && page.row() % PREDICTED_FRAMES != self.turn {
@@ -127,7 +154,7 @@ impl PageCuller {
         }
         let ids = parts.pages.quads_of(page);
         *in_view = ids.len() >= WORTH_A_PAGE as usize
-            && [0, 11, 24, ids.len() - 1].iter().all(|&slot| sees(parts, ids[slot], view));
+            && [0, 11, 24, ids.len() - 1].iter().all(|&slot| is_seen(ids[slot]));
         if is_predicted {
             self.mispredictions = if *in_view { 0 } else { self.mispredictions + 1 };
         }

@@ -1,10 +1,12 @@
 //! Render textures. Each is drawn to a texture of its own and then stored in the texture array like
 //! any image, so showing one never splits a draw.
 
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
 use hitofude_scene::sync::{ImageData, NodeIndex, SceneView, WeakImage};
 use hitofude_scene::{Camera, Image, NodeId};
+use rustc_hash::FxHashMap;
 
 use super::readback::readable_texture;
 use crate::RenderError;
@@ -47,34 +49,59 @@ impl TextureTarget {
         })
     }
 
-    /// A node that shows `image`, or else the root.
-    pub fn shown_by(&mut self, scene: SceneView<'_>, image: &Image) -> NodeId {
-        let shows = |&node: &NodeIndex| node.row() < scene.rows() && scene.shows_image(node, image);
+    /// A node that shows `image`, or else the root. `index` is the scene's, and is made on first use.
+    pub fn shown_by(
+        &mut self,
+        scene: SceneView<'_>,
+        image: &Image,
+        index: &mut Option<ImageIndex>,
+    ) -> NodeId {
+        let shows = |&node: &NodeIndex| {
+            node.row() < scene.rows() && scene.images(node).any(|it| it == image)
+        };
         self.pause = self.pause.saturating_sub(1);
         self.shown_by = self.shown_by.filter(shows);
         if self.shown_by.is_none() && self.pause == 0 {
-            self.shown_by = (0..scene.rows() as u32).map(NodeIndex).find(shows);
+            self.shown_by = index
+                .get_or_insert_with(|| index_images(scene))
+                .get(&ImageData(image).address())
+                .copied();
             self.pause = if self.shown_by.is_none() { SEARCH_PAUSE } else { 0 };
         }
         scene.id(self.shown_by.unwrap_or(NodeIndex::ROOT))
     }
 }
 
+/// By an image's address: the first node of a scene that shows it.
+pub(crate) type ImageIndex = FxHashMap<usize, NodeIndex>;
+
+fn index_images(scene: SceneView<'_>) -> ImageIndex {
+    let nodes = (0..scene.rows() as u32).rev().map(NodeIndex);
+    let drawn = |node| scene.images(node).map(ImageData).filter(|it| it.is_on_gpu());
+    nodes.flat_map(|node| drawn(node).map(move |image| (image.address(), node))).collect()
+}
+
 #[derive(Default)]
 pub(crate) struct RenderTextures {
-    targets: Vec<TextureTarget>,
+    /// By the image's address, which its weak reference keeps from being reused.
+    targets: FxHashMap<usize, TextureTarget>,
 }
 
 impl RenderTextures {
-    /// The texture to draw `image` in. Those of dropped images are freed on the way.
+    /// Frees the textures of images that have been dropped.
+    #[inline]
+    pub fn sweep(&mut self) {
+        self.targets.retain(|_, target| !target.image.is_dropped());
+    }
+
+    /// The texture to draw `image` in.
     pub fn target(&mut self, gpu: &Gpu, image: &Image) -> Result<&mut TextureTarget, RenderError> {
-        self.targets.retain(|target| !target.image.is_dropped());
-        let index = self.targets.iter().position(|target| target.image.is(image));
-        if let Some(index) = index {
-            return Ok(&mut self.targets[index]);
-        }
+        let vacancy = match self.targets.entry(ImageData(image).address()) {
+            Entry::Occupied(known) => return Ok(known.into_mut()),
+            Entry::Vacant(vacancy) => vacancy,
+        };
         let view = readable_texture(gpu, image.size())?.create_view(&Default::default());
-        Ok(self.targets.push_mut(TextureTarget {
+        Ok(vacancy.insert(TextureTarget {
             image: ImageData(image).downgrade(),
             view,
             contents: None,
@@ -86,7 +113,7 @@ impl RenderTextures {
 
     /// What became of `image` in the latest frame, and the node that was last seen to show it.
     pub fn latest(&self, image: &Image) -> Option<(Redraw, Option<NodeIndex>)> {
-        let target = self.targets.iter().find(|target| target.image.is(image))?;
+        let target = self.targets.get(&ImageData(image).address())?;
         Some((target.redraw, target.shown_by))
     }
 }

@@ -105,8 +105,7 @@ impl Renderer {
         let mut params = ViewParams::new(camera, pass, false)?;
         let key = ViewKey::Owned(Arc::downgrade(&view.identity));
         let pipelines_before = self.resources.gpu.pipelines_made();
-        self.splits.clear();
-        self.draw_render_textures(scene, &mut view.stats)?;
+        self.begin_frame(scene, &mut view.stats)?;
         self.resources.textures.images.add_reader(Arc::downgrade(&view.identity));
         let prepared = self.prepare_frame(scene, &mut params, key, &mut view.stats)?;
         view.draw = prepared.draw;

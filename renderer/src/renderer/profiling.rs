@@ -160,8 +160,9 @@ impl Renderer {
                 .latest(&texture.scene, camera, &pass)
                 .is_some_and(|(_, view)| view.gpu.has_lights());
             params.apply_lighting(texture.scene.ambient(), has_lights);
-            let user =
-                user.filter(|&user| user.row() < nodes.rows() && nodes.shows_image(user, image));
+            let user = user.filter(|&user| {
+                user.row() < nodes.rows() && nodes.images(user).any(|it| it == image)
+            });
             let user = nodes.path(user.unwrap_or(NodeIndex::ROOT));
             report.add_texture_pass(user, image, redraw == Redraw::Again);
             if redraw != Redraw::Skipped {

@@ -41,8 +41,7 @@ impl Renderer {
         };
         let mut params = ViewParams::new(camera, &pass, target.clear)?;
         let mut stats = FrameStats::default();
-        self.splits.clear();
-        self.draw_render_textures(scene, &mut stats)?;
+        self.begin_frame(scene, &mut stats)?;
         let key = ViewKey::of(camera, pass.size);
         let Prepared { draw, mut lighting, .. } =
             self.prepare_frame(scene, &mut params, key, &mut stats)?;
@@ -80,12 +79,25 @@ impl Renderer {
         Ok(Frame { stats, draw, params, used_intermediate: intermediate.is_some() })
     }
 
-    /// Draws those render textures of `scene` that have changed. It recurses as deep as they nest.
-    pub(super) fn draw_render_textures(
+    /// Frees what was kept for dropped scenes and render textures, and draws those of `scene`.
+    pub(super) fn begin_frame(
         &mut self,
         scene: &mut Scene,
         stats: &mut FrameStats,
     ) -> Result<(), RenderError> {
+        self.splits.clear();
+        self.scenes.sweep();
+        self.render_textures.sweep();
+        self.draw_render_textures(scene, stats)
+    }
+
+    /// Draws those render textures of `scene` that have changed. It recurses as deep as they nest.
+    fn draw_render_textures(
+        &mut self,
+        scene: &mut Scene,
+        stats: &mut FrameStats,
+    ) -> Result<(), RenderError> {
+        let mut image_index = None;
         for index in 0..scene.render_textures().len() {
             let texture = &mut sync::render_textures_mut(scene)[index];
             self.draw_render_textures(&mut texture.scene, stats)?;
@@ -114,7 +126,7 @@ impl Renderer {
                 continue;
             }
             self.splits.push(Split {
-                node: target.shown_by(SceneView::new(scene), &image),
+                node: target.shown_by(SceneView::new(scene), &image, &mut image_index),
                 reason: SplitReason::RenderTexture,
             });
             let lap = stopwatch.start(Phase::Draw);

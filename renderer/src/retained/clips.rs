@@ -1,15 +1,17 @@
 //! The clip table. Each quad names its innermost row, and each row names the next one outwards.
 
 use bytemuck::Zeroable;
-use glam::Mat2;
+use glam::{Mat2, Vec2};
+use hitofude_scene::Rect;
 use hitofude_scene::limits::CLIP_DEPTH;
 use hitofude_scene::sync::{self, NodeIndex, PrimitiveSink, SceneView, TexturedRect};
 use rustc_hash::FxHashMap;
 
 use super::geometry::{Output, Tessellator};
 use super::needs::Needs;
-use super::transforms::Palette;
+use super::transforms::{LocalBox, Palette};
 use crate::atlas::FrameHold;
+use crate::bounds::EVERYWHERE;
 use crate::diagnostics::Diagnostics;
 use crate::dirty_table::DirtyTable;
 use crate::layout::{ClipIndex, FrameId, GpuClip, sampling};
@@ -28,14 +30,28 @@ struct Chain {
     holds: Vec<FrameHold>,
 }
 
+/// What culling needs of one node's clip and mask.
+#[derive(Clone, Copy, Debug)]
+struct Window {
+    /// A box around all that they let through.
+    bounds: LocalBox,
+    outer: ClipIndex,
+    /// How many nodes clip there, counting its own.
+    depth: u32,
+}
+
+impl Window {
+    const NONE: Self = Self { bounds: LocalBox::EMPTY, outer: ClipIndex(0), depth: 0 };
+}
+
 /// # Invariants
 /// Row 0 stands for no clip. Every other row is either free or in the chain of one attached node,
 /// and that node has a palette entry.
 #[derive(Debug)]
-pub(super) struct Clips {
+pub(crate) struct Clips {
     rows: DirtyTable<GpuClip>,
-    /// By a chain's first row: how many nodes clip there, counting its own.
-    depths: Vec<u32>,
+    /// By a chain's first row.
+    windows: Vec<Window>,
     chains: FxHashMap<NodeIndex, Chain>,
     free: Vec<ClipIndex>,
     tessellator: Tessellator,
@@ -46,7 +62,7 @@ impl Default for Clips {
     fn default() -> Self {
         Self {
             rows: DirtyTable::with_unused_row(GpuClip::zeroed()),
-            depths: vec![0],
+            windows: vec![Window::NONE],
             chains: FxHashMap::default(),
             free: Vec::new(),
             tessellator: Tessellator::default(),
@@ -64,23 +80,51 @@ impl Clips {
         self.tessellator.changing_images()
     }
 
-    pub fn needs(&self) -> Needs {
+    pub(super) fn needs(&self) -> Needs {
         self.needs
     }
 
-    pub fn gpu_table(&mut self) -> &mut DirtyTable<GpuClip> {
+    pub(super) fn gpu_table(&mut self) -> &mut DirtyTable<GpuClip> {
         &mut self.rows
+    }
+
+    /// The innermost clip that is, or lies around, both `a` and `b`.
+    #[inline]
+    pub fn around_both(&self, mut a: ClipIndex, mut b: ClipIndex) -> ClipIndex {
+        while a != b {
+            let deeper = if self.window(a).depth >= self.window(b).depth { &mut a } else { &mut b };
+            *deeper = self.window(*deeper).outer;
+        }
+        a
+    }
+
+    /// A box in the world around all that a camera centred on `camera` can see through `clip`.
+    pub fn apparent_bounds(&self, mut clip: ClipIndex, palette: &Palette, camera: Vec2) -> Rect {
+        let mut bounds = EVERYWHERE;
+        while clip != ClipIndex::default() {
+            let own = palette.apparent_bounds(&self.window(clip).bounds, camera);
+            if own.size().is_finite() {
+                bounds = bounds.intersection(own);
+            }
+            clip = self.window(clip).outer;
+        }
+        bounds
+    }
+
+    #[inline]
+    fn window(&self, clip: ClipIndex) -> &Window {
+        &self.windows[clip.0 as usize]
     }
 
     /// Gives a first row to a node that is being attached inside the clip `outer`, and returns the
     /// clip for its subtree. The node must be [written](Self::write) in the same update.
-    pub fn open(
+    pub(super) fn open(
         &mut self,
         node: NodeIndex,
         outer: ClipIndex,
         diagnostics: &mut Diagnostics,
     ) -> ClipIndex {
-        let depth = self.depths[outer.0 as usize] + 1;
+        let depth = self.window(outer).depth + 1;
         if depth > CLIP_DEPTH || self.free.is_empty() && self.rows.len() >= MAX_ROWS {
             diagnostics.warn(node, || {
                 format!("its clip and mask are ignored: at most {CLIP_DEPTH} nest, and {MAX_ROWS} are shown")
@@ -88,19 +132,19 @@ impl Clips {
             return outer;
         }
         let first = self.take_row();
-        self.depths[first.0 as usize] = depth;
+        self.windows[first.0 as usize] = Window { outer, depth, ..Window::NONE };
         self.chains.insert(node, Chain { rows: vec![first], outer, holds: Vec::new() });
         first
     }
 
-    pub fn release(&mut self, detached: &[NodeIndex]) {
+    pub(super) fn release(&mut self, detached: &[NodeIndex]) {
         for node in if self.any() { detached } else { &[] } {
             self.free.extend(self.chains.remove(node).into_iter().flat_map(|chain| chain.rows));
         }
     }
 
     /// Writes the rows of `nodes` from their clips and masks.
-    pub fn write<S>(
+    pub(super) fn write<S>(
         &mut self,
         scene: SceneView<'_>,
         palette: &Palette,
@@ -118,6 +162,14 @@ impl Clips {
             self.free.extend(chain.rows.drain(count.min(chain.rows.len())..));
             chain.rows.resize_with(count, || self.take_row());
             chain.holds.clear();
+            let (clip, mask) = self.tessellator.quads().split_at(rectangles);
+            let parts = [clip, mask].into_iter().filter(|quads| !quads.is_empty());
+            let boxes = parts.map(|quads| {
+                Rect::around(quads.iter().flat_map(|it| [it.corners[0], it.corners[3]]))
+            });
+            let Rect { min, max } = boxes.reduce(Rect::intersection).unwrap_or(EVERYWHERE);
+            self.windows[chain.rows[0].0 as usize].bounds =
+                LocalBox::new(matrix, Rect { min, max: max.max(min) });
             for (index, quad) in self.tessellator.quads().iter().enumerate() {
                 chain
                     .holds
@@ -175,13 +227,13 @@ impl Clips {
     fn take_row(&mut self) -> ClipIndex {
         self.free.pop().unwrap_or_else(|| {
             self.rows.push(GpuClip::zeroed());
-            self.depths.push(0);
+            self.windows.push(Window::NONE);
             ClipIndex(self.rows.len() as u32 - 1)
         })
     }
 
     #[cfg(test)]
-    pub fn debug_validate(
+    pub(super) fn debug_validate(
         &self,
         scene: SceneView<'_>,
         attachments: &super::attachments::Attachments,

@@ -21,7 +21,7 @@ use hitofude_scene::sync::{Changes, NodeIndex, SceneView};
 use self::attachments::Attachments;
 pub(crate) use self::batch_keys::{BatchKey, BatchKeyId, BatchKeys};
 use self::changes::WorkLists;
-use self::clips::Clips;
+pub(crate) use self::clips::Clips;
 use self::geometry::{Geometry, Source};
 pub(crate) use self::geometry::{Output, QuadSink, Quads, Viewers};
 use self::lookahead::upcoming;
@@ -32,7 +32,7 @@ pub(crate) use self::outdated::OutdatedBounds;
 use self::transforms::Transforms;
 pub(crate) use self::transforms::{LocalBox, Palette};
 use crate::dirty_table::DirtyTable;
-use crate::layout::{GpuClip, GpuParallax, GpuTint, Slots, TableTexel};
+use crate::layout::{ClipIndex, GpuClip, GpuParallax, GpuTint, QuadId, Slots, TableTexel};
 use crate::timing::{Phase, Stopwatch};
 
 /// The tables that the GPU has a copy of. Quads are not among them, since they go straight to a
@@ -54,6 +54,16 @@ pub(crate) struct Parts<'a> {
     pub quads: &'a Quads,
     pub pages: &'a PageList,
     pub batch_keys: &'a BatchKeys,
+    pub clips: &'a Clips,
+    attachments: &'a Attachments,
+}
+
+impl Parts<'_> {
+    /// The innermost clip that cuts a quad.
+    #[inline]
+    pub fn clip_of(&self, id: QuadId) -> ClipIndex {
+        self.attachments.inherited(self.quads.node(id)).clip()
+    }
 }
 
 /// One scene as quads, matrices and pages. Its first update builds the whole scene.
@@ -156,6 +166,8 @@ impl RetainedScene {
             quads: self.geometry.quads(),
             pages: self.order.pages(),
             batch_keys: &self.batch_keys,
+            clips: &self.clips,
+            attachments: &self.attachments,
         }
     }
 

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use glam::Vec2;
 use hitofude_scene::{
-    Color, Drawable, Emitter, Image, Mesh, NineSlice, Picture, Scene, Spread, Text, TileMap, Vertex,
+    Burst, Color, Drawable, Emitter, Image, Mesh, NineSlice, Picture, Scene, Spread, Text, TileMap,
+    Vertex,
 };
 
 /// Three tiles of one colour each. The first is animated.
@@ -51,6 +52,11 @@ pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
                 (Some(image.clone()), seed, count % 2 == 0);
             (emitter.rate, emitter.life, emitter.start_size) =
                 (15.0, Spread::new(0.3, 0.2), 6.0.into());
+            if count > 3 {
+                emitter.bursts = vec![Burst::new(0.1, 3).with_every(0.4)];
+                emitter.size_curve = vec![(0.0, 0.5), (0.5, 2.0), (1.0, 1.0)];
+                emitter.color_curve = vec![(0.2, color), (1.0, Color::WHITE)];
+            }
             emitter.into()
         }
     }

@@ -172,6 +172,8 @@ impl Editor {
         let mut ids = self.ids.clone();
         if self.chance(0.2) {
             ids.reverse();
+        } else if self.chance(0.3) {
+            self.rng.shuffle(&mut ids);
         }
         let [skipped, turned] = [0.02, 1.0].map(|most| [0.0, 0.0, 0.01, most][self.rng.usize(..4)]);
         for id in ids {
@@ -193,7 +195,7 @@ impl Editor {
     pub fn move_camera(&mut self) {
         let reach = if self.chance(0.5) { self.shape.spread } else { 20.0 };
         let (center, turn) = (self.vector(reach) * Vec2::new(1.0, 0.2), self.or_zero(0.7, 3.0));
-        let culling = [Culling::X, Culling::X, Culling::Both][self.rng.usize(..3)];
+        let culling = [Culling::X, Culling::Both, Culling::Both][self.rng.usize(..3)];
         let index = usize::from(self.chance(0.25));
         self.cameras[index]
             .set_center(center)

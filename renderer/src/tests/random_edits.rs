@@ -95,6 +95,23 @@ fn is_in_view(quad: &WorldQuad, camera: &Camera) -> bool {
     (bounds.min.cmplt(view.max) & bounds.max.cmpgt(view.min)).all()
 }
 
+/// Whether some point of a grid over the quad is both in view and inside all its clips.
+fn shows_through_clips(quad: &WorldQuad, camera: &Camera) -> bool {
+    let [a, b, c, d] = quad.corners;
+    let shares = (0..49_u8).map(|at| Vec2::new(f32::from(at % 7), f32::from(at / 7)) / 6.0);
+    let mut points = shares.map(|it| a.lerp(b, it.x).lerp(c.lerp(d, it.x), it.y));
+    let is_inside = |point: Vec2, &([start, right, down], _): &([Vec2; 3], f32)| {
+        let (across, down, point) = (right - start, down - start, point - start);
+        let shares =
+            Vec2::new(point.perp_dot(down), across.perp_dot(point)) / across.perp_dot(down);
+        across.perp_dot(down).abs() > 1e-2 && Rect::new(0.0, 0.0, 1.0, 1.0).contains(shares)
+    };
+    quad.clips.is_empty()
+        || points.any(|it| {
+            camera.world_bounds().contains(it) && quad.clips.iter().all(|clip| is_inside(it, clip))
+        })
+}
+
 /// Draws through `camera`. It must draw the model's quads in order, and may leave out only those that
 /// it does not see.
 fn check_camera(
@@ -112,7 +129,9 @@ fn check_camera(
             }
             None => {
                 let is_uncertain = expected.glyph_slack > 0.0 || rounding_slack(expected) > 1.0;
-                let may_cull = is_uncertain || !is_in_view(expected, camera);
+                let may_cull = is_uncertain
+                    || !is_in_view(expected, camera)
+                    || !shows_through_clips(expected, camera);
                 assert!(
                     may_cull && camera.culling() != Culling::None,
                     "{context}: culled {expected:?} from {:?}",

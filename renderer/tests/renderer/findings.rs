@@ -168,6 +168,7 @@ fn offscreen_sprites_are_absorbed_where_the_camera_culls() {
     let absorbed = [(Kind::Offscreen, SUSPECT, 200, Unit::Quads, true)];
     expect(&mut with((0..200).map(|_| square(4.0).at(9000.0, 0.0))), &absorbed);
     let mut below = with((0..200).map(|_| square(4.0).at(0.0, 9000.0)));
+    below.camera.set_culling(Culling::X);
     expect(&mut below, &[(Kind::Offscreen, SUSPECT, 200, Unit::Quads, false)]);
     below.camera.set_culling(Culling::Both);
     expect(&mut below, &absorbed);

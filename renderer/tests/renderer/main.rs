@@ -1,6 +1,7 @@
 //! The renderer through its public API. Costs are counted on wgpu's noop device. Pictures are drawn
 //! on a real adapter, and fail if there is none.
 
+mod animation_pictures;
 mod camera_pictures;
 mod canvas;
 mod clip_pictures;
@@ -13,6 +14,7 @@ mod light_costs;
 mod light_pictures;
 mod map_pictures;
 mod meter;
+mod motion_costs;
 mod multi_camera_pictures;
 mod order_pictures;
 mod pipelines;

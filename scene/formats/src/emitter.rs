@@ -104,6 +104,17 @@ pub fn read(document: &Document) -> Result<Emitter, Error> {
     let flip = if file.or("yCoordFlipped", 1.0f32)? < 0.0 { -1.0 } else { 1.0 };
     let (angle, motion) = motion(file, flip)?;
     let (start_spin, end_spin) = spins(file, &motion, flip)?;
+    // These are GL_ONE, GL_ONE_MINUS_SRC_COLOR (screen) and GL_DST_ALPHA, which is 1 on an opaque target.
+    let additive = matches!(file.or("blendFuncDestination", 0u32)?, 1 | 769 | 772);
+    // With a source factor of 1, a particle's alpha does not dim the light that it adds.
+    let ignores_alpha = additive && matches!(file.or("blendFuncSource", 0u32)?, 1 | 772);
+    let color = |key| {
+        let (mut mean, mut variance) = color(file, key)?;
+        if ignores_alpha {
+            (mean[3], variance[3]) = (1.0, 0.0);
+        }
+        Ok::<_, Error>((mean, variance))
+    };
     Ok(Emitter {
         capacity,
         // With no mean life, cocos2d-x refills the emitter on every frame.
@@ -116,11 +127,9 @@ pub fn read(document: &Document) -> Result<Emitter, Error> {
         end_size: end_value(range(file, "finishParticleSize")?),
         start_spin,
         end_spin,
-        start_color: color(file, "startColor")?,
-        end_color: color(file, "finishColor")?,
-        // These are GL_ONE, GL_ONE_MINUS_SRC_COLOR (screen) and GL_DST_ALPHA, which is 1 on an
-        // opaque target.
-        additive: matches!(file.or("blendFuncDestination", 0u32)?, 1 | 769 | 772),
+        start_color: color("startColor")?,
+        end_color: color("finishColor")?,
+        additive,
         motion,
         embedded_texture: texture(file).at(|| "`textureImageData`".to_owned())?,
         texture_name: file.optional::<String>("textureFileName")?.filter(|name| !name.is_empty()),

@@ -43,6 +43,21 @@ impl Drawable {
         }
     }
 
+    /// A distance from the node's origin beyond which it cannot be picked.
+    #[inline]
+    pub(crate) fn reach(&self) -> f32 {
+        match self {
+            // The first would have to be laid out, and the second changes by itself.
+            Self::Text(_) | Self::TileLayer(_) => f32::INFINITY,
+            Self::Particles(_) => 0.0,
+            _ => {
+                // A sprite's picture may be shifted by a part of a texel, so a whole size is added.
+                let bounds = self.bounds();
+                (bounds.min.abs().max(bounds.max.abs()) + bounds.size().abs()).element_sum()
+            }
+        }
+    }
+
     /// Whether drawing it could change no pixel.
     #[inline]
     pub(crate) fn is_blank(&self) -> bool {
@@ -104,7 +119,7 @@ impl Drawable {
             Self::Sprite(sprite) => Some(sprite.image()),
             Self::NineSlice(panel) => Some(panel.image()),
             Self::Mesh(mesh) => mesh.image(),
-            Self::Particles(particles) => particles.emitter().image.as_ref(),
+            Self::Particles(particles) => particles.emitter().images().first(),
             Self::Rectangle(_) | Self::Text(_) | Self::TileLayer(_) => None,
         }
     }

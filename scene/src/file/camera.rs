@@ -8,9 +8,21 @@ use super::lights::QualityKeys;
 use super::node_paths;
 use super::values::{Angle, Number, Object, Pair, RectValue, Seconds, non_default};
 use crate::motion::Follow;
-use crate::{Camera, Scene};
+use crate::{Camera, Color, Culling, Scene};
 
 const QUALITY: &str = "camera.light_quality";
+
+/// The defaults that differ between a file's own camera and a render texture's.
+#[derive(Clone, Copy)]
+pub(super) struct CameraDefaults {
+    pub background: Color,
+    pub culling: Culling,
+}
+
+impl CameraDefaults {
+    pub const MAIN: Self = Self { background: Color::BLACK, culling: Culling::Both };
+    pub const RENDER_TEXTURE: Self = Self { background: Color::TRANSPARENT, culling: Culling::X };
+}
 
 keys! {
     CameraKeys {
@@ -32,7 +44,7 @@ impl CameraKeys {
         camera.set_center(self.center.map_or(camera.center(), Vec2::from));
         camera.set_zoom(self.zoom.map_or(1.0, |zoom| zoom.0));
         camera.set_rotation(self.rotation.map_or(0.0, |angle| angle.0));
-        camera.set_culling(CullingName::read(self.culling));
+        camera.set_culling(self.culling.map_or(camera.culling(), Into::into));
         let quality = self.light_quality.map(|keys| *keys.0).unwrap_or_default().read();
         camera.set_light_quality(quality);
         check(camera)?;
@@ -70,7 +82,7 @@ impl CameraKeys {
             zoom: non_default(camera.zoom(), 1.0).map(Number),
             rotation: non_default(camera.rotation(), 0.0).map(Angle),
             viewport: non_default(camera.viewport(), default.viewport()).map(Into::into),
-            culling: CullingName::write(camera.culling()),
+            culling: non_default(camera.culling(), default.culling()).map(Into::into),
             light_quality: QualityKeys::write(camera.light_quality()).map(Into::into),
             follow: follow.map(Into::into),
         }))

@@ -5,10 +5,14 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::asset_cache::AssetCache;
 use super::asset_names::AssetNames;
+use super::emitter_lists::{
+    BurstKeys, ColorKeys, ParticleFrameKeys, SizeKeys, check_curve, read_list, write_list,
+};
+use super::enum_names::FilterName;
 use super::error::ValueError;
 use super::image_source::image_keys;
 use super::values::{
-    Angle, Count, Hex, Integer, List, Number, Object, OneOrMany, Pair, non_default,
+    Angle, Count, Hex, Integer, List, Number, Object, OneOrMany, Pair, non_default, non_empty,
 };
 use crate::image::Origin;
 use crate::{Color, Emitter, Orbit, Particles, Spread, limits};
@@ -17,11 +21,15 @@ image_keys! {
     EmitterKeys {
         file: String,
         emitting: bool,
+        frames: Vec<Object<ParticleFrameKeys>>,
+        random_frame: bool,
+        filter: FilterName,
         additive: bool,
         seed: Count<u64>,
         trails: bool,
         capacity: Integer,
         rate: Number,
+        bursts: Vec<Object<BurstKeys>>,
         duration: Number,
         life: MeanVariance<Number>,
         area: Pair,
@@ -34,12 +42,14 @@ image_keys! {
         orbit: OrFalse<Object<OrbitKeys>>,
         start_size: MeanVariance<Number>,
         end_size: OrFalse<MeanVariance<Number>>,
+        size_curve: Vec<Object<SizeKeys>>,
         start_spin: MeanVariance<Angle>,
         end_spin: MeanVariance<Angle>,
         start_color: Channels,
         start_color_variance: Channels,
         end_color: Channels,
         end_color_variance: Channels,
+        color_curve: Vec<Object<ColorKeys>>,
     }
 }
 
@@ -196,6 +206,7 @@ macro_rules! settings {
 
 settings! {
     additive = additive, seed = seed, trails = trails, capacity = capacity, rate = rate,
+    random_frame = random_frame,
     duration = duration, life = life, area = area, angle = angle, speed = speed, gravity = gravity,
     radial = radial, tangential = tangential, aligned = aligned, orbit = orbit,
     start_size = start_size, end_size = end_size, start_spin = start_spin, end_spin = end_spin,
@@ -209,6 +220,13 @@ impl EmitterKeys {
         let mut emitter =
             self.file.as_ref().map(|file| assets.emitter(file)).transpose()?.unwrap_or_default();
         emitter.image = assets.optional_image(self.take_source())?.or(emitter.image);
+        let frames = self.frames.take().into_iter().flatten();
+        emitter.frames = frames.map(|Object(keys)| keys.read(assets)).collect::<Result<_, _>>()?;
+        emitter.filter = self.filter.map(Into::into);
+        emitter.bursts = read_list("bursts", self.bursts.take(), BurstKeys::read)?;
+        emitter.size_curve = read_list("size_curve", self.size_curve.take(), SizeKeys::read)?;
+        emitter.color_curve = read_list("color_curve", self.color_curve.take(), ColorKeys::read)?;
+        check_curves(&emitter)?;
         let emitting = self.emitting.unwrap_or(true);
         self.apply(&mut emitter);
         let mut particles = Particles::new(emitter);
@@ -227,6 +245,13 @@ impl EmitterKeys {
             None => Default::default(),
         };
         keys.record(emitter, &base);
+        check_curves(emitter)?;
+        let frames = emitter.frames.iter().map(|image| ParticleFrameKeys::write(image, names));
+        keys.frames = non_empty(frames.collect::<Result<_, _>>()?);
+        keys.filter = emitter.filter.map(Into::into);
+        keys.bursts = write_list(&emitter.bursts, BurstKeys::write);
+        keys.size_curve = write_list(&emitter.size_curve, SizeKeys::write);
+        keys.color_curve = write_list(&emitter.color_curve, ColorKeys::write);
         keys.emitting = particles.is_stopped().then_some(false);
         keys.check().map(|()| keys)
     }
@@ -257,4 +282,9 @@ impl EmitterKeys {
         }
         Ok(())
     }
+}
+
+fn check_curves(emitter: &Emitter) -> Result<(), ValueError> {
+    check_curve("size_curve", &emitter.size_curve)?;
+    check_curve("color_curve", &emitter.color_curve)
 }

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::{Align, Blend, Culling, Filter};
 
 /// Declares a private twin of a public enum, so that serde stays out of the public API.
+/// With `explicit`, the default depends on where the key stands, so the caller applies it.
 macro_rules! enum_names {
-    ($names:ident for $public:ident: $($variant:ident),+) => {
+    (explicit $names:ident for $public:ident: $($variant:ident),+) => {
         #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
         #[serde(rename_all = "lowercase")]
         pub(super) enum $names {
@@ -28,6 +29,9 @@ macro_rules! enum_names {
                 }
             }
         }
+    };
+    ($names:ident for $public:ident: $($variant:ident),+) => {
+        enum_names!(explicit $names for $public: $($variant),+);
 
         impl $names {
             /// Returns the public value, which is the default if the key was left out.
@@ -46,4 +50,4 @@ macro_rules! enum_names {
 enum_names!(AlignName for Align: Left, Center, Right);
 enum_names!(BlendName for Blend: Normal, Add, Multiply, Screen);
 enum_names!(FilterName for Filter: Linear, Nearest);
-enum_names!(CullingName for Culling: X, Both, None);
+enum_names!(explicit CullingName for Culling: X, Both, None);

@@ -23,7 +23,9 @@ macro_rules! image_keys {
 
             fn from_source(source: $crate::file::image_source::ImageSource) -> Self {
                 let $crate::file::image_source::ImageSource { image, frame, atlas, render_texture } = source;
-                Self { image, frame, atlas, render_texture, ..Self::default() }
+                let mut keys = Self::default();
+                (keys.image, keys.frame, keys.atlas, keys.render_texture) = (image, frame, atlas, render_texture);
+                keys
             }
         }
     };

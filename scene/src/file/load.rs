@@ -6,6 +6,7 @@ use glam::Vec2;
 use hitofude_formats::{Document, Kind, Source};
 
 use super::asset_cache::AssetCache;
+use super::camera::CameraDefaults;
 use super::checks;
 use super::enum_names::BlendName;
 use super::error::{LocatedError, ValueError};
@@ -61,7 +62,7 @@ pub(super) fn load(path: &Path, bytes: &[u8], reader: &mut Reader) -> Result<Sce
         for written in keys.atlases.take().unwrap_or_default() {
             assets.list_atlas(&written).map_err(|cause| LocatedError::new("atlases", cause))?;
         }
-        build_file(keys, Color::BLACK, &mut assets)
+        build_file(keys, CameraDefaults::MAIN, &mut assets)
     };
     load().map_err(|error| error.in_file(path))
 }
@@ -73,7 +74,7 @@ fn missing(key: &str) -> LocatedError {
 /// Builds the whole file, or one render texture. It recurses as deep as render textures nest.
 fn build_file(
     keys: FileKeys,
-    background: Color,
+    defaults: CameraDefaults,
     assets: &mut AssetCache<'_>,
 ) -> Result<SceneFile, LocatedError> {
     let misplaced = [
@@ -98,7 +99,9 @@ fn build_file(
         keys.add_to(&mut file.scene).map_err(|cause| LocatedError::new(place, cause))?;
     }
     file.scene.set_ambient(keys.ambient.map_or(Color::WHITE, |hex| hex.0));
-    file.camera.set_background(keys.background.map_or(background, |hex| hex.0));
+    file.camera
+        .set_background(keys.background.map_or(defaults.background, |hex| hex.0))
+        .set_culling(defaults.culling);
     if let Some(Object(camera)) = keys.camera {
         camera.apply(&mut file.camera, &file.scene)?;
     }
@@ -115,7 +118,7 @@ fn add_render_texture(
         .take()
         .ok_or_else(|| LocatedError::new("render_textures", "missing key `name`"))?;
     let place = format!("render texture {name:?}");
-    let inner = build_file(keys, Color::TRANSPARENT, assets);
+    let inner = build_file(keys, CameraDefaults::RENDER_TEXTURE, assets);
     let inner = inner
         .map_err(|error| LocatedError::new(format!("{place}, {}", error.place), error.cause))?;
     if assets.render_textures.iter().any(|earlier| earlier.name() == name) {
@@ -232,6 +235,7 @@ fn apply_keys(
         node.set_material(material);
     }
     node.set_lit(keys.lit).set_light(read("light", keys.light, LightKeys::read)?);
+    node.set_pickable(keys.pickable.unwrap_or(true));
     node.set_occluder(read("occluder", keys.occluder, OccluderKeys::read)?);
     if let Some(map) = read("tile_map", keys.tile_map, |keys| keys.read(assets))? {
         assets.totals.add_tiles(map.tile_count())?;

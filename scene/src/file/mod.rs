@@ -14,6 +14,7 @@ mod asset_names;
 mod camera;
 mod checks;
 mod drawables;
+mod emitter_lists;
 mod emitters;
 mod enum_names;
 mod error;

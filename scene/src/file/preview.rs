@@ -11,8 +11,8 @@ use super::stack::with_deep_stack;
 use crate::reader::Reader;
 use crate::text::is_blank;
 use crate::{
-    Atlas, Color, Culling, Drawable, Emitter, Error, Files, Font, Image, Node, Rect, Scene, Sprite,
-    Text, TileMap, image,
+    Atlas, Color, Drawable, Emitter, Error, Files, Font, Image, Node, Rect, Scene, Sprite, Text,
+    TileMap, image,
 };
 
 /// A medium grey, so that both dark and light art show on it.
@@ -82,7 +82,7 @@ fn framed(scene: Scene, area: Rect, background: Color) -> SceneFile {
     let zoom = (MAX_SIDE / size.max_element()).min(1.0);
     let mut file = SceneFile::new(scene, (size * zoom).round().max(Vec2::ONE).as_uvec2());
     file.camera.set_center(area.min + size / 2.0).set_zoom(zoom);
-    file.camera.set_background(background).set_culling(Culling::Both);
+    file.camera.set_background(background);
     file
 }
 

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 
 use super::actions::ActionKeys;
 use super::asset_names::AssetNames;
-use super::camera::CameraKeys;
+use super::camera::{CameraDefaults, CameraKeys};
 use super::checks;
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys};
 use super::emitters::EmitterKeys;
@@ -68,7 +68,7 @@ impl SceneFile {
 }
 
 fn to_bytes(file: &SceneFile, mut names: AssetNames<'_>) -> Result<Vec<u8>, LocatedError> {
-    let keys = file_keys(&file.scene, file.size, &file.camera, Color::BLACK, &mut names)?;
+    let keys = file_keys(&file.scene, file.size, &file.camera, CameraDefaults::MAIN, &mut names)?;
     let atlases = std::mem::take(&mut names.atlases);
     let atlases: Result<_, _> = atlases.iter().map(|atlas| names.file(&atlas.file)).collect();
     let atlases = non_empty(atlases.map_err(|cause| LocatedError::new("atlases", cause))?);
@@ -79,7 +79,7 @@ fn file_keys(
     scene: &Scene,
     size: UVec2,
     camera: &Camera,
-    background: Color,
+    defaults: CameraDefaults,
     names: &mut AssetNames<'_>,
 ) -> Result<FileKeys, LocatedError> {
     checks::check_picture_size(size.to_array().map(i64::from))
@@ -90,8 +90,13 @@ fn file_keys(
     let mut render_textures = Vec::new();
     for texture in scene.render_textures() {
         let (image, name) = (texture.image(), texture.image().name());
-        let keys =
-            file_keys(&texture.scene, image.size(), &texture.camera, Color::TRANSPARENT, names)?;
+        let keys = file_keys(
+            &texture.scene,
+            image.size(),
+            &texture.camera,
+            CameraDefaults::RENDER_TEXTURE,
+            names,
+        )?;
         if names.render_textures.iter().any(|earlier| earlier.name() == name) {
             return Err(LocatedError::new(
                 format!("render texture {name:?}"),
@@ -110,9 +115,14 @@ fn file_keys(
         .map(|(name, it, playing)| TimelineKeys::write(scene, name, it, playing).into());
     Ok(FileKeys {
         size: Some(List(size.to_array().map(|side| Integer(side as i32)))),
-        background: non_default(camera.background(), background).map(Hex),
+        background: non_default(camera.background(), defaults.background).map(Hex),
         ambient: non_default(scene.ambient(), Color::WHITE).map(Hex),
-        camera: CameraKeys::write(camera, &Camera::new(size.as_vec2()), scene)?.map(Into::into),
+        camera: CameraKeys::write(
+            camera,
+            &Camera::new(size.as_vec2()).with_culling(defaults.culling),
+            scene,
+        )?
+        .map(Into::into),
         render_textures: non_empty(render_textures),
         root: scene
             .node(scene.root())
@@ -178,6 +188,7 @@ impl NodeWriter<'_, '_> {
                 .transpose()?
                 .map(Into::into),
             lit: node.lit(),
+            pickable: non_default(node.pickable(), true),
             light: node.light().map(LightKeys::write).transpose()?.map(Into::into),
             occluder: node.occluder().map(|it| OccluderKeys::write(it).into()),
             actions: non_empty(actions?),

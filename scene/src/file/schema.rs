@@ -50,6 +50,7 @@ keys! {
         mask: Object<SpriteKeys>,
         material: Object<MaterialKeys>,
         lit: bool,
+        pickable: bool,
         light: Object<LightKeys>,
         occluder: Object<OccluderKeys>,
         sprite: Object<SpriteKeys>,

@@ -78,6 +78,17 @@ impl NodeMut<'_> {
         self
     }
 
+    /// Has an emitter give `count` more particles when the scene next advances, even if it is stopped.
+    /// Other nodes are left alone.
+    pub fn emit(&mut self, count: u32) -> &mut Self {
+        if let Some(node) = self.live()
+            && let Some(Drawable::Particles(particles)) = &mut self.store.drawables[node.row()]
+        {
+            particles.emit(count);
+        }
+        self
+    }
+
     /// Makes the node show nothing itself. Its children stay.
     pub fn clear_drawable(&mut self) -> &mut Self {
         if let Some(node) = self.live() {
@@ -123,7 +134,8 @@ impl NodeStore {
         else {
             return false;
         };
-        let Some(_book) = self.flipbooks.join(node, sprite, list, phase) else { return false };
+        let Some(book) = self.flipbooks.join(node, sprite, list, phase) else { return false };
+        self.links[node.row()].reach = book.reach;
         self.headers[node.row()].flags |= NodeFlags::FLIPBOOK;
         self.mark(node, Dirty::GEOMETRY);
         true

@@ -44,7 +44,7 @@ impl NodeMut<'_> {
     }
 
     /// Sets the clockwise rotation.
-    #[inline]
+    #[inline(always)]
     pub fn set_rotation(&mut self, radians: f32) -> &mut Self {
         if let Some(node) = self.accept("rotation", radians, radians.is_finite())
             && update(&mut self.store.linears[node.row()].rotation, radians)
@@ -179,6 +179,15 @@ impl NodeMut<'_> {
     /// Sets the parallax.
     pub fn set_parallax(&mut self, factor: impl Into<Vec2>) -> &mut Self {
         self.edit_extras("parallax", Dirty::TRANSLATION, |extras| extras.parallax = factor.into())
+    }
+
+    /// Sets whether picking can find the subtree.
+    pub fn set_pickable(&mut self, pickable: bool) -> &mut Self {
+        if let Some(node) = self.live().filter(|&node| self.store.extras(node).pickable != pickable)
+        {
+            self.store.store_extras(node, Extras { pickable, ..self.store.extras(node).clone() });
+        }
+        self
     }
 
     /// Sets the name. An empty name is no name.

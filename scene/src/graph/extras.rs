@@ -26,6 +26,8 @@ pub struct Extras {
     pub lit: Option<bool>,
     /// How fast its subtree scrolls on each axis, relative to its parent.
     pub parallax: Vec2,
+    /// False if picking skips its subtree.
+    pub pickable: bool,
 }
 
 pub(super) static NO_EXTRAS: Extras = Extras {
@@ -37,6 +39,7 @@ pub(super) static NO_EXTRAS: Extras = Extras {
     occluder: None,
     lit: None,
     parallax: Vec2::ONE,
+    pickable: true,
 };
 
 impl Default for Extras {
@@ -50,9 +53,13 @@ impl Extras {
         self.blend = if blend == Blend::Add { Blend::Normal } else { blend };
     }
 
+    /// Its clip and the bounds of its mask.
+    pub(super) fn windows(&self) -> impl Iterator<Item = Rect> {
+        self.clip.into_iter().chain(self.mask.as_ref().map(Sprite::bounds))
+    }
+
     pub(super) fn is_finite(&self) -> bool {
-        let mut areas = self.clip.into_iter().chain(self.mask.as_ref().map(Sprite::bounds));
-        areas.all(|area| area.size().is_finite())
+        self.windows().all(|area| area.size().is_finite())
             && self.parallax.is_finite()
             && self.light.as_deref().is_none_or(Light::is_finite)
             && self.material.as_ref().is_none_or(Material::is_finite)
@@ -76,6 +83,7 @@ impl Extras {
         flags.set(NodeFlags::LIGHTING, self.light.is_some() || self.occluder.is_some());
         flags.set(NodeFlags::SETS_LIT, self.lit.is_some());
         flags.set(NodeFlags::PARALLAX, self.parallax != Vec2::ONE);
+        flags.set(NodeFlags::UNPICKABLE, !self.pickable);
         flags
     }
 }

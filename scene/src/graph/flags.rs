@@ -66,9 +66,11 @@ bitflags::bitflags! {
         const FLIPBOOK = 1 << 13;
         /// An action on it has slept, and must be told of its removal.
         const WATCHED = 1 << 14;
+        /// Picking skips its subtree.
+        const UNPICKABLE = 1 << 15;
 
         /// The flags that follow from its [`Extras`](super::Extras).
         const EXTRAS = Self::CLIPS.bits() | Self::SPLITS_DRAW.bits() | Self::PARALLAX.bits()
-            | Self::LIGHTING.bits() | Self::SETS_LIT.bits();
+            | Self::LIGHTING.bits() | Self::SETS_LIT.bits() | Self::UNPICKABLE.bits();
     }
 }

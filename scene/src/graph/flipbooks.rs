@@ -26,6 +26,8 @@ pub struct Flipbook {
     key: Key,
     id: u64,
     frames: Box<[Drawable]>,
+    /// The largest of any frame.
+    pub(super) reach: f32,
 }
 
 impl Flipbook {
@@ -140,7 +142,8 @@ impl Flipbooks {
         });
         let frames: Box<[_]> = frames.collect::<Option<_>>()?;
         (self.frames, self.made) = (self.frames + frames.len(), self.made + 1);
-        let book = Arc::new(Flipbook { key: key.clone(), id: self.made, frames });
+        let reach = frames.iter().map(Drawable::reach).fold(0.0, f32::max);
+        let book = Arc::new(Flipbook { key: key.clone(), id: self.made, frames, reach });
         self.books.insert(key, Arc::clone(&book));
         Some(book)
     }

@@ -79,7 +79,7 @@ impl NodeStore {
         if let Some(extras) = extras {
             added.set_clip(extras.clip).set_mask(extras.mask).set_parallax(extras.parallax);
             added.set_material(extras.material).set_lit(extras.lit).set_occluder(extras.occluder);
-            added.set_light(extras.light.map(Arc::unwrap_or_clone));
+            added.set_light(extras.light.map(Arc::unwrap_or_clone)).set_pickable(extras.pickable);
             if extras.blend != Blend::Normal {
                 added.set_blend(extras.blend);
             }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here recurses, so a tree may be any depth.
 
+mod bounds;
 mod content;
 mod edit;
 mod extras;
@@ -15,6 +16,7 @@ mod node;
 mod parallax;
 mod paths;
 mod pick;
+mod probe;
 mod sort_key;
 mod store;
 mod transform;
@@ -28,6 +30,7 @@ pub use flipbooks::Flipbook;
 pub use ids::{NodeId, NodeIndex};
 pub use node::Node;
 pub use paths::SiblingList;
+pub(crate) use probe::Polygon;
 pub use sort_key::SortKey;
 pub use store::NodeHeader;
 pub(crate) use store::NodeStore;

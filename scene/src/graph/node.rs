@@ -190,6 +190,12 @@ impl Node {
         self
     }
 
+    /// Sets whether picking can find the subtree. Pass false for a cursor or a weather effect.
+    pub fn with_pickable(mut self, pickable: bool) -> Self {
+        self.extras.get_or_insert_default().pickable = pickable;
+        self
+    }
+
     /// Sets how fast the subtree scrolls on each axis: 1 with the world, 0 not at all.
     pub fn with_parallax(mut self, factor: impl Into<Vec2>) -> Self {
         self.extras.get_or_insert_default().parallax = factor.into();

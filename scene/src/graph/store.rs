@@ -16,6 +16,9 @@ use crate::{Drawable, Warning};
 /// The most warnings that wait to be taken. A fault that repeats every frame must not fill memory.
 const MAX_WARNINGS: usize = 32;
 
+/// The rows of fewer changes than this stay in the cache, whatever their order.
+const MANY_CHANGES: usize = 4096;
+
 /// Everything that moving a node reads or writes, in 16 bytes.
 #[derive(Debug)]
 pub struct NodeHeader {
@@ -64,6 +67,9 @@ pub(super) struct Links {
     /// How many children are `SHOWN`. With a count, removing one need not look at the others.
     pub shown_children: u32,
     pub z: i32,
+    /// No part of its drawable is further than this from its origin. It is kept here, in what would be
+    /// padding, because picking reads it with `next`.
+    pub reach: f32,
     /// Rises with every insertion, so that two siblings can be ordered without walking the list.
     pub sequence: u64,
 }
@@ -77,6 +83,7 @@ impl Links {
         next: NodeIndex::NONE,
         shown_children: 0,
         z: 0,
+        reach: 0.0,
         sequence: 0,
     };
 }
@@ -201,8 +208,31 @@ impl NodeStore {
         &mut self,
         visit: impl FnOnce(&[NodeIndex], &mut [NodeHeader], &[LinearTransform]),
     ) {
+        if self.changed.len() >= (self.rows() / 8).max(MANY_CHANGES) {
+            self.sort_shuffled_moves();
+        }
         visit(&self.changed, &mut self.headers, &self.linears);
         self.changed.clear();
+    }
+
+    /// If a sample of the changes shows moves in no order, lists them all by row. Reading every header
+    /// once costs less than the cache misses of following them as they came.
+    #[inline(never)]
+    fn sort_shuffled_moves(&mut self) {
+        let sample =
+            || self.changed.chunks_exact(self.changed.len() / 32).map(|run| [run[0], run[1]]);
+        let motion = Dirty::TRANSLATION | Dirty::LINEAR | Dirty::COLOR | Dirty::ORDER;
+        if sample().filter(|[a, b]| a.0.abs_diff(b.0) > 64).count() < 24
+            || !sample().all(|[node, _]| motion.contains(self.header(node).dirty))
+        {
+            return;
+        }
+        let mut next = 0;
+        for (row, header) in (0..).zip(&self.headers) {
+            let Some(slot) = self.changed.get_mut(next) else { break };
+            *slot = NodeIndex(row);
+            next += usize::from(!header.dirty.is_empty());
+        }
     }
 
     /// Starts loading every row of `node` into the cache. `NONE` is harmless.
@@ -265,6 +295,9 @@ impl NodeStore {
         }
         flags.set(NodeFlags::COMPOUND, compound);
         flags.set(NodeFlags::DRAWS, drawable.as_ref().is_some_and(|it| !it.is_blank()));
+        if let Some(drawable) = &drawable {
+            self.links[node.row()].reach = drawable.reach();
+        }
         self.drawables[node.row()] = drawable;
     }
 

@@ -21,6 +21,7 @@ macro_rules! eases {
 
             /// The progress at `time`, which is clamped to 0..=1. It is exactly 0 and 1 at the ends,
             /// and some curves pass beyond those between them.
+            #[inline]
             pub fn apply(self, time: f32) -> f32 {
                 if !(time > 0.0 && time < 1.0) {
                     return if time >= 1.0 { 1.0 } else { 0.0 };

@@ -20,17 +20,25 @@ const LOOP_PAUSE: u8 = 16;
 /// An alarm rings this many seconds early, since its time was rounded. Waking early changes nothing.
 const EARLY: f64 = 1e-7;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Awake {
     id: ActionId,
     node: NodeId,
     /// The action's only step, which is newer than the copy in its playhead.
     tween: Option<Tween>,
+    /// Whether the action has ended or fallen asleep.
+    is_gap: bool,
+}
+
+impl Awake {
+    fn new(run: &Run) -> Self {
+        Self { id: run.id, node: run.node, tween: None, is_gap: false }
+    }
 }
 
 /// # Invariants
-/// Each run is either asleep or listed once in `awake`. Entries of runs that have been stopped may
-/// remain in `awake` and in `alarms`, but they never far outnumber the runs.
+/// Each run is either asleep or listed once in `awake`. Gaps in `awake`, and the alarms of runs that have
+/// been stopped, never far outnumber the runs.
 #[derive(Debug, Default)]
 pub(super) struct Scheduler {
     runs: Runs,
@@ -63,7 +71,7 @@ impl Scheduler {
         if run.shows_frames {
             nodes.stop_flipbook(row);
         }
-        self.awake[usize::from(run.id.is_loop())].push(Awake { id: run.id, node, tween: None });
+        self.awake[usize::from(run.id.is_loop())].push(Awake::new(run));
         run.id
     }
 
@@ -73,13 +81,13 @@ impl Scheduler {
         if run.asleep_since.is_none()
             && let Ok(at) = awake.binary_search_by_key(&id.order, |it| it.id.order)
         {
-            awake[at].tween = None;
+            (awake[at].is_gap, awake[at].tween) = (true, None);
         } else if run.phase.is_some() && nodes.index_of(run.node).is_some() {
             nodes.stop_flipbook(run.row);
         }
         // A paused scene never drops these entries by advancing.
         if awake.len() > 2 * self.runs.len() + 64 {
-            awake.retain(|it| self.runs.get(it.id).is_some());
+            awake.retain(|entry| !entry.is_gap);
         }
         self.drop_stale_alarms();
     }
@@ -103,13 +111,20 @@ impl Scheduler {
         self.wake(nodes);
         for list in [1, 0] {
             let mut awake = std::mem::take(&mut self.awake[list]);
-            awake.retain_mut(|entry| match (&mut entry.tween, nodes.index_of(entry.node)) {
-                (Some(tween), Some(row)) if !tween.ends_within(seconds) => {
+            let mut gaps = 0;
+            for entry in &mut awake {
+                if let Some(tween) = entry.tween.as_mut().filter(|it| !it.ends_within(seconds))
+                    && let Some(row) = nodes.index_of(entry.node)
+                {
                     tween.advance(nodes, (entry.node, row), seconds);
-                    true
+                } else if entry.is_gap || !self.play(nodes, entry, seconds) {
+                    (entry.is_gap, entry.tween, gaps) = (true, None, gaps + 1);
                 }
-                _ => self.play(nodes, entry, seconds),
-            });
+            }
+            // Closing gaps moves every later entry, so it waits until there are many.
+            if gaps > awake.len() / 4 {
+                awake.retain(|entry| !entry.is_gap);
+            }
             self.awake[list] = awake;
         }
     }
@@ -135,12 +150,12 @@ impl Scheduler {
         }
         self.ids.sort_unstable_by_key(|id| id.order);
         self.ids.dedup();
-        for run in self.ids.drain(..).filter_map(|id| self.runs.get(id)) {
-            let entry = Awake { id: run.id, node: run.node, tween: None };
-            self.awake[usize::from(run.id.is_loop())].push(entry);
+        self.ids.retain(|&id| self.runs.get(id).is_some());
+        let (loops, others) = self.ids.split_at(self.ids.partition_point(|id| id.is_loop()));
+        for (awake, ids) in self.awake.iter_mut().zip([others, loops]) {
+            merge(awake, ids.iter().filter_map(|&id| self.runs.get(id)).map(Awake::new));
         }
-        // Each list is two sorted runs, which this sort merges.
-        self.awake.iter_mut().for_each(|awake| awake.sort_by_key(|it| it.id.order));
+        self.ids.clear();
         self.drop_stale_alarms();
     }
 
@@ -206,5 +221,23 @@ impl Scheduler {
                 self.runs.get(ActionId { order, slot }).is_some()
             });
         }
+    }
+}
+
+/// Merges `woken`, which is in order, into `awake`. It works from the back, so it needs no other memory.
+fn merge(awake: &mut Vec<Awake>, woken: impl DoubleEndedIterator<Item = Awake> + Clone) {
+    if woken.clone().next().is_none() {
+        return;
+    }
+    // A gap may be that of an action which is now waking.
+    awake.retain(|entry| !entry.is_gap);
+    let mut unmoved = awake.len();
+    awake.extend(woken.clone());
+    let mut end = awake.len();
+    for entry in woken.rev() {
+        let at = awake[..unmoved].partition_point(|it| it.id.order < entry.id.order);
+        end -= unmoved - at + 1;
+        awake.copy_within(at..unmoved, end + 1);
+        (awake[end], unmoved) = (entry, at);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 
 use super::time::has_reached;
 use super::{Ease, Property};
@@ -10,8 +10,8 @@ use crate::NodeId;
 use crate::graph::{NodeIndex, NodeStore};
 
 /// An endless spin loses its whole turns beyond this many radians. Up to here, an `f32` has steps of
-/// less than a hundredth of a degree.
-const MAX_SPIN: f64 = 1024.0;
+/// less than a thirtieth of a degree.
+const MAX_SPIN: f64 = 8192.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tween {
@@ -48,7 +48,19 @@ impl Tween {
     #[inline]
     pub fn advance(&mut self, nodes: &mut NodeStore, node: (NodeId, NodeIndex), seconds: f64) {
         self.elapsed += seconds;
-        self.write(nodes, node, self.ease.apply(self.elapsed as f32 / self.length));
+        let share = self.ease.apply(self.elapsed as f32 / self.length);
+        match self.property {
+            // Most tweens move, and this spares them the lanes and the branches of the other properties.
+            Property::Position(offset) if self.relative => {
+                let [from, written] = [self.from, self.written].map(|it| Vec2::new(it[0], it[1]));
+                let from = from + (nodes.header(node.1).position() - written);
+                let position = from + offset * share;
+                from.write_to_slice(&mut self.from);
+                position.write_to_slice(&mut self.written);
+                nodes.node_mut(node.0).set_position(position);
+            }
+            _ => self.write(nodes, node, share),
+        }
     }
 
     /// Plays to its end, and gives what is left of `seconds`.

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use glam::{UVec2, Vec2, Vec4};
 
+use super::Burst;
 use crate::reader::Reader;
-use crate::{Color, Error, Files, Image};
+use crate::{Color, Error, Files, Filter, Image};
 
 /// A value that each particle draws at random, evenly, from `mean ± variance`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -79,16 +80,26 @@ impl Orbit {
 pub struct Emitter {
     /// What each particle shows, stretched to a square; `None` is a soft dot.
     pub image: Option<Image>,
+    /// Images, such as an atlas's frames, that each particle shows in turn over its life. If there are
+    /// any, they replace `image`.
+    pub frames: Vec<Image>,
+    /// Whether each particle keeps one of the `frames`, chosen at random, for all its life.
+    pub random_frame: bool,
+    /// How texels are sampled; `None` follows the image's atlas, and is otherwise linear.
+    pub filter: Option<Filter>,
     /// Whether particles add light, whatever their node's blending.
     pub additive: bool,
     /// The same seed and the same steps give the same particles.
     pub seed: u64,
-    /// Whether particles stay behind when the node moves. If false they move with it.
+    /// Whether particles stay where they are when the node or an ancestor moves, turns or is scaled. Their
+    /// size still follows its scale. If false they follow it altogether.
     pub trails: bool,
     /// The most particles that live at once; at most [`limits::PARTICLES`](crate::limits::PARTICLES).
     pub capacity: u32,
     /// Births a second.
     pub rate: f32,
+    /// Further births at set times; at most [`limits::EMITTER_KEYS`](crate::limits::EMITTER_KEYS).
+    pub bursts: Vec<Burst>,
     /// How long it emits; `None` is for ever.
     pub duration: Option<f32>,
     /// How long a particle lives.
@@ -113,6 +124,9 @@ pub struct Emitter {
     pub start_size: Spread,
     /// Its side at death; `None` keeps the first.
     pub end_size: Option<Spread>,
+    /// What multiplies its side: each key is a share of its life from 0 to 1, and a factor. Keys are
+    /// joined by straight lines, and beyond them the nearest one holds.
+    pub size_curve: Vec<(f32, f32)>,
     /// Its rotation at birth.
     pub start_spin: Spread,
     /// Its rotation at death.
@@ -121,6 +135,8 @@ pub struct Emitter {
     pub start_color: Spread<Vec4>,
     /// The same at death.
     pub end_color: Spread<Vec4>,
+    /// What multiplies its colour, in the manner of `size_curve`.
+    pub color_curve: Vec<(f32, Color)>,
     pub(crate) load_warnings: LoadWarnings,
 }
 
@@ -139,11 +155,15 @@ impl Default for Emitter {
     fn default() -> Self {
         Self {
             image: None,
+            frames: Vec::new(),
+            random_frame: false,
+            filter: None,
             additive: false,
             seed: 0,
             trails: true,
             capacity: 1000,
             rate: 50.0,
+            bursts: Vec::new(),
             duration: None,
             life: 1.0.into(),
             area: Vec2::ZERO,
@@ -156,10 +176,12 @@ impl Default for Emitter {
             orbit: None,
             start_size: 16.0.into(),
             end_size: None,
+            size_curve: Vec::new(),
             start_spin: Spread::default(),
             end_spin: Spread::default(),
             start_color: Vec4::ONE.into(),
             end_color: Vec4::ONE.with_w(0.0).into(),
+            color_curve: Vec::new(),
             load_warnings: LoadWarnings::default(),
         }
     }
@@ -207,6 +229,12 @@ impl Emitter {
                 .all(|it| it.mean.is_finite() && it.variance.is_finite())
             && (self.area.is_finite() && self.gravity.is_finite())
             && (self.rate.is_finite() && self.duration.is_none_or(f32::is_finite))
+            && self
+                .bursts
+                .iter()
+                .all(|it| it.time.is_finite() && it.every.is_none_or(f32::is_finite))
+            && self.size_curve.iter().all(|(share, factor)| share.is_finite() && factor.is_finite())
+            && self.color_curve.iter().all(|(share, _)| share.is_finite())
     }
 
     /// The longest that a particle can live.
@@ -214,14 +242,21 @@ impl Emitter {
         (self.life.mean + self.life.variance.abs()).max(0.0)
     }
 
-    /// Its image, or the default soft dot.
-    pub(super) fn shown_image(&self) -> &Image {
+    /// Its frames, or else its image, or else the default soft dot.
+    pub(super) fn shown_images(&self) -> &[Image] {
         static SOFT_DOT: LazyLock<Image> = LazyLock::new(|| {
             Image::generated("soft dot", UVec2::splat(64), |at| {
                 let distance = ((at.as_vec2() - 31.5) / 31.0).length();
                 [((1.0 - distance * distance).max(0.0).powi(3) * 255.0).round() as u8; 4]
             })
         });
-        self.image.as_ref().unwrap_or(&SOFT_DOT)
+        Some(self.images())
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| std::slice::from_ref(&SOFT_DOT))
+    }
+
+    /// Those of the images that it shows which the application gave it.
+    pub(crate) fn images(&self) -> &[Image] {
+        if self.frames.is_empty() { self.image.as_slice() } else { &self.frames }
     }
 }

@@ -1,11 +1,13 @@
 //! The particles of a running emitter.
 
+use std::cmp::Ordering;
+
 use fastrand::Rng;
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
-use super::{Emitter, Spread};
+use super::{Emitter, Spread, curve};
 use crate::primitive::TexturedRect;
-use crate::{Filter, Rect, limits};
+use crate::{Color, Filter, Rect, limits};
 
 /// The longest step that motion is integrated over, unless that would take too many.
 const STEP_SECONDS: f32 = 1.0 / 60.0;
@@ -18,9 +20,12 @@ const MAX_REACH: f32 = 1e9;
 struct Particle {
     age: f32,
     life: f32,
-    /// Where the emitter was at its birth, in the node's present space.
+    /// Where the emitter was at its birth, and its axes then, in the node's present space.
     birthplace: Vec2,
-    /// Relative to `birthplace`.
+    axes: Mat2,
+    /// False if it was born while the node was flattened, and so has no place in the world yet.
+    is_placed: bool,
+    /// In the space that those two make.
     position: Vec2,
     velocity: Vec2,
     /// Radial and tangential acceleration; or in an orbit, the first angle and its rate.
@@ -30,6 +35,8 @@ struct Particle {
     size: [f32; 2],
     spin: [f32; 2],
     color: [Vec4; 2],
+    /// Which of the emitter's frames it keeps, if those are random.
+    frame: u32,
 }
 
 /// An [`Emitter`] that is running on a node.
@@ -46,13 +53,19 @@ struct ParticleState {
     seconds: f64,
     /// Seconds until the next birth is due.
     wait: f64,
+    /// Particles that were asked for, and are born at the next step.
+    requested: u32,
     rng: Rng,
-    /// Where the node's origin was in the world at the last step.
-    origin: Option<Vec2>,
+    /// The node's transform at the last step in which it was not flattened.
+    world: Option<Affine2>,
+    is_flat: bool,
 }
 
 impl Particles {
-    pub(crate) fn new(emitter: Emitter) -> Self {
+    pub(crate) fn new(mut emitter: Emitter) -> Self {
+        emitter.bursts.truncate(limits::EMITTER_KEYS);
+        curve::tidy(&mut emitter.size_curve);
+        curve::tidy(&mut emitter.color_curve);
         Self(Box::new(ParticleState {
             rng: Rng::with_seed(emitter.seed),
             emitter,
@@ -61,7 +74,9 @@ impl Particles {
             emitting: true,
             seconds: 0.0,
             wait: 0.0,
-            origin: None,
+            requested: 0,
+            world: None,
+            is_flat: false,
         }))
     }
 
@@ -77,7 +92,7 @@ impl Particles {
 
     /// Whether it has stopped emitting and its last particle has died.
     pub fn is_finished(&self) -> bool {
-        self.0.alive.is_empty() && !self.0.is_emitting()
+        self.0.alive.is_empty() && self.0.requested == 0 && !self.0.is_emitting()
     }
 
     /// A copy from before the first particle was born. If this one was stopped, so is the copy.
@@ -99,6 +114,10 @@ impl Particles {
         self.0.emitting = emitting;
     }
 
+    pub(crate) fn emit(&mut self, count: u32) {
+        self.0.requested = self.0.requested.saturating_add(count);
+    }
+
     pub(crate) fn bounds(&self) -> Rect {
         self.0.bounds
     }
@@ -107,24 +126,22 @@ impl Particles {
     pub(crate) fn advance(&mut self, seconds: f32, world: Affine2) -> bool {
         let state = &mut *self.0;
         let had_any = !state.alive.is_empty();
-        let before = state.origin.replace(world.translation).filter(|_| state.emitter.trails);
-        // Under a flattened and turned parent the determinant is rounding error, and not quite 0.
-        let size = world.x_axis.length_squared() + world.y_axis.length_squared();
-        let invertible = before.filter(|_| world.matrix2.determinant().abs() > size * 1e-3);
-        let trail_shift =
-            invertible.map(|before| world.matrix2.inverse() * (before - world.translation));
-        let trail_shift = trail_shift.filter(|shift| shift.is_finite()).unwrap_or_default();
+        let earlier_origin = state.leave_behind(world);
 
         // Only the last lifetime is simulated, since every particle born before it is dead.
         let lived = seconds.min(state.emitter.longest_life() + STEP_SECONDS);
         state.seconds += f64::from(seconds - lived);
         let steps = (lived / STEP_SECONDS - 0.01).ceil().clamp(1.0, MAX_STEPS);
-        for _ in 0..steps as u32 {
-            state.step(lived / steps, trail_shift / steps);
+        if lived < seconds {
+            state.requested = 0;
+        }
+        let origin_after = |step: u32| earlier_origin * (1.0 - step as f32 / steps);
+        for step in 0..steps as u32 {
+            state.step(lived / steps, [origin_after(step), origin_after(step + 1)]);
         }
         let corners = state.alive.iter().flat_map(|particle| {
-            let (center, reach) =
-                (particle.birthplace + particle.position, particle.over_life(particle.size) * 0.71);
+            let reach = particle.facing().abs() * Vec2::splat(particle.side(&state.emitter) * 0.71);
+            let center = particle.center();
             [center - reach, center + reach]
         });
         state.bounds = Rect::around(corners);
@@ -132,19 +149,25 @@ impl Particles {
     }
 
     pub(crate) fn primitives(&self) -> impl Iterator<Item = TexturedRect<'_>> {
-        let image = self.emitter().shown_image();
-        let filter = Filter::default_for(image);
+        let (emitter, images) = (self.emitter(), self.emitter().shown_images());
         self.0.alive.iter().map(move |particle| {
-            let straight = particle.color[0].lerp(particle.color[1], particle.age / particle.life);
-            let linear = Mat2::from_angle(particle.over_life(particle.spin))
-                * particle.over_life(particle.size);
+            let share = particle.age / particle.life;
+            let frame = if emitter.random_frame {
+                particle.frame as usize
+            } else {
+                (share * images.len() as f32) as usize
+            };
+            let image = &images[frame.min(images.len() - 1)];
+            let channels = |color: Color| Vec4::from(color.to_array().map(f32::from)) / 255.0;
+            let straight = particle.color[0].lerp(particle.color[1], share)
+                * curve::sample(&emitter.color_curve, share, channels);
+            let linear = particle.facing()
+                * Mat2::from_angle(particle.over_life(particle.spin))
+                * particle.side(emitter);
             TexturedRect {
-                transform: Some(Affine2::from_mat2_translation(
-                    linear,
-                    particle.birthplace + particle.position,
-                )),
+                transform: Some(Affine2::from_mat2_translation(linear, particle.center())),
                 color: straight.with_w(1.0) * straight.w,
-                filter,
+                filter: emitter.filter.unwrap_or_else(|| Filter::default_for(image)),
                 ..TexturedRect::new(Some(image), Vec2::splat(-0.5), Vec2::splat(0.5))
             }
         })
@@ -153,33 +176,79 @@ impl Particles {
 
 impl ParticleState {
     fn is_emitting(&self) -> bool {
-        self.emitting && self.emitter.duration.is_none_or(|duration| self.seconds < duration.into())
+        let Emitter { duration, rate, bursts, .. } = &self.emitter;
+        let is_spent =
+            *rate <= 0.0 && !bursts.is_empty() && bursts.iter().all(|it| it.is_over(self.seconds));
+        self.emitting && !is_spent && duration.is_none_or(|duration| self.seconds < duration.into())
     }
 
-    fn step(&mut self, seconds: f32, trail_shift: Vec2) {
+    /// Keeps the particles of a trail in their places in the world, now that the node's transform is
+    /// `world`. It returns where the node's origin was, in its present space.
+    fn leave_behind(&mut self, world: Affine2) -> Vec2 {
+        // Under a flattened and turned parent the determinant is rounding error, and not quite 0.
+        let size = world.x_axis.length_squared() + world.y_axis.length_squared();
+        let is_flat = world.matrix2.determinant().abs().partial_cmp(&(size * 1e-3))
+            != Some(Ordering::Greater);
+        let was_flat = std::mem::replace(&mut self.is_flat, is_flat);
+        if is_flat {
+            return Vec2::ZERO;
+        }
+        let (before, inverse) =
+            (self.world.replace(world).unwrap_or(world), world.matrix2.inverse());
+        let (turn, shift) =
+            (inverse * before.matrix2, inverse * (before.translation - world.translation));
+        if !self.emitter.trails
+            || before == world && !was_flat
+            || !(turn.is_finite() && shift.is_finite())
+        {
+            return Vec2::ZERO;
+        }
+        let has_turned = before.matrix2 != world.matrix2;
+        for particle in &mut self.alive {
+            if !std::mem::replace(&mut particle.is_placed, true) {
+                continue;
+            } else if has_turned {
+                (particle.birthplace, particle.axes) =
+                    (turn * particle.birthplace, turn * particle.axes);
+            }
+            particle.birthplace += shift;
+        }
+        if was_flat { Vec2::ZERO } else { shift }
+    }
+
+    /// `origins` are where the node's origin was at the step's start and at its end.
+    fn step(&mut self, seconds: f32, origins: [Vec2; 2]) {
         let emitter = &self.emitter;
-        self.alive.retain_mut(|particle| {
-            particle.birthplace += trail_shift;
-            particle.integrate(emitter, seconds)
-        });
+        self.alive.retain_mut(|particle| particle.integrate(emitter, seconds));
         let remaining = emitter.duration.map_or(f64::INFINITY, |end| f64::from(end) - self.seconds);
         let (window, capacity) =
             (remaining.min(seconds.into()), emitter.capacity.min(limits::PARTICLES));
-        let mut room = if self.is_emitting() && emitter.rate > 0.0 {
-            capacity as usize - self.alive.len()
-        } else {
-            0
-        };
+        let (mut room, is_emitting) = (capacity as usize - self.alive.len(), self.is_emitting());
         // Each is born at its own moment within the step, so a stream is even at any frame rate.
-        while room > 0 && self.wait < window {
-            let age = seconds - self.wait as f32;
+        let mut give_birth = |after: f64, birthplace: Vec2| {
+            room = room.checked_sub(1)?;
             let mut particle = Particle::new(emitter, &mut self.rng);
-            particle.birthplace = trail_shift * (age / seconds);
-            if particle.integrate(emitter, age) {
+            (particle.birthplace, particle.is_placed) = (birthplace, !self.is_flat);
+            if particle.integrate(emitter, seconds - after as f32) {
                 self.alive.push(particle);
             }
+            Some(())
+        };
+        let origin_at = |after: f64| origins[0].lerp(origins[1], after as f32 / seconds);
+        // A burst comes from where the node is now, since a game moves it there for that purpose.
+        _ = (0..std::mem::take(&mut self.requested)).try_for_each(|_| give_birth(0.0, Vec2::ZERO));
+        for burst in emitter.bursts.iter().filter(|_| is_emitting) {
+            let mut births = burst.births(self.seconds..self.seconds + window);
+            _ = births.try_for_each(|time| {
+                give_birth((time - self.seconds).clamp(0.0, window), Vec2::ZERO)
+            });
+        }
+        while is_emitting
+            && emitter.rate > 0.0
+            && self.wait < window
+            && give_birth(self.wait, origin_at(self.wait)).is_some()
+        {
             self.wait += 1.0 / f64::from(emitter.rate);
-            room -= 1;
         }
         self.wait = (self.wait - f64::from(seconds)).max(0.0);
         self.seconds += f64::from(seconds);
@@ -209,6 +278,8 @@ impl Particle {
             age: 0.0,
             life: draw(emitter.life),
             birthplace: Vec2::ZERO,
+            axes: Mat2::IDENTITY,
+            is_placed: true,
             position,
             velocity: Vec2::from_angle(angle) * draw(emitter.speed),
             forces: match emitter.orbit {
@@ -219,7 +290,33 @@ impl Particle {
             size,
             spin: spin.map(|spin| if emitter.aligned { spin + angle } else { spin }),
             color,
+            frame: if emitter.random_frame {
+                rng.u32(..emitter.frames.len().max(1) as u32)
+            } else {
+                0
+            },
         }
+    }
+
+    /// In the node's space.
+    fn center(&self) -> Vec2 {
+        self.birthplace + self.axes * self.position
+    }
+
+    /// Its axes without their scale, so that its picture grows and shrinks with the node.
+    fn facing(&self) -> Mat2 {
+        if self.axes == Mat2::IDENTITY {
+            return self.axes;
+        }
+        let unit = |axis: Vec2| axis.normalize_or_zero();
+        Mat2::from_cols(unit(self.axes.x_axis), unit(self.axes.y_axis))
+    }
+
+    fn side(&self, emitter: &Emitter) -> f32 {
+        let factor = curve::sample(&emitter.size_curve, self.age / self.life, |it| {
+            Vec4::splat(it.clamp(0.0, MAX_REACH))
+        });
+        (self.over_life(self.size) * factor.x).min(MAX_REACH)
     }
 
     fn over_life(&self, [start, end]: [f32; 2]) -> f32 {
@@ -241,6 +338,8 @@ impl Particle {
             self.velocity += acceleration * seconds;
         }
         self.age < self.life
-            && (self.birthplace + self.position).abs().cmplt(Vec2::splat(MAX_REACH)).all()
+            && (self.center().abs() + self.axes.abs() * Vec2::ONE)
+                .cmplt(Vec2::splat(MAX_REACH))
+                .all()
     }
 }

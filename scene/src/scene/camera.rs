@@ -11,10 +11,11 @@ use crate::{Color, LightQuality, Rect};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Culling {
-    /// The world's X axis, which is all that a side-scroller needs.
-    #[default]
+    /// The world's X axis, which is all that a side-scroller needs. A render texture's camera starts
+    /// with this.
     X,
-    /// Both axes, for worlds that are also tall.
+    /// Both axes.
+    #[default]
     Both,
     /// Everything is drawn.
     None,
@@ -75,7 +76,7 @@ impl Camera {
             rotation: 0.0,
             viewport: Rect { min: Vec2::ZERO, max: size },
             background: Color::BLACK,
-            culling: Culling::X,
+            culling: Culling::default(),
             light_quality: LightQuality::EXACT,
             follow: None,
             identity: Identity::default(),

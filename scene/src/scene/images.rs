@@ -20,6 +20,7 @@ impl Scene {
             for node in std::iter::successors(Some(NodeIndex::ROOT), next) {
                 let shown = match scene.nodes.drawable(node) {
                     Some(Drawable::TileLayer(layer)) => layer.images(),
+                    Some(Drawable::Particles(particles)) => particles.emitter().images(),
                     other => other
                         .and_then(Drawable::image)
                         .map(std::slice::from_ref)

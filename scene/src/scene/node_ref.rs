@@ -150,6 +150,11 @@ impl<'a> NodeRef<'a> {
         self.extras().parallax
     }
 
+    /// False if picking skips this node's subtree. An ancestor may skip it even when this is true.
+    pub fn pickable(self) -> bool {
+        self.extras().pickable
+    }
+
     fn extras(self) -> &'a Extras {
         self.scene.nodes.extras(self.index)
     }
@@ -173,6 +178,15 @@ impl<'a> NodeRef<'a> {
     /// The world matrix with the parallax that a camera at `center` sees.
     pub(crate) fn world_matrix_from(self, center: Option<Vec2>) -> Affine2 {
         self.scene.nodes.world_matrix(self.index, center)
+    }
+
+    /// A box in the world around all that the node and its descendants show, clear texels included. It is
+    /// `None` if they show nothing.
+    ///
+    /// What is hidden, faded out or cut away within the subtree does not count. The node's ancestors only
+    /// place it. It visits every shown node of the subtree.
+    pub fn subtree_bounds(self) -> Option<Rect> {
+        self.scene.nodes.subtree_bounds(self.index, self.scene.main_camera_center)
     }
 
     /// Where a point of this node's space lies in the world.

@@ -1,10 +1,11 @@
-//! Finding the nodes under a point of the world or of the screen.
+//! Finding the nodes under a point or in a rectangle, of the world or of the screen.
 
 use glam::Vec2;
 
 use super::camera::Camera;
 use super::state::Scene;
-use crate::NodeId;
+use crate::graph::Polygon;
+use crate::{NodeId, Rect};
 
 /// # Picking
 impl Scene {
@@ -12,7 +13,8 @@ impl Scene {
     ///
     /// Sprites and tiles count where their texel has any alpha, meshes inside their triangles, and
     /// rectangles, nine-slices and texts anywhere in their bounds. Particles never do, nor does
-    /// whatever is hidden, faded out, clipped or masked away. It may visit every shown node.
+    /// whatever is hidden, faded out, clipped or masked away, or not [pickable](crate::NodeRef::pickable).
+    /// It may visit every shown node.
     ///
     /// A node with a parallax is found where the main camera last drew it. When several cameras
     /// draw the scene, the main one is that with the largest viewport. [`Camera::pick`] asks
@@ -23,7 +25,15 @@ impl Scene {
 
     /// Every node that [`pick`](Self::pick) would consider a hit, from front to back.
     pub fn pick_all(&self, point: impl Into<Vec2>) -> impl Iterator<Item = NodeId> {
-        self.nodes.pick_all(point.into(), self.main_camera_center)
+        self.nodes.pick_all(Some(point.into()), self.main_camera_center)
+    }
+
+    /// Every node whose drawable's bounds share some area with a rectangle of the world, from front to back.
+    ///
+    /// The bounds turn with their node, and clear texels count, those of masks too. The other rules are
+    /// those of [`pick`](Self::pick).
+    pub fn pick_in(&self, area: Rect) -> impl Iterator<Item = NodeId> {
+        self.nodes.pick_all(Polygon::of(area, |corner| corner), self.main_camera_center)
     }
 }
 
@@ -43,7 +53,27 @@ impl Camera {
     /// assert_eq!(camera.pick(&scene, [320.0, 180.0]), Some(button));
     /// ```
     pub fn pick(&self, scene: &Scene, point: impl Into<Vec2>) -> Option<NodeId> {
-        let point = Some(point.into()).filter(|&point| self.viewport().contains(point))?;
-        scene.nodes.pick_all(self.screen_to_world(point), Some(self.center())).next()
+        self.pick_all(scene, point).next()
+    }
+
+    /// Every node that [`pick`](Self::pick) would consider a hit, from front to back.
+    pub fn pick_all<'a, P: Into<Vec2>>(
+        &self,
+        scene: &'a Scene,
+        point: P,
+    ) -> impl Iterator<Item = NodeId> + use<'a, P> {
+        let point = Some(point.into()).filter(|&point| self.viewport().contains(point));
+        scene.nodes.pick_all(point.map(|point| self.screen_to_world(point)), Some(self.center()))
+    }
+
+    /// Every node that this camera shows in a rectangle of the screen, by the rules of [`Scene::pick_in`].
+    pub fn pick_in<'a>(
+        &self,
+        scene: &'a Scene,
+        area: Rect,
+    ) -> impl Iterator<Item = NodeId> + use<'a> {
+        let polygon =
+            Polygon::of(area.intersection(self.viewport()), |corner| self.screen_to_world(corner));
+        scene.nodes.pick_all(polygon, Some(self.center()))
     }
 }

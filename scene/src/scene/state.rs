@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use super::camera::Camera;
 use crate::graph::NodeStore;
@@ -31,6 +32,8 @@ pub struct Scene {
     pub(crate) nodes: NodeStore,
     pub(crate) motion: Motion,
     pub(crate) render_textures: Vec<RenderTexture>,
+    /// By the address of its image: where a render texture was last seen in that list.
+    pub(super) render_texture_indices: FxHashMap<usize, usize>,
     pub(super) ambient: Color,
     /// How far the scene has advanced.
     pub(super) seconds: f64,
@@ -49,6 +52,7 @@ impl Scene {
             nodes: NodeStore::with_root(root),
             motion: Motion::default(),
             render_textures: Vec::new(),
+            render_texture_indices: FxHashMap::default(),
             ambient: Color::WHITE,
             seconds: 0.0,
             main_camera_center: None,
@@ -87,7 +91,8 @@ impl fmt::Debug for Scene {
 pub struct RenderTexture {
     /// What is drawn. It advances with the scene that owns it.
     pub scene: Scene,
-    /// The view. Its screen is the image, and its background starts out transparent.
+    /// The view. Its screen is the image, and its background starts out transparent. It starts
+    /// with [`Culling::X`](crate::Culling::X).
     pub camera: Camera,
     pub(super) image: Image,
 }

@@ -142,10 +142,10 @@ impl<'a> SceneView<'a> {
                 && matches!(self.drawable(node), Some(Drawable::Particles(it)) if it.emitter().additive)
     }
 
-    /// Whether its drawable or its mask shows `image`.
-    pub fn shows_image(self, node: NodeIndex, image: &Image) -> bool {
-        self.drawable(node).and_then(Drawable::image) == Some(image)
-            || self.extras(node).mask.as_ref().is_some_and(|mask| mask.image() == image)
+    /// The images that the application gave to its drawable and to its mask.
+    pub fn images(self, node: NodeIndex) -> impl Iterator<Item = &'a Image> {
+        let mask = self.extras(node).mask.as_ref().map(|mask| mask.image());
+        self.drawable(node).and_then(Drawable::image).into_iter().chain(mask)
     }
 
     /// Starts loading all its rows into the cache. `NONE` is harmless.

@@ -17,7 +17,7 @@ fn every_key_of_version_1_loads_and_is_saved_again() {
 
     let camera = &file.camera;
     assert_eq!((camera.center(), camera.zoom()), (Vec2::new(10.0, -20.5), 1.5));
-    assert_eq!((camera.rotation(), camera.culling()), (15_f32.to_radians(), Culling::Both));
+    assert_eq!((camera.rotation(), camera.culling()), (15_f32.to_radians(), Culling::X));
     assert_eq!(camera.background(), Color::rgb(0x20, 0x30, 0x40));
     let node = |path| file.scene.node(file.scene.find(path).unwrap()).unwrap();
     assert_eq!((node("勇者/0").z(), node("勇者/0").blend()), (-1, Blend::Add));

@@ -272,3 +272,90 @@ fn a_speed_that_is_not_a_number_is_ignored_with_a_warning() {
     assert_eq!(scene.speed(), 1.0);
     assert_mentions(&scene.take_warnings()[0], &["speed NaN"]);
 }
+
+fn shown_name(scene: &Scene, id: NodeId) -> &str {
+    let Some(Drawable::Sprite(sprite)) = scene.node(id).unwrap().drawable() else {
+        panic!("no sprite")
+    };
+    sprite.image().name()
+}
+
+fn named_frames<const N: usize>(names: [&str; N]) -> [Image; N] {
+    names.map(|name| Image::from_rgba(name, [1, 1], vec![255; 4]).unwrap())
+}
+
+#[test]
+fn a_loop_keeps_its_time_through_edits_and_stops_where_it_is() {
+    let ([a, b, c, other], mut scene) = (named_frames(["a", "b", "c", "other"]), Scene::new());
+    let (walk, hero) =
+        (Animation::new([&a, &b, &c], 10.0), scene.add(scene.root(), Node::sprite(&other)));
+    scene.advance(0.123);
+    let run = scene.loop_animation(hero, &walk);
+    for step in 1..200 {
+        match step % 41 {
+            7 => _ = scene.node_mut(hero).set_image(&other),
+            30 => _ = scene.node_mut(hero).set_flip(step % 2 == 0, false),
+            _ => {}
+        }
+        scene.advance(1.0 / 60.0);
+        assert_eq!(shown_name(&scene, hero), ["a", "b", "c"][step / 6 % 3], "step {step}");
+    }
+    // A day is a whole number of cycles, but for the rounding of 0.1.
+    (0..24).for_each(|_| scene.advance(3600.0));
+    scene.advance(0.1);
+    assert_eq!(shown_name(&scene, hero), "b");
+    scene.stop_action(run);
+    scene.advance(0.1);
+    assert_eq!(shown_name(&scene, hero), "b");
+}
+
+#[test]
+fn an_attack_interrupts_a_loop_that_has_long_played() {
+    let [a, b, blow] = named_frames(["a", "b", "blow"]);
+    let mut scene = Scene::new();
+    let hero = scene.add(scene.root(), Node::sprite(&a));
+    scene.loop_animation(hero, &Animation::new([&a, &b], 1.0));
+    (0..100).for_each(|_| scene.advance(0.1));
+    scene.run(hero, delay(1.2).then(animate(&Animation::new([&blow], 2.0))));
+    for shown in ["a", "b", "blow", "blow", "a", "b"] {
+        scene.advance(0.5);
+        assert_eq!(shown_name(&scene, hero), shown);
+    }
+}
+
+#[test]
+fn actions_that_have_waited_play_in_the_order_that_they_started() {
+    let (mut scene, id) = running(delay(9.0).then(move_to(5.0, [1.0, 0.0])));
+    scene.run(id, move_to(20.0, [10.0, 200.0]));
+    scene.run(id, delay(3.0).with(delay(15.0)).then(move_to(0.0, [7.0, 7.0])));
+    (0..100).for_each(|_| scene.advance(0.1));
+    assert!(scene.node(id).unwrap().position().abs_diff_eq(Vec2::new(10.0, 100.0), 1e-3));
+    (0..50).for_each(|_| scene.advance(0.1));
+    assert_eq!(scene.node(id).unwrap().position(), Vec2::new(7.0, 7.0));
+}
+
+#[test]
+fn a_waiting_action_ends_with_its_node_and_never_reaches_the_next_in_its_row() {
+    let (mut scene, first) = running(delay(5.0).then(remove()));
+    scene.advance(0.1);
+    scene.remove(first);
+    let second = scene.add(scene.root(), Node::group());
+    assert!(!scene.has_actions(second));
+    let wait = scene.run(second, delay(8.0));
+    (0..70).for_each(|_| scene.advance(0.1));
+    assert!(scene.contains(second) && scene.is_running(wait));
+    (0..10).for_each(|_| scene.advance(0.1));
+    assert!(!scene.has_actions(second));
+}
+
+#[test]
+fn an_endless_spin_is_smooth_and_in_time_after_a_day() {
+    let (mut scene, id) = running(rotate_by(1.0, 6.0).forever());
+    (0..86_400).for_each(|_| scene.advance(1.0));
+    for step in 1..5 {
+        scene.advance(1.0 / 256.0);
+        let expected = (86_400.0 + f64::from(step) / 256.0) * 6.0;
+        let error = (f64::from(scene.node(id).unwrap().rotation()) - expected).sin();
+        assert!(error.abs() < 1e-3, "{error}");
+    }
+}

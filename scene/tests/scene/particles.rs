@@ -1,5 +1,8 @@
 use glam::Vec2;
-use hitofude_scene::{Drawable, Emitter, Node, NodeId, Orbit, Particles, Scene, Spread};
+use hitofude_scene::sync::{self, PrimitiveSink, TexturedRect, Triangle};
+use hitofude_scene::{
+    Burst, Color, Drawable, Emitter, Filter, Image, Node, NodeId, Orbit, Particles, Scene, Spread,
+};
 
 fn started(change: impl FnOnce(&mut Emitter)) -> (Scene, NodeId) {
     let (mut scene, mut emitter) = (Scene::new(), Emitter::default());
@@ -129,4 +132,192 @@ fn an_emitter_tells_of_a_texture_that_was_guessed() {
         &load("gone.png").warnings()[0],
         &["dot.plist", "gone.png", "dot.png"],
     );
+}
+
+/// Each particle's image, filter, transform to the world and premultiplied colour.
+#[derive(Default)]
+struct Drawn(Vec<(String, Filter, glam::Affine2, glam::Vec4)>);
+
+impl PrimitiveSink for Drawn {
+    fn rect(&mut self, rect: TexturedRect<'_>) {
+        self.0.push((
+            rect.image.unwrap().name().to_owned(),
+            rect.filter,
+            rect.transform.unwrap(),
+            rect.color,
+        ));
+    }
+
+    fn triangle(&mut self, _: Triangle<'_>) {
+        panic!("a particle is a rectangle");
+    }
+}
+
+fn drawn(scene: &Scene, node: NodeId) -> Vec<(String, Filter, glam::Affine2, glam::Vec4)> {
+    let (node, mut sink) = (scene.node(node).unwrap(), Drawn::default());
+    sync::primitives(node.drawable().unwrap(), &mut Default::default(), 1.0, &mut sink);
+    sink.0.iter_mut().for_each(|particle| particle.2 = node.world_matrix() * particle.2);
+    sink.0
+}
+
+#[test]
+fn particles_in_flight_ignore_what_their_ancestors_do_unless_they_have_no_trail() {
+    for trails in [true, false] {
+        let [still, swung] = [false, true].map(|swings| {
+            let (mut scene, node) = started(|it| {
+                (it.trails, it.duration, it.gravity) = (trails, Some(0.1), Vec2::Y * 90.0)
+            });
+            scene.advance(0.2);
+            for step in 0..20_u8 {
+                if swings {
+                    let (root, step) = (scene.root(), f32::from(step));
+                    // It is flat for a moment, as when a character turns round.
+                    scene
+                        .node_mut(root)
+                        .set_rotation(step)
+                        .set_scale([2.0 - step / 4.0, 1.5])
+                        .translate([3.0, 1.0]);
+                }
+                scene.advance(0.02);
+            }
+            drawn(&scene, node)
+        });
+        assert!(still.len() > 3 && still.len() == swung.len());
+        assert_eq!(
+            still
+                .iter()
+                .zip(&swung)
+                .all(|(a, b)| a.2.translation.abs_diff_eq(b.2.translation, 0.01)),
+            trails
+        );
+    }
+}
+
+#[test]
+fn bursts_come_on_time_at_any_frame_rate_and_within_the_capacity() {
+    for frames in [1_u8, 7, 240] {
+        let (mut scene, node) = started(|it| {
+            (it.rate, it.life, it.capacity, it.duration) = (0.0, 99.0.into(), 100, Some(2.5));
+            it.bursts =
+                vec![Burst::new(0.0, 30), Burst::new(0.5, 4).with_every(0.25), Burst::new(9.0, 1)];
+        });
+        for expected in [38, 54, 62, 62] {
+            (0..frames).for_each(|_| scene.advance(0.99 / f32::from(frames)));
+            assert_eq!(particles(&scene, node).count(), expected);
+        }
+        scene.node_mut(node).emit(u32::MAX).emit(1);
+        scene.advance(0.01);
+        assert_eq!(particles(&scene, node).count(), 100);
+    }
+    for count in [0, u32::MAX] {
+        let (mut scene, node) =
+            started(|it| it.bursts = vec![Burst::new(0.0, count).with_every(1e-30)]);
+        scene.advance(5.0);
+        assert!(particles(&scene, node).count() <= 1000);
+    }
+}
+
+#[test]
+fn frames_and_curves_follow_a_particles_life() {
+    let frames =
+        ["puff", "cloud"].map(|name| Image::from_rgba(name, [1, 1], vec![255; 4]).unwrap());
+    let (mut scene, node) = started(|it| {
+        (it.rate, it.frames, it.filter) = (0.0, frames.to_vec(), Some(Filter::Nearest));
+        (it.size_curve, it.end_color) = (vec![(0.5, 2.0), (0.0, 0.0)], it.start_color);
+        it.color_curve = vec![(0.5, Color::WHITE), (1.0, Color::rgba(255, 0, 0, 0))];
+    });
+    scene.node_mut(node).set_emitting(false).emit(1);
+    for (seconds, name, side, color) in
+        [(0.25, "puff", 16.0, [1.0; 4]), (0.5, "cloud", 32.0, [0.5, 0.25, 0.25, 0.5])]
+    {
+        scene.advance(seconds);
+        let [(image, filter, transform, found)] = &drawn(&scene, node)[..] else {
+            panic!("not one particle")
+        };
+        assert_eq!((image.as_str(), *filter), (name, Filter::Nearest));
+        assert!(
+            (transform.x_axis.length() - side).abs() < 1e-3
+                && found.abs_diff_eq(color.into(), 1e-3)
+        );
+    }
+    assert_eq!(scene.images(), frames);
+
+    let (mut scene, node) = started(|it| {
+        (it.frames, it.random_frame, it.duration) = (frames.to_vec(), true, Some(0.4))
+    });
+    let [early, late] = [0.4, 0.5].map(|seconds| {
+        scene.advance(seconds);
+        Vec::from_iter(drawn(&scene, node).into_iter().map(|it| it.0))
+    });
+    assert!(
+        early == late && early.contains(&"puff".to_owned()) && early.contains(&"cloud".to_owned())
+    );
+}
+
+#[test]
+fn a_file_keeps_bursts_frames_and_curves_and_refuses_bad_ones() {
+    let folder = crate::folder::Folder::new();
+    let load = |keys: &str| {
+        folder.load(crate::folder::with_root(&format!(r#"{{"particles": {{{keys}}}}}"#)))
+    };
+    let keys = r##""frames": [{"image": "art/dot.png"}, {"image": "art/dot.png"}], "random_frame": true, "filter": "linear",
+        "bursts": [{"count": 5}, {"time": 1, "count": 2, "every": 0.5}],
+        "size_curve": [{"at": 0.5, "factor": 2}], "color_curve": [{"at": 1, "color": "#ff000080"}]"##;
+    let file = folder.load(folder.saved(&load(keys).unwrap())).unwrap();
+    let emitter = particles(&file.scene, file.scene.root()).emitter();
+    assert_eq!(
+        (emitter.frames.len(), emitter.random_frame, emitter.filter),
+        (2, true, Some(Filter::Linear))
+    );
+    assert_eq!(emitter.bursts, [Burst::new(0.0, 5), Burst::new(1.0, 2).with_every(0.5)]);
+    assert_eq!(emitter.size_curve, [(0.5, 2.0)]);
+    assert_eq!(emitter.color_curve, [(1.0, Color::rgba(255, 0, 0, 128))]);
+    for (keys, cause) in [
+        (r#""size_curve": [{"at": 50, "factor": 2}]"#.to_owned(), "from 0 to 1"),
+        (r#""bursts": [{"time": 1}]"#.to_owned(), "count"),
+        (format!(r#""bursts": [{}]"#, [r#"{"count": 1}"#; 65].join(",")), "the most is 64"),
+    ] {
+        crate::folder::assert_mentions(&load(&keys).unwrap_err(), &[cause]);
+    }
+}
+
+#[test]
+fn alpha_dims_a_plists_added_light_only_if_its_blend_pair_says_so() {
+    let folder = crate::folder::Folder::new();
+    for (source, destination, alpha) in
+        [(1, 1, 1.0), (772, 1, 1.0), (1, 769, 1.0), (770, 1, 0.25), (1, 771, 0.25)]
+    {
+        let plist = format!(
+            "<plist><dict><key>maxParticles</key><integer>9</integer><key>particleLifespan</key><real>1</real>
+            <key>startColorAlpha</key><real>0.25</real><key>blendFuncSource</key><integer>{source}</integer>
+            <key>blendFuncDestination</key><integer>{destination}</integer></dict></plist>"
+        );
+        assert_eq!(
+            Emitter::load(folder.write("pair.plist", plist)).unwrap().start_color.mean.w,
+            alpha
+        );
+    }
+}
+
+#[test]
+fn an_explosion_comes_from_where_its_node_is_and_can_be_set_off_again() {
+    let (mut scene, node) =
+        started(|it| (it.rate, it.speed, it.bursts) = (0.0, 0.0.into(), vec![Burst::new(0.0, 5)]));
+    for round in 0..4_u8 {
+        let (place, mut sparks) = (Vec2::splat(f32::from(round) * 100.0), scene.node_mut(node));
+        sparks.set_position(place);
+        _ = if round < 2 { sparks.set_emitting(true) } else { sparks.emit(5) };
+        // In the last round the node is flat while the particles are born.
+        sparks.set_scale([f32::from(round < 3); 2]);
+        scene.advance(0.1);
+        scene.node_mut(node).set_scale([2.0, 2.0]);
+        scene.advance(0.1);
+        let sparks = drawn(&scene, node);
+        assert!(
+            sparks.len() == 5 && sparks.iter().all(|it| it.2.translation.abs_diff_eq(place, 1e-3))
+        );
+        assert_eq!(sparks[0].2.x_axis.length(), 32.0);
+        scene.advance(1.0);
+        assert!(particles(&scene, node).is_finished());
+    }
 }

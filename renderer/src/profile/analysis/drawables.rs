@@ -51,7 +51,9 @@ impl Analyser<'_> {
             && scene.extras(node).material.is_none();
         if pixels > 0.0 && is_faint {
             self.add(Cause::Faint, place, pixels, 1.0);
-        } else if clipped > pixels / 2.0 {
+        } else if clipped > pixels / 2.0
+            && self.drawn.quads_of(node).any(|(id, _)| self.listed[id.row()])
+        {
             self.add(Cause::ClippedAway, place, clipped, self.weight_of_pixels(clipped));
         }
     }

@@ -1,0 +1,70 @@
+//! What animations, actions and scrolling send, visit and draw.
+
+use hitofude::motion::{Animation, delay, move_by};
+use hitofude::{Image, Node, Rect};
+
+use crate::meter::{Meter, SCREEN};
+
+#[test]
+fn looping_sprites_send_only_the_clock_and_allocate_nothing() {
+    let frames = [50, 150, 250].map(|it| Image::from_rgba("frame", [4, 4], vec![it; 64]).unwrap());
+    let (mut meter, walk, mut ids) = (Meter::new(), Animation::new(&frames, 12.0), Vec::new());
+    for at in 0..2000_u16 {
+        let id = *ids
+            .push_mut(meter.scene.add(meter.scene.root(), meter.dot([f32::from(at % 1000), 9.0])));
+        // Equal animations share their frames on the GPU, and other actions do not get in the way.
+        meter.scene.loop_animation(id, &Animation::new(&frames, 12.0));
+        meter.scene.run(id, delay(99.0));
+        meter.scene.advance(0.001);
+    }
+    assert!(meter.frame().bytes_uploaded < 2000 * 80);
+    for _ in 0..20 {
+        let allocations = allocation_counter::measure(|| {
+            ids.iter().for_each(|&id| _ = meter.scene.loop_animation(id, &walk));
+            meter.scene.advance(1.0 / 60.0);
+        });
+        let stats = meter.frame();
+        assert_eq!(
+            (allocations.count_total, stats.nodes_visited, stats.bytes_uploaded),
+            (0, 0, 96)
+        );
+        assert_eq!((stats.draw_calls, stats.quads_drawn), (1, 2000));
+    }
+}
+
+#[test]
+fn actions_that_wait_and_move_in_turn_allocate_nothing() {
+    let mut meter = Meter::new();
+    for at in 0..100_u8 {
+        let id = meter.scene.add(meter.scene.root(), meter.dot([9.0, 9.0]));
+        meter.scene.run(id, delay(0.2).then(move_by(0.1, [f32::from(at), 0.0])).forever());
+    }
+    let mut play = || (0..60).for_each(|_| meter.scene.advance(1.0 / 60.0));
+    play();
+    assert_eq!(allocation_counter::measure(play).count_total, 0);
+}
+
+#[test]
+fn a_tall_world_draws_what_is_in_view() {
+    let mut meter = Meter::new();
+    (0..20_000_u16)
+        .for_each(|at| _ = meter.scene.add(meter.scene.root(), meter.dot([9.0, f32::from(at)])));
+    assert!((SCREEN.y as u64..900).contains(&meter.frame().quads_drawn));
+}
+
+#[test]
+fn a_list_costs_the_rows_that_its_window_shows() {
+    let mut meter = Meter::new();
+    let window = Node::group().with_clip(Rect::new(0.0, 0.0, 200.0, 50.0)).at(100.0, 300.0);
+    let window = meter.scene.add(meter.scene.root(), window);
+    let list = meter.scene.add(window, Node::group());
+    for at in 0..10_000_u16 {
+        // Some rows have a clip of their own inside the window's.
+        let row = meter.scene.add(list, meter.dot([9.0, f32::from(at) / 2.0]));
+        meter.scene.node_mut(row).set_clip((at % 20 == 0).then_some(Rect::new(0.0, 0.0, 2.0, 2.0)));
+    }
+    for _ in 0..30 {
+        meter.scene.node_mut(list).translate([0.0, -37.0]);
+        assert!((100..250).contains(&meter.frame().quads_drawn));
+    }
+}
