@@ -38,7 +38,7 @@ const WORKLOAD_ARGUMENTS: [&str; 8] =
 /// Times Hitofude: its CPU cost on wgpu's noop device, and whole frames on a real adapter.
 #[derive(Parser)]
 struct Arguments {
-    /// The workloads to run; the eight main ones if none is named
+    /// The workloads to run; the main ones if none is named
     #[arg(value_parser = workload_names())]
     workloads: Vec<String>,
     /// Also run the floor: bare wgpu that sends only the bytes that must change

@@ -1,12 +1,16 @@
 //! Runs a workload in Hitofude, using only its public API.
 
+use hitofude::motion::Animation;
 use hitofude::{
     Blend, Camera, Color, FrameStats, Image, NineSlice, Node, NodeId, Scene, Target, Vec2,
 };
 use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts};
-use hitofude_workloads::{NodeSpec, SCREEN, SceneSpec, Script};
+use hitofude_workloads::{NodeSpec, Playhead, SCREEN, SceneSpec, Script};
 
 use super::offscreen::Offscreen;
+
+/// The seconds of one frame.
+const STEP: f32 = 1.0 / 60.0;
 
 /// A workload's scene, with its own renderer and render target.
 pub struct Engine {
@@ -49,6 +53,11 @@ impl Engine {
             Script::Bounce(_) => std::mem::take(&mut root_children),
             Script::Spin(_) => ids.split_off(1),
             Script::Churn(_) => ids.split_off(1 + root_children.len()),
+            Script::Swarm(flyers) => flyers.iter().map(|flyer| ids[flyer.node as usize]).collect(),
+            Script::Animate(playheads) => {
+                start_loops(&mut scene, &root_children, playheads, &images);
+                Vec::new()
+            }
         };
         let mut camera = Camera::new(SCREEN);
         camera.set_background(Color::BLACK);
@@ -81,6 +90,15 @@ impl Engine {
                     scene.node_mut(id).set_rotation(joint.step());
                 }
             }
+            Script::Swarm(flyers) => {
+                for (&id, flyer) in edited.iter().zip(flyers) {
+                    scene
+                        .node_mut(id)
+                        .set_position(flyer.motion.step())
+                        .set_rotation(flyer.joint.step());
+                }
+            }
+            Script::Animate(_) => scene.advance(STEP),
             Script::Pan(pan) => {
                 self.camera.set_center([pan.step() + SCREEN[0] / 2.0, SCREEN[1] / 2.0]);
             }
@@ -105,6 +123,22 @@ impl Engine {
         let stats = renderer.render(&mut self.scene, &self.camera, &Target::new(view))?;
         self.offscreen.wait()?;
         Ok(stats)
+    }
+}
+
+/// Starts the oldest loops first, and lets time pass until each has its age.
+fn start_loops(scene: &mut Scene, sprites: &[NodeId], playheads: &[Playhead], images: &[Image]) {
+    let clip = |clip| {
+        let frames =
+            (0..Playhead::FRAMES).map(|at| &images[usize::from(Playhead::texture_of(clip, at))]);
+        Animation::new(frames, 60.0 / f32::from(Playhead::STEPS))
+    };
+    let clips = Vec::from_iter((0..Playhead::CLIPS).map(clip));
+    for age in (0..Playhead::FRAMES * Playhead::STEPS).rev() {
+        for (&id, playhead) in sprites.iter().zip(playheads).filter(|(_, it)| it.age == age) {
+            scene.loop_animation(id, &clips[usize::from(playhead.clip)]);
+        }
+        scene.advance(if age > 0 { STEP } else { 0.0 });
     }
 }
 

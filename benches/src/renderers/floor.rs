@@ -31,7 +31,7 @@ impl Floor {
         });
         let quads = vertices.len() / 4;
         let pipeline =
-            QuadPipeline::new(&spec, real_adapter, "on_screen", quads, spec.nodes.len() * 8)?;
+            QuadPipeline::new(&spec, real_adapter, "on_screen", quads, spec.nodes.len() * 12)?;
         pipeline.write(&pipeline.vertices, bytemuck::cast_slice(&vertices));
         Ok(Self { pipeline, script: spec.script, numbers: Vec::new(), quads: quads as u32 })
     }
@@ -53,6 +53,12 @@ impl BenchRenderer for Floor {
             }
             Script::Bounce(motions) => numbers.extend(motions.iter_mut().flat_map(|it| it.step())),
             Script::Spin(joints) => numbers.extend(joints.iter_mut().map(|it| it.step())),
+            Script::Swarm(flyers) => numbers.extend(flyers.iter_mut().flat_map(|it| {
+                let [x, y] = it.motion.step();
+                [x, y, it.joint.step()]
+            })),
+            // Only the clock changes.
+            Script::Animate(_) => numbers.push(0.0),
             Script::Pan(pan) => numbers.push(pan.step()),
             Script::Churn(churn) => {
                 numbers.extend(churn.removals().map(|at| at as f32));

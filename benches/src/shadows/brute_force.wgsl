@@ -20,12 +20,13 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     for (var sample = 0u; sample < u32(scene.counts.y); sample++) {
         let origin = scene.samples[sample].xy;
         let ray = pixel.xy - origin;
-        var is_blocked = false;
-        for (var at = 0u; at < u32(scene.counts.x); at++) {
+        // The search ends at the first edge that blocks the ray, and a ray out of range needs none.
+        var is_blocked = length(ray) >= scene.counts.z;
+        for (var at = 0u; !is_blocked & (at < u32(scene.counts.x)); at++) {
             let edge = scene.edges[at] - origin.xyxy;
             let sides = ray.x * edge.yw - ray.y * edge.xz;
             let turn = edge.x * edge.w - edge.y * edge.z;
-            is_blocked |= (sides.x * sides.y <= 0.0) & (abs(sides.y - sides.x) > abs(turn)) & ((sides.y - sides.x) * turn > 0.0);
+            is_blocked = (sides.x * sides.y <= 0.0) & (abs(sides.y - sides.x) > abs(turn)) & ((sides.y - sides.x) * turn > 0.0);
         }
         light += select(max(1.0 - length(ray) / scene.counts.z, 0.0), 0.0, is_blocked);
     }

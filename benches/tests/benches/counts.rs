@@ -53,12 +53,26 @@ fn panning_over_a_million_sprites_touches_only_those_in_view() {
 
 #[test]
 fn motion_alone_never_uploads_vertices() {
-    for (name, quads) in
-        [("battle", 480 + 120 * 9), ("bunnies", 100_000), ("rigs-all", 100_000), ("y-sort", 10_000)]
-    {
+    for (name, quads) in [
+        ("battle", 480 + 120 * 9),
+        ("bunnies", 100_000),
+        ("rigs-all", 100_000),
+        ("y-sort", 10_000),
+        ("swarm", 100_000),
+    ] {
         for frame in frames(name, 10) {
             assert_eq!((frame.quads_uploaded, frame.quads_drawn + frame.quads_culled), (0, quads));
             assert!(frame.quads_culled < quads / 50, "{name}: {frame:?}");
         }
+    }
+}
+
+#[test]
+fn playing_100_000_animations_sends_only_the_clock() {
+    for frame in frames("animated", 300) {
+        assert_eq!(
+            (frame.nodes_visited, frame.bytes_uploaded, frame.quads_drawn),
+            (0, 96, 100_000)
+        );
     }
 }

@@ -20,5 +20,5 @@ pub use atlas::Atlas;
 pub use geometry::{Point, SCREEN};
 pub use manual_scene::{ManualScene, PlacedSprite, Quad};
 pub use scenes::{EXTRAS, WORKLOADS, Workload, bunnies, find};
-pub use script::{Churn, Joint, Motion, Pan, Script, Sway};
+pub use script::{Churn, Flyer, Joint, Motion, Pan, Playhead, Script, Sway};
 pub use spec::{Appearance, NodeSpec, SceneSpec};

@@ -4,7 +4,7 @@
 //! are dropped, transforms are composed only where nodes are nested, and only the strips in view
 //! are visited.
 
-use crate::{Appearance, Churn, Motion, Pan, Point, SCREEN, SceneSpec, Script};
+use crate::{Appearance, Churn, Flyer, Motion, Pan, Playhead, Point, SCREEN, SceneSpec, Script};
 
 /// A sprite with its position and rotation.
 #[derive(Clone, Copy, Debug)]
@@ -79,6 +79,9 @@ enum Storage {
     Tree(Tree, Script),
     Strips(Vec<Vec<PlacedSprite>>, Pan),
     Groups(Groups, Churn),
+    /// In paint order, since a game would edit its own list from end to end.
+    Swarm(Vec<Flyer>, Vec<PlacedSprite>),
+    Animated(Vec<Playhead>, Vec<PlacedSprite>),
 }
 
 /// The nodes whose subtrees draw something, as parallel arrays in paint order.
@@ -133,6 +136,11 @@ impl ManualScene {
                 }
                 Storage::Groups(groups, churn)
             }
+            Script::Swarm(mut flyers) => {
+                flyers.sort_unstable_by_key(|flyer| flyer.node);
+                Storage::Swarm(flyers, root_children.iter().flat_map(|&top| members(top)).collect())
+            }
+            Script::Animate(playheads) => Storage::Animated(playheads, members(0)),
             script => Storage::Tree(Tree::new(spec, root_children), script),
         })
     }
@@ -150,6 +158,19 @@ impl ManualScene {
                 churn.removals().for_each(|index| groups.remove(index));
                 churn.additions().for_each(|(group, position)| groups.add(group, position));
             }
+            Storage::Swarm(flyers, sprites) => {
+                for (flyer, sprite) in flyers.iter_mut().zip(sprites) {
+                    (sprite.position, sprite.rotation) = (flyer.motion.step(), flyer.joint.step());
+                    let (sin, cos) = sprite.rotation.sin_cos();
+                    sprite.axis = [cos, sin];
+                }
+            }
+            Storage::Animated(playheads, sprites) => {
+                for (playhead, sprite) in playheads.iter_mut().zip(sprites) {
+                    playhead.step();
+                    sprite.appearance.texture = playhead.texture();
+                }
+            }
         }
     }
 
@@ -157,7 +178,9 @@ impl ManualScene {
     #[inline]
     pub fn paint(&mut self, mut draw: impl FnMut(PlacedSprite)) {
         match &mut self.0 {
-            Storage::Still(sprites) => sprites.iter().copied().for_each(draw),
+            Storage::Still(sprites)
+            | Storage::Swarm(_, sprites)
+            | Storage::Animated(_, sprites) => sprites.iter().copied().for_each(draw),
             Storage::Bouncing(motions, appearances, None) => {
                 for (motion, &appearance) in motions.iter().zip(&*appearances) {
                     draw(PlacedSprite::upright(motion.position, appearance));

@@ -22,6 +22,58 @@ pub enum Script {
     Pan(Pan),
     /// Sprites are removed from and added to the groups under the root.
     Churn(Churn),
+    /// Every sprite bounces and turns. The list is in no order.
+    Swarm(Vec<Flyer>),
+    /// Each of the root's children loops a clip. There is one playhead for each child, in order.
+    Animate(Vec<Playhead>),
+}
+
+/// One sprite of [`Script::Swarm`].
+#[derive(Clone, Copy, Debug)]
+pub struct Flyer {
+    /// The sprite's index.
+    pub node: u32,
+    /// Its position.
+    pub motion: Motion,
+    /// Its rotation.
+    pub joint: Joint,
+}
+
+/// One sprite of [`Script::Animate`].
+#[derive(Clone, Copy, Debug)]
+pub struct Playhead {
+    /// Which clip it loops.
+    pub clip: u8,
+    /// How many steps ago the clip last started.
+    pub age: u8,
+}
+
+impl Playhead {
+    /// The number of clips.
+    pub const CLIPS: u8 = 16;
+    /// The pictures in each clip.
+    pub const FRAMES: u8 = 8;
+    /// The steps that each picture lasts. At 60 steps a second, that is 12 pictures a second.
+    pub const STEPS: u8 = 5;
+
+    /// The texture of one picture of a clip. Pictures that follow each other differ clearly in colour.
+    #[inline]
+    pub fn texture_of(clip: u8, frame: u8) -> u8 {
+        clip / 2 * 16 + frame * 2 + clip % 2
+    }
+
+    /// The texture that it shows now.
+    #[inline]
+    pub fn texture(self) -> u8 {
+        Self::texture_of(self.clip, self.age / Self::STEPS)
+    }
+
+    /// Advances by a step, and returns the new texture if that changes it.
+    #[inline]
+    pub fn step(&mut self) -> Option<u8> {
+        self.age = (self.age + 1) % (Self::FRAMES * Self::STEPS);
+        self.age.is_multiple_of(Self::STEPS).then(|| self.texture())
+    }
 }
 
 /// The state of [`Script::Sway`].

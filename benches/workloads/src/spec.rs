@@ -64,7 +64,8 @@ impl SceneSpec {
 
     /// The translucent colour that fills a texture, as RGBA with straight alpha.
     pub fn color(texture: u8) -> [u8; 4] {
-        [80 + texture * 11, 250 - texture * 13, 60 + texture % 4 * 60, 160]
+        let (hue, shade) = (texture % 16, texture / 16);
+        [80 + hue * 11, 250 - hue * 13, 60 + hue % 4 * 60 - shade * 8, 160]
     }
 
     /// The indices of each node's children, in paint order.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use hitofude_workloads::{Appearance, Churn, Joint, Motion, Pan, Point, SCREEN, Sway};
+use hitofude_workloads::{Appearance, Churn, Joint, Motion, Pan, Playhead, Point, SCREEN, Sway};
 
 use crate::sprites::{Art, to_translation};
 
@@ -26,6 +26,12 @@ pub struct YSorted(pub bool);
 
 #[derive(Component)]
 pub struct Spinning(pub Joint);
+
+#[derive(Component)]
+pub struct Flying(pub Motion, pub Joint);
+
+#[derive(Component)]
+pub struct Looping(pub Playhead);
 
 #[derive(Resource)]
 pub struct Panning {
@@ -50,6 +56,8 @@ pub fn plugin(app: &mut App) {
         sway.run_if(resource_exists::<Swaying>),
         bounce.run_if(resource_exists::<YSorted>),
         spin,
+        fly,
+        animate.run_if(resource_exists::<Art>),
         pan.run_if(resource_exists::<Panning>),
         churn.run_if(resource_exists::<Churning>),
     );
@@ -75,6 +83,28 @@ fn bounce(y_sorted: Res<YSorted>, movers: Query<(&mut Transform, &mut Bouncing)>
 fn spin(joints: Query<(&mut Transform, &mut Spinning)>) {
     for (mut transform, mut spinning) in joints {
         transform.rotation = Quat::from_rotation_z(-spinning.0.step());
+    }
+}
+
+fn fly(flyers: Query<(&mut Transform, &mut Flying)>) {
+    for (mut transform, mut flying) in flyers {
+        transform.translation = to_translation(flying.0.step(), transform.translation.z);
+        transform.rotation = Quat::from_rotation_z(-flying.1.step());
+    }
+}
+
+/// Touches a sprite only when its picture changes.
+fn animate(
+    art: Res<Art>,
+    sprites: Query<(&mut Looping, Option<&mut Sprite>, Option<&mut SpriteMesh>)>,
+) {
+    for (mut looping, sprite, mesh) in sprites {
+        let Some(texture) = looping.0.step() else { continue };
+        if let Some(mut sprite) = sprite {
+            sprite.rect = Some(art.rect(texture));
+        } else if let Some(mut mesh) = mesh {
+            mesh.rect = Some(art.rect(texture));
+        }
     }
 }
 

@@ -5,7 +5,9 @@ use bevy::prelude::*;
 use bevy::transform::systems::StaticTransformOptimizations;
 use hitofude_workloads::{SceneSpec, Script};
 
-use crate::scripts::{Bouncing, Churning, Home, Panning, Spinning, Swaying, YSorted};
+use crate::scripts::{
+    Bouncing, Churning, Flying, Home, Looping, Panning, Spinning, Swaying, YSorted,
+};
 use crate::sprites::{Art, to_translation};
 
 /// The difference in z between consecutive sprites. A million steps fit in the camera's range.
@@ -35,6 +37,20 @@ pub fn scene(world: &mut World, spec: SceneSpec, meshes: bool) {
         Script::Spin(joints) => {
             world.insert_batch(entities[1..].iter().copied().zip(joints.into_iter().map(Spinning)));
             world.insert_resource(StaticTransformOptimizations::Disabled);
+        }
+        Script::Swarm(mut flyers) => {
+            // Bevy then keeps and visits them in the order that they were made in.
+            flyers.sort_unstable_by_key(|flyer| flyer.node);
+            world.insert_batch(
+                flyers
+                    .into_iter()
+                    .map(|it| (entities[it.node as usize], Flying(it.motion, it.joint))),
+            );
+            world.insert_resource(StaticTransformOptimizations::Disabled);
+        }
+        Script::Animate(playheads) => {
+            world.insert_batch(root_children.into_iter().zip(playheads.into_iter().map(Looping)));
+            world.insert_resource(art);
         }
         Script::Pan(pan) => {
             let strip = |&top: &u32| entities_of(&[&[top], &children[top as usize][..]].concat());

@@ -37,10 +37,15 @@ impl Art {
         Self { atlas: Arc::new(atlas), image, size: spec.sprite_size as f32, meshes }
     }
 
+    /// Where a texture lies in the atlas.
+    pub fn rect(&self, texture: u8) -> Rect {
+        Rect::from_center_size(self.atlas.center(texture).into(), Vec2::splat(self.size))
+    }
+
     /// Spawns one sprite. Bevy's sprites cannot be additive, so additive ones get normal blending.
     pub fn spawn(&self, world: &mut World, appearance: Appearance, rest: impl Bundle) -> Entity {
         let (image, size) = (self.image.clone(), Vec2::splat(self.size));
-        let rect = Some(Rect::from_center_size(self.atlas.center(appearance.texture).into(), size));
+        let rect = Some(self.rect(appearance.texture));
         let slicer = TextureSlicer { border: BorderRect::all(1.0), ..default() };
         let image_mode =
             if appearance.sliced { SpriteImageMode::Sliced(slicer) } else { default() };

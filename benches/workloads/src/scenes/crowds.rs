@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::geometry::random_point;
-use crate::{Churn, Motion, Pan, SCREEN, SceneSpec, Script};
+use crate::{Churn, Flyer, Joint, Motion, Pan, Playhead, SCREEN, SceneSpec, Script};
 
 /// `count` sprites directly under the root, which all move.
 pub fn bunnies(count: usize) -> SceneSpec {
@@ -66,4 +66,32 @@ pub(super) fn churn() -> SceneSpec {
         );
     }
     SceneSpec { script: Script::Churn(Churn { rng, groups, sprites }), ..spec }
+}
+
+/// 100,000 sprites in 100 groups. They all move and turn, in a shuffled order.
+pub(super) fn swarm() -> SceneSpec {
+    let (mut spec, mut rng, mut flyers) = (SceneSpec::new(1), Rng::with_seed(7), Vec::new());
+    for motions in Motion::scatter(100_000).chunks(1000) {
+        let group = spec.add(0, [0.0; 2], None);
+        for &motion in motions {
+            let joint = Joint { angle: rng.f32() * 6.0, speed: 0.01 + rng.f32() * 0.04 };
+            flyers.push(Flyer { node: spec.add_sprite(group, motion.position, 0), motion, joint });
+        }
+    }
+    rng.shuffle(&mut flyers);
+    SceneSpec { script: Script::Swarm(flyers), ..spec }
+}
+
+/// 100,000 still sprites that loop 16 clips, out of phase with each other.
+pub(super) fn animated() -> SceneSpec {
+    let (mut spec, mut rng) =
+        (SceneSpec::new(Playhead::CLIPS * Playhead::FRAMES), Rng::with_seed(8));
+    let add = |_| {
+        let (clip, age) = (rng.u8(..Playhead::CLIPS), rng.u8(..Playhead::FRAMES * Playhead::STEPS));
+        let playhead = Playhead { clip, age };
+        spec.add_sprite(0, random_point(&mut rng, SCREEN), playhead.texture().into());
+        playhead
+    };
+    let script = Script::Animate((0..100_000).map(add).collect());
+    SceneSpec { script, ..spec }
 }

@@ -19,16 +19,18 @@ pub struct Workload {
     pub target: Option<f64>,
 }
 
-/// The eight main workloads, which the engine is judged by.
-pub const WORKLOADS: [Workload; 8] = [
-    Workload { name: "battle", generate: battle::battle, target: Some(15.0) },
-    Workload { name: "bunnies", generate: || crowds::bunnies(100_000), target: Some(10.0) },
-    Workload { name: "rigs", generate: rigs::moving_roots, target: Some(50.0) },
-    Workload { name: "rigs-all", generate: rigs::turning_joints, target: Some(4.0) },
-    Workload { name: "scroller", generate: || crowds::scroller(1_000_000), target: Some(4.0) },
-    Workload { name: "interleaved", generate: crowds::interleaved, target: Some(50.0) },
-    Workload { name: "churn", generate: crowds::churn, target: Some(10.0) },
-    Workload { name: "y-sort", generate: crowds::y_sort, target: Some(2.0) },
+/// The main workloads, which the engine is judged by.
+pub const WORKLOADS: [Workload; 10] = [
+    Workload { name: "battle", generate: battle::battle, target: Some(25.0) },
+    Workload { name: "bunnies", generate: || crowds::bunnies(100_000), target: Some(12.0) },
+    Workload { name: "rigs", generate: rigs::moving_roots, target: Some(200.0) },
+    Workload { name: "rigs-all", generate: rigs::turning_joints, target: Some(8.0) },
+    Workload { name: "scroller", generate: || crowds::scroller(1_000_000), target: Some(20.0) },
+    Workload { name: "interleaved", generate: crowds::interleaved, target: Some(120.0) },
+    Workload { name: "churn", generate: crowds::churn, target: Some(12.0) },
+    Workload { name: "y-sort", generate: crowds::y_sort, target: Some(4.0) },
+    Workload { name: "swarm", generate: crowds::swarm, target: Some(5.0) },
+    Workload { name: "animated", generate: crowds::animated, target: Some(100.0) },
 ];
 
 /// Further workloads: two of the main ones at other sizes, one that is half off the screen, and one
