@@ -109,6 +109,90 @@ fn is_shadowed(point: vec2f, ray: vec2f, map: u32, first_bin: u32, bins: u32) ->
     return shadowed;
 }
 
+// The edges that may shade one pixel from a light whose samples share their bins.
+struct Penumbra {
+    // The first three, relative to the pixel.
+    first: vec4f,
+    second: vec4f,
+    third: vec4f,
+    count: u32,
+    // The part of the list that holds any others.
+    rest: vec2u,
+    // Whether one edge hides every sample.
+    is_umbra: bool,
+}
+
+fn perp_dot(a: vec2f, b: vec2f) -> f32 {
+    return a.x * b.y - a.y * b.x;
+}
+
+// As `crosses`, for an edge that is relative to the pixel and has the pixel beyond it.
+fn hides(ray: vec2f, edge: vec4f) -> bool {
+    let sides = ray.x * edge.yw - ray.y * edge.xz;
+    return (sides.x <= 0.0) & (sides.y >= 0.0) & (perp_dot(edge.xy + ray, edge.zw - edge.xy) > 0.0);
+}
+
+fn has_pixel_beyond(edge: vec4f) -> bool {
+    return perp_dot(edge.xy, edge.zw - edge.xy) < 0.0;
+}
+
+// Tests each edge of the pixel's bin against the whole disc of samples, which is at `disc_at`.
+fn find_penumbra(point: vec2f, reach: f32, map: u32, disc_at: u32, bins: u32) -> Penumbra {
+    let disc = numbers(disc_at);
+    let ray = point - disc.xy;
+    let depth = max(max(abs(ray.x), abs(ray.y)), 1e-20);
+    let bin = words(disc_at + 1u + min(u32(angle_of(ray, depth) * f32(bins / 4u)), bins - 1u));
+    var found: Penumbra;
+    found.is_umbra = (length(ray) - disc.z) * reach >= 1.0;
+    var at = map + bin.y;
+    if !found.is_umbra & (length(ray) >= bitcast<f32>(bin.x)) {
+        loop {
+            let edge = numbers(at) - point.xyxy;
+            let along = edge.zw - edge.xy;
+            // All three are positive where the edge hides the centre, and the margins cover the disc.
+            let ends = ray.x * edge.yw - ray.y * edge.xz;
+            let sides = vec3(-ends.x, ends.y, perp_dot(edge.xy + ray, along));
+            let margins = disc.z * vec3(length(edge.xy), length(edge.zw), length(along));
+            let shades = has_pixel_beyond(edge) & all(sides >= -margins);
+            found.is_umbra = shades & all(sides > margins);
+            found.first = select(found.first, edge, shades & (found.count == 0u));
+            found.second = select(found.second, edge, shades & (found.count == 1u));
+            found.third = select(found.third, edge, shades & (found.count == 2u));
+            found.rest = select(found.rest, vec2(at, at + 1u), vec2(shades & (found.count == 3u), shades & (found.count >= 3u)));
+            found.count += u32(shades);
+            continuing {
+                at++;
+                break if found.is_umbra | (at >= map + bin.z);
+            }
+        }
+    }
+    return found;
+}
+
+fn is_in_penumbra(point: vec2f, ray: vec2f, edges: Penumbra) -> bool {
+    var shadowed = hides(ray, edges.first) | hides(ray, edges.second) | hides(ray, edges.third);
+    var at = edges.rest.x;
+    if !shadowed & (at < edges.rest.y) {
+        loop {
+            let edge = numbers(at) - point.xyxy;
+            shadowed = has_pixel_beyond(edge) & hides(ray, edge);
+            continuing {
+                at++;
+                break if shadowed | (at >= edges.rest.y);
+            }
+        }
+    }
+    return shadowed;
+}
+
+// What a sample gives along `ray`, if nothing is in the way.
+fn brightness(ray: vec2f, place: vec4f, cone: vec4f) -> f32 {
+    let distance = max(length(ray), 1e-20);
+    let left = 1.0 - distance * place.z;
+    let aim = clamp((dot(ray, cone.xy) / distance - cone.z) * cone.w, 0.0, 1.0);
+    return select(0.0, pow(left, place.w) * aim * aim * (3.0 - 2.0 * aim), left > 0.0);
+}
+
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let pixel = frame.origin + frame.across * in.position.x + frame.down * in.position.y;
@@ -125,18 +209,30 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         var at = map.x + phase * map.z + part.y;
         let end = at + part.z;
         var sum = 0.0;
-        loop {
-            let sample = words(at);
-            let ray = point - bitcast<vec2f>(sample.xy);
-            let distance = max(length(ray), 1e-20);
-            let left = 1.0 - distance * place.z;
-            let aim = clamp((dot(ray, cone.xy) / distance - cone.z) * cone.w, 0.0, 1.0);
-            if min(left, aim) > 0.0 && !is_shadowed(point, ray, map.x, sample.z, map.y) {
-                sum += pow(left, place.w) * aim * aim * (3.0 - 2.0 * aim);
+        if map.w == 0u {
+            loop {
+                let sample = words(at);
+                let ray = point - bitcast<vec2f>(sample.xy);
+                let light = brightness(ray, place, cone);
+                if light > 0.0 && !is_shadowed(point, ray, map.x, sample.z, map.y) {
+                    sum += light;
+                }
+                continuing {
+                    at++;
+                    break if at >= end;
+                }
             }
-            continuing {
-                at++;
-                break if at >= end;
+        } else {
+            let edges = find_penumbra(point, place.z, map.x, map.x + map.w, map.y);
+            if !edges.is_umbra {
+                loop {
+                    let ray = point - numbers(at).xy;
+                    sum += select(brightness(ray, place, cone), 0.0, is_in_penumbra(point, ray, edges));
+                    continuing {
+                        at++;
+                        break if at >= end;
+                    }
+                }
             }
         }
         total += sum * color.rgb;

@@ -1,4 +1,4 @@
-//! One light's block of the heap: its samples, and each one's bins with their candidates gathered.
+//! One light's block of the heap: its samples, and bins of edges that they share or that each has to itself.
 
 use std::fmt;
 
@@ -9,11 +9,15 @@ use hitofude_scene::{Light, LightQuality, LightShape, Occluder, limits};
 use super::heap::MAX_TEXELS;
 use super::layout::{Texel, texel};
 use super::scene::Placed;
+use super::shared_map::SharedMap;
 use super::sweep::{Candidate, Casting, Polygon, Sweep, edges};
 
 /// Unless the camera names a number, a sample has this many bins for each edge, within these bounds.
 const BINS_AN_EDGE: usize = 4;
 const BINS: std::ops::RangeInclusive<usize> = 64..=1024;
+
+/// Bins that are shared are wider, since each edge is widened by the light's size anyway.
+const SHARED_BINS: std::ops::RangeInclusive<usize> = 64..=512;
 
 /// The bins of all a light's samples together are then also kept near this number.
 const BINS_A_LIGHT: usize = 1 << 18;
@@ -56,6 +60,8 @@ impl Sampling {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct MapInfo {
     pub bins: u32,
+    /// The address of the disc before the bins that the samples share, or 0 if they do not.
+    pub shared: u32,
     /// The most iterations that the shader's loops take for one sample.
     pub most_steps: u32,
     pub has_no_self_shadow: bool,
@@ -73,6 +79,7 @@ pub(super) struct MapBuilder {
     /// By polygon: where its edges are in `texels`, if it is [`Casting::NoSelfShadow`].
     addresses: Vec<[u32; 2]>,
     sweep: Sweep,
+    shared: SharedMap,
 }
 
 impl MapBuilder {
@@ -89,20 +96,48 @@ impl MapBuilder {
         let (count, phases) = (sampling.count as usize, sampling.phases as usize);
         self.samples.clear();
         LightData(light.value.as_ref()).spread_samples(count * phases, &mut self.samples);
+        let places =
+            (0..count * phases).map(|slot| self.samples[slot % count * phases + slot / count]);
+        let places = places.map(|it| light.world.matrix2 * it);
+        self.texels.extend(places.map(|it| texel([it.x, it.y, 0.0, 0.0])));
+        match self.share_bins(sampling) {
+            Some(_) if self.texels.len() > room => Err(Limit::Memory),
+            Some(info) => Ok(info),
+            None => self.sweep_each_sample(sampling, room),
+        }
+    }
+
+    /// Frees the memory that a huge map took.
+    pub fn shrink(&mut self) {
+        self.texels.clear();
+        self.texels.shrink_to(1 << 18);
+    }
+
+    fn share_bins(&mut self, sampling: Sampling) -> Option<MapInfo> {
+        let Self { texels, samples, points, polygons, shared, .. } = self;
+        samples.clear();
+        samples.extend(texels.iter().map(|&[x, y, ..]| Vec2::from([x, y].map(f32::from_bits))));
+        let address = Some(samples.len() as u32).filter(|&count| count > 1)?;
+        let chosen = (points.len() / 2).clamp(*SHARED_BINS.start(), *SHARED_BINS.end());
+        let bins = sampling.bins.map_or(chosen, |bins| bins as usize).next_multiple_of(4);
+        let longest = shared.build(samples.iter().copied(), (points, polygons), bins, texels)?;
+        let most_steps = longest + longest.div_ceil(sampling.count);
+        Some(MapInfo { bins: bins as u32, shared: address, most_steps, has_no_self_shadow: false })
+    }
+
+    fn sweep_each_sample(&mut self, sampling: Sampling, room: usize) -> Result<MapInfo, Limit> {
         let wanted = (self.points.len() * BINS_AN_EDGE).clamp(*BINS.start(), *BINS.end());
         let chosen =
             if self.points.is_empty() { 4 } else { wanted.min(BINS_A_LIGHT / self.samples.len()) };
         let bins = sampling.bins.map_or(chosen, |bins| bins as usize).next_multiple_of(4);
         self.sweep.set_bins(bins);
 
-        self.texels.resize(self.samples.len(), [0; 4]);
         self.write_no_self_shadow_polygons();
         let has_no_self_shadow = self.texels.len() > self.samples.len();
         let mut longest = Longest::default();
         for slot in 0..self.samples.len() {
-            let sample = light.world.matrix2 * self.samples[slot % count * phases + slot / count];
-            self.texels[slot] =
-                [sample.x.to_bits(), sample.y.to_bits(), self.texels.len() as u32, 0];
+            let sample = self.samples[slot];
+            self.texels[slot][2] = self.texels.len() as u32;
             let room = room.saturating_sub(self.texels.len() + bins);
             if room == 0 || !self.sweep.run(sample, &self.points, &self.polygons, room) {
                 return Err(Limit::Memory);
@@ -115,13 +150,7 @@ impl MapBuilder {
         if steps > MAX_STEPS {
             return Err(Limit::Steps);
         }
-        Ok(MapInfo { bins: bins as u32, most_steps: steps as u32, has_no_self_shadow })
-    }
-
-    /// Frees the memory that a huge map took.
-    pub fn shrink(&mut self) {
-        self.texels.clear();
-        self.texels.shrink_to(1 << 18);
+        Ok(MapInfo { bins: bins as u32, shared: 0, most_steps: steps as u32, has_no_self_shadow })
     }
 
     fn take_polygons<'a>(
@@ -144,9 +173,8 @@ impl MapBuilder {
             let casting = match value.lit_inside() {
                 true if !outline.is_convex => Casting::NoSelfShadow,
                 _ if inside == 0.0 => Casting::Always,
-                // Only the edges that face away from the light cast, so the polygon itself is lit.
-                true => Casting::Side(inside),
-                false => Casting::Side(-inside),
+                true => Casting::Averted(inside),
+                false => Casting::Facing(-inside),
             };
             self.polygons.push(Polygon { points: start..self.points.len(), casting });
         }

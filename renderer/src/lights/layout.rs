@@ -10,11 +10,19 @@
 //! | for each sample, its bins | the depth of the nearest edge; the depth past which all is dark; the address of its list; two counts of 16 bits |
 //! | and their lists | an edge's ends from the sample, for the first count; that and the address range of its polygon, for the second |
 //!
+//! If the samples share their bins, these follow the samples instead:
+//!
+//! | Part | Texels |
+//! |---|---|
+//! | the disc around the samples | its centre from the light's origin, and its radius |
+//! | the bins | the distance of the nearest edge; where its list starts and ends |
+//! | their lists | an edge's ends from the light's origin |
+//!
 //! The frame is one more block:
 //!
 //! | Part | Texels |
 //! |---|---|
-//! | for each light | its origin from the camera's centre, 1 / range and falloff; its colour for one sample; its cone's axis, least cosine and slope; its map's address, its bins, and the samples between two phases |
+//! | for each light | its origin from the camera's centre, 1 / range and falloff; its colour for one sample; its cone's axis, least cosine and slope; its map's address, its bins, the samples between two phases, and the address of its disc or 0 |
 //! | for each part in a job's list | the address of a light, its first sample and how many |
 
 use bytemuck::{Pod, Zeroable};

@@ -120,7 +120,7 @@ impl LightList {
                     );
                     let stride = if sampling.phases > 1 { sampling.count } else { 0 };
                     self.texels.extend(header(light(node), sampling, &window));
-                    self.texels.push([block.start as u32, map.bins, stride, 0]);
+                    self.texels.push([block.start as u32, map.bins, stride, map.shared]);
                     (self.lights, self.has_no_self_shadow) =
                         (self.lights + 1, self.has_no_self_shadow || map.has_no_self_shadow);
                 }

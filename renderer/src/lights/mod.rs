@@ -10,6 +10,7 @@ mod heap;
 mod layout;
 mod list;
 mod scene;
+mod shared_map;
 mod sweep;
 mod tiles;
 

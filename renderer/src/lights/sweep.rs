@@ -16,8 +16,10 @@ const DEPTH_SLACK: f32 = 1e-4;
 /// Which of a polygon's edges can cast its shadow, from a sample outside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Casting {
-    /// Those that have the sample on the side where `perp_dot` has this sign.
-    Side(f32),
+    /// Those that face the sample, which have it on the side where `perp_dot` has this sign.
+    Facing(f32),
+    /// Those that face away from it, so that the polygon itself is lit. The sign means the same.
+    Averted(f32),
     /// All its edges, because it has no well-defined inside.
     Always,
     /// All its edges, but they cast no shadow on its own inside. So none of them can end a bin's list.
@@ -69,7 +71,7 @@ fn depth_of(point: Vec2) -> f32 {
     point.abs().max_element()
 }
 
-fn angle_of(point: Vec2) -> f32 {
+pub(super) fn angle_of(point: Vec2) -> f32 {
     let steep = point.y.abs() > point.x.abs();
     let (side, facing) = if steep { (1.5, Vec2::new(point.y, -point.x)) } else { (0.5, point) };
     side + if facing.x < 0.0 { 2.0 } else { 0.0 } + 0.5 * facing.y / facing.x
@@ -108,7 +110,11 @@ impl Sweep {
             let ends = |ids: [usize; 2]| ids.map(|id| points[id] - sample);
             let all = || edges(polygon.points.clone());
             let side = match polygon.casting {
-                Casting::Side(side) if !may_hold_origin(all().map(ends)) => side,
+                Casting::Facing(side) | Casting::Averted(side)
+                    if !may_hold_origin(all().map(ends)) =>
+                {
+                    side
+                }
                 _ => 0.0,
             };
             let no_self_shadow = (polygon.casting == Casting::NoSelfShadow).then_some(index as u16);

@@ -81,6 +81,9 @@ struct Part {
 #[derive(Debug, Default)]
 pub(crate) struct Tiles {
     parts: Vec<Part>,
+    /// These two are for sorting.
+    unsorted: Vec<Part>,
+    starts: Vec<u32>,
     pub jobs: Vec<Job>,
     /// Ranges of `jobs`.
     pub submissions: Vec<Range<u32>>,
@@ -116,12 +119,27 @@ impl Tiles {
         }
     }
 
+    /// A counting sort, which keeps each tile's lights in their order.
+    fn sort_by_tile(&mut self) {
+        let Self { parts, unsorted, starts, .. } = self;
+        let size = parts.iter().fold(UVec2::ZERO, |size, part| size.max(part.tile + 1));
+        let index = |part: &Part| (part.tile.y * size.x + part.tile.x) as usize;
+        starts.clear();
+        starts.resize(size.element_product() as usize + 1, 0);
+        parts.iter().for_each(|part| starts[index(part) + 1] += 1);
+        (1..starts.len()).for_each(|tile| starts[tile] += starts[tile - 1]);
+        unsorted.clone_from(parts);
+        for part in &*unsorted {
+            parts[starts[index(part)] as usize] = *part;
+            starts[index(part)] += 1;
+        }
+    }
+
     /// Makes the jobs, and appends their lists to the frame's block, which will lie at `start`.
     ///
     /// A tile's lights are summed in one job where they can be, since each job rounds to half floats.
     pub(super) fn finish(&mut self, block: &mut Vec<Texel>, start: u32) {
-        self.parts
-            .sort_unstable_by_key(|part| (part.tile.y, part.tile.x, part.light, part.samples));
+        self.sort_by_tile();
         let (mut job_steps, mut submitted_steps) = (0, 0);
         for part in &self.parts {
             let (at, tile) = (start + block.len() as u32, part.tile.to_array());

@@ -155,6 +155,9 @@ fn a_map_may_fill_the_heap_and_one_that_did_not_fit_comes_back() {
     let (mut meter, mut quality) = (Meter::new(), LightQuality::EXACT);
     quality.bins = Some(4096);
     meter.camera.set_light_quality(quality);
+    // Beside a concave occluder that is lit inside, each sample has bins of its own.
+    let dart = Occluder::new([[0.0, 0.0], [9.0, 4.0], [0.0, 8.0], [3.0, 4.0]]).unwrap();
+    add(&mut meter, Node::group().at(140.0, 99.0).with_occluder(dart.with_lit_inside(true)));
     let large = |samples| lamp(50.0).with_samples(samples);
     let first = add(&mut meter, Node::group().at(99.0, 99.0).with_light(large(2100)));
     meter.frame();
@@ -166,4 +169,18 @@ fn a_map_may_fill_the_heap_and_one_that_did_not_fit_comes_back() {
     );
     meter.scene.remove(first);
     assert_eq!(meter.frame().lights_drawn, 1);
+}
+
+#[test]
+fn the_samples_of_a_small_light_share_one_map() {
+    let [few, many] = [4, 256].map(|samples| {
+        let mut meter = Meter::new();
+        (0..12_u8).for_each(|at| _ = add(&mut meter, block(400.0 + f32::from(at) * 40.0, 400.0)));
+        let light = lamp(300.0).with_samples(samples);
+        let light = add(&mut meter, Node::group().at(640.0, 300.0).with_light(light));
+        meter.frame();
+        meter.scene.node_mut(light).translate([1.0, 0.0]);
+        meter.frame().bytes_uploaded
+    });
+    assert!(many < 64 << 10 && few <= many, "{few} and {many} bytes");
 }
