@@ -28,6 +28,15 @@ impl<T> DirtyTable<T> {
         self.edit(self.rows.len() - 1);
     }
 
+    /// Adds rows that mean nothing yet, and so are not sent.
+    pub fn grow(&mut self, count: usize, value: T)
+    where
+        T: Clone,
+    {
+        self.rows.resize(self.rows.len() + count, value);
+        self.dirty.resize(self.rows.len().div_ceil(64), 0);
+    }
+
     /// Drops the rows from `len` on, and their memory.
     pub fn truncate(&mut self, len: usize) {
         (len..self.rows.len()).for_each(|row| self.dirty[row / 64] &= !(1 << (row % 64)));

@@ -212,7 +212,8 @@ fn features_of(retained: &RetainedScene, list: &DrawList, params: &ViewParams) -
     features.set(Features::CLIPS, retained.has_clips());
     features.set(Features::LIGHTS, params.lit);
     features.set(Features::SHIFTS, parts.palette.has_parallax() || needs.glyphs());
-    features.set(Features::FLIPBOOKS, retained.has_flipbooks());
+    features.set(Features::FLIPBOOKS, retained.has_flipbooks() || retained.has_fitted_quads());
+    features.set(Features::PARTICLES, retained.has_particles());
     features.completed()
 }
 

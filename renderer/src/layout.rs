@@ -164,8 +164,9 @@ pub(crate) type Slots = [QuadId; PAGE_SIZE];
 /// The four vertices of a quad, with what they share stored once.
 ///
 /// A triangle has its first two uvs in `uv`, the bits of its third uv and second colour in the last
-/// corner, and its third colour in `cell`. A quad that plays a flipbook has its node's origin and two
-/// axes in the first three corners, and its phase in the first half of `uv`.
+/// corner, and its third colour in `cell`. A quad that plays a track has its node's origin and two
+/// axes in the first three corners. In place of `uv` it has a flipbook's phase and 0, or a particle's slot and
+/// the place of its [`emitter_record`].
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct GpuQuad {
@@ -176,7 +177,8 @@ pub(crate) struct GpuQuad {
     pub uv: [u16; 4],
     /// A [`FrameId`], then the bits of its [`UvPacking`], and then the sides that were trimmed.
     pub frame: u32,
-    /// The texel of the flipbook table at which its track starts, or 0 if it plays none.
+    /// The texel of the track table at which its track starts, or 0 if it plays none. With [`FITTED`] it is
+    /// the width and the height of the image that `corners` are around.
     pub track: u32,
     /// The origin of `corners` in units of [`CELL_SIZE`], plus 32768.
     pub cell: [u16; 2],
@@ -190,13 +192,26 @@ pub(crate) struct GpuQuad {
 /// A texel of a table that is stored as a texture.
 pub(crate) type TableTexel = [u32; 4];
 
-/// What one quad shows in one frame of a flipbook.
+/// In [`GpuQuad::track`]: the GPU trims the quad to its `uv`.
+pub(crate) const FITTED: u32 = 1 << 31;
+
+/// Where the parts of an emitter's record start, in texels of the track table. Its
+/// [`Present`](hitofude_scene::sync::Present) comes first.
+pub(crate) mod emitter_record {
+    /// The start of its ring of cohorts, their number less one, and the numbers of keys in its two curves.
+    pub const PLACES: u32 = 3;
+    pub const RECIPE: u32 = 4;
+    /// The keys of the size curve and then of the colour curve. Each is a share and a factor.
+    pub const CURVES: u32 = 15;
+}
+
+/// What one quad shows in one frame of a flipbook or of a particle.
 ///
-/// The flipbook table holds *tracks*. Each is one texel with the two words of its rate and its number of
+/// A *track* is one texel with the two words of its rate and its number of
 /// frames, and then one of these for each frame.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct GpuFlipbookFrame {
+pub(crate) struct GpuTrackFrame {
     /// Where the top left and the bottom right of `uv` lie, in the node's space.
     pub area: [Vec2; 2],
     /// These two are as in a quad, and `frame` may have [`NEAREST_FRAME`] too.
@@ -206,7 +221,7 @@ pub(crate) struct GpuFlipbookFrame {
     pub start: u32,
 }
 
-/// In [`GpuFlipbookFrame::frame`]: the quad gains [`sampling::NEAREST`].
+/// In [`GpuTrackFrame::frame`]: the quad gains [`sampling::NEAREST`].
 pub(crate) const NEAREST_FRAME: u32 = 1 << 31;
 
 /// How a frame's uvs are packed in 16 bits: in steps of 1/32 texel, or coarser ones if it is large.

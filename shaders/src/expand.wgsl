@@ -7,8 +7,10 @@
 @id(1) override MIPS: bool = false;
 // Off if no quad is shifted by a parallax, or onto whole pixels as a glyph is.
 @id(2) override SHIFTS: bool = false;
-// Off if no quad plays a flipbook.
+// Off if no quad plays a flipbook or is fitted.
 @id(3) override FLIPBOOKS: bool = false;
+// Off if no quad is a particle's slot.
+@id(4) override PARTICLES: bool = false;
 
 const PAGE_SIZE: u32 = 64;
 const NO_QUAD: u32 = 0xffffffff;
@@ -19,6 +21,8 @@ const CELL_SIZE: f32 = 1024;
 const BINDING_QUADS: u32 = 16;
 // In a quad's `frame`: from here up, whether its left, top, right and bottom were trimmed.
 const TRIMMED_SHIFT: u32 = 26;
+// In a quad's `track`: the rest of it is the size of the whole image, which its corners are around.
+const FITTED: u32 = 1u << 31u;
 
 // Four texels of the quad table.
 struct Quad {
@@ -65,13 +69,25 @@ fn corners_of_box(start: vec2f, end: vec2f) -> mat4x2f {
     return mat4x2(start, vec2(end.x, start.y), vec2(start.x, end.y), end);
 }
 
-// Gives a quad that plays a flipbook the corners and the texels of its present frame.
-fn show_frame(quad: ptr<function, Quad>) {
-    let frame = flipbook_frame((*quad).track, (*quad).uv.x);
+// Gives a quad the corners of `area`, in the space that `origin` and `axes` make.
+fn place(quad: ptr<function, Quad>, origin: vec2f, axes: mat2x2f, area: vec4f) {
+    (*quad).top = bitcast<vec4u>(origin.xyxy + vec4(axes * area.xy, axes * area.zy));
+    (*quad).bottom = bitcast<vec4u>(origin.xyxy + vec4(axes * area.xw, axes * area.zw));
+}
+
+fn trim_to_frame(quad: ptr<function, Quad>) {
     let top = bitcast<vec4f>((*quad).top);
-    let axes = mat2x2(top.zw, bitcast<vec2f>((*quad).bottom.xy));
-    (*quad).top = bitcast<vec4u>(top.xyxy + vec4(axes * frame.area.xy, axes * frame.area.zy));
-    (*quad).bottom = bitcast<vec4u>(top.xyxy + vec4(axes * frame.area.xw, axes * frame.area.zw));
+    let edges = mat2x2(top.zw - top.xy, bitcast<vec2f>((*quad).bottom.xy) - top.xy);
+    let unit = uv_unit((*quad).frame) / unpack_u16s((*quad).track & ~FITTED);
+    place(quad, top.xy, edges, vec4(unpack_u16s((*quad).uv.x), unpack_u16s((*quad).uv.y)) * unit.xyxy);
+}
+
+// Gives a quad that plays a track the corners and the texels of `frame`, which lies at `center` with `axes`
+// in its node's space.
+fn show_frame(quad: ptr<function, Quad>, frame: TrackFrame, center: vec2f, axes: mat2x2f) {
+    let top = bitcast<vec4f>((*quad).top);
+    let node = mat2x2(top.zw, bitcast<vec2f>((*quad).bottom.xy));
+    place(quad, top.xy + node * center, node * axes, frame.area);
     (*quad).uv = frame.uv;
     (*quad).frame = frame.frame & ~NEAREST_FRAME;
     (*quad).sampling |= select(0u, NEAREST, (frame.frame & NEAREST_FRAME) != 0u);
@@ -162,11 +178,19 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         // Frame 0 is one white texel.
         quad = Quad();
     }
-    if FLIPBOOKS && quad.track != 0u {
-        show_frame(&quad);
+    var tint = unpack4x8unorm(tints[quad.matrix].color);
+    if FLIPBOOKS && quad.track >= FITTED {
+        trim_to_frame(&quad);
+    } else if PARTICLES && quad.track != 0u && quad.uv.y != 0u {
+        let particle = particle_in(quad.uv.y, quad.uv.x);
+        let frames = track_texel(quad.track).z;
+        let frame = min(u32(particle.frame * f32(frames)), frames - 1u);
+        show_frame(&quad, track_frame(quad.track + 1u + 2u * frame), particle.center, particle.axes);
+        tint *= particle.color;
+    } else if FLIPBOOKS && quad.track != 0u {
+        show_frame(&quad, flipbook_frame(quad.track, quad.uv.x), vec2f(), scaling(vec2(1.0)));
     }
 
-    let tint = unpack4x8unorm(tints[quad.matrix].color);
     let unit = uv_unit(quad.frame);
     let top = bitcast<vec4f>(quad.top);
     let bottom = bitcast<vec4f>(quad.bottom);

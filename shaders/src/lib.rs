@@ -68,9 +68,18 @@ pub const PATCH: Program = Program {
 /// Turns the quads that a camera sees into vertices for [`SPRITES`] or [`GENERAL`].
 pub const EXPAND: Program = Program {
     name: "expand",
-    source: wgsl!("view", "packing", "palette", "frames", "footprint", "flipbooks", "expand"),
+    source: wgsl!(
+        "view",
+        "packing",
+        "palette",
+        "frames",
+        "footprint",
+        "tracks",
+        "particles",
+        "expand"
+    ),
     stages: Stages::Compute("expand"),
-    switches: &["GENERAL", "MIPS", "SHIFTS", "FLIPBOOKS"],
+    switches: &["GENERAL", "MIPS", "SHIFTS", "FLIPBOOKS", "PARTICLES"],
 };
 
 /// Works out where a scene's clips and masks lie on one camera's target.

@@ -14,8 +14,9 @@ bitflags::bitflags! {
         const SQUEEZES = 1 << 4;
         /// Parallax, and glyphs that snap to pixels. It only concerns the making of vertices.
         const SHIFTS = 1 << 5;
-        /// Looping sprites. It only concerns the making of vertices too.
+        /// Looping sprites and fitted quads. This and the next only concern the making of vertices too.
         const FLIPBOOKS = 1 << 6;
+        const PARTICLES = 1 << 7;
     }
 }
 
@@ -24,7 +25,7 @@ impl Features {
     /// to its cost and would double its variants.
     pub fn completed(mut self) -> Self {
         self.set(Self::MIPS, self.intersects(Self::MIPS | Self::SQUEEZES));
-        if (self - Self::SHIFTS - Self::FLIPBOOKS).is_empty() {
+        if (self - Self::SHIFTS - Self::FLIPBOOKS - Self::PARTICLES).is_empty() {
             self
         } else {
             self | Self::GENERAL | Self::SHIFTS
@@ -39,7 +40,7 @@ impl Features {
 
     /// The variant of [`hitofude_shaders::EXPAND`].
     pub(super) fn expand_variant(self) -> u32 {
-        self.variant([Self::GENERAL, Self::MIPS, Self::SHIFTS, Self::FLIPBOOKS])
+        self.variant([Self::GENERAL, Self::MIPS, Self::SHIFTS, Self::FLIPBOOKS, Self::PARTICLES])
     }
 
     /// The variant of a program that draws quads.

@@ -3,12 +3,9 @@
 use glam::{Mat2, Vec2};
 
 use crate::device::Gpu;
-use crate::dirty_table::DirtyTable;
 use crate::layout::{GpuClip, GpuParallax, GpuQuad, GpuTint, Slots, TEXEL_BYTES, TableTexel};
 use crate::texture_table::TextureTable;
 use crate::{FrameStats, RenderError};
-
-const FLIPBOOKS: &str = "frames of looping animations";
 
 /// The tables, in the order that the shaders bind them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +17,11 @@ pub(super) enum Table {
     Pages,
     Clips,
     Parallax,
+    Tracks,
 }
 
 impl Table {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Quads,
         Self::Offsets,
         Self::Bases,
@@ -31,6 +29,7 @@ impl Table {
         Self::Pages,
         Self::Clips,
         Self::Parallax,
+        Self::Tracks,
     ];
 
     pub const fn row_bytes(self) -> usize {
@@ -42,12 +41,13 @@ impl Table {
             Self::Pages => size_of::<Slots>(),
             Self::Clips => size_of::<GpuClip>(),
             Self::Parallax => size_of::<GpuParallax>(),
+            Self::Tracks => size_of::<TableTexel>(),
         }
     }
 
     /// The bytes that one invocation of the patch shader copies.
     pub const fn unit_bytes(self) -> usize {
-        if matches!(self, Self::Quads) { TEXEL_BYTES } else { 8 }
+        if matches!(self, Self::Quads | Self::Tracks) { TEXEL_BYTES } else { 8 }
     }
 
     const fn contents(self) -> &'static str {
@@ -57,6 +57,7 @@ impl Table {
             Self::Pages => "pages of quads",
             Self::Clips => "clips and masks",
             Self::Parallax => "nodes with a parallax",
+            Self::Tracks => "rows for looping animations and particles",
         }
     }
 
@@ -64,7 +65,7 @@ impl Table {
         let (label, bytes) = (self.contents(), rows * self.row_bytes());
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
         match self {
-            Self::Quads => Storage::Texture(TextureTable::new(gpu, label, bytes)),
+            Self::Quads | Self::Tracks => Storage::Texture(TextureTable::new(gpu, label, bytes)),
             _ => Storage::Buffer(gpu.buffer(label, bytes as u64, usage)),
         }
     }
@@ -79,8 +80,6 @@ enum Storage {
 #[derive(Debug)]
 pub(crate) struct SceneBuffers {
     buffers: [Storage; Table::ALL.len()],
-    /// It is never patched, so it is not among the others.
-    flipbooks: TextureTable,
     /// Rises when a table's storage is replaced, which outdates every bind group.
     pub(super) generation: u32,
     /// The patch shader's bindings, with the patch buffer that they were made for.
@@ -91,7 +90,6 @@ impl SceneBuffers {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             buffers: Table::ALL.map(|table| table.create(gpu, 64)),
-            flipbooks: TextureTable::new(gpu, FLIPBOOKS, 1024),
             generation: 0,
             patch_bindings: None,
         }
@@ -120,32 +118,6 @@ impl SceneBuffers {
             Storage::Buffer(buffer) => buffer.as_entire_binding(),
             Storage::Texture(texture) => wgpu::BindingResource::TextureView(texture.view()),
         })
-    }
-
-    pub(super) fn flipbooks(&self) -> &wgpu::TextureView {
-        self.flipbooks.view()
-    }
-
-    pub(super) fn send_flipbooks(
-        &mut self,
-        gpu: &Gpu,
-        texels: &mut DirtyTable<TableTexel>,
-        stats: &mut FrameStats,
-    ) -> Result<(), RenderError> {
-        let (bytes, most) = (texels.len() * TEXEL_BYTES, TextureTable::most_bytes(gpu));
-        if bytes > most {
-            return Err(RenderError::TooLarge {
-                what: FLIPBOOKS,
-                limit: (most / TEXEL_BYTES / 2) as u64,
-            });
-        } else if bytes > self.flipbooks.bytes() {
-            self.flipbooks =
-                gpu.checked(|| TextureTable::new(gpu, FLIPBOOKS, (2 * bytes).min(most)))?;
-            self.generation += 1;
-            texels.edit_range(0..texels.len());
-        }
-        self.flipbooks.send(gpu, texels, stats);
-        Ok(())
     }
 
     /// The rows that a table has room for.

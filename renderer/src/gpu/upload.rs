@@ -9,7 +9,7 @@ use super::passes::ComputeQueue;
 use super::scene_buffers::{SceneBuffers, Table};
 use crate::device::Gpu;
 use crate::dirty_table::DirtyTable;
-use crate::layout::{GpuQuad, QuadId};
+use crate::layout::{GpuQuad, QuadId, TableTexel};
 use crate::retained::{GpuTables, QuadSink};
 use crate::{FrameStats, RenderError};
 
@@ -24,8 +24,11 @@ const UNIT_BYTES: usize = 8;
 pub(crate) const WORKGROUP_SIZE: usize = 64;
 const MAX_SECTION_BYTES: usize = UNIT_BYTES * WORKGROUP_SIZE * 65_535;
 
+/// Each table has a section, and one more holds swapped images.
+const SECTIONS: usize = Table::ALL.len() + 1;
+
 /// The shader's `Section`s: rows, units a row, and where the indices and the contents start.
-type Header = [[u32; 4]; Table::ALL.len()];
+type Header = [[u32; 4]; SECTIONS];
 pub(crate) const HEADER_WORDS: usize = size_of::<Header>() / 4;
 
 pub(crate) struct Uploader {
@@ -82,6 +85,18 @@ impl QuadSink for Upload<'_> {
         }
     }
 
+    fn swap_images(&mut self, rows: &[[u32; 2]], texels: &[TableTexel]) {
+        for (at, rows) in rows.chunks(MAX_SECTION_BYTES / UNIT_BYTES).enumerate() {
+            if at > 0 {
+                self.send_piece();
+            }
+            let patch = &mut self.uploader.patch;
+            open_section(patch, SECTIONS - 1, rows.len(), 2 * rows.len());
+            patch.extend_from_slice(rows.as_flattened());
+            patch.extend_from_slice(texels.as_flattened());
+        }
+    }
+
     #[inline]
     fn has_failed(&self) -> bool {
         self.failure.is_some()
@@ -100,9 +115,7 @@ impl Upload<'_> {
         self.send_rows(Table::Pages, tables.pages)?;
         self.send_rows(Table::Clips, tables.clips)?;
         self.send_rows(Table::Parallax, tables.parallax)?;
-        if tables.flipbooks.is_dirty() {
-            self.buffers.send_flipbooks(self.gpu, tables.flipbooks, self.stats)?;
-        }
+        self.send_rows(Table::Tracks, tables.tracks)?;
         self.send_patch();
         Ok(())
     }
@@ -131,9 +144,9 @@ impl Upload<'_> {
                 self.stats,
             );
         } else {
-            add_section(patch, Table::Quads, ids.iter().copied(), |patch, _| {
-                patch.extend_from_slice(bytemuck::cast_slice(quads));
-            });
+            open_section(patch, Table::Quads as usize, ids.len(), ids.len());
+            patch.extend_from_slice(ids);
+            patch.extend_from_slice(bytemuck::cast_slice(quads));
         }
         self.stats.quads_uploaded += quads.len() as u64;
         ids.clear();
@@ -155,18 +168,14 @@ impl Upload<'_> {
             let bytes = bytemuck::cast_slice(&rows[span.clone()]);
             self.buffers.write(self.gpu, table, span.start, bytes, self.stats);
         } else {
-            add_section(
-                &mut self.uploader.patch,
-                table,
-                rows.dirty_rows().map(|row| row as u32),
-                |patch, indices| {
-                    for at in indices {
-                        patch.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(
-                            &rows[patch[at] as usize],
-                        )));
-                    }
-                },
-            );
+            let patch = &mut self.uploader.patch;
+            open_section(patch, table as usize, dirty, dirty);
+            let start = patch.len();
+            rows.dirty_rows().for_each(|row| patch.push(row as u32));
+            for at in start..patch.len() {
+                let row = std::slice::from_ref(&rows[patch[at] as usize]);
+                patch.extend_from_slice(bytemuck::cast_slice(row));
+            }
         }
         rows.mark_sent();
         Ok(if whole { span.len() } else { dirty })
@@ -186,18 +195,11 @@ impl Upload<'_> {
         let bindings = match self.buffers.patch_bindings.take() {
             Some((made_for, bindings)) if made_for == *buffer => bindings,
             _ => {
-                let [quads, offsets, bases, tints, pages, clips, parallax] =
-                    self.buffers.bindings();
-                let resources = [
-                    buffer.as_entire_binding(),
-                    quads,
-                    offsets,
-                    bases,
-                    tints,
-                    pages,
-                    clips,
-                    parallax,
-                ];
+                let tables = self.buffers.bindings();
+                let resources: [_; SECTIONS] = std::array::from_fn(|at| match at {
+                    0 => buffer.as_entire_binding(),
+                    _ => tables[at - 1].clone(),
+                });
                 self.gpu.bind_group(&pipeline.get_bind_group_layout(0), resources)
             }
         };
@@ -206,33 +208,22 @@ impl Upload<'_> {
             .chunks(4)
             .map(|section| section[0] * section[1])
             .fold(0, u32::max);
-        let workgroups = [units.div_ceil(WORKGROUP_SIZE as u32), Table::ALL.len() as u32];
+        let workgroups = [units.div_ceil(WORKGROUP_SIZE as u32), SECTIONS as u32];
         self.compute.push(pipeline.clone(), bindings, workgroups);
         patch.clear();
     }
 }
 
-/// Appends the row numbers `rows` to the patch. `contents` is then told where they lie, and appends
-/// the rows' contents.
-fn add_section(
-    patch: &mut Vec<u32>,
-    table: Table,
-    rows: impl Iterator<Item = u32>,
-    contents: impl FnOnce(&mut Vec<u32>, std::ops::Range<usize>),
-) {
+/// Says that a section of `rows` rows follows, whose indices take `words`.
+fn open_section(patch: &mut Vec<u32>, section: usize, rows: usize, words: usize) {
     if patch.is_empty() {
+        let units = |table: &Table| (table.row_bytes() / table.unit_bytes()) as u32;
         let header: Header =
-            Table::ALL.map(|table| [0, (table.row_bytes() / table.unit_bytes()) as u32, 0, 0]);
+            std::array::from_fn(|at| [0, Table::ALL.get(at).map_or(1, units), 0, 0]);
         patch.extend_from_slice(header.as_flattened());
     }
-    let start = patch.len();
-    rows.for_each(|row| patch.push(row));
-    let end = patch.len();
-    let section = &mut patch[table as usize * 4..];
-    section[0] = (end - start) as u32;
-    section[2] = (start - HEADER_WORDS) as u32;
-    section[3] = (end - HEADER_WORDS) as u32;
-    contents(patch, start..end);
+    let (start, section) = (patch.len() - HEADER_WORDS, &mut patch[section * 4..]);
+    (section[0], section[2], section[3]) = (rows as u32, start as u32, (start + words) as u32);
 }
 
 fn patch_buffer(gpu: &Gpu, bytes: usize) -> wgpu::Buffer {

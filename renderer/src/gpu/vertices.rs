@@ -152,7 +152,7 @@ impl Vertices {
         layout: &wgpu::BindGroupLayout,
         first: usize,
     ) -> wgpu::BindGroup {
-        let [quads, offsets, bases, tints, pages, _, parallax] = source.buffers.bindings();
+        let [quads, offsets, bases, tints, pages, _, parallax, tracks] = source.buffers.bindings();
         let part = |buffer, offset: u64| {
             let size = wgpu::Buffer::size(buffer) - offset;
             let size = wgpu::BufferSize::new(size.min(binding_bytes(source.gpu)));
@@ -170,7 +170,7 @@ impl Vertices {
             pages,
             part(&self.list_buffer, (first * size_of::<ListEntry>()) as u64),
             part(&self.buffer, u64::from(first_quad) * QUAD_BYTES),
-            wgpu::BindingResource::TextureView(source.buffers.flipbooks()),
+            tracks,
         ];
         source.gpu.bind_group(layout, resources)
     }

@@ -64,7 +64,8 @@ fn features_and_keys(scene: &Scene) -> (Features, FxHashSet<BatchKey>) {
         | Features::MIPS
         | Features::SQUEEZES
         | Features::SHIFTS
-        | Features::FLIPBOOKS;
+        | Features::FLIPBOOKS
+        | Features::PARTICLES;
     let mut keys = FxHashSet::from_iter([BatchKey { blend: Blend::Normal, material: None }]);
     features.set(Features::LIGHTS, scene.ambient() != Color::WHITE);
     let next = |&at: &NodeIndex| nodes.next_in_subtree(at, NodeIndex::ROOT, true);

@@ -27,8 +27,10 @@ pub(super) struct WorkLists {
     pub new_material: Vec<NodeIndex>,
     /// Nodes whose clip or mask must be written.
     pub reclipped: Vec<NodeIndex>,
-    /// Tile layers whose animated tiles show other frames.
-    pub animated_tiles: Vec<NodeIndex>,
+    /// Sprites that only show another image. They may have been detached since.
+    pub swapped: Vec<NodeIndex>,
+    /// Emitters and tile layers that the scene's clock has changed.
+    pub advanced: Vec<NodeIndex>,
     /// The tops of subtrees that must be attached.
     pub arrived: Vec<NodeIndex>,
     /// The tops of attached subtrees whose place in paint order changed.
@@ -58,6 +60,10 @@ impl WorkLists {
         moved -= self.remaining.len();
         let scene = changes.view();
         self.remaining.retain_mut(|(node, dirty)| {
+            if *dirty == Dirty::IMAGE {
+                self.swapped.push(*node);
+                return false;
+            }
             if let Some(entry) = palette.entry_of(*node)
                 && dirty.intersects(MOTION)
                 && !dirty.contains(Dirty::REMOVED)
@@ -113,8 +119,11 @@ impl WorkLists {
                 } else if dirty.contains(Dirty::MATERIAL) {
                     self.new_material.push(node);
                 }
-                if dirty.contains(Dirty::ANIMATED_TILES) {
-                    self.animated_tiles.push(node);
+                if dirty & (Dirty::IMAGE | Dirty::GEOMETRY) == Dirty::IMAGE {
+                    self.swapped.push(node);
+                }
+                if dirty & (Dirty::ADVANCED | Dirty::GEOMETRY) == Dirty::ADVANCED {
+                    self.advanced.push(node);
                 }
                 if dirty.contains(Dirty::CLIP) {
                     self.reclipped.push(node);
@@ -143,7 +152,8 @@ impl WorkLists {
             list.clear();
         }
         self.promoted.clear();
-        self.animated_tiles.clear();
+        self.swapped.clear();
+        self.advanced.clear();
         self.arrived.clear();
         self.displaced.clear();
     }

@@ -44,7 +44,7 @@ pub(crate) struct GpuTables<'a> {
     pub pages: &'a mut DirtyTable<Slots>,
     pub clips: &'a mut DirtyTable<GpuClip>,
     pub parallax: &'a mut DirtyTable<GpuParallax>,
-    pub flipbooks: &'a mut DirtyTable<TableTexel>,
+    pub tracks: &'a mut DirtyTable<TableTexel>,
 }
 
 /// The parts that culling and the profiler read.
@@ -187,7 +187,7 @@ impl RetainedScene {
             pages,
             clips,
             parallax,
-            flipbooks: self.geometry.flipbook_table(),
+            tracks: self.geometry.track_table(),
         }
     }
 
@@ -199,6 +199,17 @@ impl RetainedScene {
     #[inline]
     pub fn has_flipbooks(&self) -> bool {
         self.geometry.has_flipbooks()
+    }
+
+    /// Whether the GPU must trim any quad to its frame.
+    #[inline]
+    pub fn has_fitted_quads(&self) -> bool {
+        self.geometry.has_fitted_quads()
+    }
+
+    #[inline]
+    pub fn has_particles(&self) -> bool {
+        self.geometry.has_particles()
     }
 
     pub fn has_clips(&self) -> bool {
@@ -241,16 +252,18 @@ impl RetainedScene {
 
     /// Writes the drawables that changed, of nodes that were attached already.
     fn redraw(&mut self, scene: SceneView<'_>, out: &mut Output<'_, impl QuadSink>) -> u64 {
-        let WorkLists { redrawn, new_material, animated_tiles, .. } = &self.work;
-        for &node in redrawn.iter().chain(new_material) {
+        let WorkLists { redrawn, new_material, swapped, advanced, .. } = &mut self.work;
+        let visited = redrawn.len() + swapped.len() + advanced.len();
+        for &node in redrawn.iter().chain(&*new_material) {
             if self.batch_keys.assign(scene, node) {
                 self.geometry.touch(node);
             }
         }
         let source = Source::new(scene, &self.transforms, &self.attachments);
+        self.geometry.swap_images(source, swapped, redrawn, out);
         self.geometry.redraw(source, redrawn, out);
-        self.geometry.redraw_animated_tiles(source, animated_tiles, out);
-        (redrawn.len() + animated_tiles.len()) as u64
+        self.geometry.advance(source, advanced, out);
+        visited as u64
     }
 
     /// Builds the subtrees that are newly shown.

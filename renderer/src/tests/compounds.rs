@@ -52,6 +52,8 @@ pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
                 (Some(image.clone()), seed, count % 2 == 0);
             (emitter.rate, emitter.life, emitter.start_size) =
                 (15.0, Spread::new(0.3, 0.2), 6.0.into());
+            (emitter.trails, emitter.capacity) =
+                (seed % 4 > 0, [4, 1000][usize::from(seed % 3 > 0)]);
             if count > 3 {
                 emitter.bursts = vec![Burst::new(0.1, 3).with_every(0.4)];
                 emitter.size_curve = vec![(0.0, 0.5), (0.5, 2.0), (1.0, 1.0)];

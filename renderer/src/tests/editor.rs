@@ -111,14 +111,30 @@ impl Editor {
 
     pub fn edit(&mut self) {
         let id = self.pick();
-        match self.rng.u8(..26) {
+        match self.rng.u8(..28) {
             0..=2 => self.add(),
             3 | 4 => self.remove(id),
             5 | 6 => self.reparent(id),
             7 => self.move_camera(),
             8 if self.chance(0.3) => self.change_images(),
             9 | 10 => self.change_loop(id),
+            11 | 12 => self.swap_image(id),
             _ => self.change(id),
+        }
+    }
+
+    /// Gives a sprite another image of the same size, and sometimes all its siblings too.
+    fn swap_image(&mut self, id: NodeId) {
+        let parent = self.model.nodes.get(&id).and_then(|it| it.parent).filter(|_| self.rng.bool());
+        let ids = parent.map_or_else(|| vec![id], |it| self.model.nodes[&it].children.clone());
+        let twins = [3, 2100].map(|width| self.solid_image(width, 255));
+        for id in ids.into_iter().filter(|id| !self.loops.contains_key(id)) {
+            if let Some(Content::Plain { fill: Ok(image), .. }) =
+                self.model.nodes.get_mut(&id).and_then(|it| it.content.as_mut())
+            {
+                *image = twins[usize::from(image.size().x > 2000)].clone();
+                self.scene.node_mut(id).set_image(image);
+            }
         }
     }
 

@@ -51,8 +51,8 @@ fn table_rows_have_the_same_layout() {
     quad.1.splice(..0, [("top", offset_of!(GpuQuad, corners)), ("bottom", 16)]);
     assert_eq!(wgsl_struct(&module, "Quad"), quad);
     assert_eq!(
-        wgsl_struct(&module, "FlipbookFrame"),
-        rust_struct!(layout::GpuFlipbookFrame: area, uv, frame, start)
+        wgsl_struct(&module, "TrackFrame"),
+        rust_struct!(layout::GpuTrackFrame: area, uv, frame, start)
     );
     assert_eq!(wgsl_struct(&module, "Level"), rust_struct!(GpuLevel: first, last, origin, size));
     assert_eq!(wgsl_struct(&module, "ListEntry"), rust_struct!(ListEntry: page, first_quad));
@@ -80,6 +80,10 @@ fn constants_have_the_same_values() {
         ("CELL_SIZE", layout::CELL_SIZE.into()),
         ("NEAREST", sampling::NEAREST.into()),
         ("NEAREST_FRAME", layout::NEAREST_FRAME.into()),
+        ("FITTED", layout::FITTED.into()),
+        ("PLACES", layout::emitter_record::PLACES.into()),
+        ("RECIPE", layout::emitter_record::RECIPE.into()),
+        ("CURVES", layout::emitter_record::CURVES.into()),
         ("SNAPS", sampling::SNAPS.into()),
         ("TRIANGLE", sampling::TRIANGLE.into()),
         ("UNLIT", sampling::UNLIT.into()),
@@ -96,6 +100,9 @@ fn constants_have_the_same_values() {
         ("BINDING_QUADS", crate::gpu::BINDING_QUADS.into()),
     ] {
         assert_eq!(constant(&module, name), value, "{name}");
+    }
+    for (name, bit) in hitofude_scene::sync::Recipe::SWITCHES {
+        assert_eq!(constant(&module, name), f64::from(bit), "{name}");
     }
 }
 

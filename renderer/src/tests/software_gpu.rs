@@ -3,8 +3,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Mat2, Vec2, Vec4};
-use hitofude_scene::sync::{Changes, GlyphCache, MaterialData, SceneView};
-use hitofude_scene::{Blend, Camera, Image, NodeId, Scene};
+use hitofude_scene::sync::{
+    Changes, Cohort, GlyphCache, MaterialData, ParticleData, Present, Recipe, SceneView,
+    TexturedRect,
+};
+use hitofude_scene::{Blend, Camera, Drawable, Image, NodeId, Scene};
 
 use super::model::WorldQuad;
 use crate::PassInfo;
@@ -14,8 +17,8 @@ use crate::cull::{PageBounds, Turn, ViewKey, ViewSet};
 use crate::diagnostics::Diagnostics;
 use crate::dirty_table::DirtyTable;
 use crate::layout::{
-    CELL_SIZE, FrameId, GpuClip, GpuFlipbookFrame, GpuParallax, GpuQuad, GpuTint, MatrixIndex,
-    NEAREST_FRAME, ParallaxIndex, QuadId, Slots, TableTexel, sampling,
+    CELL_SIZE, FITTED, FrameId, GpuClip, GpuParallax, GpuQuad, GpuTint, GpuTrackFrame, MatrixIndex,
+    NEAREST_FRAME, ParallaxIndex, QuadId, Slots, TableTexel, emitter_record, sampling,
 };
 use crate::lights::LightScene;
 use crate::retained::{BatchKeyId, Output, QuadSink, RetainedScene};
@@ -26,6 +29,8 @@ struct QuadTable {
     /// The update in which each row was last written.
     written: Vec<u32>,
     update: u32,
+    /// They are applied last, as the patch shader may do.
+    swaps: Vec<(QuadId, TableTexel)>,
 }
 
 impl QuadSink for QuadTable {
@@ -40,6 +45,10 @@ impl QuadSink for QuadTable {
         );
         self.rows[id.row()] = *quad;
     }
+
+    fn swap_images(&mut self, rows: &[[u32; 2]], texels: &[TableTexel]) {
+        self.swaps.extend(rows.iter().map(|&[row, at]| (QuadId(row), texels[at as usize])));
+    }
 }
 
 /// A quad of a draw list.
@@ -47,7 +56,9 @@ impl QuadSink for QuadTable {
 pub struct Drawn {
     /// Its node, and its position among the quads of that node.
     pub source: (NodeId, usize),
-    id: QuadId,
+    /// Its row as the compute pass completes it, and the colour of its particle.
+    quad: GpuQuad,
+    color: Vec4,
     /// The key of its draw call.
     batch_key: BatchKeyId,
 }
@@ -68,7 +79,7 @@ pub struct SoftwareGpu {
     pages: Vec<Slots>,
     clips: Vec<GpuClip>,
     parallax: Vec<GpuParallax>,
-    flipbooks: Vec<TableTexel>,
+    tracks: Vec<TableTexel>,
     clock: u64,
 }
 
@@ -89,7 +100,7 @@ impl SoftwareGpu {
             pages: Vec::new(),
             clips: Vec::new(),
             parallax: Vec::new(),
-            flipbooks: Vec::new(),
+            tracks: Vec::new(),
             clock: 0,
         }
     }
@@ -116,6 +127,10 @@ impl SoftwareGpu {
         view.list.update(&mut self.retained, &mut self.page_bounds, &params.cull_rect);
 
         self.images.place_and_validate();
+        for (id, [start, end, frame, track]) in self.quads.swaps.drain(..) {
+            let quad = &mut self.quads.rows[id.row()];
+            (quad.uv, quad.frame, quad.track) = (bytemuck::cast([start, end]), frame, track);
+        }
         let tables = self.retained.gpu_tables();
         receive(&mut self.offsets, tables.offsets);
         receive(&mut self.bases, tables.bases);
@@ -123,22 +138,37 @@ impl SoftwareGpu {
         receive(&mut self.pages, tables.pages);
         receive(&mut self.clips, tables.clips);
         receive(&mut self.parallax, tables.parallax);
-        receive(&mut self.flipbooks, tables.flipbooks);
+        receive(&mut self.tracks, tables.tracks);
         self.clock = changes.view().flipbook_clock();
 
         let (list, quads, mut drawn) = (&view.list, self.retained.parts().quads, Vec::new());
+        let (mut listed, scene) = (0, changes.view());
+        let show = |id| {
+            shown(
+                self.quads.rows[QuadId::row(id)],
+                &self.tracks,
+                self.clock,
+                scene.drawable(quads.node(id)),
+            )
+        };
         for (at, entry) in (0..).zip(list.pages()).skip(1) {
             let run = list.runs()[..list.runs().partition_point(|run| run.start <= at)].last();
             let batch_key = run.map_or(BatchKeyId::PLAIN, |run| run.batch_key);
-            assert_eq!(entry.first_quad as usize, 1 + drawn.len());
+            assert_eq!(entry.first_quad as usize, 1 + listed);
             for id in self.pages[entry.page.row()].into_iter().filter_map(QuadId::get) {
                 let node = quads.node(id);
-                let position = quads.of_node(node).position(|it| it == id).unwrap();
-                drawn.push(Drawn { source: (changes.view().id(node), position), id, batch_key });
+                let earlier = quads.of_node(node).take_while(|&it| it != id);
+                let source = (scene.id(node), earlier.filter_map(show).count());
+                drawn.extend(show(id).map(|(quad, color)| Drawn {
+                    source,
+                    quad,
+                    color,
+                    batch_key,
+                }));
+                listed += 1;
             }
         }
-        assert_eq!(drawn.len() as u64, list.quad_count());
-        drawn.retain(|it| self.quad(it.id).is_some());
+        assert_eq!(listed as u64, list.quad_count());
         drawn
     }
 
@@ -154,7 +184,7 @@ impl SoftwareGpu {
     /// Where the latest camera sees a quad in the world. The result has `image` only if the quad
     /// reads that image's texels.
     pub fn in_world(&self, drawn: Drawn, image: Option<&Image>) -> WorldQuad {
-        let mut quad = self.quad(drawn.id).unwrap();
+        let mut quad = drawn.quad;
         let is_triangle = quad.sampling & sampling::TRIANGLE != 0;
         if is_triangle {
             (quad.corners[3], quad.cell) = (quad.corners[2], [32768; 2]);
@@ -169,37 +199,13 @@ impl SoftwareGpu {
             image,
             corners: quad.corners.map(|corner| self.transform(quad.matrix, cell + corner)),
             is_triangle,
-            color: unpack(quad.color) * unpack(self.tints[quad.matrix.row()].color),
+            color: drawn.color * unpack(quad.color) * unpack(self.tints[quad.matrix.row()].color),
             blend: key.map_or(Blend::Normal, |key| key.blend),
             dimming: material.and_then(|it| MaterialData(it).values().next()).map(|it| it.x),
             clips: self.clips(quad.sampling >> sampling::CLIP_SHIFT),
             magnitude: 0.0,
             glyph_slack: 0.0,
         }
-    }
-
-    /// A row of the quad table, in its flipbook's present frame. It is `None` if that frame does not use it.
-    fn quad(&self, id: QuadId) -> Option<GpuQuad> {
-        let quad = self.quads.rows[id.row()];
-        if quad.track == 0 {
-            return Some(quad);
-        }
-        let (&[low, high, count, _], rest) =
-            self.flipbooks[quad.track as usize..].split_first().unwrap();
-        let [phase, _]: [u32; 2] = bytemuck::cast(quad.uv);
-        let position = self.clock.wrapping_mul(u64::from(high) << 32 | u64::from(low)) >> 32;
-        let frames: &[GpuFlipbookFrame] = bytemuck::cast_slice(&rest[..2 * count as usize]);
-        let frame =
-            frames.iter().rfind(|it| it.start <= phase.wrapping_add(position as u32)).unwrap();
-        let ([origin, x_axis, y_axis, _], [from, to]) = (quad.corners, frame.area);
-        let corners = [from, from.with_x(to.x), from.with_y(to.y), to]
-            .map(|it| origin + x_axis * it.x + y_axis * it.y);
-        (from != to).then_some(GpuQuad {
-            corners,
-            uv: frame.uv,
-            frame: frame.frame & !NEAREST_FRAME,
-            ..quad
-        })
     }
 
     fn transform(&self, matrix: MatrixIndex, point: Vec2) -> Vec2 {
@@ -226,6 +232,64 @@ impl SoftwareGpu {
         }
         clips
     }
+}
+
+/// A row of the quad table as the compute pass completes it, with the colour of its particle. It is `None` if
+/// it shows nothing now.
+fn shown(
+    quad: GpuQuad,
+    tracks: &[TableTexel],
+    clock: u64,
+    drawable: Option<&Drawable>,
+) -> Option<(GpuQuad, Vec4)> {
+    let [origin, x_axis, y_axis, _] = quad.corners;
+    let corners = |place: Affine2, [from, to]: [Vec2; 2]| {
+        [from, from.with_x(to.x), from.with_y(to.y), to].map(|it| place.transform_point2(it))
+    };
+    if quad.track == 0 {
+        return Some((quad, Vec4::ONE));
+    }
+    assert!(quad.track & FITTED == 0, "no image of the model is trimmed");
+    let (&[low, high, count, _], rest) = tracks[quad.track as usize..].split_first().unwrap();
+    let frames: &[GpuTrackFrame] = bytemuck::cast_slice(&rest[..2 * count as usize]);
+    let (frame, place, color) = match (bytemuck::cast::<_, [u32; 2]>(quad.uv), drawable) {
+        ([phase, 0], _) => {
+            let position = clock.wrapping_mul(u64::from(high) << 32 | u64::from(low)) >> 32;
+            let frame = frames.iter().rfind(|it| it.start <= phase.wrapping_add(position as u32));
+            (frame.unwrap(), Affine2::IDENTITY, Vec4::ONE)
+        }
+        ([slot, record], Some(Drawable::Particles(particles))) => {
+            let data = ParticleData(particles);
+            let rect = particle_in(tracks, record, slot, data)?;
+            let frame = data.frames().position(|it| it.image == rect.image).unwrap();
+            (&frames[frame], rect.transform.unwrap(), rect.color)
+        }
+        _ => panic!("a slot outlived its emitter"),
+    };
+    let corners = corners(Affine2::from_cols(x_axis, y_axis, origin) * place, frame.area);
+    let quad = GpuQuad { corners, uv: frame.uv, frame: frame.frame & !NEAREST_FRAME, ..quad };
+    (frame.area[0] != frame.area[1]).then_some((quad, color))
+}
+
+/// The particle that the record in the table gives. Its arithmetic is left to the picture tests.
+fn particle_in<'a>(
+    tracks: &[TableTexel],
+    record: u32,
+    slot: u32,
+    data: ParticleData<'a>,
+) -> Option<TexturedRect<'a>> {
+    fn read<T: Pod>(tracks: &[TableTexel], at: u32) -> T {
+        bytemuck::pod_read_unaligned(
+            &bytemuck::cast_slice(&tracks[at as usize..])[..size_of::<T>()],
+        )
+    }
+    assert_eq!(read::<Recipe>(tracks, record + emitter_record::RECIPE), *data.recipe());
+    let present: Present = read(tracks, record);
+    let [ring, mask, ..] = tracks[(record + emitter_record::PLACES) as usize];
+    let serial = present.oldest + Some(slot).filter(|&it| it < present.count)?;
+    let numbers = (0..present.cohorts).map(|at| present.first_cohort + at);
+    let mut cohorts = numbers.map(|it| read::<Cohort>(tracks, ring + 3 * (it & mask)));
+    data.particle(&present, &cohorts.rfind(|it| it.first <= serial).unwrap(), serial)
 }
 
 fn receive<T: Pod>(copy: &mut Vec<T>, table: &mut DirtyTable<T>) {

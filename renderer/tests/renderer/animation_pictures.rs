@@ -73,3 +73,28 @@ fn a_render_texture_follows_a_loop_and_rests_between_its_frames() {
         assert_eq!(canvas.stats.render_passes, passes);
     }
 }
+
+#[test]
+fn a_swapped_image_is_drawn_as_a_new_sprite_would_draw_it() {
+    // Each has other clear margins, and the first has none.
+    let images = [0, 3, 7, 11].map(|margin| {
+        let is_solid = move |x, y| x >= margin && y < 24 - margin / 2;
+        image([32, 24], |x, y| if is_solid(x, y) { pattern(x, y) } else { Color::TRANSPARENT })
+    });
+    for (scale, filter) in [(1.0, Filter::Linear), (0.3, Filter::Linear), (2.0, Filter::Nearest)] {
+        let node = |at: usize| {
+            let sprite = Sprite::new(&images[at]).with_flip(true, false).with_filter(filter);
+            Node::new(sprite).at(40.0, 30.0).with_scale([scale; 2])
+        };
+        let mut canvas = Canvas::new(80, 60);
+        let id = canvas.add(node(3));
+        canvas.draw();
+        for at in [1, 0, 3, 2] {
+            canvas.scene.node_mut(id).set_image(&images[at]);
+            let mut fresh = Canvas::new(80, 60);
+            fresh.add(node(at));
+            assert_same(&canvas.draw(), &fresh.draw(), 1);
+        }
+        assert_eq!(canvas.stats.quads_uploaded, 0);
+    }
+}

@@ -17,6 +17,7 @@ mod meter;
 mod motion_costs;
 mod multi_camera_pictures;
 mod order_pictures;
+mod particle_pictures;
 mod pipelines;
 mod profile_pictures;
 mod sampling_pictures;

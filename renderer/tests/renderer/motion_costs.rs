@@ -1,7 +1,7 @@
 //! What animations, actions and scrolling send, visit and draw.
 
 use hitofude::motion::{Animation, delay, move_by};
-use hitofude::{Image, Node, Rect};
+use hitofude::{Emitter, Image, Node, Rect, Spread};
 
 use crate::meter::{Meter, SCREEN};
 
@@ -66,5 +66,38 @@ fn a_list_costs_the_rows_that_its_window_shows() {
     for _ in 0..30 {
         meter.scene.node_mut(list).translate([0.0, -37.0]);
         assert!((100..250).contains(&meter.frame().quads_drawn));
+    }
+}
+
+#[test]
+fn an_emitter_sends_a_few_rows_however_many_particles_it_has() {
+    for (speed, most_bytes) in [(0.0, 512), (2.0, 4096)] {
+        let (mut meter, mut emitter) = (Meter::new(), Emitter::default());
+        (emitter.capacity, emitter.rate, emitter.life) = (60_000, 50_000.0, Spread::new(0.9, 0.2));
+        let node = meter.scene.add(meter.scene.root(), Node::new(emitter).at(100.0, 300.0));
+        for frame in 0..400 {
+            let allocations = allocation_counter::measure(|| {
+                meter.scene.node_mut(node).translate([speed, 0.0]);
+                meter.scene.advance(1.0 / 60.0);
+            });
+            let stats = meter.frame();
+            if frame >= 200 {
+                assert_eq!((allocations.count_total, stats.quads_uploaded), (0, 0));
+                assert!(stats.bytes_uploaded <= most_bytes, "{stats:?}");
+                assert!(stats.nodes_visited <= 2 && stats.quads_drawn >= 45_000, "{stats:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn swapping_an_image_for_one_of_its_size_sends_eight_bytes() {
+    let images = [50, 150].map(|it| Image::from_rgba("card", [4, 4], vec![it; 64]).unwrap());
+    let mut meter = Meter::new();
+    let ids = [(); 1000].map(|()| meter.scene.add(meter.scene.root(), meter.dot([9.0, 9.0])));
+    for frame in 0..6 {
+        ids.iter().for_each(|&id| _ = meter.scene.node_mut(id).set_image(&images[frame % 2]));
+        let stats = meter.frame();
+        assert!(frame < 2 || stats.bytes_uploaded <= 8 * 1000 + 256, "{stats:?}");
     }
 }

@@ -81,7 +81,7 @@ impl Drawable {
         let settings = match self {
             Self::NineSlice(panel) => panel.insets().iter().all(|inset| inset.is_finite()),
             Self::Text(text) => text.is_finite(),
-            Self::Particles(particles) => particles.emitter().is_finite(),
+            Self::Particles(particles) => return particles.emitter().is_finite(),
             _ => true,
         };
         settings && {

@@ -122,6 +122,16 @@ impl Sprite {
         self.filter.unwrap_or_else(|| Filter::default_for(&self.image))
     }
 
+    /// Takes another image if that changes only its texels, and returns whether it did.
+    #[inline]
+    pub(crate) fn swap_image(&mut self, image: &Image) -> bool {
+        let swaps = self.image != *image && self.region.is_none() && self.image.is_like(image);
+        if swaps {
+            self.image = image.clone();
+        }
+        swaps
+    }
+
     /// This sprite with the image and the region of an animation's frame.
     pub(crate) fn showing(&self, frame: &Self) -> Self {
         Self { image: frame.image.clone(), region: frame.region, ..*self }

@@ -9,6 +9,7 @@ use super::flags::{Dirty, NodeFlags};
 use super::ids::NodeIndex;
 use super::store::NodeStore;
 use crate::frame_list::FrameList;
+use crate::particles::Progress;
 use crate::{Drawable, Image, Sprite};
 
 /// # What it shows
@@ -24,7 +25,20 @@ impl NodeMut<'_> {
 
     /// Shows `image`. A sprite, a nine-slice or a mesh keeps its other settings; any other node becomes a plain
     /// sprite.
+    #[inline]
     pub fn set_image(&mut self, image: &Image) -> &mut Self {
+        if let Some(node) = self.live()
+            && !self.store.flags(node).contains(NodeFlags::FLIPBOOK)
+            && let Some(Drawable::Sprite(sprite)) = &mut self.store.drawables[node.row()]
+            && sprite.swap_image(image)
+        {
+            self.store.mark(node, Dirty::IMAGE);
+            return self;
+        }
+        self.replace_image(image)
+    }
+
+    fn replace_image(&mut self, image: &Image) -> &mut Self {
         match self.drawable() {
             Some(Drawable::Sprite(sprite)) if sprite.image() == image => self,
             Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.clone().with_image(image)),
@@ -105,6 +119,9 @@ impl NodeMut<'_> {
             {
                 self
             }
+            Some(Drawable::Sprite(it)) if it.region == frame.region => {
+                self.set_image(frame.image())
+            }
             Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.showing(frame)),
             Some(Drawable::NineSlice(_) | Drawable::Mesh(_)) if frame.region.is_none() => {
                 self.set_image(frame.image())
@@ -156,12 +173,12 @@ impl NodeStore {
             // A parallax shift is the camera's doing, so particles do not trail behind it.
             let world = self.world_matrix(node, None);
             let change = match &mut self.drawables[node.row()] {
-                Some(Drawable::Particles(particles)) => {
-                    particles.advance(seconds, world).then_some(Dirty::GEOMETRY)
-                }
-                Some(Drawable::TileLayer(layer)) => {
-                    layer.seek(now).then_some(Dirty::ANIMATED_TILES)
-                }
+                Some(Drawable::Particles(particles)) => match particles.advance(seconds, world) {
+                    Progress::Nothing => None,
+                    Progress::Aged => Some(Dirty::ADVANCED),
+                    Progress::Moved => Some(Dirty::GEOMETRY),
+                },
+                Some(Drawable::TileLayer(layer)) => layer.seek(now).then_some(Dirty::ADVANCED),
                 _ => None,
             };
             if let Some(change) = change {

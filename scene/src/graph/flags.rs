@@ -24,10 +24,12 @@ bitflags::bitflags! {
         const CLIP = 1 << 8;
         /// Its material. Gaining or losing a material sets `GEOMETRY` as well.
         const MATERIAL = 1 << 9;
-        /// The frames that its animated tiles show.
-        const ANIMATED_TILES = 1 << 10;
+        /// What its drawable changes as the scene advances: its animated tiles, or its particles.
+        const ADVANCED = 1 << 10;
         /// Its light or occluder, or whether it hides a subtree that has any.
         const LIGHTING = 1 << 11;
+        /// Its sprite shows another whole image, of the same size, in the same place and with the same filter.
+        const IMAGE = 1 << 12;
     }
 }
 

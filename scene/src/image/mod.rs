@@ -244,6 +244,14 @@ impl Image {
         self.0.frame_info.nearest
     }
 
+    /// Whether a sprite would lay out and sample the two alike, and neither is clear.
+    #[inline]
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let layout =
+            |it: &Self| (it.size(), it.pivot(), it.subtexel_offset(), it.prefers_nearest());
+        layout(self) == layout(other) && !self.trimmed().is_empty() && !other.trimmed().is_empty()
+    }
+
     pub(crate) fn insets(&self) -> Option<[f32; 4]> {
         self.0.frame_info.insets
     }

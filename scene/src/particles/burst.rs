@@ -32,8 +32,8 @@ impl Burst {
         f64::from(self.time.max(0.0)) < seconds && self.every.is_none_or(|every| every <= 0.0)
     }
 
-    /// The time of each of its births within `window`.
-    pub(super) fn births(self, window: Range<f64>) -> impl Iterator<Item = f64> {
+    /// The time of each of its repetitions within `window`.
+    pub(super) fn times(self, window: Range<f64>) -> impl Iterator<Item = f64> {
         let (start, every) =
             (f64::from(self.time.max(0.0)), self.every.filter(|&it| it > 0.0).map(f64::from));
         // Both ends are rounded alike, so windows that follow each other share no repetition.
@@ -41,9 +41,7 @@ impl Burst {
             Some(every) => ((time - start) / every).ceil() as u64,
             None => u64::from(start < time),
         };
-        let repetitions =
-            if self.count > 0 { before(window.start)..before(window.end) } else { 0..0 };
-        let times = repetitions.map(move |index| start + index as f64 * every.unwrap_or(0.0));
-        times.flat_map(move |time| std::iter::repeat_n(time, self.count as usize))
+        let repetitions = before(window.start)..before(window.end);
+        repetitions.map(move |index| start + index as f64 * every.unwrap_or(0.0))
     }
 }

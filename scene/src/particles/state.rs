@@ -1,64 +1,88 @@
-//! The particles of a running emitter.
+//! A running emitter.
 
-use std::cmp::Ordering;
-
-use fastrand::Rng;
+use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
-use super::{Emitter, Spread, curve};
+use super::births::{Births, Cohort, Moment};
+use super::recipe::{self, MAX_REACH, Recipe, STEP_SECONDS};
+use super::{Emitter, curve};
 use crate::primitive::TexturedRect;
-use crate::{Color, Filter, Rect, limits};
+use crate::{Filter, Image, Rect, limits};
 
-/// The longest step that motion is integrated over, unless that would take too many.
-const STEP_SECONDS: f32 = 1.0 / 60.0;
+/// A long advance takes up to this many steps, so that deaths make room for births as they would in time.
 const MAX_STEPS: f32 = 600.0;
 
-/// A particle that flies further than this is dropped, which keeps every sum finite.
-const MAX_REACH: f32 = 1e9;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Particle {
-    age: f32,
-    life: f32,
-    /// Where the emitter was at its birth, and its axes then, in the node's present space.
-    birthplace: Vec2,
-    axes: Mat2,
-    /// False if it was born while the node was flattened, and so has no place in the world yet.
-    is_placed: bool,
-    /// In the space that those two make.
-    position: Vec2,
-    velocity: Vec2,
-    /// Radial and tangential acceleration; or in an orbit, the first angle and its rate.
-    forces: Vec2,
-    /// These four pairs hold the value at birth and the value at death.
-    radius: [f32; 2],
-    size: [f32; 2],
-    spin: [f32; 2],
-    color: [Vec4; 2],
-    /// Which of the emitter's frames it keeps, if those are random.
-    frame: u32,
-}
+const NOWHERE: Rect = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
 
 /// An [`Emitter`] that is running on a node.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Particles(Box<ParticleState>);
 
+/// What every advance reads comes first, to share cache lines.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(C)]
 struct ParticleState {
-    emitter: Emitter,
-    /// Oldest first.
-    alive: Vec<Particle>,
-    bounds: Rect,
-    emitting: bool,
+    /// The node's transform at the last advance in which it was not flattened. It stays the identity for
+    /// an emitter with no trails.
+    world: Affine2,
+    /// Around all the particles, in the node's space.
+    reach: Rect,
+    /// The clock that births are timed by, and the seconds since the emitter was last started.
+    now: f64,
     seconds: f64,
     /// Seconds until the next birth is due.
     wait: f64,
+    /// The time at which a birth would continue the latest cohort, or infinity.
+    sequel: f64,
+    /// When the first of `trail` was started.
+    trail_start: f64,
+    /// These three follow from the settings. The spacing is infinite if there is no steady stream.
+    spacing: f32,
+    duration: f32,
+    capacity: u32,
     /// Particles that were asked for, and are born at the next step.
     requested: u32,
-    rng: Rng,
-    /// The node's transform at the last step in which it was not flattened.
-    world: Option<Affine2>,
+    emitting: bool,
+    has_bursts: bool,
+    has_trails: bool,
+    /// Whether the node is flattened, or has not been advanced yet.
     is_flat: bool,
+    births: Births,
+    /// The latest cohorts that were born while the node was flattened, and so have no place in the world.
+    unplaced: usize,
+    /// Boxes in the world around the flights of the particles of the latest lifetime, and of the one before.
+    trail: [Rect; 2],
+    flight: Rect,
+    longest_side: f32,
+    recipe: Recipe,
+    emitter: Emitter,
+}
+
+/// What an advance changed.
+pub(crate) enum Progress {
+    Nothing,
+    /// Particles have aged, and cohorts may have come and gone.
+    Aged,
+    /// Cohorts have been changed as well.
+    Moved,
+}
+
+/// All that an advance changes about an emitter, apart from its cohorts.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Present {
+    /// The first of `count` serial numbers, among which are those of all the living particles.
+    pub oldest: u32,
+    /// See `oldest`.
+    pub count: u32,
+    now: Moment,
+    /// The first of `cohorts` numbers, which count the cohorts since the emitter was made.
+    pub first_cohort: u32,
+    /// See `first_cohort`.
+    pub cohorts: u32,
+    /// The node's place in the world, and the inverse of its axes there.
+    origin: Vec2,
+    to_node: [Vec2; 2],
 }
 
 impl Particles {
@@ -66,17 +90,36 @@ impl Particles {
         emitter.bursts.truncate(limits::EMITTER_KEYS);
         curve::tidy(&mut emitter.size_curve);
         curve::tidy(&mut emitter.color_curve);
+        let recipe = Recipe::new(&emitter);
+        // Settings that are not finite are refused when the drawable is set.
+        let is_finite = emitter.is_finite();
         Self(Box::new(ParticleState {
-            rng: Rng::with_seed(emitter.seed),
-            emitter,
-            alive: Vec::new(),
-            bounds: Rect::new(0.0, 0.0, 0.0, 0.0),
-            emitting: true,
+            world: Affine2::IDENTITY,
+            reach: NOWHERE,
+            now: 0.0,
             seconds: 0.0,
             wait: 0.0,
+            sequel: f64::INFINITY,
+            trail_start: 0.0,
+            spacing: if emitter.rate > 0.0 {
+                emitter.rate.recip().min(1e30)
+            } else {
+                f32::INFINITY
+            },
+            duration: emitter.duration.unwrap_or(f32::INFINITY),
+            capacity: emitter.capacity.min(limits::PARTICLES),
             requested: 0,
-            world: None,
-            is_flat: false,
+            emitting: true,
+            has_bursts: !emitter.bursts.is_empty(),
+            has_trails: emitter.trails,
+            is_flat: emitter.trails,
+            births: Births::new(recipe.lives()),
+            unplaced: 0,
+            trail: [NOWHERE; 2],
+            flight: if is_finite { recipe.flight() } else { NOWHERE },
+            longest_side: recipe.sides(&emitter)[1],
+            recipe,
+            emitter,
         }))
     }
 
@@ -85,14 +128,14 @@ impl Particles {
         &self.0.emitter
     }
 
-    /// The particles that are alive.
+    /// The particles that are alive. It counts them one by one.
     pub fn count(&self) -> usize {
-        self.0.alive.len()
+        self.0.living().count()
     }
 
     /// Whether it has stopped emitting and its last particle has died.
     pub fn is_finished(&self) -> bool {
-        self.0.alive.is_empty() && self.0.requested == 0 && !self.0.is_emitting()
+        self.0.requested == 0 && !self.0.is_emitting() && self.0.living().next_back().is_none()
     }
 
     /// A copy from before the first particle was born. If this one was stopped, so is the copy.
@@ -118,228 +161,279 @@ impl Particles {
         self.0.requested = self.0.requested.saturating_add(count);
     }
 
+    /// It works out where every particle is.
     pub(crate) fn bounds(&self) -> Rect {
-        self.0.bounds
+        Rect::around(self.primitives().filter_map(|it| it.transform).flat_map(|place| {
+            let half = place.matrix2.abs() * Vec2::splat(0.5);
+            [place.translation - half, place.translation + half]
+        }))
     }
 
-    /// Returns whether anything changed on screen. `world` is the node's transform.
-    pub(crate) fn advance(&mut self, seconds: f32, world: Affine2) -> bool {
+    /// `world` is the node's transform.
+    #[inline]
+    pub(crate) fn advance(&mut self, seconds: f32, world: Affine2) -> Progress {
         let state = &mut *self.0;
-        let had_any = !state.alive.is_empty();
-        let earlier_origin = state.leave_behind(world);
+        let (had_any, mut was_unplaced, mut travel) = (state.births.len() > 0, false, Vec2::ZERO);
+        if state.has_trails && (state.is_flat || state.world != world) {
+            was_unplaced = state.unplaced > 0;
+            travel = state.follow(world);
+        }
 
-        // Only the last lifetime is simulated, since every particle born before it is dead.
-        let lived = seconds.min(state.emitter.longest_life() + STEP_SECONDS);
-        state.seconds += f64::from(seconds - lived);
-        let steps = (lived / STEP_SECONDS - 0.01).ceil().clamp(1.0, MAX_STEPS);
+        // Only the last lifetime is played, since every particle born before it is dead.
+        let lived = seconds.min(state.births.lives.longest() + STEP_SECONDS);
         if lived < seconds {
+            state.seconds += f64::from(seconds - lived);
             state.requested = 0;
         }
-        let origin_after = |step: u32| earlier_origin * (1.0 - step as f32 / steps);
-        for step in 0..steps as u32 {
-            state.step(lived / steps, [origin_after(step), origin_after(step + 1)]);
+        if lived < STEP_SECONDS * 1.5 {
+            state.step(lived, [-travel, Vec2::ZERO]);
+        } else {
+            let steps = (lived / STEP_SECONDS).round().min(MAX_STEPS);
+            let after = |step: u32| travel * (step as f32 / steps - 1.0);
+            (0..steps as u32).for_each(|at| state.step(lived / steps, [after(at), after(at + 1)]));
         }
-        let corners = state.alive.iter().flat_map(|particle| {
-            let reach = particle.facing().abs() * Vec2::splat(particle.side(&state.emitter) * 0.71);
-            let center = particle.center();
-            [center - reach, center + reach]
-        });
-        state.bounds = Rect::around(corners);
-        had_any || !state.alive.is_empty()
+        match had_any || state.births.len() > 0 {
+            true if was_unplaced && !state.is_flat => Progress::Moved,
+            true => Progress::Aged,
+            false => Progress::Nothing,
+        }
     }
 
     pub(crate) fn primitives(&self) -> impl Iterator<Item = TexturedRect<'_>> {
-        let (emitter, images) = (self.emitter(), self.emitter().shown_images());
-        self.0.alive.iter().map(move |particle| {
-            let share = particle.age / particle.life;
-            let frame = if emitter.random_frame {
-                particle.frame as usize
-            } else {
-                (share * images.len() as f32) as usize
-            };
-            let image = &images[frame.min(images.len() - 1)];
-            let channels = |color: Color| Vec4::from(color.to_array().map(f32::from)) / 255.0;
-            let straight = particle.color[0].lerp(particle.color[1], share)
-                * curve::sample(&emitter.color_curve, share, channels);
-            let linear = particle.facing()
-                * Mat2::from_angle(particle.over_life(particle.spin))
-                * particle.side(emitter);
-            TexturedRect {
-                transform: Some(Affine2::from_mat2_translation(linear, particle.center())),
-                color: straight.with_w(1.0) * straight.w,
-                filter: emitter.filter.unwrap_or_else(|| Filter::default_for(image)),
-                ..TexturedRect::new(Some(image), Vec2::splat(-0.5), Vec2::splat(0.5))
-            }
-        })
+        let (data, present) = (ParticleData(self), ParticleData(self).present());
+        self.0.births.iter().filter_map(move |(serial, it)| data.particle(&present, it, serial))
     }
 }
 
 impl ParticleState {
+    #[inline]
     fn is_emitting(&self) -> bool {
-        let Emitter { duration, rate, bursts, .. } = &self.emitter;
-        let is_spent =
-            *rate <= 0.0 && !bursts.is_empty() && bursts.iter().all(|it| it.is_over(self.seconds));
-        self.emitting && !is_spent && duration.is_none_or(|duration| self.seconds < duration.into())
+        let is_spent = self.has_bursts
+            && self.spacing.is_infinite()
+            && self.emitter.bursts.iter().all(|it| it.is_over(self.seconds));
+        self.emitting && !is_spent && self.seconds < self.duration.into()
     }
 
-    /// Keeps the particles of a trail in their places in the world, now that the node's transform is
-    /// `world`. It returns where the node's origin was, in its present space.
-    fn leave_behind(&mut self, world: Affine2) -> Vec2 {
+    fn living(&self) -> impl DoubleEndedIterator<Item = (u32, &Cohort)> {
+        let (now, lives) = (Moment::new(self.now), self.births.lives);
+        self.births.iter().filter(move |&(serial, it)| it.age(serial, now) < lives.of(serial))
+    }
+
+    /// Takes the node's new transform, and returns how far its origin has come.
+    fn follow(&mut self, world: Affine2) -> Vec2 {
         // Under a flattened and turned parent the determinant is rounding error, and not quite 0.
         let size = world.x_axis.length_squared() + world.y_axis.length_squared();
-        let is_flat = world.matrix2.determinant().abs().partial_cmp(&(size * 1e-3))
-            != Some(Ordering::Greater);
-        let was_flat = std::mem::replace(&mut self.is_flat, is_flat);
-        if is_flat {
+        let has_area = world.matrix2.determinant().abs() > (size * 1e-3).max(1e-30);
+        let was_flat = std::mem::replace(&mut self.is_flat, !(has_area && world.is_finite()));
+        self.sequel = f64::INFINITY;
+        if self.is_flat {
             return Vec2::ZERO;
         }
-        let (before, inverse) =
-            (self.world.replace(world).unwrap_or(world), world.matrix2.inverse());
-        let (turn, shift) =
-            (inverse * before.matrix2, inverse * (before.translation - world.translation));
-        if !self.emitter.trails
-            || before == world && !was_flat
-            || !(turn.is_finite() && shift.is_finite())
-        {
-            return Vec2::ZERO;
-        }
-        let has_turned = before.matrix2 != world.matrix2;
-        for particle in &mut self.alive {
-            if !std::mem::replace(&mut particle.is_placed, true) {
-                continue;
-            } else if has_turned {
-                (particle.birthplace, particle.axes) =
-                    (turn * particle.birthplace, turn * particle.axes);
+        let travel = world.translation - std::mem::replace(&mut self.world, world).translation;
+        if self.unplaced > 0 {
+            for cohort in self.births.cohorts.iter_mut().rev().take(self.unplaced) {
+                (cohort.origin, cohort.axes) = (world.translation, [world.x_axis, world.y_axis]);
             }
-            particle.birthplace += shift;
+            self.unplaced = 0;
+            self.extend_trail([Vec2::ZERO; 2]);
         }
-        if was_flat { Vec2::ZERO } else { shift }
+        self.measure();
+        if was_flat || !travel.is_finite() { Vec2::ZERO } else { travel }
     }
 
-    /// `origins` are where the node's origin was at the step's start and at its end.
+    /// `origins` are where the node's origin was at the step's start and at its end, from where it is now.
+    #[inline(always)]
     fn step(&mut self, seconds: f32, origins: [Vec2; 2]) {
-        let emitter = &self.emitter;
-        self.alive.retain_mut(|particle| particle.integrate(emitter, seconds));
-        let remaining = emitter.duration.map_or(f64::INFINITY, |end| f64::from(end) - self.seconds);
-        let (window, capacity) =
-            (remaining.min(seconds.into()), emitter.capacity.min(limits::PARTICLES));
-        let (mut room, is_emitting) = (capacity as usize - self.alive.len(), self.is_emitting());
-        // Each is born at its own moment within the step, so a stream is even at any frame rate.
-        let mut give_birth = |after: f64, birthplace: Vec2| {
-            room = room.checked_sub(1)?;
-            let mut particle = Particle::new(emitter, &mut self.rng);
-            (particle.birthplace, particle.is_placed) = (birthplace, !self.is_flat);
-            if particle.integrate(emitter, seconds - after as f32) {
-                self.alive.push(particle);
+        let (start, length) = (self.now, f64::from(seconds));
+        if start - self.trail_start > f64::from(self.births.lives.longest()) {
+            (self.trail, self.trail_start) = ([NOWHERE, self.trail[0]], start);
+            self.sequel = f64::INFINITY;
+        }
+        self.now += length;
+        self.births.expire(self.now);
+        let window = if self.is_emitting() {
+            length.min(f64::from(self.duration) - self.seconds)
+        } else {
+            0.0
+        };
+        let mut room = self.births.room(self.capacity);
+        if self.requested > 0 || self.has_bursts {
+            room = self.burst(start, window, room);
+        }
+        if self.wait < window && room > 0 && self.spacing.is_finite() {
+            // Each is born at its own moment within the step, so a stream is even at any frame rate.
+            let (time, spacing) = (start + self.wait, f64::from(self.spacing));
+            let count = (((window - self.wait) / spacing) as u32).saturating_add(1).min(room);
+            if (time - self.sequel).abs() > 1e-7 || origins[0] != origins[1] {
+                let at = |after: f64| origins[0].lerp(origins[1], (after / length).min(1.0) as f32);
+                let ends = [at(self.wait), at(self.wait + spacing * f64::from(count - 1))];
+                self.open(time, self.spacing, ends, count);
             }
+            self.births.add(count, time, spacing);
+            self.wait += spacing * f64::from(count);
+            self.sequel = if origins[0] == origins[1] { start + self.wait } else { f64::INFINITY };
+        }
+        self.wait = (self.wait - length).max(0.0);
+        self.seconds += length;
+    }
+
+    /// Gives the bursts of the `window` seconds from `start`, and returns the room that is left. A burst
+    /// comes from where the node is now, since a game moves it there for that purpose.
+    #[inline(never)]
+    fn burst(&mut self, start: f64, window: f64, mut room: u32) -> u32 {
+        let mut give = |state: &mut Self, count: u32, after: f64| {
+            let count = Some(count.min(room)).filter(|&it| it > 0)?;
+            state.open(start + after, 0.0, [Vec2::ZERO; 2], count);
+            state.births.add(count, start + after, 0.0);
+            (state.sequel, room) = (f64::INFINITY, room - count);
             Some(())
         };
-        let origin_at = |after: f64| origins[0].lerp(origins[1], after as f32 / seconds);
-        // A burst comes from where the node is now, since a game moves it there for that purpose.
-        _ = (0..std::mem::take(&mut self.requested)).try_for_each(|_| give_birth(0.0, Vec2::ZERO));
-        for burst in emitter.bursts.iter().filter(|_| is_emitting) {
-            let mut births = burst.births(self.seconds..self.seconds + window);
-            _ = births.try_for_each(|time| {
-                give_birth((time - self.seconds).clamp(0.0, window), Vec2::ZERO)
-            });
+        let (requested, seconds) = (std::mem::take(&mut self.requested), self.seconds);
+        give(self, requested, 0.0);
+        for at in 0..self.emitter.bursts.len() {
+            let burst = self.emitter.bursts[at];
+            let mut times = burst.times(seconds..seconds + window);
+            times.try_for_each(|time| give(self, burst.count, (time - seconds).clamp(0.0, window)));
         }
-        while is_emitting
-            && emitter.rate > 0.0
-            && self.wait < window
-            && give_birth(self.wait, origin_at(self.wait)).is_some()
-        {
-            self.wait += 1.0 / f64::from(emitter.rate);
-        }
-        self.wait = (self.wait - f64::from(seconds)).max(0.0);
-        self.seconds += f64::from(seconds);
+        room
+    }
+
+    /// Starts a cohort whose first and last particle are born at `ends`, from where the node is now.
+    fn open(&mut self, time: f64, spacing: f32, ends: [Vec2; 2], count: u32) {
+        self.births.open(Cohort {
+            first: 0,
+            start: Moment::new(time),
+            spacing,
+            origin: self.world.translation + ends[0],
+            step: (ends[1] - ends[0]) / (count - 1).max(1) as f32,
+            axes: [self.world.x_axis, self.world.y_axis],
+        });
+        self.unplaced += usize::from(self.is_flat);
+        self.extend_trail(ends);
+        self.measure();
+    }
+
+    #[inline]
+    fn extend_trail(&mut self, [first, last]: [Vec2; 2]) {
+        let Rect { min, max } = enclose(self.world.matrix2, self.flight, Vec2::ZERO);
+        let (first, last) = (first + self.world.translation, last + self.world.translation);
+        let flights = Rect { min: min + first.min(last), max: max + first.max(last) };
+        self.trail[0] = self.trail[0].union(flights);
+    }
+
+    #[inline]
+    fn measure(&mut self) {
+        let trail = self.trail[0].union(self.trail[1]);
+        let Rect { min, max } =
+            enclose(self.world.matrix2.inverse(), trail, self.world.translation);
+        // In this order a NaN becomes the limit.
+        let most = Vec2::splat(MAX_REACH);
+        self.reach = Rect {
+            min: Vec2::select(min.cmpgt(-most), min, -most) - self.longest_side,
+            max: Vec2::select(max.cmplt(most), max, most) + self.longest_side,
+        };
     }
 }
 
-impl Particle {
-    fn new(emitter: &Emitter, rng: &mut Rng) -> Self {
-        let mut unit = || rng.f32() * 2.0 - 1.0;
-        let color = [emitter.start_color, emitter.end_color].map(|spread| {
-            let noise = Vec4::from_array(std::array::from_fn(|_| unit()));
-            (spread.mean + spread.variance * noise).clamp(Vec4::ZERO, Vec4::ONE)
-        });
-        let position = emitter.area * Vec2::new(unit(), unit());
-        let mut draw = |spread: Spread| spread.mean + spread.variance * unit();
-        let mut pair = |start: Spread, end: Option<Spread>| {
-            let start = draw(start);
-            [start, end.map_or(start, &mut draw)]
-        };
-        let size =
-            pair(emitter.start_size, emitter.end_size).map(|side| side.clamp(0.0, MAX_REACH));
-        let spin = pair(emitter.start_spin, Some(emitter.end_spin));
-        let radius =
-            emitter.orbit.map_or([0.0; 2], |orbit| pair(orbit.start_radius, orbit.end_radius));
-        let angle = draw(emitter.angle);
-        Self {
-            age: 0.0,
-            life: draw(emitter.life),
-            birthplace: Vec2::ZERO,
-            axes: Mat2::IDENTITY,
-            is_placed: true,
-            position,
-            velocity: Vec2::from_angle(angle) * draw(emitter.speed),
-            forces: match emitter.orbit {
-                Some(orbit) => Vec2::new(angle, draw(orbit.turn)),
-                None => Vec2::new(draw(emitter.radial), draw(emitter.tangential)),
-            },
-            radius,
-            size,
-            spin: spin.map(|spin| if emitter.aligned { spin + angle } else { spin }),
-            color,
-            frame: if emitter.random_frame {
-                rng.u32(..emitter.frames.len().max(1) as u32)
-            } else {
-                0
-            },
+/// A box around `area`, measured from `origin` and then transformed.
+#[inline]
+fn enclose(linear: Mat2, area: Rect, origin: Vec2) -> Rect {
+    let (center, half) = (linear * (area.center() - origin), linear.abs() * area.size() / 2.0);
+    Rect { min: center - half, max: center + half }
+}
+
+/// What a renderer needs to work out an emitter's particles itself.
+#[derive(Clone, Copy, Debug)]
+pub struct ParticleData<'a>(pub &'a Particles);
+
+impl<'a> ParticleData<'a> {
+    /// The settings.
+    pub fn recipe(self) -> &'a Recipe {
+        &self.0.0.recipe
+    }
+
+    /// The keys of the size curve and of the colour curve, each as a share of the life and a factor.
+    pub fn curves(self) -> [Vec<(f32, Vec4)>; 2] {
+        let Emitter { size_curve, color_curve, .. } = self.0.emitter();
+        [
+            size_curve.iter().map(|&(at, it)| (at, recipe::size_factor(it))).collect(),
+            color_curve.iter().map(|&(at, it)| (at, recipe::channels(it))).collect(),
+        ]
+    }
+
+    /// What a particle can show, each as a white square with a side of 1 around the origin.
+    pub fn frames(self) -> impl Iterator<Item = TexturedRect<'a>> {
+        self.0.emitter().shown_images().iter().map(move |image| self.frame(image))
+    }
+
+    /// The least side that a particle can have.
+    pub fn shortest_side(self) -> f32 {
+        self.recipe().sides(self.0.emitter())[0]
+    }
+
+    /// The [`Present::count`] that its steady stream comes to.
+    pub fn steady_count(self) -> u32 {
+        let state = &*self.0.0;
+        let seconds = state.births.lives.longest().min(state.duration);
+        ((seconds / state.spacing) as u32).saturating_add(2)
+    }
+
+    /// A box in the node's space around all the particles, if there are any. It seldom changes.
+    #[inline]
+    pub fn reach(self) -> Option<Rect> {
+        (self.0.0.births.len() > 0).then_some(self.0.0.reach)
+    }
+
+    /// Where the latest advance left it.
+    #[inline]
+    pub fn present(self) -> Present {
+        let ParticleState { births, world, now, .. } = &*self.0.0;
+        let to_node = world.matrix2.inverse();
+        Present {
+            oldest: births.oldest,
+            count: births.len(),
+            now: Moment::new(*now),
+            first_cohort: births.dropped,
+            cohorts: births.cohorts.len() as u32,
+            origin: world.translation,
+            to_node: [to_node.x_axis, to_node.y_axis],
         }
     }
 
-    /// In the node's space.
-    fn center(&self) -> Vec2 {
-        self.birthplace + self.axes * self.position
+    /// One of the cohorts that [`Present`] numbers.
+    #[inline]
+    pub fn cohort(self, number: u32) -> &'a Cohort {
+        let births = &self.0.0.births;
+        &births.cohorts[number.wrapping_sub(births.dropped) as usize]
     }
 
-    /// Its axes without their scale, so that its picture grows and shrinks with the node.
-    fn facing(&self) -> Mat2 {
-        if self.axes == Mat2::IDENTITY {
-            return self.axes;
+    /// A particle of `cohort` in the node's space, unless it is dead.
+    pub fn particle(
+        self,
+        present: &Present,
+        cohort: &Cohort,
+        serial: u32,
+    ) -> Option<TexturedRect<'a>> {
+        let (emitter, images) = (self.0.emitter(), self.0.emitter().shown_images());
+        let pose = self.recipe().pose(emitter, serial, cohort.age(serial, present.now))?;
+        let [to_node, axes] = [present.to_node, cohort.axes].map(|[x, y]| Mat2::from_cols(x, y));
+        let along = cohort.step * serial.wrapping_sub(cohort.first) as f32;
+        let center = to_node * (cohort.origin - present.origin + along + axes * pose.position);
+        // Its axes lose their scale, so that its picture grows and shrinks with the node.
+        let [x, y] = cohort.axes.map(|axis| (to_node * axis).normalize_or_zero());
+        let linear = Mat2::from_cols(x, y) * Mat2::from_angle(pose.spin) * pose.side;
+        let frame = ((pose.frame * images.len() as f32) as usize).min(images.len() - 1);
+        center.abs().cmplt(Vec2::splat(MAX_REACH)).all().then(|| TexturedRect {
+            transform: Some(Affine2::from_mat2_translation(linear, center)),
+            color: pose.color,
+            ..self.frame(&images[frame])
+        })
+    }
+
+    fn frame(self, image: &'a Image) -> TexturedRect<'a> {
+        TexturedRect {
+            filter: self.0.emitter().filter.unwrap_or_else(|| Filter::default_for(image)),
+            ..TexturedRect::new(Some(image), Vec2::splat(-0.5), Vec2::splat(0.5))
         }
-        let unit = |axis: Vec2| axis.normalize_or_zero();
-        Mat2::from_cols(unit(self.axes.x_axis), unit(self.axes.y_axis))
-    }
-
-    fn side(&self, emitter: &Emitter) -> f32 {
-        let factor = curve::sample(&emitter.size_curve, self.age / self.life, |it| {
-            Vec4::splat(it.clamp(0.0, MAX_REACH))
-        });
-        (self.over_life(self.size) * factor.x).min(MAX_REACH)
-    }
-
-    fn over_life(&self, [start, end]: [f32; 2]) -> f32 {
-        let share = self.age / self.life;
-        start * (1.0 - share) + end * share
-    }
-
-    /// Moves the particle on, and returns whether it is still alive.
-    fn integrate(&mut self, emitter: &Emitter, seconds: f32) -> bool {
-        self.age += seconds;
-        if emitter.orbit.is_some() {
-            self.position = Vec2::from_angle(self.forces.x + self.forces.y * self.age)
-                * self.over_life(self.radius);
-        } else {
-            let outwards = self.position.normalize_or_zero();
-            let acceleration =
-                emitter.gravity + outwards * self.forces.x + outwards.perp() * self.forces.y;
-            self.position += (self.velocity + acceleration * (seconds / 2.0)) * seconds;
-            self.velocity += acceleration * seconds;
-        }
-        self.age < self.life
-            && (self.center().abs() + self.axes.abs() * Vec2::ONE)
-                .cmplt(Vec2::splat(MAX_REACH))
-                .all()
     }
 }

@@ -18,7 +18,7 @@ pub use assets::{
     write_file,
 };
 pub use changes::{Changes, finish_frame, render_textures_mut};
-pub use primitives::{ink_bounds, mask_primitive, primitives, tile_primitive};
+pub use primitives::{ink_bounds, mask_primitive, primitives, shows_whole_image, tile_primitive};
 pub use view::SceneView;
 
 pub use crate::error::printable;
@@ -30,6 +30,7 @@ pub use crate::graph::{
 pub use crate::image::{Texel, TexelRows, WeakImage, dropped_images};
 pub use crate::light::PolygonInfo;
 pub use crate::material::WeakShader;
+pub use crate::particles::{Cohort, Moment, ParticleData, Present, Recipe};
 pub use crate::prefetch::prefetch;
 pub use crate::primitive::{PrimitiveSink, TexturedRect, Triangle};
 pub use crate::text::GlyphCache;

@@ -30,3 +30,9 @@ pub fn tile_primitive(layer: &TileLayer, index: u32) -> TexturedRect<'_> {
 pub fn ink_bounds(text: &Text) -> Rect {
     text.ink_bounds()
 }
+
+/// Whether a sprite has no region.
+#[inline]
+pub fn shows_whole_image(sprite: &Sprite) -> bool {
+    sprite.region.is_none()
+}

@@ -29,13 +29,13 @@ pub(super) fn filter_bits(filter: Filter) -> u32 {
     if filter == Filter::Nearest { sampling::NEAREST } else { 0 }
 }
 
-/// Makes a quad that was baked into `space` play a flipbook's track.
+/// Makes a quad that was baked into `space` play a track.
 #[inline]
-pub(super) fn play_track(quad: &mut GpuQuad, space: &Space, track: u32, phase: u32) {
+pub(super) fn play_track(quad: &mut GpuQuad, space: &Space, track: u32, words: [u32; 2]) {
     let (linear, translation) = (space.transform.matrix2, space.transform.translation);
     let origin = (Vec2::from_array(quad.cell.map(f32::from)) - 32768.0) * CELL_SIZE;
     quad.corners = [translation - origin, linear.x_axis, linear.y_axis, Vec2::ZERO];
-    (quad.track, quad.uv) = (track, bytemuck::cast([phase, 0]));
+    (quad.track, quad.uv) = (track, bytemuck::cast(words));
 }
 
 impl LocalQuad {

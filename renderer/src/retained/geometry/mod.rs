@@ -3,15 +3,17 @@
 //! Most drawables are written once, when they appear or change. Three kinds keep a cache of their
 //! own, because something else also makes their quads change: [`labels`], [`emitters`] and
 //! animated [`tiles`]. A looping sprite's quads stay as they are, and name its track among the
-//! [`flipbooks`].
+//! [`flipbooks`]. A sprite that changes its image has a short way of its own, in [`swaps`].
 
 mod emitters;
 mod flipbooks;
 mod labels;
 mod local_quad;
 mod quads;
+mod swaps;
 mod tessellator;
 mod tiles;
+mod tracks;
 mod triangles;
 mod viewers;
 mod writer;
@@ -23,20 +25,31 @@ use self::emitters::Emitters;
 use self::flipbooks::Flipbooks;
 use self::labels::Labels;
 pub(crate) use self::quads::Quads;
+use self::swaps::{Swaps, whole_sprite};
 pub(super) use self::tessellator::Tessellator;
 use self::tiles::AnimatedTiles;
 use self::viewers::PreviousViewers;
 pub(crate) use self::viewers::Viewers;
 pub(crate) use self::writer::{Output, QuadSink};
 pub(super) use self::writer::{QuadChanges, Source};
-use self::writer::{QuadWriter, WriteOptions};
+use self::writer::{QuadWriter, WriteOptions, has_material};
 use super::lookahead::upcoming;
 use super::needs::Needs;
 use crate::dirty_table::DirtyTable;
 use crate::layout::TableTexel;
 
+/// How a node's quads were written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    Plain,
+    /// As one quad whose image can be swapped.
+    Fitted,
+    /// It may be in one of the four caches.
+    Cached,
+}
+
 /// # Invariants
-/// Only attached nodes have quads, and only attached nodes with `is_cached` are in a cache. Each
+/// Only attached nodes have quads or another form than `Plain`. Each
 /// quad is in the space of the nearest palette entry at or above its node.
 #[derive(Debug, Default)]
 pub(super) struct Geometry {
@@ -45,8 +58,9 @@ pub(super) struct Geometry {
     emitters: Emitters,
     tiles: AnimatedTiles,
     flipbooks: Flipbooks,
-    /// By node: whether it may be in one of the four caches. It spares plain sprites the look-ups.
-    is_cached: Vec<bool>,
+    swaps: Swaps,
+    /// By node. It spares plain sprites the look-ups.
+    forms: Vec<Form>,
     viewers: PreviousViewers,
 }
 
@@ -74,8 +88,18 @@ impl Geometry {
         self.flipbooks.any()
     }
 
-    pub fn flipbook_table(&mut self) -> &mut DirtyTable<TableTexel> {
-        self.flipbooks.gpu_table()
+    #[inline]
+    pub fn has_fitted_quads(&self) -> bool {
+        self.swaps.any_trimmed
+    }
+
+    #[inline]
+    pub fn has_particles(&self) -> bool {
+        self.emitters.any_written()
+    }
+
+    pub fn track_table(&mut self) -> &mut DirtyTable<TableTexel> {
+        &mut self.writer.tracks.texels
     }
 
     /// Whether any quads may need writing although the scene has not changed.
@@ -87,18 +111,18 @@ impl Geometry {
 
     pub fn fit_rows(&mut self, rows: usize) {
         self.writer.fit_rows(rows);
-        self.is_cached.resize(rows, false);
+        self.forms.resize(rows, Form::Plain);
     }
 
     pub fn release(&mut self, detached: &[NodeIndex]) {
         for (at, &node) in detached.iter().enumerate() {
             self.quads().prefetch_chain(upcoming(detached, at, 2), upcoming(detached, at, 1));
             self.writer.release(node);
-            if std::mem::take(&mut self.is_cached[node.row()]) {
+            if std::mem::replace(&mut self.forms[node.row()], Form::Plain) == Form::Cached {
                 self.labels.remove(node);
-                self.emitters.remove(node);
+                self.emitters.remove(node, &mut self.writer);
                 self.tiles.remove(node);
-                self.flipbooks.remove(node);
+                self.flipbooks.remove(node, &mut self.writer);
             }
         }
     }
@@ -133,15 +157,38 @@ impl Geometry {
         }
     }
 
-    /// Writes only the animated tiles of some tile layers, where that is enough.
-    pub fn redraw_animated_tiles(
+    /// Swaps the images of some sprites. Those that must be written whole are added to `redrawn`.
+    pub fn swap_images(
         &mut self,
         source: Source<'_>,
-        layers: &[NodeIndex],
+        sprites: &[NodeIndex],
+        redrawn: &mut Vec<NodeIndex>,
         out: &mut Output<'_, impl QuadSink>,
     ) {
-        for &node in layers {
-            if !self.tiles.rewrite(source, node, &mut self.writer, out) {
+        for &node in sprites {
+            let (form, id) = (&mut self.forms[node.row()], self.writer.quads().first(node));
+            let is_swapped = *form == Form::Fitted
+                && whole_sprite(source.scene, node)
+                    .is_some_and(|sprite| self.swaps.add(id, sprite, out.images));
+            if !is_swapped && source.attachments.contains(node) {
+                *form = if *form == Form::Plain { Form::Fitted } else { *form };
+                redrawn.push(node);
+            }
+        }
+        self.swaps.send(out.quads);
+    }
+
+    /// Brings up to date the emitters and tile layers that the scene's clock has changed.
+    pub fn advance(
+        &mut self,
+        source: Source<'_>,
+        nodes: &[NodeIndex],
+        out: &mut Output<'_, impl QuadSink>,
+    ) {
+        for &node in nodes {
+            if let Some(Drawable::Particles(_)) = source.scene.drawable(node) {
+                self.emitters.mark_changed(node);
+            } else if !self.tiles.rewrite(source, node, &mut self.writer, out) {
                 self.redraw(source, &[node], out);
             }
         }
@@ -175,19 +222,30 @@ impl Geometry {
         out: &mut Output<'_, impl QuadSink>,
     ) -> bool {
         let flags = source.scene.flags(node);
-        if !flags.intersects(NodeFlags::COMPOUND | NodeFlags::FLIPBOOK)
-            && !self.is_cached[node.row()]
-        {
+        let (form, is_simple) = (
+            &mut self.forms[node.row()],
+            !flags.intersects(NodeFlags::COMPOUND | NodeFlags::FLIPBOOK),
+        );
+        if is_simple && *form == Form::Fitted {
+            let is_fit = flags.contains(NodeFlags::DRAWS) && !has_material(source.scene, node);
+            if let Some(sprite) = whole_sprite(source.scene, node).filter(|_| is_fit)
+                && let Some(texel) = self.swaps.texel(sprite, out.images)
+            {
+                return self.writer.write_fitted(source, node, (sprite, texel), out);
+            }
+            *form = Form::Plain;
+        }
+        if is_simple && *form == Form::Plain {
             return self.writer.write(source, node, WriteOptions::PLAIN, out);
         }
-        self.is_cached[node.row()] = true;
-        self.emitters.remove(node);
+        *form = if is_simple { Form::Plain } else { Form::Cached };
+        self.emitters.remove(node, &mut self.writer);
         self.tiles.remove(node);
         if let Some(played) = source.scene.flipbook(node) {
             self.labels.remove(node);
             return self.flipbooks.write(source, node, played, &mut self.writer, out);
         }
-        self.flipbooks.remove(node);
+        self.flipbooks.remove(node, &mut self.writer);
         match source.scene.drawable(node).filter(|_| flags.contains(NodeFlags::DRAWS)) {
             Some(Drawable::Text(text)) if text.font().native_size().is_none() => {
                 self.labels.mark_changed(node);
@@ -212,18 +270,19 @@ impl Geometry {
         let (scene, quads) = (source.scene, self.quads());
         quads.debug_validate();
         for node in (0..scene.rows() as u32).map(NodeIndex) {
-            let (is_attached, is_cached) =
-                (source.attachments.contains(node), self.is_cached[node.row()]);
-            assert!(is_attached || !is_cached && quads.of_node(node).next().is_none());
+            let (form, count) = (self.forms[node.row()], quads.of_node(node).count());
+            assert!(source.attachments.contains(node) || (form, count) == (Form::Plain, 0));
+            assert!(form != Form::Fitted || count == 1);
             for id in quads.of_node(node) {
                 let entry = scene.ancestors(node).find_map(|it| source.palette.entry_of(it));
                 assert_eq!(quads.bounds(id).matrix, entry.unwrap_or(super::Palette::WORLD));
             }
         }
         let cached = self.labels.nodes().chain(self.emitters.nodes()).chain(self.tiles.nodes());
-        cached.for_each(|node| assert!(self.is_cached[node.row()]));
+        cached.for_each(|node| assert_eq!(self.forms[node.row()], Form::Cached));
         self.labels.debug_validate(scene);
         self.flipbooks.debug_validate(source);
-        assert!(self.emitters.nodes().all(|node| quads.of_node(node).next().is_none()));
+        self.emitters.debug_validate(quads);
+        self.writer.tracks.debug_validate(self.flipbooks.blocks().chain(self.emitters.blocks()));
     }
 }

@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use glam::{Mat2, Vec2};
-use hitofude_scene::Image;
-use hitofude_scene::sync::{self, GlyphCache, NodeFlags, NodeIndex, SceneView};
+use hitofude_scene::sync::{self, GlyphCache, NodeFlags, NodeIndex, PrimitiveSink, SceneView};
+use hitofude_scene::{Image, Sprite};
 
-use super::local_quad::{LocalQuad, play_track};
+use super::local_quad::play_track;
 use super::quads::Quads;
 use super::tessellator::{Tessellation, Tessellator};
+use super::tracks::{TrackTable, Tracks};
 use crate::atlas::{FrameHold, ImageStore};
 use crate::diagnostics::Diagnostics;
-use crate::layout::{FrameId, GpuQuad, QuadId};
+use crate::layout::{FrameId, GpuQuad, QuadId, TableTexel};
 use crate::retained::attachments::Attachments;
 use crate::retained::needs::Needs;
 use crate::retained::transforms::{LocalBox, Palette, Space, SpaceCache, Transforms};
@@ -21,6 +22,9 @@ use crate::retained::transforms::{LocalBox, Palette, Space, SpaceCache, Transfor
 pub(crate) trait QuadSink {
     /// Stores `quad` in row `id`. Within one update, a row never gets two different values.
     fn write(&mut self, id: QuadId, quad: &GpuQuad);
+
+    /// Replaces the third texel of some rows. Each pair is a row, and a place in `texels`.
+    fn swap_images(&mut self, rows: &[[u32; 2]], texels: &[TableTexel]);
 
     /// Whether it has run out of room. The retained scene is then thrown away, so no more quads need
     /// to be made.
@@ -79,23 +83,9 @@ impl WriteOptions {
     pub const PLAIN: Self = Self { scale: 1.0, bounds: None };
 }
 
-/// The tracks of one flipbook, from which its players' quads are made.
-#[derive(Debug)]
-pub(super) struct Tracks {
-    /// These two are in texels of the flipbook table.
-    pub first: u32,
-    pub stride: u32,
-    pub count: u32,
-    /// A quad around every frame, which its players are culled by.
-    pub outline: LocalQuad,
-    /// What its frames need of the shaders: the sizes of the texels that can need mip levels, and all
-    /// their sampling bits.
-    pub texel_sizes: Vec<Vec2>,
-    pub sampling: u32,
-}
-
 #[derive(Debug, Default)]
 pub(super) struct QuadWriter {
+    pub tracks: TrackTable,
     quads: Quads,
     tessellator: Tessellator,
     spaces: SpaceCache,
@@ -195,22 +185,60 @@ impl QuadWriter {
         let count = sink.finish(node, out.diagnostics);
         let is_reallocated = self.fit_quads(node, count);
         if count > 0 {
-            self.bake(source, node, (self.quads.first(node), 0..count), options.bounds, out);
+            self.bake(
+                source,
+                node,
+                (self.quads.first(node), 0..count),
+                options.bounds,
+                |_| {},
+                out,
+            );
         }
         self.tessellator.shrink();
         is_reallocated && count > 0
     }
 
-    /// Writes a quad for each of `tracks`. It returns what [`Self::write`] does.
+    /// Writes a sprite as one fitted quad, whose third texel is given. It returns what [`Self::write`] does.
+    pub fn write_fitted(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        (sprite, [start, end, frame, track]): (&Sprite, TableTexel),
+        out: &mut Output<'_, impl QuadSink>,
+    ) -> bool {
+        let mut sink = self.tessellator.begin(out.images, true);
+        sink.rect(sync::mask_primitive(sprite));
+        let count = sink.finish(node, out.diagnostics);
+        let is_reallocated = self.fit_quads(node, count);
+        let fit = |quad: &mut GpuQuad| {
+            (quad.uv, quad.frame, quad.track) = (bytemuck::cast([start, end]), frame, track);
+        };
+        self.bake(source, node, (self.quads.first(node), 0..count), None, fit, out);
+        is_reallocated
+    }
+
+    /// Adds tracks for the latest tessellated quads, as [`TrackTable::add_tracks`] does.
+    pub fn add_tracks(
+        &mut self,
+        ends: &[usize],
+        timing: (u64, &[u32]),
+        images: &ImageStore,
+    ) -> Tracks {
+        self.tracks.add_tracks((self.tessellator.quads(), ends), timing, images)
+    }
+
+    /// Writes a quad for each of `tracks`, once for each pair of `words`, which take the place of its uvs.
+    /// It returns what [`Self::write`] does.
     pub fn write_tracks(
         &mut self,
         source: Source<'_>,
         node: NodeIndex,
         tracks: &Tracks,
-        phase: u32,
+        words: impl ExactSizeIterator<Item = [u32; 2]>,
         out: &mut Output<'_, impl QuadSink>,
     ) -> bool {
-        let is_reallocated = self.fit_quads(node, tracks.count as usize);
+        let count = words.len() * tracks.count as usize;
+        let is_reallocated = self.fit_quads(node, count);
         let (space, inherited) = (self.space_of(source, node), source.attachments.inherited(node));
         let baked = tracks.outline.bake(&space, is_additive(source.scene, node), inherited);
         self.needs.add_quad(tracks.sampling, None);
@@ -218,18 +246,30 @@ impl QuadWriter {
             self.needs.add_quad(0, Some(space.transform.matrix2 * Mat2::from_diagonal(size)));
         }
         let mut id = self.quads.first(node);
-        for track in (0..tracks.count).map(|track| tracks.first + track * tracks.stride) {
-            let (mut quad, bounds) = baked.unwrap_or((GpuQuad::zeroed(), LocalBox::EMPTY));
-            match baked {
-                Some(_) => play_track(&mut quad, &space, track, phase),
-                None => out.diagnostics.warn_of_overflow(node),
+        for words in words {
+            for track in (0..tracks.count).map(|at| tracks.block.first + at * tracks.stride) {
+                let (mut quad, bounds) = baked.unwrap_or((GpuQuad::zeroed(), LocalBox::EMPTY));
+                match baked {
+                    Some(_) => play_track(&mut quad, &space, track, words),
+                    None => out.diagnostics.warn_of_overflow(node),
+                }
+                out.quads.write(id, &quad);
+                self.holds.get_mut(id.row()).map(Option::take);
+                self.quads.set_bounds(id, bounds);
+                id = self.quads.next(id);
             }
-            out.quads.write(id, &quad);
-            self.holds.get_mut(id.row()).map(Option::take);
-            self.quads.set_bounds(id, bounds);
-            id = self.quads.next(id);
         }
-        is_reallocated && tracks.count > 0
+        is_reallocated && count > 0
+    }
+
+    /// Has all the quads of `node` culled by one box.
+    pub fn set_bounds(&mut self, node: NodeIndex, bounds: LocalBox) {
+        let mut next = self.quads.first(node);
+        while let Some(id) = next.get() {
+            self.quads.set_bounds(id, bounds);
+            self.changes.rewritten.push(id);
+            next = self.quads.next(id);
+        }
     }
 
     /// Writes some of the latest tessellated quads over the node's quads from `first` on.
@@ -242,7 +282,7 @@ impl QuadWriter {
         out: &mut Output<'_, impl QuadSink>,
     ) {
         self.changes.rewritten.extend(self.quads.chain(first).take(local_quads.len()));
-        self.bake(source, node, (first, local_quads), None, out);
+        self.bake(source, node, (first, local_quads), None, |_| {}, out);
     }
 
     pub fn end_update(&mut self) {
@@ -272,16 +312,18 @@ impl QuadWriter {
         node: NodeIndex,
         (mut id, local_quads): (QuadId, Range<usize>),
         shared_bounds: Option<LocalBox>,
+        finish: impl Fn(&mut GpuQuad),
         out: &mut Output<'_, impl QuadSink>,
     ) {
         let space = self.space_of(source, node);
         let additive = is_additive(source.scene, node);
         let inherited = source.attachments.inherited(node);
         for local in &self.tessellator.quads()[local_quads] {
-            let (quad, bounds) = local.bake(&space, additive, inherited).unwrap_or_else(|| {
+            let (mut quad, bounds) = local.bake(&space, additive, inherited).unwrap_or_else(|| {
                 out.diagnostics.warn_of_overflow(node);
                 (GpuQuad::zeroed(), LocalBox::EMPTY)
             });
+            finish(&mut quad);
             out.quads.write(id, &quad);
             let [start, right, down, _] = quad.corners;
             let texel =

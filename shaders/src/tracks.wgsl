@@ -1,12 +1,12 @@
-// Looping sprites, whose frame follows from the clock. `frame_list.rs` has the same arithmetic, and
-// `layout.rs` documents the table.
+// The track table, which `layout.rs` documents. A looping sprite's frame follows from the clock, by the
+// same arithmetic as in `frame_list.rs`.
 
-// In a flipbook frame's `frame`: it is sampled with `NEAREST`.
+// In a track frame's `frame`: it is sampled with `NEAREST`.
 const NEAREST_FRAME: u32 = 1u << 31u;
 
-@group(0) @binding(10) var flipbooks: texture_2d<u32>;
+@group(0) @binding(10) var tracks: texture_2d<u32>;
 
-struct FlipbookFrame {
+struct TrackFrame {
     // Two opposite corners, in the node's space.
     area: vec4f,
     uv: vec2u,
@@ -14,8 +14,17 @@ struct FlipbookFrame {
     start: u32,
 }
 
-fn flipbook_texel(at: u32) -> vec4u {
-    return textureLoad(flipbooks, table_texel(at), 0);
+fn track_texel(at: u32) -> vec4u {
+    return textureLoad(tracks, table_texel(at), 0);
+}
+
+fn track_numbers(at: u32) -> vec4f {
+    return bitcast<vec4f>(track_texel(at));
+}
+
+fn track_frame(at: u32) -> TrackFrame {
+    let rest = track_texel(at + 1u);
+    return TrackFrame(track_numbers(at), rest.xy, rest.z, rest.w);
 }
 
 // The high word of the low 64 bits of a product. Each number has its low word first.
@@ -28,14 +37,13 @@ fn high_word_of_product(a: vec2u, b: vec2u) -> u32 {
 }
 
 // What the track that starts at texel `track` shows now, for a node with `phase`.
-fn flipbook_frame(track: u32, phase: u32) -> FlipbookFrame {
-    let header = flipbook_texel(track);
+fn flipbook_frame(track: u32, phase: u32) -> TrackFrame {
+    let header = track_texel(track);
     let position = high_word_of_product(view.clock, header.xy) + phase;
     var at = track + 1u;
     for (var count = header.z; count > 1u; count -= count / 2u) {
         let middle = at + count / 2u * 2u;
-        at = select(at, middle, flipbook_texel(middle + 1u).w <= position);
+        at = select(at, middle, track_texel(middle + 1u).w <= position);
     }
-    let rest = flipbook_texel(at + 1u);
-    return FlipbookFrame(bitcast<vec4f>(flipbook_texel(at)), rest.xy, rest.z, rest.w);
+    return track_frame(at);
 }
