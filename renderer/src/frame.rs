@@ -157,7 +157,7 @@ impl Resources {
         // 5. The list becomes a dispatch that makes the vertices, and the calls that draw them.
         let lap = stopwatch.switch(lap, Phase::Draw);
         let quads_drawn = if params.scissor.is_some() { list.quad_count() } else { 0 };
-        stats.quads_culled += retained.parts().quads.count() as u64 - quads_drawn;
+        stats.quads_culled += retained.quad_count() as u64 - quads_drawn;
         stats.nodes_visited += visited;
         let draw = view.gpu.draw(DrawInputs {
             gpu,

@@ -9,14 +9,16 @@ struct Attachment {
     is_attached: bool,
     /// The node's depth in the tree, modulo 256.
     depth: u8,
+    /// Where its subtree is parked, plus one; or 0.
+    lot: u8,
     inherited: Inherited,
 }
 
 /// A node is *attached* while the other parts hold its quads, its palette entry and so on.
 ///
 /// # Invariants
-/// After an update, a node is attached exactly if it and all its ancestors are `SHOWN`. What it
-/// inherits cannot change while it is attached, since such an edit rebuilds the subtree.
+/// After an update, a node is attached exactly if it and all its ancestors are `SHOWN`, or it is parked.
+/// What it inherits cannot change while it is attached, since such an edit rebuilds the subtree.
 #[derive(Debug, Default)]
 pub(super) struct Attachments(Vec<Attachment>);
 
@@ -42,6 +44,17 @@ impl Attachments {
         self.0[node.row()].inherited
     }
 
+    /// Which [parked](super::parking) subtree it is in.
+    #[inline]
+    pub fn lot(&self, node: NodeIndex) -> Option<usize> {
+        usize::from(self.0[node.row()].lot).checked_sub(1)
+    }
+
+    #[inline]
+    pub fn set_lot(&mut self, node: NodeIndex, lot: Option<usize>) {
+        self.0[node.row()].lot = lot.map_or(0, |lot| lot as u8 + 1);
+    }
+
     #[inline]
     pub fn prefetch(&self, node: NodeIndex) {
         prefetch(&self.0, node.row());
@@ -65,19 +78,20 @@ impl Attachments {
         if scene.flags(node).contains(NodeFlags::CLIPS) {
             inherited.set_clip(open_clip(inherited.clip()));
         }
-        self.0[node.row()] = Attachment { is_attached: true, depth, inherited };
+        self.0[node.row()] = Attachment { is_attached: true, depth, lot: 0, inherited };
     }
 
     /// Detaches one node, and returns whether it was attached.
     #[inline]
     pub fn detach(&mut self, node: NodeIndex) -> bool {
+        self.0[node.row()].lot = 0;
         std::mem::take(&mut self.0[node.row()].is_attached)
     }
 
     #[cfg(test)]
     pub fn debug_validate(&self, scene: SceneView<'_>) {
         for node in (0..scene.rows() as u32).map(NodeIndex) {
-            let is_shown = scene.flags(node).contains(NodeFlags::SHOWN);
+            let is_shown = scene.flags(node).contains(NodeFlags::SHOWN) || self.lot(node).is_some();
             let parent = scene.parent(node).filter(|_| is_shown).map(|it| self.0[it.row()]);
             assert_eq!(self.contains(node), is_shown && parent.is_none_or(|it| it.is_attached));
             if self.contains(node) {

@@ -7,14 +7,14 @@ use super::lookahead::STRIDE;
 use super::transforms::{MAX_BAKED_QUADS, Promotion, Transforms};
 
 /// The changes that a palette entry absorbs, so that no quad needs to be written.
-const MOTION: Dirty = Dirty::TRANSLATION.union(Dirty::LINEAR).union(Dirty::COLOR);
+pub(super) const MOTION: Dirty = Dirty::TRANSLATION.union(Dirty::LINEAR).union(Dirty::COLOR);
 
 /// One update's work. The lists are empty between updates, and keep their capacity.
 #[derive(Debug, Default)]
 pub(super) struct WorkLists {
     /// The changes that the palette's fast path left, and after [`Self::take`] only those that no
     /// palette entry could absorb.
-    remaining: Vec<(NodeIndex, Dirty)>,
+    pub remaining: Vec<(NodeIndex, Dirty)>,
     /// Rows whose node was removed. A new node may have taken the row since.
     pub removed: Vec<NodeIndex>,
     /// Nodes that were attached, and have been removed, hidden or given a new parent.
@@ -92,8 +92,8 @@ impl WorkLists {
             }
         }
         for &(top, dirty) in &self.remaining {
-            let leaves =
-                dirty.contains(Dirty::SUBTREE) || !scene.flags(top).contains(NodeFlags::SHOWN);
+            let leaves = dirty.contains(Dirty::SUBTREE)
+                || !scene.flags(top).contains(NodeFlags::SHOWN) && attachments.lot(top).is_none();
             let mut next = (leaves && attachments.contains(top)).then_some(top);
             while let Some(node) = next {
                 let was_attached = attachments.detach(node);

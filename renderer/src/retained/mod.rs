@@ -13,6 +13,7 @@ mod lookahead;
 mod needs;
 mod order;
 mod outdated;
+mod parking;
 mod transforms;
 
 use glam::{Mat2, Vec2};
@@ -29,6 +30,7 @@ pub(crate) use self::needs::Needs;
 pub(crate) use self::order::{EMPTY_SLOTS, GroupId, PageList};
 use self::order::{PaintOrder, Walker};
 pub(crate) use self::outdated::OutdatedBounds;
+use self::parking::{Context, Parking};
 use self::transforms::Transforms;
 pub(crate) use self::transforms::{LocalBox, Palette};
 use crate::dirty_table::DirtyTable;
@@ -71,6 +73,7 @@ impl Parts<'_> {
 pub(crate) struct RetainedScene {
     work: WorkLists,
     attachments: Attachments,
+    parking: Parking,
     transforms: Transforms,
     geometry: Geometry,
     clips: Clips,
@@ -128,6 +131,7 @@ impl RetainedScene {
         self.geometry.write_view_dependent(source, viewers, out);
 
         let lap = stopwatch.switch(lap, Phase::Order);
+        self.with_parking(scene, Parking::finish);
         let (quads, attachments) = (self.geometry.quads(), &self.attachments);
         let quad_changes = self.geometry.changes();
         visited +=
@@ -152,6 +156,12 @@ impl RetainedScene {
     /// Rises whenever a table may have changed.
     pub fn version(&self) -> u64 {
         self.version
+    }
+
+    /// The number of quads in paint order.
+    #[inline]
+    pub fn quad_count(&self) -> usize {
+        self.geometry.quads().count() - self.parking.quad_count()
     }
 
     /// The cached bounds that the latest update made wrong.
@@ -226,6 +236,7 @@ impl RetainedScene {
     pub fn debug_validate(&self, scene: SceneView<'_>) {
         let (attachments, quads) = (&self.attachments, self.geometry.quads());
         attachments.debug_validate(scene);
+        self.parking.debug_validate(scene, attachments, quads);
         self.transforms.debug_validate(scene, attachments);
         self.geometry.debug_validate(Source::new(scene, &self.transforms, attachments));
         self.clips.debug_validate(scene, attachments, self.transforms.palette());
@@ -239,8 +250,24 @@ impl RetainedScene {
         self.geometry.fit_rows(rows);
     }
 
+    #[inline]
+    fn with_parking(
+        &mut self,
+        scene: SceneView<'_>,
+        step: impl FnOnce(&mut Parking, &mut Context<'_>),
+    ) {
+        let Self { parking, attachments, transforms, geometry, order, work, .. } = self;
+        let (quads, palette) = (geometry.quads(), transforms.palette());
+        let reallocated = &geometry.changes().reallocated;
+        step(
+            parking,
+            &mut Context { scene, quads, reallocated, palette, attachments, order, work },
+        );
+    }
+
     /// Frees what was kept for nodes that were removed, hidden or given a new parent.
     fn detach_leavers(&mut self, scene: SceneView<'_>) -> u64 {
+        self.with_parking(scene, Parking::take_changes);
         self.work.find_leavers(scene, &mut self.attachments);
         let detached = &self.work.detached;
         self.geometry.release(detached);

@@ -195,7 +195,7 @@ impl QuadWriter {
             );
         }
         self.tessellator.shrink();
-        is_reallocated && count > 0
+        is_reallocated
     }
 
     /// Writes a sprite as one fitted quad, whose third texel is given. It returns what [`Self::write`] does.
@@ -259,7 +259,7 @@ impl QuadWriter {
                 id = self.quads.next(id);
             }
         }
-        is_reallocated && count > 0
+        is_reallocated
     }
 
     /// Has all the quads of `node` culled by one box.

@@ -19,6 +19,7 @@ pub(super) use self::walk::Walker;
 use super::attachments::Attachments;
 use super::geometry::{QuadChanges, Quads};
 use super::lookahead::STRIDE;
+use crate::layout::QuadId;
 
 /// # Invariants
 /// After an update, the pages hold every quad once, in the order that the tree defines.
@@ -44,7 +45,26 @@ impl PaintOrder {
     /// Queues the quads of a newly attached subtree. `drawn` has its nodes from back to front.
     #[inline]
     pub fn add_subtree(&mut self, top: NodeIndex, drawn: &[NodeIndex], quads: &Quads) {
-        self.blocks.push_subtree(top, drawn, quads);
+        self.blocks.push_subtree(top, drawn, quads, None);
+    }
+
+    /// Takes out of the order the run of quads around `id` that `belong`, if it is `len` long.
+    pub fn lift_run(
+        &mut self,
+        id: QuadId,
+        len: usize,
+        belongs: impl Fn(QuadId) -> bool,
+    ) -> Option<Vec<QuadId>> {
+        let mut run = Vec::with_capacity(len);
+        self.pages.run_around(id, belongs, &mut run);
+        Some(run)
+            .filter(|run| run.len() == len)
+            .inspect(|run| run.iter().for_each(|&id| self.pages.lift(id)))
+    }
+
+    /// Queues all the quads of the subtree of `top`, which are given from back to front.
+    pub fn add_run(&mut self, top: NodeIndex, run: &[QuadId]) {
+        self.blocks.push_run(top, run);
     }
 
     /// Places what was queued, what `changes` lists, and the subtrees of `displaced`. Returns the
@@ -67,7 +87,8 @@ impl PaintOrder {
                 self.pages.mark_changed(page);
             }
         }
-        changes.reallocated.iter().for_each(|&node| self.blocks.push_drawable(node, quads));
+        let reallocated = changes.reallocated.iter().filter(|&&it| attachments.lot(it).is_none());
+        reallocated.for_each(|&node| self.blocks.push_drawable(node, quads));
 
         // Many edits deep in one tree would each pay for its depth. Once they have cost as much as a
         // few walks of the whole tree, the order is rebuilt instead, which keeps the total linear.
@@ -92,7 +113,9 @@ impl PaintOrder {
     /// Takes the quads of a subtree out of the pages and queues them. Returns its number of nodes.
     fn lift_subtree(&mut self, scene: SceneView<'_>, quads: &Quads, top: &NodeIndex) -> usize {
         let (nodes, drawn) = self.walker.walk(scene, top);
-        self.blocks.push_subtree(*top, drawn, quads).iter().for_each(|&id| self.pages.lift(id));
+        let old_page = drawn.first().and_then(|&node| self.pages.page_of(quads.first(node)));
+        let ids = self.blocks.push_subtree(*top, drawn, quads, old_page);
+        ids.iter().for_each(|&id| self.pages.lift(id));
         nodes.len()
     }
 

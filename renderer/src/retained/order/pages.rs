@@ -269,6 +269,55 @@ impl PageList {
         Cursor { page, slot: self.quads_of(page).partition_point(|&id| is_before(id)) }
     }
 
+    /// As [`Self::search`], if the place is in `page` or a neighbour. The page may have left the list.
+    #[inline]
+    pub(super) fn search_near(
+        &self,
+        page: PageId,
+        mut is_before: impl FnMut(QuadId) -> bool,
+    ) -> Option<Cursor> {
+        let mut page = Some(page).filter(|&page| self.len_of(page) > 0)?;
+        let mut slot = self.quads_of(page).partition_point(|&id| is_before(id));
+        if slot == 0 {
+            page = self.neighbours(page)[0]?;
+            slot = Some(self.quads_of(page).partition_point(|&id| is_before(id)))
+                .filter(|&it| it > 0)?;
+        } else if slot == self.quads_of(page).len() {
+            let ids = self.neighbours(page)[1].map(|next| (next, self.quads_of(next)));
+            let (next, ids) = ids.filter(|(_, ids)| !is_before(ids[ids.len() - 1]))?;
+            if let inside @ 1.. = ids.partition_point(|&id| is_before(id)) {
+                (page, slot) = (next, inside);
+            }
+        }
+        Some(Cursor { page, slot })
+    }
+
+    /// Appends to an empty list the longest run of quads around `id` that all `belong`.
+    pub(super) fn run_around(
+        &self,
+        id: QuadId,
+        belongs: impl Fn(QuadId) -> bool,
+        run: &mut Vec<QuadId>,
+    ) {
+        let Cursor { page, slot } = self.after(id);
+        let (group, position) = self.locate(page);
+        let (back, front) = self.sequence.split_at(self.position_of(group));
+        let pages =
+            back.iter().flat_map(|&it| self.pages_of(it)).chain(&self.pages_of(group)[..position]);
+        let earlier = pages.flat_map(|&it| self.quads_of(it)).chain(&self.quads_of(page)[..slot]);
+        run.extend(earlier.rev().take_while(|&&id| belongs(id)));
+        run.reverse();
+        let pages = front.iter().flat_map(|&it| self.pages_of(it)).skip(position);
+        for (at, &page) in pages.enumerate() {
+            let ids = &self.quads_of(page)[if at == 0 { slot } else { 0 }..];
+            let count = ids.iter().take_while(|&&id| belongs(id)).count();
+            run.extend_from_slice(&ids[..count]);
+            if count < ids.len() {
+                break;
+            }
+        }
+    }
+
     /// Puts one or more lifted quads at `cursor`.
     #[inline]
     pub(super) fn insert(&mut self, mut cursor: Cursor, ids: &[QuadId]) {

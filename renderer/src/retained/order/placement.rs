@@ -5,7 +5,7 @@ use std::ops::Range;
 use hitofude_scene::sync::{NodeFlags, NodeIndex, SceneView, SortKey};
 
 use super::pages::{Cursor, PageList};
-use crate::layout::QuadId;
+use crate::layout::{PageId, QuadId};
 use crate::retained::attachments::Attachments;
 use crate::retained::geometry::Quads;
 use crate::retained::lookahead::STRIDE;
@@ -20,7 +20,22 @@ struct Block {
     is_subtree: bool,
     /// Its part of [`Blocks::ids`].
     ids: Range<usize>,
+    /// The page that it was lifted from.
+    old_page: Option<PageId>,
 }
+
+/// An ancestor of a quad's node, and the [`SortKey::z_and_y`] of its child that leads to that node.
+#[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed(4))]
+struct Rank {
+    parent: NodeIndex,
+    key: u64,
+}
+
+const UNRANKED: Rank = Rank { parent: NodeIndex::NONE, key: 0 };
+
+/// A block of more quads than this has all ranks forgotten, which is quicker than setting its own.
+const MOST_RANKED: usize = 4096;
 
 /// The blocks that wait for a place. A subtree's block must be queued before any block that holds
 /// quads which are inside that subtree but not in its block.
@@ -32,6 +47,17 @@ pub(super) struct Blocks {
     path: Vec<(NodeIndex, SortKey)>,
     /// By node: 1 + its position in `path`. All are 0 between searches.
     levels: Vec<u32>,
+    /// By quad, or empty: what a search last found out about it. That holds until the quad is placed again,
+    /// and spares the next search several cache misses.
+    ranks: Vec<Rank>,
+}
+
+impl Block {
+    #[inline]
+    fn rank(&self, scene: SceneView<'_>) -> Rank {
+        let parent = scene.parent(self.node).filter(|_| self.is_subtree);
+        parent.map_or(UNRANKED, |parent| Rank { parent, key: scene.sort_key(self.node).z_and_y })
+    }
 }
 
 impl Blocks {
@@ -43,13 +69,21 @@ impl Blocks {
         top: NodeIndex,
         drawn: &[NodeIndex],
         quads: &Quads,
+        old_page: Option<PageId>,
     ) -> &[QuadId] {
-        self.push(top, true, drawn, quads)
+        self.push(top, true, drawn, quads, old_page)
+    }
+
+    /// Queues the subtree of `top`, whose quads are given from back to front.
+    pub fn push_run(&mut self, top: NodeIndex, run: &[QuadId]) {
+        let ids = self.ids.len()..self.ids.len() + run.len();
+        self.ids.extend_from_slice(run);
+        self.list.push(Block { node: top, is_subtree: true, ids, old_page: None });
     }
 
     /// Queues the quads of one node, without those of its children.
     pub fn push_drawable(&mut self, node: NodeIndex, quads: &Quads) {
-        self.push(node, false, &[node], quads);
+        self.push(node, false, &[node], quads, None);
     }
 
     pub fn clear(&mut self) {
@@ -87,7 +121,14 @@ impl Blocks {
             }
             let cursor = after_older_sibling(scene, attachments, quads, pages, &block)
                 .unwrap_or_else(|| self.search(scene, quads, pages, &block, &mut steps));
-            pages.insert(cursor, &self.ids[block.ids]);
+            pages.insert(cursor, &self.ids[block.ids.clone()]);
+            if block.ids.len() > MOST_RANKED {
+                self.ranks.clear();
+            } else if !self.ranks.is_empty() {
+                let rank = block.rank(scene);
+                self.ranks.resize(quads.rows(), UNRANKED);
+                self.ids[block.ids].iter().for_each(|id| self.ranks[id.row()] = rank);
+            }
         }
         true
     }
@@ -99,13 +140,14 @@ impl Blocks {
         is_subtree: bool,
         drawn: &[NodeIndex],
         quads: &Quads,
+        old_page: Option<PageId>,
     ) -> &[QuadId] {
         let start = self.ids.len();
         for &node in drawn {
             quads.of_node(node).for_each(|id| self.ids.push(id));
         }
         if self.ids.len() > start {
-            self.list.push(Block { node, is_subtree, ids: start..self.ids.len() });
+            self.list.push(Block { node, is_subtree, ids: start..self.ids.len(), old_page });
         }
         &self.ids[start..]
     }
@@ -122,6 +164,9 @@ impl Blocks {
         pages: &PageList,
         at: usize,
     ) {
+        if let Some(page) = self.list.get(at + STRIDE).and_then(|it| it.old_page) {
+            pages.prefetch_page(page);
+        }
         let node = |strides: usize| {
             self.list.get(at + strides * STRIDE).map_or(NodeIndex::NONE, |it| it.node)
         };
@@ -146,27 +191,41 @@ impl Blocks {
         block: &Block,
         steps: &mut usize,
     ) -> Cursor {
-        let Self { path, levels, .. } = self;
-        levels.resize(scene.rows(), 0);
-        path.extend((!block.is_subtree).then_some((block.node, SortKey::OWN)));
-        let pairs = scene.ancestors(block.node).skip(1).zip(scene.ancestors(block.node));
-        path.extend(pairs.map(|(parent, child)| (parent, scene.sort_key(child))));
-        for (level, &(node, _)) in (1..).zip(path.iter()) {
-            levels[node.row()] = level;
-        }
-        *steps += path.len();
-        let cursor = pages.search(|id| {
+        let Self { path, levels, ranks, .. } = self;
+        ranks.resize(quads.rows(), UNRANKED);
+        let own = block.rank(scene);
+        let mut compare_in_tree = |id: QuadId, rank: &mut Rank| {
+            if path.is_empty() {
+                levels.resize(scene.rows(), 0);
+                path.extend((!block.is_subtree).then_some((block.node, SortKey::OWN)));
+                let pairs = scene.ancestors(block.node).skip(1).zip(scene.ancestors(block.node));
+                path.extend(pairs.map(|(parent, child)| (parent, scene.sort_key(child))));
+                (1..).zip(path.iter()).for_each(|(level, (node, _))| levels[node.row()] = level);
+                *steps += path.len();
+            }
             let mut child = None;
             for node in scene.ancestors(quads.node(id)) {
                 *steps += 1;
                 if let level @ 1.. = levels[node.row()] {
                     let key = child.map_or(SortKey::OWN, |child| scene.sort_key(child));
+                    *rank = Rank { parent: node, key: key.z_and_y };
                     return key < path[level as usize - 1].1;
                 }
                 child = Some(node);
             }
             false
-        });
+        };
+        let mut is_before = |id: QuadId| {
+            let (rank, own_key) = (&mut ranks[id.row()], own.key);
+            let Rank { parent, key } = *rank;
+            if parent == own.parent && key != own_key {
+                key < own_key
+            } else {
+                compare_in_tree(id, rank)
+            }
+        };
+        let near = block.old_page.and_then(|page| pages.search_near(page, &mut is_before));
+        let cursor = near.unwrap_or_else(|| pages.search(is_before));
         path.drain(..).for_each(|(node, _)| levels[node.row()] = 0);
         cursor
     }
