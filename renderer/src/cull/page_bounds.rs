@@ -87,6 +87,12 @@ impl PageBounds {
         for &page in &outdated.changed_pages {
             self.set_extent(parts, page, Extent::Unknown);
         }
+        for &page in &outdated.reordered_pages {
+            // Only a static page keeps anything for each slot.
+            if let Extent::Static(_) = self.extent(page) {
+                self.set_extent(parts, page, Extent::Unknown);
+            }
+        }
         for &page in &outdated.moving_pages {
             if let Extent::Static(_) = self.extent(page) {
                 self.set_extent(parts, page, Extent::Dynamic);

@@ -39,6 +39,16 @@ struct ShadowMap {
     lacked: Option<usize>,
 }
 
+/// What the tiles need to know of a light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct TiledLight {
+    bounds: Rect,
+    shape: Rect,
+    range: f32,
+    samples: u32,
+    steps: u32,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct LightList {
     pub heap: Heap,
@@ -49,6 +59,8 @@ pub(crate) struct LightList {
     maps: FxHashMap<NodeIndex, ShadowMap>,
     made_for: Option<(u64, LightWindow, LightQuality)>,
     frame: Block,
+    /// The lights that `tiles` was made for, and those of this update.
+    tiled: [Vec<TiledLight>; 2],
     builder: MapBuilder,
     seen: Vec<NodeIndex>,
     near: Vec<NodeIndex>,
@@ -68,9 +80,12 @@ impl LightList {
         diagnostics: &mut Diagnostics,
     ) -> Option<u64> {
         let purpose = (scene.version, window, quality);
-        if self.made_for.replace(purpose) == Some(purpose) {
+        let earlier = self.made_for.replace(purpose);
+        if earlier == Some(purpose) {
             return None;
         }
+        let (same_window, frame_start) =
+            (earlier.is_some_and(|it| it.1 == window), self.frame.start);
         let mut seen = std::mem::take(&mut self.seen);
         scene.lights.find(window.bounds(), &mut seen);
         let light = |node: NodeIndex| &scene.lights.placed[&node];
@@ -105,37 +120,58 @@ impl LightList {
             .count();
         self.builder.shrink();
 
-        self.tiles.clear();
+        let [tiled, lights] = &mut self.tiled;
+        lights.clear();
         self.texels.clear();
-        (self.lights, self.has_no_self_shadow) = (0, false);
+        self.has_no_self_shadow = false;
         for &node in &seen {
             let (ShadowMap { info, block, .. }, sampling) = (&self.maps[&node], sampling(node));
             match info {
                 Ok(map) => {
-                    self.tiles.add(
-                        tiles(node),
-                        self.texels.len() as u32,
-                        sampling.count,
-                        map.most_steps,
-                    );
+                    let (Placed { bounds, value, .. }, shape) =
+                        (light(node), shape_of(light(node)));
+                    let (samples, steps) = (sampling.count, map.most_steps);
+                    lights.push(TiledLight {
+                        bounds: *bounds,
+                        shape,
+                        range: value.range,
+                        samples,
+                        steps,
+                    });
                     let stride = if sampling.phases > 1 { sampling.count } else { 0 };
                     self.texels.extend(header(light(node), sampling, &window));
                     self.texels.push([block.start as u32, map.bins, stride, map.shared]);
-                    (self.lights, self.has_no_self_shadow) =
-                        (self.lights + 1, self.has_no_self_shadow || map.has_no_self_shadow);
+                    self.has_no_self_shadow |= map.has_no_self_shadow;
                 }
                 Err(limit) => diagnostics.warn(node, || format!("its light is left out: {limit}")),
             }
         }
-        if self.heap.fit(&mut self.frame, self.texels.len() + self.tiles.len()) {
-            self.tiles.finish(&mut self.texels, self.frame.start as u32);
+        self.lights = lights.len() as u64;
+        std::mem::swap(tiled, lights);
+        if same_window && tiled == lights && self.frame.start == frame_start {
             self.heap.write(self.frame, &self.texels);
-        } else {
+        } else if !self.write_tiles(&window) {
             diagnostics.warn(seen[0], || format!("all lights are left out: {}", Limit::Memory));
+            self.tiled[0].clear();
             self.lights = 0;
         }
         self.seen = seen;
         Some(built as u64)
+    }
+
+    /// Writes the frame's block from the lights' texels on, and returns whether there was room.
+    fn write_tiles(&mut self, window: &LightWindow) -> bool {
+        self.tiles.clear();
+        for (address, light) in (0..).step_by(4).zip(&self.tiled[0]) {
+            let tiles = window.tiles_near(light.bounds, light.shape, light.range);
+            self.tiles.add(tiles, address, light.samples, light.steps);
+        }
+        let fits = self.heap.fit(&mut self.frame, self.texels.len() + self.tiles.len());
+        if fits {
+            self.tiles.finish(&mut self.texels, self.frame.start as u32);
+            self.heap.write(self.frame, &self.texels);
+        }
+        fits
     }
 
     /// The texels in all blocks.
@@ -212,7 +248,12 @@ impl LightList {
         map: &mut ShadowMap,
     ) {
         let occluders = self.near.iter().map(|node| &scene.occluders.placed[node]);
+        let earlier_steps = map.info.map_or(0, |it| it.most_steps);
         map.info = self.builder.build(light, sampling, self.allowance, occluders);
+        // A bound that seldom changes lets the tiles be kept.
+        if let Some(info) = map.info.as_mut().ok().filter(|it| earlier_steps <= 2 * it.most_steps) {
+            info.most_steps = info.most_steps.max(earlier_steps);
+        }
         let len = self.builder.texels.len();
         let mut fits = map.info.is_ok() && self.heap.fit(&mut map.block, len);
         if !fits {

@@ -12,6 +12,8 @@ use crate::layout::{PAGE_SIZE, PageId};
 pub(crate) struct OutdatedBounds {
     /// Pages whose quads changed.
     pub changed_pages: Vec<PageId>,
+    /// Pages that have the same quads in another order.
+    pub reordered_pages: Vec<PageId>,
     /// Groups that gained or lost a page.
     pub changed_groups: Vec<GroupId>,
     /// Pages that use a matrix which was at rest and has started to move. A page may be listed twice.
@@ -24,6 +26,7 @@ impl OutdatedBounds {
     #[inline]
     pub(super) fn clear(&mut self) {
         self.changed_pages.clear();
+        self.reordered_pages.clear();
         self.changed_groups.clear();
         self.moving_pages.clear();
         self.review_all = false;
@@ -37,7 +40,10 @@ impl OutdatedBounds {
         quads: &Quads,
         pages: &mut PageList,
     ) {
-        pages.take_changes(&mut self.changed_pages, &mut self.changed_groups);
+        pages.take_changes(
+            [&mut self.changed_pages, &mut self.reordered_pages],
+            &mut self.changed_groups,
+        );
         // Past this many nodes, reviewing every page is quicker than finding the right ones.
         let budget = pages.rows() + PAGE_SIZE;
         let palette = transforms.palette();

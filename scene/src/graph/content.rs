@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
 use super::edit::NodeMut;
 use super::flags::{Dirty, NodeFlags};
@@ -169,9 +169,15 @@ impl NodeStore {
     /// Moves emitters and animated tiles on by `seconds`, which brings the scene's clock to `now`.
     pub fn advance_drawables(&mut self, seconds: f32, now: f64) {
         let animated = std::mem::take(&mut self.animated);
+        let mut above = (None, Affine2::IDENTITY);
         for &node in &animated {
             // A parallax shift is the camera's doing, so particles do not trail behind it.
-            let world = self.world_matrix(node, None);
+            let parent = self.parent(node);
+            if above.0 != parent {
+                above =
+                    (parent, parent.map_or(Affine2::IDENTITY, |it| self.world_matrix(it, None)));
+            }
+            let world = above.1 * self.local_matrix(node);
             let change = match &mut self.drawables[node.row()] {
                 Some(Drawable::Particles(particles)) => match particles.advance(seconds, world) {
                     Progress::Nothing => None,

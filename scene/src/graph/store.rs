@@ -174,7 +174,11 @@ impl NodeStore {
     /// The transform from the space of `node` to its parent's, without any parallax.
     #[inline]
     pub fn local_matrix(&self, node: NodeIndex) -> Affine2 {
-        Affine2::from_mat2_translation(self.linear(node).matrix(), self.header(node).position)
+        let (linear, position) = (self.linear(node), self.header(node).position);
+        match *linear == LinearTransform::IDENTITY {
+            true => Affine2::from_translation(position),
+            false => Affine2::from_mat2_translation(linear.matrix(), position),
+        }
     }
 
     #[inline]

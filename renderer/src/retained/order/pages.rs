@@ -39,7 +39,12 @@ struct Page {
     gaps: u32,
     /// Whether it is in `changed_pages`.
     is_changed: bool,
+    /// The quads that were lifted in this update and have not come back. It is far from 0 if the page has
+    /// changed in any other way.
+    absent: u32,
 }
+
+const ALTERED: u32 = u32::MAX / 2;
 
 /// The place before a slot.
 #[derive(Clone, Copy, Debug)]
@@ -142,7 +147,7 @@ impl PageList {
 impl PageList {
     /// An empty page that is not in the list.
     pub fn take_page(&mut self) -> PageId {
-        let page = Page { len: 0, group: GroupId(0), gaps: 0, is_changed: false };
+        let page = Page { len: 0, group: GroupId(0), gaps: 0, is_changed: false, absent: ALTERED };
         let id = self.free_pages.pop().unwrap_or_else(|| {
             self.pages.push(page);
             self.slots.push(EMPTY_SLOTS);
@@ -172,14 +177,18 @@ impl PageList {
         &mut self.slots
     }
 
-    /// Moves the pages and groups that changed since the last call into two empty lists.
+    /// Moves what changed since the last call into empty lists: the pages, those of them that only have
+    /// their quads in another order, and the groups.
     pub(in crate::retained) fn take_changes(
         &mut self,
-        pages: &mut Vec<PageId>,
+        [altered, reordered]: [&mut Vec<PageId>; 2],
         groups: &mut Vec<GroupId>,
     ) {
-        self.changed_pages.iter().for_each(|page| self.pages[page.row()].is_changed = false);
-        pages.append(&mut self.changed_pages);
+        for id in self.changed_pages.drain(..) {
+            let page = &mut self.pages[id.row()];
+            if page.absent == 0 { &mut *reordered } else { &mut *altered }.push(id);
+            (page.is_changed, page.absent) = (false, 0);
+        }
         groups.append(&mut self.changed_groups);
     }
 
@@ -191,6 +200,12 @@ impl PageList {
     /// Records that the page has other quads, or that their bounds or batch keys have changed.
     #[inline]
     pub(super) fn mark_changed(&mut self, page: PageId) {
+        self.pages[page.row()].absent = ALTERED;
+        self.list_as_changed(page);
+    }
+
+    #[inline]
+    fn list_as_changed(&mut self, page: PageId) {
         if !std::mem::replace(&mut self.pages[page.row()].is_changed, true) {
             self.changed_pages.push(page);
         }
@@ -202,7 +217,8 @@ impl PageList {
     pub(super) fn lift(&mut self, id: QuadId) {
         if let Some(page) = self.page_of(id) {
             self.homes[id.row()] = PageId::NONE;
-            let gaps = &mut self.pages[page.row()].gaps;
+            let Page { gaps, absent, .. } = &mut self.pages[page.row()];
+            *absent += 1;
             if *gaps < FEW_GAPS {
                 self.lifted.push((page, id));
             }
@@ -238,7 +254,7 @@ impl PageList {
             }
             slots[kept..len].fill(QuadId::NONE);
             self.pages[page.row()].len = kept as u32;
-            self.mark_changed(page);
+            self.list_as_changed(page);
             if kept <= PAGE_SIZE / 2 {
                 self.merge_with_neighbour(page);
             }
@@ -318,9 +334,9 @@ impl PageList {
         }
     }
 
-    /// Puts one or more lifted quads at `cursor`.
+    /// Puts one or more lifted quads at `cursor`. `old_page` is where all of them were lifted from.
     #[inline]
-    pub(super) fn insert(&mut self, mut cursor: Cursor, ids: &[QuadId]) {
+    pub(super) fn insert(&mut self, mut cursor: Cursor, ids: &[QuadId], old_page: Option<PageId>) {
         let fits = |page: PageId| self.pages[page.row()].len as usize + ids.len() <= PAGE_SIZE;
         if !fits(cursor.page) {
             let at_end = cursor.slot == self.pages[cursor.page.row()].len as usize;
@@ -338,7 +354,11 @@ impl PageList {
             self.homes[id.row()] = page;
         }
         self.pages[page.row()].len += ids.len() as u32;
-        self.mark_changed(page);
+        match old_page == Some(page) {
+            true => self.pages[page.row()].absent -= ids.len() as u32,
+            false => self.mark_changed(page),
+        }
+        self.list_as_changed(page);
     }
 
     /// The slot that holds `id`. It looks at every slot, because a loop with no early exit vectorises.
@@ -364,7 +384,7 @@ impl PageList {
             }
             self.pages[page.row()].len = 0;
             *self.slots.edit(page.row()) = EMPTY_SLOTS;
-            self.insert(Cursor { page, slot: 0 }, chunk);
+            self.insert(Cursor { page, slot: 0 }, chunk, None);
         }
         spill.clear();
         self.spill = spill;
@@ -383,6 +403,7 @@ impl PageList {
             self.insert(
                 Cursor { page: back, slot: self.pages[back.row()].len as usize },
                 &moved[..len],
+                None,
             );
             self.drop_page(front);
         }

@@ -20,7 +20,7 @@ struct Block {
     is_subtree: bool,
     /// Its part of [`Blocks::ids`].
     ids: Range<usize>,
-    /// The page that it was lifted from.
+    /// The page that its first quad was lifted from.
     old_page: Option<PageId>,
 }
 
@@ -121,7 +121,8 @@ impl Blocks {
             }
             let cursor = after_older_sibling(scene, attachments, quads, pages, &block)
                 .unwrap_or_else(|| self.search(scene, quads, pages, &block, &mut steps));
-            pages.insert(cursor, &self.ids[block.ids.clone()]);
+            let only_page = block.old_page.filter(|_| block.ids.len() == 1);
+            pages.insert(cursor, &self.ids[block.ids.clone()], only_page);
             if block.ids.len() > MOST_RANKED {
                 self.ranks.clear();
             } else if !self.ranks.is_empty() {
