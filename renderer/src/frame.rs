@@ -58,7 +58,7 @@ pub(crate) fn prepare(
     splits: &mut Vec<Split>,
 ) -> Result<Prepared, RenderError> {
     let ambient = scene.ambient();
-    let frame = FrameInputs { key, params, ambient, seconds: scene.seconds() as f32 };
+    let frame = FrameInputs { key, params, ambient, seconds: scene.seconds() };
     let prepared = resources.run_phases(state, Changes::take(scene), frame, stats);
 
     let nodes = SceneView::new(scene);
@@ -79,7 +79,7 @@ struct FrameInputs<'a> {
     key: ViewKey,
     params: &'a mut ViewParams,
     ambient: hitofude_scene::Color,
-    seconds: f32,
+    seconds: f64,
 }
 
 impl Resources {
@@ -150,8 +150,13 @@ impl Resources {
         let seconds = if reads_time { seconds } else { 0.0 };
         let clock = if retained.has_flipbooks() { changes.view().flipbook_clock() } else { 0 };
         let clock = [clock as u32, (clock >> 32) as u32];
-        let uniform =
-            ViewUniform { seconds, clock, texel_size: textures.texel_size(), ..params.uniform };
+        let uniform = ViewUniform {
+            seconds: seconds as f32,
+            looped_seconds: (seconds % 3600.0) as f32,
+            clock,
+            texel_size: textures.texel_size(),
+            ..params.uniform
+        };
         view.gpu.upload(gpu, &uniform, is_new_list.then_some(list), stats);
 
         // 5. The list becomes a dispatch that makes the vertices, and the calls that draw them.

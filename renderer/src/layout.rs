@@ -368,7 +368,9 @@ pub(crate) struct ViewUniform {
     pub texel_size: Vec2,
     /// The flipbooks' clock with its low word first, or 0 if no quad plays one.
     pub clock: [u32; 2],
-    pub padding: [u32; 2],
+    /// The part of `seconds` that is past a whole hour, which keeps its precision.
+    pub looped_seconds: f32,
+    pub padding: u32,
 }
 
 /// Rounds channels from 0..=1 to bytes.

@@ -9,6 +9,7 @@ struct Fragment {
     position: vec2f,
     world: vec2f,
     time: f32,
+    looped_time: f32,
     hitofude_filter: hitofude_Filter,
     hitofude_frame: u32,
 }
@@ -63,6 +64,6 @@ fn hitofude_material(in: hitofude_MaterialVaryings) -> @location(0) vec4f {
     let size = hitofude_unpack_u16s(in.frame.y);
     let color = hitofude_fetch_with(chosen, in.uv) * in.color;
     let world = hitofude_view.center + hitofude_from_center(in.position.xy);
-    let given = Fragment(color, in.color, in.uv / size, size, in.position.xy, world, hitofude_view.seconds, chosen, in.frame.x);
+    let given = Fragment(color, in.color, in.uv / size, size, in.position.xy, world, hitofude_view.seconds, hitofude_view.looped_seconds, chosen, in.frame.x);
     return hitofude_finish(material(given), in.position.xy, in.rest.w);
 }

@@ -14,7 +14,8 @@ struct View {
     light_scale: vec2f,
     texel_size: vec2f,
     clock: vec2u,
-    padding: vec2u,
+    looped_seconds: f32,
+    padding: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -87,9 +87,14 @@ impl ViewBuffers {
         let before = self.sent_uniform.replace(*uniform);
         if before != Some(*uniform) {
             gpu.write(&self.uniform_buffer, 0, bytemuck::bytes_of(uniform), stats);
-            if before
-                .is_none_or(|before| *uniform != ViewUniform { seconds: uniform.seconds, ..before })
-            {
+            if before.is_none_or(|before| {
+                *uniform
+                    != ViewUniform {
+                        seconds: uniform.seconds,
+                        looped_seconds: uniform.looped_seconds,
+                        ..before
+                    }
+            }) {
                 self.vertices.outdate();
             }
         }

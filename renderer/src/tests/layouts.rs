@@ -60,7 +60,7 @@ fn table_rows_have_the_same_layout() {
     assert_eq!(wgsl_struct(&module, "Parallax"), rust_struct!(GpuParallax: x_axis, y_axis, offset));
     assert_eq!(
         wgsl_struct(&module, "View"),
-        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, ambient, light_corner, light_scale, texel_size, clock, padding)
+        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, ambient, light_corner, light_scale, texel_size, clock, looped_seconds, padding)
     );
     assert_eq!(
         wgsl_struct(&parse(hitofude_shaders::PROJECT_CLIPS), "Clip"),

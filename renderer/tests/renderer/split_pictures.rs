@@ -168,3 +168,15 @@ fn a_material_on_an_image_in_several_pieces_samples_all_of_it() {
     canvas.add(Node::sprite(wide).at(-2010.0, 0.0).with_material(Material::new("mirror", mirror)));
     assert_same(&canvas.draw(), &painted([60, 4], |x, y| pattern(89 - x, y)), 1);
 }
+
+#[test]
+fn looped_time_keeps_its_milliseconds_after_a_month() {
+    let mut canvas = Canvas::new(4, 4);
+    let wgsl = "fn material(in: Fragment) -> vec4f { return vec4f(in.looped_time * 10.0, 0.0, 0.0, 1.0); }";
+    canvas.add(Node::rect([9.0; 2], Color::WHITE).with_material(Material::new("clock", wgsl)));
+    canvas.scene.advance(30.0 * 86_400.0);
+    for red in [51, 102, 153] {
+        canvas.scene.advance(0.02);
+        assert_pixel(&canvas.draw(), [1, 1], Color::rgb(red, 0, 0), 1);
+    }
+}

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::time::non_negative;
-use super::{Animation, Ease, Property};
+use super::{Animation, Ease, Property, offsets};
 use crate::Color;
 
 /// Something for a node to do over time. Start it with [`Scene::run`](crate::Scene::run).
@@ -87,6 +87,18 @@ impl Action {
             Step::Tween { .. } | Step::Delay(_) | Step::Remove => false,
         }
     }
+
+    /// The [bits](offsets::bit) of the properties that it has a `_to` step for.
+    pub(super) fn targets(&self) -> u8 {
+        match &self.0 {
+            &Step::Tween { property, relative: false, .. } => offsets::bit(property),
+            Step::Sequence(parts) | Step::Parallel(parts) => {
+                parts.iter().fold(0, |all, part| all | part.targets())
+            }
+            Step::Repeat(action, _) => action.targets(),
+            Step::Tween { .. } | Step::Animate(_) | Step::Delay(_) | Step::Remove => 0,
+        }
+    }
 }
 
 fn change(seconds: f32, property: Property, relative: bool) -> Action {
@@ -100,8 +112,8 @@ pub fn tween(seconds: f32, target: Property) -> Action {
 
 /// Moves by an offset. It adds to other such actions and to edits of the position.
 ///
-/// A [`move_to`] or a timeline sets the position outright at each frame, so at most one frame of this
-/// is left. To hop during one, move a child.
+/// It adds to a [`move_to`] too, which then ends beside its target by what was added meanwhile. A timeline
+/// sets the position outright, so to hop during one, move a child.
 pub fn move_by(seconds: f32, offset: impl Into<Vec2>) -> Action {
     change(seconds, Property::Position(offset.into()), true)
 }

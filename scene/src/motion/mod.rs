@@ -20,6 +20,7 @@ mod action;
 mod animation;
 mod ease;
 mod follow;
+mod offsets;
 mod playback;
 mod player;
 mod property;

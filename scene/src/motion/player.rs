@@ -1,5 +1,6 @@
 //! Playing one action. Time left over from one step goes to the next, so the frame rate changes no timing.
 
+use super::offsets::Offsets;
 use super::time::{has_reached, time_left};
 use super::tween::Tween;
 use super::{Action, Step};
@@ -42,6 +43,7 @@ struct Progress {
 
 struct Player<'a> {
     nodes: &'a mut NodeStore,
+    offsets: &'a mut Offsets,
     node: NodeId,
     repetitions: u32,
     /// Whether the step that is playing lies within an endless repeat.
@@ -57,12 +59,14 @@ impl Playhead {
         &mut self,
         action: &Action,
         nodes: &mut NodeStore,
+        offsets: &mut Offsets,
         node: NodeId,
         seconds: f64,
     ) -> Outlook {
         let spin_remainder = &mut self.spin_remainder;
         let mut player = Player {
             nodes,
+            offsets,
             node,
             repetitions: 0,
             is_endless: false,
@@ -125,14 +129,18 @@ impl Player<'_> {
             &Step::Tween { property, relative, seconds: length, ease } => {
                 let node = (self.node, self.nodes.index_of(self.node)?);
                 let tween = progress.tween.get_or_insert_with(|| {
-                    let from = property.read(self.nodes, node.1);
+                    let mut from = property.read(self.nodes, node.1);
+                    if !relative {
+                        self.offsets.restart(node.1, property, seconds);
+                        from -= self.offsets.total(node.1, property);
+                    }
                     Tween::new(property, relative, ease.unwrap_or_default(), length, from)
                 });
                 if !tween.ends_within(seconds) {
-                    tween.advance(self.nodes, node, seconds);
+                    tween.advance(self.nodes, self.offsets, node, seconds);
                     return self.stop(Outlook::Tweens(*tween));
                 }
-                let left = tween.finish(self.nodes, node, seconds);
+                let left = tween.finish(self.nodes, self.offsets, node, seconds);
                 if self.is_endless {
                     tween.correct_spin(self.nodes, self.node, self.spin_remainder);
                 }

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Action;
+use super::offsets::Offsets;
 use super::player::Outlook;
 use super::runs::{ActionId, Run, Runs};
 use super::tween::Tween;
@@ -42,6 +43,7 @@ impl Awake {
 #[derive(Debug, Default)]
 pub(super) struct Scheduler {
     runs: Runs,
+    offsets: Offsets,
     /// The other actions and the loops, each in the order that they play in.
     awake: [Vec<Awake>; 2],
     /// Each is the bits of a time, and the two parts of a handle.
@@ -67,6 +69,7 @@ impl Scheduler {
         let Some(row) = nodes.index_of(node) else { return self.runs.new_id(&action) };
         let phase =
             action.looped_animation().and_then(|it| it.0.phase_from(nodes.flipbooks.clock()));
+        self.offsets.watch(row, action.targets());
         let run = self.runs.add((node, row), action, phase);
         if run.shows_frames {
             nodes.stop_flipbook(row);
@@ -108,6 +111,7 @@ impl Scheduler {
     pub fn advance(&mut self, nodes: &mut NodeStore, seconds: f32) {
         let seconds = f64::from(seconds);
         self.now += seconds;
+        self.offsets.begin_step();
         self.wake(nodes);
         for list in [1, 0] {
             let mut awake = std::mem::take(&mut self.awake[list]);
@@ -116,7 +120,7 @@ impl Scheduler {
                 if let Some(tween) = entry.tween.as_mut().filter(|it| !it.ends_within(seconds))
                     && let Some(row) = nodes.index_of(entry.node)
                 {
-                    tween.advance(nodes, (entry.node, row), seconds);
+                    tween.advance(nodes, &mut self.offsets, (entry.node, row), seconds);
                 } else if entry.is_gap || !self.play(nodes, entry, seconds) {
                     (entry.is_gap, entry.tween, gaps) = (true, None, gaps + 1);
                 }
@@ -173,7 +177,7 @@ impl Scheduler {
             (Some(_), None) => {
                 entry.tween.take().inspect(|&tween| run.playhead.resume(tween));
                 let seconds = asleep_since.map_or(step, |since| self.now - since);
-                run.playhead.advance(&run.action, nodes, run.node, seconds)
+                run.playhead.advance(&run.action, nodes, &mut self.offsets, run.node, seconds)
             }
         };
         match outlook {

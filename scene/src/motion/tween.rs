@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{Vec2, Vec4};
 
+use super::offsets::{Addition, Offsets};
 use super::time::has_reached;
 use super::{Ease, Property};
 use crate::NodeId;
@@ -44,22 +45,32 @@ impl Tween {
         has_reached(self.elapsed + seconds, self.length.into())
     }
 
-    /// Plays `seconds` in which it does not end.
-    #[inline]
-    pub fn advance(&mut self, nodes: &mut NodeStore, node: (NodeId, NodeIndex), seconds: f64) {
+    /// Plays the last `seconds` of a step, in which it does not end.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        nodes: &mut NodeStore,
+        offsets: &mut Offsets,
+        node: (NodeId, NodeIndex),
+        seconds: f64,
+    ) {
         self.elapsed += seconds;
-        let share = self.ease.apply(self.elapsed as f32 / self.length);
+        let share = self.elapsed as f32 / self.length;
+        let share = if self.ease == Ease::Linear { share } else { self.ease.apply(share) };
         match self.property {
             // Most tweens move, and this spares them the lanes and the branches of the other properties.
             Property::Position(offset) if self.relative => {
                 let [from, written] = [self.from, self.written].map(|it| Vec2::new(it[0], it[1]));
-                let from = from + (nodes.header(node.1).position() - written);
+                let present = nodes.header(node.1).position();
+                let from = from + (present - written);
                 let position = from + offset * share;
+                let by = || (position - present).extend(0.0).extend(0.0);
+                offsets.add(node.1, self.property, || Addition { by: by(), left: [seconds, 0.0] });
                 from.write_to_slice(&mut self.from);
                 position.write_to_slice(&mut self.written);
                 nodes.node_mut(node.0).set_position(position);
             }
-            _ => self.write(nodes, node, share),
+            _ => self.write(nodes, offsets, node, share, [seconds, 0.0]),
         }
     }
 
@@ -67,11 +78,13 @@ impl Tween {
     pub fn finish(
         &mut self,
         nodes: &mut NodeStore,
+        offsets: &mut Offsets,
         node: (NodeId, NodeIndex),
         seconds: f64,
     ) -> f64 {
-        self.write(nodes, node, 1.0);
-        (self.elapsed + seconds - f64::from(self.length)).max(0.0)
+        let left = (self.elapsed + seconds - f64::from(self.length)).max(0.0);
+        self.write(nodes, offsets, node, 1.0, [seconds, left]);
+        left
     }
 
     /// Keeps a turn that has just finished, and is repeated for ever, from drifting. `remainder` carries
@@ -87,16 +100,26 @@ impl Tween {
         }
     }
 
-    #[inline(always)]
-    fn write(&mut self, nodes: &mut NodeStore, (id, index): (NodeId, NodeIndex), share: f32) {
+    /// `left` is as in an [`Addition`].
+    fn write(
+        &mut self,
+        nodes: &mut NodeStore,
+        offsets: &mut Offsets,
+        (id, index): (NodeId, NodeIndex),
+        share: f32,
+        left: [f64; 2],
+    ) {
         let value = if self.relative {
             // Whatever else moved the node has moved the starting point too.
-            let from = Vec4::from(self.from)
-                + (self.property.read(nodes, index) - Vec4::from(self.written));
+            let present = self.property.read(nodes, index);
+            let from = Vec4::from(self.from) + (present - Vec4::from(self.written));
             self.from = from.into();
-            from + self.property.numbers() * share
+            let value = from + self.property.numbers() * share;
+            offsets.add(index, self.property, || Addition { by: value - present, left });
+            value
         } else {
             self.property.approached_from(self.from.into(), share)
+                + offsets.total(index, self.property)
         };
         self.written = value.into();
         self.property.write(value, nodes.node_mut(id));

@@ -1,7 +1,7 @@
 use glam::Vec2;
 use hitofude_scene::motion::{
     Action, Animation, Ease, Follow, Property, Timeline, animate, delay, fade_out, move_by,
-    move_to, remove, rotate_by, scale_to, sequence, tint_to,
+    move_to, remove, rotate_by, rotate_to, scale_to, sequence, tint_to,
 };
 use hitofude_scene::{Camera, Color, Drawable, Image, Node, NodeId, Rect, Scene, Sprite};
 
@@ -357,5 +357,24 @@ fn an_endless_spin_is_smooth_and_in_time_after_a_day() {
         let expected = (86_400.0 + f64::from(step) / 256.0) * 6.0;
         let error = (f64::from(scene.node(id).unwrap().rotation()) - expected).sin();
         assert!(error.abs() < 1e-3, "{error}");
+    }
+}
+
+#[test]
+fn a_by_action_adds_to_a_to_action_at_any_frame_rate_and_in_either_order() {
+    for (frames, is_by_first) in [1_u8, 7, 240].into_iter().flat_map(|it| [(it, true), (it, false)])
+    {
+        let mut scene = Scene::new();
+        let [node, looper] = [(); 2].map(|()| scene.add(scene.root(), Node::group()));
+        let to = delay(0.25).then(move_to(0.5, [100.0, 0.0]).with(rotate_to(0.5, 1.0)));
+        let mut actions = [to, move_by(1.0, [0.0, 40.0]).with(rotate_by(0.5, 2.0))];
+        actions.rotate_left(usize::from(is_by_first));
+        actions.into_iter().for_each(|action| _ = scene.run(node, action));
+        // What an earlier step of a sequence added is not added again.
+        scene.run(looper, move_by(0.4, [40.0, 0.0]).then(move_to(0.0, [0.0, 0.0])).forever());
+        (0..frames).for_each(|_| scene.advance(1.1 / f32::from(frames)));
+        let (node, looper) = (scene.node(node).unwrap(), scene.node(looper).unwrap());
+        assert!(node.position().abs_diff_eq([100.0, 30.0].into(), 1e-2), "{}", node.position());
+        assert!((node.rotation() - 2.0).abs() < 1e-3 && (looper.position().x - 30.0).abs() < 1e-2);
     }
 }
