@@ -8,7 +8,7 @@ use hitofude_workloads::worker::{self, BoxError, Job, Ready, TimeSlice, Timings}
 
 /// Each peer with its variants, which are described in that peer's `main.rs`.
 const PEERS: [(&str, &[&str]); 2] =
-    [("macroquad", &["sprites", "meshes"]), ("bevy", &["sprites", "meshes", "parallel"])];
+    [("macroquad", &["sprites", "meshes"]), ("bevy", &["sprites", "parallel"])];
 
 /// A software driver frees megabytes after each frame. Whether glibc then gives them back to the system,
 /// and faults them in again, is an accident of the process's earlier allocations that can add half to
@@ -35,14 +35,19 @@ impl Candidate {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers");
         let target = folder.join("target");
         eprintln!("Building the peers. The first time, Bevy takes many minutes.");
+        // Bevy asks for a newer Rust than it needs.
         let status = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-            .args(["build", "--release", "--locked", "--target-dir"])
+            .args(["build", "--release", "--locked", "--ignore-rust-version", "--target-dir"])
             .arg(&target)
             .current_dir(&folder)
             .status()
             .map_err(|error| format!("cannot run cargo in {}: {error}", folder.display()))?;
         if !status.success() {
-            return Err(format!("the peers in {} did not build", folder.display()).into());
+            return Err(format!(
+                "the peers in {} did not build; Bevy needs Rust 1.96",
+                folder.display()
+            )
+            .into());
         }
         Ok(Self::peers_in(&target.join("release")))
     }

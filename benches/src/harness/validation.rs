@@ -1,7 +1,7 @@
 //! Checks that every candidate draws the whole scene, so that none is faster by drawing less.
 
-use hitofude_workloads::ManualScene;
 use hitofude_workloads::worker::{BoxError, VALIDATION_FRAME};
+use hitofude_workloads::{ManualGame, ManualScene, Point, SCREEN, Script};
 
 use super::{Comparison, Measurement};
 
@@ -16,9 +16,15 @@ const MAX_MISMATCH: f64 = 0.01;
 /// Checks that each candidate submitted at least one quad for every sprite in view.
 pub(super) fn check_quads(comparison: &Comparison) -> Result<(), BoxError> {
     for measurements in comparison.chunk_by(|a, b| a.workload.name == b.workload.name) {
-        let mut scene = ManualScene::new(&(measurements[0].workload.generate)());
+        let spec = (measurements[0].workload.generate)();
+        let mut scene = ManualScene::new(&spec);
         (0..VALIDATION_FRAME).for_each(|_| scene.step());
-        let needed = scene.sprites_in_view();
+        let mut needed = scene.sprites_in_view();
+        if let Some(mut game) = ManualGame::new(&spec) {
+            (0..VALIDATION_FRAME).for_each(|_| game.step());
+            let is_inside = |at: Point| (0..2).all(|axis| (0.0..SCREEN[axis]).contains(&at[axis]));
+            game.paint(|_, stamp| needed += u64::from(is_inside(stamp.position)));
+        }
         for measurement in measurements {
             let quads = measurement.cpu.ready.counts.quads;
             if quads < needed {
@@ -38,13 +44,31 @@ pub(super) fn compare(
     picture: &[u8],
     reference: &[u8],
 ) -> Result<f64, BoxError> {
-    match mismatch(picture, reference) {
+    let share = match (measurement.workload.generate)().script {
+        Script::Fountains(_) => mismatch(&block_means(picture), &block_means(reference)),
+        _ => mismatch(picture, reference),
+    };
+    match share {
         share @ ..=MAX_MISMATCH => Ok(share),
         share => Err(validation_error(
             measurement,
             &format!("{:.1}% of its pixels wrongly", share * 100.0),
         )),
     }
+}
+
+/// The mean colour of each square of 80 pixels. Engines draw their own random numbers, so pictures of
+/// particles are alike only at this scale.
+fn block_means(picture: &[u8]) -> Vec<u8> {
+    let (width, block) = (SCREEN[0] as usize, 80);
+    let mut sums = vec![0; picture.len() / (block * block)];
+    for (at, &channel) in picture.iter().enumerate() {
+        let (x, y) = (at / 4 % width / block, at / 4 / width / block);
+        if let Some(sum) = sums.get_mut((y * width / block + x) * 4 + at % 4) {
+            *sum += usize::from(channel);
+        }
+    }
+    sums.into_iter().map(|sum| (sum / (block * block)) as u8).collect()
 }
 
 /// The fraction of painted pixels that differ. It is 1 if the sizes differ or nothing is painted.

@@ -5,12 +5,10 @@ use hitofude::{
     Blend, Camera, Color, FrameStats, Image, NineSlice, Node, NodeId, Scene, Target, Vec2,
 };
 use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts};
-use hitofude_workloads::{NodeSpec, Playhead, SCREEN, SceneSpec, Script};
+use hitofude_workloads::{NodeSpec, Playhead, SCREEN, STEP_SECONDS, SceneSpec, Script};
 
+use super::game::{self, Arena};
 use super::offscreen::Offscreen;
-
-/// The seconds of one frame.
-const STEP: f32 = 1.0 / 60.0;
 
 /// A workload's scene, with its own renderer and render target.
 pub struct Engine {
@@ -22,6 +20,7 @@ pub struct Engine {
     /// The nodes that the script edits, in the script's order.
     edited: Vec<NodeId>,
     root_children: Vec<NodeId>,
+    arena: Option<Arena>,
 }
 
 impl Engine {
@@ -47,7 +46,8 @@ impl Engine {
             ids.push(id);
             root_children.extend((node_spec.parent == 0).then_some(id));
         }
-        let edited = match &spec.script {
+        let (mut script, mut arena) = (spec.script.clone(), None);
+        let edited = match &mut script {
             Script::Still | Script::Pan(_) => Vec::new(),
             Script::Sway(sway) => sway.movers.iter().map(|mover| ids[mover.0 as usize]).collect(),
             Script::Bounce(_) => std::mem::take(&mut root_children),
@@ -58,11 +58,18 @@ impl Engine {
                 start_loops(&mut scene, &root_children, playheads, &images);
                 Vec::new()
             }
+            Script::Fountains(motions) => game::add_fountains(&mut scene, motions, &images[0]),
+            Script::Survive(game) => {
+                let arena = arena.insert(Arena::new(&mut scene, &spec, game, &images[0])?);
+                let playheads = Vec::from_iter(game.enemies.iter().map(|enemy| enemy.1));
+                start_loops(&mut scene, &arena.enemies, &playheads, &images);
+                Vec::new()
+            }
         };
         let mut camera = Camera::new(SCREEN);
         camera.set_background(Color::BLACK);
         let offscreen = Offscreen::new(real_adapter)?;
-        Ok(Self { offscreen, scene, camera, images, script: spec.script, edited, root_children })
+        Ok(Self { offscreen, scene, camera, images, script, edited, root_children, arena })
     }
 
     pub(crate) fn renderer(&mut self) -> &mut hitofude::Renderer {
@@ -98,7 +105,9 @@ impl Engine {
                         .set_rotation(flyer.joint.step());
                 }
             }
-            Script::Animate(_) => scene.advance(STEP),
+            Script::Animate(_) => scene.advance(STEP_SECONDS),
+            Script::Fountains(motions) => game::move_fountains(scene, edited, motions),
+            Script::Survive(game) => self.arena.iter_mut().for_each(|it| it.step(scene, game)),
             Script::Pan(pan) => {
                 self.camera.set_center([pan.step() + SCREEN[0] / 2.0, SCREEN[1] / 2.0]);
             }
@@ -138,7 +147,7 @@ fn start_loops(scene: &mut Scene, sprites: &[NodeId], playheads: &[Playhead], im
         for (&id, playhead) in sprites.iter().zip(playheads).filter(|(_, it)| it.age == age) {
             scene.loop_animation(id, &clips[usize::from(playhead.clip)]);
         }
-        scene.advance(if age > 0 { STEP } else { 0.0 });
+        scene.advance(if age > 0 { STEP_SECONDS } else { 0.0 });
     }
 }
 

@@ -6,7 +6,7 @@
 //! the validation frame, from vertices that were transformed once.
 
 use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts, VALIDATION_FRAME};
-use hitofude_workloads::{Atlas, ManualScene, SceneSpec, Script};
+use hitofude_workloads::{Appearance, Atlas, ManualGame, ManualScene, SceneSpec, Script};
 
 use super::quad_pipeline::{self, QuadPipeline};
 
@@ -29,9 +29,27 @@ impl Floor {
                 vertex.position = sprite.to_screen(vertex.position);
             }
         });
+        if let Some(mut game) = ManualGame::new(&spec) {
+            (0..VALIDATION_FRAME).for_each(|_| game.step());
+            game.paint(|_, stamp| {
+                let (start, scale) = (vertices.len(), stamp.side / spec.sprite_size as f32);
+                let appearance = Appearance { texture: stamp.texture, ..Appearance::default() };
+                quad_pipeline::push_sprite(&mut vertices, &atlas, appearance, spec.sprite_size);
+                for vertex in &mut vertices[start..] {
+                    vertex.position =
+                        [0, 1].map(|axis| stamp.position[axis] + vertex.position[axis] * scale);
+                    vertex.color = stamp.premultiplied();
+                }
+            });
+        }
         let quads = vertices.len() / 4;
-        let pipeline =
-            QuadPipeline::new(&spec, real_adapter, "on_screen", quads, spec.nodes.len() * 12)?;
+        let pipeline = QuadPipeline::new(
+            &spec,
+            real_adapter,
+            "on_screen",
+            quads,
+            spec.nodes.len().max(quads) * 12,
+        )?;
         pipeline.write(&pipeline.vertices, bytemuck::cast_slice(&vertices));
         Ok(Self { pipeline, script: spec.script, numbers: Vec::new(), quads: quads as u32 })
     }
@@ -51,7 +69,15 @@ impl BenchRenderer for Floor {
                 let [x, y] = sway.step();
                 numbers.extend(sway.movers.iter().flat_map(|(_, home)| [home[0] + x, home[1] + y]));
             }
-            Script::Bounce(motions) => numbers.extend(motions.iter_mut().flat_map(|it| it.step())),
+            Script::Survive(game) => {
+                game.step();
+                let motions = game.enemies.iter().map(|enemy| &enemy.0).chain(&game.bullets);
+                numbers.extend(motions.flat_map(|it| it.position));
+                numbers.extend(game.numbers.iter().flat_map(|it| it.position));
+            }
+            Script::Bounce(motions) | Script::Fountains(motions) => {
+                numbers.extend(motions.iter_mut().flat_map(|it| it.step()))
+            }
             Script::Spin(joints) => numbers.extend(joints.iter_mut().map(|it| it.step())),
             Script::Swarm(flyers) => numbers.extend(flyers.iter_mut().flat_map(|it| {
                 let [x, y] = it.motion.step();

@@ -2,6 +2,7 @@
 
 mod engine;
 mod floor;
+mod game;
 mod ladder;
 mod offscreen;
 mod quad_pipeline;

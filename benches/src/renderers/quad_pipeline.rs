@@ -21,7 +21,7 @@ pub(super) type Matrix = [Vec2; 4];
 pub(super) struct Vertex {
     pub position: Point,
     uv: Vec2,
-    color: [u8; 4],
+    pub color: [u8; 4],
     matrix: u32,
 }
 

@@ -76,3 +76,18 @@ fn playing_100_000_animations_sends_only_the_clock() {
         );
     }
 }
+
+#[test]
+fn moving_emitters_send_their_births_and_no_quads() {
+    for frame in &frames("particles", 200)[100..] {
+        assert!(frame.quads_uploaded < 1000 && frame.bytes_uploaded < 200_000, "{frame:?}");
+        assert!(frame.quads_drawn > 100_000 && frame.nodes_visited < 2100, "{frame:?}");
+    }
+}
+
+#[test]
+fn a_game_writes_only_the_quads_of_what_is_new() {
+    for frame in &frames("survivors", 100)[40..] {
+        assert!(frame.quads_uploaded < 200 && frame.quads_drawn > 16_500, "{frame:?}");
+    }
+}

@@ -8,6 +8,9 @@ pub type Point = [f32; 2];
 /// The size of every workload's picture.
 pub const SCREEN: Point = [1280.0, 720.0];
 
+/// The time between two frames.
+pub const STEP_SECONDS: f32 = 1.0 / 60.0;
+
 /// A random point between the origin and `area`.
 pub(crate) fn random_point(rng: &mut Rng, area: Point) -> Point {
     area.map(|side| rng.f32() * side)

@@ -10,15 +10,21 @@
 
 mod atlas;
 mod geometry;
+mod manual_game;
 mod manual_scene;
 mod scenes;
 mod script;
+mod sparks;
 mod spec;
+mod survivors;
 pub mod worker;
 
 pub use atlas::Atlas;
-pub use geometry::{Point, SCREEN};
+pub use geometry::{Point, SCREEN, STEP_SECONDS};
+pub use manual_game::{ManualGame, Stamp};
 pub use manual_scene::{ManualScene, PlacedSprite, Quad};
 pub use scenes::{EXTRAS, WORKLOADS, Workload, bunnies, find};
 pub use script::{Churn, Flyer, Joint, Motion, Pan, Playhead, Script, Sway};
+pub use sparks::Sparks;
 pub use spec::{Appearance, NodeSpec, SceneSpec};
+pub use survivors::{DamageNumber, Survivors};

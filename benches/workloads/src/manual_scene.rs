@@ -116,7 +116,9 @@ impl ManualScene {
             children[top as usize].iter().map(placed).collect::<Vec<_>>()
         };
         Self(match spec.script.clone() {
-            Script::Still if is_flat => Storage::Still(members(0)),
+            Script::Still | Script::Fountains(_) | Script::Survive(_) if is_flat => {
+                Storage::Still(members(0))
+            }
             Script::Bounce(motions) if is_flat => {
                 let keys = spec.y_sort.then(|| (0..root_children.len() as u64).collect());
                 Storage::Bouncing(
@@ -187,15 +189,7 @@ impl ManualScene {
                 }
             }
             Storage::Bouncing(motions, appearances, Some(keys)) => {
-                for key in keys.iter_mut() {
-                    let index = *key as u32;
-                    // Flip the sign bit of a positive float, or every bit of a negative one, so
-                    // that the bits sort like the number.
-                    let y = motions[index as usize].position[1].to_bits();
-                    let y = y ^ ((y.cast_signed() >> 31).cast_unsigned() | 1 << 31);
-                    *key = u64::from(y) << 32 | u64::from(index);
-                }
-                keys.sort_unstable();
+                sort_by_y(keys, |at| motions[at].position[1]);
                 for index in keys.iter().map(|&key| key as u32 as usize) {
                     draw(PlacedSprite::upright(motions[index].position, appearances[index]));
                 }
@@ -313,6 +307,20 @@ impl Groups {
         let members = &mut self.groups[group].1;
         members.remove(members.partition_point(|member| member.0 < serial));
     }
+}
+
+/// Sorts keys whose low halves are indices.
+#[inline]
+pub(crate) fn sort_by_y(keys: &mut [u64], y_of: impl Fn(usize) -> f32) {
+    for key in keys.iter_mut() {
+        let index = *key as u32;
+        // Flip the sign bit of a positive float, or every bit of a negative one, so that the bits sort like
+        // the number.
+        let y = y_of(index as usize).to_bits();
+        let y = y ^ ((y.cast_signed() >> 31).cast_unsigned() | 1 << 31);
+        *key = u64::from(y) << 32 | u64::from(index);
+    }
+    keys.sort_unstable();
 }
 
 #[inline]

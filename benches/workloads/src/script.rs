@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use crate::geometry::{random_offset, random_point};
-use crate::{Point, SCREEN};
+use crate::{Point, SCREEN, Survivors};
 
 /// The edits of every frame. Nodes are named by their index in
 /// [`SceneSpec::nodes`](crate::SceneSpec::nodes).
@@ -26,6 +26,10 @@ pub enum Script {
     Swarm(Vec<Flyer>),
     /// Each of the root's children loops a clip. There is one playhead for each child, in order.
     Animate(Vec<Playhead>),
+    /// A [`Sparks::FOUNTAIN`](crate::Sparks::FOUNTAIN) follows each motion.
+    Fountains(Vec<Motion>),
+    /// A game is played over the nodes, which stand still.
+    Survive(Survivors),
 }
 
 /// One sprite of [`Script::Swarm`].
@@ -55,6 +59,10 @@ impl Playhead {
     pub const FRAMES: u8 = 8;
     /// The steps that each picture lasts. At 60 steps a second, that is 12 pictures a second.
     pub const STEPS: u8 = 5;
+
+    pub(crate) fn random(rng: &mut Rng) -> Self {
+        Self { clip: rng.u8(..Self::CLIPS), age: rng.u8(..Self::FRAMES * Self::STEPS) }
+    }
 
     /// The texture of one picture of a clip. Pictures that follow each other differ clearly in colour.
     #[inline]

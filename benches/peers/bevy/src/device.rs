@@ -1,11 +1,7 @@
 //! The wgpu device and the render target that Bevy is given.
 
-use std::sync::Arc;
-
 use bevy::math::Vec2;
-use bevy::render::renderer::{
-    RenderAdapter, RenderAdapterInfo, RenderInstance, RenderQueue, WgpuWrapper,
-};
+use bevy::render::renderer::{RenderAdapter, RenderAdapterInfo, RenderInstance, RenderQueue};
 use bevy::render::settings::RenderCreation;
 use bevy::render::texture::ManualTextureView;
 use bevy::tasks::block_on;
@@ -20,8 +16,8 @@ pub struct Device {
 }
 
 impl Device {
-    /// Opens a real adapter with all of its limits, as Bevy itself would, or else the noop device
-    /// with the default limits.
+    /// Opens a real adapter with its features and limits, as Bevy itself would, or else the noop one with those
+    /// of a desktop GPU. Sprites that look different share a draw call only where there are arrays of textures.
     pub fn open(real: bool) -> Result<(Self, RenderCreation), BoxError> {
         let mut settings = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         if !real {
@@ -37,8 +33,24 @@ impl Device {
                 named => named,
             }
         })?;
-        let required_limits = if real { adapter.limits() } else { wgpu::Limits::default() };
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let mut unwanted =
+            wgpu::Features::all_experimental_mask() | wgpu::Features::MAPPABLE_PRIMARY_BUFFERS;
+        // The noop adapter knows nothing of any format.
+        unwanted.set(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES, !real);
+        let desktop = wgpu::Limits {
+            max_binding_array_elements_per_shader_stage: 500_000,
+            max_binding_array_sampler_elements_per_shader_stage: 500_000,
+            max_storage_buffers_per_shader_stage: 64,
+            max_storage_textures_per_shader_stage: 64,
+            max_immediate_size: 128,
+            ..Default::default()
+        };
+        let required_limits = if real { adapter.limits() } else { desktop };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() - unwanted,
+            required_limits,
+            ..Default::default()
+        };
         let (device, queue) = block_on(adapter.request_device(&descriptor))?;
         let texture = device.create_texture(&wgpu::TextureDescriptor {
             label: None,
@@ -57,10 +69,10 @@ impl Device {
         let info = adapter.get_info();
         let creation = RenderCreation::manual(
             device.clone().into(),
-            RenderQueue(Arc::new(WgpuWrapper::new(queue.clone()))),
-            RenderAdapterInfo(WgpuWrapper::new(info.clone())),
-            RenderAdapter(Arc::new(WgpuWrapper::new(adapter))),
-            RenderInstance(Arc::new(WgpuWrapper::new(instance))),
+            RenderQueue::new(queue.clone()),
+            RenderAdapterInfo::new(info.clone()),
+            RenderAdapter::new(adapter),
+            RenderInstance::new(instance),
         );
         Ok((Self { device, queue, texture, info }, creation))
     }
@@ -71,6 +83,10 @@ impl Device {
             size: Vec2::from(SCREEN).as_uvec2(),
             view_format: self.texture.format(),
         }
+    }
+
+    pub fn has_texture_arrays(&self) -> bool {
+        self.device.features().contains(wgpu::Features::TEXTURE_BINDING_ARRAY)
     }
 
     pub fn name(&self) -> String {
@@ -99,6 +115,6 @@ impl Device {
         self.queue.submit([encoder.finish()]);
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         self.wait()?;
-        Ok(buffer.get_mapped_range(..).to_vec())
+        Ok(buffer.get_mapped_range(..)?.to_vec())
     }
 }

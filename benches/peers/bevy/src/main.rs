@@ -3,12 +3,12 @@
 //! Every variant has a hand-packed atlas, no multisampling, z from paint order, and hand-written
 //! culling in place of Bevy's.
 //!
-//! - `sprites` uses `Sprite`, with the single-threaded executor.
-//! - `meshes` uses `SpriteMesh` instead, which batches only sprites that show the same rectangle.
-//! - `parallel` has Bevy's default executor and pipelined rendering, with `SpriteMesh` where that
-//!   batches. A frame then overlaps the one before, so it is not run where frames are waited for.
+//! - `sprites` has the single-threaded executor.
+//! - `parallel` has Bevy's default executor and pipelined rendering. A frame then overlaps the one
+//!   before, so it is not run where frames are waited for.
 
 mod device;
+mod game;
 mod scripts;
 mod spawn;
 mod sprites;
@@ -25,10 +25,9 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_phase::ViewSortedRenderPhases;
 use bevy::render::texture::ManualTextureViews;
 use bevy::render::{Render, RenderApp, RenderPlugin, RenderSystems};
-use bevy::sprite_render::ExtractedSlices;
 use bevy::window::ExitCondition;
 use hitofude_workloads::worker::{self, BenchRenderer, BoxError, Counts, Job};
-use hitofude_workloads::{SCREEN, SceneSpec};
+use hitofude_workloads::{SCREEN, SceneSpec, Script};
 
 use crate::device::Device;
 use crate::scripts::Playing;
@@ -86,14 +85,10 @@ impl BenchRenderer for Game {
 }
 
 /// Counts the draws and the quads by stepping through the render phase as Bevy does when it draws.
-fn count(
-    shared_counts: Res<SharedCounts>,
-    phases: Res<ViewSortedRenderPhases<Transparent2d>>,
-    slices: Res<ExtractedSlices>,
-) {
+fn count(shared_counts: Res<SharedCounts>, phases: Res<ViewSortedRenderPhases<Transparent2d>>) {
     let mut shared_counts = shared_counts.0.lock().expect("no system panics");
     let Some(counts) = &mut *shared_counts else { return };
-    *counts = Counts { quads: (slices.slices.len() / 9 * 8) as u64, ..Counts::default() };
+    *counts = Counts::default();
     for phase in phases.values() {
         let mut index = 0;
         while let Some((_, item)) = phase.items.get_index(index) {
@@ -105,13 +100,20 @@ fn count(
 }
 
 fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError> {
-    let (meshes, pipelined) = match job.variant.as_str() {
-        "sprites" => (false, false),
-        "meshes" => (true, false),
-        "parallel" => (spec.textures == 1, true),
+    let pipelined = match job.variant.as_str() {
+        "sprites" => false,
+        "parallel" => true,
         other => return Err(format!("there is no variant {other:?}").into()),
     };
     let (device, render_creation) = Device::open(job.picture.is_some())?;
+    let has_many_looks = spec.textures > 1 || matches!(spec.script, Script::Fountains(_));
+    if has_many_looks && !device.has_texture_arrays() {
+        // That many draws can fill a software driver's memory.
+        return Err(
+            "this adapter has no arrays of textures, so Bevy would draw each sprite by itself"
+                .into(),
+        );
+    }
     let mut plugins = DefaultPlugins
         .set(LogPlugin { level: Level::ERROR, ..default() })
         .set(WindowPlugin {
@@ -150,7 +152,7 @@ fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError>
                 - sprites::to_translation(spec.nodes[0].position, 0.0),
         ),
     ));
-    spawn::scene(world, spec, meshes);
+    spawn::scene(world, spec);
     Ok(Box::new(Game { app, device, shared_counts, pipelined }))
 }
 

@@ -6,6 +6,7 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use hitofude_workloads::{Appearance, Churn, Joint, Motion, Pan, Playhead, Point, SCREEN, Sway};
 
+use crate::game;
 use crate::sprites::{Art, to_translation};
 
 /// The scripts run only while this resource exists.
@@ -58,6 +59,7 @@ pub fn plugin(app: &mut App) {
         spin,
         fly,
         animate.run_if(resource_exists::<Art>),
+        game::play.run_if(resource_exists::<game::Pool>),
         pan.run_if(resource_exists::<Panning>),
         churn.run_if(resource_exists::<Churning>),
     );
@@ -94,16 +96,10 @@ fn fly(flyers: Query<(&mut Transform, &mut Flying)>) {
 }
 
 /// Touches a sprite only when its picture changes.
-fn animate(
-    art: Res<Art>,
-    sprites: Query<(&mut Looping, Option<&mut Sprite>, Option<&mut SpriteMesh>)>,
-) {
-    for (mut looping, sprite, mesh) in sprites {
-        let Some(texture) = looping.0.step() else { continue };
-        if let Some(mut sprite) = sprite {
+fn animate(art: Res<Art>, sprites: Query<(&mut Looping, &mut Sprite)>) {
+    for (mut looping, mut sprite) in sprites {
+        if let Some(texture) = looping.0.step() {
             sprite.rect = Some(art.rect(texture));
-        } else if let Some(mut mesh) = mesh {
-            mesh.rect = Some(art.rect(texture));
         }
     }
 }

@@ -3,8 +3,9 @@
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy::transform::systems::StaticTransformOptimizations;
-use hitofude_workloads::{SceneSpec, Script};
+use hitofude_workloads::{ManualGame, SceneSpec, Script};
 
+use crate::game;
 use crate::scripts::{
     Bouncing, Churning, Flying, Home, Looping, Panning, Spinning, Swaying, YSorted,
 };
@@ -13,16 +14,19 @@ use crate::sprites::{Art, to_translation};
 /// The difference in z between consecutive sprites. A million steps fit in the camera's range.
 const Z_STEP: f32 = 1.0 / 2048.0;
 
-pub fn scene(world: &mut World, spec: SceneSpec, meshes: bool) {
-    let art = Art::new(world, &spec, meshes);
+pub fn scene(world: &mut World, spec: SceneSpec) {
+    let art = Art::new(world, &spec);
     let entities = tree(world, &spec, &art);
     let children = spec.children();
     let entities_of = |nodes: &[u32]| -> Vec<Entity> {
         nodes.iter().map(|&node| entities[node as usize]).collect()
     };
     let root_children = entities_of(&children[0]);
+    if let Some(game) = ManualGame::new(&spec) {
+        return game::start(world, game, art);
+    }
     match spec.script {
-        Script::Still => {}
+        Script::Still | Script::Fountains(_) | Script::Survive(_) => {}
         Script::Sway(sway) => {
             for &(node, home) in &sway.movers {
                 world.entity_mut(entities[node as usize]).insert(Home(home));

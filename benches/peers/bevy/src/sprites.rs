@@ -6,7 +6,6 @@ use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use bevy::sprite::SpriteAlphaMode;
 use hitofude_workloads::{Appearance, Atlas, Point, SceneSpec};
 
 /// Converts a workload's position, where y points down, to a Bevy translation, where it points up.
@@ -18,13 +17,12 @@ pub fn to_translation([x, y]: Point, z: f32) -> Vec3 {
 pub struct Art {
     atlas: Arc<Atlas>,
     image: Handle<Image>,
-    size: f32,
-    meshes: bool,
+    pub size: f32,
 }
 
 impl Art {
-    /// Uploads the atlas. With `meshes`, sprites are spawned as `SpriteMesh` instead of `Sprite`.
-    pub fn new(world: &mut World, spec: &SceneSpec, meshes: bool) -> Self {
+    /// Uploads the atlas.
+    pub fn new(world: &mut World, spec: &SceneSpec) -> Self {
         let atlas = Atlas::straight(spec);
         // The format is not sRGB, so that Bevy blends the same numbers as the other engines.
         let image = world.resource_mut::<Assets<Image>>().add(Image::new(
@@ -34,7 +32,7 @@ impl Art {
             TextureFormat::Rgba8Unorm,
             RenderAssetUsages::default(),
         ));
-        Self { atlas: Arc::new(atlas), image, size: spec.sprite_size as f32, meshes }
+        Self { atlas: Arc::new(atlas), image, size: spec.sprite_size as f32 }
     }
 
     /// Where a texture lies in the atlas.
@@ -50,14 +48,7 @@ impl Art {
         let image_mode =
             if appearance.sliced { SpriteImageMode::Sliced(slicer) } else { default() };
         let custom_size = appearance.sliced.then_some(size);
-        if self.meshes {
-            let alpha_mode = SpriteAlphaMode::Blend;
-            let sprite =
-                SpriteMesh { image, rect, image_mode, custom_size, alpha_mode, ..default() };
-            world.spawn((sprite, NoFrustumCulling, rest)).id()
-        } else {
-            let sprite = Sprite { image, rect, image_mode, custom_size, ..default() };
-            world.spawn((sprite, NoFrustumCulling, rest)).id()
-        }
+        let sprite = Sprite { image, rect, image_mode, custom_size, ..default() };
+        world.spawn((sprite, NoFrustumCulling, rest)).id()
     }
 }

@@ -8,13 +8,15 @@
 //!   adds light by premultiplied alpha, so it never changes material.
 
 mod driver;
+mod games;
 mod meshes;
 mod painters;
 
 use hitofude_workloads::worker::{self, BenchRenderer, BoxError, Counts, Job};
-use hitofude_workloads::{SCREEN, SceneSpec};
+use hitofude_workloads::{ManualGame, SCREEN, SceneSpec};
 use macroquad::prelude::*;
 
+use crate::games::{GameMeshes, GameSprites};
 use crate::meshes::{Retained, Streamed};
 use crate::painters::{Painter, Sprites};
 
@@ -62,11 +64,15 @@ impl<P: Painter> BenchRenderer for Game<P> {
 
 fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError> {
     driver::intercept(job.picture.is_some())?;
-    Ok(match job.variant.as_str() {
-        "sprites" => Box::new(Game { painter: Sprites::new(&spec)? }),
-        "meshes" if Retained::suits(&spec) => Box::new(Game { painter: Retained::new(&spec)? }),
-        "meshes" => Box::new(Game { painter: Streamed::new(&spec)? }),
-        other => return Err(format!("there is no variant {other:?}").into()),
+    Ok(match (job.variant.as_str(), ManualGame::new(&spec)) {
+        ("sprites", Some(game)) => Box::new(Game { painter: GameSprites::new(&spec, game)? }),
+        ("meshes", Some(game)) => Box::new(Game { painter: GameMeshes::new(&spec, game)? }),
+        ("sprites", None) => Box::new(Game { painter: Sprites::new(&spec)? }),
+        ("meshes", None) if Retained::suits(&spec) => {
+            Box::new(Game { painter: Retained::new(&spec)? })
+        }
+        ("meshes", None) => Box::new(Game { painter: Streamed::new(&spec)? }),
+        (other, _) => return Err(format!("there is no variant {other:?}").into()),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use hitofude_workloads::worker::BoxError;
 use hitofude_workloads::{
-    Appearance, Atlas, ManualScene, PlacedSprite, Point, Quad, SceneSpec, Script,
+    Appearance, Atlas, ManualGame, ManualScene, PlacedSprite, Point, Quad, SceneSpec, Script,
 };
 use macroquad::miniquad::{BlendFactor, BlendValue};
 use macroquad::prelude::*;
@@ -194,5 +194,40 @@ impl Painter for Retained {
         self.writer.begin();
         with_context(|it| it.quad_gl.push_model_matrix(Mat4::from_translation(Vec3::X * -left)));
         groups.iter().for_each(|group| self.writer.send(&group.quads));
+    }
+}
+
+/// Writes the vertices of a game's sprites.
+pub struct StampWriter(Box<[Corners; CHUNK]>);
+
+impl Default for StampWriter {
+    fn default() -> Self {
+        Self(Box::new([blank(); CHUNK]))
+    }
+}
+
+impl StampWriter {
+    /// Goes on with the draw that `floor` has begun.
+    pub fn paint(&mut self, floor: &Retained, game: &mut ManualGame) {
+        let (writer, quads, mut used) = (&floor.writer, &mut *self.0, 0);
+        game.paint(
+            #[inline(always)]
+            |_, stamp| {
+                let (center, color) =
+                    (Vec2::from(writer.atlas.center(stamp.texture)), stamp.premultiplied());
+                for (at, vertex) in quads[used % CHUNK].iter_mut().enumerate() {
+                    let corner = vec2((at % 2) as f32, (at / 2) as f32) - 0.5;
+                    [vertex.position.x, vertex.position.y] =
+                        (Vec2::from(stamp.position) + corner * stamp.side).into();
+                    vertex.uv = (center + corner * writer.size as f32) * writer.texel;
+                    vertex.color = color;
+                }
+                used += 1;
+                if used % CHUNK == 0 {
+                    writer.send(quads);
+                }
+            },
+        );
+        writer.send(&quads[..used % CHUNK]);
     }
 }

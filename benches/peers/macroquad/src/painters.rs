@@ -47,7 +47,7 @@ pub fn blending(source: BlendFactor, destination: BlendFactor) -> Result<Materia
 pub struct Sprites {
     scene: ManualScene,
     atlas: Atlas,
-    texture: Texture2D,
+    pub texture: Texture2D,
     additive: Material,
     size: u32,
 }

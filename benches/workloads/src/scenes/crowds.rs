@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::geometry::random_point;
-use crate::{Churn, Flyer, Joint, Motion, Pan, Playhead, SCREEN, SceneSpec, Script};
+use crate::{Churn, Flyer, Joint, Motion, Pan, Playhead, SCREEN, SceneSpec, Script, Survivors};
 
 /// `count` sprites directly under the root, which all move.
 pub fn bunnies(count: usize) -> SceneSpec {
@@ -87,11 +87,27 @@ pub(super) fn animated() -> SceneSpec {
     let (mut spec, mut rng) =
         (SceneSpec::new(Playhead::CLIPS * Playhead::FRAMES), Rng::with_seed(8));
     let add = |_| {
-        let (clip, age) = (rng.u8(..Playhead::CLIPS), rng.u8(..Playhead::FRAMES * Playhead::STEPS));
-        let playhead = Playhead { clip, age };
+        let playhead = Playhead::random(&mut rng);
         spec.add_sprite(0, random_point(&mut rng, SCREEN), playhead.texture().into());
         playhead
     };
     let script = Script::Animate((0..100_000).map(add).collect());
     SceneSpec { script, ..spec }
+}
+
+/// 1,000 moving emitters of about 100 particles each.
+pub(super) fn particles() -> SceneSpec {
+    SceneSpec { script: Script::Fountains(Motion::scatter(1000)), ..SceneSpec::new(1) }
+}
+
+/// 10,000 enemies and 2,000 bullets, over a floor of tiles.
+pub(super) fn survivors() -> SceneSpec {
+    let (mut spec, side) = (SceneSpec::new(Playhead::CLIPS * Playhead::FRAMES), 16);
+    let [columns, rows] = SCREEN.map(|pixels| pixels as usize / side);
+    for tile in 0..columns * rows {
+        let center = [tile % columns, tile / columns].map(|at| (at * side + side / 2) as f32);
+        spec.add_sprite(0, center, tile % 7);
+    }
+    let script = Script::Survive(Survivors::new(10_000, 2000));
+    SceneSpec { sprite_size: side as u32, script, ..spec }
 }

@@ -20,7 +20,7 @@ pub struct Workload {
 }
 
 /// The main workloads, which the engine is judged by.
-pub const WORKLOADS: [Workload; 10] = [
+pub const WORKLOADS: [Workload; 12] = [
     Workload { name: "battle", generate: battle::battle, target: Some(25.0) },
     Workload { name: "bunnies", generate: || crowds::bunnies(100_000), target: Some(12.0) },
     Workload { name: "rigs", generate: rigs::moving_roots, target: Some(200.0) },
@@ -31,6 +31,8 @@ pub const WORKLOADS: [Workload; 10] = [
     Workload { name: "y-sort", generate: crowds::y_sort, target: Some(4.0) },
     Workload { name: "swarm", generate: crowds::swarm, target: Some(5.0) },
     Workload { name: "animated", generate: crowds::animated, target: Some(100.0) },
+    Workload { name: "particles", generate: crowds::particles, target: Some(20.0) },
+    Workload { name: "survivors", generate: crowds::survivors, target: Some(4.0) },
 ];
 
 /// Further workloads: two of the main ones at other sizes, one that is half off the screen, and one
