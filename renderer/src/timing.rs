@@ -41,7 +41,7 @@ macro_rules! phases {
 phases! {
     /// Updating the matrices and tints of nodes that moved or faded.
     Matrices = "matrices",
-    /// Making vertices for what is new or changed, glyphs and particles included.
+    /// Making vertices for what is new or changed, glyphs and emitters included.
     Quads = "quads",
     /// Keeping paint order.
     Order = "order",

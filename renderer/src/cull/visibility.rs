@@ -128,12 +128,16 @@ impl PageCuller {
                 .seems_in_view(parts, page, |id| view.approaches(world(id)))
                 .then_some(Visibility::Whole);
         }
+        if self.is_predicted(page) {
+            return Some(Visibility::Whole);
+        }
         let (mut all_miss, mut all_near) = (true, true);
         for local in boxes {
             let world = parts.palette.apparent_bounds(local, view.center());
             all_miss &= view.misses(world);
             all_near &= view.is_near(world);
         }
+        self.record(page, all_near && !all_miss);
         all_miss.then_some(Visibility::Hidden).or(all_near.then_some(Visibility::Whole))
     }
 
@@ -147,18 +151,29 @@ impl PageCuller {
         page: PageId,
         is_seen: impl Fn(QuadId) -> bool,
     ) -> bool {
-        let in_view = &mut self.was_in_view[page.row()];
-        let is_predicted = *in_view && self.mispredictions < MAX_MISPREDICTIONS;
-        if is_predicted && page.row() % PREDICTED_FRAMES != self.turn {
-            return true;
+        self.is_predicted(page) || {
+            let ids = parts.pages.quads_of(page);
+            let in_view = ids.len() >= WORTH_A_PAGE as usize
+                && [0, 11, 24, ids.len() - 1].iter().all(|&slot| is_seen(ids[slot]));
+            self.record(page, in_view);
+            in_view
         }
-        let ids = parts.pages.quads_of(page);
-        *in_view = ids.len() >= WORTH_A_PAGE as usize
-            && [0, 11, 24, ids.len() - 1].iter().all(|&slot| is_seen(ids[slot]));
-        if is_predicted {
-            self.mispredictions = if *in_view { 0 } else { self.mispredictions + 1 };
+    }
+
+    /// Whether the page is taken to be in view without a look at it.
+    #[inline]
+    fn is_predicted(&self, page: PageId) -> bool {
+        self.was_in_view[page.row()]
+            && self.mispredictions < MAX_MISPREDICTIONS
+            && page.row() % PREDICTED_FRAMES != self.turn
+    }
+
+    #[inline]
+    fn record(&mut self, page: PageId, in_view: bool) {
+        let was_in_view = std::mem::replace(&mut self.was_in_view[page.row()], in_view);
+        if was_in_view && self.mispredictions < MAX_MISPREDICTIONS {
+            self.mispredictions = if in_view { 0 } else { self.mispredictions + 1 };
         }
-        *in_view
     }
 }
 

@@ -170,7 +170,7 @@ impl NodeStore {
     pub fn advance_drawables(&mut self, seconds: f32, now: f64) {
         let animated = std::mem::take(&mut self.animated);
         let mut above = (None, Affine2::IDENTITY);
-        for &node in &animated {
+        for node in animated.iter().copied().map(NodeIndex) {
             // A parallax shift is the camera's doing, so particles do not trail behind it.
             let parent = self.parent(node);
             if above.0 != parent {

@@ -2,6 +2,8 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use std::collections::BTreeSet;
+
 use glam::{Affine2, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -107,7 +109,7 @@ pub(crate) struct NodeStore {
     /// For the few nodes that have any of [`NodeFlags::EXTRAS`].
     pub(super) extras: FxHashMap<NodeIndex, Extras>,
     /// The nodes whose drawables change as the scene advances.
-    pub(super) animated: FxHashSet<NodeIndex>,
+    pub(super) animated: BTreeSet<u32>,
     pub flipbooks: Flipbooks,
     /// The rows whose sleeping actions must look at them again: each has left its flipbook, or was
     /// [`NodeFlags::WATCHED`] and has been removed.
@@ -293,9 +295,9 @@ impl NodeStore {
         let compound =
             !matches!(drawable, None | Some(Drawable::Sprite(_) | Drawable::Rectangle(_)));
         if compound && drawable.as_ref().is_some_and(Drawable::is_animated) {
-            self.animated.insert(node);
+            self.animated.insert(node.0);
         } else if flags.contains(NodeFlags::COMPOUND) {
-            self.animated.remove(&node);
+            self.animated.remove(&node.0);
         }
         flags.set(NodeFlags::COMPOUND, compound);
         flags.set(NodeFlags::DRAWS, drawable.as_ref().is_some_and(|it| !it.is_blank()));

@@ -33,7 +33,7 @@ impl NodeStore {
         assert_eq!(has(node, NodeFlags::DRAWS), drawable.is_some_and(|it| !it.is_blank()));
         assert_eq!(has(node, NodeFlags::FLIPBOOK), self.flipbooks.of_node(node).is_some());
         assert!(drawable.is_none_or(|it| it.reach() <= self.links[node.row()].reach));
-        assert_eq!(self.animated.contains(&node), drawable.is_some_and(Drawable::is_animated));
+        assert_eq!(self.animated.contains(&node.0), drawable.is_some_and(Drawable::is_animated));
 
         let branches = children_with(NodeFlags::SUBTREE_LIGHTING).count();
         assert_eq!(self.lighting_children(node).count(), branches);

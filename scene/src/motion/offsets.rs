@@ -69,11 +69,20 @@ impl Offsets {
         }
     }
 
+    /// Whether [`Self::add`] must be told of what `_by` actions do to a property.
     #[inline]
-    pub fn add(&mut self, node: NodeIndex, property: Property, addition: impl Fn() -> Addition) {
-        if self.marks.get(node.row()).is_some_and(|marks| marks & bit(property) != 0) {
-            self.record(node, bit(property), addition());
-        }
+    pub fn is_watched(&self, node: NodeIndex, property: Property) -> bool {
+        self.marks.get(node.row()).is_some_and(|marks| marks & bit(property) != 0)
+    }
+
+    /// Returns the part that a `_to` action has overwritten, because it began later in this step.
+    pub fn add(&mut self, node: NodeIndex, property: Property, addition: Addition) -> Vec4 {
+        self.marks[node.row()] |= bit(property) << 2;
+        let sum = self.sum(node, bit(property));
+        let kept = addition.within(sum.began.unwrap_or(f64::INFINITY));
+        sum.total += kept;
+        sum.additions.push(addition);
+        addition.by - kept.as_vec2().extend(0.0).extend(0.0)
     }
 
     /// Begins a `_to` action with `seconds` of the step left.
@@ -92,14 +101,6 @@ impl Offsets {
         let has_sum = self.marks.get(node.row()).is_some_and(|it| it >> 2 & bit(property) != 0);
         let sum = has_sum.then(|| self.sums.get(&(node, bit(property)))).flatten();
         sum.map_or(Vec4::ZERO, |it| it.total.as_vec2().extend(0.0).extend(0.0))
-    }
-
-    #[inline(never)]
-    fn record(&mut self, node: NodeIndex, bit: u8, addition: Addition) {
-        self.marks[node.row()] |= bit << 2;
-        let sum = self.sum(node, bit);
-        sum.total += addition.within(sum.began.unwrap_or(f64::INFINITY));
-        sum.additions.push(addition);
     }
 
     fn sum(&mut self, node: NodeIndex, bit: u8) -> &mut Sum {

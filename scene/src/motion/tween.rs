@@ -59,13 +59,13 @@ impl Tween {
         let share = if self.ease == Ease::Linear { share } else { self.ease.apply(share) };
         match self.property {
             // Most tweens move, and this spares them the lanes and the branches of the other properties.
-            Property::Position(offset) if self.relative => {
+            Property::Position(offset)
+                if self.relative && !offsets.is_watched(node.1, self.property) =>
+            {
                 let [from, written] = [self.from, self.written].map(|it| Vec2::new(it[0], it[1]));
                 let present = nodes.header(node.1).position();
                 let from = from + (present - written);
                 let position = from + offset * share;
-                let by = || (position - present).extend(0.0).extend(0.0);
-                offsets.add(node.1, self.property, || Addition { by: by(), left: [seconds, 0.0] });
                 from.write_to_slice(&mut self.from);
                 position.write_to_slice(&mut self.written);
                 nodes.node_mut(node.0).set_position(position);
@@ -112,11 +112,17 @@ impl Tween {
         let value = if self.relative {
             // Whatever else moved the node has moved the starting point too.
             let present = self.property.read(nodes, index);
-            let from = Vec4::from(self.from) + (present - Vec4::from(self.written));
+            let mut from = Vec4::from(self.from) + (present - Vec4::from(self.written));
+            let change = self.property.numbers() * share;
+            if offsets.is_watched(index, self.property) {
+                from -= offsets.add(
+                    index,
+                    self.property,
+                    Addition { by: from + change - present, left },
+                );
+            }
             self.from = from.into();
-            let value = from + self.property.numbers() * share;
-            offsets.add(index, self.property, || Addition { by: value - present, left });
-            value
+            from + change
         } else {
             self.property.approached_from(self.from.into(), share)
                 + offsets.total(index, self.property)

@@ -352,13 +352,11 @@ impl<'a> ParticleData<'a> {
         &self.0.0.recipe
     }
 
-    /// The keys of the size curve and of the colour curve, each as a share of the life and a factor.
-    pub fn curves(self) -> [Vec<(f32, Vec4)>; 2] {
+    /// The keys of the size curve and then of the colour curve, each as a share of the life and a factor.
+    pub fn curve_keys(self) -> impl Iterator<Item = (f32, Vec4)> {
         let Emitter { size_curve, color_curve, .. } = self.0.emitter();
-        [
-            size_curve.iter().map(|&(at, it)| (at, recipe::size_factor(it))).collect(),
-            color_curve.iter().map(|&(at, it)| (at, recipe::channels(it))).collect(),
-        ]
+        let sizes = size_curve.iter().map(|&(at, it)| (at, recipe::size_factor(it)));
+        sizes.chain(color_curve.iter().map(|&(at, it)| (at, recipe::channels(it))))
     }
 
     /// What a particle can show, each as a white square with a side of 1 around the origin.

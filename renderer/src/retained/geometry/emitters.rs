@@ -4,8 +4,8 @@
 
 use glam::Vec2;
 use hitofude_scene::sync::{Cohort, NodeIndex, ParticleData, Present, PrimitiveSink};
-use hitofude_scene::{Drawable, Rect};
-use rustc_hash::{FxHashMap, FxHashSet};
+use hitofude_scene::{Drawable, Emitter, Rect};
+use rustc_hash::FxHashMap;
 
 use super::tracks::{Block, TrackTable, Tracks};
 use super::viewers::Viewers;
@@ -37,8 +37,12 @@ struct Written {
 pub(super) struct Emitters {
     /// Emitters whose particles have changed since they were written. Between updates these are the
     /// ones that no camera sees.
-    waiting: FxHashSet<NodeIndex>,
+    waiting: Vec<NodeIndex>,
+    /// By node. An entry of `waiting` counts only if this is set.
+    is_waiting: Vec<bool>,
     written: FxHashMap<NodeIndex, Written>,
+    /// Where the quads of each frame end, for the emitter that is being written.
+    ends: Vec<usize>,
 }
 
 impl Emitters {
@@ -54,11 +58,14 @@ impl Emitters {
 
     #[inline]
     pub fn mark_changed(&mut self, node: NodeIndex) {
-        self.waiting.insert(node);
+        self.is_waiting.resize(self.is_waiting.len().max(node.row() + 1), false);
+        if !std::mem::replace(&mut self.is_waiting[node.row()], true) {
+            self.waiting.push(node);
+        }
     }
 
     pub fn remove(&mut self, node: NodeIndex, writer: &mut QuadWriter) {
-        self.waiting.remove(&node);
+        self.is_waiting.get_mut(node.row()).map(std::mem::take);
         if let Some(written) = self.written.remove(&node) {
             written.free(&mut writer.tracks);
         }
@@ -77,7 +84,10 @@ impl Emitters {
             return;
         }
         self.waiting.retain(|&node| {
-            let Some(Drawable::Particles(particles)) = source.scene.drawable(node) else {
+            let is_waiting = std::mem::take(&mut self.is_waiting[node.row()]);
+            let (true, Some(Drawable::Particles(particles))) =
+                (is_waiting, source.scene.drawable(node))
+            else {
                 return false;
             };
             let data = ParticleData(particles);
@@ -95,7 +105,7 @@ impl Emitters {
             let written = self
                 .written
                 .entry(node)
-                .or_insert_with(|| Written::new(source, node, data, writer, out));
+                .or_insert_with(|| Written::new(source, (node, data), &mut self.ends, writer, out));
             written.send(data, &present, &mut writer.tracks);
             if !(written.slots / 8..=written.slots).contains(&present.count) {
                 written.write_slots(source, node, slots_for(data, present.count), writer, out);
@@ -103,6 +113,7 @@ impl Emitters {
             written.fit_bounds(node, bounds, writer);
             false
         });
+        self.waiting.iter().for_each(|node| self.is_waiting[node.row()] = true);
     }
 
     #[cfg(test)]
@@ -138,27 +149,30 @@ impl Written {
     #[cold]
     fn new(
         source: Source<'_>,
-        node: NodeIndex,
-        data: ParticleData<'_>,
+        (node, data): (NodeIndex, ParticleData<'_>),
+        ends: &mut Vec<usize>,
         writer: &mut QuadWriter,
         out: &mut Output<'_, impl QuadSink>,
     ) -> Self {
-        let (mut sink, mut ends) = (writer.begin(source, node, out.images), vec![0]);
+        let mut sink = writer.begin(source, node, out.images);
+        ends.clear();
+        ends.push(0);
         for frame in data.frames() {
             sink.rect(frame);
             ends.push(sink.quad_count());
         }
         sink.finish(node, out.diagnostics);
-        let mut tracks = writer.add_tracks(&ends, (0, &[]), out.images);
+        let mut tracks = writer.add_tracks(ends, (0, &[]), out.images);
         // A texel of no size would ask for the shader that squeezed images need.
         tracks.texel_sizes.iter_mut().for_each(|size| *size *= data.shortest_side().max(1e-3));
 
-        let (table, curves) = (&mut writer.tracks, data.curves());
-        let keys = curves.each_ref().map(|it| it.len() as u32);
+        let (table, Emitter { size_curve, color_curve, .. }) =
+            (&mut writer.tracks, data.0.emitter());
+        let keys = [size_curve.len() as u32, color_curve.len() as u32];
         let record = table.take(CURVES + 2 * (keys[0] + keys[1]));
         table.write(record.first, &[data.present()]);
         table.write(record.first + RECIPE, &[*data.recipe()]);
-        for (at, &(share, factor)) in (0..).zip(curves.iter().flatten()) {
+        for (at, (share, factor)) in (0..).zip(data.curve_keys()) {
             table.write(record.first + CURVES + 2 * at, &[[share; 4], factor.to_array()]);
         }
         let (ring, bounds) = (table.take(0), crate::bounds::NOWHERE);
@@ -166,7 +180,9 @@ impl Written {
     }
 
     fn free(self, table: &mut TrackTable) {
-        [self.record, self.ring, self.tracks.block].into_iter().for_each(|it| table.give_back(it));
+        table.give_back(self.record);
+        table.give_back(self.ring);
+        table.remove_tracks(self.tracks);
     }
 
     /// Sends the new cohorts and the time.

@@ -70,7 +70,7 @@ impl Flipbooks {
         if let Entry::Occupied(mut book) = self.books.entry(key) {
             book.get_mut().players -= 1;
             if book.get().players == 0 {
-                writer.tracks.give_back(book.remove().tracks.block);
+                writer.tracks.remove_tracks(book.remove().tracks);
             }
         }
     }

@@ -27,6 +27,8 @@ pub(super) struct TrackTable {
     pub texels: DirtyTable<TableTexel>,
     /// The starts of free blocks, by their length, which is a power of two.
     free: FxHashMap<u32, Vec<u32>>,
+    /// Empty lists for [`Tracks::texel_sizes`], so that an emitter which starts again allocates nothing.
+    spare_sizes: Vec<Vec<Vec2>>,
 }
 
 /// The tracks of one set of frames.
@@ -47,7 +49,11 @@ pub(super) struct Tracks {
 
 impl Default for TrackTable {
     fn default() -> Self {
-        Self { texels: DirtyTable::with_unused_row([0; 4]), free: FxHashMap::default() }
+        Self {
+            texels: DirtyTable::with_unused_row([0; 4]),
+            free: FxHashMap::default(),
+            spare_sizes: Vec::new(),
+        }
     }
 }
 
@@ -105,7 +111,8 @@ impl TrackTable {
         let regions = quads.iter().filter(|quad| quad.is_region);
         let texel_size =
             |quad: &LocalQuad| Some((quad.corners[3] - quad.corners[0]) * quad.texel_share?);
-        let mut texel_sizes = Vec::from_iter(quads.iter().filter_map(texel_size));
+        let mut texel_sizes = self.spare_sizes.pop().unwrap_or_default();
+        texel_sizes.extend(quads.iter().filter_map(texel_size));
         texel_sizes.dedup();
         Tracks {
             block,
@@ -116,6 +123,12 @@ impl TrackTable {
             sampling: quads.iter().fold(0, |all, quad| all | quad.sampling),
             _holds: regions.map(|quad| images.hold(FrameId::in_word(quad.frame))).collect(),
         }
+    }
+
+    pub fn remove_tracks(&mut self, Tracks { block, mut texel_sizes, .. }: Tracks) {
+        self.give_back(block);
+        texel_sizes.clear();
+        self.spare_sizes.push(texel_sizes);
     }
 
     /// Panics unless `taken` and the free blocks cover the table once.
