@@ -258,11 +258,8 @@ impl RetainedScene {
     ) {
         let Self { parking, attachments, transforms, geometry, order, work, .. } = self;
         let (quads, palette) = (geometry.quads(), transforms.palette());
-        let reallocated = &geometry.changes().reallocated;
-        step(
-            parking,
-            &mut Context { scene, quads, reallocated, palette, attachments, order, work },
-        );
+        let changes = geometry.changes();
+        step(parking, &mut Context { scene, quads, changes, palette, attachments, order, work });
     }
 
     /// Frees what was kept for nodes that were removed, hidden or given a new parent.

@@ -9,7 +9,7 @@ use hitofude_scene::sync::{Dirty, NodeFlags, NodeIndex, SceneView};
 
 use super::attachments::Attachments;
 use super::changes::{MOTION, WorkLists};
-use super::geometry::Quads;
+use super::geometry::{QuadChanges, Quads};
 use super::order::PaintOrder;
 use super::transforms::Palette;
 use crate::layout::QuadId;
@@ -29,6 +29,8 @@ struct Parked {
     /// Its quads in paint order, unless it `is_shuffled`. Then only their number is right.
     quads: Vec<QuadId>,
     is_shuffled: bool,
+    /// Whether some of its quads have been written while it was hidden. The next update detaches it.
+    is_rewritten: bool,
     /// The nodes below its top whose `SHOWN` flag has changed.
     flipped: Vec<NodeIndex>,
     edits_left: usize,
@@ -48,8 +50,7 @@ pub(super) struct Parking {
 pub(super) struct Context<'a> {
     pub scene: SceneView<'a>,
     pub quads: &'a Quads,
-    /// The nodes that have been given new quads in this update.
-    pub reallocated: &'a [NodeIndex],
+    pub changes: &'a QuadChanges,
     pub palette: &'a Palette,
     pub attachments: &'a mut Attachments,
     pub order: &'a mut PaintOrder,
@@ -85,11 +86,15 @@ impl Parking {
         if self.lots.is_empty() {
             return;
         }
-        let Context { scene, quads, reallocated, attachments, order, work, .. } = context;
+        let Context { scene, quads, changes, attachments, order, work, .. } = context;
         let mut touched = [false; MOST_SUBTREES];
         let mut touch = |node| attachments.lot(node).inspect(|&lot| touched[lot] = true).is_some();
         work.displaced.retain(|&node| !touch(node));
-        reallocated.iter().for_each(|&node| _ = touch(node));
+        changes.reallocated.iter().for_each(|&node| _ = touch(node));
+        // A zoom writes labels again, wherever they are.
+        for lot in changes.rewritten.iter().filter_map(|&id| attachments.lot(quads.node(id))) {
+            self.lots[lot].iter_mut().for_each(|it| it.is_rewritten = true);
+        }
         for (lot, is_touched) in self.lots.iter_mut().zip(touched) {
             // An ancestor may have been detached, and the subtree with it.
             lot.take_if(|it| attachments.lot(it.nodes[0]).is_none());
@@ -143,8 +148,14 @@ impl Parking {
             let any = nodes.iter().find_map(|&node| quads.first(node).get());
             let belongs = |id| attachments.lot(quads.node(id)) == Some(lot);
             if let Some(quads) = any.and_then(|id| order.lift_run(id, count, belongs)) {
-                let parked =
-                    Parked { nodes, quads, is_shuffled: false, flipped: Vec::new(), edits_left };
+                let parked = Parked {
+                    nodes,
+                    quads,
+                    is_shuffled: false,
+                    is_rewritten: false,
+                    flipped: Vec::new(),
+                    edits_left,
+                };
                 self.lots.resize_with(self.lots.len().max(lot + 1), || None);
                 return self.lots[lot] = Some(parked);
             }
@@ -177,10 +188,11 @@ impl Parking {
                 parked.edits_left = parked.edits_left.saturating_sub(1);
             }
         }
-        for (lot, parked) in self.lots.iter_mut().enumerate() {
-            if let Some(parked) = parked.as_mut().filter(|it| is_shown(*scene, it.nodes[0])) {
-                doomed[lot] |= parked.flipped.iter().any(|&node| !is_shown(*scene, node));
-            }
+        for (lot, parked) in self.lots.iter().enumerate() {
+            doomed[lot] |= parked.as_ref().is_some_and(|it| match is_shown(*scene, it.nodes[0]) {
+                true => it.flipped.iter().any(|&node| !is_shown(*scene, node)),
+                false => it.is_rewritten,
+            });
         }
         (0..MOST_SUBTREES).filter(|&lot| doomed[lot]).for_each(|lot| self.evict(context, lot));
     }
