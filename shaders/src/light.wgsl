@@ -111,7 +111,7 @@ fn is_shadowed(point: vec2f, ray: vec2f, map: u32, first_bin: u32, bins: u32) ->
 
 // The edges that may shade one pixel from a light whose samples share their bins.
 struct Penumbra {
-    // The first three, relative to the pixel.
+    // The first three.
     first: vec4f,
     second: vec4f,
     third: vec4f,
@@ -126,12 +126,15 @@ fn perp_dot(a: vec2f, b: vec2f) -> f32 {
     return a.x * b.y - a.y * b.x;
 }
 
-// As `crosses`, for an edge that is relative to the pixel and has the pixel beyond it.
-fn hides(ray: vec2f, edge: vec4f) -> bool {
-    let sides = ray.x * edge.yw - ray.y * edge.xz;
-    return (sides.x <= 0.0) & (sides.y >= 0.0) & (perp_dot(edge.xy + ray, edge.zw - edge.xy) > 0.0);
+// As `crosses`, for an edge that is relative to the light and has the pixel beyond it. Its side is found
+// without the pixel, so that all pixels agree about a sample that lies on the edge.
+fn hides(sample: vec2f, ray: vec2f, edge: vec4f) -> bool {
+    let ends = edge - sample.xyxy;
+    let sides = ray.x * ends.yw - ray.y * ends.xz;
+    return (sides.x <= 0.0) & (sides.y >= 0.0) & (perp_dot(ends.xy, edge.zw - edge.xy) > 0.0);
 }
 
+// The edge is relative to the pixel.
 fn has_pixel_beyond(edge: vec4f) -> bool {
     return perp_dot(edge.xy, edge.zw - edge.xy) < 0.0;
 }
@@ -147,7 +150,8 @@ fn find_penumbra(point: vec2f, reach: f32, map: u32, disc_at: u32, bins: u32) ->
     var at = map + bin.y;
     if !found.is_umbra & (length(ray) >= bitcast<f32>(bin.x)) {
         loop {
-            let edge = numbers(at) - point.xyxy;
+            let whole = numbers(at);
+            let edge = whole - point.xyxy;
             let along = edge.zw - edge.xy;
             // All three are positive where the edge hides the centre, and the margins cover the disc.
             let ends = ray.x * edge.yw - ray.y * edge.xz;
@@ -155,9 +159,9 @@ fn find_penumbra(point: vec2f, reach: f32, map: u32, disc_at: u32, bins: u32) ->
             let margins = disc.z * vec3(length(edge.xy), length(edge.zw), length(along));
             let shades = has_pixel_beyond(edge) & all(sides >= -margins);
             found.is_umbra = shades & all(sides > margins);
-            found.first = select(found.first, edge, shades & (found.count == 0u));
-            found.second = select(found.second, edge, shades & (found.count == 1u));
-            found.third = select(found.third, edge, shades & (found.count == 2u));
+            found.first = select(found.first, whole, shades & (found.count == 0u));
+            found.second = select(found.second, whole, shades & (found.count == 1u));
+            found.third = select(found.third, whole, shades & (found.count == 2u));
             found.rest = select(found.rest, vec2(at, at + 1u), vec2(shades & (found.count == 3u), shades & (found.count >= 3u)));
             found.count += u32(shades);
             continuing {
@@ -169,13 +173,14 @@ fn find_penumbra(point: vec2f, reach: f32, map: u32, disc_at: u32, bins: u32) ->
     return found;
 }
 
-fn is_in_penumbra(point: vec2f, ray: vec2f, edges: Penumbra) -> bool {
-    var shadowed = hides(ray, edges.first) | hides(ray, edges.second) | hides(ray, edges.third);
+fn is_in_penumbra(point: vec2f, sample: vec2f, edges: Penumbra) -> bool {
+    let ray = point - sample;
+    var shadowed = hides(sample, ray, edges.first) | hides(sample, ray, edges.second) | hides(sample, ray, edges.third);
     var at = edges.rest.x;
     if !shadowed & (at < edges.rest.y) {
         loop {
-            let edge = numbers(at) - point.xyxy;
-            shadowed = has_pixel_beyond(edge) & hides(ray, edge);
+            let edge = numbers(at);
+            shadowed = has_pixel_beyond(edge - point.xyxy) & hides(sample, ray, edge);
             continuing {
                 at++;
                 break if shadowed | (at >= edges.rest.y);
@@ -226,8 +231,8 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
             let edges = find_penumbra(point, place.z, map.x, map.x + map.w, map.y);
             if !edges.is_umbra {
                 loop {
-                    let ray = point - numbers(at).xy;
-                    sum += select(brightness(ray, place, cone), 0.0, is_in_penumbra(point, ray, edges));
+                    let sample = numbers(at).xy;
+                    sum += select(brightness(point - sample, place, cone), 0.0, is_in_penumbra(point, sample, edges));
                     continuing {
                         at++;
                         break if at >= end;

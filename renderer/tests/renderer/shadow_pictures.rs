@@ -284,3 +284,24 @@ fn many_samples_around_a_fine_flower_that_is_lit_inside_equal_ray_tracing() {
     let picture = canvas.draw();
     assert_eq!(compare(&canvas, &picture, "a flower"), 0);
 }
+
+#[test]
+fn a_strip_of_light_on_a_turned_wall_fades_smoothly() {
+    for turn in [0.3, std::f32::consts::FRAC_PI_2] {
+        let mut canvas = Canvas::new(200, 200);
+        canvas.camera.set_background(Color::WHITE);
+        canvas.scene.set_ambient(Color::BLACK);
+        let wall = Node::group().with_occluder(Occluder::rect([120.0, 20.2]).unwrap());
+        let strip = LightShape::Segment([[-20.0, 10.1].into(), [20.0, 10.1].into()]);
+        let wall = wall.with_light(Light::new(strip, 400.0));
+        let wall = canvas.add(wall.at(100.0, 100.0).with_rotation(turn));
+        let (picture, to_world) = (canvas.draw(), canvas.scene.node(wall).unwrap().world_matrix());
+        let red = |x: i8, y: i8| {
+            let pixel = to_world.transform_point2([x.into(), y.into()].into()).as_uvec2();
+            picture.pixel(pixel.x, pixel.y).unwrap().to_array()[0]
+        };
+        for (x, y) in (-50..50).flat_map(|x| (14..70).map(move |y| (x, y))) {
+            assert!(red(x, y).abs_diff(red(x + 1, y + 1)) <= 4, "a step at ({x}, {y})");
+        }
+    }
+}
