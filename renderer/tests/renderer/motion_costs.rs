@@ -101,3 +101,35 @@ fn swapping_an_image_for_one_of_its_size_sends_eight_bytes() {
         assert!(frame < 2 || stats.bytes_uploaded <= 8 * 1000 + 256, "{stats:?}");
     }
 }
+
+#[test]
+fn a_hidden_menu_is_kept_until_keeping_it_would_cost() {
+    let mut meter = Meter::new();
+    let menu = meter.scene.add(meter.scene.root(), Node::group());
+    let rows = [(); 100].map(|()| meter.scene.add(menu, Node::text("Item", 14.0).at(640.0, 360.0)));
+    let show = |meter: &mut Meter, visible| {
+        meter.scene.node_mut(menu).set_visible(visible);
+        let stats = meter.frame();
+        [stats.quads_uploaded, stats.quads_drawn + stats.quads_culled]
+    };
+    let frames = [true, false, true, false].map(|visible| show(&mut meter, visible));
+    assert_eq!(frames, [[400, 400], [0, 0], [0, 400], [0, 0]]);
+    meter.scene.node_mut(rows[0]).set_string("Items");
+    assert_eq!([false, true].map(|visible| show(&mut meter, visible)), [[0, 0], [401, 401]]);
+
+    show(&mut meter, false);
+    let zoom = |step: u8| {
+        meter.camera.set_zoom(1.0 + f32::from(step) / 20.0);
+        meter.frame().quads_uploaded
+    };
+    assert!((1..60).map(zoom).sum::<u64>() <= 401);
+}
+
+#[test]
+fn an_emitter_at_its_capacity_has_hardly_more_quads() {
+    let (mut meter, mut emitter) = (Meter::new(), Emitter::default());
+    (emitter.capacity, emitter.life) = (100, 1e6.into());
+    meter.scene.add(meter.scene.root(), Node::new(emitter));
+    meter.scene.advance(9.0);
+    assert!((100..120).contains(&meter.frame().quads_drawn));
+}

@@ -373,7 +373,10 @@ impl<'a> ParticleData<'a> {
     pub fn steady_count(self) -> u32 {
         let state = &*self.0.0;
         let seconds = state.births.lives.longest().min(state.duration);
-        ((seconds / state.spacing) as u32).saturating_add(2)
+        // At its capacity, it gives births only as fast as particles die.
+        let mean_life = state.emitter.life.mean.max(state.births.lives.longest() / 4.0);
+        let spacing = state.spacing.max(mean_life / (state.capacity as f32 * 1.1));
+        ((seconds / spacing) as u32).saturating_add(2)
     }
 
     /// A box in the node's space around all the particles, if there are any. It seldom changes.
