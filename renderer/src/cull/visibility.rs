@@ -63,6 +63,27 @@ impl PageCuller {
         page: PageId,
         view: &CullRect,
     ) -> Visibility {
+        // Most pages of a large world are settled here, with no view of their own to work out.
+        if let Extent::Static(StaticBounds { rect, parallax: ParallaxIndex::NONE }) =
+            bounds.extent(page)
+        {
+            if view.misses(rect) {
+                return Visibility::Hidden;
+            } else if view.is_near(rect) && !parts.clips.any() {
+                return Visibility::Whole;
+            }
+        }
+        self.examine_page(parts, bounds, page, view)
+    }
+
+    #[inline]
+    fn examine_page(
+        &mut self,
+        parts: Parts<'_>,
+        bounds: &mut PageBounds,
+        page: PageId,
+        view: &CullRect,
+    ) -> Visibility {
         let is_unknown = bounds.extent(page) == Extent::Unknown;
         let clip = || if is_unknown { common_clip(parts, page) } else { bounds.clip(page) };
         let clipped = parts.clips.any().then(|| self.view_through(parts, clip(), view));

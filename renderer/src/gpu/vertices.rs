@@ -140,7 +140,9 @@ impl Vertices {
                 limit: limit - 1,
             });
         }
-        let quads = (needed + needed / 4).max(FEWEST_QUADS).min(limit);
+        // Making a large buffer is slow, so one that grows at least doubles.
+        let least = if needed > room { 2 * room } else { FEWEST_QUADS };
+        let quads = (needed + needed / 4).max(least).min(limit);
         (self.buffer, self.bindings) = (gpu.checked(|| vertex_buffer(gpu, quads))?, None);
         Ok(())
     }

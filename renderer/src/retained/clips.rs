@@ -11,7 +11,7 @@ use super::geometry::{Output, Tessellator};
 use super::needs::Needs;
 use super::transforms::{LocalBox, Palette};
 use crate::atlas::FrameHold;
-use crate::bounds::EVERYWHERE;
+use crate::bounds::{EVERYWHERE, NOWHERE};
 use crate::diagnostics::Diagnostics;
 use crate::dirty_table::DirtyTable;
 use crate::layout::{ClipIndex, FrameId, GpuClip, sampling};
@@ -162,12 +162,15 @@ impl Clips {
             self.free.extend(chain.rows.drain(count.min(chain.rows.len())..));
             chain.rows.resize_with(count, || self.take_row());
             chain.holds.clear();
+            let mut window = EVERYWHERE;
             let (clip, mask) = self.tessellator.quads().split_at(rectangles);
-            let parts = [clip, mask].into_iter().filter(|quads| !quads.is_empty());
-            let boxes = parts.map(|quads| {
-                Rect::around(quads.iter().flat_map(|it| [it.corners[0], it.corners[3]]))
-            });
-            let Rect { min, max } = boxes.reduce(Rect::intersection).unwrap_or(EVERYWHERE);
+            for quads in [clip, mask].into_iter().filter(|quads| !quads.is_empty()) {
+                window = window.intersection(quads.iter().fold(NOWHERE, |all, quad| {
+                    let [start, _, _, end] = quad.corners;
+                    all.union(Rect { min: start.min(end), max: start.max(end) })
+                }));
+            }
+            let Rect { min, max } = window;
             self.windows[chain.rows[0].0 as usize].bounds =
                 LocalBox::new(matrix, Rect { min, max: max.max(min) });
             for (index, quad) in self.tessellator.quads().iter().enumerate() {
