@@ -54,10 +54,11 @@ impl WorkLists {
                 headers,
                 linears,
                 &mut self.displaced,
+                &mut self.swapped,
                 &mut self.remaining,
             );
         });
-        moved -= self.remaining.len();
+        moved -= self.remaining.len() + self.swapped.len();
         let scene = changes.view();
         self.remaining.retain_mut(|(node, dirty)| {
             if *dirty == Dirty::IMAGE {

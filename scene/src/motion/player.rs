@@ -100,7 +100,10 @@ impl Progress {
 
     /// The progress of the one part that is running.
     fn part(&mut self) -> &mut Self {
-        self.parts.resize_with(self.parts.len().max(1), Self::default);
+        if self.parts.is_empty() {
+            // Growing the list would make room for four, which is slower to allocate and to free.
+            self.parts = vec![Self::default()];
+        }
         &mut self.parts[0]
     }
 

@@ -43,18 +43,25 @@ struct ChunkResult {
 impl Palette {
     /// Acknowledges every node of `changed`. It applies the changes of those that have a dynamic
     /// entry and only moved or turned, and appends the rest with their changes to `others`. A node
-    /// that it moves goes to `displaced` if that changed its place in paint order.
+    /// that it moves goes to `displaced` if that changed its place in paint order. A chunk of nodes
+    /// that only swapped their images goes to `swapped` instead of `others`.
     pub(in crate::retained) fn apply_moves(
         &mut self,
         changed: &[NodeIndex],
         nodes: &mut [NodeHeader],
         linears: &[LinearTransform],
         displaced: &mut Vec<NodeIndex>,
+        swapped: &mut Vec<NodeIndex>,
         others: &mut Vec<(NodeIndex, Dirty)>,
     ) {
         let (mut matrices, mut stale_children) = ([Mat2::IDENTITY; CHUNK], 0);
         for (number, chunk) in changed.chunks(CHUNK).enumerate() {
             if chunk.try_into().is_ok_and(|chunk| self.translate_run(chunk, nodes, displaced)) {
+                continue;
+            }
+            if chunk.iter().all(|node| nodes[node.row()].dirty() == Dirty::IMAGE) {
+                chunk.iter().for_each(|node| nodes[node.row()].acknowledge());
+                swapped.extend_from_slice(chunk);
                 continue;
             }
             // The sines have their own loop, so that they and the products do not wait for each other.
