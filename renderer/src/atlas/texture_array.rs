@@ -128,7 +128,27 @@ impl TextureArray {
         self.images.send_pieces(image, usize::MAX);
         self.update(gpu, false, stats)?;
         let textures = Textures { gpu, array: &self.view, frames: self.table.view() };
-        self.transfers.copy(textures, picture, self.images.overwrite(image), stats);
+        self.transfers.copy(textures, gpu.encoder(), picture, self.images.overwrite(image), stats);
+        Ok(())
+    }
+
+    /// Submits `encoder`, which draws `picture`, and then does what [`copy_from`](Self::copy_from) does.
+    /// No image may have been stored since the last [`update`](Self::update).
+    pub fn draw_and_copy_from(
+        &mut self,
+        gpu: &Gpu,
+        encoder: wgpu::CommandEncoder,
+        picture: &wgpu::TextureView,
+        image: &Image,
+        stats: &mut FrameStats,
+    ) -> Result<(), RenderError> {
+        if !self.images.is_sent(image) {
+            // Storing the image may replace the array that the draw binds.
+            gpu.queue.submit([encoder.finish()]);
+            return self.copy_from(gpu, picture, image, stats);
+        }
+        let textures = Textures { gpu, array: &self.view, frames: self.table.view() };
+        self.transfers.copy(textures, encoder, picture, self.images.overwrite(image), stats);
         Ok(())
     }
 

@@ -110,10 +110,11 @@ impl Transfers {
         uploads.clear();
     }
 
-    /// Copies areas of `picture` to their places.
+    /// Copies areas of `picture` to their places, after what `encoder` holds, and submits it.
     pub fn copy(
         &mut self,
         to: Textures<'_>,
+        encoder: wgpu::CommandEncoder,
         picture: &wgpu::TextureView,
         parts: impl Iterator<Item = (Area, Place)>,
         stats: &mut FrameStats,
@@ -124,7 +125,7 @@ impl Transfers {
             self.add_jobs(place, area.size(), Job { offset, source, ..Job::default() });
         }
         self.end_dispatch(&[Step::Copy], 0);
-        self.submit(to, to.gpu.encoder(), Some(picture), stats);
+        self.submit(to, encoder, Some(picture), stats);
     }
 
     /// Makes the mip levels of some frames, each in its block.

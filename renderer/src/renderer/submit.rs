@@ -142,9 +142,10 @@ impl Renderer {
                 &mut own,
             );
             timer.resolve(&mut encoder);
-            // The pass is submitted first, since storing its picture may replace the array that it binds.
-            gpu.queue.submit(prepared.lighting.into_iter().chain([encoder.finish()]));
-            textures.copy_from(gpu, &view, &image, &mut own)?;
+            if let Some(lighting) = prepared.lighting {
+                gpu.queue.submit([lighting]);
+            }
+            textures.draw_and_copy_from(gpu, encoder, &view, &image, &mut own)?;
             stopwatch.stop(lap);
             *stats += own;
         }

@@ -53,6 +53,11 @@ impl ImageStore {
         }
     }
 
+    /// Whether all the pieces of `image` have been sent, or will be by the next update.
+    pub(in crate::atlas) fn is_sent(&self, image: &Image) -> bool {
+        self.stored.get(&ImageData(image).address()).is_some_and(|it| it.sent == it.pieces.len())
+    }
+
     /// The parts of a stored image and their places, for the caller to overwrite them all.
     pub(in crate::atlas) fn overwrite(
         &mut self,
