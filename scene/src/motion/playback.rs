@@ -48,6 +48,11 @@ impl Motion {
         node: NodeId,
         animation: &Animation,
     ) -> ActionId {
+        let row = nodes.index_of(node);
+        if let Some(id) = row.and_then(|row| self.actions.runs().lone_loop((node, row), animation))
+        {
+            return id;
+        }
         let (mut same, mut any_other) = (None, false);
         for run in self.actions.runs_on(nodes, node).filter(|run| run.id.is_loop()) {
             match run.action.looped_animation() == Some(animation) {

@@ -1,9 +1,10 @@
 //! The runs of actions in one scene, found by their handle or by their node.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 
-use super::Action;
 use super::player::Playhead;
+use super::{Action, Animation};
 use crate::NodeId;
 use crate::graph::NodeIndex;
 
@@ -35,12 +36,23 @@ pub(super) struct Run {
     pub playhead: Playhead,
 }
 
+/// A loop that is the only run on its row. It is small, so that looking at many misses the cache less.
+#[derive(Clone, Copy, Debug)]
+struct LoneLoop {
+    order: u64,
+    node: NodeId,
+    /// The address of its frames, which the run keeps alive.
+    frames: usize,
+}
+
 #[derive(Debug)]
 pub(super) struct Runs {
     slots: Vec<Option<Run>>,
     free: Vec<u32>,
     /// By node row: the slot of its newest run. A removed node's runs stay listed until the next advance.
     newest: Vec<u32>,
+    /// By node row, up to the last that has looped. A loop is listed from its start until its row's runs change.
+    lone_loops: Vec<Option<LoneLoop>>,
     /// The count of handles so far. It starts at random, so that a handle from another scene names nothing here.
     issued: u64,
 }
@@ -48,7 +60,13 @@ pub(super) struct Runs {
 impl Default for Runs {
     fn default() -> Self {
         let issued = RandomState::new().hash_one(0_u8) >> 2;
-        Self { slots: Vec::new(), free: Vec::new(), newest: Vec::new(), issued }
+        Self {
+            slots: Vec::new(),
+            free: Vec::new(),
+            newest: Vec::new(),
+            lone_loops: Vec::new(),
+            issued,
+        }
     }
 }
 
@@ -97,6 +115,9 @@ impl Runs {
             asleep_since: None,
             playhead: Playhead::default(),
         };
+        let lone = run.action.looped_animation().filter(|_| older == NONE);
+        let lone = lone.map(|it| LoneLoop { order: run.id.order, node, frames: address_of(it) });
+        self.set_lone_loop(row, lone);
         self.slots[slot as usize].insert(run)
     }
 
@@ -108,6 +129,7 @@ impl Runs {
         if newer == NONE {
             self.newest[run.row.row()] = older;
         }
+        self.set_lone_loop(run.row, None);
         self.free.push(id.slot);
         Some(run)
     }
@@ -134,6 +156,27 @@ impl Runs {
         std::iter::successors(newest, |run| self.in_slot(run.neighbours[1]))
     }
 
+    /// The run on `node`, if it is known to be the only one and to loop this very `animation`.
+    #[inline]
+    pub fn lone_loop(
+        &self,
+        (node, row): (NodeId, NodeIndex),
+        animation: &Animation,
+    ) -> Option<ActionId> {
+        let lone = (*self.lone_loops.get(row.row())?)?;
+        (lone.node == node && lone.frames == address_of(animation))
+            .then(|| ActionId { order: lone.order, slot: self.newest[row.row()] })
+    }
+
+    fn set_lone_loop(&mut self, row: NodeIndex, lone: Option<LoneLoop>) {
+        if lone.is_some() && self.lone_loops.len() <= row.row() {
+            self.lone_loops.resize(row.row() + 1, None);
+        }
+        if let Some(known) = self.lone_loops.get_mut(row.row()) {
+            *known = lone;
+        }
+    }
+
     #[inline]
     fn in_slot(&self, slot: u32) -> Option<&Run> {
         self.slots.get(slot as usize)?.as_ref()
@@ -144,4 +187,9 @@ impl Runs {
             run.neighbours[side] = neighbour;
         }
     }
+}
+
+#[inline]
+fn address_of(animation: &Animation) -> usize {
+    Arc::as_ptr(&animation.0).addr()
 }

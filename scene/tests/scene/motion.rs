@@ -310,6 +310,31 @@ fn a_loop_keeps_its_time_through_edits_and_stops_where_it_is() {
 }
 
 #[test]
+fn looping_again_gives_the_same_run_only_while_that_one_plays() {
+    let ([a, b], mut scene) = (named_frames(["a", "b"]), Scene::new());
+    let (walk, swim) = (Animation::new([&a], 1.0), Animation::new([&b], 1.0));
+    let hero = scene.add(scene.root(), Node::sprite(&a));
+    let first = scene.loop_animation(hero, &walk);
+    assert_eq!(scene.loop_animation(hero, &walk), first);
+    scene.run(hero, delay(1.0));
+    assert_eq!(scene.loop_animation(hero, &walk), first);
+
+    scene.stop_actions(hero);
+    let second = scene.loop_animation(hero, &walk);
+    assert!(scene.is_running(second) && !scene.is_running(first));
+    let third = scene.loop_animation(hero, &swim);
+    assert!(scene.is_running(third) && !scene.is_running(second));
+
+    // The new node takes the row of the removed one, whose run is still listed.
+    scene.remove(hero);
+    let heir = scene.add(scene.root(), Node::sprite(&a));
+    let fourth = scene.loop_animation(heir, &swim);
+    assert!(scene.is_running(fourth) && !scene.is_running(third));
+    scene.advance(0.1);
+    assert_eq!(shown_name(&scene, heir), "b");
+}
+
+#[test]
 fn an_attack_interrupts_a_loop_that_has_long_played() {
     let [a, b, blow] = named_frames(["a", "b", "blow"]);
     let mut scene = Scene::new();
