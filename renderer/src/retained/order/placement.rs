@@ -13,6 +13,10 @@ use crate::retained::lookahead::STRIDE;
 /// How many older siblings are tried as the block's predecessor, before the pages are searched.
 const SIBLINGS_TO_TRY: usize = 8;
 
+/// Once this many blocks in a row have not belonged near their old place, an update looks there only for
+/// those that are ordered by y.
+const MAX_FAR_MOVES: u32 = 8;
+
 #[derive(Clone, Debug)]
 struct Block {
     node: NodeIndex,
@@ -50,6 +54,8 @@ pub(super) struct Blocks {
     /// By quad, or empty: what a search last found out about it. That holds until the quad is placed again,
     /// and spares the next search several cache misses.
     ranks: Vec<Rank>,
+    /// How many of the latest searches near an old place have failed.
+    far_moves: u32,
 }
 
 impl Block {
@@ -89,6 +95,7 @@ impl Blocks {
     pub fn clear(&mut self) {
         self.ids.clear();
         self.list.clear();
+        self.far_moves = 0;
     }
 
     /// Inserts each block into `pages`. It gives up and returns false once its searches have visited
@@ -192,7 +199,7 @@ impl Blocks {
         block: &Block,
         steps: &mut usize,
     ) -> Cursor {
-        let Self { path, levels, ranks, .. } = self;
+        let Self { path, levels, ranks, far_moves, .. } = self;
         ranks.resize(quads.rows(), UNRANKED);
         let own = block.rank(scene);
         let mut compare_in_tree = |id: QuadId, rank: &mut Rank| {
@@ -225,7 +232,11 @@ impl Blocks {
                 compare_in_tree(id, rank)
             }
         };
-        let near = block.old_page.and_then(|page| pages.search_near(page, &mut is_before));
+        let old_page = block.old_page.filter(|_| {
+            *far_moves < MAX_FAR_MOVES || scene.flags(block.node).contains(NodeFlags::Y_SORTED)
+        });
+        let near = old_page.and_then(|page| pages.search_near(page, &mut is_before));
+        *far_moves = if near.is_some() { 0 } else { *far_moves + u32::from(old_page.is_some()) };
         let cursor = near.unwrap_or_else(|| pages.search(is_before));
         path.drain(..).for_each(|(node, _)| levels[node.row()] = 0);
         cursor
