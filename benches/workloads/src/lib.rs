@@ -16,6 +16,7 @@ mod scenes;
 mod script;
 mod sparks;
 mod spec;
+mod sprite_state;
 mod survivors;
 pub mod worker;
 
@@ -24,7 +25,8 @@ pub use geometry::{Point, SCREEN, STEP_SECONDS};
 pub use manual_game::{ManualGame, Stamp};
 pub use manual_scene::{ManualScene, PlacedSprite, Quad};
 pub use scenes::{EXTRAS, WORKLOADS, Workload, bunnies, find};
-pub use script::{Churn, Flyer, Joint, Motion, Pan, Playhead, Script, Sway};
+pub use script::{Churn, Flyer, Joint, Pan, Script, Sway};
 pub use sparks::Sparks;
 pub use spec::{Appearance, NodeSpec, SceneSpec};
+pub use sprite_state::{Motion, Playhead};
 pub use survivors::{DamageNumber, Survivors};
