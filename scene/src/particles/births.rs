@@ -153,6 +153,7 @@ impl Births {
     /// Adds particles to the latest cohort. The first of them is born at `time`.
     #[inline]
     pub fn add(&mut self, count: u32, time: f64, spacing: f64) {
+        debug_assert!(!self.cohorts.is_empty());
         if self.span_rate > 0.0 {
             let mut born = time;
             for serial in (0..count).map(|offset| self.next.wrapping_add(offset)) {

@@ -264,7 +264,9 @@ impl ParticleState {
             // Each is born at its own moment within the step, so a stream is even at any frame rate.
             let (time, spacing) = (start + self.wait, f64::from(self.spacing));
             let count = (((window - self.wait) / spacing) as u32).saturating_add(1).min(room);
-            if (time - self.sequel).abs() > 1e-7 || origins[0] != origins[1] {
+            // The latest cohort is dropped as soon as all that were born in it have died.
+            let has_cohort = !self.births.cohorts.is_empty();
+            if !has_cohort || (time - self.sequel).abs() > 1e-7 || origins[0] != origins[1] {
                 let at = |after: f64| origins[0].lerp(origins[1], (after / length).min(1.0) as f32);
                 let ends = [at(self.wait), at(self.wait + spacing * f64::from(count - 1))];
                 self.open(time, self.spacing, ends, count);

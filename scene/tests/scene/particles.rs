@@ -29,6 +29,23 @@ fn the_seed_decides_the_particles() {
 }
 
 #[test]
+fn a_stream_goes_on_when_its_last_particle_dies_as_the_next_is_born() {
+    for (life, frames, capacity) in
+        [(1.0, 60, 1), (0.5, 30, 1), (0.5, 7, 9), (0.25, 60, 2), (2.0, 16, 1)]
+    {
+        let (mut scene, node) =
+            started(|it| (it.life, it.rate, it.capacity) = (life.into(), 1.0 / life, capacity));
+        let mut advance = |frames_to_play| {
+            (0..frames_to_play).for_each(|_| scene.advance(life / frames as f32));
+            particles(&scene, node).count()
+        };
+        // Each count is taken in the middle of a life.
+        let counts = [frames / 2, frames, frames, frames, frames].map(&mut advance);
+        assert_eq!(counts, [1; 5], "a life of {life} s in {frames} frames");
+    }
+}
+
+#[test]
 fn the_rate_capacity_and_duration_are_kept_at_any_frame_rate() {
     for frames in [1_u8, 30, 240] {
         let (mut scene, node) =
