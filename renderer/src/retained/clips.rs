@@ -162,6 +162,7 @@ impl Clips {
             self.free.extend(chain.rows.drain(count.min(chain.rows.len())..));
             chain.rows.resize_with(count, || self.take_row());
             chain.holds.clear();
+            // `Rect::around` over the flattened corners gives the same box, but is much slower here.
             let mut window = EVERYWHERE;
             let (clip, mask) = self.tessellator.quads().split_at(rectangles);
             for quads in [clip, mask].into_iter().filter(|quads| !quads.is_empty()) {
