@@ -91,6 +91,11 @@ impl<T> DirtyTable<T> {
         self.any_dirty
     }
 
+    #[inline]
+    pub fn is_row_dirty(&self, row: usize) -> bool {
+        self.dirty[row / 64] >> (row % 64) & 1 == 1
+    }
+
     /// The shortest range that holds every dirty row, and how many are dirty.
     pub fn dirty_span(&self) -> Option<(Range<usize>, usize)> {
         if !self.any_dirty {

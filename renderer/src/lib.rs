@@ -56,10 +56,10 @@ pub use glam::{self, UVec2, Vec2, Vec4};
 #[doc(inline)]
 pub use hitofude_scene::{
     Align, Atlas, Blend, Burst, Camera, Color, Culling, Drawable, EditableImage, Emitter, Error,
-    Files, Filter, Font, Image, Light, LightQuality, LightShape, MapObject, MapShape, MapTile,
-    Material, Mesh, NineSlice, Node, NodeId, NodeMut, NodeRef, Occluder, Orbit, Parameter,
-    Particles, Picture, Rect, Rectangle, RenderTexture, Scene, SceneFile, Spread, Sprite, Text,
-    TileLayer, TileMap, Vertex, Warning, limits, motion,
+    Files, Filter, Font, GlyphEffect, Image, Light, LightQuality, LightShape, MapObject, MapShape,
+    MapTile, Markup, Material, Mesh, NineSlice, Node, NodeId, NodeMut, NodeRef, Occluder, Orbit,
+    Parameter, Particles, Picture, Rect, Rectangle, RenderTexture, Scene, SceneFile, Span, Spread,
+    Sprite, Text, TextStyle, TileLayer, TileMap, Vertex, VerticalAlign, Warning, limits, motion,
 };
 pub use renderer::{Progress, Renderer};
 pub use stats::{FrameStats, Split, SplitReason};

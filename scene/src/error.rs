@@ -81,6 +81,17 @@ pub enum Error {
         /// The text as given.
         text: String,
     },
+    /// A string that [`Markup`](crate::Markup) cannot read.
+    #[error("line {line}, column {column} of the markup: {}", printable(cause))]
+    #[non_exhaustive]
+    Markup {
+        /// Counted from 1.
+        line: usize,
+        /// In characters, counted from 1.
+        column: usize,
+        /// What is wrong there.
+        cause: String,
+    },
     /// A node cannot become its own descendant. This also rules out moving the root.
     #[error(
         "cannot move {} under {}, which is in its own subtree",

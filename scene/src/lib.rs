@@ -55,7 +55,7 @@ pub use particles::{Burst, Emitter, Orbit, Particles, Spread};
 pub use primitive::{Filter, Vertex};
 pub use rect::Rect;
 pub use scene::{Camera, Culling, NodeRef, RenderTexture, Scene};
-pub use text::{Align, Font, Text};
+pub use text::{Align, Font, GlyphEffect, Markup, Span, Text, TextStyle, VerticalAlign};
 pub use tile_map::{MapObject, MapShape, MapTile, TileLayer, TileMap};
 
 #[doc(hidden)]

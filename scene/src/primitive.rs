@@ -66,8 +66,8 @@ pub struct TexturedRect<'a> {
     pub color: Vec4,
     /// How texels are sampled.
     pub filter: Filter,
-    /// Whether it is a glyph. A glyph whose texels are the size of pixels is snapped onto them.
-    pub is_glyph: bool,
+    /// Whether it is moved onto whole pixels when its texels are their size, as a glyph is.
+    pub snaps: bool,
     /// For an animated tile, its index among the tiles of its layer.
     pub animated_tile: Option<u32>,
 }
@@ -84,7 +84,7 @@ impl<'a> TexturedRect<'a> {
             transform: None,
             color: Vec4::ONE,
             filter: Filter::Linear,
-            is_glyph: false,
+            snaps: false,
             animated_tile: None,
         }
     }
@@ -117,4 +117,10 @@ pub trait PrimitiveSink {
 
     /// Takes a triangle.
     fn triangle(&mut self, triangle: Triangle<'_>);
+
+    /// Stands for the rectangle of a glyph that was allowed to wait for its picture.
+    fn postponed_glyph(&mut self) {}
+
+    /// Takes a character of a text that none of its fonts has. It may come more than once.
+    fn missing_character(&mut self, _: char) {}
 }

@@ -27,7 +27,7 @@ pub(super) struct WorkLists {
     pub new_material: Vec<NodeIndex>,
     /// Nodes whose clip or mask must be written.
     pub reclipped: Vec<NodeIndex>,
-    /// Sprites that only show another image. They may have been detached since.
+    /// Sprites that only show another image, and labels that only show other glyphs. They may have been detached since.
     pub swapped: Vec<NodeIndex>,
     /// Emitters and tile layers that the scene's clock has changed.
     pub advanced: Vec<NodeIndex>,

@@ -100,6 +100,7 @@ impl RetainedScene {
     ) -> u64 {
         let (is_first, has_changes) = (self.version == 0, !changes.view().changed().is_empty());
         let demotes = self.transforms.count_frame() && (has_changes || viewers.camera_moved);
+        self.geometry.count_frame();
         self.outdated.clear();
         if !(is_first || has_changes || demotes || self.geometry.has_work_for(viewers)) {
             return 0;

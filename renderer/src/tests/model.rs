@@ -194,8 +194,8 @@ impl PrimitiveSink for QuadCollector<'_> {
             [rect.from, rect.from.with_x(rect.to.x), rect.from.with_y(rect.to.y), rect.to];
         let corners =
             corners.map(|corner| rect.transform.unwrap_or_default().transform_point2(corner));
-        let quad = self.0.quad(corners, rect.color, rect.image.filter(|_| !rect.is_glyph));
-        let glyph_slack = if rect.is_glyph {
+        let quad = self.0.quad(corners, rect.color, rect.image.filter(|_| !self.2));
+        let glyph_slack = if self.2 {
             8.0 * (self.0.matrix.matrix2.abs() * Vec2::ONE).max_element() + 1e-3
         } else {
             0.0
@@ -210,7 +210,8 @@ impl PrimitiveSink for QuadCollector<'_> {
     }
 }
 
-struct QuadCollector<'a>(Context, &'a mut Vec<WorldQuad>);
+/// The flag says whether the drawable is a text.
+struct QuadCollector<'a>(Context, &'a mut Vec<WorldQuad>, bool);
 
 pub struct Model {
     pub root: NodeId,

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{Mesh, NineSlice, Rectangle, Sprite};
 use crate::primitive::{PrimitiveSink, TexturedRect};
 use crate::rect::anchored;
-use crate::text::GlyphCache;
+use crate::text::{GlyphCache, Resolution};
 use crate::{Emitter, Image, Particles, Rect, Text, TileLayer};
 
 /// The one thing that a node shows. All of them share the one draw call.
@@ -18,7 +18,7 @@ pub enum Drawable {
     Rectangle(Rectangle),
     /// An image that stretches without distorting its border.
     NineSlice(NineSlice),
-    /// A label or a paragraph.
+    /// A label, a paragraph or a rich text.
     Text(Text),
     /// Triangles, a line or a polygon.
     Mesh(Mesh),
@@ -72,6 +72,7 @@ impl Drawable {
             Self::NineSlice(panel) => {
                 panel.size().min_element() <= 0.0 || panel.image().trimmed().is_empty()
             }
+            Self::Text(text) => text.is_blank(),
             _ => self.estimated_quads() == 0,
         }
     }
@@ -80,7 +81,7 @@ impl Drawable {
     pub(crate) fn is_finite(&self) -> bool {
         let settings = match self {
             Self::NineSlice(panel) => panel.insets().iter().all(|inset| inset.is_finite()),
-            Self::Text(text) => text.is_finite(),
+            Self::Text(text) => return text.is_finite(),
             Self::Particles(particles) => return particles.emitter().is_finite(),
             _ => true,
         };
@@ -140,7 +141,7 @@ impl Drawable {
                 sink.rect(TexturedRect { color, ..TexturedRect::new(None, min, max) });
             }
             Self::NineSlice(panel) => panel.primitives().for_each(|rect| sink.rect(rect)),
-            Self::Text(text) => text.primitives(glyphs, scale, sink),
+            Self::Text(text) => text.primitives(glyphs, Resolution::exact(scale), sink),
             Self::Mesh(mesh) => mesh.primitives().for_each(|triangle| sink.triangle(triangle)),
             Self::Particles(particles) => particles.primitives().for_each(|rect| sink.rect(rect)),
             Self::TileLayer(layer) => {

@@ -22,6 +22,7 @@ keys! {
         fade_to: Number,
         tint_to: Hex,
         clip_to: RectValue,
+        reveal_to: Number,
         visible: bool,
         delay: Seconds,
         remove: bool,
@@ -82,6 +83,7 @@ impl ActionKeys {
             ),
             ("tint_to", self.tint_to.map(|to| Property::Tint(to.0)).map(change(false))),
             ("clip_to", self.clip_to.map(|to| Property::Clip(to.into())).map(change(false))),
+            ("reveal_to", self.reveal_to.map(|to| Property::Reveal(to.0)).map(change(false))),
             ("visible", self.visible.map(Property::Visible).map(change(false))),
             ("delay", self.delay.map(|seconds| Step::Delay(seconds.into()))),
             (
@@ -129,6 +131,7 @@ impl ActionKeys {
                     (Property::Tint(to), _) => keys.tint_to = Some(Hex(to)),
                     (Property::Visible(to), _) => keys.visible = Some(to),
                     (Property::Clip(to), _) => keys.clip_to = Some(to.into()),
+                    (Property::Reveal(to), _) => keys.reveal_to = Some(Number(to)),
                 }
             }
             &Step::Delay(seconds) => keys.delay = Some(seconds.into()),

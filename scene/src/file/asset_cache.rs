@@ -8,6 +8,7 @@ use hitofude_formats::encoding::lossy_name;
 
 use super::checks::at_most_one;
 use super::error::ValueError;
+use super::fonts::FontSource;
 use super::image_source::ImageSource;
 use super::totals::Totals;
 use crate::motion::Animation;
@@ -25,7 +26,9 @@ pub(super) struct AssetCache<'a> {
     pub totals: Totals,
     images: HashMap<String, Image>,
     atlases: HashMap<String, Arc<Atlas>>,
-    fonts: HashMap<Vec<Option<String>>, Font>,
+    font_files: HashMap<String, Font>,
+    /// By all the keys that name one.
+    fonts: HashMap<String, Font>,
     emitters: HashMap<String, Emitter>,
     maps: HashMap<String, TileMap>,
     shaders: HashMap<String, Material>,
@@ -62,6 +65,7 @@ impl<'a> AssetCache<'a> {
             totals: Totals::default(),
             images: HashMap::new(),
             atlases: HashMap::new(),
+            font_files: HashMap::new(),
             fonts: HashMap::new(),
             emitters: HashMap::new(),
             maps: HashMap::new(),
@@ -141,23 +145,17 @@ impl<'a> AssetCache<'a> {
         Ok(found.ok_or_else(|| Error::not_found("no atlas has the animation", name, tags))?)
     }
 
-    /// Returns the first of `files`, with the rest as its fallbacks. `None` stands for the bundled
-    /// font.
-    pub fn font(&mut self, files: &[Option<String>]) -> Result<Font, ValueError> {
-        if !self.fonts.contains_key(files) {
-            let font = match files {
-                [Some(written)] => Font::read(&locate(self.path, written)?, self.reader)?,
-                [earlier @ .., _] if !earlier.is_empty() => {
-                    self.font(earlier)?.with_fallback(&self.font(&files[earlier.len()..])?)?
-                }
-                #[cfg(feature = "text")]
-                _ => Font::bundled(),
-                #[cfg(not(feature = "text"))]
-                _ => return Err("the bundled font needs the `text` feature".into()),
+    /// Texts that name the same font get the same one, and so share their glyphs.
+    pub fn font(&mut self, source: &FontSource) -> Result<Font, ValueError> {
+        let key = format!("{source:?}");
+        if !self.fonts.contains_key(&key) {
+            let load = |written: &str| {
+                cached(&mut self.font_files, (self.path, self.reader), written, Font::read)
             };
-            self.fonts.insert(files.to_vec(), font);
+            let font = source.read(load)?;
+            self.fonts.insert(key.clone(), font);
         }
-        Ok(self.fonts[files].clone())
+        Ok(self.fonts[&key].clone())
     }
 
     pub fn emitter(&mut self, written: &str) -> Result<Emitter, ValueError> {

@@ -26,6 +26,11 @@ pub(super) fn check_opacity(Number(opacity): Number) -> Result<f32, String> {
     }
 }
 
+/// Returns the value of `key`, or fails if it is negative.
+pub(super) fn check_not_negative(key: &str, Number(value): Number) -> Result<f32, String> {
+    if value < 0.0 { Err(format!("`{key}` {value} is negative")) } else { Ok(value) }
+}
+
 /// Checks the picture's size, for loading and saving alike.
 pub(super) fn check_picture_size([width, height]: [i64; 2]) -> Result<(), String> {
     let allowed = 1..=i64::from(limits::PICTURE_SIDE);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Align, Blend, Culling, Filter};
+use crate::{Align, Blend, Culling, Filter, VerticalAlign};
 
 /// Declares a private twin of a public enum, so that serde stays out of the public API.
 /// With `explicit`, the default depends on where the key stands, so the caller applies it.
@@ -47,7 +47,8 @@ macro_rules! enum_names {
     };
 }
 
-enum_names!(AlignName for Align: Left, Center, Right);
+enum_names!(AlignName for Align: Left, Center, Right, Start, End);
+enum_names!(VerticalAlignName for VerticalAlign: Top, Center, Bottom);
 enum_names!(BlendName for Blend: Normal, Add, Multiply, Screen);
 enum_names!(FilterName for Filter: Linear, Nearest);
 enum_names!(explicit CullingName for Culling: X, Both, None);

@@ -1,12 +1,8 @@
 //! The keys by which an object names its image.
 
-/// One of `image`, `frame` and `render_texture`. `atlas` says which file holds a `frame`.
-#[derive(Debug, Default)]
-pub(super) struct ImageSource {
-    pub image: Option<String>,
-    pub frame: Option<String>,
-    pub atlas: Option<String>,
-    pub render_texture: Option<String>,
+keys! {
+    /// One of `image`, `frame` and `render_texture`. `atlas` says which file holds a `frame`.
+    ImageSource { image: String, frame: String, atlas: String, render_texture: String }
 }
 
 /// Declares an object that names an image, with [`ImageSource`]'s keys first.

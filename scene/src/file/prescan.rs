@@ -54,7 +54,7 @@ struct Counts {
 enum Role {
     ListItem,
     Key,
-    /// The value of a `string` key.
+    /// The value of a `string` or a `ruby` key.
     Text,
     /// The value of an `image` key.
     Image,
@@ -125,7 +125,7 @@ impl<'de> Visitor<'de> for Scan<'_> {
 
     fn visit_str<E: de::Error>(mut self, text: &str) -> Result<Role, E> {
         match (self.role, text) {
-            (Role::Key, "string") => return Ok(Role::Text),
+            (Role::Key, "string" | "ruby") => return Ok(Role::Text),
             (Role::Key, "image") => return Ok(Role::Image),
             (Role::Image, _) => _ = self.counts.images.insert(text.to_owned()),
             (Role::Text, _) => {

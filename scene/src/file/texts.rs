@@ -2,108 +2,163 @@
 
 use super::asset_cache::AssetCache;
 use super::asset_names::AssetNames;
-use super::checks::check_text_length;
-use super::enum_names::{AlignName, FilterName};
+use super::checks::{at_most_one, check_not_negative, check_text_length};
+use super::enum_names::{AlignName, FilterName, VerticalAlignName};
 use super::error::ValueError;
+use super::fonts::{FaceName, FontSource};
+use super::spans::{MarkupKeys, OutlineKeys, SpanKeys};
 use super::values::{Hex, Number, Object, Pair, non_default, non_empty};
 use crate::rect::CENTER;
-use crate::{Color, Text};
-
-const MAX_FALLBACKS: usize = 32;
+use crate::text::Fit;
+use crate::{Color, GlyphEffect, Text};
 
 keys! {
     TextKeys {
-        string: String;
+        string: String,
+        spans: Vec<Object<SpanKeys>>,
+        markup: Object<MarkupKeys>,
         font_size: Number,
-        font: String,
-        fallbacks: Vec<String>,
+        font: FaceName,
+        fallbacks: Vec<FaceName>,
+        system_fonts: bool,
         filter: FilterName,
+        weight: u16,
         color: Hex,
         align: AlignName,
         width: Number,
+        height: Number,
+        vertical_align: VerticalAlignName,
+        max_lines: u32,
+        ellipsis: bool,
+        min_font_size: Number,
+        break_words: bool,
+        page: u32,
         line_height: Number,
+        letter_spacing: Number,
         outline: Object<OutlineKeys>,
         shadow: Object<ShadowKeys>,
         anchor: Pair,
+        reveal: u32,
+        effects: Vec<Object<EffectKeys>>,
     }
 }
 
-keys! { OutlineKeys { width: Number; color: Hex } }
 keys! { ShadowKeys { offset: Pair; color: Hex } }
+keys! { EffectKeys { offset: Pair, scale: Number, color: Hex } }
 
 impl TextKeys {
     pub fn read(self, assets: &mut AssetCache<'_>) -> Result<Text, ValueError> {
-        self.check()?;
-        let fallbacks = self.fallbacks.into_iter().flatten().map(Some);
-        let font = assets.font(&[self.font].into_iter().chain(fallbacks).collect::<Vec<_>>())?;
-        let font_size = self
-            .font_size
-            .map(|size| size.0)
-            .or(font.native_size())
-            .ok_or("missing key `font_size`")?;
-        let mut text =
-            Text::in_font(&font.with_filter(FilterName::read(self.filter)), self.string, font_size)
-                .with_color(self.color.map_or(Color::WHITE, |hex| hex.0))
-                .with_align(AlignName::read(self.align))
-                .with_anchor(self.anchor.map_or(CENTER, Into::into));
-        if let Some(Number(width)) = self.width {
-            text = text.with_width(width);
+        let contents = [
+            ("string", self.string.as_ref().map(drop)),
+            ("spans", self.spans.as_ref().map(drop)),
+            ("markup", self.markup.as_ref().map(drop)),
+        ];
+        at_most_one(contents, "keep one")?.ok_or("missing key `string`, `spans` or `markup`")?;
+        let (fit, outline) = (self.read_fit()?, self.outline.map(OutlineKeys::read).transpose()?);
+        let Self { font, fallbacks, system_fonts, filter, .. } = self;
+        let font = assets.font(&FontSource { font, fallbacks, system_fonts, filter })?;
+        let stated = self.font_size.map(|it| check_not_negative("font_size", it)).transpose()?;
+        let font_size = stated.or(font.native_size()).ok_or("missing key `font_size`")?;
+        let mut text = Text::in_font(&font, self.string.unwrap_or_default(), font_size);
+        if let Some(spans) = self.spans {
+            let spans = spans.into_iter().map(|keys| keys.0.read(assets));
+            text = text.with_spans(spans.collect::<Result<Vec<_>, _>>()?);
+        } else if let Some(Object(markup)) = self.markup {
+            text = text.with_spans(markup.read(assets)?);
         }
-        if let Some(Number(multiple)) = self.line_height {
-            text = text.with_line_height(multiple);
-        }
-        if let Some(Object(keys)) = self.outline {
-            text = text.with_outline(keys.width.0, keys.color.map_or(Color::BLACK, |hex| hex.0));
-        }
-        if let Some(Object(keys)) = self.shadow {
-            text = text.with_shadow(keys.offset, keys.color.map_or(Color::BLACK, |hex| hex.0));
-        }
-        Ok(text)
+        check_text_length(text.string())?;
+        Ok(text.edit(|text| {
+            (text.fit, text.outline, text.weight, text.reveal) =
+                (fit, outline, self.weight, self.reveal);
+            text.color = self.color.map_or(Color::WHITE, |hex| hex.0);
+            text.align = AlignName::read(self.align);
+            text.anchor = self.anchor.map_or(CENTER, Into::into);
+            text.line_height = self.line_height.map(|multiple| multiple.0);
+            text.letter_spacing = self.letter_spacing.map_or(0.0, |pixels| pixels.0);
+            text.shadow = self.shadow.map(|Object(keys)| {
+                (keys.offset.into(), keys.color.map_or(Color::BLACK, |hex| hex.0))
+            });
+            text.effects = self.effects.into_iter().flatten().map(|keys| keys.0.read()).collect();
+        }))
     }
 
     pub fn write(text: &Text, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
-        let text = text.settings();
-        let no_file = || {
-            format!("the font {:?} or a fallback has no file; use `Font::load`", text.font.name())
-        };
-        let files =
-            text.font.files().iter().map(|file| names.file(file.as_ref().ok_or_else(no_file)?));
-        let mut files = files.collect::<Result<Vec<_>, _>>()?.into_iter();
-        let non_black = |color| non_default(color, Color::BLACK).map(Hex);
-        let keys = Self {
-            string: text.string.clone(),
-            font_size: Some(Number(text.font_size.max(0.0))),
-            font: if text.font.is_bundled_first() { None } else { files.next() },
-            fallbacks: non_empty(files.collect()),
-            filter: FilterName::write(text.font.filter()),
+        let (text, fit) = (text.settings(), &text.settings().fit);
+        check_text_length(&text.string)?;
+        let FontSource { font, fallbacks, system_fonts, filter } =
+            FontSource::write(&text.font, names)?;
+        let spans = text.spans.iter().map(|span| SpanKeys::write(span, names).map(Object::from));
+        let length = |pixels: f32| Number(pixels.max(0.0));
+        Ok(Self {
+            string: text.spans.is_empty().then(|| text.string.clone()),
+            spans: non_empty(spans.collect::<Result<_, _>>()?),
+            markup: None,
+            font_size: Some(length(text.font_size)),
+            font,
+            fallbacks,
+            system_fonts,
+            filter,
+            weight: text.weight,
             color: non_default(text.color, Color::WHITE).map(Hex),
             align: AlignName::write(text.align),
-            width: text.width.map(|width| Number(width.max(0.0))),
+            width: fit.width.map(length),
+            height: fit.height.map(length),
+            vertical_align: VerticalAlignName::write(fit.vertical_align),
+            max_lines: fit.max_lines,
+            ellipsis: non_default(fit.has_ellipsis, false),
+            min_font_size: fit.min_font_size.map(length),
+            break_words: non_default(fit.breaks_words, false),
+            page: non_default(fit.page, 0),
             line_height: text.line_height.map(Number),
-            outline: text.outline.map(|(width, color)| {
-                OutlineKeys { width: Number(width.max(0.0)), color: non_black(color) }.into()
-            }),
+            letter_spacing: non_default(text.letter_spacing, 0.0).map(Number),
+            outline: text.outline.map(OutlineKeys::write),
             shadow: text.shadow.map(|(offset, color)| {
-                ShadowKeys { offset: offset.into(), color: non_black(color) }.into()
+                let color = non_default(color, Color::BLACK).map(Hex);
+                ShadowKeys { offset: offset.into(), color }.into()
             }),
             anchor: non_default(text.anchor, CENTER).map(Into::into),
-        };
-        keys.check().map(|()| keys)
+            reveal: text.reveal,
+            effects: non_empty(
+                text.effects.iter().map(|it| EffectKeys::write(it).into()).collect(),
+            ),
+        })
     }
 
-    fn check(&self) -> Result<(), ValueError> {
-        let outline = self.outline.as_ref().map(|keys| keys.0.width);
-        for (key, value) in
-            [("font_size", self.font_size), ("width", self.width), ("outline.width", outline)]
-        {
-            if let Some(Number(value)) = value.filter(|value| value.0 < 0.0) {
-                return Err(format!("`{key}` {value} is negative").into());
-            }
+    fn read_fit(&self) -> Result<Fit, ValueError> {
+        let length =
+            |key, value: Option<Number>| value.map(|it| check_not_negative(key, it)).transpose();
+        if self.max_lines == Some(0) {
+            return Err("`max_lines` is 0; leave it out to show every line".into());
         }
-        check_text_length(&self.string)?;
-        match self.fallbacks.as_ref().is_some_and(|files| files.len() > MAX_FALLBACKS) {
-            true => Err(format!("there are over {MAX_FALLBACKS} `fallbacks`").into()),
-            false => Ok(()),
+        Ok(Fit {
+            width: length("width", self.width)?,
+            height: length("height", self.height)?,
+            max_lines: self.max_lines,
+            min_font_size: length("min_font_size", self.min_font_size)?,
+            page: self.page.unwrap_or(0),
+            has_ellipsis: self.ellipsis.unwrap_or(false),
+            breaks_words: self.break_words.unwrap_or(false),
+            vertical_align: VerticalAlignName::read(self.vertical_align),
+        })
+    }
+}
+
+impl EffectKeys {
+    fn read(self) -> GlyphEffect {
+        let none = GlyphEffect::NONE;
+        GlyphEffect {
+            offset: self.offset.map_or(none.offset, Into::into),
+            scale: self.scale.map_or(none.scale, |scale| scale.0),
+            color: self.color.map_or(none.color, |hex| hex.0),
+        }
+    }
+
+    fn write(effect: &GlyphEffect) -> Self {
+        let none = GlyphEffect::NONE;
+        Self {
+            offset: non_default(effect.offset, none.offset).map(Into::into),
+            scale: non_default(effect.scale, none.scale).map(Number),
+            color: non_default(effect.color, none.color).map(Hex),
         }
     }
 }

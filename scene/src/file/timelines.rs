@@ -24,6 +24,7 @@ keys! {
         tint: Hex,
         visible: bool,
         clip: RectValue,
+        reveal: Number,
         ease: String,
     }
 }
@@ -49,6 +50,7 @@ impl TimelineKeys {
                     key.tint.map(|value| Property::Tint(value.0)),
                     key.visible.map(Property::Visible),
                     key.clip.map(|value| Property::Clip(value.into())),
+                    key.reveal.map(|value| Property::Reveal(value.0)),
                 ];
                 for value in values.into_iter().flatten() {
                     timeline = timeline.with_key(node, time.into(), value, ease);
@@ -79,6 +81,7 @@ impl TimelineKeys {
                     Property::Tint(value) => keys.tint = Some(Hex(value)),
                     Property::Visible(value) => keys.visible = Some(value),
                     Property::Clip(value) => keys.clip = Some(value.into()),
+                    Property::Reveal(value) => keys.reveal = Some(Number(value)),
                 }
                 keys.into()
             });

@@ -14,7 +14,10 @@ pub(super) struct Totals {
 impl Totals {
     pub fn add(&mut self, drawable: &Drawable) -> Result<(), ValueError> {
         match drawable {
-            Drawable::Text(text) => self.add_text(text.string().len()),
+            Drawable::Text(text) => {
+                let ruby = text.spans().iter().map(|span| span.ruby.len());
+                self.add_text(text.string().len() + ruby.sum::<usize>())
+            }
             Drawable::Particles(particles) => {
                 let capacity = particles.emitter().capacity as usize;
                 let what = "particles of `capacity`";

@@ -48,17 +48,6 @@ impl NodeMut<'_> {
         }
     }
 
-    /// Sets the string of a text, which keeps its other settings. Other nodes are left alone.
-    pub fn set_string(&mut self, string: impl AsRef<str>) -> &mut Self {
-        let string = string.as_ref();
-        match self.drawable() {
-            Some(Drawable::Text(text)) if text.string() != string => {
-                self.set_drawable(text.clone().with_string(string))
-            }
-            _ => self,
-        }
-    }
-
     /// Sets the size of a sprite, a rectangle or a nine-slice. Other nodes are left alone.
     pub fn set_size(&mut self, size: impl Into<Vec2>) -> &mut Self {
         match self.drawable() {

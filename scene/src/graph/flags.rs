@@ -29,6 +29,7 @@ bitflags::bitflags! {
         /// Its light or occluder, or whether it hides a subtree that has any.
         const LIGHTING = 1 << 11;
         /// Its sprite shows another whole image, of the same size, in the same place and with the same filter.
+        /// Or its text has another string, reveal or effects, and the same settings.
         const IMAGE = 1 << 12;
     }
 }

@@ -19,6 +19,7 @@ mod pick;
 mod probe;
 mod sort_key;
 mod store;
+mod text_edits;
 mod transform;
 mod trig;
 mod validate;

@@ -368,6 +368,12 @@ impl Image {
         )
     }
 
+    /// The same from the bytes of all its texels, in rows from the top.
+    pub(crate) fn from_texels(name: &str, size: UVec2, texels: Vec<u8>) -> Self {
+        let (name, stored) = (name.to_owned(), (UVec2::ZERO, size));
+        Self::assemble(name, Origin::Memory, size, stored, texels, FrameInfo::default())
+    }
+
     fn assemble(
         name: String,
         origin: Origin,

@@ -158,6 +158,12 @@ pub fn tint_to(seconds: f32, tint: Color) -> Action {
     tween(seconds, Property::Tint(tint))
 }
 
+/// Types a text out, from its present [reveal](crate::Text::with_reveal) to `share` of its page. At 1
+/// all of it shows, and it has no reveal any more.
+pub fn reveal_to(seconds: f32, share: f32) -> Action {
+    tween(seconds, Property::Reveal(share))
+}
+
 /// Does nothing for a while.
 pub fn delay(seconds: f32) -> Action {
     Action(Step::Delay(non_negative(seconds)))

@@ -33,7 +33,7 @@ mod tween;
 pub(crate) use action::Step;
 pub use action::{
     Action, animate, delay, fade_in, fade_out, fade_to, move_by, move_to, parallel, remove,
-    rotate_by, rotate_to, scale_to, sequence, tint_to, tween,
+    reveal_to, rotate_by, rotate_to, scale_to, sequence, tint_to, tween,
 };
 pub use animation::Animation;
 pub use ease::Ease;

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec4};
 
 use crate::graph::{NodeFlags, NodeIndex, NodeStore};
-use crate::{Color, NodeMut, Rect};
+use crate::{Color, Drawable, NodeMut, Rect};
 
 /// A property of a node, with a value for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +23,8 @@ pub enum Property {
     Visible(bool),
     /// The clipping rectangle.
     Clip(Rect),
+    /// The share of a text's graphemes that are [shown](crate::Text::with_reveal), from 0 to 1.
+    Reveal(f32),
 }
 
 impl Property {
@@ -30,7 +32,9 @@ impl Property {
     pub(super) fn numbers(self) -> Vec4 {
         match self {
             Self::Position(vector) | Self::Scale(vector) => vector.extend(0.0).extend(0.0),
-            Self::Rotation(number) | Self::Opacity(number) => Vec4::X * number,
+            Self::Rotation(number) | Self::Opacity(number) | Self::Reveal(number) => {
+                Vec4::X * number
+            }
             Self::Tint(color) => color.to_array().map(f32::from).into(),
             Self::Visible(visible) => Vec4::X * f32::from(u8::from(visible)),
             Self::Clip(Rect { min, max }) => Vec4::new(min.x, min.y, max.x, max.y),
@@ -48,6 +52,7 @@ impl Property {
             Self::Tint(_) => Self::Tint(nodes.modulate(node).tint),
             Self::Visible(_) => Self::Visible(nodes.flags(node).contains(NodeFlags::VISIBLE)),
             Self::Clip(target) => Self::Clip(nodes.extras(node).clip.unwrap_or(target)),
+            Self::Reveal(_) => Self::Reveal(revealed_share(nodes.drawable(node))),
         };
         present.numbers()
     }
@@ -76,6 +81,12 @@ impl Property {
             }
             Self::Visible(_) => node.set_visible(x > 0.0),
             Self::Clip(_) => node.set_clip(Rect { min: Vec2::new(x, y), max: Vec2::new(z, w) }),
+            Self::Reveal(_) => node.reveal_share(x),
         };
     }
+}
+
+fn revealed_share(drawable: Option<&Drawable>) -> f32 {
+    let Some(Drawable::Text(text)) = drawable else { return 1.0 };
+    text.reveal().map_or(1.0, |count| (count as f32 / text.grapheme_count().max(1) as f32).min(1.0))
 }

@@ -10,7 +10,7 @@ use crate::{Drawable, Image};
 impl Scene {
     /// Every image that a node shows or is masked by, each once, for `Renderer::preload`.
     ///
-    /// Hidden nodes, tile maps and the scenes of render textures count. Glyphs do not, and neither do
+    /// Hidden nodes, tile maps, images in text and the scenes of render textures count. Glyphs do not, and neither do
     /// the frames that an animation has yet to show. It visits every node.
     pub fn images(&self) -> Vec<Image> {
         let (mut scenes, mut seen, mut images) = (vec![self], FxHashSet::default(), Vec::new());
@@ -27,9 +27,12 @@ impl Scene {
                         .unwrap_or_default(),
                 };
                 let mask = scene.nodes.extras(node).mask.as_ref().map(|mask| mask.image());
-                images.extend(
-                    shown.iter().chain(mask).filter(|it| seen.insert(it.address())).cloned(),
-                );
+                let spans = match scene.nodes.drawable(node) {
+                    Some(Drawable::Text(text)) => text.spans(),
+                    _ => &[],
+                };
+                let all = shown.iter().chain(spans.iter().flat_map(|it| &it.image)).chain(mask);
+                images.extend(all.filter(|it| seen.insert(it.address())).cloned());
             }
         }
         images

@@ -18,7 +18,10 @@ pub use assets::{
     write_file,
 };
 pub use changes::{Changes, finish_frame, render_textures_mut};
-pub use primitives::{ink_bounds, mask_primitive, primitives, shows_whole_image, tile_primitive};
+pub use primitives::{
+    close_bounds, mask_primitive, primitives, rough_bounds, shows_whole_image, text_primitives,
+    tile_primitive,
+};
 pub use view::SceneView;
 
 pub use crate::error::printable;
@@ -33,4 +36,4 @@ pub use crate::material::WeakShader;
 pub use crate::particles::{Cohort, Moment, ParticleData, Present, Recipe};
 pub use crate::prefetch::prefetch;
 pub use crate::primitive::{PrimitiveSink, TexturedRect, Triangle};
-pub use crate::text::GlyphCache;
+pub use crate::text::{GlyphCache, Resolution};

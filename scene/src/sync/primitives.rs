@@ -1,7 +1,7 @@
 //! A drawable as rectangles and triangles.
 
 use crate::primitive::{PrimitiveSink, TexturedRect};
-use crate::text::GlyphCache;
+use crate::text::{GlyphCache, Resolution};
 use crate::{Drawable, Rect, Sprite, Text, TileLayer};
 
 /// Sends the primitives of `drawable` to `sink`, back to front. Text is rasterised for `scale`
@@ -26,9 +26,27 @@ pub fn tile_primitive(layer: &TileLayer, index: u32) -> TexturedRect<'_> {
     layer.primitive(index as usize)
 }
 
-/// A box around all the primitives of a text, at any scale.
-pub fn ink_bounds(text: &Text) -> Rect {
-    text.ink_bounds()
+/// Sends the rectangles of a text. Their number does not depend on `resolution`.
+#[inline]
+pub fn text_primitives(
+    text: &Text,
+    glyphs: &mut GlyphCache,
+    resolution: Resolution,
+    sink: &mut impl PrimitiveSink,
+) {
+    text.primitives(glyphs, resolution, sink);
+}
+
+/// A box around all the primitives of a text, at any scale. It needs no layout, and may be far too large.
+#[inline]
+pub fn rough_bounds(text: &Text) -> Rect {
+    text.rough_bounds()
+}
+
+/// A closer box, which lays the text out. It is `None` for a text that is drawn with no layout.
+#[inline]
+pub fn close_bounds(text: &Text) -> Option<Rect> {
+    text.close_bounds()
 }
 
 /// Whether a sprite has no region.

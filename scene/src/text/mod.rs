@@ -1,22 +1,28 @@
-//! Labels and paragraphs.
+//! Labels, paragraphs and rich text.
+//!
+//! A [`Text`] holds [`settings`]. [`layout`] places its glyphs, which [`shaping`] chooses from a [`font`].
+//! [`paint`] turns those into rectangles, whose pictures come from [`raster`].
 
-mod bitmap;
-#[cfg(feature = "text")]
-mod face;
+mod effect;
 mod font;
-#[cfg(feature = "text")]
-mod glyph_cache;
 mod label;
 mod layout;
-mod run;
-#[cfg(feature = "text")]
-mod vector;
+mod markup;
+mod paint;
+mod raster;
+mod settings;
+mod shaping;
+mod span;
+mod unicode;
 
+pub use effect::GlyphEffect;
 pub use font::Font;
-#[cfg(feature = "text")]
-pub use glyph_cache::GlyphCache;
+pub(crate) use font::{FaceSource, FontOrigin};
 pub use label::Text;
-pub use layout::Align;
-pub(crate) use layout::is_blank;
-#[cfg(not(feature = "text"))]
-pub use run::GlyphCache;
+pub use markup::Markup;
+pub use paint::Resolution;
+pub use raster::GlyphCache;
+pub(crate) use settings::Fit;
+pub use settings::{Align, VerticalAlign};
+pub use span::{Span, TextStyle};
+pub(crate) use unicode::is_blank;

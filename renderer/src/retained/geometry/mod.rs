@@ -32,7 +32,7 @@ use self::viewers::PreviousViewers;
 pub(crate) use self::viewers::Viewers;
 pub(crate) use self::writer::{Output, QuadSink};
 pub(super) use self::writer::{QuadChanges, Source};
-use self::writer::{QuadWriter, WriteOptions, has_material};
+use self::writer::{QuadWriter, has_material};
 use super::lookahead::upcoming;
 use super::needs::Needs;
 use crate::dirty_table::DirtyTable;
@@ -102,10 +102,16 @@ impl Geometry {
         &mut self.writer.tracks.texels
     }
 
+    /// Call it once in every frame, whether or not there is work.
+    #[inline]
+    pub fn count_frame(&mut self) {
+        self.labels.count_frame();
+    }
+
     /// Whether any quads may need writing although the scene has not changed.
     #[inline]
     pub fn has_work_for(&self, viewers: &Viewers<'_>) -> bool {
-        let any_waiting = self.labels.any_placeholders() || self.emitters.any_waiting();
+        let any_waiting = self.labels.any_waiting() || self.emitters.any_waiting();
         self.labels.may_rescale(viewers.scale) || any_waiting && self.viewers.differ_from(viewers)
     }
 
@@ -157,7 +163,7 @@ impl Geometry {
         }
     }
 
-    /// Swaps the images of some sprites. Those that must be written whole are added to `redrawn`.
+    /// Swaps the images of some sprites, and the glyphs of some labels. Those that must be written whole are added to `redrawn`.
     pub fn swap_images(
         &mut self,
         source: Source<'_>,
@@ -167,9 +173,12 @@ impl Geometry {
     ) {
         for &node in sprites {
             let (form, id) = (&mut self.forms[node.row()], self.writer.quads().first(node));
-            let is_swapped = *form == Form::Fitted
-                && whole_sprite(source.scene, node)
-                    .is_some_and(|sprite| self.swaps.add(id, sprite, out.images));
+            let is_swapped = match *form {
+                Form::Fitted => whole_sprite(source.scene, node)
+                    .is_some_and(|sprite| self.swaps.add(id, sprite, out.images)),
+                Form::Cached => self.labels.mark_edited(node),
+                Form::Plain => false,
+            };
             if !is_swapped && source.attachments.contains(node) {
                 *form = if *form == Form::Plain { Form::Fitted } else { *form };
                 redrawn.push(node);
@@ -236,7 +245,7 @@ impl Geometry {
             *form = Form::Plain;
         }
         if is_simple && *form == Form::Plain {
-            return self.writer.write(source, node, WriteOptions::PLAIN, out);
+            return self.writer.write(source, node, out);
         }
         *form = if is_simple { Form::Plain } else { Form::Cached };
         self.emitters.remove(node, &mut self.writer);
@@ -247,7 +256,7 @@ impl Geometry {
         }
         self.flipbooks.remove(node, &mut self.writer);
         match source.scene.drawable(node).filter(|_| flags.contains(NodeFlags::DRAWS)) {
-            Some(Drawable::Text(text)) if text.font().native_size().is_none() => {
+            Some(Drawable::Text(_)) => {
                 self.labels.mark_changed(node);
                 false
             }
@@ -258,7 +267,7 @@ impl Geometry {
             }
             _ => {
                 self.labels.remove(node);
-                let reallocated = self.writer.write(source, node, WriteOptions::PLAIN, out);
+                let reallocated = self.writer.write(source, node, out);
                 self.tiles.record(node, &self.writer);
                 reallocated
             }
@@ -280,7 +289,7 @@ impl Geometry {
         }
         let cached = self.labels.nodes().chain(self.emitters.nodes()).chain(self.tiles.nodes());
         cached.for_each(|node| assert_eq!(self.forms[node.row()], Form::Cached));
-        self.labels.debug_validate(scene);
+        self.labels.debug_validate(scene, quads);
         self.flipbooks.debug_validate(source);
         self.emitters.debug_validate(quads);
         self.writer.tracks.debug_validate(self.flipbooks.blocks().chain(self.emitters.blocks()));

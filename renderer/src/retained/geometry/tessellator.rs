@@ -21,8 +21,6 @@ const SPARE_QUADS: usize = 1 << 17;
 pub(crate) struct Tessellator {
     quads: Vec<LocalQuad>,
     animated_tiles: Vec<(u32, Range<usize>)>,
-    /// The images of the glyphs, which nothing else keeps alive.
-    glyphs: Vec<Image>,
     /// An image that there was no room for.
     unpacked: Option<Image>,
     changing_images: FxHashSet<usize>,
@@ -38,7 +36,6 @@ impl Tessellator {
     ) -> Tessellation<'a> {
         self.quads.clear();
         self.animated_tiles.clear();
-        self.glyphs.clear();
         Tessellation { result: self, images, untrimmed }
     }
 
@@ -56,11 +53,6 @@ impl Tessellator {
     /// The addresses of the images whose texels can change, among those that any drawable has shown so far.
     pub fn changing_images(&self) -> impl Iterator<Item = usize> {
         self.changing_images.iter().copied()
-    }
-
-    pub(super) fn take_glyphs(&mut self, glyphs: &mut Vec<Image>) {
-        glyphs.clear();
-        glyphs.append(&mut self.glyphs);
     }
 
     /// Drops the quads if they take a lot of memory.
@@ -142,7 +134,7 @@ impl PrimitiveSink for Tessellation<'_> {
             let share = (texel - region.min) / region.size();
             from * (1.0 - share) + to * share
         };
-        let bits = filter_bits(rect.filter) | if rect.is_glyph { sampling::SNAPS } else { 0 };
+        let bits = filter_bits(rect.filter) | if rect.snaps { sampling::SNAPS } else { 0 };
         // An animated tile is not trimmed, so that each of its frames takes as many quads.
         let (first, untrimmed) =
             (result.quads.len(), self.untrimmed || rect.animated_tile.is_some());
@@ -170,9 +162,6 @@ impl PrimitiveSink for Tessellation<'_> {
                     triangle: Default::default(),
                 });
             }
-        }
-        if rect.is_glyph {
-            result.glyphs.push(image.clone());
         }
         if let Some(index) = rect.animated_tile {
             result.animated_tiles.push((index, first..result.quads.len()));

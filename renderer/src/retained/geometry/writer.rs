@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use glam::{Mat2, Vec2};
+use hitofude_scene::Sprite;
 use hitofude_scene::sync::{self, GlyphCache, NodeFlags, NodeIndex, PrimitiveSink, SceneView};
-use hitofude_scene::{Image, Sprite};
 
 use super::local_quad::play_track;
 use super::quads::Quads;
@@ -69,18 +69,6 @@ pub(crate) struct QuadChanges {
     pub rewritten: Vec<QuadId>,
     /// Nodes whose drawable has new quads, which need a place in paint order.
     pub reallocated: Vec<NodeIndex>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct WriteOptions {
-    /// For text: the pixels that a unit of the node's space covers.
-    pub scale: f32,
-    /// One box to cull all the quads by, in place of a box for each.
-    pub bounds: Option<LocalBox>,
-}
-
-impl WriteOptions {
-    pub const PLAIN: Self = Self { scale: 1.0, bounds: None };
 }
 
 #[derive(Debug, Default)]
@@ -147,11 +135,6 @@ impl QuadWriter {
         self.changes.reallocated.push(node);
     }
 
-    /// Replaces the contents of `glyphs` with the images of the latest drawable's glyphs.
-    pub fn take_glyphs(&mut self, glyphs: &mut Vec<Image>) {
-        self.tessellator.take_glyphs(glyphs);
-    }
-
     /// Starts to tessellate primitives of `node`.
     #[inline]
     pub fn begin<'a>(
@@ -170,7 +153,6 @@ impl QuadWriter {
         &mut self,
         source: Source<'_>,
         node: NodeIndex,
-        options: WriteOptions,
         out: &mut Output<'_, impl QuadSink>,
     ) -> bool {
         let mut sink = self.begin(source, node, out.images);
@@ -180,19 +162,24 @@ impl QuadWriter {
         if source.scene.flags(node).contains(NodeFlags::DRAWS)
             && let Some(drawable) = source.scene.drawable(node)
         {
-            sync::primitives(drawable, out.glyphs, options.scale, &mut sink);
+            sync::primitives(drawable, out.glyphs, 1.0, &mut sink);
         }
-        let count = sink.finish(node, out.diagnostics);
+        sink.finish(node, out.diagnostics);
+        self.write_tessellated(source, node, out)
+    }
+
+    /// Makes the latest tessellated quads those of `node`. It returns what [`Self::write`] does.
+    #[inline]
+    pub fn write_tessellated(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        out: &mut Output<'_, impl QuadSink>,
+    ) -> bool {
+        let count = self.tessellator.quads().len();
         let is_reallocated = self.fit_quads(node, count);
         if count > 0 {
-            self.bake(
-                source,
-                node,
-                (self.quads.first(node), 0..count),
-                options.bounds,
-                |_| {},
-                out,
-            );
+            self.bake(source, node, (self.quads.first(node), 0..count), None, |_| {}, out);
         }
         self.tessellator.shrink();
         is_reallocated
@@ -285,6 +272,21 @@ impl QuadWriter {
         self.bake(source, node, (first, local_quads), None, |_| {}, out);
     }
 
+    /// Writes the latest tessellated quads over those of `node` at `places`, which are in order.
+    #[inline]
+    pub fn overwrite_some(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        places: &[u32],
+        out: &mut Output<'_, impl QuadSink>,
+    ) {
+        if !places.is_empty() {
+            let all = (self.quads.first(node), 0..places.len());
+            self.bake(source, node, all, Some(places), |_| {}, out);
+        }
+    }
+
     pub fn end_update(&mut self) {
         self.spaces.clear();
         self.changes.released.clear();
@@ -305,20 +307,28 @@ impl QuadWriter {
         is_reallocated
     }
 
+    /// Sends some tessellated quads to the rows from `id` on, or with `places` to those at these places
+    /// after `id`, which are then listed as rewritten.
     #[inline]
     fn bake(
         &mut self,
         source: Source<'_>,
         node: NodeIndex,
         (mut id, local_quads): (QuadId, Range<usize>),
-        shared_bounds: Option<LocalBox>,
+        places: Option<&[u32]>,
         finish: impl Fn(&mut GpuQuad),
         out: &mut Output<'_, impl QuadSink>,
     ) {
         let space = self.space_of(source, node);
         let additive = is_additive(source.scene, node);
         let inherited = source.attachments.inherited(node);
-        for local in &self.tessellator.quads()[local_quads] {
+        let mut place = 0;
+        for (at, local) in self.tessellator.quads()[local_quads].iter().enumerate() {
+            if let Some(places) = places {
+                id = (place..places[at]).fold(id, |id, _| self.quads.next(id));
+                place = places[at] + 1;
+                self.changes.rewritten.push(id);
+            }
             let (mut quad, bounds) = local.bake(&space, additive, inherited).unwrap_or_else(|| {
                 out.diagnostics.warn_of_overflow(node);
                 (GpuQuad::zeroed(), LocalBox::EMPTY)
@@ -335,7 +345,7 @@ impl QuadWriter {
             if let Some(hold) = self.holds.get_mut(id.row()) {
                 *hold = local.is_region.then(|| out.images.hold(FrameId::in_word(local.frame)));
             }
-            self.quads.set_bounds(id, shared_bounds.unwrap_or(bounds));
+            self.quads.set_bounds(id, bounds);
             id = self.quads.next(id);
         }
     }

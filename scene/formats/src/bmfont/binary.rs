@@ -1,6 +1,7 @@
 //! The binary notation, version 3: blocks of a type byte, a 32-bit length and little-endian fields.
 
 use super::builder::{CharRecord, FontBuilder};
+use super::data::Channel;
 use crate::error::Context;
 use crate::{Error, encoding};
 
@@ -30,12 +31,26 @@ pub fn read(bytes: &[u8], builder: &mut FontBuilder) -> Result<(), Error> {
 
 fn read_block(kind: u8, body: &[u8], builder: &mut FontBuilder) -> Result<(), Error> {
     match kind {
-        1 => builder.size = signed(body.first_chunk::<2>().ok_or_else(cut_short)?, 0),
+        1 => {
+            builder.size = signed(body.first_chunk::<2>().ok_or_else(cut_short)?, 0);
+            if let Some(info) = body.first_chunk::<14>() {
+                builder.lacks_outline = info[13] == 0;
+                // The `unicode` flag is bit 1, counted from either end.
+                if info[2] & 0x42 == 0 {
+                    builder.charset = info[3].to_string();
+                }
+            }
+        }
         2 => {
             let common = body.first_chunk::<11>().ok_or_else(cut_short)?;
             builder.line_height = unsigned(common, 0) as f32;
             // The format puts the `packed` flag in bit 7, and writers count bits from either end.
             builder.packed = common[10] & 0x81 != 0;
+            builder.base = Some(unsigned(common, 2) as f32);
+            if let Some(&[alpha, red, green, blue]) = body[11..].first_chunk() {
+                builder.channels =
+                    [red, green, blue, alpha].map(|it| Channel::from_code(it.into()));
+            }
         }
         3 => {
             let names = body.split(|&byte| byte == 0).filter(|name| !name.is_empty());

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::data::{Font, Glyph};
+use super::charset;
+use super::data::{Channel, Font, Glyph};
 use crate::syntax::fields::Fields;
 use crate::{Error, limits};
 
@@ -13,7 +14,13 @@ pub struct FontBuilder {
     /// height.
     pub size: f32,
     pub line_height: f32,
+    pub base: Option<f32>,
     pub packed: bool,
+    pub channels: [Channel; 4],
+    /// Whether the font says that its outline is 0 thick.
+    pub lacks_outline: bool,
+    /// The character set's name or number. It is empty for a Unicode font.
+    pub charset: String,
     /// The pages' file names by id. The ids may have gaps.
     pub pages: BTreeMap<u32, String>,
     pub warning: Option<&'static str>,
@@ -41,10 +48,20 @@ impl FontBuilder {
         // The cast turns −1 into `u32::MAX`, which is how a binary font writes it.
         let id = |key| fields.required::<i64>(key).map(|id| id as u32);
         match kind {
-            "info" => self.size = fields.or("size", 0.0)?,
+            "info" => {
+                self.size = fields.or("size", 0.0)?;
+                // Tools fill these three with all sorts of things, so none of them can be an error.
+                self.lacks_outline = fields.required::<f32>("outline").is_ok_and(|it| it == 0.0);
+                if fields.required::<bool>("unicode").is_ok_and(|is_unicode| !is_unicode) {
+                    self.charset = fields.required("charset").unwrap_or_default();
+                }
+            }
             "common" => {
                 self.line_height = fields.or("lineHeight", 0.0)?;
                 self.packed = fields.or("packed", false)?;
+                self.base = fields.required("base").ok();
+                self.channels = ["redChnl", "greenChnl", "blueChnl", "alphaChnl"]
+                    .map(|key| Channel::from_code(fields.required(key).unwrap_or(0)));
             }
             "page" => {
                 let id = fields.or("id", self.pages.len() as u32)?;
@@ -120,7 +137,15 @@ impl FontBuilder {
                 }
             };
         }
+        self.convert_to_unicode();
+        // With no outline to make room for, the glyph has the channel's whole range.
+        let channels = self.channels.map(|channel| match channel {
+            Channel::GlyphAndOutline if self.lacks_outline => Channel::Glyph,
+            other => other,
+        });
         Ok(Font {
+            base: self.base.unwrap_or(0.8 * line_height),
+            channels,
             size: if size > 0.0 { size } else { line_height },
             line_height,
             pages: self.pages.into_values().collect(),
@@ -128,5 +153,23 @@ impl FontBuilder {
             kerning: self.kerning,
             warning: self.warning,
         })
+    }
+
+    /// A character set has ids up to 255. Some tools name one and write Unicode all the same, which
+    /// a higher id gives away.
+    fn convert_to_unicode(&mut self) {
+        let highest = self.glyphs.iter().filter_map(|glyph| glyph.character).max();
+        if self.charset.is_empty() || !matches!(highest, Some('\u{80}'..='\u{ff}')) {
+            return;
+        }
+        let Some(encoding) = charset::encoding(&self.charset) else {
+            self.warning = Some(charset::UNKNOWN);
+            return;
+        };
+        let characters = self.glyphs.iter_mut().filter_map(|glyph| glyph.character.as_mut());
+        let pairs = self.kerning.iter_mut().flat_map(|(first, second, _)| [first, second]);
+        for id in characters.chain(pairs) {
+            *id = u8::try_from(*id).map_or(*id, |byte| charset::decode(encoding, byte));
+        }
     }
 }

@@ -2,11 +2,12 @@
 
 mod binary;
 mod builder;
+mod charset;
 mod data;
 mod text;
 
 use self::builder::FontBuilder;
-pub use self::data::{Font, Glyph};
+pub use self::data::{Channel, Font, Glyph};
 use crate::document::Content;
 use crate::error::Context;
 use crate::syntax::xml;

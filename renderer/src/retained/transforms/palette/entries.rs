@@ -189,6 +189,17 @@ impl Palette {
         self.bases.is_dirty()
     }
 
+    /// The same for one entry.
+    #[inline]
+    pub fn has_new_basis(&self, entry: MatrixIndex) -> bool {
+        self.bases.is_row_dirty(entry.row())
+    }
+
+    #[inline]
+    pub fn offset(&self, entry: MatrixIndex) -> Vec2 {
+        self.offsets[entry.row()]
+    }
+
     /// Whether any attached node has a parallax.
     #[inline]
     pub fn has_parallax(&self) -> bool {

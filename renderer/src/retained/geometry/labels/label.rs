@@ -1,0 +1,119 @@
+//! What the renderer keeps of one text node.
+
+use glam::{Affine2, Vec2};
+use hitofude_scene::Text;
+use hitofude_scene::sync::{self, NodeIndex};
+
+use super::glyphs::ShownGlyphs;
+use super::sharpness::Sharpness;
+use crate::bounds::enclose;
+use crate::retained::geometry::viewers::Viewers;
+use crate::retained::transforms::{LocalBox, Palette, Space};
+
+/// What has happened to a label since it was last looked at. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Change {
+    Nothing,
+    /// Its string, its reveal or its effects are new.
+    Glyphs,
+    /// Its settings or its space may be new too.
+    Everything,
+}
+
+#[derive(Debug)]
+pub(super) struct Label {
+    pub node: NodeIndex,
+    pub change: Change,
+    /// Whether it is in the list of labels that need looking at.
+    pub is_pending: bool,
+    /// The frame of its latest change.
+    pub changed_at: u64,
+    /// Whether its quads do not show its text. It has none while it waits so.
+    pub is_unwritten: bool,
+    /// Whether some of its glyphs are not yet of the resolution that it should have.
+    pub is_blurred: bool,
+    /// `None` until it is first written.
+    pub sharpness: Option<Sharpness>,
+    /// `None` if it has only a bitmap font, which is never rasterised.
+    pub font_size: Option<f32>,
+    pub glyphs: ShownGlyphs,
+    /// From its node's space to that of its palette entry.
+    transform: Affine2,
+    bounds: LocalBox,
+    /// Whether a layout could give closer bounds.
+    has_rough_bounds: bool,
+    /// Where it was in the world when it was last looked at.
+    place: Vec2,
+}
+
+impl Label {
+    pub fn new(node: NodeIndex) -> Self {
+        Self {
+            node,
+            change: Change::Everything,
+            is_pending: false,
+            changed_at: 0,
+            is_unwritten: true,
+            is_blurred: false,
+            sharpness: None,
+            font_size: None,
+            glyphs: ShownGlyphs::default(),
+            transform: Affine2::IDENTITY,
+            bounds: LocalBox::EMPTY,
+            has_rough_bounds: true,
+            place: Vec2::ZERO,
+        }
+    }
+
+    pub fn set_space(&mut self, space: &Space, text: &Text) {
+        (self.transform, self.bounds.matrix) = (space.transform, space.matrix);
+        let is_rasterised = text.font().native_size().is_none() || !text.spans().is_empty();
+        self.font_size = is_rasterised.then(|| text.font_size());
+        self.glyphs.outdate();
+    }
+
+    #[inline]
+    pub fn set_text(&mut self, text: &Text, frame: u64) {
+        self.bounds =
+            LocalBox::new(self.bounds.matrix, enclose(self.transform, sync::rough_bounds(text)));
+        (self.has_rough_bounds, self.is_unwritten, self.changed_at) = (true, true, frame);
+    }
+
+    /// Whether no camera can show any of it. The text is laid out only if that is in doubt.
+    #[inline]
+    pub fn is_hidden<'a>(
+        &mut self,
+        text: impl FnOnce() -> Option<&'a Text>,
+        palette: &Palette,
+        viewers: &Viewers<'_>,
+    ) -> bool {
+        viewers.all_hide(palette, &self.bounds)
+            || std::mem::take(&mut self.has_rough_bounds)
+                && text().and_then(sync::close_bounds).is_some_and(|close| {
+                    self.bounds = LocalBox::new(self.bounds.matrix, enclose(self.transform, close));
+                    viewers.all_hide(palette, &self.bounds)
+                })
+    }
+
+    /// Target pixels for each unit of its space.
+    #[inline]
+    pub fn scale(&self, palette: &Palette, view_scale: f32) -> f32 {
+        let world = palette.basis(self.bounds.matrix) * self.transform.matrix2;
+        let longest = world.x_axis.length_squared().max(world.y_axis.length_squared()).sqrt();
+        // `min` also turns NaN into a number.
+        if self.font_size.is_some() { f32::min(longest * view_scale, 1e9) } else { 1.0 }
+    }
+
+    /// Whether its palette entry has turned or changed its scale in this update.
+    #[inline]
+    pub fn has_new_basis(&self, palette: &Palette) -> bool {
+        palette.has_new_basis(self.bounds.matrix)
+    }
+
+    /// Whether it has moved since this was last asked.
+    #[inline]
+    pub fn has_moved(&mut self, palette: &Palette) -> bool {
+        let place = palette.offset(self.bounds.matrix);
+        std::mem::replace(&mut self.place, place) != place
+    }
+}

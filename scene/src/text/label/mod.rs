@@ -1,0 +1,7 @@
+//! The text drawable.
+
+mod builder;
+mod measure;
+mod state;
+
+pub use self::state::Text;

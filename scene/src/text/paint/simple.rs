@@ -1,0 +1,88 @@
+//! The short way for the commonest text: one short line in one style, which needs no stored layout.
+
+use std::cell::RefCell;
+
+use glam::Vec2;
+
+use super::brush::{Brush, LARGEST_RASTER, Layer, Resolution};
+use crate::primitive::PrimitiveSink;
+use crate::text::font::FontStyle;
+use crate::text::raster::GlyphCache;
+use crate::text::settings::{Fit, Settings, limited_outline};
+use crate::text::shaping::{ShapedGlyph, Shaper, Word};
+use crate::text::unicode::{SOFT_HYPHEN, ZERO_WIDTH_SPACE, ends_paragraph, may_change_direction};
+
+/// So few glyphs cannot take more memory than one text may have.
+const LONGEST: usize = 48;
+
+/// Whether a text with these settings can be painted here, if its string can.
+pub(in crate::text) fn has_simple_settings(text: &Settings) -> bool {
+    text.spans.is_empty()
+        && text.effects.is_empty()
+        && text.reveal.is_none()
+        && text.letter_spacing == 0.0
+        && text.fit == Fit::default()
+        && text.font_size > 0.0
+        && text.can_be_laid_out()
+}
+
+#[inline]
+pub(in crate::text) fn is_simple_string(string: &str) -> bool {
+    let is_special = |it: char| {
+        it.is_control()
+            || ends_paragraph(it)
+            || may_change_direction(it)
+            || [SOFT_HYPHEN, ZERO_WIDTH_SPACE].contains(&it)
+    };
+    let is_ascii_line = || string.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+    string.len() <= LONGEST
+        && (is_ascii_line() || !string.contains(is_special))
+        && !string.ends_with(char::is_whitespace)
+}
+
+/// Sends the same rectangles as the general way would.
+#[inline]
+pub(in crate::text) fn paint(
+    text: &Settings,
+    cache: &mut GlyphCache,
+    resolution: Resolution,
+    sink: &mut impl PrimitiveSink,
+) {
+    thread_local!(static GLYPHS: RefCell<Vec<ShapedGlyph>> = const { RefCell::new(Vec::new()) });
+    let weighted = text
+        .weight
+        .map(|_| text.font.typeface(FontStyle { weight: text.weight, is_italic: false }));
+    let (typeface, size) = (weighted.as_deref().unwrap_or(text.font.regular()), text.font_size);
+    GLYPHS.with_borrow_mut(|glyphs| {
+        glyphs.clear();
+        Shaper::with(|it| {
+            it.shape(typeface, Word { text: &text.string, ..Word::default() }, glyphs)
+        });
+        let mut width = 0.0;
+        for glyph in glyphs.iter() {
+            width += glyph.advance * size;
+            if glyph.is_missing {
+                text.string[glyph.cluster as usize..]
+                    .chars()
+                    .take(1)
+                    .for_each(|it| sink.missing_character(it));
+            }
+        }
+        let metrics = &typeface.first().metrics;
+        let height = text.line_height.unwrap_or(metrics.line_height);
+        let corner = -text.anchor * Vec2::new(width.max(0.0), height * size);
+        let outline = limited_outline(text.outline, size);
+        for layer in Layer::BACK_TO_FRONT {
+            let Some(ink) = layer.ink(text.color, outline, text.shadow) else { continue };
+            let brush = Brush::new(ink, (size, text.font.filter()), resolution, LARGEST_RASTER);
+            let mut pen = Vec2::new(0.0, metrics.above_baseline(height) * size);
+            for glyph in glyphs.iter() {
+                if glyph.id != ShapedGlyph::BLANK {
+                    let place = (corner, pen + glyph.offset * size);
+                    brush.paint((typeface.face(glyph.face), glyph.id), place, cache, |_| {}, sink);
+                }
+                pen.x += glyph.advance * size;
+            }
+        }
+    });
+}
