@@ -141,6 +141,7 @@ impl Resources {
         // 4. The changed rows, the new texels and the camera go to the GPU.
         let lap = stopwatch.switch(lap, Phase::Upload);
         upload.finish(retained.gpu_tables())?;
+        stats.glyphs_rasterised += textures.glyphs.take_count();
         let features = features_of(retained, list, params);
         let earlier_writes = stats.writes;
         textures.update(gpu, features.contains(Features::MIPS), stats)?;

@@ -103,4 +103,6 @@ counters! {
     /// Pipelines that had to be compiled, each of which can stall the frame. A
     /// [warm-up](crate::Renderer::warm_up) makes them ahead of time.
     pipelines_made,
+    /// Pictures of glyphs and their outlines that were made, because text was new or changed its size.
+    glyphs_rasterised,
 }

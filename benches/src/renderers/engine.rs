@@ -59,6 +59,7 @@ impl Engine {
                 Vec::new()
             }
             Script::Fountains(motions) => game::add_fountains(&mut scene, motions, &images[0]),
+            Script::Count(counters) => game::add_counters(&mut scene, &spec, counters)?,
             Script::Survive(game) => {
                 let arena = arena.insert(Arena::new(&mut scene, &spec, game, &images[0])?);
                 let playheads = Vec::from_iter(game.enemies.iter().map(|enemy| enemy.1));
@@ -107,6 +108,7 @@ impl Engine {
             }
             Script::Animate(_) => scene.advance(STEP_SECONDS),
             Script::Fountains(motions) => game::move_fountains(scene, edited, motions),
+            Script::Count(counters) => game::count(scene, edited, counters),
             Script::Survive(game) => self.arena.iter_mut().for_each(|it| it.step(scene, game)),
             Script::Pan(pan) => {
                 self.camera.set_center([pan.step() + SCREEN[0] / 2.0, SCREEN[1] / 2.0]);

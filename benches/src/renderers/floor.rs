@@ -69,6 +69,10 @@ impl BenchRenderer for Floor {
                 let [x, y] = sway.step();
                 numbers.extend(sway.movers.iter().flat_map(|(_, home)| [home[0] + x, home[1] + y]));
             }
+            Script::Count(counters) => {
+                counters.step();
+                numbers.extend(counters.numbers.iter().map(|it| it.1 as f32));
+            }
             Script::Survive(game) => {
                 game.step();
                 let motions = game.enemies.iter().map(|enemy| &enemy.0).chain(&game.bullets);

@@ -7,7 +7,9 @@ use hitofude::{
     Burst, Color, Emitter, Font, Image, Node, NodeId, Picture, Scene, Spread, Text, Vec2,
 };
 use hitofude_workloads::worker::BoxError;
-use hitofude_workloads::{Atlas, Motion, STEP_SECONDS, SceneSpec, Sparks, Survivors};
+use hitofude_workloads::{
+    Atlas, Counters, Motion, STEP_SECONDS, SceneSpec, Sparks, Survivors, digits,
+};
 
 fn color([red, green, blue, alpha]: [u8; 4]) -> Color {
     Color::rgba(red, green, blue, alpha)
@@ -45,6 +47,27 @@ pub(super) fn move_fountains(scene: &mut Scene, ids: &[NodeId], motions: &mut [M
         scene.node_mut(id).set_position(motion.step());
     }
     scene.advance(STEP_SECONDS);
+}
+
+pub(super) fn add_counters(
+    scene: &mut Scene,
+    spec: &SceneSpec,
+    counters: &Counters,
+) -> Result<Vec<NodeId>, BoxError> {
+    let (font, size) = (digit_font(spec)?, spec.sprite_size as f32);
+    let add = |&(position, value): &([f32; 2], u32)| {
+        let label = Node::new(Text::in_font(&font, value.to_string(), size));
+        scene.add(scene.root(), label.with_position(position))
+    };
+    Ok(counters.numbers.iter().map(add).collect())
+}
+
+pub(super) fn count(scene: &mut Scene, labels: &[NodeId], counters: &mut Counters) {
+    counters.step();
+    for (&id, &(_, value)) in labels.iter().zip(&counters.numbers) {
+        let string = digits(value).map(|digit| b'0' + digit);
+        scene.node_mut(id).set_string(str::from_utf8(&string).unwrap_or_default());
+    }
 }
 
 /// The nodes that show a game of [`Survivors`].

@@ -9,6 +9,7 @@
 //! ```
 
 mod atlas;
+mod counters;
 mod geometry;
 mod manual_game;
 mod manual_scene;
@@ -21,6 +22,7 @@ mod survivors;
 pub mod worker;
 
 pub use atlas::Atlas;
+pub use counters::{Counters, digits};
 pub use geometry::{Point, SCREEN, STEP_SECONDS};
 pub use manual_game::{ManualGame, Stamp};
 pub use manual_scene::{ManualScene, PlacedSprite, Quad};

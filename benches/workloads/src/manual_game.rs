@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use crate::manual_scene::sort_by_y;
 use crate::sparks::ParticleSystem;
-use crate::{Motion, Point, SceneSpec, Script, Sparks, Survivors};
+use crate::{Counters, Motion, Point, SceneSpec, Script, Sparks, Survivors, digits};
 
 /// An upright, tinted square.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +44,7 @@ enum Rules {
     Fountains(Vec<Motion>),
     /// With the enemies' sort keys.
     Survivors(Survivors, Vec<u64>),
+    Counters(Counters),
 }
 
 impl ManualGame {
@@ -58,6 +59,7 @@ impl ManualGame {
                 let keys = (0..game.enemies.len() as u64).collect();
                 (Rules::Survivors(game, keys), 0, 0)
             }
+            Script::Count(counters) => (Rules::Counters(counters), 0, 0),
             _ => return None,
         };
         let effects = vec![ParticleSystem::default(); effects].into();
@@ -76,6 +78,7 @@ impl ManualGame {
                     effect.step(&Sparks::FOUNTAIN, motion.step(), rng);
                 }
             }
+            Rules::Counters(counters) => counters.step(),
             Rules::Survivors(game, _) => {
                 game.step();
                 game.enemies.iter_mut().for_each(|enemy| _ = enemy.1.step());
@@ -118,6 +121,13 @@ impl ManualGame {
                 #[inline(always)]
                 |position, side, tint| next(Stamp { position, side, texture: 0, tint }),
             );
+        }
+        if let Rules::Counters(counters) = &self.rules {
+            for &([x, y], value) in &counters.numbers {
+                for (place, digit) in [-2.0, -1.0, 0.0, 1.0, 2.0].into_iter().zip(digits(value)) {
+                    next(plain([x + place * side, y], digit));
+                }
+            }
         }
         if let Rules::Survivors(game, _) = &self.rules {
             for number in &game.numbers {

@@ -116,7 +116,9 @@ impl ManualScene {
             children[top as usize].iter().map(placed).collect::<Vec<_>>()
         };
         Self(match spec.script.clone() {
-            Script::Still | Script::Fountains(_) | Script::Survive(_) if is_flat => {
+            Script::Still | Script::Fountains(_) | Script::Survive(_) | Script::Count(_)
+                if is_flat =>
+            {
                 Storage::Still(members(0))
             }
             Script::Bounce(motions) if is_flat => {

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use crate::geometry::random_point;
-use crate::{Motion, Playhead, Point, SCREEN, Survivors};
+use crate::{Counters, Motion, Playhead, Point, SCREEN, Survivors};
 
 /// The edits of every frame. Nodes are named by their index in
 /// [`SceneSpec::nodes`](crate::SceneSpec::nodes).
@@ -30,6 +30,8 @@ pub enum Script {
     Fountains(Vec<Motion>),
     /// A game is played over the nodes, which stand still.
     Survive(Survivors),
+    /// Every label shows another number.
+    Count(Counters),
 }
 
 /// One sprite of [`Script::Swarm`].

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use glam::Vec2;
 use hitofude_scene::{
-    Burst, Color, Drawable, Emitter, Image, Mesh, NineSlice, Picture, Scene, Spread, Text, TileMap,
+    Burst, Color, Drawable, Emitter, Image, Mesh, NineSlice, Picture, Scene, Spread, TileMap,
     Vertex,
 };
 
@@ -29,7 +29,7 @@ static TILES: LazyLock<Drawable> = LazyLock::new(|| {
 });
 
 pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
-    let (kind, count, seed) = (rng.u8(..12), rng.usize(2..6), rng.u64(..));
+    let (kind, count, seed) = (rng.u8(..14), rng.usize(2..6), rng.u64(..));
     let mut points = std::iter::repeat_with(|| Vec2::new(rng.f32(), rng.f32()) * 20.0 - 10.0);
     match kind {
         0 | 1 => NineSlice::new(image, points.next().unwrap() + 11.0).with_insets([1.0; 4]).into(),
@@ -42,9 +42,7 @@ pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
                 .into()
         }
         4 | 5 => Mesh::line(points.take(count), 2.0, color).unwrap().into(),
-        6 => Text::new("攻撃 Go".chars().take(count).collect::<String>(), 6.0)
-            .with_color(color)
-            .into(),
+        6 | 12 | 13 => super::texts::random(rng, color).into(),
         7 | 8 => TILES.clone(),
         _ => {
             let mut emitter = Emitter::default();

@@ -111,7 +111,7 @@ impl Editor {
 
     pub fn edit(&mut self) {
         let id = self.pick();
-        match self.rng.u8(..28) {
+        match self.rng.u8(..30) {
             0..=2 => self.add(),
             3 | 4 => self.remove(id),
             5 | 6 => self.reparent(id),
@@ -119,7 +119,21 @@ impl Editor {
             8 if self.chance(0.3) => self.change_images(),
             9 | 10 => self.change_loop(id),
             11 | 12 => self.swap_image(id),
+            28 | 29 => self.edit_texts(),
             _ => self.change(id),
+        }
+    }
+
+    /// Edits about half of the texts in place.
+    fn edit_texts(&mut self) {
+        for &id in &self.ids {
+            if let Some(Content::Compound(Drawable::Text(text))) =
+                self.model.nodes.get_mut(&id).and_then(|it| it.content.as_mut())
+                && self.rng.bool()
+            {
+                *text = super::texts::edit(&mut self.rng, self.scene.node_mut(id), text.clone());
+                assert_eq!(self.scene.node(id).unwrap().drawable(), Some(&text.clone().into()));
+            }
         }
     }
 

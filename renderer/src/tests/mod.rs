@@ -7,5 +7,6 @@ mod model;
 mod painter;
 mod random_edits;
 mod software_gpu;
+mod texts;
 mod translation;
 mod wgpu_log;

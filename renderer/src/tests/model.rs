@@ -254,7 +254,8 @@ impl Model {
         if node.parallax != Vec2::ONE {
             here.shift(node.parallax);
         }
-        here.quad.magnitude += (here.matrix.matrix2.abs() * node.position.abs()).max_element();
+        here.quad.magnitude +=
+            (here.matrix.matrix2.abs() * node.position.abs()).max_element() * here.drift;
         here.drift += if node.rotation == 0.0 { 0.0 } else { 0.01 };
         here.matrix *= Affine2::from_mat2_translation(linear, node.position);
         here.quad.color *= node.tint.premultiplied() * node.opacity;
@@ -297,7 +298,7 @@ impl Model {
                     drawable,
                     &mut self.glyphs.borrow_mut(),
                     1.0,
-                    &mut QuadCollector(here, quads),
+                    &mut QuadCollector(here, quads, matches!(drawable, Drawable::Text(_))),
                 );
             }
             Content::Plain { size, anchor, fill: Ok(image) } => {

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec4};
-use hitofude_scene::{Camera, Culling, Picture, Rect, Scene};
+use hitofude_scene::{Camera, Culling, Drawable, Picture, Rect, Scene};
 
 use super::editor::{Editor, TreeShape};
 use super::model::WorldQuad;
@@ -95,6 +95,14 @@ fn is_in_view(quad: &WorldQuad, camera: &Camera) -> bool {
     (bounds.min.cmplt(view.max) & bounds.max.cmpgt(view.min)).all()
 }
 
+/// Whether a glyph is in view at whatever size it is rasterised. Text out of view may have no quads,
+/// even for a camera that culls nothing.
+fn is_well_in_view(glyph: &WorldQuad, camera: &Camera) -> bool {
+    let Rect { min, max } = camera.world_bounds();
+    let margin = glyph.glyph_slack + rounding_slack(glyph);
+    Rect { min: min + margin, max: max - margin }.contains(Rect::around(glyph.corners).center())
+}
+
 /// Whether some point of a grid over the quad is both in view and inside all its clips.
 fn shows_through_clips(quad: &WorldQuad, camera: &Camera) -> bool {
     let [a, b, c, d] = quad.corners;
@@ -127,9 +135,9 @@ fn check_camera(
             Some(it) => {
                 assert_same_quad(&gpu.in_world(it, expected.image.as_ref()), expected, context)
             }
+            None if expected.glyph_slack > 0.0 && !is_well_in_view(expected, camera) => {}
             None => {
-                let is_uncertain = expected.glyph_slack > 0.0 || rounding_slack(expected) > 1.0;
-                let may_cull = is_uncertain
+                let may_cull = rounding_slack(expected) > 1.0
                     || !is_in_view(expected, camera)
                     || !shows_through_clips(expected, camera);
                 assert!(
@@ -167,8 +175,15 @@ fn check_quads(shape: TreeShape, seed_count: u64, frames: u32) {
 
             if frame % 10 == 9 {
                 let (mut fresh, mut scene) = (SoftwareGpu::new(), model.rebuild());
-                let rebuilt: Vec<Drawn> = fresh.draw(&mut scene, &everything);
+                let mut rebuilt: Vec<Drawn> = fresh.draw(&mut scene, &everything);
                 fresh.debug_validate(&scene);
+                // Large text out of view has no quads.
+                let mut expected = expected;
+                if rebuilt.len() < expected.len() {
+                    let drawable = |it: &Drawn| scene.node(it.source.0).unwrap().drawable();
+                    rebuilt.retain(|it| !matches!(drawable(it), Some(Drawable::Text(_))));
+                    expected.retain(|it| it.glyph_slack == 0.0);
+                }
                 assert_eq!(rebuilt.len(), expected.len(), "{context}, rebuilt");
                 for (drawn, expected) in rebuilt.into_iter().zip(&expected) {
                     assert_same_quad(

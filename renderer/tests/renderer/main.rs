@@ -26,4 +26,5 @@ mod shape_pictures;
 mod split_pictures;
 mod sprite_pictures;
 mod target_pictures;
+mod text_costs;
 mod text_pictures;

@@ -1,6 +1,6 @@
 //! Text on the target.
 
-use hitofude::{Color, Font, NineSlice, Node, Picture, Target, Text};
+use hitofude::{Color, Font, GlyphEffect, NineSlice, Node, Picture, Span, Target, Text};
 
 use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, painted};
 
@@ -146,4 +146,55 @@ fn a_bitmap_font_is_exact_at_its_own_size_and_a_grey_page_is_alpha() {
     canvas.add(Node::new(text.with_anchor([0.0, 0.0])).at(0.3, 0.0));
     let expected = [RED, Color::rgb(128, 0, 127), BLUE, BLUE, RED, BLUE];
     assert_same(&canvas.draw(), &painted([6, 2], |x, _| expected[x as usize]), 1);
+}
+
+#[test]
+fn a_label_that_was_edited_scaled_and_out_of_sight_comes_to_look_like_a_new_one() {
+    let (mut canvas, mut rng) = (Canvas::new(160, 80), fastrand::Rng::with_seed(3));
+    let text = Text::new("0", 18.0).with_outline(1.5, RED);
+    let node = canvas.add(Node::new(text).at(80.0, 40.0));
+    for round in 0..12 {
+        for _ in 0..6 {
+            let (mut label, count) = (canvas.scene.node_mut(node), rng.usize(..6));
+            let effect = GlyphEffect::NONE.with_offset([0.0, 5.0]).with_color(GREEN);
+            match rng.u8(..8) {
+                0 => label.set_scale([0.5 + rng.f32(); 2]),
+                1 => label.set_position([rng.choice([80.0, 80.0, 9000.0]).unwrap(), 40.0]),
+                2 => label.set_reveal(rng.bool().then_some(count + 1)),
+                3 => label.set_glyph_effects(
+                    |at, _| if at == count { effect } else { GlyphEffect::NONE },
+                ),
+                4 => label.set_spans([
+                    Span::new("雪").with_ruby("ゆき"),
+                    Span::image(&image([3, 3], |_, _| BLUE)),
+                ]),
+                _ => label.set_string(format!("HP {}", rng.u32(95..130))),
+            };
+            canvas.draw();
+        }
+        canvas.scene.node_mut(node).set_position([80.0, 40.0]);
+        (0..9).for_each(|_| _ = canvas.draw());
+        let expected = drawn(canvas.scene.node(node).unwrap().to_node(), 160, 80);
+        assert_same(&canvas.draw(), &expected, 0);
+        assert!(count(&expected, Color::BLACK) < 160 * 80 - 10, "round {round}");
+        assert_eq!(canvas.stats.draw_calls, 1);
+    }
+}
+
+#[test]
+fn text_in_a_zoom_stays_close_to_text_of_that_size() {
+    let label =
+        |scale: f32| Node::new(Text::new("攻撃 Go", 24.0)).at(100.0, 40.0).with_scale([scale; 2]);
+    let ink =
+        |picture: &Picture| picture.rgba().iter().step_by(4).map(|&it| f32::from(it)).sum::<f32>();
+    let mut canvas = Canvas::new(200, 80);
+    let node = canvas.add(label(0.4));
+    for scale in (0..24_u8).map(|step| 0.4 + f32::from(step) * 0.07) {
+        canvas.scene.node_mut(node).set_scale([scale; 2]);
+        let (moving, still) = (canvas.draw(), drawn(label(scale), 200, 80));
+        assert!((ink(&moving) / ink(&still) - 1.0).abs() < 0.05, "its weight changes at {scale}");
+        let solid =
+            |picture: &Picture| picture.rgba().iter().step_by(4).filter(|&&it| it > 160).count();
+        assert!(scale < 0.8 || 10 * solid(&moving) > 7 * solid(&still), "it is blurred at {scale}");
+    }
 }

@@ -43,9 +43,8 @@ pub fn rough_bounds(text: &Text) -> Rect {
     text.rough_bounds()
 }
 
-/// A closer box, which lays the text out. It is `None` for a text that is drawn with no layout.
-#[inline]
-pub fn close_bounds(text: &Text) -> Option<Rect> {
+/// A closer box, for which the text is laid out.
+pub fn close_bounds(text: &Text) -> Rect {
     text.close_bounds()
 }
 

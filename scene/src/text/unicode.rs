@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use icu_properties::props::{DefaultIgnorableCodePoint, JoiningType};
+use icu_properties::props::{
+    DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup, JoiningType, LineBreak,
+};
 use icu_properties::{CodePointMapData, CodePointSetData};
 use icu_segmenter::{GraphemeClusterSegmenter, LineSegmenter, LineSegmenterBorrowed};
 
@@ -65,7 +67,17 @@ pub(super) fn line_breaks(paragraph: &str) -> impl Iterator<Item = usize> {
         segmenter.load_dictionary();
         segmenter
     });
-    SEGMENTER.segment_str(paragraph)
+    // Among letters that no dictionary word has, the segmenter may break before a vowel sign.
+    SEGMENTER.segment_str(paragraph).filter(|&at| {
+        let is_mark = |it| {
+            GeneralCategoryGroup::Mark.contains(CodePointMapData::<GeneralCategory>::new().get(it))
+        };
+        let needs_dictionary =
+            |it| CodePointMapData::<LineBreak>::new().get(it) == LineBreak::ComplexContext;
+        !paragraph[at..]
+            .starts_with(|it: char| !it.is_ascii() && needs_dictionary(it) && is_mark(it))
+            || paragraph[..at].ends_with([' ', ZERO_WIDTH_SPACE])
+    })
 }
 
 /// The graphemes of `string`, which are what a reader takes for single characters.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use base64::Engine;
 use glam::UVec2;
 use hitofude_scene::sync::ImageData;
-use hitofude_scene::{Error, Image, Node, Picture, Scene, SceneFile};
+use hitofude_scene::{Drawable, Error, Image, Node, Picture, Scene, SceneFile, Text};
 
 const ATLAS: &str = "dot.png
 panel\nbounds: 0,0,4,4\nsplit: 1,2,0,1
@@ -43,6 +43,16 @@ impl Folder {
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
         std::fs::write(self.path(name), bytes).unwrap();
         self.path(name)
+    }
+
+    /// `text` after it has been saved in a scene file and loaded again.
+    pub fn reloaded(&self, text: &Text) -> Text {
+        let file = self.load(self.saved(&showing(Node::new(text.clone())))).unwrap();
+        let mut nodes = [file.scene.root()].into_iter().chain(file.scene.find("0"));
+        match nodes.find_map(|it| file.scene.node(it)?.drawable()) {
+            Some(Drawable::Text(text)) => text.clone(),
+            other => panic!("{other:?} is no text"),
+        }
     }
 
     pub fn load(&self, bytes: impl AsRef<[u8]>) -> Result<SceneFile, Error> {

@@ -1,16 +1,21 @@
 //! The scene crate through its public API.
 
 mod assets;
+mod box_fonts;
 mod drawn;
 mod files;
 mod filters;
 mod folder;
+mod fonts;
 mod graph;
 mod images;
+mod marks;
 mod motion;
 mod particles;
 mod picking;
 mod premultiplied;
 mod refusals;
+mod rich_text;
 mod sources;
 mod text;
+mod text_layout;

@@ -1,30 +1,11 @@
-use hitofude_scene::sync::{self, GlyphCache, PrimitiveSink, TexturedRect, Triangle};
 use hitofude_scene::{Align, Font, Picture, Text};
 
 use crate::folder::{Folder, assert_mentions};
+use crate::marks::areas;
 
 /// The left edge of each glyph.
 fn glyphs(text: Text) -> Vec<f32> {
-    struct Edges(Vec<f32>);
-
-    impl PrimitiveSink for Edges {
-        fn rect(&mut self, rect: TexturedRect<'_>) {
-            self.0.push(rect.from.x);
-        }
-
-        fn triangle(&mut self, _: Triangle<'_>) {
-            unreachable!("text has no triangles");
-        }
-    }
-
-    let mut edges = Edges(Vec::new());
-    sync::primitives(
-        &text.with_anchor([0.0, 0.0]).into(),
-        &mut GlyphCache::default(),
-        1.0,
-        &mut edges,
-    );
-    edges.0
+    areas(&text).iter().map(|area| area.min.x).collect()
 }
 
 #[test]
@@ -80,7 +61,7 @@ fn a_character_that_a_font_lacks_comes_from_the_bundled_one() {
     let table = u32::from_be_bytes(bytes[record + 8..record + 12].try_into().unwrap()) as usize;
     bytes[table + 2..table + 4].fill(0);
     let bare = Font::decode("bare.otf", bytes).unwrap();
-    assert_eq!(bare.characters(), []);
+    assert!(bare.characters().is_empty());
     assert_eq!(glyphs(Text::in_font(&bare, "i攻i", 20.0)), glyphs(Text::new("i攻i", 20.0)));
 }
 

@@ -26,7 +26,7 @@ pub fn scene(world: &mut World, spec: SceneSpec) {
         return game::start(world, game, art);
     }
     match spec.script {
-        Script::Still | Script::Fountains(_) | Script::Survive(_) => {}
+        Script::Still | Script::Fountains(_) | Script::Survive(_) | Script::Count(_) => {}
         Script::Sway(sway) => {
             for &(node, home) in &sway.movers {
                 world.entity_mut(entities[node as usize]).insert(Home(home));

@@ -3,7 +3,9 @@
 use fastrand::Rng;
 
 use crate::geometry::random_point;
-use crate::{Churn, Flyer, Joint, Motion, Pan, Playhead, SCREEN, SceneSpec, Script, Survivors};
+use crate::{
+    Churn, Counters, Flyer, Joint, Motion, Pan, Playhead, SCREEN, SceneSpec, Script, Survivors,
+};
 
 /// `count` sprites directly under the root, which all move.
 pub fn bunnies(count: usize) -> SceneSpec {
@@ -98,6 +100,11 @@ pub(super) fn animated() -> SceneSpec {
 /// 1,000 moving emitters of about 100 particles each.
 pub(super) fn particles() -> SceneSpec {
     SceneSpec { script: Script::Fountains(Motion::scatter(1000)), ..SceneSpec::new(1) }
+}
+
+/// 2,000 labels of five digits, which all change.
+pub(super) fn labels() -> SceneSpec {
+    SceneSpec { sprite_size: 8, script: Script::Count(Counters::new(2000)), ..SceneSpec::new(10) }
 }
 
 /// 10,000 enemies and 2,000 bullets, over a floor of tiles.

@@ -74,9 +74,13 @@ impl Analyser<'_> {
                 cornered += 1;
             }
         }
-        // An emitter that is out of view has no quads at all.
-        if let (0, Drawable::Particles(particles)) = (all, drawable) {
-            culled = particles.count();
+        // An emitter that is out of view has no quads at all, and a label there may have none.
+        match drawable {
+            Drawable::Particles(particles) if all == 0 => culled = particles.count(),
+            Drawable::Text(_) if all == 0 => {
+                culled = self.drawn.scene.estimated_quads(tree.entries[place].node) as usize;
+            }
+            _ => {}
         }
         if tree.entries[place].is_animated && culled > 0 && culled >= all {
             return self.add(Cause::CulledAnimated, place, 1.0, 1.0 / MANY_QUADS);

@@ -1,4 +1,4 @@
-use hitofude_formats::bmfont::{Font, Glyph};
+use hitofude_formats::bmfont::{Channel, Font, Glyph};
 
 use crate::samples::*;
 use crate::{assert_fault, edit, parse_font as parse};
@@ -14,6 +14,8 @@ fn the_three_notations_give_one_font_whatever_their_counts_and_page_ids() {
         channel,
     };
     let expected = Font {
+        base: 11.0,
+        channels: [Channel::Glyph; 4],
         size: 12.0,
         line_height: 14.0,
         pages: vec!["my font.png".to_owned(), "b.png".to_owned()],

@@ -157,10 +157,12 @@ impl Text {
         bounds::rough(self.settings(), self.is_simple())
     }
 
-    /// A closer box, or `None` if the rough one is close enough to be not worth a layout.
-    #[inline]
-    pub(crate) fn close_bounds(&self) -> Option<Rect> {
-        (!self.is_simple()).then(|| bounds::laid_out(self.settings(), self.layout()))
+    /// A closer box, for which it is shaped or laid out.
+    pub(crate) fn close_bounds(&self) -> Rect {
+        match self.is_simple() {
+            true => bounds::one_line(self.settings(), simple::size(self.settings())),
+            false => bounds::laid_out(self.settings(), self.layout()),
+        }
     }
 
     pub(crate) fn estimated_quads(&self) -> usize {

@@ -191,11 +191,13 @@ impl<'a> Clusters<'a> {
         &self.text.string[bytes.start as usize..bytes.end as usize]
     }
 
-    /// A ligature must not form across a place that the writer marked for a break.
+    /// A ligature must not form across a place that the writer marked for a break, or inside a
+    /// grapheme that may break.
     fn shapes_with_previous(&self, at: usize) -> bool {
         let (before, own) = (&self.list[at - 1], &self.list[at]);
         let [first, second] = [before, own].map(|it| &self.styles[it.style as usize]);
         before.level == own.level
+            && own.marks.contains(Marks::GRAPHEME)
             && !own.marks.contains(Marks::EDGE)
             && (before.style == own.style || first.shapes_like(second))
             && !self.string_of(at - 1).starts_with([SOFT_HYPHEN, ZERO_WIDTH_SPACE])

@@ -42,6 +42,11 @@ pub(in crate::text) fn rough(text: &Settings, is_one_line: bool) -> Rect {
     with_margin(text, Rect { min: -reach, max: reach }, most.y)
 }
 
+pub(in crate::text) fn one_line(text: &Settings, size: Vec2) -> Rect {
+    let corner = -text.anchor * size;
+    with_margin(text, Rect::around([corner, corner + size]), text.font_size)
+}
+
 pub(in crate::text) fn laid_out(text: &Settings, layout: &Layout) -> Rect {
     let corners = layout.lines.iter().flat_map(|line| {
         let cells = layout.cells[line.cells.clone()].iter();

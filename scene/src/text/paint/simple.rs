@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::brush::{Brush, LARGEST_RASTER, Layer, Resolution};
 use crate::primitive::PrimitiveSink;
-use crate::text::font::FontStyle;
+use crate::text::font::{FontStyle, Typeface};
 use crate::text::raster::GlyphCache;
 use crate::text::settings::{Fit, Settings, limited_outline};
 use crate::text::shaping::{ShapedGlyph, Shaper, Word};
@@ -40,6 +40,11 @@ pub(in crate::text) fn is_simple_string(string: &str) -> bool {
         && !string.ends_with(char::is_whitespace)
 }
 
+/// The size that a layout would give it.
+pub(in crate::text) fn size(text: &Settings) -> Vec2 {
+    with_line(text, |line| line.size)
+}
+
 /// Sends the same rectangles as the general way would.
 #[inline]
 pub(in crate::text) fn paint(
@@ -48,41 +53,52 @@ pub(in crate::text) fn paint(
     resolution: Resolution,
     sink: &mut impl PrimitiveSink,
 ) {
+    with_line(text, |Line { typeface, glyphs, size, baseline }| {
+        for glyph in glyphs.iter().filter(|glyph| glyph.is_missing) {
+            let character = text.string[glyph.cluster as usize..].chars().take(1);
+            character.for_each(|it| sink.missing_character(it));
+        }
+        let (corner, em) = (-text.anchor * size, text.font_size);
+        let outline = limited_outline(text.outline, em);
+        for layer in Layer::BACK_TO_FRONT {
+            let Some(ink) = layer.ink(text.color, outline, text.shadow) else { continue };
+            let brush = Brush::new(ink, (em, text.font.filter()), resolution, LARGEST_RASTER);
+            let mut pen = Vec2::new(0.0, baseline);
+            for glyph in glyphs {
+                if glyph.id != ShapedGlyph::BLANK {
+                    let place = (corner, pen + glyph.offset * em);
+                    brush.paint((typeface.face(glyph.face), glyph.id), place, cache, |_| {}, sink);
+                }
+                pen.x += glyph.advance * em;
+            }
+        }
+    });
+}
+
+struct Line<'a> {
+    typeface: &'a Typeface,
+    glyphs: &'a [ShapedGlyph],
+    size: Vec2,
+    /// From its top.
+    baseline: f32,
+}
+
+/// Shapes the text, and lends the result to `take`.
+#[inline]
+fn with_line<T>(text: &Settings, take: impl FnOnce(Line<'_>) -> T) -> T {
     thread_local!(static GLYPHS: RefCell<Vec<ShapedGlyph>> = const { RefCell::new(Vec::new()) });
-    let weighted = text
-        .weight
-        .map(|_| text.font.typeface(FontStyle { weight: text.weight, is_italic: false }));
-    let (typeface, size) = (weighted.as_deref().unwrap_or(text.font.regular()), text.font_size);
+    let style = FontStyle { weight: text.weight, is_italic: false };
+    let weighted = text.weight.map(|_| text.font.typeface(style));
+    let (typeface, em) = (weighted.as_deref().unwrap_or(text.font.regular()), text.font_size);
     GLYPHS.with_borrow_mut(|glyphs| {
         glyphs.clear();
         Shaper::with(|it| {
             it.shape(typeface, Word { text: &text.string, ..Word::default() }, glyphs)
         });
-        let mut width = 0.0;
-        for glyph in glyphs.iter() {
-            width += glyph.advance * size;
-            if glyph.is_missing {
-                text.string[glyph.cluster as usize..]
-                    .chars()
-                    .take(1)
-                    .for_each(|it| sink.missing_character(it));
-            }
-        }
+        let width = glyphs.iter().fold(0.0, |width, glyph| width + glyph.advance * em);
         let metrics = &typeface.first().metrics;
         let height = text.line_height.unwrap_or(metrics.line_height);
-        let corner = -text.anchor * Vec2::new(width.max(0.0), height * size);
-        let outline = limited_outline(text.outline, size);
-        for layer in Layer::BACK_TO_FRONT {
-            let Some(ink) = layer.ink(text.color, outline, text.shadow) else { continue };
-            let brush = Brush::new(ink, (size, text.font.filter()), resolution, LARGEST_RASTER);
-            let mut pen = Vec2::new(0.0, metrics.above_baseline(height) * size);
-            for glyph in glyphs.iter() {
-                if glyph.id != ShapedGlyph::BLANK {
-                    let place = (corner, pen + glyph.offset * size);
-                    brush.paint((typeface.face(glyph.face), glyph.id), place, cache, |_| {}, sink);
-                }
-                pen.x += glyph.advance * size;
-            }
-        }
-    });
+        let size = Vec2::new(width.max(0.0), height * em);
+        take(Line { typeface, glyphs, size, baseline: metrics.above_baseline(height) * em })
+    })
 }

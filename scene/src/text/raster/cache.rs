@@ -45,6 +45,8 @@ pub struct GlyphCache {
     generation_bytes: usize,
     /// The texels that may still be made for text that can wait.
     allowance: usize,
+    /// The pictures that have been made since this was last taken.
+    made: u64,
     #[cfg(feature = "text")]
     rasterizer: super::opentype::GlyphRasterizer,
 }
@@ -58,6 +60,11 @@ impl GlyphCache {
     /// Whether any of the [allowance](Self::allow) is left.
     pub fn has_allowance(&self) -> bool {
         self.allowance > 0
+    }
+
+    /// How many pictures have been made since the last call.
+    pub fn take_count(&mut self) -> u64 {
+        std::mem::take(&mut self.made)
     }
 
     /// Lends a glyph's picture to `take`.
@@ -110,6 +117,7 @@ impl GlyphCache {
             (self.generation, self.generation_bytes) = (self.generation + 1, 0);
         }
         let texels = texels(raster.as_ref());
+        self.made += 1;
         self.allowance = self.allowance.saturating_sub(TEXELS_PER_GLYPH + texels);
         self.generation_bytes += ENTRY_BYTES + 4 * texels;
         self.entries.entry(key).or_insert(Entry { raster, generation: self.generation });

@@ -1,8 +1,8 @@
 //! What the renderer keeps of one text node.
 
 use glam::{Affine2, Vec2};
-use hitofude_scene::Text;
 use hitofude_scene::sync::{self, NodeIndex};
+use hitofude_scene::{Rect, Text};
 
 use super::glyphs::ShownGlyphs;
 use super::sharpness::Sharpness;
@@ -79,7 +79,8 @@ impl Label {
         (self.has_rough_bounds, self.is_unwritten, self.changed_at) = (true, true, frame);
     }
 
-    /// Whether no camera can show any of it. The text is laid out only if that is in doubt.
+    /// Whether no camera can show any of it. One whose origin is in sight counts as shown. The text is
+    /// laid out only if its rough bounds leave a doubt.
     #[inline]
     pub fn is_hidden<'a>(
         &mut self,
@@ -87,12 +88,19 @@ impl Label {
         palette: &Palette,
         viewers: &Viewers<'_>,
     ) -> bool {
+        if self.has_rough_bounds {
+            let (matrix, origin) = (self.bounds.matrix, self.transform.translation);
+            if !viewers.all_hide(palette, &LocalBox::new(matrix, Rect { min: origin, max: origin }))
+            {
+                return false;
+            }
+            if let Some(text) = (!viewers.all_hide(palette, &self.bounds)).then(text).flatten() {
+                self.bounds =
+                    LocalBox::new(matrix, enclose(self.transform, sync::close_bounds(text)));
+                self.has_rough_bounds = false;
+            }
+        }
         viewers.all_hide(palette, &self.bounds)
-            || std::mem::take(&mut self.has_rough_bounds)
-                && text().and_then(sync::close_bounds).is_some_and(|close| {
-                    self.bounds = LocalBox::new(self.bounds.matrix, enclose(self.transform, close));
-                    viewers.all_hide(palette, &self.bounds)
-                })
     }
 
     /// Target pixels for each unit of its space.

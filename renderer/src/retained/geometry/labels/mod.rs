@@ -285,6 +285,7 @@ fn refresh(
         {
             if label.is_unwritten && (had_quads || change == Change::Everything) {
                 writer.release(node);
+                writer.list_as_reallocated(node);
                 label.glyphs = ShownGlyphs::default();
             }
             return Outcome::Waiting;
