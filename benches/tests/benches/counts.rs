@@ -91,3 +91,10 @@ fn a_game_writes_only_the_quads_of_what_is_new() {
         assert!(frame.quads_uploaded < 200 && frame.quads_drawn > 16_500, "{frame:?}");
     }
 }
+
+#[test]
+fn a_digit_of_a_bitmap_font_that_changes_sends_8_bytes() {
+    for frame in &frames("labels", 20)[1..] {
+        assert!(frame.quads_uploaded == 0 && frame.bytes_uploaded < 81_000, "{frame:?}");
+    }
+}

@@ -30,9 +30,10 @@ fn a_glyph_from_a_fallback_stands_on_the_baseline_and_does_not_move_it() {
         let snowman = font(&BoxFont::new(&[('☃', 40, [10, 0, 30, 40])], metrics));
         let both = font(&boxes(&[STEM])).with_fallback(&snowman).unwrap();
         for string in ["II", "I☃", "☃I\n"] {
-            let feet =
-                marks(&Text::in_font(&both, string, EM)).into_iter().map(|it| it.ink().max.y);
-            assert_eq!(feet.collect::<Vec<_>>(), [93.0; 2], "{string} with {metrics:?}");
+            let feet = marks(&Text::in_font(&both, string, EM).with_line_height(1.2))
+                .into_iter()
+                .map(|it| it.ink().max.y);
+            assert_eq!(feet.collect::<Vec<_>>(), [90.0; 2], "{string} with {metrics:?}");
         }
     }
 }

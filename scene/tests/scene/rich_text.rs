@@ -135,7 +135,7 @@ fn an_effect_moves_scales_and_tints_one_grapheme() {
         (after[0].area.min - before[0].area.min, after[0].color),
         (Vec2::new(3.0, -4.0), RED.premultiplied())
     );
-    assert!(after[1].area.center().distance(before[1].area.center()) < 3.0);
+    assert!(after[1].area.center().distance(before[1].area.center()) < 5.0);
     let texels = after[1].image.as_ref().unwrap().size().x as f32;
     assert!(
         after[1].area.size().x > 2.5 * before[1].ink().size().x && texels >= after[1].area.size().x

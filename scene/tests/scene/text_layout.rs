@@ -9,7 +9,7 @@ use crate::marks::{areas, marks, painted};
 
 /// Text in which every letter is 10 wide, and lines are 100 apart. Each of `abc-…אבג` has a height of its own.
 fn text(string: &str) -> Text {
-    let mut glyphs = vec![(' ', 10, [0; 4])];
+    let mut glyphs = vec![(' ', 10, [0; 4]), ('\u{301}', 0, [0; 4])];
     glyphs.extend("abc-…אבג".chars().zip(1..).map(|(it, height)| (it, 10, [1, 0, 9, height])));
     glyphs.extend(('ก'..='๎').map(|it| (it, 10, [1, 0, 9, 20])));
     glyphs.sort_unstable();

@@ -184,7 +184,6 @@ impl Geometry {
                 redrawn.push(node);
             }
         }
-        self.swaps.send(out.quads);
     }
 
     /// Brings up to date the emitters and tile layers that the scene's clock has changed.
@@ -212,7 +211,8 @@ impl Geometry {
         viewers: &Viewers<'_>,
         out: &mut Output<'_, impl QuadSink>,
     ) {
-        self.labels.write(source, viewers, &mut self.writer, out);
+        self.labels.write(source, viewers, (&mut self.writer, &mut self.swaps), out);
+        self.swaps.send(out.quads);
         self.emitters.write(source, viewers, &mut self.writer, out);
         self.viewers.remember(viewers);
     }

@@ -1,15 +1,15 @@
-//! Sprites whose image is swapped for another of the same size.
+//! Sprites whose image is swapped for another of the same size, and glyphs of a bitmap font likewise.
 //!
 //! The quad of such a sprite is *fitted*: its corners are those of the whole image, and the GPU trims it.
 //! All that depends on the image is then in one texel of the quad's row, and a swap sends 8 bytes.
 
-use hitofude_scene::sync::{self, ImageData, NodeIndex, SceneView};
+use hitofude_scene::sync::{self, ImageData, NodeIndex, SceneView, TexturedRect};
 use hitofude_scene::{Drawable, Filter, Rect, Sprite};
 use rustc_hash::FxHashMap;
 
 use super::writer::QuadSink;
-use crate::atlas::{ImageStore, Part};
-use crate::layout::{FITTED, QuadId, TRIMMED_SHIFT, TableTexel};
+use crate::atlas::{FrameHold, ImageStore, Part};
+use crate::layout::{FITTED, FrameId, QuadId, TRIMMED_SHIFT, TableTexel};
 
 /// The swaps of one update.
 #[derive(Debug, Default)]
@@ -20,6 +20,11 @@ pub(super) struct Swaps {
     /// By an image's address, which is odd for nearest filtering: its place in `texels`.
     places: FxHashMap<usize, Option<u32>>,
     latest: (usize, Option<u32>),
+    /// The same by a font page's address and a glyph's region of it.
+    glyph_places: FxHashMap<(usize, u64), Option<u32>>,
+    /// The frames of all the glyphs that have been swapped in, which spares each quad a hold of its own.
+    /// They are freed with their pages.
+    glyph_holds: FxHashMap<u32, FrameHold>,
     /// Whether any fitted quad has ever needed trimming.
     pub any_trimmed: bool,
 }
@@ -38,15 +43,13 @@ impl Swaps {
     pub fn texel(&mut self, sprite: &Sprite, images: &mut ImageStore) -> Option<TableTexel> {
         let image = Some(sprite.image()).filter(|it| ImageData(it).is_fixed())?;
         let &[part] = images.parts(image, sprite.region(), sprite.filter())? else { return None };
-        let Part { frame, trimmed: Rect { min, max }, trimmed_sides, uv_packing, .. } = part;
         if part.is_region || part.area != sprite.region() || part.trimmed.is_empty() {
             return None;
         }
         let is_trimmed = part.trimmed != part.area;
         self.any_trimmed |= is_trimmed;
-        let [start, end] = [min, max].map(|it| bytemuck::cast(uv_packing.pack(it - part.origin)));
         let size = if is_trimmed { FITTED | image.size().y << 16 | image.size().x } else { 0 };
-        Some([start, end, frame.0 | uv_packing.bits | trimmed_sides << TRIMMED_SHIFT, size])
+        Some(texel_of(&part, size))
     }
 
     /// Has a fitted quad show the image of `sprite`, and returns whether it can.
@@ -61,6 +64,28 @@ impl Swaps {
         self.latest.1.inspect(|&place| self.quads.push([id.0, place])).is_some()
     }
 
+    /// The place of the texel that shows all of a glyph's region, which is packed as `region`. It is
+    /// `None` if one quad cannot do that.
+    #[inline]
+    pub fn glyph_place(
+        &mut self,
+        glyph: &TexturedRect<'_>,
+        region: u64,
+        images: &mut ImageStore,
+    ) -> Option<u32> {
+        let key = (ImageData(glyph.image?).address(), region);
+        self.glyph_places.get(&key).copied().unwrap_or_else(|| {
+            let place = self.add_glyph_texel(glyph, images);
+            *self.glyph_places.entry(key).or_insert(place)
+        })
+    }
+
+    /// Has a glyph's quad take the texel at `place`.
+    #[inline]
+    pub fn add_glyph(&mut self, id: QuadId, place: u32) {
+        self.quads.push([id.0, place]);
+    }
+
     pub fn send(&mut self, sink: &mut impl QuadSink) {
         if !self.quads.is_empty() {
             sink.swap_images(&self.quads, &self.texels);
@@ -68,7 +93,23 @@ impl Swaps {
         self.quads.clear();
         self.texels.clear();
         self.places.clear();
+        self.glyph_places.clear();
         self.latest = (0, None);
+    }
+
+    #[inline(never)]
+    fn add_glyph_texel(
+        &mut self,
+        glyph: &TexturedRect<'_>,
+        images: &mut ImageStore,
+    ) -> Option<u32> {
+        let &[part] = images.parts(glyph.image?, glyph.region, glyph.filter)? else { return None };
+        (part.trimmed == glyph.region).then(|| {
+            let FrameId(frame) = part.frame;
+            self.glyph_holds.insert(frame, images.hold(part.frame));
+            self.texels.push(texel_of(&part, 0));
+            self.texels.len() as u32 - 1
+        })
     }
 
     #[inline(never)]
@@ -79,4 +120,11 @@ impl Swaps {
         self.places.insert(key, place);
         place
     }
+}
+
+/// The third texel of a quad that shows the trimmed `part`. `last` is its last word.
+fn texel_of(part: &Part, last: u32) -> TableTexel {
+    let Part { frame, trimmed: Rect { min, max }, trimmed_sides, uv_packing, origin, .. } = *part;
+    let [start, end] = [min, max].map(|it| bytemuck::cast(uv_packing.pack(it - origin)));
+    [start, end, frame.0 | uv_packing.bits | trimmed_sides << TRIMMED_SHIFT, last]
 }

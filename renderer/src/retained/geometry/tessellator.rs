@@ -94,6 +94,16 @@ impl Tessellation<'_> {
         self.result.quads.len()
     }
 
+    /// The latest quad.
+    pub fn last(&self) -> Option<&LocalQuad> {
+        self.result.quads.last()
+    }
+
+    #[inline]
+    pub fn images(&mut self) -> &mut ImageStore {
+        self.images
+    }
+
     /// Warns if an image of `node` found no room, and returns the number of quads.
     #[inline]
     pub fn finish(self, node: NodeIndex, diagnostics: &mut Diagnostics) -> usize {

@@ -20,6 +20,8 @@ pub(in crate::text) struct BitmapFace {
     /// Each with the image that holds it. A glyph's id is its place here.
     pub glyphs: Vec<(Glyph, Image)>,
     by_character: FxHashMap<Option<char>, u32>,
+    /// The same for ASCII, which is quicker to look in.
+    ascii: [Option<u32>; 128],
     kerning: FxHashMap<(char, char), f32>,
 }
 
@@ -38,14 +40,16 @@ impl BitmapFace {
             glyphs.push((glyph, pages[&key].clone()));
         }
         let kerning = font.kerning.into_iter().map(|(first, second, by)| ((first, second), by));
+        let by_character: FxHashMap<_, _> =
+            (0..).zip(&glyphs).map(|(index, (glyph, _))| (glyph.character, index)).collect();
         Ok(Self {
             size: font.size,
             base: font.base,
             line_height: font.line_height,
-            by_character: (0..)
-                .zip(&glyphs)
-                .map(|(index, (glyph, _))| (glyph.character, index))
-                .collect(),
+            ascii: std::array::from_fn(|code| {
+                by_character.get(&Some(char::from(code as u8))).copied()
+            }),
+            by_character,
             glyphs,
             kerning: kerning.collect(),
         })
@@ -73,7 +77,8 @@ impl BitmapFace {
 
     #[inline]
     pub fn glyph(&self, character: char) -> Option<u32> {
-        self.by_character.get(&Some(character)).copied()
+        let ascii = self.ascii.get(character as usize).copied();
+        ascii.unwrap_or_else(|| self.by_character.get(&Some(character)).copied())
     }
 
     /// The glyph that stands in for missing ones.

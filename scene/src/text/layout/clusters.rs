@@ -186,6 +186,14 @@ impl<'a> Clusters<'a> {
         bidi.map_or(Level::ltr(), |bidi| bidi.paragraph_level)
     }
 
+    /// Measures a string that may never be shown, so that none of it counts as missing.
+    fn width_of(&mut self, style: u32, string: &str) -> f32 {
+        let missing = self.missing.len();
+        let ems = self.shape_extra(style, string).1;
+        self.missing.truncate(missing);
+        ems * self.styles[style as usize].size
+    }
+
     fn string_of(&self, cluster: usize) -> &'a str {
         let bytes = &self.list[cluster].bytes;
         &self.text.string[bytes.start as usize..bytes.end as usize]
@@ -299,11 +307,10 @@ impl<'a> Clusters<'a> {
         let (spacing, mut pen) = (self.text.letter_spacing, 0.0);
         for at in first..self.list.len() {
             let (string, style) = (self.string_of(at), self.list[at].style);
-            let size = self.styles[style as usize].size;
             if string.starts_with(SOFT_HYPHEN) {
-                self.list[at].hyphen = self.shape_extra(style, "-").1 * size;
+                self.list[at].hyphen = self.width_of(style, "-");
             } else if string == "\t" && self.list[at].advance == 0.0 {
-                let stop = self.shape_extra(style, " ").1 * size * TAB_SPACES;
+                let stop = self.width_of(style, " ") * TAB_SPACES;
                 self.list[at].advance = if stop > 0.0 { stop - pen % stop } else { 0.0 };
             } else if spacing != 0.0 && self.list[at].advance != 0.0 {
                 let is_joined =

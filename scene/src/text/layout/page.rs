@@ -130,8 +130,8 @@ fn add_line(
             is_right_to_left: level(at).is_rtl(),
             hangs: hangs(at),
         });
-        width.with_spaces += advance;
-        width.trimmed += if hangs(at) { 0.0 } else { advance };
+        width.with_spaces = tidy(width.with_spaces + advance);
+        width.trimmed = tidy(width.trimmed + if hangs(at) { 0.0 } else { advance });
     }
     let byte = |at: usize| match at < paragraph.clusters.end {
         true => clusters.list[at].bytes.start as usize,
@@ -147,6 +147,12 @@ fn add_line(
         bottom: top + (row.above + row.below) * scale,
     });
     width
+}
+
+/// Takes away the error of going through ems, so that whole pixels add up to whole pixels.
+fn tidy(length: f32) -> f32 {
+    let whole = (length + 0.5) as i32 as f32;
+    if (length - whole).abs() <= length * 1e-6 { whole } else { length }
 }
 
 /// Sets the layout's size, and moves the lines to their places within it.

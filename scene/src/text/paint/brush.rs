@@ -144,7 +144,7 @@ impl Brush {
     ///
     /// The glyph is placed a whole number of texels from `origin`, and the fraction that remains of its x
     /// is drawn into its picture. All glyphs then shift alike when they snap to the target's pixels.
-    #[inline]
+    #[inline(always)]
     pub fn paint(
         &self,
         (face, glyph): (&Face, u32),
@@ -173,6 +173,7 @@ impl Brush {
         });
     }
 
+    #[inline(always)]
     fn paint_bitmap(
         &self,
         (face, bitmap, id): (&Face, &BitmapFace, u32),
@@ -204,7 +205,7 @@ impl Brush {
         sink.rect(rect);
     }
 
-    #[inline]
+    #[inline(always)]
     fn send(
         &self,
         found: Found<'_>,

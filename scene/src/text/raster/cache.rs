@@ -68,7 +68,7 @@ impl GlyphCache {
     }
 
     /// Lends a glyph's picture to `take`.
-    #[inline]
+    #[inline(always)]
     pub(in crate::text) fn with(
         &mut self,
         (face, glyph): (&Face, u32),

@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 use hitofude_scene::sync::{self, NodeIndex, PrimitiveSink, Resolution, TexturedRect, Triangle};
-use hitofude_scene::{Image, Text};
+use hitofude_scene::{Filter, Image, Rect, Text};
 
 use crate::layout::pack_color;
+use crate::retained::geometry::swaps::Swaps;
 use crate::retained::geometry::tessellator::Tessellation;
 use crate::retained::geometry::writer::{Output, QuadSink, QuadWriter, Source};
 
@@ -13,15 +14,20 @@ use crate::retained::geometry::writer::{Output, QuadSink, QuadWriter, Source};
 struct Shown {
     /// Holding a glyph's image also keeps it in the glyph cache and the texture store.
     image: Option<Image>,
+    /// Its region's corners, which lie on whole texels, in 16 bits each.
+    region: u64,
     look: Look,
+    /// Whether its quad has the rectangle's own corners, with no clear margin trimmed off.
+    is_whole: bool,
 }
 
+/// All that a quad takes from its rectangle, but for what it samples.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Look {
     corners: [Vec2; 2],
-    /// Only a bitmap font's glyphs have regions, and those lie on whole texels.
-    region_start: [u16; 2],
     color: [u8; 4],
+    filter: Filter,
+    snaps: bool,
 }
 
 #[derive(Debug, Default)]
@@ -41,6 +47,8 @@ pub(super) struct Findings {
     pub any_postponed: bool,
     /// The places of the rectangles that differ, in order.
     changed: Vec<u32>,
+    /// The same for those that only show another region, each with the place of its texel among the swaps.
+    swapped: Vec<[u32; 2]>,
 }
 
 impl ShownGlyphs {
@@ -56,7 +64,7 @@ impl ShownGlyphs {
         (source, node): (Source<'_>, NodeIndex),
         (text, resolution): (&Text, Resolution),
         findings: &mut Findings,
-        writer: &mut QuadWriter,
+        (writer, swaps): (&mut QuadWriter, &mut Swaps),
         out: &mut Output<'_, impl QuadSink>,
     ) {
         if out.quads.has_failed() {
@@ -67,10 +75,11 @@ impl ShownGlyphs {
             findings.any_postponed = false;
             findings.missing.clear();
             findings.changed.clear();
+            findings.swapped.clear();
             let (tessellation, count) = (writer.begin(source, node, out.images), self.rects.len());
             let rects = &mut self.rects;
             let mut sink =
-                Differ { rects, at: 0, is_partial, is_even: true, findings, tessellation };
+                Differ { rects, at: 0, is_partial, is_even: true, findings, swaps, tessellation };
             let can_wait = resolution.can_wait && is_partial;
             sync::text_primitives(
                 text,
@@ -88,6 +97,14 @@ impl ShownGlyphs {
                 }
                 return self.rects.shrink_to(2 * at);
             } else if self.matches_quads {
+                let (mut ids, mut next) = (writer.quads().of_node(node), 0);
+                for &[at, place] in &findings.swapped {
+                    ids.nth((at - next) as usize)
+                        .into_iter()
+                        .for_each(|id| swaps.add_glyph(id, place));
+                    next = at + 1;
+                }
+                drop(ids);
                 return writer.overwrite_some(source, node, &findings.changed, out);
             }
         }
@@ -102,34 +119,56 @@ struct Differ<'a> {
     /// Whether each rectangle that it tessellated made one quad.
     is_even: bool,
     findings: &'a mut Findings,
+    swaps: &'a mut Swaps,
     tessellation: Tessellation<'a>,
 }
 
 impl Differ<'_> {
     #[inline(never)]
-    fn replace(&mut self, rect: TexturedRect<'_>, look: Look) {
-        let shown = Shown { image: rect.image.cloned(), look };
+    fn replace(&mut self, rect: TexturedRect<'_>, region: u64, look: Look) {
+        self.tessellation.rect(rect);
+        self.findings.changed.push(self.at as u32);
+        self.is_even &= self.tessellation.quad_count() == self.findings.changed.len();
+        let corners = self.tessellation.last().map(|quad| [quad.corners[0], quad.corners[3]]);
+        let shown = Shown {
+            image: rect.image.cloned(),
+            region,
+            look,
+            is_whole: corners == Some(look.corners),
+        };
         match self.rects.get_mut(self.at) {
             Some(known) => *known = shown,
             None => self.rects.push(shown),
         }
-        self.tessellation.rect(rect);
-        self.findings.changed.push(self.at as u32);
-        self.is_even &= self.tessellation.quad_count() == self.findings.changed.len();
     }
 }
 
 impl PrimitiveSink for Differ<'_> {
-    #[inline]
+    #[inline(always)]
     fn rect(&mut self, rect: TexturedRect<'_>) {
-        let look = Look {
-            corners: [rect.from, rect.to],
-            region_start: rect.region.min.to_array().map(|texels| texels as u16),
-            color: pack_color(rect.color),
-        };
-        let is_same = |known: &Shown| known.image.as_ref() == rect.image && known.look == look;
-        if !(self.is_partial && self.rects.get(self.at).is_some_and(is_same)) {
-            self.replace(rect, look);
+        let TexturedRect { from, to, filter, snaps, region: Rect { min, max }, .. } = rect;
+        let look = Look { corners: [from, to], color: pack_color(rect.color), filter, snaps };
+        let region = [min.x, min.y, max.x, max.y]
+            .iter()
+            .fold(0, |all, &it| all << 16 | u64::from(it as u16));
+        match self.rects.get_mut(self.at) {
+            Some(known)
+                if self.is_partial && known.image.as_ref() == rect.image && known.look == look =>
+            {
+                if known.region != region {
+                    let place = known
+                        .is_whole
+                        .then(|| self.swaps.glyph_place(&rect, region, self.tessellation.images()));
+                    match place.flatten() {
+                        Some(place) => {
+                            known.region = region;
+                            self.findings.swapped.push([self.at as u32, place]);
+                        }
+                        None => self.replace(rect, region, look),
+                    }
+                }
+            }
+            _ => self.replace(rect, region, look),
         }
         self.at += 1;
     }

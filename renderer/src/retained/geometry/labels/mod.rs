@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 use self::glyphs::{Findings, ShownGlyphs};
 use self::label::{Change, Label};
 use self::sharpness::{SETTLING_FRAMES, Sharpness, Sighting};
+use super::swaps::Swaps;
 use super::viewers::Viewers;
 use super::writer::{Output, QuadSink, QuadWriter, Source};
 
@@ -58,6 +59,8 @@ pub(super) struct Labels {
 struct Update<'a> {
     source: Source<'a>,
     viewers: &'a Viewers<'a>,
+    writer: &'a mut QuadWriter,
+    swaps: &'a mut Swaps,
     view_rescaled: bool,
     view_zooms: bool,
     catch_ups: usize,
@@ -131,7 +134,7 @@ impl Labels {
         &mut self,
         source: Source<'_>,
         viewers: &Viewers<'_>,
-        writer: &mut QuadWriter,
+        (writer, swaps): (&mut QuadWriter, &mut Swaps),
         out: &mut Output<'_, impl QuadSink>,
     ) {
         let old_scale = std::mem::replace(&mut self.view_scale, viewers.scale);
@@ -149,11 +152,12 @@ impl Labels {
         }
         let catch_ups = if view_rescaled || was_zooming { 0 } else { CATCH_UPS_PER_UPDATE };
         let view_zooms = view_rescaled && was_zooming;
-        let mut update = Update { source, viewers, view_rescaled, view_zooms, catch_ups };
+        let mut update =
+            Update { source, viewers, writer, swaps, view_rescaled, view_zooms, catch_ups };
         (self.any_settling, self.any_waiting) = (false, false);
         out.glyphs.allow(TEXELS_PER_UPDATE);
         let mut pending = std::mem::take(&mut self.pending);
-        pending.retain(|&slot| self.visit(slot, &mut update, writer, out));
+        pending.retain(|&slot| self.visit(slot, &mut update, out));
         self.pending = pending;
     }
 
@@ -188,14 +192,13 @@ impl Labels {
         &mut self,
         slot: u32,
         update: &mut Update<'_>,
-        writer: &mut QuadWriter,
         out: &mut Output<'_, impl QuadSink>,
     ) -> bool {
         let Some(label) = &mut self.labels[slot as usize] else {
             self.free.push(slot);
             return false;
         };
-        let outcome = refresh(label, self.frame, update, &mut self.findings, writer, out);
+        let outcome = refresh(label, self.frame, update, &mut self.findings, out);
         self.any_settling |= matches!(outcome, Outcome::Settling);
         self.any_waiting |= matches!(outcome, Outcome::Waiting);
         label.is_pending = !matches!(outcome, Outcome::Done);
@@ -257,7 +260,6 @@ fn refresh(
     frame: u64,
     update: &mut Update<'_>,
     findings: &mut Findings,
-    writer: &mut QuadWriter,
     out: &mut Output<'_, impl QuadSink>,
 ) -> Outcome {
     let (source, viewers, node) = (update.source, update.viewers, label.node);
@@ -267,7 +269,7 @@ fn refresh(
     let is_new = change == Change::Everything && label.changed_at == 0;
     if let Some(text) = (change != Change::Nothing).then(text).flatten() {
         if change == Change::Everything {
-            label.set_space(&writer.space_of(source, node), text);
+            label.set_space(&update.writer.space_of(source, node), text);
         }
         label.set_text(text, frame);
     }
@@ -284,8 +286,8 @@ fn refresh(
             && is_small())
         {
             if label.is_unwritten && (had_quads || change == Change::Everything) {
-                writer.release(node);
-                writer.list_as_reallocated(node);
+                update.writer.release(node);
+                update.writer.list_as_reallocated(node);
                 label.glyphs = ShownGlyphs::default();
             }
             return Outcome::Waiting;
@@ -314,7 +316,13 @@ fn refresh(
     if let Some(text) = (label.is_unwritten || label.is_blurred).then(text).flatten() {
         let can_wait = sharpness.resolution.can_wait && !label.is_unwritten;
         let resolution = Resolution { can_wait, ..sharpness.resolution };
-        label.glyphs.write((source, node), (text, resolution), findings, writer, out);
+        label.glyphs.write(
+            (source, node),
+            (text, resolution),
+            findings,
+            (update.writer, update.swaps),
+            out,
+        );
         (label.is_unwritten, label.is_blurred) = (false, findings.any_postponed);
     }
     match sharpness.is_settled() && !label.is_blurred {
