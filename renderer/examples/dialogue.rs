@@ -33,13 +33,13 @@ fn main() -> Result<(), hitofude::RenderError> {
     let spans = markup.parse(SPEECH, &[("player", "[Ren]")])?;
 
     let mut scene = Scene::new();
-    let panel = NineSlice::new(sheet.frame("panel")?, [600.0, 140.0]).with_border_scale(0.5);
+    let panel = NineSlice::new(&sheet.frame("panel")?, [600.0, 140.0]).with_border_scale(0.5);
     let panel = scene.add(scene.root(), Node::new(panel).at(320.0, 270.0));
-    let face = Sprite::new(sheet.frame("hibana_head")?).with_size([94.0, 92.0]);
+    let face = Sprite::new(&sheet.frame("hibana_head")?).with_size([94.0, 92.0]);
     let face = scene.add(panel, Node::new(face).at(-234.0, 0.0));
-    let eyes = Sprite::new(sheet.frame("hibana_eyes")?).with_size([34.0, 20.0]);
+    let eyes = Sprite::new(&sheet.frame("hibana_eyes")?).with_size([34.0, 20.0]);
     scene.add(face, Node::new(eyes).at(-6.0, 22.0));
-    let plate = NineSlice::new(sheet.frame("button")?, [130.0, 34.0]).with_border_scale(0.5);
+    let plate = NineSlice::new(&sheet.frame("button")?, [130.0, 34.0]).with_border_scale(0.5);
     let plate = scene.add(panel, Node::new(plate).at(-220.0, -74.0));
     scene.add(plate, Node::new(Text::new("火花 Hibana", 17.0).with_weight(700)));
 
