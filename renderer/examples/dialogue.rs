@@ -41,7 +41,8 @@ fn main() -> Result<(), hitofude::RenderError> {
     scene.add(face, Node::new(eyes).at(-6.0, 22.0));
     let plate = NineSlice::new(&sheet.frame("button")?, [130.0, 34.0]).with_border_scale(0.5);
     let plate = scene.add(panel, Node::new(plate).at(-220.0, -74.0));
-    scene.add(plate, Node::new(Text::new("火花 Hibana", 17.0).with_weight(700)));
+    let name = Text::new("火花 Hibana", 17.0).with_weight(700).with_color(Color::rgb(30, 30, 70));
+    scene.add(plate, Node::new(name));
 
     let speech = Text::new("", 20.0)
         .with_spans(spans)

@@ -6,16 +6,20 @@ use hitofude_scene::sync::NodeIndex;
 const MAX_WARNINGS: usize = 32;
 
 #[derive(Debug, Default)]
-pub(crate) struct Diagnostics(Vec<(NodeIndex, String)>);
+pub(crate) struct Diagnostics {
+    warnings: Vec<(NodeIndex, String)>,
+    /// Characters that a node's fonts lack.
+    pub missing: Vec<(NodeIndex, char)>,
+}
 
 impl Diagnostics {
     /// Records a problem with `node`. The message is made only if there is room for it.
     #[cold]
     pub fn warn(&mut self, node: NodeIndex, message: impl FnOnce() -> String) {
-        if self.0.len() < MAX_WARNINGS {
+        if self.warnings.len() < MAX_WARNINGS {
             let warning = (node, message());
-            if self.0.last() != Some(&warning) {
-                self.0.push(warning);
+            if self.warnings.last() != Some(&warning) {
+                self.warnings.push(warning);
             }
         }
     }
@@ -26,6 +30,6 @@ impl Diagnostics {
     }
 
     pub fn drain(&mut self) -> impl Iterator<Item = (NodeIndex, String)> {
-        self.0.drain(..)
+        self.warnings.drain(..)
     }
 }

@@ -72,6 +72,9 @@ pub(crate) fn prepare(
     let is_main_camera = prepared.as_ref().is_ok_and(|it| it.is_main_camera);
     let main_camera_center = is_main_camera.then_some(params.uniform.center);
     sync::finish_frame(scene, resources.diagnostics.drain(), main_camera_center);
+    for (node, character) in resources.diagnostics.missing.drain(..) {
+        sync::warn_of_missing(scene, node, character);
+    }
     prepared
 }
 

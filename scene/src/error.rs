@@ -171,6 +171,8 @@ pub struct Warning {
     pub node: String,
     /// What happened, and what was done instead.
     pub message: String,
+    /// Set if the only problem is that the node's fonts lack this character. The node is still drawn.
+    pub missing_character: Option<char>,
 }
 
 impl fmt::Display for Warning {

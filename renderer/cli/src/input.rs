@@ -37,8 +37,12 @@ pub fn check_frame<T>(
     frame: Result<T, RenderError>,
 ) -> CommandResult<T> {
     let frame = frame.map_err(|error| format!("{}: {error}", path.display()))?;
-    match file.scene.take_warnings().first() {
-        Some(warning) => Err(format!("{}: node {warning}", path.display()).into()),
-        None => Ok(frame),
+    for warning in file.scene.take_warnings() {
+        let message = format!("{}: node {warning}", path.display());
+        match warning.missing_character {
+            Some(_) => messages::print(format_args!("warning: {message}")),
+            None => return Err(message.into()),
+        }
     }
+    Ok(frame)
 }

@@ -206,3 +206,14 @@ fn with_no_display_view_says_so() {
     let run = hitofude(&folder(), "view scene.json", &[]);
     assert!(run.code == Some(1) && run.error.contains("DISPLAY"), "{}", run.error);
 }
+
+#[test]
+fn a_missing_glyph_is_a_warning_and_the_picture_is_still_written() {
+    let folder = folder();
+    let scene =
+        r#"{"version": 1, "size": [8, 8], "root": {"text": {"string": "한글", "font_size": 9}}}"#;
+    fs::write(folder.path().join("name.json"), scene).unwrap();
+    let run = hitofude(&folder, "render name.json -o out.png", &[]);
+    assert_eq!((run.code, run.error.matches("warning: name.json: node").count()), (Some(0), 2));
+    assert!(run.error.contains("U+D55C") && folder.path().join("out.png").is_file());
+}

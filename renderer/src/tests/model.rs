@@ -160,8 +160,10 @@ impl Context {
         let size = linear.x_axis.length_squared() + linear.y_axis.length_squared();
         let condition = size / linear.determinant().abs();
         if condition < 1e6 {
+            // In `f32`, going through the inverse of a nearly flat space would lose too much.
+            let (linear, share) = (linear.as_dmat2(), (1.0 - parallax).as_dvec2());
             self.matrix.translation +=
-                linear * ((1.0 - parallax) * (linear.inverse() * from_origin));
+                (linear * (share * (linear.inverse() * from_origin.as_dvec2()))).as_vec2();
             let input = self.quad.magnitude + self.camera.abs().max_element();
             self.quad.magnitude += input * (1.0 + condition * (parallax.x - parallax.y).abs());
         } else {
@@ -254,8 +256,7 @@ impl Model {
         if node.parallax != Vec2::ONE {
             here.shift(node.parallax);
         }
-        here.quad.magnitude +=
-            (here.matrix.matrix2.abs() * node.position.abs()).max_element() * here.drift;
+        here.quad.magnitude += (here.matrix.matrix2.abs() * node.position.abs()).max_element();
         here.drift += if node.rotation == 0.0 { 0.0 } else { 0.01 };
         here.matrix *= Affine2::from_mat2_translation(linear, node.position);
         here.quad.color *= node.tint.premultiplied() * node.opacity;

@@ -116,7 +116,7 @@ fn a_missing_glyph_gives_one_warning_with_its_character_and_its_node() {
         meter.frame();
         warnings.extend(meter.scene.take_warnings().iter().map(ToString::to_string));
     }
-    assert_eq!(warnings, ["/name: its font has no glyph for '한' (U+D55C)"]);
+    assert_eq!(warnings, ["/0/name: its font has no glyph for '한' (U+D55C)"]);
 }
 
 #[test]

@@ -56,7 +56,7 @@ pub(super) fn too_many() -> String {
 /// Fails if the `string` of a text is over the limit.
 pub(super) fn check_text_length(string: &str) -> Result<(), String> {
     match string.len() > limits::TEXT_BYTES {
-        true => Err(format!("`string` has over {} bytes", limits::TEXT_BYTES)),
+        true => Err(format!("a `string` or a `ruby` has over {} bytes", limits::TEXT_BYTES)),
         false => Ok(()),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::asset_cache::AssetCache;
 use super::asset_names::AssetNames;
-use super::checks::check_not_negative;
+use super::checks::{check_not_negative, check_text_length};
 use super::enum_names::FilterName;
 use super::error::ValueError;
 use super::fonts::{FaceName, FontSource};
@@ -88,6 +88,7 @@ impl SpanKeys {
     }
 
     pub fn write(span: &Span, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
+        check_text_length(&span.ruby)?;
         let keys = match &span.image {
             Some(image) => Self {
                 size: span.image_size.map(Into::into),

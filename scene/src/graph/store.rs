@@ -254,8 +254,21 @@ impl NodeStore {
     /// Records a problem with `node` for the application to take.
     #[cold]
     pub fn warn(&mut self, node: NodeIndex, message: String) {
-        if self.warnings.len() < MAX_WARNINGS {
-            let warning = Warning { node: self.path(node), message };
+        self.add_warning(node, message, None);
+    }
+
+    pub fn warn_of_missing(&mut self, node: NodeIndex, character: char) {
+        let message =
+            format!("its font has no glyph for {character:?} (U+{:04X})", u32::from(character));
+        self.add_warning(node, message, Some(character));
+    }
+
+    /// Missing characters are counted apart, so that they cannot crowd out anything worse.
+    fn add_warning(&mut self, node: NodeIndex, message: String, missing_character: Option<char>) {
+        let is_alike =
+            |it: &&Warning| it.missing_character.is_some() == missing_character.is_some();
+        if self.warnings.iter().filter(is_alike).count() < MAX_WARNINGS {
+            let warning = Warning { node: self.path(node), message, missing_character };
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
             }

@@ -213,7 +213,6 @@ impl Image {
     }
 
     /// Whether a clone of it exists.
-    #[cfg(feature = "text")]
     pub(crate) fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1
     }

@@ -49,6 +49,11 @@ pub fn finish_frame(
     scene.main_camera_center = main_camera_center.or(scene.main_camera_center);
 }
 
+/// Warns that the fonts of `node` lack `character`.
+pub fn warn_of_missing(scene: &mut Scene, node: NodeIndex, character: char) {
+    scene.nodes.warn_of_missing(node, character);
+}
+
 /// The render textures of `scene`, whose own scenes have changes to take.
 pub fn render_textures_mut(scene: &mut Scene) -> &mut [RenderTexture] {
     &mut scene.render_textures

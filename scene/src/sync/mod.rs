@@ -17,7 +17,7 @@ pub use assets::{
     ImageData, LightData, MaterialData, camera_identity, encode_png, external_image, image_error,
     write_file,
 };
-pub use changes::{Changes, finish_frame, render_textures_mut};
+pub use changes::{Changes, finish_frame, render_textures_mut, warn_of_missing};
 pub use primitives::{
     close_bounds, mask_primitive, primitives, rough_bounds, shows_whole_image, text_primitives,
     tile_primitive,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::span::{Span, TextStyle};
-use super::unicode::may_change_direction;
+use super::unicode::{may_change_direction, paragraphs};
 use crate::{Color, Error, Image, limits};
 
 /// The most tags that may be open at once.
@@ -65,7 +65,7 @@ impl Markup {
     }
 
     /// The spans of `source`, with each `{name}` replaced from `values`. A value is never read as markup,
-    /// so a player's name is safe there, and a right-to-left one cannot reorder the words around it.
+    /// so a player's name is safe there, and its direction cannot reorder the words around it.
     ///
     /// # Errors
     /// [`Error::Markup`], with the line and column, if a tag is unknown, unclosed or wrongly closed, or a
@@ -77,6 +77,7 @@ impl Markup {
             open: Vec::new(),
             spans: Vec::new(),
             is_fresh: true,
+            is_bidirectional: source.contains(may_change_direction),
             bytes: 0,
         };
         let mut at = 0;
@@ -116,7 +117,9 @@ struct Parser<'a> {
     spans: Vec<Span>,
     /// Whether the next characters start a span.
     is_fresh: bool,
-    /// What the spans hold, with the names that each repeats.
+    /// Whether the source has right-to-left text, whose direction even a Latin value could change.
+    is_bidirectional: bool,
+    /// What the spans hold, with the names that each of them and each tag repeats.
     bytes: usize,
 }
 
@@ -139,7 +142,7 @@ impl<'a> Parser<'a> {
             [b'{', ..] => {
                 let name = enclosed('}')?;
                 let value = self.value(name)?;
-                match value.contains(may_change_direction) {
+                match self.is_bidirectional || value.contains(may_change_direction) {
                     true => self.add_text(&isolated(value))?,
                     false => self.add_text(value)?,
                 }
@@ -175,8 +178,7 @@ impl<'a> Parser<'a> {
     }
 
     fn add_span(&mut self, span: Span) -> Result<(), String> {
-        let names = span.tags.iter().chain(&span.link).chain([&span.ruby, &span.string]);
-        self.count(names.map(String::len).sum()).map(|()| self.spans.push(span))
+        self.count(name_bytes(&span) + span.string.len()).map(|()| self.spans.push(span))
     }
 
     fn count(&mut self, bytes: usize) -> Result<(), String> {
@@ -214,13 +216,12 @@ impl<'a> Parser<'a> {
                     || unknown("there is no image called", setting, images.keys().map(|it| &**it));
                 let Span { string, image, .. } =
                     Span::image(images.get(setting).ok_or_else(missing)?);
-                // The colour of the words around an image is not meant for it.
-                inside.style.color = None;
                 return self.add_span(Span { string, image, ..inside });
             }
             Some(setting) => self.tag_with_setting(name, setting, &mut inside)?,
         };
         inside.style = style.inside(&inside.style);
+        self.count(name_bytes(&inside))?;
         self.open.push(Open { name, at, inside });
         Ok(())
     }
@@ -291,12 +292,20 @@ impl<'a> Parser<'a> {
     }
 }
 
+fn name_bytes(span: &Span) -> usize {
+    span.tags.iter().chain(&span.link).chain([&span.ruby]).map(String::len).sum()
+}
+
 fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     Error::not_found(what, name, known).to_string()
 }
 
-/// `value` in Unicode's isolate of its own direction, without any control that could end that early.
+/// Each line of `value` in Unicode's isolate of its own direction, without any control that could end
+/// that early.
 fn isolated(value: &str) -> String {
-    let own = value.chars().filter(|it| !('\u{2066}'..='\u{2069}').contains(it));
-    ['\u{2068}'].into_iter().chain(own).chain(['\u{2069}']).collect()
+    let line = |bytes: std::ops::Range<usize>| {
+        let own = value[bytes].replace(|it| ('\u{2066}'..='\u{2069}').contains(&it), "");
+        format!("\u{2068}{own}\u{2069}")
+    };
+    paragraphs(value).map(line).collect::<Vec<_>>().join("\n")
 }

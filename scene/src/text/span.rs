@@ -51,8 +51,7 @@ impl TextStyle {
         Self { italic: Some(italic), ..self }
     }
 
-    /// Sets the colour of the glyphs and their lines. It also tints an image, which the text's own
-    /// colour does not.
+    /// Sets the colour of the glyphs and their lines. An image or an emoji takes only its alpha.
     #[must_use]
     pub fn with_color(self, color: Color) -> Self {
         Self { color: Some(color), ..self }

@@ -31,6 +31,11 @@ pub(super) fn is_cursive(character: char) -> bool {
     ![JoiningType::NonJoining, JoiningType::Transparent].contains(&joining)
 }
 
+/// The same, or of a script whose letters hang from one line, such as Devanagari.
+pub(super) fn touches_neighbours(character: char) -> bool {
+    ('\u{900}'..='\u{a7f}').contains(&character) || is_cursive(character)
+}
+
 /// Whether a character is in a block for right-to-left scripts, or controls the direction.
 #[inline]
 pub(super) fn may_change_direction(character: char) -> bool {

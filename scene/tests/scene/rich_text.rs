@@ -172,7 +172,7 @@ fn markup_gives_the_spans_that_code_would() {
         Span::new("a[{}]"),
         styled("b", item.clone().with_color(RED)).with_tag("item"),
         styled("c", item.clone().with_color(RED).with_font_size(30.0)).with_tag("item"),
-        Span::image(&image).with_style(item).with_tag("item"),
+        Span::image(&image).with_style(item.with_color(RED)).with_tag("item"),
         Span::new("蓮").with_ruby("れん"),
         styled("d", last.with_weight(300).with_color(RED)).with_link("a b"),
     ];
@@ -290,5 +290,26 @@ fn a_scene_file_reads_markup_and_names_the_place_of_a_fault_in_it() {
         (r#""string": "", "font": {"file": "key.png"}"#, "key.png"),
     ] {
         assert_mentions(&load(keys).unwrap_err(), &[cause]);
+    }
+}
+
+#[test]
+fn a_colour_shows_inside_what_would_be_a_ligature() {
+    assert_eq!(marks(&Text::new("fi", 20.0)).len(), 1);
+    let parted = marks(&rich([Span::new("f"), styled("i", TextStyle::new().with_color(RED))]));
+    assert_eq!(parted[1].color, RED.premultiplied());
+}
+
+#[test]
+fn the_glyphs_of_one_text_stay_within_their_budget_however_they_differ() {
+    let outlined = |at: u8| styled("W", TextStyle::new().with_outline(150.0 + f32::from(at), RED));
+    let kana = Text::new("あいうえおかきくけこさしすせそ", 500.0)
+        .with_outline(250.0, RED)
+        .with_shadow([1.0, 1.0], RED);
+    for text in [rich((0..100).map(outlined)).with_font_size(500.0), kana] {
+        let mut images: Vec<_> = marks(&text).into_iter().flat_map(|it| it.image).collect();
+        images.dedup();
+        let texels: u32 = images.iter().map(|it| it.size().element_product()).sum();
+        assert!((4_000_000..17_000_000).contains(&texels), "{texels}");
     }
 }

@@ -2,7 +2,9 @@
 
 use glam::Vec2;
 use hitofude_scene::sync;
-use hitofude_scene::{Align, Color, Font, GlyphEffect, Rect, Span, Text, TextStyle, VerticalAlign};
+use hitofude_scene::{
+    Align, Color, Font, GlyphEffect, Markup, Rect, Span, Text, TextStyle, VerticalAlign,
+};
 
 use crate::box_fonts::{BoxFont, EM};
 use crate::marks::{areas, marks, painted};
@@ -77,6 +79,12 @@ fn an_ellipsis_ends_a_page_that_is_cut_short_and_a_line_that_is_too_wide() {
     assert_eq!(shown(&boxed("aaa bbb", 30.0)), ["aaa", "bbb"]);
     assert_eq!(shown(&boxed("אבגאב", 30.0)), ["…בא"]);
     assert_eq!(shown(&boxed("a\n\nb", 30.0)), ["a", "…"]);
+    assert_eq!(shown(&boxed("a bbbbbb", 50.0).with_max_lines(1)), ["abb…"]);
+    assert_eq!(shown(&boxed("a\nb\n", 30.0)), ["a", "b"]);
+
+    let large = Span::new("cc").with_style(TextStyle::new().with_font_size(300.0));
+    let cut = boxed("", 40.0).with_spans([Span::new("aaaa"), large]);
+    assert_eq!((shown(&cut), cut.size().y), (vec!["aaa…".to_owned()], 100.0));
 }
 
 #[test]
@@ -124,7 +132,11 @@ fn each_caret_leads_back_to_its_index() {
             .map(|it| it.0)
             .chain([string.len()]);
         let carets: Vec<_> = starts.map(|index| (index, field.caret(index))).collect();
-        assert_eq!(carets.iter().map(|it| it.1.min.x as i32).collect::<Vec<_>>(), xs, "{string}");
+        assert_eq!(
+            carets.iter().map(|it| it.1.min.x.round() as i32).collect::<Vec<_>>(),
+            xs,
+            "{string}"
+        );
         for (index, caret) in carets {
             assert_eq!((field.index_at(caret.center()), caret.size().y), (index, 100.0));
         }
@@ -217,4 +229,27 @@ fn any_settings_give_marks_within_both_bounds_and_answers_within_the_string() {
         assert!(text.string().is_char_boundary(text.index_at(point)), "{text:?}");
         assert!(text.caret(rng.usize(..30)).min.is_finite() && text.lines().len() > 0, "{text:?}");
     }
+}
+
+#[test]
+fn a_click_past_a_wrapped_line_keeps_the_caret_on_it() {
+    let field = Text::new("雪の夜に灯り", 20.0).with_width(65.0).with_anchor([0.0, 0.0]);
+    assert_eq!(field.caret(field.index_at([64.0, 5.0])).min, Vec2::new(40.0, 0.0));
+}
+
+#[test]
+fn ruby_has_its_own_directions() {
+    let spans = [Span::new("   ").with_ruby("אב ab")];
+    let tall = text("").with_font_size(2.0 * EM).with_spans(spans);
+    assert_eq!(shown(&tall), ["abבא"]);
+}
+
+#[test]
+fn a_value_keeps_to_its_own_direction_and_adds_no_graphemes() {
+    let filled = |source, value| {
+        text("").with_spans(Markup::new().parse(source, &[("who", value)]).unwrap())
+    };
+    assert_eq!(shown(&filled("{who} אב", "ab")), ["באab"]);
+    assert_eq!(shown(&filled("{who} abc", "a\n\u{202e}b")), ["a", "babc"]);
+    assert_eq!(filled("{who}a", "אב").grapheme_count(), 3);
 }

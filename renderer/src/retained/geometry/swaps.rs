@@ -4,7 +4,7 @@
 //! All that depends on the image is then in one texel of the quad's row, and a swap sends 8 bytes.
 
 use hitofude_scene::sync::{self, ImageData, NodeIndex, SceneView, TexturedRect};
-use hitofude_scene::{Drawable, Filter, Rect, Sprite};
+use hitofude_scene::{Drawable, Filter, Image, Rect, Sprite};
 use rustc_hash::FxHashMap;
 
 use super::writer::QuadSink;
@@ -17,10 +17,10 @@ pub(super) struct Swaps {
     /// Each quad, with its place in `texels`.
     quads: Vec<[u32; 2]>,
     texels: Vec<TableTexel>,
-    /// By an image's address, which is odd for nearest filtering: its place in `texels`.
+    /// By [`image_key`]: its place in `texels`.
     places: FxHashMap<usize, Option<u32>>,
     latest: (usize, Option<u32>),
-    /// The same by a font page's address and a glyph's region of it.
+    /// The same by a font page's key and a glyph's region of it.
     glyph_places: FxHashMap<(usize, u64), Option<u32>>,
     /// The frames of all the glyphs that have been swapped in, which spares each quad a hold of its own.
     /// They are freed with their pages.
@@ -55,8 +55,7 @@ impl Swaps {
     /// Has a fitted quad show the image of `sprite`, and returns whether it can.
     #[inline]
     pub fn add(&mut self, id: QuadId, sprite: &Sprite, images: &mut ImageStore) -> bool {
-        let key =
-            ImageData(sprite.image()).address() | usize::from(sprite.filter() == Filter::Nearest);
+        let key = image_key(sprite.image(), sprite.filter());
         if self.latest.0 != key {
             let place = self.places.get(&key).copied();
             self.latest = (key, place.unwrap_or_else(|| self.add_texel(key, sprite, images)));
@@ -73,7 +72,7 @@ impl Swaps {
         region: u64,
         images: &mut ImageStore,
     ) -> Option<u32> {
-        let key = (ImageData(glyph.image?).address(), region);
+        let key = (image_key(glyph.image?, glyph.filter), region);
         self.glyph_places.get(&key).copied().unwrap_or_else(|| {
             let place = self.add_glyph_texel(glyph, images);
             *self.glyph_places.entry(key).or_insert(place)
@@ -127,4 +126,10 @@ fn texel_of(part: &Part, last: u32) -> TableTexel {
     let Part { frame, trimmed: Rect { min, max }, trimmed_sides, uv_packing, origin, .. } = *part;
     let [start, end] = [min, max].map(|it| bytemuck::cast(uv_packing.pack(it - origin)));
     [start, end, frame.0 | uv_packing.bits | trimmed_sides << TRIMMED_SHIFT, last]
+}
+
+/// The address of `image`, made odd for nearest filtering.
+#[inline]
+fn image_key(image: &Image, filter: Filter) -> usize {
+    ImageData(image).address() | usize::from(filter == Filter::Nearest)
 }

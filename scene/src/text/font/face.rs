@@ -28,7 +28,10 @@ pub(in crate::text) struct Face {
     pub metrics: Metrics,
     pub glyphs: Glyphs,
     /// Whether some glyphs have colours of their own.
+    #[cfg_attr(not(feature = "text"), expect(dead_code, reason = "only outline fonts need it"))]
     pub has_color: bool,
+    /// Whether parts of those may take the text's colour.
+    pub takes_foreground: bool,
 }
 
 impl Face {
@@ -81,7 +84,13 @@ pub(in crate::text) struct FontStyle {
 impl From<BitmapFace> for Face {
     fn from(face: BitmapFace) -> Self {
         let metrics = face.metrics();
-        Self { id: new_id(), metrics, has_color: false, glyphs: Glyphs::Bitmap(face.into()) }
+        Self {
+            id: new_id(),
+            metrics,
+            has_color: false,
+            takes_foreground: false,
+            glyphs: Glyphs::Bitmap(face.into()),
+        }
     }
 }
 
@@ -89,6 +98,13 @@ impl From<BitmapFace> for Face {
 impl From<OpenTypeFace> for Face {
     fn from(face: OpenTypeFace) -> Self {
         let (metrics, has_color) = (face.metrics(), face.has_color);
-        Self { id: new_id(), metrics, has_color, glyphs: Glyphs::OpenType(face.into()) }
+        let takes_foreground = !face.font.color_glyphs().is_empty();
+        Self {
+            id: new_id(),
+            metrics,
+            has_color,
+            takes_foreground,
+            glyphs: Glyphs::OpenType(face.into()),
+        }
     }
 }

@@ -65,7 +65,12 @@ impl OpenTypeFace {
 
     /// The face with one axis at `value`, or `None` if it has no such axis.
     pub fn with_axis(&self, tag: &str, value: f32) -> Option<Self> {
-        let tag = self.font.axes().iter().map(|it| it.tag()).find(|it| it.to_string() == tag)?;
+        let tag = self
+            .font
+            .axes()
+            .iter()
+            .map(|it| it.tag())
+            .find(|it| it.to_be_bytes() == tag.as_bytes())?;
         let others = self.axes.iter().copied().filter(|axis| axis.0 != tag);
         let axes: Vec<_> = others.chain([(tag, value)]).collect();
         let font = self.font.instance_builder().variations(&axes).build();

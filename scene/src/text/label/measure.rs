@@ -42,7 +42,8 @@ impl Text {
         self.settings().anchor
     }
 
-    /// The wrapping width or else the longest line's, by the box's height or else that of the page's lines.
+    /// The size of its box. With no width set, it is as wide as its longest line. With no height set, it is
+    /// as tall as the lines of its page.
     pub fn size(&self) -> Vec2 {
         self.layout().size
     }

@@ -141,8 +141,7 @@ impl Text {
             let style = &span.style;
             let has_stroke = style.underline == Some(true) || style.strikethrough == Some(true);
             span.string.chars().all(is_blank) && span.ruby.is_empty() && !has_stroke
-                || span.image.is_none()
-                    && is_clear(style.color.unwrap_or(text.color), style.outline.or(text.outline))
+                || is_clear(style.color.unwrap_or(text.color), style.outline.or(text.outline))
         };
         text.font_size <= 0.0
             || match text.spans.is_empty() {
@@ -178,7 +177,7 @@ impl Text {
         resolution: Resolution,
         sink: &mut impl PrimitiveSink,
     ) {
-        match self.is_simple() {
+        match self.is_simple() && simple::is_affordable(self.settings(), resolution) {
             true => simple::paint(self.settings(), cache, resolution, sink),
             false => general::paint((self.settings(), self.layout()), cache, resolution, sink),
         }

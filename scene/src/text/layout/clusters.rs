@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use glam::Vec2;
+use rustc_hash::FxHashSet;
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
 use super::style::Style;
+use super::units::{Cluster, Glyph, Marks, placed};
 use crate::text::settings::Settings;
 use crate::text::shaping::{ShapedGlyph, Shaper, Word};
 use crate::text::unicode::{self, SOFT_HYPHEN, ZERO_WIDTH_SPACE, is_blank, is_ignorable};
@@ -15,55 +17,6 @@ pub(in crate::text) const TAB_SPACES: f32 = 8.0;
 
 /// The most missing characters that a layout remembers.
 const MOST_MISSING: usize = 32;
-
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, Default)]
-    pub(super) struct Marks: u8 {
-        /// It starts a grapheme.
-        const GRAPHEME = 1;
-        /// A line may start with it.
-        const BREAK = 1 << 1;
-        /// No line may start with it, even in a word that is too long: it is in a ligature or under ruby.
-        const JOINED = 1 << 2;
-        /// It may hang beyond the end of a line.
-        const SPACE = 1 << 3;
-        /// It starts or ends an image or the base of some ruby.
-        const EDGE = 1 << 4;
-    }
-}
-
-/// A grapheme, or in the rare case that Unicode allows a break inside one, a part of it.
-#[derive(Clone, Debug)]
-pub(super) struct Cluster {
-    /// In the text's string. It is empty for a hyphen or an ellipsis that was added.
-    pub bytes: Range<u32>,
-    pub style: u32,
-    pub level: Level,
-    pub marks: Marks,
-    /// It includes `spacing`.
-    pub advance: f32,
-    /// The letter spacing after it, which the last of a line goes without.
-    pub spacing: f32,
-    /// The width of the hyphen that shows if a line ends with it.
-    pub hyphen: f32,
-}
-
-/// A glyph or an image.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::text) struct Glyph {
-    /// [`Self::IMAGE`], or an id in its face.
-    pub id: u32,
-    pub face: u16,
-    pub is_ruby: bool,
-    /// The cluster that it moves and is revealed with. In a finished layout, that is a cell.
-    pub cluster: u32,
-    /// From the left end of that cluster's baseline.
-    pub offset: Vec2,
-}
-
-impl Glyph {
-    pub const IMAGE: u32 = u32::MAX;
-}
 
 pub(super) struct Paragraph {
     pub bytes: Range<usize>,
@@ -112,20 +65,36 @@ impl<'a> Clusters<'a> {
         self.paragraphs.push(Paragraph { bytes, clusters: first..self.list.len(), level });
     }
 
+    /// How far a line of these clusters reaches above and below its baseline. The text's own style holds
+    /// every line open, even one that has only smaller spans.
+    pub fn extent(&self, line: Range<usize>) -> (f32, f32) {
+        let styles = self.list[line].iter().map(|it| &self.styles[it.style as usize]);
+        let own = (self.styles[0].above, self.styles[0].below);
+        styles.fold(own, |(above, below), it| (it.above.max(above), it.below.max(below)))
+    }
+
     /// Shapes a string that is not part of the text's own, and returns its glyphs and its width in ems.
     pub fn shape_extra(&mut self, style: u32, string: &str) -> (&[ShapedGlyph], f32) {
-        let is_right_to_left = string.chars().any(unicode::may_change_direction)
-            && unicode_bidi::get_base_direction(string) == unicode_bidi::Direction::Rtl;
-        self.shape(style, Word { text: string, is_right_to_left, ..Word::default() });
+        if string.contains(unicode::may_change_direction) {
+            let (bidi, mut all) = (ParagraphBidiInfo::new(string, None), Vec::new());
+            let (levels, runs) = bidi.visual_runs(0..string.len());
+            for run in runs {
+                let is_right_to_left = levels[run.start].is_rtl();
+                self.shape(style, Word { text: &string[run], is_right_to_left, ..Word::default() });
+                all.append(&mut self.shaped);
+            }
+            self.shaped = all;
+        } else {
+            self.shape(style, Word { text: string, ..Word::default() });
+        }
         (&self.shaped, self.shaped.iter().map(|glyph| glyph.advance).sum())
     }
 
-    /// Adds a cluster that shows `string` in the style of the cluster `after`, and returns its index.
-    pub fn add_suffix(&mut self, after: &Cluster, string: &str, level: Level) -> usize {
-        let (at, size) = (self.list.len(), self.styles[after.style as usize].size);
-        let advance = self.shape_extra(after.style, string).1 * size;
-        let (bytes, marks) = (after.bytes.end..after.bytes.end, Marks::empty());
-        let style = after.style;
+    /// Adds a cluster that shows `string` and stands for none of the text, and returns its index.
+    pub fn add_suffix(&mut self, string: &str, style: u32, level: Level) -> usize {
+        let (at, size) = (self.list.len(), self.styles[style as usize].size);
+        let advance = self.shape_extra(style, string).1 * size;
+        let (bytes, marks) = (0..0, Marks::empty());
         self.list.push(Cluster { bytes, style, level, marks, advance, spacing: 0.0, hyphen: 0.0 });
         let mut pen = 0.0;
         for glyph in &self.shaped {
@@ -187,14 +156,14 @@ impl<'a> Clusters<'a> {
     }
 
     /// Measures a string that may never be shown, so that none of it counts as missing.
-    fn width_of(&mut self, style: u32, string: &str) -> f32 {
+    pub fn width_of(&mut self, style: u32, string: &str) -> f32 {
         let missing = self.missing.len();
         let ems = self.shape_extra(style, string).1;
         self.missing.truncate(missing);
         ems * self.styles[style as usize].size
     }
 
-    fn string_of(&self, cluster: usize) -> &'a str {
+    pub fn string_of(&self, cluster: usize) -> &'a str {
         let bytes = &self.list[cluster].bytes;
         &self.text.string[bytes.start as usize..bytes.end as usize]
     }
@@ -238,14 +207,29 @@ impl<'a> Clusters<'a> {
             true => [&string[paragraph.start..bytes.start], &string[bytes.end..paragraph.end]],
             false => ["", ""],
         };
-        let keeps_letters_apart = self.text.letter_spacing != 0.0 && context == ["", ""];
+        let (word, may_part) = (
+            Word { text, context, is_right_to_left: level.is_rtl(), ..Word::default() },
+            context == ["", ""],
+        );
         self.shape(
             style,
-            Word { text, context, is_right_to_left: level.is_rtl(), keeps_letters_apart },
+            Word { keeps_letters_apart: may_part && self.text.letter_spacing != 0.0, ..word },
         );
+        if may_part && self.ligature_hides_a_style(run.clone()) {
+            self.shape(style, Word { keeps_letters_apart: true, ..word });
+        }
         let size = self.styles[style as usize].size;
         self.share_advances(run.clone(), size);
         self.attach_glyphs(run, size);
+    }
+
+    /// Whether some span starts within `run` where none of the shaped glyphs does.
+    fn ligature_hides_a_style(&self, run: Range<usize>) -> bool {
+        let (start, clusters) = (self.list[run.start].bytes.start, &self.list[run]);
+        let changes = clusters.windows(2).filter(|pair| pair[0].style != pair[1].style);
+        let mut edges: FxHashSet<_> = changes.map(|pair| pair[1].bytes.start - start).collect();
+        self.shaped.iter().for_each(|glyph| _ = edges.remove(&glyph.cluster));
+        !edges.is_empty()
     }
 
     /// Turns each shaped glyph's byte into its cluster, and adds up the clusters' widths. The clusters
@@ -315,7 +299,7 @@ impl<'a> Clusters<'a> {
             } else if spacing != 0.0 && self.list[at].advance != 0.0 {
                 let is_joined =
                     self.list.get(at + 1).is_some_and(|it| it.marks.contains(Marks::JOINED));
-                if !is_joined && !string.starts_with(unicode::is_cursive) {
+                if !is_joined && !string.starts_with(unicode::touches_neighbours) {
                     self.list[at].spacing = spacing;
                     self.list[at].advance += spacing;
                 }
@@ -323,16 +307,4 @@ impl<'a> Clusters<'a> {
             pen += self.list[at].advance;
         }
     }
-}
-
-/// `glyph` at `size` with its pen at `pen` in `cluster`, or `None` if it has no ink.
-#[inline]
-pub(super) fn placed(glyph: &ShapedGlyph, cluster: usize, pen: Vec2, size: f32) -> Option<Glyph> {
-    (glyph.id != ShapedGlyph::BLANK && size > 0.0).then(|| Glyph {
-        id: glyph.id,
-        face: glyph.face,
-        is_ruby: false,
-        cluster: cluster as u32,
-        offset: pen + glyph.offset * size,
-    })
 }

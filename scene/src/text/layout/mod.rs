@@ -12,12 +12,14 @@ mod page;
 mod placed;
 mod ruby;
 mod style;
+mod units;
 mod wrap;
 
 use self::clusters::Clusters;
-pub(super) use self::clusters::{Glyph, TAB_SPACES};
+pub(super) use self::clusters::TAB_SPACES;
 pub(super) use self::placed::{Cell, Layout};
 pub(super) use self::style::{RUBY_SCALE, Style};
+pub(super) use self::units::Glyph;
 use self::wrap::Wrapped;
 use super::settings::Settings;
 use super::shaping::Shaper;

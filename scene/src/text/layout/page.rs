@@ -5,12 +5,12 @@ use std::ops::Range;
 use glam::Vec2;
 use unicode_bidi::BidiInfo;
 
-use super::clusters::{Clusters, Glyph, Marks};
+use super::clusters::Clusters;
 use super::placed::{Cell, Layout, Line};
+use super::units::{Cluster, Glyph, Marks};
 use super::wrap::{self, Row, Wrapped};
 use crate::text::settings::{Align, VerticalAlign};
-
-const ELLIPSIS: char = '…';
+use crate::text::unicode::is_ignorable;
 
 /// Lays out the page that the text shows. The result has no styles yet.
 pub(super) fn place(mut clusters: Clusters<'_>, wrapped: &Wrapped) -> Layout {
@@ -24,7 +24,7 @@ pub(super) fn place(mut clusters: Clusters<'_>, wrapped: &Wrapped) -> Layout {
     for (at, row) in rows.iter().enumerate() {
         let is_cut = row.width > wrapped.limit || end.is_some() && at + 1 == rows.len();
         let (own, suffix) = match text.fit.has_ellipsis && is_cut {
-            true => with_ellipsis(&mut clusters, row, wrapped.limit),
+            true => with_ellipsis(&mut clusters, row, wrapped.limit, rows.len() == 1),
             false => with_hyphen(&mut clusters, row),
         };
         cell_of.resize(clusters.list.len(), None);
@@ -57,30 +57,36 @@ type Content = (Range<usize>, Option<usize>);
 
 fn with_hyphen(clusters: &mut Clusters<'_>, row: &Row) -> Content {
     let last = row.has_hyphen.then(|| clusters.list[row.clusters.end - 1].clone());
-    (row.clusters.clone(), last.map(|last| clusters.add_suffix(&last, "-", last.level)))
+    (row.clusters.clone(), last.map(|last| clusters.add_suffix("-", last.style, last.level)))
 }
 
-/// Drops as many graphemes from the end of `row` as the ellipsis needs.
-fn with_ellipsis(clusters: &mut Clusters<'_>, row: &Row, limit: f32) -> Content {
-    let Range { start, end } = row.clusters;
-    // An empty line takes the style of what comes before it.
-    let Some(last) = clusters.list.get(end.saturating_sub(1)).cloned() else {
-        return (start..end, None);
+/// Keeps as many graphemes of `row` as leave room for an ellipsis in the style of the last. The only line
+/// of a page is filled from the rest of its paragraph, since it would be wasted if it ended with a word.
+fn with_ellipsis(clusters: &mut Clusters<'_>, row: &Row, limit: f32, is_alone: bool) -> Content {
+    let paragraph = &clusters.paragraphs[row.paragraph];
+    let (start, level) = (row.clusters.start, paragraph.level);
+    let end = if is_alone { paragraph.clusters.end } else { row.clusters.end };
+    let styles = clusters.styles;
+    let ellipsis = |style: u32| match styles[style as usize].typeface.candidates('…').next() {
+        Some(_) => "…",
+        None => "...",
     };
-    let has_ellipsis = clusters.styles[last.style as usize].typeface.candidates(ELLIPSIS).next();
-    let string = if has_ellipsis.is_some() { "…" } else { "..." };
-    let suffix = clusters.add_suffix(&last, string, clusters.paragraphs[row.paragraph].level);
-    let (mut pen, mut kept) = (clusters.list[suffix].advance, start);
+    let (mut pen, mut kept, mut style) = (0.0, start, 0);
     for at in start..end {
-        pen += clusters.list[at].advance;
-        let next = clusters.list[at + 1].marks;
-        let can_end =
-            at + 1 == end || next.contains(Marks::GRAPHEME) && !next.contains(Marks::JOINED);
-        if pen <= limit && can_end {
-            kept = at + 1;
+        let Cluster { advance, marks, style: own, .. } = clusters.list[at];
+        pen += advance;
+        if pen > limit {
+            break;
+        }
+        let can_end = at + 1 == end || clusters.list[at + 1].can_start_line();
+        if can_end
+            && !marks.contains(Marks::SPACE)
+            && pen + clusters.width_of(own, ellipsis(own)) <= limit
+        {
+            (kept, style) = (at + 1, own);
         }
     }
-    (start..start + wrap::trimmed(&clusters.list[start..kept]).len(), Some(suffix))
+    (start..kept, Some(clusters.add_suffix(ellipsis(style), style, level)))
 }
 
 struct Width {
@@ -104,10 +110,13 @@ fn add_line(
     let mut order: Vec<_> = own.clone().chain(suffix).map(|at| (at, 0)).collect();
     for (at, grapheme) in &mut order {
         let cluster = &clusters.list[*at];
-        if cluster.marks.contains(Marks::GRAPHEME) || layout.graphemes.is_empty() {
+        // A typewriter would pause at a joiner or a mark of direction, so those are not counted.
+        let is_counted = cluster.marks.contains(Marks::GRAPHEME)
+            && !clusters.string_of(*at).chars().all(is_ignorable);
+        if is_counted || layout.graphemes.is_empty() && Some(*at) == suffix {
             layout.graphemes.push(cluster.style);
         }
-        *grapheme = layout.graphemes.len() as u32 - 1;
+        *grapheme = (layout.graphemes.len() as u32).saturating_sub(1);
     }
     if order.iter().any(|&(at, _)| level(at).is_rtl()) {
         let levels: Vec<_> = order.iter().map(|&(at, _)| level(at)).collect();
@@ -137,14 +146,15 @@ fn add_line(
         true => clusters.list[at].bytes.start as usize,
         false => paragraph.bytes.end,
     };
+    let (above, below) = clusters.extent(own.clone());
     let top = layout.lines.last().map_or(0.0, |line| line.bottom);
     layout.lines.push(Line {
         bytes: byte(own.start)..byte(own.end),
         cells: first_cell..layout.cells.len(),
         left: 0.0,
         top,
-        baseline: top + row.above * scale,
-        bottom: top + (row.above + row.below) * scale,
+        baseline: top + above * scale,
+        bottom: top + (above + below) * scale,
     });
     width
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::clusters::Glyph;
 use super::style::Style;
+use super::units::Glyph;
 use crate::Rect;
 
 /// A cluster in its place.
@@ -78,11 +78,10 @@ impl Layout {
             return line.bytes.start;
         };
         let is_after = (x > cell.left + cell.width / 2.0) != cell.is_right_to_left;
-        // The end of a wrapped line is the start of the next, so a space there keeps the caret before it.
+        // The end of a wrapped line is the start of the next, so the caret stays before its last cell.
         let wraps =
             self.lines.get(at + 1).is_some_and(|it| it.bytes.start == cell.bytes.end as usize);
-        (if is_after && !(wraps && cell.hangs) { cell.bytes.end } else { cell.bytes.start })
-            as usize
+        (if is_after && !wraps { cell.bytes.end } else { cell.bytes.start }) as usize
     }
 
     /// The cell that `point` lies on.

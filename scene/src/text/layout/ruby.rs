@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::clusters::{Clusters, Glyph, Marks, placed};
+use super::clusters::Clusters;
 use super::style::RUBY_SCALE;
+use super::units::{Glyph, Marks, placed};
 
 /// Adds the ruby of every span that has some. A base with a line break in it has it all above its first part.
 pub(super) fn add_all(clusters: &mut Clusters<'_>) {

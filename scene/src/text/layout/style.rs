@@ -70,12 +70,11 @@ impl Style {
         let height = text.line_height.unwrap_or(metrics.line_height);
         let above = metrics.above_baseline(height) * size;
         let image = span.image_extent(size);
-        let inherited = if image.is_some() { Color::WHITE } else { text.color };
         let mut style = Self {
             typeface,
             filter: font.filter(),
             size,
-            color: own.color.unwrap_or(inherited),
+            color: own.color.unwrap_or(text.color),
             outline: limited_outline(own.outline.or(text.outline), size),
             has_underline: own.underline == Some(true),
             has_strikethrough: own.strikethrough == Some(true),

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::clusters::{Cluster, Clusters, Marks};
+use super::clusters::Clusters;
+use super::units::{Cluster, Marks};
 
 /// The slack lets a text be given exactly its own size as its box.
 const SLACK: f32 = 1.000_02;
@@ -19,8 +20,7 @@ pub(super) struct Row {
     /// Without the spaces at its end, and with any hyphen.
     pub width: f32,
     pub has_hyphen: bool,
-    pub above: f32,
-    pub below: f32,
+    pub height: f32,
 }
 
 /// The lines of a whole text.
@@ -64,16 +64,22 @@ impl Wrapped {
         let fit = &clusters.text.fit;
         let room = |side: Option<f32>| side.map_or(f32::INFINITY, |it| it.max(0.0) / scale * SLACK);
         let (limit, tallest) = (room(fit.width), room(fit.height));
-        let rows = rows(clusters, limit, breaks_words);
+        let mut rows = rows(clusters, limit, breaks_words);
         let most_lines = fit.max_lines.map_or(usize::MAX, |most| most as usize);
         let (mut pages, mut height) = (vec![0], 0.0);
-        for (at, row) in rows.iter().enumerate() {
+        let last_with_ink = rows.iter().rposition(|row| row.width > 0.0).unwrap_or(0);
+        for at in 0..rows.len() {
             let count = at - pages[pages.len() - 1];
-            height += row.above + row.below;
-            if count > 0 && (count >= most_lines || height > tallest) {
+            if count > 0 && (count >= most_lines || height + rows[at].height > tallest) {
+                // A line break at the very end does not ask for another page.
+                if at > last_with_ink {
+                    rows.truncate(at);
+                    break;
+                }
                 pages.push(at);
-                height = row.above + row.below;
+                height = 0.0;
             }
+            height += rows[at].height;
         }
         let fits = pages.len() == 1 && height <= tallest && rows.iter().all(|it| it.width <= limit);
         Self { rows, pages, scale, limit, fits }
@@ -89,18 +95,13 @@ pub(super) fn rows(clusters: &Clusters<'_>, limit: f32, breaks_words: bool) -> V
             let rest = &clusters.list[start..all.clusters.end];
             let own = &rest[..line_length(rest, limit, breaks_words)];
             let hyphen = own.last().filter(|_| own.len() < rest.len()).map_or(0.0, |it| it.hyphen);
-            // The text's own style holds every line open, even one that has only smaller spans.
-            let styles = own.iter().map(|it| &clusters.styles[it.style as usize]);
-            let base = (clusters.styles[0].above, clusters.styles[0].below);
-            let (above, below) =
-                styles.fold(base, |(above, below), it| (it.above.max(above), it.below.max(below)));
+            let (above, below) = clusters.extent(start..start + own.len());
             rows.push(Row {
                 clusters: start..start + own.len(),
                 paragraph,
                 width: width(own) + hyphen,
                 has_hyphen: hyphen > 0.0,
-                above,
-                below,
+                height: above + below,
             });
             start += own.len();
             if start == all.clusters.end {
@@ -135,10 +136,7 @@ fn line_length(rest: &[Cluster], limit: f32, breaks_words: bool) -> usize {
                 return at;
             }
         }
-        if at > 0
-            && cluster.marks.contains(Marks::GRAPHEME)
-            && !cluster.marks.contains(Marks::JOINED)
-        {
+        if at > 0 && cluster.can_start_line() {
             last_grapheme = Some(at);
         }
         pen += cluster.advance;

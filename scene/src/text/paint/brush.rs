@@ -11,6 +11,15 @@ use crate::{Color, Filter, Rect};
 const SMALLEST_RASTER: f32 = 4.0;
 pub(super) const LARGEST_RASTER: f32 = 512.0;
 
+/// Roughly the most that one text's rasters may take, so that a zoomed page of kanji still fits.
+pub(super) const RASTER_TEXELS: f32 = 16e6;
+
+/// Whether `glyphs` of `size` texels stay within that, even with the thickest outline and a shadow.
+#[inline]
+pub(super) fn surely_fits(glyphs: usize, size: f32) -> bool {
+    9.0 * glyphs as f32 * size * size <= RASTER_TEXELS
+}
+
 /// Glyphs over this size are costly to keep, and gain nothing from a fraction of a pixel.
 const LARGEST_SHIFTED: f32 = 48.0;
 
@@ -163,7 +172,7 @@ impl Brush {
             request = request.with_shift((steps & ((1 << self.shift_bits) - 1)) as u32);
             texels = Vec2::new((steps >> self.shift_bits) as f32, nearest(texels.y) as f32);
         }
-        if face.has_color && self.ink.layer == Layer::Fill {
+        if face.takes_foreground && self.ink.layer == Layer::Fill {
             let [red, green, blue, _] = self.ink.color.to_array();
             request = request.with_foreground([red, green, blue]);
         }

@@ -3,7 +3,9 @@
 use glam::{Vec2, Vec4};
 use rustc_hash::FxHashSet;
 
-use super::brush::{Brush, LARGEST_RASTER, Layer, Resolution, nothing_at};
+use super::brush::{
+    Brush, LARGEST_RASTER, Layer, RASTER_TEXELS, Resolution, nothing_at, surely_fits,
+};
 use crate::primitive::{PrimitiveSink, TexturedRect};
 use crate::text::effect::GlyphEffect;
 use crate::text::font::Stroke;
@@ -11,9 +13,6 @@ use crate::text::layout::{Cell, Glyph, Layout, RUBY_SCALE, Style};
 use crate::text::raster::GlyphCache;
 use crate::text::settings::Settings;
 use crate::{Filter, Rect};
-
-/// Roughly the most that one text's rasters may take, so that a zoomed page of kanji still fits.
-const RASTER_TEXELS: f32 = 16e6;
 
 struct Painter<'a> {
     text: &'a Settings,
@@ -43,20 +42,29 @@ pub(in crate::text) fn paint(
     }
 }
 
+/// The largest em at which all the text's different pictures stay within its budget.
 fn largest_raster(text: &Settings, layout: &Layout, resolution: Resolution) -> f32 {
-    let has_outline = layout.styles.iter().any(|style| style.outline.0 > 0.0);
-    let layers = 1 + usize::from(has_outline) + usize::from(text.shadow.is_some());
-    let affordable =
-        |glyphs: usize| (RASTER_TEXELS / (glyphs * layers) as f32).sqrt().min(LARGEST_RASTER);
     let size = layout.styles.iter().map(|style| style.size).fold(0.0, f32::max) * layout.scale;
-    if size * resolution.scale <= affordable(layout.glyphs.len()) && text.effects.is_empty() {
+    if text.effects.is_empty() && surely_fits(layout.glyphs.len(), size * resolution.scale) {
         return LARGEST_RASTER;
     }
-    let key = |glyph: &Glyph| {
-        let style = &layout.styles[layout.cells[glyph.cluster as usize].style as usize];
-        (style.typeface.id, style.size.to_bits(), glyph.face, glyph.id)
-    };
-    affordable(layout.glyphs.iter().map(key).collect::<FxHashSet<_>>().len())
+    let (mut seen, mut ems) = (FxHashSet::default(), 0.0);
+    for glyph in &layout.glyphs {
+        let cell = &layout.cells[glyph.cluster as usize];
+        let style = &layout.styles[cell.style as usize];
+        let color =
+            style.typeface.face(glyph.face).takes_foreground.then_some(style.color.to_array());
+        let zoom = text.effects.get(cell.grapheme as usize).map_or(1.0, |it| it.scale.max(1.0));
+        let sizes =
+            [style.size, style.outline.0, Resolution::step_for(zoom, 1.0)].map(f32::to_bits);
+        if seen.insert((style.typeface.id, glyph.face, glyph.id, glyph.is_ruby, sizes, color)) {
+            let surrounds = u8::from(style.outline.0 > 0.0) + u8::from(text.shadow.is_some());
+            ems += 1.0
+                + f32::from(surrounds)
+                    * (1.0 + 2.0 * style.outline.0 / style.size).powi(2).min(4.0);
+        }
+    }
+    (RASTER_TEXELS / ems).sqrt().min(LARGEST_RASTER)
 }
 
 impl Painter<'_> {
@@ -144,7 +152,7 @@ impl Painter<'_> {
         let image = self.text.spans[cell.style as usize - 1].image.as_ref();
         let filter = image.map(Filter::default_for).unwrap_or_default();
         TexturedRect {
-            color: brush.color,
+            color: Vec4::splat(brush.color.w),
             filter,
             snaps: true,
             ..TexturedRect::new(image, from, from + size)

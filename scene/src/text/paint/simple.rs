@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use glam::Vec2;
 
-use super::brush::{Brush, LARGEST_RASTER, Layer, Resolution};
+use super::brush::{Brush, LARGEST_RASTER, Layer, Resolution, surely_fits};
 use crate::primitive::PrimitiveSink;
 use crate::text::font::{FontStyle, Typeface};
 use crate::text::raster::GlyphCache;
@@ -12,7 +12,7 @@ use crate::text::settings::{Fit, Settings, limited_outline};
 use crate::text::shaping::{ShapedGlyph, Shaper, Word};
 use crate::text::unicode::{SOFT_HYPHEN, ZERO_WIDTH_SPACE, ends_paragraph, may_change_direction};
 
-/// So few glyphs cannot take more memory than one text may have.
+/// A longer string is worth a stored layout.
 const LONGEST: usize = 48;
 
 /// Whether a text with these settings can be painted here, if its string can.
@@ -38,6 +38,12 @@ pub(in crate::text) fn is_simple_string(string: &str) -> bool {
     string.len() <= LONGEST
         && (is_ascii_line() || !string.contains(is_special))
         && !string.ends_with(char::is_whitespace)
+}
+
+/// Whether its glyphs need no limit on their size at this resolution.
+#[inline]
+pub(in crate::text) fn is_affordable(text: &Settings, resolution: Resolution) -> bool {
+    surely_fits(text.string.len(), text.font_size * resolution.scale)
 }
 
 /// The size that a layout would give it.

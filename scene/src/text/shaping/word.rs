@@ -7,9 +7,11 @@ use glam::Vec2;
 pub(in crate::text) struct Word<'a> {
     pub text: &'a str,
     /// The text on either side, if letters may join across the word's ends.
+    #[cfg_attr(not(feature = "text"), expect(dead_code, reason = "only outline fonts need it"))]
     pub context: [&'a str; 2],
     pub is_right_to_left: bool,
     /// Whether optional ligatures are left out, as letter spacing needs.
+    #[cfg_attr(not(feature = "text"), expect(dead_code, reason = "only outline fonts need it"))]
     pub keeps_letters_apart: bool,
 }
 

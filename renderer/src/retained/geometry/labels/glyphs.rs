@@ -9,6 +9,9 @@ use crate::retained::geometry::swaps::Swaps;
 use crate::retained::geometry::tessellator::Tessellation;
 use crate::retained::geometry::writer::{Output, QuadSink, QuadWriter, Source};
 
+/// A label keeps room for this many rectangles, however few it has.
+const KEPT_CAPACITY: usize = 32;
+
 /// One rectangle of a text.
 #[derive(Debug)]
 struct Shown {
@@ -57,6 +60,13 @@ impl ShownGlyphs {
         self.matches_quads = false;
     }
 
+    /// Lets go of every image, once the node has no quads.
+    pub fn clear(&mut self) {
+        self.outdate();
+        self.rects.clear();
+        self.rects.shrink_to(KEPT_CAPACITY);
+    }
+
     /// Brings the quads of `node` up to date with `text`.
     #[inline]
     pub fn write(
@@ -95,7 +105,7 @@ impl ShownGlyphs {
                 if writer.write_tessellated(source, node, out) {
                     writer.list_as_reallocated(node);
                 }
-                return self.rects.shrink_to(2 * at);
+                return self.rects.shrink_to(KEPT_CAPACITY.max(2 * at));
             } else if self.matches_quads {
                 let (mut ids, mut next) = (writer.quads().of_node(node), 0);
                 for &[at, place] in &findings.swapped {

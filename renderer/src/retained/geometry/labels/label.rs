@@ -26,7 +26,7 @@ pub(super) struct Label {
     pub change: Change,
     /// Whether it is in the list of labels that need looking at.
     pub is_pending: bool,
-    /// The frame of its latest change.
+    /// The frame of its latest change, or 0 until it is first looked at.
     pub changed_at: u64,
     /// Whether its quads do not show its text. It has none while it waits so.
     pub is_unwritten: bool,
@@ -47,7 +47,7 @@ pub(super) struct Label {
 }
 
 impl Label {
-    pub fn new(node: NodeIndex) -> Self {
+    pub fn new(node: NodeIndex, glyphs: ShownGlyphs) -> Self {
         Self {
             node,
             change: Change::Everything,
@@ -57,7 +57,7 @@ impl Label {
             is_blurred: false,
             sharpness: None,
             font_size: None,
-            glyphs: ShownGlyphs::default(),
+            glyphs,
             transform: Affine2::IDENTITY,
             bounds: LocalBox::EMPTY,
             has_rough_bounds: true,

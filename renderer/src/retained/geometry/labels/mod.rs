@@ -7,28 +7,22 @@
 mod glyphs;
 mod label;
 mod sharpness;
+mod update;
 
-use hitofude_scene::sync::{NodeIndex, Resolution, SceneView};
-use hitofude_scene::{Drawable, NodeId, Text};
+use hitofude_scene::NodeId;
+use hitofude_scene::sync::{NodeIndex, SceneView};
 use rustc_hash::FxHashSet;
 
 use self::glyphs::{Findings, ShownGlyphs};
 use self::label::{Change, Label};
-use self::sharpness::{SETTLING_FRAMES, Sharpness, Sighting};
+use self::sharpness::SETTLING_FRAMES;
+use self::update::{CATCH_UPS_PER_UPDATE, Outcome, Update};
 use super::swaps::Swaps;
 use super::viewers::Viewers;
 use super::writer::{Output, QuadSink, QuadWriter, Source};
 
 /// The texels that one update rasterises for glyphs that can wait. That is about a millisecond's work.
 const TEXELS_PER_UPDATE: usize = 160_000;
-
-/// Glyphs over this size, in pixels, are never rasterised for a label that no camera shows.
-const LARGE_GLYPHS: f32 = 48.0;
-
-/// Each update writes this many of the labels that wait out of sight, if they have not changed for this
-/// many frames. Otherwise every move of the camera would have to look at all of them, for ever.
-const CATCH_UPS_PER_UPDATE: usize = 32;
-const CATCH_UP_FRAMES: u64 = 30;
 
 /// The warnings that were given are forgotten when there are this many.
 const MOST_WARNINGS: usize = 4096;
@@ -41,6 +35,8 @@ const NO_SLOT: u32 = u32::MAX;
 pub(super) struct Labels {
     labels: Vec<Option<Label>>,
     free: Vec<u32>,
+    /// The emptied lists of removed labels, so that showing a label again allocates nothing.
+    spare: Vec<ShownGlyphs>,
     /// By node, as far as the last that has been a label: its place in `labels`.
     slots: Vec<u32>,
     /// The slots of the labels that need looking at. A slot may have been freed or taken again since.
@@ -53,32 +49,6 @@ pub(super) struct Labels {
     any_waiting: bool,
     findings: Findings,
     warned: FxHashSet<(NodeId, char)>,
-}
-
-/// What holds for all labels in one update.
-struct Update<'a> {
-    source: Source<'a>,
-    viewers: &'a Viewers<'a>,
-    writer: &'a mut QuadWriter,
-    swaps: &'a mut Swaps,
-    view_rescaled: bool,
-    view_zooms: bool,
-    catch_ups: usize,
-}
-
-enum Outcome {
-    Done,
-    /// It is in sight, and will need other glyphs in a later frame.
-    Settling,
-    /// It is out of sight.
-    Waiting,
-}
-
-fn text_of(scene: SceneView<'_>, node: NodeIndex) -> Option<&Text> {
-    match scene.drawable(node)? {
-        Drawable::Text(text) => Some(text),
-        _ => None,
-    }
 }
 
 impl Labels {
@@ -107,7 +77,8 @@ impl Labels {
                 self.labels.push(None);
                 self.labels.len() as u32 - 1
             });
-            (self.labels[slot as usize], self.slots[node.row()]) = (Some(Label::new(node)), slot);
+            (self.labels[slot as usize], self.slots[node.row()]) =
+                (Some(Label::new(node, self.spare.pop().unwrap_or_default())), slot);
         }
         self.mark(node, Change::Everything);
     }
@@ -119,12 +90,13 @@ impl Labels {
     }
 
     pub fn remove(&mut self, node: NodeIndex) {
-        if let Some(slot) = self.slots.get_mut(node.row()).filter(|slot| **slot != NO_SLOT) {
+        let slot =
+            self.slots.get_mut(node.row()).map_or(NO_SLOT, |it| std::mem::replace(it, NO_SLOT));
+        if let Some(mut label) = self.labels.get_mut(slot as usize).and_then(Option::take) {
             // A slot that is still listed is freed when the list is next read, so that none is listed twice.
-            if self.labels[*slot as usize].take().is_some_and(|label| !label.is_pending) {
-                self.free.push(*slot);
-            }
-            *slot = NO_SLOT;
+            self.free.extend((!label.is_pending).then_some(slot));
+            label.glyphs.clear();
+            self.spare.push(label.glyphs);
         }
     }
 
@@ -152,8 +124,16 @@ impl Labels {
         }
         let catch_ups = if view_rescaled || was_zooming { 0 } else { CATCH_UPS_PER_UPDATE };
         let view_zooms = view_rescaled && was_zooming;
-        let mut update =
-            Update { source, viewers, writer, swaps, view_rescaled, view_zooms, catch_ups };
+        let mut update = Update {
+            frame: self.frame,
+            source,
+            viewers,
+            writer,
+            swaps,
+            view_rescaled,
+            view_zooms,
+            catch_ups,
+        };
         (self.any_settling, self.any_waiting) = (false, false);
         out.glyphs.allow(TEXELS_PER_UPDATE);
         let mut pending = std::mem::take(&mut self.pending);
@@ -198,7 +178,7 @@ impl Labels {
             self.free.push(slot);
             return false;
         };
-        let outcome = refresh(label, self.frame, update, &mut self.findings, out);
+        let outcome = update.refresh(label, &mut self.findings, out);
         self.any_settling |= matches!(outcome, Outcome::Settling);
         self.any_waiting |= matches!(outcome, Outcome::Waiting);
         label.is_pending = !matches!(outcome, Outcome::Done);
@@ -219,14 +199,9 @@ impl Labels {
         if self.warned.len() >= MOST_WARNINGS {
             self.warned.clear();
         }
-        for character in self.findings.missing.drain(..) {
-            if self.warned.insert((scene.id(node), character)) {
-                let code = u32::from(character);
-                out.diagnostics.warn(node, || {
-                    format!("its font has no glyph for {character:?} (U+{code:04X})")
-                });
-            }
-        }
+        let new =
+            self.findings.missing.drain(..).filter(|&it| self.warned.insert((scene.id(node), it)));
+        out.diagnostics.missing.extend(new.map(|character| (node, character)));
     }
 
     #[cfg(test)]
@@ -242,7 +217,9 @@ impl Labels {
                 assert_eq!(listed + self.free.iter().filter(|&&it| it == slot).count(), 1);
                 continue;
             };
-            assert!(text_of(scene, label.node).is_some() && label.change == Change::Nothing);
+            assert!(
+                update::text_of(scene, label.node).is_some() && label.change == Change::Nothing
+            );
             assert_eq!(
                 (self.slots[label.node.row()], listed),
                 (slot, usize::from(label.is_pending))
@@ -251,83 +228,5 @@ impl Labels {
             assert!(label.is_pending || !label.is_unwritten && !label.is_blurred);
             assert!(!label.is_unwritten || quads.of_node(label.node).next().is_none());
         }
-    }
-}
-
-#[inline]
-fn refresh(
-    label: &mut Label,
-    frame: u64,
-    update: &mut Update<'_>,
-    findings: &mut Findings,
-    out: &mut Output<'_, impl QuadSink>,
-) -> Outcome {
-    let (source, viewers, node) = (update.source, update.viewers, label.node);
-    let text = || text_of(source.scene, node);
-    let (change, had_quads) =
-        (std::mem::replace(&mut label.change, Change::Nothing), !label.is_unwritten);
-    let is_new = change == Change::Everything && label.changed_at == 0;
-    if let Some(text) = (change != Change::Nothing).then(text).flatten() {
-        if change == Change::Everything {
-            label.set_space(&update.writer.space_of(source, node), text);
-        }
-        label.set_text(text, frame);
-    }
-    let is_hidden = label.is_hidden(text, source.palette, viewers);
-    if is_hidden {
-        let is_due = frame - label.changed_at >= CATCH_UP_FRAMES && update.catch_ups > 0;
-        let is_small = || {
-            label.font_size.unwrap_or(0.0) * label.scale(source.palette, viewers.scale)
-                <= LARGE_GLYPHS
-        };
-        // A new label is written at once, so that a level's text is made while the level loads.
-        if !((is_new
-            || is_due && out.glyphs.has_allowance() && !label.has_new_basis(source.palette))
-            && is_small())
-        {
-            if label.is_unwritten && (had_quads || change == Change::Everything) {
-                update.writer.release(node);
-                update.writer.list_as_reallocated(node);
-                label.glyphs = ShownGlyphs::default();
-            }
-            return Outcome::Waiting;
-        }
-        update.catch_ups -= usize::from(!is_new);
-    }
-
-    let seen = Sighting {
-        frame,
-        scale: label.scale(source.palette, viewers.scale),
-        font_size: label.font_size.unwrap_or(1.0),
-        is_moving: label.has_moved(source.palette),
-        view_rescaled: update.view_rescaled,
-        view_zooms: update.view_zooms && label.font_size.is_some(),
-    };
-    let sharpness = match &mut label.sharpness {
-        Some(known) if !viewers.scale_jumped => {
-            label.is_blurred |= known.follow(&seen);
-            known
-        }
-        unknown => {
-            label.is_blurred = true;
-            unknown.insert(Sharpness::new(&seen))
-        }
-    };
-    if let Some(text) = (label.is_unwritten || label.is_blurred).then(text).flatten() {
-        let can_wait = sharpness.resolution.can_wait && !label.is_unwritten;
-        let resolution = Resolution { can_wait, ..sharpness.resolution };
-        label.glyphs.write(
-            (source, node),
-            (text, resolution),
-            findings,
-            (update.writer, update.swaps),
-            out,
-        );
-        (label.is_unwritten, label.is_blurred) = (false, findings.any_postponed);
-    }
-    match sharpness.is_settled() && !label.is_blurred {
-        true => Outcome::Done,
-        false if is_hidden => Outcome::Waiting,
-        false => Outcome::Settling,
     }
 }
