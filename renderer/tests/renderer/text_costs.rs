@@ -75,14 +75,19 @@ fn numbers_that_pop_to_any_size_share_a_few_glyphs() {
                 .add(meter.scene.root(), Node::new(text).at(600.0, 300.0).with_scale([0.3; 2]));
             let pop = scale_to(0.25, [1.0 + rng.f32(); 2]).then(move_by(0.6, [0.0, -40.0]));
             meter.scene.run(node, pop.then(hitofude::motion::remove()));
-            let glyphs = meter.frame().glyphs_rasterised;
             meter.scene.advance(1.0 / 60.0);
-            glyphs
+            meter.frame().glyphs_rasterised
         };
         (0..frames).map(frame).sum::<u64>()
     };
     assert!(play(200) > 100);
     assert!(play(200) < 10);
+
+    // A label that was expected to pop, and did not, is exact in its second frame.
+    meter.scene.advance(1.0);
+    let still = Node::text("Still", 20.0).at(99.0, 99.0).with_scale([1.3; 2]);
+    meter.scene.add(meter.scene.root(), still);
+    assert_eq!([(); 3].map(|()| meter.frame().glyphs_rasterised > 0), [true, true, false]);
 }
 
 #[test]

@@ -45,6 +45,8 @@ pub(super) struct Labels {
     /// [`Viewers::scale`] in the latest update, and the frame in which it last changed.
     view_scale: f32,
     view_rescaled_at: Option<u64>,
+    /// The latest frame in which a label was scaled just after it appeared.
+    popped_at: Option<u64>,
     any_settling: bool,
     any_waiting: bool,
     findings: Findings,
@@ -126,6 +128,7 @@ impl Labels {
         let view_zooms = view_rescaled && was_zooming;
         let mut update = Update {
             frame: self.frame,
+            popped_at: self.popped_at,
             source,
             viewers,
             writer,
@@ -138,7 +141,7 @@ impl Labels {
         out.glyphs.allow(TEXELS_PER_UPDATE);
         let mut pending = std::mem::take(&mut self.pending);
         pending.retain(|&slot| self.visit(slot, &mut update, out));
-        self.pending = pending;
+        (self.pending, self.popped_at) = (pending, update.popped_at);
     }
 
     #[inline]

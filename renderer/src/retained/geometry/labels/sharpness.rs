@@ -41,13 +41,22 @@ pub(super) struct Sharpness {
 }
 
 impl Sharpness {
-    pub fn new(seen: &Sighting) -> Self {
+    /// With `may_pop`, its scale is expected to change at once. If it does not, it is exact a frame later.
+    pub fn new(seen: &Sighting, may_pop: bool) -> Self {
         let (scale, resolution) = (seen.scale, Resolution::exact(seen.scale));
         let mut new = Self { resolution, scale, appeared_at: seen.frame, rescaled_at: None };
         if seen.view_zooms {
             (new.resolution, new.rescaled_at) = (step(seen), Some(seen.frame));
+        } else if may_pop {
+            new.resolution = step(seen);
         }
         new
+    }
+
+    /// Whether a new scale in this frame would mean that it is popping in.
+    #[inline]
+    pub fn pops(&self, seen: &Sighting) -> bool {
+        !seen.view_rescaled && seen.frame - self.appeared_at <= POPPING_FRAMES
     }
 
     #[inline]
@@ -67,8 +76,7 @@ impl Sharpness {
         let is_close = TOLERANCE.contains(&(seen.scale / self.resolution.scale));
         self.resolution = if self.differs_from(seen.scale) {
             (self.scale, self.rescaled_at) = (seen.scale, Some(seen.frame));
-            let pops = !seen.view_rescaled && seen.frame - self.appeared_at <= POPPING_FRAMES;
-            match quiet <= SETTLING_FRAMES || seen.view_zooms || pops {
+            match quiet <= SETTLING_FRAMES || seen.view_zooms || self.pops(seen) {
                 true if is_close => return false,
                 true => step(seen),
                 // After a jump the old glyphs would look wrong, so the new ones cannot wait.

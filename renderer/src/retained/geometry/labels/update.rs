@@ -18,6 +18,10 @@ const LARGE_GLYPHS: f32 = 48.0;
 pub(super) const CATCH_UPS_PER_UPDATE: usize = 32;
 const CATCH_UP_FRAMES: u64 = 30;
 
+/// For this many frames after a label has popped in, a new one that is scaled is expected to pop too. Damage
+/// numbers each appear at a size of their own, which is not worth rasterising for one frame.
+const POPS_EXPECTED_FRAMES: u64 = 60;
+
 /// What holds for all labels in one update.
 pub(super) struct Update<'a> {
     pub frame: u64,
@@ -27,6 +31,8 @@ pub(super) struct Update<'a> {
     pub swaps: &'a mut Swaps,
     pub view_rescaled: bool,
     pub view_zooms: bool,
+    /// The latest frame in which a label popped in.
+    pub popped_at: Option<u64>,
     /// How many more labels may catch up.
     pub catch_ups: usize,
 }
@@ -106,7 +112,7 @@ impl Update<'_> {
 
     /// Chooses the label's resolution for this frame, and marks it as blurred if that is a new one.
     #[inline]
-    fn follow_scale(&self, label: &mut Label) -> Sharpness {
+    fn follow_scale(&mut self, label: &mut Label) -> Sharpness {
         let seen = Sighting {
             frame: self.frame,
             scale: label.scale(self.source.palette, self.viewers.scale),
@@ -117,12 +123,19 @@ impl Update<'_> {
         };
         match &mut label.sharpness {
             Some(known) if !self.viewers.scale_jumped => {
+                if known.pops(&seen) && known.differs_from(seen.scale) {
+                    self.popped_at = Some(self.frame);
+                }
                 label.is_blurred |= known.follow(&seen);
                 *known
             }
             unknown => {
                 label.is_blurred = true;
-                *unknown.insert(Sharpness::new(&seen))
+                let may_pop =
+                    self.popped_at.is_some_and(|frame| self.frame - frame <= POPS_EXPECTED_FRAMES)
+                        && seen.scale != self.viewers.scale
+                        && label.font_size.is_some();
+                *unknown.insert(Sharpness::new(&seen, may_pop))
             }
         }
     }
