@@ -16,8 +16,8 @@ const RATIO_COLUMNS: [f32; 2] = [WIDTH - 135.0, WIDTH - 20.0];
 
 /// The x of 0.001 ms on the axis. Each power of ten takes `DECADE` pixels more.
 const LEFT: f32 = 130.0;
-const DECADE: f32 = 122.0;
-const TICKS: [&str; 6] = ["0.001", "0.01", "0.1", "1", "10", "100 ms"];
+const DECADE: f32 = 102.0;
+const TICKS: [&str; 7] = ["0.001", "0.01", "0.1", "1", "10", "100", "1,000 ms"];
 
 const TEXT_COLOR: Color = Color::rgb(40, 44, 52);
 const GRID_COLOR: Color = Color::rgb(222, 225, 230);
@@ -87,15 +87,16 @@ pub(crate) fn chart(comparisons: &[Comparison], path: &Path) -> Result<(), BoxEr
 
 fn draw_row(canvas: &mut Canvas, comparison: &Comparison, y: f32) -> Result<(), BoxError> {
     canvas.write(comparison[0].workload.name, (16.0, TEXT_COLOR), 0.0, 20.0, y);
-    canvas.put(Node::rect([5.0 * DECADE, 1.0], GRID_COLOR), LEFT + 2.5 * DECADE, y);
+    canvas.put(Node::rect([6.0 * DECADE, 1.0], GRID_COLOR), LEFT + 3.0 * DECADE, y);
+    let measured = |(_, color, pick): Series| Some((pick(comparison)?.cpu.median, color));
+    let mut dots: Vec<_> = SERIES.into_iter().filter_map(measured).collect();
+    dots.sort_by(|a, b| a.0.total_cmp(&b.0));
     // Alternate the labels above and below the line, so that those of neighbouring dots do not
     // overlap.
-    for ((_, color, pick), side) in SERIES.into_iter().zip([15.0, -15.0, 15.0, -15.0, 15.0]) {
-        if let Some(measurement) = pick(comparison) {
-            let x = LEFT + (measurement.cpu.median.log10() as f32 + 3.0) * DECADE;
-            canvas.dot(color, x, y)?;
-            canvas.write(&format_number(measurement.cpu.median), (12.0, color), 0.5, x, y + side);
-        }
+    for ((median, color), side) in dots.into_iter().zip([15.0, -15.0].into_iter().cycle()) {
+        let x = LEFT + (median.log10() as f32 + 3.0) * DECADE;
+        canvas.dot(color, x, y)?;
+        canvas.write(&format_number(median), (12.0, color), 0.5, x, y + side);
     }
     for (x, other) in
         RATIO_COLUMNS.into_iter().zip([best_peer(comparison, None), hand_batched(comparison)])
