@@ -19,7 +19,7 @@ pub(crate) struct Space {
 }
 
 impl Space {
-    const WORLD: Self = Self::of_entry(Palette::WORLD);
+    pub const WORLD: Self = Self::of_entry(Palette::WORLD);
 
     const fn of_entry(matrix: MatrixIndex) -> Self {
         Self { matrix, transform: Affine2::IDENTITY, tint: Vec4::ONE }

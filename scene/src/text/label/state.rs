@@ -65,10 +65,8 @@ impl Text {
 
     /// Changes any settings, and forgets the layout.
     pub(crate) fn edit(mut self, change: impl FnOnce(&mut Settings)) -> Self {
-        let state = Arc::make_mut(&mut self.0);
-        change(&mut state.settings);
+        let state = self.change_settings(change);
         state.layout.take();
-        state.has_simple_settings = simple::has_simple_settings(&state.settings);
         state.has_simple_string = simple::is_simple_string(&state.settings.string);
         self
     }
@@ -95,7 +93,7 @@ impl Text {
         let reveal = graphemes.map(saturated);
         let is_new = self.0.settings.reveal != reveal;
         if is_new {
-            self.repaint(|text| text.reveal = reveal);
+            self.change_settings(|text| text.reveal = reveal);
         }
         is_new
     }
@@ -106,7 +104,7 @@ impl Text {
         mut effect: impl FnMut(usize, Option<&Span>) -> GlyphEffect,
     ) -> bool {
         let (layout, mut is_new) = (Arc::clone(self.shared_layout()), false);
-        self.repaint(|Settings { effects, spans, .. }| {
+        self.change_settings(|Settings { effects, spans, .. }| {
             is_new = effects.len() > layout.graphemes.len();
             effects.resize(layout.graphemes.len(), GlyphEffect::NONE);
             for (at, (own, &style)) in effects.iter_mut().zip(&layout.graphemes).enumerate() {
@@ -196,11 +194,12 @@ impl Text {
         self.0.has_simple_settings && self.0.has_simple_string
     }
 
-    /// Changes settings that the layout does not depend on.
-    fn repaint(&mut self, change: impl FnOnce(&mut Settings)) {
+    /// Changes settings and keeps the layout, so the caller must forget that if it depends on them.
+    fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> &mut State {
         let state = Arc::make_mut(&mut self.0);
         change(&mut state.settings);
         state.has_simple_settings = simple::has_simple_settings(&state.settings);
+        state
     }
 }
 

@@ -228,7 +228,9 @@ impl<'a> Clusters<'a> {
         let (start, clusters) = (self.list[run.start].bytes.start, &self.list[run]);
         let changes = clusters.windows(2).filter(|pair| pair[0].style != pair[1].style);
         let mut edges: FxHashSet<_> = changes.map(|pair| pair[1].bytes.start - start).collect();
-        self.shaped.iter().for_each(|glyph| _ = edges.remove(&glyph.cluster));
+        if !edges.is_empty() {
+            self.shaped.iter().for_each(|glyph| _ = edges.remove(&glyph.cluster));
+        }
         !edges.is_empty()
     }
 

@@ -1,12 +1,11 @@
 //! What the renderer keeps of one text node.
 
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 use hitofude_scene::sync::{self, NodeIndex};
 use hitofude_scene::{Rect, Text};
 
 use super::glyphs::ShownGlyphs;
 use super::sharpness::Sharpness;
-use crate::bounds::enclose;
 use crate::retained::geometry::viewers::Viewers;
 use crate::retained::transforms::{LocalBox, Palette, Space};
 
@@ -37,8 +36,7 @@ pub(super) struct Label {
     /// `None` if it has only a bitmap font, which is never rasterised.
     pub font_size: Option<f32>,
     pub glyphs: ShownGlyphs,
-    /// From its node's space to that of its palette entry.
-    transform: Affine2,
+    space: Space,
     bounds: LocalBox,
     /// Whether a layout could give closer bounds.
     has_rough_bounds: bool,
@@ -58,7 +56,7 @@ impl Label {
             sharpness: None,
             font_size: None,
             glyphs,
-            transform: Affine2::IDENTITY,
+            space: Space::WORLD,
             bounds: LocalBox::EMPTY,
             has_rough_bounds: true,
             place: Vec2::ZERO,
@@ -66,7 +64,7 @@ impl Label {
     }
 
     pub fn set_space(&mut self, space: &Space, text: &Text) {
-        (self.transform, self.bounds.matrix) = (space.transform, space.matrix);
+        self.space = *space;
         let is_rasterised = text.font().native_size().is_none() || !text.spans().is_empty();
         self.font_size = is_rasterised.then(|| text.font_size());
         self.glyphs.outdate();
@@ -74,8 +72,7 @@ impl Label {
 
     #[inline]
     pub fn set_text(&mut self, text: &Text, frame: u64) {
-        self.bounds =
-            LocalBox::new(self.bounds.matrix, enclose(self.transform, sync::rough_bounds(text)));
+        self.bounds = self.space.enclose(sync::rough_bounds(text));
         (self.has_rough_bounds, self.is_unwritten, self.changed_at) = (true, true, frame);
     }
 
@@ -88,25 +85,25 @@ impl Label {
         palette: &Palette,
         viewers: &Viewers<'_>,
     ) -> bool {
-        if self.has_rough_bounds {
-            let (matrix, origin) = (self.bounds.matrix, self.transform.translation);
-            if !viewers.all_hide(palette, &LocalBox::new(matrix, Rect { min: origin, max: origin }))
-            {
-                return false;
-            }
-            if let Some(text) = (!viewers.all_hide(palette, &self.bounds)).then(text).flatten() {
-                self.bounds =
-                    LocalBox::new(matrix, enclose(self.transform, sync::close_bounds(text)));
-                self.has_rough_bounds = false;
-            }
+        let is_hidden = |bounds: &LocalBox| viewers.all_hide(palette, bounds);
+        if !self.has_rough_bounds {
+            return is_hidden(&self.bounds);
         }
-        viewers.all_hide(palette, &self.bounds)
+        if !is_hidden(&self.space.enclose(Rect::new(0.0, 0.0, 0.0, 0.0))) {
+            return false;
+        }
+        is_hidden(&self.bounds)
+            || text().is_some_and(|text| {
+                self.bounds = self.space.enclose(sync::close_bounds(text));
+                self.has_rough_bounds = false;
+                is_hidden(&self.bounds)
+            })
     }
 
     /// Target pixels for each unit of its space.
     #[inline]
     pub fn scale(&self, palette: &Palette, view_scale: f32) -> f32 {
-        let world = palette.basis(self.bounds.matrix) * self.transform.matrix2;
+        let world = palette.basis(self.space.matrix) * self.space.transform.matrix2;
         let longest = world.x_axis.length_squared().max(world.y_axis.length_squared()).sqrt();
         // `min` also turns NaN into a number.
         if self.font_size.is_some() { f32::min(longest * view_scale, 1e9) } else { 1.0 }
@@ -115,13 +112,13 @@ impl Label {
     /// Whether its palette entry has turned or changed its scale in this update.
     #[inline]
     pub fn has_new_basis(&self, palette: &Palette) -> bool {
-        palette.has_new_basis(self.bounds.matrix)
+        palette.has_new_basis(self.space.matrix)
     }
 
     /// Whether it has moved since this was last asked.
     #[inline]
     pub fn has_moved(&mut self, palette: &Palette) -> bool {
-        let place = palette.offset(self.bounds.matrix);
+        let place = palette.offset(self.space.matrix);
         std::mem::replace(&mut self.place, place) != place
     }
 }
