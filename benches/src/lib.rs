@@ -14,6 +14,7 @@
 mod gpu_report;
 mod harness;
 mod images;
+mod looks;
 mod renderers;
 mod report;
 mod shader_stats;
@@ -65,6 +66,9 @@ struct Arguments {
     /// Instead, time showing and editing images and making pipelines, and measure texture memory
     #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "json"])]
     images: bool,
+    /// Instead, time flashes, materials, shapes, trails and debug circles, beside moving sprites
+    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "images", "shader_stats", "report", "json"])]
+    looks: bool,
     /// Instead, compile every pipeline with Mesa's Radeon compiler, which needs no GPU, and print its cost
     #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "images"])]
     shader_stats: bool,
@@ -131,6 +135,8 @@ fn run(arguments: &Arguments) -> Result<(), BoxError> {
             "{}",
             images::measure(options.whole_frames, options.frames)?
         )?);
+    } else if arguments.looks {
+        return Ok(writeln!(std::io::stdout(), "{}", looks::measure(options)?)?);
     } else if arguments.report {
         let report = gpu_report::make(&chosen(arguments), &candidates(arguments)?, options)?;
         return Ok(writeln!(std::io::stdout(), "{report}")?);

@@ -12,12 +12,15 @@ use crate::{FrameStats, RenderError};
 pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// Whether it has dual-source blending, with which every blend can share one draw.
+    pub has_dual_source: bool,
     pipelines_made: Arc<AtomicU64>,
 }
 
 impl Gpu {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { device, queue, pipelines_made: Arc::default() }
+        let has_dual_source = device.features().contains(wgpu::Features::DUAL_SOURCE_BLENDING);
+        Self { device, queue, has_dual_source, pipelines_made: Arc::default() }
     }
 
     /// How many pipelines have been made through it so far.

@@ -10,6 +10,8 @@ pub(crate) struct Diagnostics {
     warnings: Vec<(NodeIndex, String)>,
     /// Characters that a node's fonts lack.
     pub missing: Vec<(NodeIndex, char)>,
+    /// Problems that leave nothing out of the picture.
+    pub advice: Vec<(NodeIndex, &'static str)>,
 }
 
 impl Diagnostics {
@@ -22,6 +24,11 @@ impl Diagnostics {
                 self.warnings.push(warning);
             }
         }
+    }
+
+    #[cold]
+    pub fn advise(&mut self, node: NodeIndex, message: &'static str) {
+        self.advice.extend((self.advice.len() < MAX_WARNINGS).then_some((node, message)));
     }
 
     /// Records that `node` is left out because its transform does not fit an `f32`.

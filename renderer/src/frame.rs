@@ -1,16 +1,16 @@
 //! The phases of a frame, from a scene's changes to a draw that is ready to record.
 
 use hitofude_scene::Scene;
-use hitofude_scene::sync::{self, Changes, Dirty, MaterialData, NodeFlags, NodeIndex, SceneView};
+use hitofude_scene::sync::{self, Changes, Dirty, NodeFlags, NodeIndex, SceneView};
 
 use crate::atlas::TextureArray;
-use crate::camera::ViewParams;
+use crate::camera::{Enlargement, ViewParams};
 use crate::cull::{DrawList, Turn, ViewKey};
 use crate::device::Gpu;
 use crate::diagnostics::Diagnostics;
 use crate::gpu::{
     ComputeQueue, Draw, DrawInputs, Features, GpuTimer, LightPass, LightPipelines, Pipelines,
-    Uploader, ViewBuffers,
+    Uploader, ViewBuffers, draw_pass,
 };
 use crate::layout::ViewUniform;
 use crate::lights::LightScene;
@@ -38,6 +38,8 @@ pub(crate) struct Resources {
 pub(crate) struct Prepared {
     /// `None` if there is nothing to draw.
     pub draw: Option<Draw>,
+    /// What the scene's own quads are drawn with.
+    pub features: Features,
     /// The light pass, which must be submitted before the draw.
     pub lighting: Option<wgpu::CommandBuffer>,
     /// If it is the same as an earlier frame's and nothing was sent, so is the scene's picture.
@@ -74,6 +76,9 @@ pub(crate) fn prepare(
     sync::finish_frame(scene, resources.diagnostics.drain(), main_camera_center);
     for (node, character) in resources.diagnostics.missing.drain(..) {
         sync::warn_of_missing(scene, node, character);
+    }
+    for (node, message) in resources.diagnostics.advice.drain(..) {
+        sync::advise(scene, node, message);
     }
     prepared
 }
@@ -134,6 +139,8 @@ impl Resources {
         let TextureArray { images, glyphs, .. } = textures;
         let mut out = Output { images, glyphs, quads: &mut upload, diagnostics };
         let visited = retained.update(&mut changes, &viewers, &mut out, stopwatch);
+        view.shown_marks = changes.show_debug_marks(view.shown_marks);
+        retained.update_marks(changes.view(), params.screen_scale, &mut out);
 
         // 3. Culling lists the pages that this camera sees.
         let lap = stopwatch.start(Phase::Cull);
@@ -149,8 +156,7 @@ impl Resources {
         let earlier_writes = stats.writes;
         textures.update(gpu, features.contains(Features::MIPS), stats)?;
         let texture_writes = stats.writes - earlier_writes;
-        let reads_time =
-            list.materials(retained.parts().batch_keys).any(|it| MaterialData(it).reads_time());
+        let reads_time = list.materials(retained.parts().batch_keys).any(|it| it.reads_time());
         let seconds = if reads_time { seconds } else { 0.0 };
         let clock = if retained.has_flipbooks() { changes.view().flipbook_clock() } else { 0 };
         let clock = [clock as u32, (clock >> 32) as u32];
@@ -180,12 +186,35 @@ impl Resources {
             compute,
             diagnostics,
             splits,
-            stats,
         })?;
-        stopwatch.stop(lap);
-
         let version = retained.version();
-        Ok(Prepared { draw, lighting, version, texture_writes, is_main_camera: is_main })
+        let mut prepared =
+            Prepared { draw, lighting, features, version, texture_writes, is_main_camera: is_main };
+        if let Some(enlargement) = params.enlargement {
+            self.draw_small_picture(&mut prepared, &mut view.gpu, (params, enlargement), stats)?;
+        }
+        self.stopwatch.stop(lap);
+        Ok(prepared)
+    }
+
+    /// Submits a low-resolution camera's draw, and puts in its place the one that enlarges the result.
+    #[cold]
+    fn draw_small_picture(
+        &mut self,
+        prepared: &mut Prepared,
+        view: &mut ViewBuffers,
+        (params, enlargement): (&ViewParams, Enlargement),
+        stats: &mut FrameStats,
+    ) -> Result<(), RenderError> {
+        let Self { gpu, pipelines, compute, timer, splits, .. } = self;
+        let (picture, enlarging) = view.enlarge((gpu, pipelines), (params, enlargement), stats)?;
+        let (mut encoder, draw) = (gpu.encoder(), prepared.draw.replace(enlarging));
+        compute.record(gpu, &mut encoder, Some(timer));
+        draw_pass(&mut encoder, &picture, params.load, timer.timestamps(gpu), draw.as_ref(), stats);
+        timer.resolve(&mut encoder);
+        gpu.queue.submit(prepared.lighting.take().into_iter().chain([encoder.finish()]));
+        splits.push((NodeIndex::ROOT, SplitReason::LowResolution));
+        Ok(())
     }
 
     /// Brings the view's light buffer up to date. A scene that has never had a light pays nothing.
@@ -215,12 +244,18 @@ impl Resources {
 fn features_of(retained: &RetainedScene, list: &DrawList, params: &ViewParams) -> Features {
     let (needs, parts, mut features) = (retained.needs(), retained.parts(), Features::empty());
     let has_materials = list.materials(parts.batch_keys).next().is_some();
-    features.set(Features::GENERAL, needs.general_shader() || has_materials);
-    features.set(Features::MIPS, needs.mips(params.uniform.pixels_per_unit));
-    features.set(Features::SQUEEZES, needs.squeezes(params.uniform.pixels_per_unit));
+    let has_looks = parts.palette.has_looks() || needs.looks(parts.batch_keys.has_dual_source());
+    features.set(Features::GENERAL, needs.general_shader());
+    features.set(Features::LOOKS, has_looks || has_materials);
+    features.set(Features::SHAPES, needs.shapes() || parts.marks.were_drawn());
+    features.set(Features::MIPS, needs.mips(params.pixels_per_unit));
+    features.set(Features::SQUEEZES, needs.squeezes(params.pixels_per_unit));
     features.set(Features::CLIPS, retained.has_clips());
     features.set(Features::LIGHTS, params.lit);
-    features.set(Features::SHIFTS, parts.palette.has_parallax() || needs.glyphs());
+    features.set(
+        Features::SHIFTS,
+        parts.palette.has_parallax() || needs.shifts() || params.uniform.snap_scale != 0.0,
+    );
     features.set(Features::FLIPBOOKS, retained.has_flipbooks() || retained.has_fitted_quads());
     features.set(Features::PARTICLES, retained.has_particles());
     features.completed()

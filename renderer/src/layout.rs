@@ -19,8 +19,12 @@ pub(crate) const MAX_LAYERS: u32 = 1 << (32 - 2 * TEXEL_BITS);
 pub(crate) const FRAME_BITS: u32 = 20;
 pub(crate) const MAX_FRAMES: usize = 1 << FRAME_BITS;
 
-/// From this bit up, [`GpuQuad::frame`] says which sides of the quad were trimmed.
+/// From this bit up, [`GpuQuad::frame`] says which sides of the quad were trimmed, or which edges of a
+/// triangle are smooth.
 pub(crate) const TRIMMED_SHIFT: u32 = 26;
+
+/// Beside a triangle's smooth edges: it stands for the half of its first edge that lies outside it.
+pub(crate) const FRINGE: u32 = 1 << 3;
 
 /// The mip levels that the frame table has room for, full size included.
 pub(crate) const LEVELS: usize = 15;
@@ -40,9 +44,26 @@ pub(crate) const UNSHRUNK: f32 = 1.004;
 /// The bytes of a vertex: a position, a uv, a colour and two words that say what to sample.
 pub(crate) const VERTEX_BYTES: u64 = 28;
 
-/// The bits of [`GpuQuad::sampling`] and [`GpuClip::sampling`]. The lowest eight are left for the
-/// shaders.
+/// The same for `looks.wgsl`, whose vertices have five more words.
+pub(crate) const LOOK_VERTEX_BYTES: u64 = 48;
+
+/// The bits of [`GpuQuad::sampling`] and [`GpuClip::sampling`]. Only a quad has the lowest eight,
+/// whose place the shaders use for something else once they have read them.
 pub(crate) mod sampling {
+    /// Its blending, unless that is the normal one.
+    pub const ADDS: u32 = 1;
+    pub const MULTIPLIES: u32 = 1 << 1;
+    pub const SCREENS: u32 = 1 << 2;
+    /// Saturation comes between a drawable's own colour and the tint that is baked into it. With this bit
+    /// `color` counts as a tint, and without it as the drawable's own.
+    pub const TINT_ONLY: u32 = 1 << 3;
+    /// It has both, and the tint is in `track`.
+    pub const TINT_APART: u32 = 1 << 4;
+    /// It is a shape or a pattern, whose record starts at `track`. Or it is a triangle with smooth edges.
+    pub const SHAPED: u32 = 1 << 5;
+    /// It reaches beyond its frame for a material's sake, so its uvs are signed.
+    pub const PADDED: u32 = 1 << 6;
+    pub const SHARP: u32 = 1 << 7;
     pub const NEAREST: u32 = 1 << 8;
     /// For a quad: it is shifted onto whole pixels when its texels are their size.
     pub const SNAPS: u32 = 1 << 9;
@@ -114,6 +135,21 @@ table_index! {
     PageId
 }
 
+impl PageId {
+    pub const MARKS: u32 = 1 << 31;
+    pub const MARK_COUNT_SHIFT: u32 = 25;
+
+    /// What stands in a draw list for up to a page of debug marks, whose rows start at `texel` of the track table.
+    pub fn of_marks(texel: u32, count: u32) -> Self {
+        Self(Self::MARKS | (count - 1) << Self::MARK_COUNT_SHIFT | texel)
+    }
+
+    /// Whether it names a row, and neither the background nor debug marks.
+    pub fn is_row(self) -> bool {
+        self.0 < Self::MARKS
+    }
+}
+
 /// A row of the clip table. Row 0 stands for no clip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
@@ -178,11 +214,11 @@ pub(crate) struct GpuQuad {
     /// A [`FrameId`], then the bits of its [`UvPacking`], and then the sides that were trimmed.
     pub frame: u32,
     /// The texel of the track table at which its track starts, or 0 if it plays none. With [`FITTED`] it is
-    /// the width and the height of the image that `corners` are around.
+    /// the width and the height of the image that `corners` are around. Two bits of [`sampling`] give it other meanings.
     pub track: u32,
     /// The origin of `corners` in units of [`CELL_SIZE`], plus 32768.
     pub cell: [u16; 2],
-    /// Premultiplied. Alpha is 0 for additive blending.
+    /// Premultiplied.
     pub color: [u8; 4],
     pub matrix: MatrixIndex,
     /// See [`sampling`].
@@ -203,6 +239,12 @@ pub(crate) mod emitter_record {
     pub const RECIPE: u32 = 4;
     /// The keys of the size curve and then of the colour curve. Each is a share and a factor.
     pub const CURVES: u32 = 15;
+}
+
+/// Where the parts of a shape's record start, in texels of the track table.
+pub(crate) mod record {
+    pub const DETAILS: u32 = 2;
+    pub const GRADIENT: u32 = DETAILS + 1;
 }
 
 /// What one quad shows in one frame of a flipbook or of a particle.
@@ -237,11 +279,24 @@ impl UvPacking {
 
     /// The finest steps that reach `texels`.
     pub fn reaching(texels: UVec2) -> Self {
-        let exponents = texels.map(|side| (side / 1024).max(1).ilog2());
+        Self::with_exponents(texels.map(|side| (side / 1024).max(1).ilog2()))
+    }
+
+    /// The packing in a word such as [`GpuQuad::frame`].
+    pub fn in_word(word: u32) -> Self {
+        Self::with_exponents(UVec2::new(word >> FRAME_BITS, word >> (FRAME_BITS + 3)) & 7)
+    }
+
+    fn with_exponents(exponents: UVec2) -> Self {
         Self {
             steps_per_texel: Self::FINEST.steps_per_texel / (UVec2::ONE << exponents).as_vec2(),
             bits: (exponents.x | exponents.y << 3) << FRAME_BITS,
         }
+    }
+
+    /// The texels in a step.
+    pub fn step(self) -> Vec2 {
+        self.steps_per_texel.recip()
     }
 
     #[inline]
@@ -318,6 +373,18 @@ pub(crate) struct GpuTint {
     pub parallax: ParallaxIndex,
 }
 
+/// What else a palette entry does to its quads. All zeros do nothing, so a scene that needs none of it has no rows.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuLook {
+    /// Its own and all its ancestors', premultiplied.
+    pub flash: [u8; 4],
+    pub saturation_less_one: f32,
+    /// The texel of the track table at which the parameters of the nearest material start.
+    pub parameters: u32,
+    pub padding: u32,
+}
+
 /// The affine function from a camera's centre to the centre that a subtree with a parallax is drawn
 /// from.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -353,8 +420,8 @@ pub(crate) struct ViewUniform {
     pub center_in_clip: Vec2,
     /// In pixels.
     pub target_size: Vec2,
-    /// Target pixels for each world pixel.
-    pub pixels_per_unit: f32,
+    /// Target pixels for each world pixel if upright quads are moved onto whole pixels, or else 0.
+    pub snap_scale: f32,
     /// Premultiplied.
     pub background: [u8; 4],
     /// The scene's time if a material in view reads it, else 0, so that an idle frame sends nothing.
@@ -370,7 +437,8 @@ pub(crate) struct ViewUniform {
     pub clock: [u32; 2],
     /// The part of `seconds` that is past a whole hour, which keeps its precision.
     pub looped_seconds: f32,
-    pub padding: u32,
+    /// The size of a pixel of the screen, in the world.
+    pub screen_pixel: f32,
 }
 
 /// Rounds channels from 0..=1 to bytes.

@@ -55,11 +55,12 @@ pub use error::RenderError;
 pub use glam::{self, UVec2, Vec2, Vec4};
 #[doc(inline)]
 pub use hitofude_scene::{
-    Align, Atlas, Blend, Burst, Camera, Color, Culling, Drawable, EditableImage, Emitter, Error,
-    Files, Filter, Font, GlyphEffect, Image, Light, LightQuality, LightShape, MapObject, MapShape,
-    MapTile, Markup, Material, Mesh, NineSlice, Node, NodeId, NodeMut, NodeRef, Occluder, Orbit,
-    Parameter, Particles, Picture, Rect, Rectangle, RenderTexture, Scene, SceneFile, Span, Spread,
-    Sprite, Text, TextStyle, TileLayer, TileMap, Vertex, VerticalAlign, Warning, limits, motion,
+    Align, Atlas, Blend, Burst, Camera, Cap, Color, Culling, DebugDraw, Drawable, EditableImage,
+    Emitter, Error, Files, FillDirection, Filter, Font, GlyphEffect, Gradient, Image, Join, Light,
+    LightQuality, LightShape, MapObject, MapShape, MapTile, Markup, Material, Mesh, NineSlice,
+    Node, NodeId, NodeMut, NodeRef, Occluder, Orbit, Paint, Parameter, Particles, Picture, Rect,
+    Rectangle, RenderTexture, Rope, Scene, SceneFile, Shape, Span, Spread, Sprite, Stroke, Text,
+    TextStyle, TileLayer, TileMap, Vertex, VerticalAlign, Warning, limits, motion,
 };
 pub use renderer::{Progress, Renderer};
 pub use stats::{FrameStats, Split, SplitReason};

@@ -64,7 +64,7 @@ impl SceneStates {
     ) -> &mut SceneState {
         let create = || {
             Box::new(SceneState {
-                retained: RetainedScene::default(),
+                retained: RetainedScene::new(gpu.has_dual_source),
                 page_bounds: PageBounds::default(),
                 lights: LightScene::default(),
                 buffers: SceneBuffers::new(gpu),

@@ -19,9 +19,10 @@ pub struct Split {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SplitReason {
-    /// The node's material differs from its neighbour's in paint order.
+    /// The node's material has another shader than its neighbour's in paint order.
     Material,
-    /// The node multiplies or screens and its neighbour does not, or the other way round.
+    /// The node multiplies or screens and its neighbour does not, or the other way round. That splits the draw
+    /// only on a device without dual-source blending.
     Blend,
     /// The node shows a render texture that had to be drawn again, in a pass of its own.
     /// If no node shows it, this names the root.
@@ -30,6 +31,8 @@ pub enum SplitReason {
     SrgbTarget,
     /// A window has another camera. Only a [report](crate::profile::Report) lists this.
     Camera,
+    /// The picture of a [low-resolution](crate::Camera::low_resolution) camera is enlarged. This names the root.
+    LowResolution,
 }
 
 impl fmt::Display for SplitReason {
@@ -40,6 +43,7 @@ impl fmt::Display for SplitReason {
             Self::RenderTexture => "render-texture",
             Self::SrgbTarget => "srgb-target",
             Self::Camera => "camera",
+            Self::LowResolution => "low-resolution",
         })
     }
 }

@@ -54,10 +54,22 @@ impl<'a> Target<'a> {
         self
     }
 
+    /// As [`PassInfo::with_whole_scale`].
+    #[must_use]
+    pub fn with_whole_scale(mut self, is_whole: bool) -> Self {
+        self.pass.has_whole_scale = is_whole;
+        self
+    }
+
     /// States the view's format, if it reinterprets the texture's.
     #[must_use]
     pub fn with_format(mut self, format: wgpu::TextureFormat) -> Self {
         self.pass.attachments.color = format;
+        self
+    }
+
+    pub(crate) fn for_diagram(mut self, is_diagram: bool) -> Self {
+        self.pass.is_diagram = is_diagram;
         self
     }
 }
@@ -76,6 +88,9 @@ pub struct PassInfo {
     pub(crate) attachments: Attachments,
     pub(crate) size: UVec2,
     pub(crate) screen_size: Option<Vec2>,
+    pub(crate) has_whole_scale: bool,
+    /// Whether cameras ignore their low resolution, because the profiler paints over their quads.
+    pub(crate) is_diagram: bool,
 }
 
 impl PassInfo {
@@ -85,7 +100,13 @@ impl PassInfo {
     /// translucent ones look lighter than in art tools. Give the pass a non-sRGB view to avoid that.
     pub fn new(format: wgpu::TextureFormat, size: impl Into<UVec2>) -> Self {
         let attachments = Attachments { color: format, depth_stencil: None, samples: 1 };
-        Self { attachments, size: size.into(), screen_size: None }
+        Self {
+            attachments,
+            size: size.into(),
+            screen_size: None,
+            has_whole_scale: false,
+            is_diagram: false,
+        }
     }
 
     /// States that the pass has a depth or stencil attachment. It is neither tested nor written.
@@ -110,8 +131,20 @@ impl PassInfo {
         self
     }
 
+    /// Sets whether the [letterbox](Self::with_letterbox) scales only by whole numbers, as pixel art wants. A
+    /// screen that does not fit even once is still shrunk.
+    #[must_use]
+    pub fn with_whole_scale(mut self, is_whole: bool) -> Self {
+        self.has_whole_scale = is_whole;
+        self
+    }
+
     pub(crate) fn letterbox(&self) -> Letterbox {
-        Letterbox::fit(self.screen_size.unwrap_or(self.size.as_vec2()), self.size)
+        Letterbox::fit(
+            self.screen_size.unwrap_or(self.size.as_vec2()),
+            self.size,
+            self.has_whole_scale,
+        )
     }
 }
 
@@ -125,8 +158,9 @@ pub(crate) struct Letterbox {
 }
 
 impl Letterbox {
-    pub fn fit(screen: Vec2, target: UVec2) -> Self {
+    pub fn fit(screen: Vec2, target: UVec2, is_whole: bool) -> Self {
         let scale = (target.as_vec2() / screen).min_element();
+        let scale = if is_whole && scale > 1.0 { scale.floor() } else { scale };
         let min = ((target.as_vec2() - screen * scale) * 0.5).floor().max(Vec2::ZERO);
         Self { scale, area: Rect { min, max: min + screen * scale } }
     }

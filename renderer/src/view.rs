@@ -26,7 +26,7 @@ impl View {
 
     /// Records the draw, and returns its counters with those of preparing it.
     ///
-    /// It sets the pass's pipeline, bind groups 0 and 1, index buffer, vertex buffer 0, viewport and
+    /// It sets the pass's pipeline, bind group 0, index buffer, vertex buffer 0, viewport and
     /// scissor, and leaves the last two covering the whole attachment. The camera's background is
     /// drawn too, so make that transparent to see what the pass already holds.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) -> FrameStats {

@@ -173,6 +173,8 @@ pub struct Warning {
     pub message: String,
     /// Set if the only problem is that the node's fonts lack this character. The node is still drawn.
     pub missing_character: Option<char>,
+    /// Whether the node is still drawn whole, as it is with a missing character or a material that has no effect.
+    pub is_drawn: bool,
 }
 
 impl fmt::Display for Warning {

@@ -17,6 +17,7 @@
 
 mod atlas;
 mod color;
+mod debug_draw;
 mod disk;
 mod drawable;
 mod editable_image;
@@ -36,13 +37,16 @@ mod primitive;
 mod reader;
 mod rect;
 mod scene;
+mod shape;
+mod shape_row;
 mod storage;
 mod text;
 mod tile_map;
 
 pub use atlas::Atlas;
 pub use color::Color;
-pub use drawable::{Blend, Drawable, Mesh, NineSlice, Rectangle, Sprite};
+pub use debug_draw::DebugDraw;
+pub use drawable::{Blend, Drawable, FillDirection, Mesh, NineSlice, Rectangle, Rope, Sprite};
 pub use editable_image::EditableImage;
 pub use error::{Error, Warning};
 pub use file::SceneFile;
@@ -55,6 +59,7 @@ pub use particles::{Burst, Emitter, Orbit, Particles, Spread};
 pub use primitive::{Filter, Vertex};
 pub use rect::Rect;
 pub use scene::{Camera, Culling, NodeRef, RenderTexture, Scene};
+pub use shape::{Cap, Gradient, Join, Paint, Shape, Stroke};
 pub use text::{Align, Font, GlyphEffect, Markup, Span, Text, TextStyle, VerticalAlign};
 pub use tile_map::{MapObject, MapShape, MapTile, TileLayer, TileMap};
 

@@ -52,6 +52,25 @@ pub const CLIP_DEPTH: u32 = 256;
 /// Parameters of one material. With more it is left out, with a [`Warning`](crate::Warning).
 pub const MATERIAL_PARAMETERS: usize = 16;
 
+/// Further images of one material. With more it is left out, with a [`Warning`](crate::Warning).
+pub const MATERIAL_IMAGES: usize = 8;
+
+/// Lines, curves and moves in the path of one [`Shape`](crate::Shape). An arc counts as several curves.
+pub const PATH_SEGMENTS: usize = 10_000;
+
+/// The same in all the paths of a scene file.
+pub const FILE_PATH_SEGMENTS: usize = 250_000;
+
+/// The size of any number in a path, and the width of its stroke. A wider stroke is not drawn.
+pub const PATH_COORDINATE: f32 = 1e9;
+
+/// Stops of one gradient. A scene file with more is refused, and elsewhere the later ones are dropped.
+pub const GRADIENT_STOPS: usize = 64;
+
+/// [Debug](crate::DebugDraw) lines, boxes and circles in one frame; a sixteenth as many texts fit too. Later
+/// ones are dropped.
+pub const DEBUG_MARKS: usize = 1 << 18;
+
 /// Samples of one light, and points of its shape. With more it is left out, with a [`Warning`](crate::Warning).
 pub const LIGHT_SAMPLES: u32 = 4096;
 

@@ -9,11 +9,11 @@ use rustc_hash::FxBuildHasher;
 
 use crate::reader::Reader;
 use crate::storage::Location;
-use crate::{Color, Error, Files};
+use crate::{Color, Error, Files, Filter, Image};
 
 /// WGSL that colours a node's drawable, with values for its parameters. Cloning one is cheap.
 ///
-/// It splits the draw call, except between neighbours in paint order whose materials are equal.
+/// Neighbours in paint order share a draw call if they have the same WGSL, whatever their parameters.
 /// The WGSL defines one function, and reads each parameter as a member of `parameters`:
 ///
 /// ```
@@ -33,9 +33,66 @@ use crate::{Color, Error, Files};
 /// [`Warning`](crate::Warning), and its nodes are drawn without it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
+    program: MaterialProgram,
+    /// In the order of the program's names.
+    values: Arc<[Parameter]>,
+    images: Arc<[(Image, Filter)]>,
+    padding: f32,
+    is_inherited: bool,
+}
+
+/// All of a material that its compiled shader depends on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MaterialProgram {
     shader: Arc<Shader>,
-    /// Sorted by name.
-    parameters: Arc<Vec<(Box<str>, Parameter)>>,
+    names: Arc<ParameterNames>,
+}
+
+/// The names of a material's parameters and of its images, each sorted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ParameterNames {
+    /// Each with the number of floats in its type.
+    pub values: Vec<(Box<str>, u8)>,
+    /// Their rows follow those of the values.
+    pub images: Vec<Box<str>>,
+}
+
+impl MaterialProgram {
+    /// The name of a material that has it.
+    pub fn name(&self) -> &str {
+        &self.shader.name
+    }
+
+    /// The shader's text.
+    pub fn wgsl(&self) -> &str {
+        &self.shader.wgsl
+    }
+
+    /// What the shader finds in `parameters`.
+    pub fn names(&self) -> &Arc<ParameterNames> {
+        &self.names
+    }
+
+    /// Whether the shader may read the scene's time.
+    pub fn reads_time(&self) -> bool {
+        self.shader.reads_time
+    }
+
+    /// A hash of its WGSL.
+    pub fn text_hash(&self) -> u64 {
+        self.shader.text_hash
+    }
+
+    /// A reference that tells when every material with this copy of the text has been dropped.
+    pub fn downgrade(&self) -> WeakShader {
+        WeakShader(Arc::downgrade(&self.shader))
+    }
+
+    /// Whether the two compile to the same shader, whatever their names and files.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (Arc::ptr_eq(&self.shader, &other.shader) || self.wgsl() == other.wgsl())
+            && self.names == other.names
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -110,47 +167,102 @@ impl Material {
     /// A copy in which the parameter `name` has `value`. A new name adds a parameter.
     #[must_use]
     pub fn with_parameter(&self, name: &str, value: impl Into<Parameter>) -> Self {
-        let mut parameters = self.parameters.to_vec();
-        match parameters.binary_search_by(|(known, _)| (**known).cmp(name)) {
-            Ok(at) => parameters[at].1 = value.into(),
-            Err(at) => parameters.insert(at, (name.into(), value.into())),
+        let (value, mut copy) = (value.into(), self.clone());
+        let entry = || (name.into(), value.floats());
+        match self.program.names.values.binary_search_by(|(known, _)| (**known).cmp(name)) {
+            Ok(at) => {
+                if self.values[at].floats() != value.floats() {
+                    Arc::make_mut(&mut copy.program.names).values[at] = entry();
+                }
+                Arc::make_mut(&mut copy.values)[at] = value;
+            }
+            Err(at) => {
+                Arc::make_mut(&mut copy.program.names).values.insert(at, entry());
+                copy.values = inserted(&self.values, at, value);
+            }
         }
-        Self { shader: Arc::clone(&self.shader), parameters: Arc::new(parameters) }
+        copy
+    }
+
+    /// A copy whose shader can read `image` with `sample_image(parameters.NAME, uv)`, such as noise or a
+    /// palette. The image has no mip levels there.
+    #[must_use]
+    pub fn with_image(&self, name: &str, image: &Image, filter: Filter) -> Self {
+        let (value, mut copy) = ((image.clone(), filter), self.clone());
+        match self.program.names.images.binary_search_by(|known| (**known).cmp(name)) {
+            Ok(at) => Arc::make_mut(&mut copy.images)[at] = value,
+            Err(at) => {
+                Arc::make_mut(&mut copy.program.names).images.insert(at, name.into());
+                copy.images = inserted(&self.images, at, value);
+            }
+        }
+        copy
+    }
+
+    /// A copy that makes a sprite or a rectangle larger on each side, to leave room for a glow or an outline.
+    /// `padding` is in the units of the node that is drawn. `in.uv` goes beyond 0 and 1 there.
+    #[must_use]
+    pub fn with_padding(&self, padding: f32) -> Self {
+        Self { padding: padding.clamp(0.0, f32::INFINITY), ..self.clone() }
+    }
+
+    /// A copy that also colours each descendant of its node, down to those that have a material of their own.
+    #[must_use]
+    pub fn with_inherited(&self, is_inherited: bool) -> Self {
+        Self { is_inherited, ..self.clone() }
     }
 
     /// The path it was loaded from as given, or the name it was made with.
     pub fn name(&self) -> &str {
-        &self.shader.name
+        self.program.name()
     }
 
     /// The shader's text.
     pub fn wgsl(&self) -> &str {
-        &self.shader.wgsl
+        self.program.wgsl()
     }
 
     /// The parameters, in the order of their names.
     pub fn parameters(&self) -> impl ExactSizeIterator<Item = (&str, Parameter)> {
-        self.parameters.iter().map(|(name, value)| (&**name, *value))
+        self.program
+            .names
+            .values
+            .iter()
+            .zip(&*self.values)
+            .map(|((name, _), value)| (&**name, *value))
+    }
+
+    /// The further images, in the order of their names.
+    pub fn images(&self) -> impl ExactSizeIterator<Item = (&str, &Image, Filter)> {
+        self.program.names.images.iter().zip(&*self.images).map(|(name, it)| (&**name, &it.0, it.1))
+    }
+
+    /// How much larger it makes a sprite or a rectangle on each side.
+    pub fn padding(&self) -> f32 {
+        self.padding
+    }
+
+    /// Whether it also colours the descendants of its node.
+    pub fn is_inherited(&self) -> bool {
+        self.is_inherited
     }
 
     pub(crate) fn file(&self) -> Option<&Location> {
-        self.shader.file.as_ref()
+        self.program.shader.file.as_ref()
     }
 
-    pub(crate) fn reads_time(&self) -> bool {
-        self.shader.reads_time
+    pub(crate) fn program(&self) -> &MaterialProgram {
+        &self.program
     }
 
-    pub(crate) fn text_hash(&self) -> u64 {
-        self.shader.text_hash
-    }
-
-    pub(crate) fn downgrade(&self) -> WeakShader {
-        WeakShader(Arc::downgrade(&self.shader))
+    /// Whether the two differ at most in their parameters' values and their images.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.program.is_same(&other.program)
+            && (self.padding, self.is_inherited) == (other.padding, other.is_inherited)
     }
 
     pub(crate) fn is_finite(&self) -> bool {
-        self.parameters().all(|(_, value)| value.to_vec4().is_finite())
+        self.padding.is_finite() && self.values.iter().all(|value| value.to_vec4().is_finite())
     }
 
     pub(crate) fn read(path: &Path, reader: &mut Reader) -> Result<Self, Error> {
@@ -161,8 +273,19 @@ impl Material {
     }
 
     fn of(shader: Shader) -> Self {
-        Self { shader: Arc::new(shader), parameters: Arc::default() }
+        let program = MaterialProgram { shader: Arc::new(shader), names: Arc::default() };
+        Self {
+            program,
+            values: Arc::default(),
+            images: Arc::default(),
+            padding: 0.0,
+            is_inherited: false,
+        }
     }
+}
+
+fn inserted<T: Clone>(list: &[T], at: usize, item: T) -> Arc<[T]> {
+    list[..at].iter().cloned().chain([item]).chain(list[at..].iter().cloned()).collect()
 }
 
 impl Hash for Material {
@@ -176,6 +299,14 @@ impl Hash for Material {
 }
 
 impl Parameter {
+    fn floats(self) -> u8 {
+        match self {
+            Self::Number(_) => 1,
+            Self::Vec2(_) => 2,
+            Self::Vec4(_) | Self::Color(_) => 4,
+        }
+    }
+
     /// As the shader receives it, padded with zeros.
     pub(crate) fn to_vec4(self) -> Vec4 {
         match self {

@@ -1,10 +1,12 @@
-//! The two primitives that every drawable is made of, as a renderer receives them.
+//! The primitives that every drawable is made of, as a renderer receives them.
 
 use glam::{Affine2, Vec2, Vec4};
 
+use crate::shape_row::ShapeRow;
 use crate::{Color, Image, Rect};
 
-/// How a sprite's texels are sampled. An [atlas](crate::Atlas) may give its frames a default.
+/// How a sprite's texels are sampled. An [atlas](crate::Atlas) may give its frames a default, and a
+/// [scene](crate::Scene::set_default_filter) may give one to the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Filter {
@@ -13,13 +15,16 @@ pub enum Filter {
     Linear,
     /// Every pixel shows exactly one texel, at any scale. For pixel art.
     Nearest,
+    /// Texels are squares as with `Nearest`, but a pixel on the border between two shows some of each. So
+    /// pixel art stays even at a fractional zoom, and does not shimmer as it moves or turns.
+    Sharp,
 }
 
 impl Filter {
-    /// The filter for `image` where none is set: the one that its atlas names, or else `Linear`.
+    /// The filter that the atlas of `image` asks for.
     #[inline]
-    pub(crate) fn default_for(image: &Image) -> Self {
-        if image.prefers_nearest() { Self::Nearest } else { Self::Linear }
+    pub(crate) fn of_atlas(image: &Image) -> Option<Self> {
+        image.prefers_nearest().then_some(Self::Nearest)
     }
 }
 
@@ -47,6 +52,10 @@ impl Vertex {
         self.color = color;
         self
     }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.position.is_finite() && self.uv.is_finite()
+    }
 }
 
 /// A part of an image stretched over a parallelogram.
@@ -64,8 +73,8 @@ pub struct TexturedRect<'a> {
     pub transform: Option<Affine2>,
     /// What the texels are multiplied by, with premultiplied alpha.
     pub color: Vec4,
-    /// How texels are sampled.
-    pub filter: Filter,
+    /// How texels are sampled. `None` leaves that to the scene.
+    pub filter: Option<Filter>,
     /// Whether it is moved onto whole pixels when its texels are their size, as a glyph is.
     pub snaps: bool,
     /// For an animated tile, its index among the tiles of its layer.
@@ -83,7 +92,7 @@ impl<'a> TexturedRect<'a> {
             to,
             transform: None,
             color: Vec4::ONE,
-            filter: Filter::Linear,
+            filter: None,
             snaps: false,
             animated_tile: None,
         }
@@ -106,8 +115,47 @@ pub struct Triangle<'a> {
     pub image: Option<&'a Image>,
     /// The corners, in the node's space.
     pub vertices: [Vertex; 3],
-    /// How texels are sampled.
-    pub filter: Filter,
+    /// How texels are sampled. `None` leaves that to the scene.
+    pub filter: Option<Filter>,
+    /// Bit n is set if the edge from corner n to the next is antialiased.
+    pub smooth_edges: u8,
+}
+
+/// A rectangle over which an image repeats, or of which only a part shows.
+#[derive(Clone, Copy, Debug)]
+pub struct PatternRect<'a> {
+    /// The whole rectangle, and the region that repeats.
+    pub rect: TexturedRect<'a>,
+    /// The texels of the region at `from` and at `to`, which lie beyond it where it repeats.
+    pub texels: [Vec2; 2],
+    /// What the GPU needs besides.
+    pub row: ShapeRow,
+}
+
+/// A box, an arc, or the fill or the stroke of a path.
+#[derive(Clone, Copy, Debug)]
+pub struct ShapePrimitive<'a> {
+    /// Its middle in the node's space, which all else is relative to.
+    pub center: Vec2,
+    /// Its kind, size and colours.
+    pub row: ShapeRow,
+    /// A box's corners, clockwise from the top left.
+    pub radii: [f32; 4],
+    /// A gradient's start, and the way from there to where it ends.
+    pub axis: [f32; 4],
+    /// A gradient's stops, in order.
+    pub stops: &'a [(f32, Color)],
+    /// The number of a path's bands on each axis.
+    pub bands: u32,
+    /// A path's bands and curves, as the GPU reads them.
+    pub curves: &'a [[u32; 4]],
+}
+
+impl ShapePrimitive<'_> {
+    /// The box that holds it, in the node's space.
+    pub fn bounds(&self) -> Rect {
+        Rect { min: self.center - self.row.reach(), max: self.center + self.row.reach() }
+    }
 }
 
 /// Receives a drawable's primitives, back to front.
@@ -117,6 +165,16 @@ pub trait PrimitiveSink {
 
     /// Takes a triangle.
     fn triangle(&mut self, triangle: Triangle<'_>);
+
+    /// Takes an image that repeats or is partly filled. By default it counts as a plain rectangle.
+    fn pattern(&mut self, pattern: PatternRect<'_>) {
+        self.rect(pattern.rect);
+    }
+
+    /// Takes a shape. By default it counts as a white rectangle around it.
+    fn shape(&mut self, shape: ShapePrimitive<'_>) {
+        self.rect(TexturedRect::new(None, shape.bounds().min, shape.bounds().max));
+    }
 
     /// Stands for the rectangle of a glyph that was allowed to wait for its picture.
     fn postponed_glyph(&mut self) {}

@@ -1,16 +1,18 @@
 // Turns the pages of a draw list into vertices. One workgroup takes a page, and one invocation a quad,
 // so all that a quad's four corners share is worked out once.
 
-// Off for the vertices of `sprites.wgsl`, and on for those of `general.wgsl`.
+// Off for the vertices of `sprites.wgsl`, and on for those of `general.wgsl` and `looks.wgsl`.
 @id(0) override GENERAL: bool = false;
 // Off if the view shrinks no image.
 @id(1) override MIPS: bool = false;
-// Off if no quad is shifted by a parallax, or onto whole pixels as a glyph is.
+// Off if no quad is shifted by a parallax, or onto whole pixels, and none has its tint apart.
 @id(2) override SHIFTS: bool = false;
 // Off if no quad plays a flipbook or is fitted.
 @id(3) override FLIPBOOKS: bool = false;
 // Off if no quad is a particle's slot.
 @id(4) override PARTICLES: bool = false;
+// On for the vertices of `looks.wgsl`.
+@id(5) override LOOKS: bool = false;
 
 const PAGE_SIZE: u32 = 64;
 const NO_QUAD: u32 = 0xffffffff;
@@ -46,7 +48,7 @@ struct ListEntry {
 @group(0) @binding(6) var quads: texture_2d<u32>;
 @group(0) @binding(7) var<storage, read> pages: array<u32>;
 @group(0) @binding(8) var<storage, read> list: array<ListEntry>;
-// Seven words a vertex: its position, uv and colour, and the two words of `reading`.
+// Seven words a vertex: its position, uv and colour, and the two words of `reading`. With `LOOKS` it has five more.
 @group(0) @binding(9) var<storage, read_write> vertices: array<vec4u>;
 
 // A quad on its way out. Each matrix has a column for each corner.
@@ -109,6 +111,13 @@ fn tinted(color: u32, tint: vec4f) -> u32 {
     return pack4x8unorm(unpack4x8unorm(color) * tint);
 }
 
+// The corner of a pixel that is nearest to a position. Both are in clip space.
+fn on_whole_pixel(position: vec2f) -> vec2f {
+    let half_size = view.target_size * vec2(0.5, -0.5);
+    // The bias makes all that lies halfway between two pixels pick the same one.
+    return (floor(position * half_size + abs(half_size) + 0.53125) - abs(half_size)) / half_size;
+}
+
 // Shifts a glyph onto whole pixels, if its texels are their size. Returns whether it did.
 fn snap(out: ptr<function, Corners>, edges: mat2x2f) -> bool {
     let uv_edges = edges_of((*out).uvs);
@@ -116,10 +125,8 @@ fn snap(out: ptr<function, Corners>, edges: mat2x2f) -> bool {
     if length(vec4(difference[0], difference[1])) >= 0.125 {
         return false;
     }
-    let half_size = view.target_size * vec2(0.5, -0.5);
-    // The bias makes every glyph of a label that lies between two pixels pick the same one.
-    let start = floor((*out).positions[0] * half_size + abs(half_size) + 0.53125) - abs(half_size);
-    (*out).positions = corners_of_box(start / half_size, (start + uv_edges[0] + uv_edges[1]) / half_size);
+    let start = on_whole_pixel((*out).positions[0]);
+    (*out).positions = corners_of_box(start, start + (uv_edges[0] + uv_edges[1]) / (view.target_size * vec2(0.5, -0.5)));
     return true;
 }
 
@@ -143,8 +150,8 @@ fn regrow(out: ptr<function, Corners>, frame: u32, size: vec2f, footprint: Footp
 
 // `reading` tells the draw what to sample: for `sprites.wgsl` the first and the last texel, and for
 // `general.wgsl` the frame with its level, and then `sampling` with the squeeze.
-fn emit(slot: u32, corners: Corners, frame: u32, footprint: Footprint, sampling: u32) {
-    var reading = vec2((frame & ((1u << FRAME_BITS) - 1u)) | (footprint.level << FRAME_BITS), sampling | footprint.squeeze);
+fn emit(slot: u32, corners: Corners, frame: u32, footprint: Footprint, sampling: u32, look: LookWords) {
+    var reading = vec2((frame & ((1u << FRAME_BITS) - 1u)) | (footprint.level << FRAME_BITS), (sampling & ~QUAD_BITS) | footprint.squeeze);
     var uvs = corners.uvs;
     if !GENERAL {
         let full = level_of(frame, 0u);
@@ -155,6 +162,13 @@ fn emit(slot: u32, corners: Corners, frame: u32, footprint: Footprint, sampling:
     let b = bitcast<vec4u>(vec4(corners.positions[1], uvs[1]));
     let c = bitcast<vec4u>(vec4(corners.positions[2], uvs[2]));
     let d = bitcast<vec4u>(vec4(corners.positions[3], uvs[3]));
+    if LOOKS {
+        emit_with_look(slot * 12u, a, corners.colors.x, reading, look);
+        emit_with_look(slot * 12u + 3u, b, corners.colors.y, reading, look);
+        emit_with_look(slot * 12u + 6u, c, corners.colors.z, reading, look);
+        emit_with_look(slot * 12u + 9u, d, corners.colors.w, reading, look);
+        return;
+    }
     let at = slot * 7u;
     vertices[at] = a;
     vertices[at + 1u] = vec4(corners.colors.x, reading, b.x);
@@ -169,16 +183,30 @@ fn emit(slot: u32, corners: Corners, frame: u32, footprint: Footprint, sampling:
 fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
     let entry = list[group.x];
     let is_background = entry.page == BACKGROUND;
-    let id = pages[select(entry.page, 0u, is_background) * PAGE_SIZE + index];
-    if select(id == NO_QUAD, index > 0u, is_background) {
+    let is_mark = LOOKS && entry.page >= MARKS && !is_background;
+    let mark = entry.page % (1u << MARK_COUNT_SHIFT) + 2u * index;
+    let id = pages[select(entry.page, 0u, is_background || is_mark) * PAGE_SIZE + index];
+    if select(select(id == NO_QUAD, index > 0u, is_background), index > (entry.page - MARKS) >> MARK_COUNT_SHIFT, is_mark) {
         return;
     }
-    var quad = load_quad(select(id, 0u, is_background));
+    var quad = load_quad(select(id, 0u, is_background || is_mark));
     if is_background {
         // Frame 0 is one white texel.
         quad = Quad();
+    } else if is_mark {
+        quad = mark_quad(mark);
     }
     var tint = unpack4x8unorm(tints[quad.matrix].color);
+    if SHIFTS && (quad.sampling & TINT_APART) != 0u {
+        tint *= unpack4x8unorm(quad.track);
+        quad.track = 0u;
+    }
+    var look = LookWords();
+    if LOOKS {
+        look = take_look(&quad, &tint);
+    } else {
+        tint.a = select(tint.a, 0.0, (quad.sampling & ADDS) != 0u);
+    }
     if FLIPBOOKS && quad.track >= FITTED {
         trim_to_frame(&quad);
     } else if PARTICLES && quad.track != 0u && quad.uv.y != 0u {
@@ -206,6 +234,10 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         out.colors = vec4(out.colors.x, tinted(quad.bottom.w, tint), vec2(tinted(quad.cell, tint)));
         points[3] = points[2];
         cell = vec2f();
+    } else if is_mark {
+        cell = track_numbers(mark + 1u).zw;
+    } else if LOOKS && (quad.sampling & PADDED) != 0u {
+        out.uvs = corners_of_box(unpack_i16s(quad.uv.x) * unit, unpack_i16s(quad.uv.y) * unit);
     }
 
     // The large terms cancel first, so a quad far from the origin keeps its shape.
@@ -222,6 +254,12 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     var edges = scaling(view.target_size * vec2(0.5, -0.5)) * clip_edges;
     if SHIFTS && (quad.sampling & SNAPS) != 0u && snap(&out, edges) {
         edges = edges_of(out.uvs);
+    } else if SHIFTS && view.snap_scale != 0.0 && (quad.sampling & TRIANGLE) == 0u && is_upright(edges) {
+        let at = out.positions;
+        out.positions = mat4x2(on_whole_pixel(at[0]), on_whole_pixel(at[1]), on_whole_pixel(at[2]), on_whole_pixel(at[3]));
+    }
+    if LOOKS && look.record != 0u {
+        fit_to_record(&out, look.record, edges, clip_edges);
     }
     var footprint = Footprint();
     if GENERAL && (quad.sampling & NEAREST) != 0u {
@@ -233,11 +271,14 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
             regrow(&out, quad.frame, unpack_u16s(full.size), footprint, clip_edges);
         }
     }
+    if LOOKS && ((look.bits >> EDGES_SHIFT) & FRINGE) != 0u {
+        make_fringe(&out, edges);
+    }
     if is_background {
         // The scissor cuts it to the viewport.
         out = Corners(corners_of_box(vec2(-1.0), vec2(1.0)), mat4x2f(), vec4(view.background));
         footprint = Footprint();
     }
     let first_bound = list[0].first_quad / BINDING_QUADS * BINDING_QUADS;
-    emit(entry.first_quad - first_bound + index, out, quad.frame, footprint, quad.sampling);
+    emit(entry.first_quad - first_bound + index, out, quad.frame, footprint, quad.sampling, look);
 }

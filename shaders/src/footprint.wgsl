@@ -1,7 +1,16 @@
 // Choosing how to filter a shape. A shape is affine, so one choice serves all of it, and every
 // backend makes the same one.
 
-// The bits of `sampling`.
+// The bits of `sampling`. The lowest eight give way to the squeeze in a vertex.
+const ADDS: u32 = 0x1;
+const MULTIPLIES: u32 = 0x2;
+const SCREENS: u32 = 0x4;
+const TINT_ONLY: u32 = 0x8;
+const TINT_APART: u32 = 0x10;
+const SHAPED: u32 = 0x20;
+const PADDED: u32 = 0x40;
+const SHARP: u32 = 0x80;
+const QUAD_BITS: u32 = 0xff;
 const NEAREST: u32 = 0x100;
 const SNAPS: u32 = 0x200;
 const TRIANGLE: u32 = 0x400;
@@ -28,6 +37,11 @@ struct Footprint {
 
 fn perp_dot(a: vec2f, b: vec2f) -> f32 {
     return a.x * b.y - a.y * b.x;
+}
+
+// Whether two edges, in pixels, lie along the target's axes.
+fn is_upright(edges: mat2x2f) -> bool {
+    return min(abs(edges[0].y) + abs(edges[1].x), abs(edges[0].x) + abs(edges[1].y)) < 0.01;
 }
 
 // The texels in each step of a packed uv. The exponents lie above the frame's id.

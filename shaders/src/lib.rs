@@ -38,7 +38,7 @@ impl Program {
 
     /// The id and the value of each override in a variant.
     pub fn constants(&self, variant: u32) -> impl Iterator<Item = (&'static str, f64)> {
-        let ids = ["0", "1", "2", "3", "4"].into_iter().take(self.switches.len());
+        let ids = ["0", "1", "2", "3", "4", "5"].into_iter().take(self.switches.len());
         ids.zip((0..).map(move |id| f64::from(variant >> id & 1)))
     }
 
@@ -65,7 +65,7 @@ pub const PATCH: Program = Program {
     switches: &[],
 };
 
-/// Turns the quads that a camera sees into vertices for [`SPRITES`] or [`GENERAL`].
+/// Turns the quads that a camera sees into vertices for [`SPRITES`], [`GENERAL`] or [`LOOKS`].
 pub const EXPAND: Program = Program {
     name: "expand",
     source: wgsl!(
@@ -75,11 +75,13 @@ pub const EXPAND: Program = Program {
         "frames",
         "footprint",
         "tracks",
+        "records",
         "particles",
-        "expand"
+        "expand",
+        "expand_looks"
     ),
     stages: Stages::Compute("expand"),
-    switches: &["GENERAL", "MIPS", "SHIFTS", "FLIPBOOKS", "PARTICLES"],
+    switches: &["GENERAL", "MIPS", "SHIFTS", "FLIPBOOKS", "PARTICLES", "LOOKS"],
 };
 
 /// Works out where a scene's clips and masks lie on one camera's target.
@@ -98,48 +100,81 @@ pub const SPRITES: Program = Program {
     switches: &["SRGB_TARGET"],
 };
 
-/// Draws any quads.
+macro_rules! general_wgsl {
+    ($($file:literal),+) => {
+        wgsl!("view", "packing", "srgb", "vertex", "frames", "footprint", "filter", "sampling", "clips", "finish", $($file),+)
+    };
+}
+
+macro_rules! looks_wgsl {
+    ($file:literal) => {
+        general_wgsl!("records", "shapes", "paths", "patterns", "sharp", "looks", $file)
+    };
+}
+
+/// Draws triangles too, and images that are shrunk, clipped, lit or sampled as nearest.
 pub const GENERAL: Program = Program {
     name: "general",
-    source: wgsl!(
-        "view",
-        "packing",
-        "srgb",
-        "vertex",
-        "frames",
-        "footprint",
-        "filter",
-        "sampling",
-        "clips",
-        "general",
-        "diagrams"
-    ),
+    source: general_wgsl!("general", "diagrams"),
     stages: DRAW,
     switches: &["SRGB_TARGET", "MIPS", "CLIPS", "LIGHTS", "SQUEEZES"],
 };
 
-/// Calls a custom material. Its source needs the material's own text beside it, and that of
-/// [`GENERAL`] with `hitofude_` before every name that it declares.
+/// Draws any quads.
+pub const LOOKS: Program = Program {
+    name: "looks",
+    source: looks_wgsl!("diagrams"),
+    stages: DRAW,
+    switches: &["SRGB_TARGET", "MIPS", "CLIPS", "LIGHTS", "SQUEEZES", "SHAPES"],
+};
+
+/// [`LOOKS`] for a device with dual-source blending, where multiplying and screening share the draw.
+pub const LOOKS_DUAL_SOURCE: Program = Program {
+    name: "looks-dual-source",
+    source: concat!("enable dual_source_blending;\n", looks_wgsl!("dual_source")),
+    stages: Stages::Render("vertex", "fragment_dual_source"),
+    ..LOOKS
+};
+
+/// Calls a custom material. Its source needs the material's own text and its parameters beside it, and that
+/// of [`LOOKS`] with `hitofude_` before every name that it declares.
 pub const MATERIAL: Program = Program {
     name: "material",
     source: wgsl!("material"),
     stages: Stages::Render("hitofude_material_vertex", "hitofude_material"),
-    ..GENERAL
+    ..LOOKS
 };
+
+/// [`MATERIAL`] for a device with dual-source blending, which the whole module must enable.
+pub const MATERIAL_DUAL_SOURCE: Program = Program {
+    name: "material-dual-source",
+    source: wgsl!("material", "material_dual_source"),
+    stages: Stages::Render("hitofude_material_vertex", "hitofude_material_dual_source"),
+    ..LOOKS
+};
+
+/// What a material needs besides to read further images.
+pub const MATERIAL_IMAGES: &str = wgsl!("material_images");
+
+/// Enlarges the picture of a low-resolution camera.
+pub const ENLARGE: Program =
+    Program { name: "enlarge", source: wgsl!("srgb", "vertex", "sharp", "enlarge"), ..SPRITES };
 
 const COUNT: Stages = Stages::Render("vertex", "count_layers");
 const GREY: Stages = Stages::Render("vertex", "light_grey");
 
-/// Counts the layers on each pixel, from the vertices of [`SPRITES`] and of [`GENERAL`].
-pub const COUNT_LAYERS: [Program; 2] = [
+/// Counts the layers on each pixel, from the vertices of [`SPRITES`], of [`GENERAL`] and of [`LOOKS`].
+pub const COUNT_LAYERS: [Program; 3] = [
     Program { name: "count-sprites", stages: COUNT, ..SPRITES },
     Program { name: "count-general", stages: COUNT, ..GENERAL },
+    Program { name: "count-looks", stages: COUNT, ..LOOKS },
 ];
 
-/// Draws in light grey, from the vertices of [`SPRITES`] and of [`GENERAL`].
-pub const LIGHT_GREY: [Program; 2] = [
+/// Draws in light grey, from the same three kinds of vertices.
+pub const LIGHT_GREY: [Program; 3] = [
     Program { name: "grey-sprites", stages: GREY, ..SPRITES },
     Program { name: "grey-general", stages: GREY, ..GENERAL },
+    Program { name: "grey-looks", stages: GREY, ..LOOKS },
 ];
 
 /// Copies texels from a buffer into the texture array.
@@ -177,10 +212,12 @@ pub const LIGHT: Program =
 pub const SMOOTH: Program =
     Program { name: "smooth-light", source: wgsl!("cover", "smooth"), ..COPY };
 
-/// Every program but [`MATERIAL`], which is not whole by itself.
-pub const ALL: [Program; 16] = [
+/// Every program but those of materials, which are not whole by themselves.
+pub const ALL: [Program; 21] = [
     SPRITES,
     GENERAL,
+    LOOKS,
+    LOOKS_DUAL_SOURCE,
     EXPAND,
     PROJECT_CLIPS,
     PATCH,
@@ -190,9 +227,12 @@ pub const ALL: [Program; 16] = [
     LIGHT,
     SMOOTH,
     COPY,
+    ENLARGE,
     HEAT,
     COUNT_LAYERS[0],
     COUNT_LAYERS[1],
+    COUNT_LAYERS[2],
     LIGHT_GREY[0],
     LIGHT_GREY[1],
+    LIGHT_GREY[2],
 ];

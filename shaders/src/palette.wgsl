@@ -28,5 +28,6 @@ fn center_for(matrix: u32) -> vec2f {
         return view.center;
     }
     let row = parallaxes[parallax];
-    return row.x_axis * view.center.x + row.y_axis * view.center.y + row.offset;
+    let center = row.x_axis * view.center.x + row.y_axis * view.center.y + row.offset;
+    return select(center, round(center * view.snap_scale) / view.snap_scale, view.snap_scale != 0.0);
 }

@@ -11,7 +11,7 @@ struct Section {
 }
 
 struct Patch {
-    sections: array<Section, 9>,
+    sections: array<Section, 10>,
     words: array<u32>,
 }
 
@@ -24,13 +24,14 @@ struct Patch {
 @group(0) @binding(6) var<storage, read_write> clips: array<vec2u>;
 @group(0) @binding(7) var<storage, read_write> parallaxes: array<vec2u>;
 @group(0) @binding(8) var tracks: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(9) var<storage, read_write> looks: array<vec2u>;
 
 const WORKGROUP_SIZE: u32 = 64;
 
 const QUADS: u32 = 0;
 const TRACKS: u32 = 7;
 // Each index of this section is two words: a quad, and which of the contents becomes its third texel.
-const SWAPS: u32 = 8;
+const SWAPS: u32 = 9;
 
 // x is a unit within a section; y picks the section.
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -56,6 +57,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
         case 3u: { tints[to] = unit; }
         case 4u: { pages[to] = unit; }
         case 5u: { clips[to] = unit; }
-        default: { parallaxes[to] = unit; }
+        case 6u: { parallaxes[to] = unit; }
+        default: { looks[to] = unit; }
     }
 }

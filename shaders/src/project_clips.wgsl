@@ -36,13 +36,17 @@ fn project(@builtin(global_invocation_id) id: vec3u) {
     let origin = offsets[row.matrix] - center_for(row.matrix) + linear * row.start;
     let corner = to_pixels * origin + view.center_in_clip * half_size + abs(half_size);
 
-    // A pixel's shares of the two edges are 0 to 1 inside. As for a quad, a pixel centre exactly on the
-    // first edge is inside, and on the last outside.
+    // A pixel's shares of the two edges are 0 to 1 inside. An upright clip has hard edges: as for a quad, a pixel
+    // centre exactly on the first is inside, and on the last outside. Those of a turned one are a pixel wide.
     let gradients = uv_gradients(mat2x2(1.0, 0.0, 0.0, 1.0), edges);
-    let slack = 1.0 / (256.0 * vec2(length(edges[0]), length(edges[1])));
-    let at_zero = select(slack - corner * gradients, vec2(-1.0), perp_dot(edges[0], edges[1]) == 0.0);
-    store(id.x, 0u, vec4(bitcast<vec3u>(vec3(gradients[0], at_zero.x)), row.next));
-    store(id.x, 1u, vec4(bitcast<vec3u>(vec3(gradients[1], at_zero.y)), row.sampling));
+    let is_flat = perp_dot(edges[0], edges[1]) == 0.0;
+    let is_hard = is_flat || is_upright(edges);
+    let slack = select(vec2f(), 1.0 / (256.0 * vec2(length(edges[0]), length(edges[1]))), is_hard);
+    let at_zero = select(slack - corner * gradients, vec2(-1.0), is_flat);
+    // The pixels in a whole share. The top half of each float is enough.
+    let steepness = bitcast<vec2u>(select(1.0 / vec2(length(gradients[0]), length(gradients[1])), vec2(1e30), is_hard));
+    store(id.x, 0u, vec4(bitcast<vec3u>(vec3(gradients[0], at_zero.x)), row.sampling | (row.next << CLIP_SHIFT)));
+    store(id.x, 1u, vec4(bitcast<vec3u>(vec3(gradients[1], at_zero.y)), (steepness.x >> 16u) | (steepness.y & 0xffff0000u)));
 
     let first_uv = unpack_u16s(row.uv.x) * uv_unit(row.frame);
     let texels = unpack_u16s(row.uv.y) * uv_unit(row.frame) - first_uv;

@@ -14,14 +14,6 @@ struct TrackFrame {
     start: u32,
 }
 
-fn track_texel(at: u32) -> vec4u {
-    return textureLoad(tracks, table_texel(at), 0);
-}
-
-fn track_numbers(at: u32) -> vec4f {
-    return bitcast<vec4f>(track_texel(at));
-}
-
 fn track_frame(at: u32) -> TrackFrame {
     let rest = track_texel(at + 1u);
     return TrackFrame(track_numbers(at), rest.xy, rest.z, rest.w);

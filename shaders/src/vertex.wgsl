@@ -1,4 +1,4 @@
-// What the two draws of quads share.
+// What the draws of quads share.
 
 // For an sRGB target that cannot be avoided: opaque colours are exact, and blending is linear.
 @id(0) override SRGB_TARGET: bool = false;

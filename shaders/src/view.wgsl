@@ -6,7 +6,7 @@ struct View {
     center: vec2f,
     center_in_clip: vec2f,
     target_size: vec2f,
-    pixels_per_unit: f32,
+    snap_scale: f32,
     background: u32,
     seconds: f32,
     ambient: u32,
@@ -15,7 +15,7 @@ struct View {
     texel_size: vec2f,
     clock: vec2u,
     looped_seconds: f32,
-    padding: u32,
+    screen_pixel: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -105,17 +105,19 @@ impl Arena {
     }
 
     pub fn step(&mut self, scene: &mut Scene, game: &mut Survivors) {
-        let tint = |scene: &mut Scene, first, tint| {
+        let flash = |scene: &mut Scene, first, color| {
             let flashing = self.enemies.iter().skip(first).step_by(Survivors::FLASH_PERIOD);
-            flashing.for_each(|&id| _ = scene.node_mut(id).set_tint(tint));
+            flashing.for_each(|&id| _ = scene.node_mut(id).set_flash(color));
         };
         let earlier = game.first_flashing();
         game.step();
         for (&id, enemy) in self.enemies.iter().zip(&game.enemies) {
             scene.node_mut(id).set_position(enemy.0.position);
         }
-        tint(scene, earlier, Color::WHITE);
-        tint(scene, game.first_flashing(), color(Survivors::FLASH));
+        flash(scene, earlier, Color::TRANSPARENT);
+        let silhouette =
+            Color::from_array(SceneSpec::color(Survivors::FLASH_TEXTURE)).with_alpha(255);
+        flash(scene, game.first_flashing(), silhouette);
 
         let bullets = game.bullets.iter().map(|it| (it.position, ()));
         follow(scene, &mut self.bullets, bullets, Survivors::NEW_BULLETS, |()| {

@@ -18,7 +18,10 @@ impl Offscreen {
         let renderer = if real_adapter {
             Renderer::headless()?
         } else {
-            let (device, queue) = wgpu::Device::noop(&Default::default());
+            let (device, queue) = wgpu::Device::noop(&wgpu::DeviceDescriptor {
+                required_features: wgpu::Features::DUAL_SOURCE_BLENDING,
+                ..Default::default()
+            });
             Renderer::new(&device, &queue)?
         };
         let texture = renderer.create_texture(Vec2::from(SCREEN).as_uvec2())?;

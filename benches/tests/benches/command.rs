@@ -61,3 +61,10 @@ fn the_report_has_every_part_and_says_which_peers_are_missing() {
         ["Adapter: ", "Driver: ", "at 60 Hz", "GPU time", "Whole frame, median", "bevy was not"];
     assert!(parts.iter().all(|part| report.contains(part)), "{report}");
 }
+
+#[test]
+fn every_case_of_looks_is_one_draw() {
+    let table = run(&["--looks", "--cpu-only"]);
+    let rows = table.lines().filter(|row| row.contains("00 "));
+    assert_eq!(Vec::from_iter(rows.map(|row| row.split('|').nth(2).unwrap().trim())), ["1"; 12]);
+}

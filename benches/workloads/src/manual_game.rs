@@ -101,11 +101,14 @@ impl ManualGame {
         if let Rules::Survivors(game, keys) = &mut self.rules {
             sort_by_y(keys, |at| game.enemies[at].0.position[1]);
             for at in keys.iter().map(|&key| key as u32 as usize) {
-                let stamp = plain(game.enemies[at].0.position, game.enemies[at].1.texture());
+                let (motion, playhead) = &game.enemies[at];
                 let flashes = at % Survivors::FLASH_PERIOD == game.first_flashing();
                 draw(
                     at,
-                    Stamp { tint: if flashes { Survivors::FLASH } else { stamp.tint }, ..stamp },
+                    plain(
+                        motion.position,
+                        if flashes { Survivors::FLASH_TEXTURE } else { playhead.texture() },
+                    ),
                 );
             }
             (keys.len()..).zip(&game.bullets).for_each(|(at, it)| draw(at, plain(it.position, 0)));

@@ -41,8 +41,9 @@ impl Survivors {
     pub const EFFECT_STEPS: usize = 30;
     /// One enemy in this many flashes in each step.
     pub const FLASH_PERIOD: usize = 20;
-    /// The tint of an enemy that flashes.
-    pub const FLASH: [u8; 4] = [255, 60, 60, 255];
+    /// An enemy that flashes takes the colour of this texture. An engine with no flash shows the texture itself,
+    /// as a game would show a silhouette from its atlas.
+    pub const FLASH_TEXTURE: u8 = 0;
 
     pub(crate) fn new(enemies: usize, bullets: usize) -> Self {
         let (mut rng, mut motions) = (Rng::with_seed(9), Motion::scatter(enemies + bullets));

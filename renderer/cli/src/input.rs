@@ -39,9 +39,9 @@ pub fn check_frame<T>(
     let frame = frame.map_err(|error| format!("{}: {error}", path.display()))?;
     for warning in file.scene.take_warnings() {
         let message = format!("{}: node {warning}", path.display());
-        match warning.missing_character {
-            Some(_) => messages::print(format_args!("warning: {message}")),
-            None => return Err(message.into()),
+        match warning.is_drawn {
+            true => messages::print(format_args!("warning: {message}")),
+            false => return Err(message.into()),
         }
     }
     Ok(frame)

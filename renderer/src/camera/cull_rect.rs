@@ -18,12 +18,14 @@ pub(crate) struct CullRect {
     center: Vec2,
     /// How far `bounds` reach beyond what is seen.
     margin: Vec2,
+    /// The camera's mask.
+    mask: u32,
 }
 
 impl CullRect {
     pub fn new(camera: &Camera, pixels_per_unit: f32) -> Self {
         let seen = camera.world_bounds();
-        // The margin has a pixel for the rounded scissor, and a few ulps because the GPU adds the
+        // The margin has a pixel for the rounded scissor and one for smooth edges or snapping, and a few ulps because the GPU adds the
         // same numbers in another order.
         let margin = 2.0 / pixels_per_unit + seen.min.abs().max(seen.max.abs()) * 1e-6;
         let culled = match camera.culling() {
@@ -36,7 +38,14 @@ impl CullRect {
             max: Vec2::select(culled, seen.max + by, EVERYWHERE.max),
         };
         let near = grown(margin + seen.size() * 0.25);
-        Self { bounds: grown(margin), near, seen, center: camera.center(), margin }
+        Self {
+            bounds: grown(margin),
+            near,
+            seen,
+            center: camera.view_center(),
+            margin,
+            mask: camera.mask(),
+        }
     }
 
     #[inline]
@@ -47,6 +56,12 @@ impl CullRect {
     #[inline]
     pub fn center(&self) -> Vec2 {
         self.center
+    }
+
+    /// Whether it draws the nodes that have `camera_mask`.
+    #[inline]
+    pub fn chooses(&self, camera_mask: u32) -> bool {
+        self.mask & camera_mask != 0
     }
 
     /// The same for a camera that stands `by` further on.

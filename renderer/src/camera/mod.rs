@@ -4,6 +4,6 @@ mod cull_rect;
 mod params;
 
 pub(crate) use cull_rect::CullRect;
-pub(crate) use params::ViewParams;
 #[cfg(feature = "window")]
 pub(crate) use params::check_camera;
+pub(crate) use params::{Enlargement, ViewParams};

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Mat2, UVec2, Vec2};
 use hitofude_scene::sync::LightData;
-use hitofude_scene::{Camera, Color, LightQuality, Rect};
+use hitofude_scene::{Camera, Color, LightQuality, Rect, limits};
 
 use super::cull_rect::CullRect;
 use crate::layout::{ViewUniform, pack_color};
@@ -23,11 +23,68 @@ pub(crate) struct ViewParams {
     /// Whether any light applies, even if it is only an ambient one.
     pub lit: bool,
     pub quality: LightQuality,
+    /// The target's pixels for each of the screen's, and for each unit of the world.
+    pub screen_scale: f32,
+    pub pixels_per_unit: f32,
+    /// For a low-resolution camera. The other fields then describe its small picture.
+    pub enlargement: Option<Enlargement>,
+}
+
+/// How a low-resolution camera's picture reaches the real target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Enlargement {
+    /// The picture's texel at a pixel of the target is that pixel times the first, plus the second.
+    pub to_texel: [Vec2; 2],
+    pub scissor: (UVec2, UVec2),
+    pub target_size: UVec2,
+    pub attachments: Attachments,
 }
 
 impl ViewParams {
     pub fn new(camera: &Camera, pass: &PassInfo, clear: bool) -> Result<Self, RenderError> {
         check_camera(camera, pass)?;
+        let direct = Self::direct(camera, pass, clear);
+        let is_enlarged =
+            camera.low_resolution() && direct.pixels_per_unit > 1.0 && !pass.is_diagram;
+        Ok(match direct.scissor.filter(|_| is_enlarged) {
+            Some(scissor) => direct.at_low_resolution(camera, scissor),
+            None => direct,
+        })
+    }
+
+    /// The same view on a picture with a texel for each unit of the world, and one to spare on each side.
+    #[cold]
+    fn at_low_resolution(self, camera: &Camera, scissor @ (corner, size): (UVec2, UVec2)) -> Self {
+        let (middle, texel) = (self.uniform.center_on_target(), self.pixels_per_unit.recip());
+        let reach = (middle - corner.as_vec2()).max((corner + size).as_vec2() - middle);
+        let half =
+            ((reach * texel).ceil() + 1.0).min(Vec2::splat(limits::PICTURE_SIDE as f32 / 2.0));
+        let small = camera.clone().with_viewport(Rect { min: Vec2::ZERO, max: 2.0 * half });
+        let pass =
+            PassInfo::new(self.attachments.color.remove_srgb_suffix(), (2.0 * half).as_uvec2());
+        let small = Self::direct(&small.with_zoom(1.0).with_snap(true), &pass, true);
+        let to_texel = [
+            Vec2::splat(texel),
+            half + (self.uniform.center - small.uniform.center) - middle * texel,
+        ];
+        let Self { target_size, attachments, .. } = self;
+        Self {
+            enlargement: Some(Enlargement { to_texel, scissor, target_size, attachments }),
+            ..small
+        }
+    }
+
+    /// How the real target is loaded by a pass that `clears` it or not.
+    pub fn target_load(&self, clears: bool) -> wgpu::LoadOp<wgpu::Color> {
+        match self.enlargement {
+            None => self.load,
+            Some(_) if clears => wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+            Some(_) => wgpu::LoadOp::Load,
+        }
+    }
+
+    #[inline]
+    fn direct(camera: &Camera, pass: &PassInfo, clear: bool) -> Self {
         let (letterbox, viewport, size) =
             (pass.letterbox(), camera.viewport(), pass.size.as_vec2());
         let area =
@@ -47,13 +104,21 @@ impl ViewParams {
             && scissor == Some((UVec2::ZERO, pass.size))
             && !pass.attachments.color.has_srgb_suffix();
         let [r, g, b, a] = background.map(|channel| f64::from(channel) / 255.0);
-        Ok(Self {
+        let (mut center, mut middle) =
+            (camera.view_center(), letterbox.to_target(viewport.center()));
+        let snaps = camera.snap() && camera.rotation() == 0.0;
+        if snaps {
+            // The world's origin then lies on a whole pixel.
+            (center, middle) =
+                ((center * pixels_per_unit).round() / pixels_per_unit, middle.floor());
+        }
+        Self {
             uniform: ViewUniform {
                 x_axis: axes.x_axis,
                 y_axis: axes.y_axis,
-                center: camera.center(),
-                center_in_clip: (letterbox.to_target(viewport.center()) - size * 0.5) * to_clip,
-                pixels_per_unit,
+                center,
+                center_in_clip: (middle - size * 0.5) * to_clip,
+                snap_scale: if snaps { pixels_per_unit } else { 0.0 },
                 background,
                 target_size: size,
                 seconds: 0.0,
@@ -63,7 +128,7 @@ impl ViewParams {
                 texel_size: Vec2::ZERO,
                 clock: [0; 2],
                 looped_seconds: 0.0,
-                padding: 0,
+                screen_pixel: camera.zoom().recip(),
             },
             cull_rect: CullRect::new(camera, pixels_per_unit),
             scissor,
@@ -77,7 +142,10 @@ impl ViewParams {
             draws_background: !cleared_to_background && camera.background().alpha() > 0,
             lit: false,
             quality: camera.light_quality(),
-        })
+            screen_scale: letterbox.scale,
+            pixels_per_unit,
+            enlargement: None,
+        }
     }
 
     /// Makes the frame a lit one, if it has a light buffer or an ambient light that is not white.
@@ -125,6 +193,8 @@ pub(crate) fn check_camera(camera: &Camera, pass: &PassInfo) -> Result<(), Rende
     let viewport = camera.viewport();
     let cause = if !camera.center().is_finite() {
         format!("center {} is not finite", camera.center())
+    } else if !camera.view_center().is_finite() {
+        format!("offset {} is not finite", camera.offset())
     } else if !(camera.zoom() > 0.0 && camera.zoom().is_finite()) {
         format!("zoom {} is not a number above 0", camera.zoom())
     } else if !camera.rotation().is_finite() {

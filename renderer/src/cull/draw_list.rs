@@ -4,17 +4,16 @@
 //! order is not spatial, a page spans the world with only a few of its quads in view. Those quads
 //! are gathered into pages that the view borrows for itself.
 
-use hitofude_scene::Material;
-use hitofude_scene::sync::NodeIndex;
+use hitofude_scene::sync::{DEFAULT_CAMERA_MASK, MaterialProgram, NodeIndex};
 
 use super::page_bounds::{Extent, PageBounds};
-use super::visibility::{PageCuller, Visibility, unshifted_view};
+use super::visibility::{PageCuller, Visibility, chosen_by_mask, unshifted_view};
 use crate::SplitReason;
 use crate::camera::CullRect;
 use crate::dirty_table::set_bits;
 use crate::layout::{ClipIndex, ListEntry, PAGE_SIZE, PageId, QuadId, Slots};
 use crate::retained::{
-    BatchKeyId, BatchKeys, EMPTY_SLOTS, GroupId, PageList, Parts, RetainedScene,
+    BatchKey, BatchKeyId, BatchKeys, EMPTY_SLOTS, GroupId, PageList, Parts, RetainedScene,
 };
 
 const BACKGROUND: ListEntry = ListEntry { page: PageId::NONE, first_quad: 0 };
@@ -44,6 +43,8 @@ pub(crate) struct DrawList {
     /// By group.
     memos: Vec<Memo>,
     culler: PageCuller,
+    /// Whether the camera's mask may leave out any quad.
+    is_masked: bool,
     /// The view and the retained scene's version that the list was made for.
     made_for: Option<(CullRect, u64)>,
 }
@@ -72,7 +73,7 @@ impl DrawList {
         Self { pages: vec![BACKGROUND], ..Self::default() }
     }
 
-    /// The camera's background as `NONE`, and then pages from back to front.
+    /// The camera's background as `NONE`, then pages from back to front, and then any debug marks.
     pub fn pages(&self) -> &[ListEntry] {
         &self.pages
     }
@@ -96,16 +97,17 @@ impl DrawList {
     /// The node that is blamed for the draw call that starts at run `index`, and why.
     pub fn split_before(&self, keys: &BatchKeys, index: usize) -> (NodeIndex, SplitReason) {
         let (run, previous) = (self.runs[index], index.checked_sub(1).map(|at| self.runs[at]));
-        let material = |run: Run| keys.get(run.batch_key)?.material.as_ref();
+        let plain = BatchKey::default();
+        let key = |run: Option<Run>| run.and_then(|run| keys.get(run.batch_key)).unwrap_or(&plain);
         // A return to the plain key is blamed on the run that left it.
         let blamed = previous.filter(|_| run.batch_key == BatchKeyId::PLAIN).unwrap_or(run);
-        let same_material = previous.and_then(material) == material(run);
+        let same_material = key(previous).has_shader_of(key(Some(run)));
         (blamed.node, if same_material { SplitReason::Blend } else { SplitReason::Material })
     }
 
     /// The materials of its runs.
     #[inline]
-    pub fn materials<'a>(&self, keys: &'a BatchKeys) -> impl Iterator<Item = &'a Material> {
+    pub fn materials<'a>(&self, keys: &'a BatchKeys) -> impl Iterator<Item = &'a MaterialProgram> {
         self.runs.iter().filter_map(|run| keys.get(run.batch_key)?.material.as_ref())
     }
 
@@ -129,8 +131,9 @@ impl DrawList {
         let parts = retained.parts();
         self.borrowed.resize_with(parts.pages.group_rows(), Vec::new);
         self.memos.resize_with(parts.pages.group_rows(), Memo::default);
-        // A page's batch key is known only once the page has been measured.
-        self.culler.begin_frame(parts.pages.rows(), parts.batch_keys.any());
+        // A page's batch key and camera mask are known only once the page has been measured.
+        self.is_masked = parts.any_camera_masks() || !view.chooses(DEFAULT_CAMERA_MASK);
+        self.culler.begin_frame(parts.pages.rows(), parts.batch_keys.any() || self.is_masked);
         for &group in parts.pages.groups() {
             let is_hidden = |it| unshifted_view(parts, it, view).misses(it.rect);
             if bounds.of_group(group).is_some_and(is_hidden) {
@@ -140,6 +143,9 @@ impl DrawList {
             } else {
                 self.cull_group(parts, bounds, view, group);
             }
+        }
+        if parts.marks.count() > 0 && view.chooses(DEFAULT_CAMERA_MASK) {
+            self.list_marks(parts);
         }
         self.fill_borrowed_pages(retained.pages_mut());
         true
@@ -154,6 +160,14 @@ impl DrawList {
     fn push(&mut self, page: PageId, quads: u32) {
         self.pages.push(ListEntry { page, first_quad: self.quads + 1 });
         self.quads += quads;
+    }
+
+    fn list_marks(&mut self, parts: Parts<'_>) {
+        if self.batch_key() != BatchKeyId::PLAIN {
+            let start = self.pages.len() as u32;
+            self.runs.push(Run { start, batch_key: BatchKeyId::PLAIN, node: NodeIndex::ROOT });
+        }
+        parts.marks.pages().for_each(|(page, marks)| self.push(page, marks));
     }
 
     fn batch_key(&self) -> BatchKeyId {
@@ -208,7 +222,10 @@ impl DrawList {
         let mut is_static = true;
         self.memos[group.row()].made_for = None;
         for &page in parts.pages.pages_of(group) {
-            let visibility = self.culler.cull_page(parts, bounds, page, view);
+            let mut visibility = self.culler.cull_page(parts, bounds, page, view);
+            if self.is_masked {
+                visibility = chosen_by_mask(parts, bounds, (page, visibility), view);
+            }
             let key_changes =
                 parts.batch_keys.any() && bounds.batch_key(page) != Some(self.batch_key());
             let len = parts.pages.len_of(page);

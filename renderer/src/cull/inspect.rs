@@ -7,8 +7,10 @@ use crate::retained::Parts;
 impl DrawList {
     /// The quads in some of the list's pages, in paint order.
     pub fn quads_in(parts: Parts<'_>, pages: &[ListEntry]) -> impl Iterator<Item = QuadId> {
-        let slots =
-            pages.iter().filter_map(|entry| entry.page.get()).map(move |it| parts.pages.slots(it));
+        let slots = pages
+            .iter()
+            .filter(|entry| entry.page.is_row())
+            .map(move |it| parts.pages.slots(it.page));
         slots.flatten().filter_map(|id| id.get())
     }
 

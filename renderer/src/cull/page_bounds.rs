@@ -4,6 +4,7 @@
 //! costs one box. If none of those matrices is dynamic, the page keeps its bounds in the world too.
 
 use hitofude_scene::Rect;
+use hitofude_scene::sync::DEFAULT_CAMERA_MASK;
 
 use crate::bounds::{EVERYWHERE, NOWHERE};
 use crate::layout::{ClipIndex, PAGE_SIZE, PageId, ParallaxIndex};
@@ -48,6 +49,8 @@ struct Measurement {
     has_spans: bool,
     /// The batch key of all its quads; `None` if they differ.
     batch_key: Option<BatchKeyId>,
+    /// The same for their camera mask.
+    camera_mask: Option<u32>,
     /// The innermost clip that cuts all its quads.
     clip: ClipIndex,
     boxes: [LocalBox; MAX_BOXES],
@@ -145,6 +148,11 @@ impl PageBounds {
         self.measurements[page.row()].batch_key
     }
 
+    /// The same for their camera mask.
+    pub(super) fn camera_mask(&self, page: PageId) -> Option<u32> {
+        self.measurements[page.row()].camera_mask
+    }
+
     /// The boxes of a measured page. There are none if it uses too many matrices.
     #[inline]
     pub(super) fn boxes(&self, page: PageId) -> &[LocalBox] {
@@ -161,6 +169,7 @@ impl PageBounds {
             len: 0,
             has_spans: false,
             batch_key,
+            camera_mask: common_camera_mask(parts, page),
             clip: common_clip(parts, page),
             boxes,
         };
@@ -248,6 +257,7 @@ impl PageBounds {
                     continue;
                 }
                 assert_eq!(self.batch_key(page), common_batch_key(parts, page));
+                assert_eq!(self.camera_mask(page), common_camera_mask(parts, page));
                 let clips = parts.pages.quads_of(page).iter().map(|&id| parts.clip_of(id));
                 assert_eq!(
                     Some(self.clip(page)),
@@ -279,6 +289,15 @@ fn common_batch_key(parts: Parts<'_>, page: PageId) -> Option<BatchKeyId> {
     let ids = parts.pages.quads_of(page).iter();
     let mut keys = ids.map(|&id| parts.batch_keys.of_node(parts.quads.node(id)));
     keys.next().filter(|&first| keys.all(|key| key == first))
+}
+
+#[inline]
+fn common_camera_mask(parts: Parts<'_>, page: PageId) -> Option<u32> {
+    if !parts.any_camera_masks() {
+        return Some(DEFAULT_CAMERA_MASK);
+    }
+    let mut masks = parts.pages.quads_of(page).iter().map(|&id| parts.camera_mask_of(id));
+    masks.next().filter(|&first| masks.all(|mask| mask == first))
 }
 
 /// The innermost clip that cuts all the quads of a page. What a clip cuts is one run in paint order, so

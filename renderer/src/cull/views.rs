@@ -60,6 +60,8 @@ impl PartialEq for ViewKey {
 pub(crate) struct ViewState<G> {
     pub list: DrawList,
     pub gpu: G,
+    /// The version of the debug marks that it showed in its last turn.
+    pub shown_marks: u64,
     key: ViewKey,
     /// The number of its first turn, which no other view shares.
     id: u64,
@@ -126,7 +128,7 @@ impl<G> ViewSet<G> {
         let previous_turn = std::mem::replace(&mut view.last_turn, self.turns);
         let camera_moved = is_first_turn
             | (std::mem::replace(&mut view.cull_rect, params.cull_rect) != params.cull_rect);
-        view.pixels_per_unit = params.uniform.pixels_per_unit;
+        view.pixels_per_unit = params.pixels_per_unit;
         view.viewport_pixels =
             params.scissor.map_or(0, |(_, size)| u64::from(size.x) * u64::from(size.y));
         let (id, pixels) = (view.id, view.viewport_pixels);
@@ -185,6 +187,7 @@ impl<G> ViewSet<G> {
         self.views.push(ViewState {
             list: DrawList::default(),
             gpu: create(),
+            shown_marks: 0,
             key,
             id: self.turns,
             last_turn: self.turns - 1,

@@ -198,6 +198,30 @@ impl PageCuller {
     }
 }
 
+/// What is left of a measured page's `visibility` once the camera's mask has chosen among its quads.
+#[inline(never)]
+pub(super) fn chosen_by_mask(
+    parts: Parts<'_>,
+    bounds: &PageBounds,
+    (page, visibility): (PageId, Visibility),
+    view: &CullRect,
+) -> Visibility {
+    let slots = match visibility {
+        Visibility::Hidden => return visibility,
+        Visibility::Whole => u64::MAX >> (64 - parts.pages.len_of(page)),
+        Visibility::Partial(slots) => slots,
+    };
+    let is_chosen =
+        |&slot: &usize| view.chooses(parts.camera_mask_of(parts.pages.slots(page)[slot]));
+    match bounds.camera_mask(page) {
+        Some(mask) if view.chooses(mask) => visibility,
+        Some(_) => Visibility::Hidden,
+        None => Visibility::Partial(
+            set_bits(slots).filter(is_chosen).fold(0, |all, slot| all | 1 << slot),
+        ),
+    }
+}
+
 /// The view to test `bounds` against. Moving the view the other way stands in for their parallax shift.
 #[inline]
 pub(super) fn unshifted_view(parts: Parts<'_>, bounds: StaticBounds, view: &CullRect) -> CullRect {

@@ -32,7 +32,8 @@ pub(crate) fn open(
             let descriptor = wgpu::DeviceDescriptor {
                 label: Some("hitofude"),
                 required_limits: adapter.limits(),
-                required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+                required_features: adapter.features()
+                    & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::DUAL_SOURCE_BLENDING),
                 ..Default::default()
             };
             match pollster::block_on(adapter.request_device(&descriptor)) {

@@ -1,10 +1,13 @@
 //! The features that a view is drawn with. Each one that is off makes the shaders cheaper.
 
+use crate::layout::{LOOK_VERTEX_BYTES, VERTEX_BYTES};
+
 bitflags::bitflags! {
-    /// With none, a view is drawn by `sprites.wgsl`, and with [`GENERAL`](Self::GENERAL) by `general.wgsl`.
+    /// With none, a view is drawn by `sprites.wgsl`, with [`LOOKS`](Self::LOOKS) by `looks.wgsl`, and otherwise
+    /// with [`GENERAL`](Self::GENERAL) by `general.wgsl`.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub(crate) struct Features: u32 {
-        /// Triangles, nearest filtering and materials. The next four imply it.
+        /// Triangles and nearest filtering. All that concern the draw imply it.
         const GENERAL = 1;
         /// Images that are drawn smaller than their size.
         const MIPS = 1 << 1;
@@ -12,11 +15,15 @@ bitflags::bitflags! {
         const LIGHTS = 1 << 3;
         /// Images that are shrunk more along one axis than the other. It implies `MIPS`.
         const SQUEEZES = 1 << 4;
-        /// Parallax, and glyphs that snap to pixels. It only concerns the making of vertices.
+        /// Parallax, quads that snap to pixels, and tints that are kept apart. It only concerns the making of vertices.
         const SHIFTS = 1 << 5;
         /// Looping sprites and fitted quads. This and the next only concern the making of vertices too.
         const FLIPBOOKS = 1 << 6;
         const PARTICLES = 1 << 7;
+        /// Flashes, saturation, sharp filtering, materials, and blends that share the draw.
+        const LOOKS = 1 << 8;
+        /// Shapes, patterns, smooth triangles and debug marks. It implies `LOOKS`.
+        const SHAPES = 1 << 9;
     }
 }
 
@@ -25,11 +32,28 @@ impl Features {
     /// to its cost and would double its variants.
     pub fn completed(mut self) -> Self {
         self.set(Self::MIPS, self.intersects(Self::MIPS | Self::SQUEEZES));
-        if (self - Self::SHIFTS - Self::FLIPBOOKS - Self::PARTICLES).is_empty() {
-            self
-        } else {
-            self | Self::GENERAL | Self::SHIFTS
-        }
+        self.set(Self::LOOKS, self.intersects(Self::LOOKS | Self::SHAPES));
+        if self.of_draw().is_empty() { self } else { self | Self::GENERAL | Self::SHIFTS }
+    }
+
+    /// Those that do not only concern the making of vertices.
+    pub fn of_draw(self) -> Self {
+        self - Self::SHIFTS - Self::FLIPBOOKS - Self::PARTICLES
+    }
+
+    /// Which of three programs draws it: 0 for plain sprites, 1 for the general one and 2 for looks.
+    pub(super) fn tier(self) -> usize {
+        usize::from(self.contains(Self::GENERAL)) + usize::from(self.contains(Self::LOOKS))
+    }
+
+    /// The program and the variant that draw its quads with no material.
+    pub fn shader_name(self) -> String {
+        use hitofude_shaders::{GENERAL, LOOKS, SPRITES};
+        [SPRITES, GENERAL, LOOKS][self.tier()].variant_name(self.draw_variant(false))
+    }
+
+    pub(super) fn vertex_bytes(self) -> u64 {
+        if self.contains(Self::LOOKS) { LOOK_VERTEX_BYTES } else { VERTEX_BYTES }
     }
 
     /// Every set of features that a view can have, if it has no others than these.
@@ -40,13 +64,21 @@ impl Features {
 
     /// The variant of [`hitofude_shaders::EXPAND`].
     pub(super) fn expand_variant(self) -> u32 {
-        self.variant([Self::GENERAL, Self::MIPS, Self::SHIFTS, Self::FLIPBOOKS, Self::PARTICLES])
+        self.variant([
+            Self::GENERAL,
+            Self::MIPS,
+            Self::SHIFTS,
+            Self::FLIPBOOKS,
+            Self::PARTICLES,
+            Self::LOOKS,
+        ])
     }
 
     /// The variant of a program that draws quads.
     pub(super) fn draw_variant(self, is_srgb: bool) -> u32 {
         u32::from(is_srgb)
-            | self.variant([Self::MIPS, Self::CLIPS, Self::LIGHTS, Self::SQUEEZES]) << 1
+            | self.variant([Self::MIPS, Self::CLIPS, Self::LIGHTS, Self::SQUEEZES, Self::SHAPES])
+                << 1
     }
 
     fn variant<const N: usize>(self, switches: [Self; N]) -> u32 {

@@ -1,73 +1,81 @@
-//! A material as the GPU needs it: one module of WGSL, and its parameters in a buffer.
+//! A material as the GPU needs it: one module of WGSL.
 
 use std::fmt::Write;
-use std::mem::{Discriminant, discriminant};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use glam::Vec4;
-use hitofude_scene::limits::MATERIAL_PARAMETERS;
-use hitofude_scene::sync::MaterialData;
-use hitofude_scene::{Material, Parameter};
+use hitofude_scene::limits::{MATERIAL_IMAGES, MATERIAL_PARAMETERS};
+use hitofude_scene::sync::{MaterialProgram, ParameterNames};
+use hitofude_shaders::{MATERIAL, MATERIAL_DUAL_SOURCE, Program};
 
-use crate::FrameStats;
 use crate::device::Gpu;
-
-/// One material's parameters, at 16 bytes each. Its size is also the largest alignment that a device
-/// may ask of a uniform offset.
-type Block = [Vec4; MATERIAL_PARAMETERS];
-pub(super) const PARAMETER_BYTES: usize = size_of::<Block>();
 
 const PREFIX: &str = "hitofude_";
 
 /// All that a material's compiled program depends on: its text, and the names and types of its parameters.
 pub(super) struct ProgramText {
     wgsl: String,
-    parameters: Vec<(String, Discriminant<Parameter>)>,
+    names: Arc<ParameterNames>,
 }
 
 impl ProgramText {
-    pub fn of(material: &Material) -> Self {
-        let parameters =
-            material.parameters().map(|(name, it)| (name.to_owned(), discriminant(&it)));
-        Self { wgsl: material.wgsl().to_owned(), parameters: parameters.collect() }
+    pub fn of(material: &MaterialProgram) -> Self {
+        Self { wgsl: material.wgsl().to_owned(), names: Arc::clone(material.names()) }
     }
 
-    pub fn is_of(&self, material: &Material) -> bool {
-        let known = self.parameters.iter().map(|(name, kind)| (&**name, *kind));
-        self.wgsl == material.wgsl()
-            && material.parameters().map(|(name, it)| (name, discriminant(&it))).eq(known)
+    pub fn is_of(&self, material: &MaterialProgram) -> bool {
+        self.wgsl == material.wgsl() && self.names == *material.names()
     }
 }
 
-/// The whole module. The material's text comes first, so that errors have its line numbers.
-pub(crate) fn compose(material: &Material) -> Result<String, String> {
+/// The whole module, and its entry points. The material's text comes first, so that errors have its line numbers.
+pub(crate) fn compose(
+    material: &MaterialProgram,
+    has_dual_source: bool,
+) -> Result<(String, Program), String> {
     static ENGINE: LazyLock<Result<String, String>> =
         LazyLock::new(|| prefixed_engine_shader().map_err(|error| error.to_string()));
-    if material.parameters().len() > MATERIAL_PARAMETERS {
+    let ParameterNames { values, images } = &**material.names();
+    if values.len() > MATERIAL_PARAMETERS {
         return Err(format!("it has over {MATERIAL_PARAMETERS} parameters"));
+    } else if images.len() > MATERIAL_IMAGES {
+        return Err(format!("it has over {MATERIAL_IMAGES} images"));
     }
-    let mut wgsl = format!("{}\n\n", material.wgsl());
-    if material.parameters().len() > 0 {
-        wgsl += "@group(1) @binding(0) var<uniform> parameters: hitofude_Parameters;\nstruct hitofude_Parameters {\n";
-        for (name, value) in material.parameters() {
-            // The padding is written out, because `@align` does not reach OpenGL's uniform blocks.
-            let (kind, padding) = match value {
-                Parameter::Number(_) => ("f32", 3),
-                Parameter::Vec2(_) => ("vec2f", 2),
-                _ => ("vec4f", 0),
-            };
-            _ = writeln!(wgsl, "    {name}: {kind},");
-            (0..padding).for_each(|slot| _ = writeln!(wgsl, "    {PREFIX}{slot}_{name}: f32,"));
-        }
-        wgsl += "}\n";
+    let (directive, program) = match has_dual_source {
+        true => ("enable dual_source_blending; ", MATERIAL_DUAL_SOURCE),
+        false => ("", MATERIAL),
+    };
+    let mut wgsl =
+        format!("{directive}{}\n\n{}", material.wgsl(), declare_parameters(material.names()));
+    wgsl += if images.is_empty() { "" } else { hitofude_shaders::MATERIAL_IMAGES };
+    Ok((wgsl + program.source + ENGINE.as_ref()?, program))
+}
+
+/// Declares `parameters`, and the function that fills it from the texels of the track table that start `at`.
+fn declare_parameters(names: &ParameterNames) -> String {
+    let values = names.values.iter().map(|(name, floats)| match floats {
+        1 => (name, "f32", "track_numbers", ".x"),
+        2 => (name, "vec2f", "track_numbers", ".xy"),
+        _ => (name, "vec4f", "track_numbers", ""),
+    });
+    let images = names.images.iter().map(|name| (name, "MaterialImage", "image_at", ""));
+    let (mut members, mut loads) = (String::new(), String::new());
+    for (at, (name, kind, load, part)) in values.chain(images).enumerate() {
+        _ = writeln!(members, "    {name}: {kind},");
+        _ = writeln!(loads, "    parameters.{name} = {PREFIX}{load}({PREFIX}at + {at}u){part};");
     }
-    Ok(wgsl + hitofude_shaders::MATERIAL.source + ENGINE.as_ref()?)
+    let function = format!("fn {PREFIX}load_parameters({PREFIX}at: u32) {{\n{loads}}}\n");
+    match members.is_empty() {
+        true => function,
+        false => format!(
+            "var<private> parameters: {PREFIX}Parameters;\nstruct {PREFIX}Parameters {{\n{members}}}\n{function}"
+        ),
+    }
 }
 
 /// Fails with the compiler's messages, each after its line if that is one of the material's.
 pub(super) fn compile(
     gpu: &Gpu,
-    material: &Material,
+    material: &MaterialProgram,
     wgsl: &str,
 ) -> Result<wgpu::ShaderModule, String> {
     let mut module = None;
@@ -88,7 +96,7 @@ pub(super) fn compile(
 /// The engine's shader with [`PREFIX`] before each name that it declares, so that none can clash with
 /// a material's own.
 fn prefixed_engine_shader() -> Result<String, Box<dyn std::error::Error>> {
-    let mut module = naga::front::wgsl::parse_str(hitofude_shaders::GENERAL.source)?;
+    let mut module = naga::front::wgsl::parse_str(hitofude_shaders::LOOKS.source)?;
     let prefix =
         |name: &mut Option<String>| name.iter_mut().for_each(|it| it.insert_str(0, PREFIX));
     module.entry_points.clear();
@@ -104,49 +112,4 @@ fn prefixed_engine_shader() -> Result<String, Box<dyn std::error::Error>> {
     let info =
         naga::valid::Validator::new(Default::default(), Default::default()).validate(&module)?;
     Ok(naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())?)
-}
-
-/// The parameters of the materials that one view draws.
-#[derive(Default)]
-pub(super) struct ParameterBuffer {
-    blocks: Vec<Block>,
-    sent: Vec<Block>,
-    buffer: Option<(wgpu::Buffer, wgpu::BindGroup)>,
-}
-
-impl ParameterBuffer {
-    /// Adds a material's parameters, and returns their offset in the buffer, in bytes.
-    pub fn push(&mut self, material: &Material) -> u32 {
-        let mut block = Block::default();
-        block
-            .iter_mut()
-            .zip(MaterialData(material).values())
-            .for_each(|(slot, value)| *slot = value);
-        self.blocks.push(block);
-        ((self.blocks.len() - 1) * PARAMETER_BYTES) as u32
-    }
-
-    /// Sends what was pushed since the last call, unless the buffer holds it already.
-    #[inline]
-    pub fn upload(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, stats: &mut FrameStats) {
-        if !self.sent.starts_with(&self.blocks) {
-            let bytes: &[u8] = bytemuck::cast_slice(&self.blocks);
-            self.buffer.take_if(|(buffer, _)| buffer.size() < bytes.len() as u64);
-            let (buffer, _) = self.buffer.get_or_insert_with(|| {
-                let size = bytes.len().next_power_of_two() as u64;
-                let buffer = gpu.buffer("hitofude parameters", size, wgpu::BufferUsages::UNIFORM);
-                let size = wgpu::BufferSize::new(PARAMETER_BYTES as u64);
-                let block = wgpu::BufferBinding { buffer: &buffer, offset: 0, size };
-                let bindings = gpu.bind_group(layout, [wgpu::BindingResource::Buffer(block)]);
-                (buffer, bindings)
-            });
-            gpu.write(buffer, 0, bytes, stats);
-            std::mem::swap(&mut self.sent, &mut self.blocks);
-        }
-        self.blocks.clear();
-    }
-
-    pub fn bindings(&self) -> Option<wgpu::BindGroup> {
-        self.buffer.as_ref().map(|(_, bindings)| bindings.clone())
-    }
 }

@@ -1,8 +1,10 @@
 //! The pipelines that make and draw vertices, each in several variants.
 
-use hitofude_scene::sync::{MaterialData, WeakShader};
-use hitofude_scene::{Blend, Material};
-use hitofude_shaders::{EXPAND, GENERAL, MATERIAL, PROJECT_CLIPS, Program, SPRITES, Stages};
+use hitofude_scene::Blend;
+use hitofude_scene::sync::{MaterialProgram, WeakShader};
+use hitofude_shaders::{
+    ENLARGE, EXPAND, GENERAL, LOOKS, LOOKS_DUAL_SOURCE, PROJECT_CLIPS, Program, SPRITES, Stages,
+};
 use rustc_hash::FxHashMap;
 
 use super::features::Features;
@@ -10,11 +12,13 @@ use super::materials;
 use super::shared::Shared;
 use crate::RenderError;
 use crate::device::Gpu;
-use crate::layout::VERTEX_BYTES;
 use crate::target::Attachments;
 
 /// How many compiled materials are kept after their last use has been dropped, in case they come back.
 const SPARE_MATERIALS: usize = 256;
+
+/// Only the vertices of `looks.wgsl` have the last two.
+const ATTRIBUTES: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4, 3 => Uint32x2, 4 => Uint32x4, 5 => Uint32];
 
 /// What, besides its shader, tells one pipeline from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,13 +30,21 @@ pub(crate) struct Variant {
 
 impl Variant {
     /// The variant for the quads of a view that have `blend`.
-    pub fn new(attachments: Attachments, mut features: Features, blend: Blend) -> Self {
-        features -= Features::SHIFTS;
-        // A quad that multiplies is not lit, since what lies behind it has been lit already.
-        if blend == Blend::Multiply {
-            features -= Features::LIGHTS;
+    pub fn new(attachments: Attachments, features: Features, blend: Blend) -> Self {
+        Self { attachments, features: features.of_draw(), blend: blend_state(blend) }
+    }
+
+    /// The same with dual-source blending, if it has looks and the device can do that. Such a device's batch
+    /// keys have no other blending.
+    fn on(self, gpu: &Gpu) -> Self {
+        let component =
+            |dst_factor| wgpu::BlendComponent { dst_factor, ..wgpu::BlendComponent::OVER };
+        let [color, alpha] =
+            [wgpu::BlendFactor::OneMinusSrc1, wgpu::BlendFactor::OneMinusSrc1Alpha].map(component);
+        match gpu.has_dual_source && self.features.contains(Features::LOOKS) {
+            true => Self { blend: wgpu::BlendState { color, alpha }, ..self },
+            false => self,
         }
-        Self { attachments, features, blend: blend_state(blend) }
     }
 }
 
@@ -68,7 +80,7 @@ impl Pipelines {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             shared: Shared::new(gpu),
-            expand: Default::default(),
+            expand: [const { None }; _],
             project_clips: Default::default(),
             engine: Vec::new(),
             materials: FxHashMap::default(),
@@ -103,27 +115,45 @@ impl Pipelines {
         gpu: &Gpu,
         variant: Variant,
     ) -> Result<wgpu::RenderPipeline, RenderError> {
-        self.engine(gpu, &[SPRITES, GENERAL], variant)
+        let looks = if gpu.has_dual_source { LOOKS_DUAL_SOURCE } else { LOOKS };
+        self.engine(gpu, &[SPRITES, GENERAL, looks], variant.on(gpu))
     }
 
-    /// A pipeline of one of two programs: the first for the vertices of plain sprites, and the second
-    /// for general ones.
+    /// A pipeline of the program for the [tier](Features::tier) of `variant`.
+    #[inline]
     pub(super) fn engine(
         &mut self,
         gpu: &Gpu,
-        programs: &[Program; 2],
+        programs: &[Program; 3],
         variant: Variant,
     ) -> Result<wgpu::RenderPipeline, RenderError> {
-        let (program, bindings) = match variant.features.contains(Features::GENERAL) {
-            false => (&programs[0], &self.shared.sprites),
-            true => (&programs[1], &self.shared.general),
-        };
+        let tier = variant.features.tier();
+        self.pipeline_of(gpu, &programs[tier], |shared| &shared.draws[tier], variant)
+    }
+
+    /// The pipeline that enlarges a low-resolution camera's picture.
+    pub fn enlarge(
+        &mut self,
+        gpu: &Gpu,
+        attachments: Attachments,
+    ) -> Result<wgpu::RenderPipeline, RenderError> {
+        let variant = Variant::new(attachments, Features::empty(), Blend::Normal);
+        self.pipeline_of(gpu, &ENLARGE, |shared| &shared.enlarge, variant)
+    }
+
+    fn pipeline_of(
+        &mut self,
+        gpu: &Gpu,
+        program: &Program,
+        bindings: impl FnOnce(&Shared) -> &wgpu::BindGroupLayout,
+        variant: Variant,
+    ) -> Result<wgpu::RenderPipeline, RenderError> {
         let compiled = match self.engine.iter().position(|it| it.program.name == program.name) {
             Some(index) => &mut self.engine[index],
             None => self.engine.push_mut(Compiled {
                 program: *program,
                 module: gpu.shader(program.name, program.source),
-                layout: gpu.pipeline_layout(&[bindings]),
+                layout: gpu.pipeline_layout(&[bindings(&self.shared)]),
                 variants: Vec::new(),
             }),
         };
@@ -135,10 +165,10 @@ impl Pipelines {
     pub fn material(
         &mut self,
         gpu: &Gpu,
-        material: &Material,
+        material: &MaterialProgram,
         variant: Variant,
     ) -> Result<wgpu::RenderPipeline, String> {
-        let hash = MaterialData(material).text_hash();
+        let hash = material.text_hash();
         let known = self
             .materials
             .get(&hash)
@@ -147,29 +177,28 @@ impl Pipelines {
             self.forget_unused_materials();
         }
         self.uses += 1;
-        let user = (MaterialData(material).downgrade(), self.uses);
+        let user = (material.downgrade(), self.uses);
         let all = self.materials.entry(hash).or_default();
         let entry = match known {
             Some(index) => &mut all[index],
             None => {
-                let compile = |wgsl: String| {
+                let compile = |(wgsl, program): (String, Program)| {
                     Ok(Compiled {
-                        program: MATERIAL,
+                        program,
                         module: materials::compile(gpu, material, &wgsl)?,
-                        layout: gpu
-                            .pipeline_layout(&[&self.shared.general, &self.shared.parameters]),
+                        layout: gpu.pipeline_layout(&[&self.shared.draws[Features::all().tier()]]),
                         variants: Vec::new(),
                     })
                 };
                 let (text, compiled) = (
                     materials::ProgramText::of(material),
-                    materials::compose(material).and_then(compile),
+                    materials::compose(material, gpu.has_dual_source).and_then(compile),
                 );
                 all.push_mut(CompiledMaterial { text, user: user.clone(), compiled })
             }
         };
         entry.user = user;
-        entry.compiled.as_mut().map_err(|cause| cause.clone())?.pipeline(gpu, variant)
+        entry.compiled.as_mut().map_err(|cause| cause.clone())?.pipeline(gpu, variant.on(gpu))
     }
 
     fn forget_unused_materials(&mut self) {
@@ -217,6 +246,7 @@ pub(super) fn blend_state(blend: Blend) -> wgpu::BlendState {
     };
     let over = wgpu::BlendComponent::OVER;
     match blend {
+        // Only the profiler adds in this way.
         Blend::Add => wgpu::BlendState { color: component(One, One), alpha: component(Zero, One) },
         Blend::Multiply => wgpu::BlendState {
             color: component(Dst, OneMinusSrcAlpha),
@@ -255,9 +285,10 @@ impl Compiled {
                 entry_point: Some(vertex),
                 compilation_options: options.clone(),
                 buffers: &[Some(wgpu::VertexBufferLayout {
-                    array_stride: VERTEX_BYTES,
+                    array_stride: features.vertex_bytes(),
                     step_mode: wgpu::VertexStepMode::Vertex,
-                    attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4, 3 => Uint32x2],
+                    attributes: &ATTRIBUTES
+                        [..if features.contains(Features::LOOKS) { 6 } else { 4 }],
                 })],
             },
             primitive: Default::default(),

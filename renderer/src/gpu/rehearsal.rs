@@ -76,13 +76,12 @@ impl<'a> Rehearsal<'a> {
             let pipeline = match material {
                 None => Some(pipelines.plain(gpu, variant)?),
                 Some(it) => features
-                    .contains(Features::GENERAL)
+                    .contains(Features::LOOKS)
                     .then(|| pipelines.material(gpu, it, variant).ok())
                     .flatten(),
             };
             if let Some(pipeline) = pipeline.filter(|_| gpu.pipelines_made() > made_before) {
-                let parameters = material.as_ref().map(|it| self.view.add_parameters(it));
-                calls.push(DrawCall { pipeline, quads: 0..1, parameters });
+                calls.push(DrawCall { pipeline, quads: 0..1 });
             }
         }
         let plain =

@@ -3,7 +3,9 @@
 use glam::{Mat2, Vec2};
 
 use crate::device::Gpu;
-use crate::layout::{GpuClip, GpuParallax, GpuQuad, GpuTint, Slots, TEXEL_BYTES, TableTexel};
+use crate::layout::{
+    GpuClip, GpuLook, GpuParallax, GpuQuad, GpuTint, Slots, TEXEL_BYTES, TableTexel,
+};
 use crate::texture_table::TextureTable;
 use crate::{FrameStats, RenderError};
 
@@ -18,10 +20,11 @@ pub(super) enum Table {
     Clips,
     Parallax,
     Tracks,
+    Looks,
 }
 
 impl Table {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Quads,
         Self::Offsets,
         Self::Bases,
@@ -30,6 +33,7 @@ impl Table {
         Self::Clips,
         Self::Parallax,
         Self::Tracks,
+        Self::Looks,
     ];
 
     pub const fn row_bytes(self) -> usize {
@@ -42,6 +46,7 @@ impl Table {
             Self::Clips => size_of::<GpuClip>(),
             Self::Parallax => size_of::<GpuParallax>(),
             Self::Tracks => size_of::<TableTexel>(),
+            Self::Looks => size_of::<GpuLook>(),
         }
     }
 
@@ -53,11 +58,11 @@ impl Table {
     const fn contents(self) -> &'static str {
         match self {
             Self::Quads => "quads",
-            Self::Offsets | Self::Bases | Self::Tints => "moving nodes",
+            Self::Offsets | Self::Bases | Self::Tints | Self::Looks => "moving nodes",
             Self::Pages => "pages of quads",
             Self::Clips => "clips and masks",
             Self::Parallax => "nodes with a parallax",
-            Self::Tracks => "rows for looping animations and particles",
+            Self::Tracks => "rows for looping animations, particles, shapes and materials",
         }
     }
 

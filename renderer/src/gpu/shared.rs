@@ -2,7 +2,6 @@
 
 use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
-use super::materials::PARAMETER_BYTES;
 use crate::RenderError;
 use crate::device::Gpu;
 
@@ -17,10 +16,9 @@ pub(super) struct Shared {
     /// The layouts of group 0 for each of these programs.
     pub expand: wgpu::BindGroupLayout,
     pub project_clips: wgpu::BindGroupLayout,
-    pub sprites: wgpu::BindGroupLayout,
-    pub general: wgpu::BindGroupLayout,
-    /// The layout of the bind group that holds a material's parameters.
-    pub parameters: wgpu::BindGroupLayout,
+    /// By [tier](super::Features::tier).
+    pub draws: [wgpu::BindGroupLayout; 3],
+    pub enlarge: wgpu::BindGroupLayout,
     pub sampler: wgpu::Sampler,
     /// One black texel, which is bound when a view has no light buffer.
     pub darkness: wgpu::TextureView,
@@ -60,30 +58,22 @@ impl Shared {
                 .chain(own.iter().copied());
             gpu.bind_group_layout(&Vec::from_iter(all.map(|it| (ShaderStages::COMPUTE, it))))
         };
-        let general = [
+        let looks = [
             (both, uniform),
             (both, texture_table),
             (fragment, layers),
             (fragment, sampler),
             (fragment, texture_table),
             (fragment, light),
+            (both, texture_table),
         ];
-        let parameters = BindingType::Buffer {
-            ty: BufferBindingType::Uniform,
-            has_dynamic_offset: true,
-            min_binding_size: wgpu::BufferSize::new(PARAMETER_BYTES as u64),
-        };
+        let sprites = [(ShaderStages::VERTEX, uniform), (fragment, layers), (fragment, sampler)];
         let (format, usage) = (LIGHT_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
         Self {
-            expand: compute(&[texture_table, table, table, output, texture_table]),
+            expand: compute(&[texture_table, table, table, output, texture_table, table]),
             project_clips: compute(&[table, written]),
-            sprites: gpu.bind_group_layout(&[
-                (ShaderStages::VERTEX, uniform),
-                (fragment, layers),
-                (fragment, sampler),
-            ]),
-            general: gpu.bind_group_layout(&general),
-            parameters: gpu.bind_group_layout(&[(fragment, parameters)]),
+            draws: [&sprites, &looks[..6], &looks].map(|it| gpu.bind_group_layout(it)),
+            enlarge: gpu.bind_group_layout(&[uniform, light, sampler].map(|it| (fragment, it))),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("hitofude"),
                 mag_filter: wgpu::FilterMode::Linear,

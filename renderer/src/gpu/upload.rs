@@ -111,7 +111,8 @@ impl Upload<'_> {
         let offsets = self.send_rows(Table::Offsets, tables.offsets)?;
         let bases = self.send_rows(Table::Bases, tables.bases)?;
         let tints = self.send_rows(Table::Tints, tables.tints)?;
-        self.stats.matrices_uploaded += offsets.max(bases).max(tints) as u64;
+        let looks = self.send_rows(Table::Looks, tables.looks)?;
+        self.stats.matrices_uploaded += offsets.max(bases).max(tints).max(looks) as u64;
         self.send_rows(Table::Pages, tables.pages)?;
         self.send_rows(Table::Clips, tables.clips)?;
         self.send_rows(Table::Parallax, tables.parallax)?;

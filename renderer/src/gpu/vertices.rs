@@ -8,10 +8,8 @@ use super::scene_buffers::SceneBuffers;
 use crate::atlas::TextureArray;
 use crate::cull::DrawList;
 use crate::device::Gpu;
-use crate::layout::{ListEntry, PAGE_SIZE, VERTEX_BYTES};
+use crate::layout::{ListEntry, PAGE_SIZE};
 use crate::{FrameStats, RenderError};
-
-const QUAD_BYTES: u64 = 4 * VERTEX_BYTES;
 
 /// A binding starts at a multiple of this many quads or list entries. Both make a multiple of 256 bytes.
 pub(crate) const BINDING_QUADS: u32 = 16;
@@ -34,6 +32,8 @@ pub(super) struct Source<'a> {
 
 pub(super) struct Vertices {
     buffer: wgpu::Buffer,
+    /// The size of four vertices, for the features of the latest update.
+    quad_bytes: u64,
     list_buffer: wgpu::Buffer,
     sent_list: Vec<ListEntry>,
     /// The list's quads, with the background.
@@ -48,8 +48,10 @@ pub(super) struct Vertices {
 
 impl Vertices {
     pub fn new(gpu: &Gpu) -> Self {
+        let quad_bytes = 4 * Features::empty().vertex_bytes();
         Self {
-            buffer: vertex_buffer(gpu, FEWEST_QUADS),
+            buffer: vertex_buffer(gpu, FEWEST_QUADS * quad_bytes),
+            quad_bytes,
             list_buffer: list_buffer(gpu, 1024),
             sent_list: Vec::new(),
             quads: 0,
@@ -100,6 +102,7 @@ impl Vertices {
         pipelines: &mut Pipelines,
         compute: &mut ComputeQueue,
     ) -> Result<bool, RenderError> {
+        self.quad_bytes = 4 * source.features.vertex_bytes();
         self.fit_buffer(source.gpu)?;
         let generations = [source.buffers.generation, source.textures.generation];
         self.bindings.take_if(|(made_for, _)| *made_for != generations);
@@ -113,8 +116,10 @@ impl Vertices {
             None => self.bindings.insert((generations, self.bind(source, layout, 0))).1.clone(),
         };
         // A binding cannot reach all of a very large buffer, so a long list takes several dispatches.
-        let (entries, most) =
-            (self.sent_list.len(), entries_per_binding(source.gpu, self.sent_list.len()));
+        let (entries, most) = (
+            self.sent_list.len(),
+            entries_per_binding(source.gpu, self.sent_list.len(), self.quad_bytes),
+        );
         compute.push(pipeline.clone(), bindings, [entries.min(most) as u32, 1]);
         for first in (most..entries).step_by(most) {
             let bindings = self.bind(source, layout, first);
@@ -126,14 +131,14 @@ impl Vertices {
 
     #[inline]
     fn fit_buffer(&mut self, gpu: &Gpu) -> Result<(), RenderError> {
-        let (needed, room) = (u64::from(self.quads), self.buffer.size() / QUAD_BYTES);
+        let (needed, room) = (u64::from(self.quads), self.buffer.size() / self.quad_bytes);
         let is_sparse = needed.max(FEWEST_QUADS) * 4 < room;
         self.sparse_draws = if is_sparse { self.sparse_draws + 1 } else { 0 };
         if needed <= room && self.sparse_draws < SHRINK_DELAY {
             return Ok(());
         }
         // Some drivers address a buffer with signed 32-bit numbers.
-        let limit = gpu.device.limits().max_buffer_size.min(1 << 31) / QUAD_BYTES;
+        let limit = gpu.device.limits().max_buffer_size.min(1 << 31) / self.quad_bytes;
         if needed > limit {
             return Err(RenderError::TooLarge {
                 what: "quads in one camera's view",
@@ -143,7 +148,8 @@ impl Vertices {
         // Making a large buffer is slow, so one that grows at least doubles.
         let least = if needed > room { 2 * room } else { FEWEST_QUADS };
         let quads = (needed + needed / 4).max(least).min(limit);
-        (self.buffer, self.bindings) = (gpu.checked(|| vertex_buffer(gpu, quads))?, None);
+        (self.buffer, self.bindings) =
+            (gpu.checked(|| vertex_buffer(gpu, quads * self.quad_bytes))?, None);
         Ok(())
     }
 
@@ -154,7 +160,8 @@ impl Vertices {
         layout: &wgpu::BindGroupLayout,
         first: usize,
     ) -> wgpu::BindGroup {
-        let [quads, offsets, bases, tints, pages, _, parallax, tracks] = source.buffers.bindings();
+        let [quads, offsets, bases, tints, pages, _, parallax, tracks, looks] =
+            source.buffers.bindings();
         let part = |buffer, offset: u64| {
             let size = wgpu::Buffer::size(buffer) - offset;
             let size = wgpu::BufferSize::new(size.min(binding_bytes(source.gpu)));
@@ -171,8 +178,9 @@ impl Vertices {
             quads,
             pages,
             part(&self.list_buffer, (first * size_of::<ListEntry>()) as u64),
-            part(&self.buffer, u64::from(first_quad) * QUAD_BYTES),
+            part(&self.buffer, u64::from(first_quad) * self.quad_bytes),
             tracks,
+            looks,
         ];
         source.gpu.bind_group(layout, resources)
     }
@@ -184,18 +192,18 @@ fn binding_bytes(gpu: &Gpu) -> u64 {
 
 /// How many of a list's `entries` one dispatch may take.
 #[inline]
-fn entries_per_binding(gpu: &Gpu, entries: usize) -> usize {
+fn entries_per_binding(gpu: &Gpu, entries: usize, quad_bytes: u64) -> usize {
     if entries <= BINDING_ENTRIES {
         return BINDING_ENTRIES;
     }
-    let quads = (binding_bytes(gpu) / QUAD_BYTES).saturating_sub(BINDING_QUADS.into());
+    let quads = (binding_bytes(gpu) / quad_bytes).saturating_sub(BINDING_QUADS.into());
     let most = (quads as usize / PAGE_SIZE).min(u16::MAX.into());
     (most / BINDING_ENTRIES).max(1) * BINDING_ENTRIES
 }
 
-fn vertex_buffer(gpu: &Gpu, quads: u64) -> wgpu::Buffer {
+fn vertex_buffer(gpu: &Gpu, bytes: u64) -> wgpu::Buffer {
     let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;
-    gpu.buffer("hitofude vertices", quads * QUAD_BYTES, usage)
+    gpu.buffer("hitofude vertices", bytes, usage)
 }
 
 fn list_buffer(gpu: &Gpu, bytes: usize) -> wgpu::Buffer {

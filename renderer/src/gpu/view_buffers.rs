@@ -3,19 +3,18 @@
 use std::sync::Arc;
 
 use glam::UVec2;
+use hitofude_scene::Blend;
 use hitofude_scene::sync::NodeIndex;
-use hitofude_scene::{Blend, Material};
 
 use super::features::Features;
-use super::materials::ParameterBuffer;
-use super::passes::{ComputeQueue, Draw, DrawCall, LightBuffer};
+use super::passes::{ComputeQueue, Draw, DrawCall, LightBuffer, SmallPicture};
 use super::pipelines::{Pipelines, Variant};
 use super::scene_buffers::SceneBuffers;
 use super::shared::Shared;
 use super::vertices::{Source, Vertices};
 use super::view_clips::ViewClips;
 use crate::atlas::TextureArray;
-use crate::camera::ViewParams;
+use crate::camera::{Enlargement, ViewParams};
 use crate::cull::DrawList;
 use crate::device::Gpu;
 use crate::diagnostics::Diagnostics;
@@ -36,7 +35,6 @@ pub(crate) struct DrawInputs<'a> {
     pub compute: &'a mut ComputeQueue,
     pub diagnostics: &'a mut Diagnostics,
     pub splits: &'a mut Vec<(NodeIndex, SplitReason)>,
-    pub stats: &'a mut FrameStats,
 }
 
 pub(crate) struct ViewBuffers {
@@ -44,12 +42,12 @@ pub(crate) struct ViewBuffers {
     sent_uniform: Option<ViewUniform>,
     vertices: Vertices,
     clips: ViewClips,
-    /// The draw's bind group, after what it was made for: the generation of the texture array, and for the
-    /// general shader the clips and the light buffer.
-    bindings: Option<(u32, Option<[wgpu::TextureView; 2]>, wgpu::BindGroup)>,
+    /// The draw's bind group, after what it was made for: the generations of the texture array and of the scene's
+    /// buffers, the tier of the shader, the clips and the light buffer.
+    bindings: Option<([u32; 3], [wgpu::TextureView; 2], wgpu::BindGroup)>,
     /// It exists while the scene has any light or occluder.
     pub lighting: Option<Box<LightBuffer>>,
-    parameters: ParameterBuffer,
+    small_picture: Option<SmallPicture>,
     /// Shared with the latest draw. Its memory is used again once that draw is dropped.
     later_calls: Arc<Vec<DrawCall>>,
 }
@@ -67,7 +65,7 @@ impl ViewBuffers {
             clips: ViewClips::default(),
             bindings: None,
             lighting: None,
-            parameters: ParameterBuffer::default(),
+            small_picture: None,
             later_calls: Arc::default(),
         }
     }
@@ -119,7 +117,7 @@ impl ViewBuffers {
             light_scale: sent.light_scale / scale,
             x_axis: sent.x_axis * scale,
             y_axis: sent.y_axis * scale,
-            pixels_per_unit: sent.pixels_per_unit * scale,
+            snap_scale: sent.snap_scale * scale,
             ..sent
         };
         gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&scaled));
@@ -144,7 +142,7 @@ impl ViewBuffers {
         let quads = u32::from(!params.draws_background)..list.quads_before(entries);
         let Some(scissor) = params.scissor.filter(|_| !quads.is_empty()) else { return Ok(None) };
         let first_change = list.quads_before(list.runs().first().map_or(entries, |run| run.start));
-        let plain = DrawCall { pipeline, quads: quads.start..first_change, parameters: None };
+        let plain = DrawCall { pipeline, quads: quads.start..first_change };
         self.list_later_calls(&mut inputs, !plain.quads.is_empty())?;
 
         self.project((gpu, buffers, textures), features, inputs.pipelines, inputs.compute)?;
@@ -153,8 +151,7 @@ impl ViewBuffers {
             first_call: plain,
             later_calls: Arc::clone(&self.later_calls),
             indices: shared.indices(gpu, quads.end.into())?,
-            bindings: self.bindings(gpu, shared, textures, features),
-            parameters: self.parameters.bindings(),
+            bindings: self.bindings(gpu, shared, (buffers, textures), features),
             vertices: self.vertices.buffer().clone(),
             features,
             quads: list.quad_count(),
@@ -163,9 +160,17 @@ impl ViewBuffers {
         }))
     }
 
-    /// Adds a material's parameters for the next draw, and returns their offset.
-    pub(super) fn add_parameters(&mut self, material: &Material) -> u32 {
-        self.parameters.push(material)
+    /// The picture that a low-resolution camera's own draw goes to, and the draw that enlarges it.
+    pub fn enlarge(
+        &mut self,
+        (gpu, pipelines): (&Gpu, &mut Pipelines),
+        (params, enlargement): (&ViewParams, Enlargement),
+        stats: &mut FrameStats,
+    ) -> Result<(wgpu::TextureView, Draw), RenderError> {
+        let picture = SmallPicture::fit(&mut self.small_picture, gpu, pipelines, params)?;
+        let draw =
+            picture.draw((gpu, pipelines), enlargement, self.vertices.buffer().clone(), stats)?;
+        Ok((picture.view.clone(), draw))
     }
 
     /// A draw of one clear quad on one pixel, for a warm-up.
@@ -179,14 +184,12 @@ impl ViewBuffers {
     ) -> Result<Draw, RenderError> {
         let uncounted = &mut FrameStats::default();
         self.vertices.set_list(gpu, &DrawList::background_only(), uncounted);
-        self.parameters.upload(gpu, &pipelines.shared.parameters, uncounted);
         self.project((gpu, buffers, textures), features, pipelines, compute)?;
         Ok(Draw {
-            first_call: DrawCall { pipeline, quads: 0..1, parameters: None },
+            first_call: DrawCall { pipeline, quads: 0..1 },
             later_calls: Arc::default(),
             indices: pipelines.shared.indices(gpu, 1)?,
-            bindings: self.bindings(gpu, &pipelines.shared, textures, features),
-            parameters: self.parameters.bindings(),
+            bindings: self.bindings(gpu, &pipelines.shared, (buffers, textures), features),
             vertices: self.vertices.buffer().clone(),
             features,
             quads: 0,
@@ -217,27 +220,31 @@ impl ViewBuffers {
         &mut self,
         gpu: &Gpu,
         shared: &Shared,
-        textures: &TextureArray,
+        (buffers, textures): (&SceneBuffers, &TextureArray),
         features: Features,
     ) -> wgpu::BindGroup {
         use wgpu::BindingResource::{Sampler, TextureView};
         let light = self.lighting.as_ref().and_then(|it| it.view()).unwrap_or(&shared.darkness);
         // With no clips, any table will do in their place.
         let clips = self.clips.table().unwrap_or(textures.frame_table());
-        let general = features.contains(Features::GENERAL).then_some([clips, light]);
-        self.bindings.take_if(|(made_for, bound, _)| {
-            *made_for != textures.generation || bound.as_ref().map(<[_; 2]>::each_ref) != general
-        });
+        let (tier, views) = (features.tier(), [clips, light]);
+        let purpose = [textures.generation, buffers.generation, tier as u32];
+        self.bindings
+            .take_if(|(made_for, bound, _)| (*made_for, bound.each_ref()) != (purpose, views));
         let (.., bindings) = self.bindings.get_or_insert_with(|| {
             let (uniform, frames) =
                 (self.uniform_buffer.as_entire_binding(), TextureView(textures.frame_table()));
             let (layers, sampler) = (TextureView(textures.view()), Sampler(&shared.sampler));
-            let bindings = match general.map(|it| it.map(TextureView)) {
-                None => gpu.bind_group(&shared.sprites, [uniform, layers, sampler]),
-                Some([clips, light]) => gpu
-                    .bind_group(&shared.general, [uniform, frames, layers, sampler, clips, light]),
+            let ([clips, light], [.., tracks, _]) = (views.map(TextureView), buffers.bindings());
+            let layout = &shared.draws[tier];
+            let bindings = match tier {
+                0 => gpu.bind_group(layout, [uniform, layers, sampler]),
+                1 => gpu.bind_group(layout, [uniform, frames, layers, sampler, clips, light]),
+                _ => {
+                    gpu.bind_group(layout, [uniform, frames, layers, sampler, clips, light, tracks])
+                }
             };
-            (textures.generation, general.map(|it| it.map(Clone::clone)), bindings)
+            (purpose, views.map(Clone::clone), bindings)
         });
         bindings.clone()
     }
@@ -264,20 +271,13 @@ impl ViewBuffers {
                 let pipeline = inputs.pipelines.material(gpu, material, variant);
                 let refuse =
                     |cause| format!("the material {} was left out: {cause}", material.name());
-                let pipeline = pipeline
-                    .map_err(|cause| inputs.diagnostics.warn(run.node, || refuse(cause)))
-                    .ok()?;
-                Some((pipeline, Some(self.parameters.push(material))))
+                pipeline.map_err(|cause| inputs.diagnostics.warn(run.node, || refuse(cause))).ok()
             });
-            let (pipeline, parameters) = match custom {
-                Some(custom) => custom,
-                None => (inputs.pipelines.plain(gpu, variant)?, None),
-            };
+            let pipeline = custom.map_or_else(|| inputs.pipelines.plain(gpu, variant), Ok)?;
             let end = runs.get(index + 1).map_or(list.pages().len() as u32, |next| next.start);
             let quads = list.quads_before(run.start)..list.quads_before(end);
-            calls.push(DrawCall { pipeline, quads, parameters });
+            calls.push(DrawCall { pipeline, quads });
         }
-        self.parameters.upload(gpu, &inputs.pipelines.shared.parameters, inputs.stats);
         Ok(())
     }
 }

@@ -40,7 +40,7 @@ impl ViewClips {
             slot => {
                 let bytes = rows * CLIP_TEXELS * TEXEL_BYTES;
                 let table = gpu.checked(|| TextureTable::new(gpu, "hitofude clips", bytes))?;
-                let [_, offsets, bases, tints, _, clips, parallax, _] = buffers.bindings();
+                let [_, offsets, bases, tints, _, clips, parallax, ..] = buffers.bindings();
                 let (uniform, frames) =
                     (uniform.as_entire_binding(), TextureView(textures.frame_table()));
                 let resources = [

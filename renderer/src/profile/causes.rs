@@ -26,19 +26,22 @@ pub(super) enum Cause {
     ClearInside(String, u8),
     ClearUnseen(String, u8),
     ClearMesh(String),
+    /// A shape has a stroke and no fill.
+    HollowShape,
+    /// How many curves a pixel of a path tests.
+    DetailedPath(u32),
     /// The most layers on one spot.
     Layers(u32),
     Blend(String),
-    /// The number of sets of values that its parameters have.
-    Material(Shader, usize),
-    /// A material is set again, or its copies are.
+    Material(Shader),
+    /// A material's shader is set again.
     Scattered(Shader),
-    Twins(Shader),
     TexturePass {
         name: String,
         redrawn: bool,
     },
     SrgbTarget,
+    LowResolution,
 }
 
 /// A material's name, and a number that tells it from others of that name.
@@ -50,7 +53,7 @@ type Wording = (FindingKind, Unit, bool, String, &'static str);
 impl Cause {
     /// Whether the cause is a relation between its nodes, so that they must stay in one finding.
     pub(super) fn is_indivisible(&self) -> bool {
-        matches!(self, Self::Scattered(_) | Self::Twins(_))
+        matches!(self, Self::Scattered(_))
     }
 
     pub fn finding(&self, node: String, culprits: u64, cost: u64) -> Finding {
@@ -207,46 +210,40 @@ impl Cause {
                 format!("{} stacked, up to {most} layers deep.", drawables_are(culprits)),
                 "Use fewer and denser layers, hide those that are covered, or draw the still ones once into a render texture.",
             ),
+            Self::HollowShape => (
+                Kind::TransparentArea,
+                Unit::Pixels,
+                false,
+                "A large shape has only a thin stroke, but every pixel of the box around it is shaded.".to_owned(),
+                "Draw it with `Mesh::line` and antialiasing, or as several smaller shapes.",
+            ),
+            Self::DetailedPath(curves) => (
+                Kind::Overdraw,
+                Unit::Pixels,
+                false,
+                format!("Each pixel of a large path tests about {curves} curves."),
+                "Split it into several smaller shapes, or draw it once into a render texture.",
+            ),
             Self::Blend(name) => (
                 Kind::BatchBreak,
                 Unit::DrawCalls,
                 false,
-                format!("The blending `{name}` splits the draw."),
-                "Keep such nodes together in paint order. Normal and additive blending never split it.",
+                format!("The blending `{name}` splits the draw, because the device has no dual-source blending."),
+                "Keep such nodes together in paint order. If you open the device yourself, ask for `DUAL_SOURCE_BLENDING`.",
             ),
-            Self::Material((name, _), 1) => (
+            Self::Material((name, _)) => (
                 Kind::BatchBreak,
                 Unit::DrawCalls,
                 false,
                 format!("The material {name:?} splits the draw."),
-                "Use a tint or an image if one will do. First or last in paint order, a material takes one call and not two.",
-            ),
-            Self::Material((name, _), sets) => (
-                Kind::BatchBreak,
-                Unit::DrawCalls,
-                false,
-                format!(
-                    "The material {name:?} has {sets} sets of parameters, and each splits the draw."
-                ),
-                "Give its nodes equal parameters, and pass what differs in their tint.",
+                "Use a tint, a flash or an image if one will do. First or last in paint order, a material takes one call and not two.",
             ),
             Self::Scattered((name, _)) => (
                 Kind::RedundantState,
                 Unit::DrawCalls,
                 false,
-                format!(
-                    "Equal materials ({name:?}) are set again and again, with other nodes drawn between them."
-                ),
-                "Give their nodes one z or one parent, so that they are neighbours in paint order.",
-            ),
-            Self::Twins((name, _)) => (
-                Kind::RedundantState,
-                Unit::DrawCalls,
-                false,
-                format!(
-                    "Copies of the material {name:?} differ only in their names or files, and each splits the draw."
-                ),
-                "Use one material for all of them, and keep its nodes together in paint order.",
+                format!("The shader of the material {name:?} is set again and again, with other nodes drawn between."),
+                "Make its nodes neighbours in paint order. Or give it to those between too, with parameters that change nothing.",
             ),
             Self::TexturePass { name, redrawn: true } => (
                 Kind::ExtraPass,
@@ -261,6 +258,13 @@ impl Cause {
                 true,
                 format!("The render texture {name:?} has a pass of its own."),
                 "That runs only in a frame in which it has changed.",
+            ),
+            Self::LowResolution => (
+                Kind::ExtraPass,
+                Unit::Passes,
+                true,
+                "The camera has a low resolution, so its picture is enlarged in a pass of its own.".to_owned(),
+                "That usually costs less than drawing the scene at full resolution.",
             ),
             Self::SrgbTarget => (
                 Kind::ExtraPass,

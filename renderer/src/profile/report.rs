@@ -16,7 +16,7 @@ pub struct Report {
     /// The adapter's name and backend.
     pub adapter: String,
     /// The shader that drew the scene, as `hitofude-benches --shader-stats` names it: `sprites`, which
-    /// is the cheapest, or `general` with the features that are on. It is empty if nothing was drawn.
+    /// is the cheapest, or `general` or `looks` with the features that are on. It is empty if nothing was drawn.
     pub shader: String,
     /// The frame's counters.
     pub stats: FrameStats,
@@ -85,9 +85,17 @@ impl Report {
     }
 
     pub(crate) fn add_srgb_copy(&mut self, root: String) {
-        let split = Some(SplitReason::SrgbTarget).filter(|_| !self.draws.is_empty());
+        self.add_last_pass(root, SplitReason::SrgbTarget, Cause::SrgbTarget);
+    }
+
+    pub(crate) fn add_enlargement(&mut self, root: String) {
+        self.add_last_pass(root, SplitReason::LowResolution, Cause::LowResolution);
+    }
+
+    fn add_last_pass(&mut self, root: String, reason: SplitReason, cause: Cause) {
+        let split = Some(reason).filter(|_| !self.draws.is_empty());
         self.draws.push(DrawCall { node: root.clone(), split, quads: 0 });
-        self.findings.push(Cause::SrgbTarget.finding(root, 1, 1));
+        self.findings.push(cause.finding(root, 1, 1));
     }
 
     /// Every count of the frame, with its key in JSON.

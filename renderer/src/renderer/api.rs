@@ -30,7 +30,8 @@ pub struct Renderer {
 
 /// # Drawing
 impl Renderer {
-    /// A renderer on the application's own device. wgpu's default limits are enough.
+    /// A renderer on the application's own device. wgpu's default limits are enough. Ask for
+    /// `DUAL_SOURCE_BLENDING` where the adapter has it, so that multiplying and screening share the draw.
     ///
     /// # Errors
     /// If the device lacks compute shaders.

@@ -8,7 +8,7 @@ use super::submit::Frame;
 use crate::camera::ViewParams;
 use crate::cull::{ViewKey, ViewState};
 use crate::frame::Resources;
-use crate::gpu::{Draw, Redraw, ViewBuffers};
+use crate::gpu::{Redraw, ViewBuffers};
 use crate::profile::{Diagram, DrawnScene, Finding, Report, Timings};
 use crate::scene_state::SceneState;
 use crate::{PassInfo, RenderError, SplitReason, Target};
@@ -47,7 +47,7 @@ impl Renderer {
         target: &Target<'_>,
         diagram: Diagram,
     ) -> Result<(), RenderError> {
-        let frame = self.draw_frame(scene, camera, target)?;
+        let frame = self.draw_frame(scene, camera, &target.clone().for_diagram(true))?;
         self.paint_diagram(&frame, target, diagram)
     }
 
@@ -77,7 +77,7 @@ impl Renderer {
             report.add_srgb_copy(SceneView::new(scene).path(NodeIndex::ROOT));
         }
         Finding::rank(&mut report.findings);
-        let shader = frame.draw.as_ref().map(Draw::shader_name).unwrap_or_default();
+        let shader = frame.draw.as_ref().map(|_| frame.features.shader_name()).unwrap_or_default();
         Report {
             adapter,
             shader,
@@ -176,8 +176,9 @@ impl Renderer {
         let own =
             DrawnScene::new(nodes, state.retained.parts(), &state.animated, &view.list, params)
                 .examine();
-        let (nodes, overdraw) = (own.nodes, own.overdraw);
+        let (root, nodes, overdraw) = (nodes.path(NodeIndex::ROOT), own.nodes, own.overdraw);
         report.append(own, "", SplitReason::RenderTexture);
+        params.enlargement.inspect(|_| report.add_enlargement(root));
         Report { nodes, overdraw, ..report }
     }
 }

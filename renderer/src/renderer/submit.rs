@@ -7,7 +7,7 @@ use super::api::Renderer;
 use crate::camera::ViewParams;
 use crate::cull::ViewKey;
 use crate::frame::{self, Prepared, Resources};
-use crate::gpu::{self, Draw, Redraw};
+use crate::gpu::{self, Draw, Features, Redraw};
 use crate::timing::Phase;
 use crate::{FrameStats, PassInfo, RenderError, Split, SplitReason, Target};
 
@@ -15,6 +15,7 @@ use crate::{FrameStats, PassInfo, RenderError, Split, SplitReason, Target};
 pub(crate) struct Frame {
     pub stats: FrameStats,
     pub(super) draw: Option<Draw>,
+    pub(super) features: Features,
     pub(super) params: ViewParams,
     /// Whether it was drawn to an intermediate texture and copied, because the target has an sRGB
     /// format.
@@ -43,7 +44,7 @@ impl Renderer {
         let mut stats = FrameStats::default();
         self.begin_frame(scene, &mut stats)?;
         let key = ViewKey::of(camera, pass.size);
-        let Prepared { draw, mut lighting, .. } =
+        let Prepared { draw, mut lighting, features, .. } =
             self.prepare_frame(scene, &mut params, key, &mut stats)?;
 
         let Resources { gpu, compute, stopwatch, timer, .. } = &mut self.resources;
@@ -59,7 +60,14 @@ impl Renderer {
             compute.record(gpu, &mut encoder, Some(timer));
             let view = intermediate.as_ref().unwrap_or(target.view);
             let timestamps = timer.timestamps(gpu);
-            gpu::draw_pass(&mut encoder, view, params.load, timestamps, draw.as_ref(), &mut stats);
+            gpu::draw_pass(
+                &mut encoder,
+                view,
+                params.target_load(target.clear),
+                timestamps,
+                draw.as_ref(),
+                &mut stats,
+            );
             if intermediate.is_some() {
                 let timestamps = timer.timestamps(gpu);
                 self.srgb_copy.finish(&mut encoder, target.view, timestamps, &mut stats);
@@ -76,7 +84,7 @@ impl Renderer {
         }
         stopwatch.stop(lap);
         stats.pipelines_made = gpu.pipelines_made() - pipelines_before;
-        Ok(Frame { stats, draw, params, used_intermediate: intermediate.is_some() })
+        Ok(Frame { stats, draw, features, params, used_intermediate: intermediate.is_some() })
     }
 
     /// Frees what was kept for dropped scenes and render textures, and draws those of `scene`.
@@ -136,7 +144,7 @@ impl Renderer {
             gpu::draw_pass(
                 &mut encoder,
                 &view,
-                params.load,
+                params.target_load(true),
                 timestamps,
                 prepared.draw.as_ref(),
                 &mut own,

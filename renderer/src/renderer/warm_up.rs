@@ -1,7 +1,7 @@
 //! Making pipelines before the frames that need them.
 
 use hitofude_scene::sync::{NodeFlags, NodeIndex, SceneView};
-use hitofude_scene::{Blend, Color, Scene};
+use hitofude_scene::{Color, Scene};
 use rustc_hash::FxHashSet;
 
 use super::api::Renderer;
@@ -16,7 +16,7 @@ impl Renderer {
     /// Compiles every pipeline that drawing `scene` to a target like `pass` can need, so that no frame
     /// has to. A window does this by itself for each scene that it is given.
     ///
-    /// It covers any zoom, drawable, animation and parallax, and the materials, blend modes, clips and lights
+    /// It covers any zoom, drawable, animation, flash and parallax, and the materials, blend modes, clips and lights
     /// of the scene's nodes, hidden ones too. To cover something that will be added later,
     /// warm up with a scene that has it. It visits every node.
     ///
@@ -48,7 +48,8 @@ impl Renderer {
         attachments: Attachments,
     ) -> Result<(), RenderError> {
         let Resources { gpu, textures, pipelines, light_pipelines, .. } = &mut self.resources;
-        let (possible, keys) = features_and_keys(scene);
+        let (possible, keys) = features_and_keys(scene, gpu.has_dual_source);
+        pipelines.enlarge(gpu, attachments)?;
         if possible.contains(Features::LIGHTS) {
             light_pipelines.warm_up(gpu)?;
         }
@@ -58,15 +59,17 @@ impl Renderer {
 }
 
 /// The features that a view of `scene` may come to have, and the batch keys of its nodes.
-fn features_and_keys(scene: &Scene) -> (Features, FxHashSet<BatchKey>) {
+fn features_and_keys(scene: &Scene, has_dual_source: bool) -> (Features, FxHashSet<BatchKey>) {
     let nodes = SceneView::new(scene);
     let mut features = Features::GENERAL
         | Features::MIPS
         | Features::SQUEEZES
         | Features::SHIFTS
         | Features::FLIPBOOKS
-        | Features::PARTICLES;
-    let mut keys = FxHashSet::from_iter([BatchKey { blend: Blend::Normal, material: None }]);
+        | Features::PARTICLES
+        | Features::LOOKS
+        | Features::SHAPES;
+    let mut keys = FxHashSet::from_iter([BatchKey::default()]);
     features.set(Features::LIGHTS, scene.ambient() != Color::WHITE);
     let next = |&at: &NodeIndex| nodes.next_in_subtree(at, NodeIndex::ROOT, true);
     for node in std::iter::successors(Some(NodeIndex::ROOT), next) {
@@ -76,7 +79,12 @@ fn features_and_keys(scene: &Scene) -> (Features, FxHashSet<BatchKey>) {
         if nodes.extras(node).light.is_some() {
             features |= Features::LIGHTS;
         }
-        keys.extend(BatchKey::when_drawn(nodes, node));
+        if nodes.flags(node).contains(NodeFlags::SPLITS_DRAW) {
+            let material =
+                nodes.ancestors(node).find_map(|it| nodes.material(it).map(|own| (it, own)));
+            let material = material.filter(|&(owner, it)| owner == node || it.is_inherited());
+            keys.extend(BatchKey::new(nodes, node, material.map(|it| it.1), has_dual_source));
+        }
     }
     (features, keys)
 }

@@ -1,6 +1,7 @@
 //! Which nodes the retained scene holds, and what each inherits from its ancestors.
 
-use hitofude_scene::sync::{NodeFlags, NodeIndex, SceneView, prefetch};
+use hitofude_scene::Material;
+use hitofude_scene::sync::{DEFAULT_CAMERA_MASK, NodeFlags, NodeIndex, SceneView, prefetch};
 
 use crate::layout::{ClipIndex, Inherited};
 
@@ -14,50 +15,110 @@ struct Attachment {
     inherited: Inherited,
 }
 
+/// What few scenes pass down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Passed {
+    /// The node whose material it inherits, or `NONE`.
+    material: NodeIndex,
+    camera_mask: u32,
+}
+
+impl Passed {
+    const NOTHING: Self = Self { material: NodeIndex::NONE, camera_mask: DEFAULT_CAMERA_MASK };
+
+    /// What `node` has, if its parent has this.
+    fn enter(self, scene: SceneView<'_>, node: NodeIndex) -> Self {
+        let extras = scene.extras(node);
+        let own =
+            |material: &Material| if material.is_inherited() { node } else { NodeIndex::NONE };
+        Self {
+            material: extras.material.as_ref().map_or(self.material, own),
+            camera_mask: extras.camera_mask.unwrap_or(self.camera_mask),
+        }
+    }
+}
+
 /// A node is *attached* while the other parts hold its quads, its palette entry and so on.
 ///
 /// # Invariants
 /// After an update, a node is attached exactly if it and all its ancestors are `SHOWN`, or it is parked.
 /// What it inherits cannot change while it is attached, since such an edit rebuilds the subtree.
 #[derive(Debug, Default)]
-pub(super) struct Attachments(Vec<Attachment>);
+pub(super) struct Attachments {
+    rows: Vec<Attachment>,
+    /// By node, but only as far as the last row that has ever had anything passed to it.
+    passed: Vec<Passed>,
+    any_camera_masks: bool,
+}
 
 impl Attachments {
     pub fn fit_rows(&mut self, rows: usize) {
-        self.0.resize(rows, Attachment::default());
+        self.rows.resize(rows, Attachment::default());
     }
 
     #[inline]
     pub fn contains(&self, node: NodeIndex) -> bool {
-        self.0[node.row()].is_attached
+        self.rows[node.row()].is_attached
     }
 
     /// The depth of an attached node, modulo 256.
     #[inline]
     pub fn depth(&self, node: NodeIndex) -> u8 {
-        self.0[node.row()].depth
+        self.rows[node.row()].depth
     }
 
     /// The innermost clip of an attached node, and whether it is lit.
     #[inline]
     pub fn inherited(&self, node: NodeIndex) -> Inherited {
-        self.0[node.row()].inherited
+        self.rows[node.row()].inherited
+    }
+
+    /// The material that colours the drawable of an attached node: its own, or one that it inherits.
+    #[inline]
+    pub fn material<'a>(&self, scene: SceneView<'a>, node: NodeIndex) -> Option<&'a Material> {
+        scene.material(self.passed(node).material.get().unwrap_or(node))
+    }
+
+    #[inline]
+    pub fn camera_mask(&self, node: NodeIndex) -> u32 {
+        self.passed(node).camera_mask
+    }
+
+    /// Whether any node has ever had a camera mask other than the default.
+    #[inline]
+    pub fn any_camera_masks(&self) -> bool {
+        self.any_camera_masks
+    }
+
+    #[inline]
+    fn passed(&self, node: NodeIndex) -> Passed {
+        self.passed.get(node.row()).copied().unwrap_or(Passed::NOTHING)
+    }
+
+    #[inline(never)]
+    fn pass_down(&mut self, scene: SceneView<'_>, node: NodeIndex) {
+        let passed = self.passed(scene.parent(node).unwrap_or(NodeIndex::NONE)).enter(scene, node);
+        if passed != self.passed(node) {
+            self.passed.resize(self.passed.len().max(node.row() + 1), Passed::NOTHING);
+            self.passed[node.row()] = passed;
+            self.any_camera_masks |= passed.camera_mask != DEFAULT_CAMERA_MASK;
+        }
     }
 
     /// Which [parked](super::parking) subtree it is in.
     #[inline]
     pub fn lot(&self, node: NodeIndex) -> Option<usize> {
-        usize::from(self.0[node.row()].lot).checked_sub(1)
+        usize::from(self.rows[node.row()].lot).checked_sub(1)
     }
 
     #[inline]
     pub fn set_lot(&mut self, node: NodeIndex, lot: Option<usize>) {
-        self.0[node.row()].lot = lot.map_or(0, |lot| lot as u8 + 1);
+        self.rows[node.row()].lot = lot.map_or(0, |lot| lot as u8 + 1);
     }
 
     #[inline]
     pub fn prefetch(&self, node: NodeIndex) {
-        prefetch(&self.0, node.row());
+        prefetch(&self.rows, node.row());
     }
 
     /// Attaches a node whose parent is attached. If the node clips, `open_clip` is given the clip
@@ -69,33 +130,36 @@ impl Attachments {
         node: NodeIndex,
         open_clip: impl FnOnce(ClipIndex) -> ClipIndex,
     ) {
-        let parent = scene.parent(node).map(|parent| self.0[parent.row()]);
+        let parent = scene.parent(node).map(|parent| self.rows[parent.row()]);
         let depth = parent.map_or(0, |parent| parent.depth.wrapping_add(1));
         let mut inherited = parent.map(|parent| parent.inherited).unwrap_or_default();
-        if scene.flags(node).contains(NodeFlags::SETS_LIT) {
-            inherited.set_lit(scene.extras(node).lit != Some(false));
+        if scene.flags(node).contains(NodeFlags::PASSES_DOWN) || !self.passed.is_empty() {
+            scene.extras(node).lit.into_iter().for_each(|lit| inherited.set_lit(lit));
+            self.pass_down(scene, node);
         }
         if scene.flags(node).contains(NodeFlags::CLIPS) {
             inherited.set_clip(open_clip(inherited.clip()));
         }
-        self.0[node.row()] = Attachment { is_attached: true, depth, lot: 0, inherited };
+        self.rows[node.row()] = Attachment { is_attached: true, depth, lot: 0, inherited };
     }
 
     /// Detaches one node, and returns whether it was attached.
     #[inline]
     pub fn detach(&mut self, node: NodeIndex) -> bool {
-        self.0[node.row()].lot = 0;
-        std::mem::take(&mut self.0[node.row()].is_attached)
+        self.rows[node.row()].lot = 0;
+        std::mem::take(&mut self.rows[node.row()].is_attached)
     }
 
     #[cfg(test)]
     pub fn debug_validate(&self, scene: SceneView<'_>) {
         for node in (0..scene.rows() as u32).map(NodeIndex) {
             let is_shown = scene.flags(node).contains(NodeFlags::SHOWN) || self.lot(node).is_some();
-            let parent = scene.parent(node).filter(|_| is_shown).map(|it| self.0[it.row()]);
+            let parent = scene.parent(node).filter(|_| is_shown).map(|it| self.rows[it.row()]);
             assert_eq!(self.contains(node), is_shown && parent.is_none_or(|it| it.is_attached));
             if self.contains(node) {
                 assert_eq!(self.depth(node), parent.map_or(0, |it| it.depth.wrapping_add(1)));
+                let above = self.passed(scene.parent(node).unwrap_or(NodeIndex::NONE));
+                assert_eq!(self.passed(node), above.enter(scene, node));
                 let lit_above = parent.is_none_or(|it| it.inherited.is_lit());
                 assert_eq!(
                     self.inherited(node).is_lit(),

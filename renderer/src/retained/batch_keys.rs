@@ -1,35 +1,54 @@
 //! The materials and blendings that need a draw call of their own.
 
-use hitofude_scene::sync::{NodeFlags, NodeIndex, SceneView};
+use std::hash::{Hash, Hasher};
+
+use hitofude_scene::sync::{MaterialData, MaterialProgram, NodeFlags, NodeIndex, SceneView};
 use hitofude_scene::{Blend, Material};
 use rustc_hash::FxHashMap;
 
+use super::attachments::Attachments;
+
 /// What neighbours in paint order must have in common to share a draw call.
-#[derive(Clone, Debug, Hash, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct BatchKey {
+    /// It is `Normal` for every blending that the shader can do by itself.
     pub blend: Blend,
-    pub material: Option<Material>,
+    pub material: Option<MaterialProgram>,
 }
 
-/// A scene holds no parameter that is NaN, so every key equals itself.
+impl PartialEq for BatchKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.blend == other.blend && self.has_shader_of(other)
+    }
+}
+
 impl Eq for BatchKey {}
 
+impl Hash for BatchKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.blend, self.material.as_ref().map(MaterialProgram::text_hash)).hash(state);
+    }
+}
+
 impl BatchKey {
-    /// `None` if the node draws nothing, or the plain pipeline can draw it.
-    fn of_node(scene: SceneView<'_>, node: NodeIndex) -> Option<Self> {
-        Self::when_drawn(scene, node).filter(|_| scene.flags(node).contains(NodeFlags::DRAWS))
+    /// The key of a node that is drawn with `material`; `None` for the plain one.
+    pub fn new(
+        scene: SceneView<'_>,
+        node: NodeIndex,
+        material: Option<&Material>,
+        has_dual_source: bool,
+    ) -> Option<Self> {
+        let is_shared = has_dual_source || scene.is_additive(node);
+        let blend = if is_shared { Blend::Normal } else { scene.extras(node).blend };
+        let material = material.map(|it| MaterialData(it).program().clone());
+        (blend != Blend::Normal || material.is_some()).then_some(Self { blend, material })
     }
 
-    /// The key that a node has whenever it draws something; `None` for the plain one.
-    #[inline]
-    pub fn when_drawn(scene: SceneView<'_>, node: NodeIndex) -> Option<Self> {
-        if !scene.flags(node).contains(NodeFlags::SPLITS_DRAW) {
-            return None;
+    pub fn has_shader_of(&self, other: &Self) -> bool {
+        match (&self.material, &other.material) {
+            (Some(own), Some(other)) => own.is_same(other),
+            (own, other) => own.is_none() && other.is_none(),
         }
-        let extras = scene.extras(node);
-        let blend = if scene.is_additive(node) { Blend::Add } else { extras.blend };
-        let is_plain = blend == Blend::Add && extras.material.is_none();
-        (!is_plain).then(|| Self { blend, material: extras.material.clone() })
     }
 }
 
@@ -37,7 +56,7 @@ impl BatchKey {
 pub(crate) struct BatchKeyId(u32);
 
 impl BatchKeyId {
-    /// Normal or additive blending with no material.
+    /// No material, and a blending that shares the draw.
     pub const PLAIN: Self = Self(u32::MAX);
 }
 
@@ -53,9 +72,19 @@ pub(crate) struct BatchKeys {
     /// By node, but only as far as the last row that has ever had a key.
     by_node: Vec<BatchKeyId>,
     free: Vec<BatchKeyId>,
+    /// Whether the device has dual-source blending, so that no blending splits the draw.
+    has_dual_source: bool,
 }
 
 impl BatchKeys {
+    pub(super) fn new(has_dual_source: bool) -> Self {
+        Self { has_dual_source, ..Self::default() }
+    }
+
+    pub fn has_dual_source(&self) -> bool {
+        self.has_dual_source
+    }
+
     /// Whether any node needs more than the plain pipeline.
     #[inline]
     pub fn any(&self) -> bool {
@@ -74,10 +103,29 @@ impl BatchKeys {
 
     /// Brings the key of an attached node up to date, and returns whether its id changed.
     #[inline]
-    pub(super) fn assign(&mut self, scene: SceneView<'_>, node: NodeIndex) -> bool {
-        let may_split = scene.flags(node).contains(NodeFlags::SPLITS_DRAW);
-        (may_split || self.of_node(node) != BatchKeyId::PLAIN)
-            && self.replace(node, BatchKey::of_node(scene, node))
+    pub(super) fn assign(
+        &mut self,
+        scene: SceneView<'_>,
+        attachments: &Attachments,
+        node: NodeIndex,
+    ) -> bool {
+        let may_split = scene.flags(node).contains(NodeFlags::SPLITS_DRAW)
+            || attachments.material(scene, node).is_some();
+        (may_split || self.of_node(node) != BatchKeyId::PLAIN) && {
+            let key = self.key_for(scene, attachments, node);
+            key.as_ref() != self.get(self.of_node(node)) && self.replace(node, key)
+        }
+    }
+
+    /// `None` if the node draws nothing, or the plain pipeline can draw it.
+    fn key_for(
+        &self,
+        scene: SceneView<'_>,
+        attachments: &Attachments,
+        node: NodeIndex,
+    ) -> Option<BatchKey> {
+        BatchKey::new(scene, node, attachments.material(scene, node), self.has_dual_source)
+            .filter(|_| scene.flags(node).contains(NodeFlags::DRAWS))
     }
 
     pub(super) fn release(&mut self, detached: &[NodeIndex]) {
@@ -86,8 +134,7 @@ impl BatchKeys {
         }
     }
 
-    /// Returns whether the node's id changed. A node that was the only user of its key keeps its id,
-    /// so animating one material's parameters outdates no page.
+    /// Returns whether the node's id changed.
     fn replace(&mut self, node: NodeIndex, key: Option<BatchKey>) -> bool {
         let before = self.of_node(node);
         if let Some(row) = self.rows.get_mut(before.0 as usize) {
@@ -115,15 +162,13 @@ impl BatchKeys {
     }
 
     #[cfg(test)]
-    pub(super) fn debug_validate(
-        &self,
-        scene: SceneView<'_>,
-        attachments: &super::attachments::Attachments,
-    ) {
+    pub(super) fn debug_validate(&self, scene: SceneView<'_>, attachments: &Attachments) {
         let mut users = vec![0; self.rows.len()];
         for node in (0..scene.rows() as u32).map(NodeIndex) {
-            let (id, expected) = (self.of_node(node), BatchKey::of_node(scene, node));
-            assert_eq!(self.get(id), expected.as_ref().filter(|_| attachments.contains(node)));
+            let id = self.of_node(node);
+            let expected =
+                attachments.contains(node).then(|| self.key_for(scene, attachments, node));
+            assert_eq!(self.get(id), expected.flatten().as_ref());
             users.get_mut(id.0 as usize).into_iter().for_each(|count| *count += 1);
         }
         for (id, row) in (0..).map(BatchKeyId).zip(&self.rows) {

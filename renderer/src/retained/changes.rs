@@ -23,7 +23,7 @@ pub(super) struct WorkLists {
     pub promoted: Vec<(NodeIndex, Promotion)>,
     /// Nodes whose quads must be written again.
     pub redrawn: Vec<NodeIndex>,
-    /// Nodes that keep their quads but have another material.
+    /// Nodes whose material is new, has changed or is gone.
     pub new_material: Vec<NodeIndex>,
     /// Nodes whose clip or mask must be written.
     pub reclipped: Vec<NodeIndex>,
@@ -117,7 +117,8 @@ impl WorkLists {
                 }
                 if dirty.contains(Dirty::GEOMETRY) {
                     self.redrawn.push(node);
-                } else if dirty.contains(Dirty::MATERIAL) {
+                }
+                if dirty.contains(Dirty::MATERIAL) {
                     self.new_material.push(node);
                 }
                 if dirty & (Dirty::IMAGE | Dirty::GEOMETRY) == Dirty::IMAGE {

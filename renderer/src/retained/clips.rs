@@ -7,7 +7,7 @@ use hitofude_scene::limits::CLIP_DEPTH;
 use hitofude_scene::sync::{self, NodeIndex, PrimitiveSink, SceneView, TexturedRect};
 use rustc_hash::FxHashMap;
 
-use super::geometry::{Output, Tessellator};
+use super::geometry::{CutSettings, Output, Tessellator};
 use super::needs::Needs;
 use super::transforms::{LocalBox, Palette};
 use crate::atlas::FrameHold;
@@ -186,6 +186,7 @@ impl Clips {
                     Some(_) => sampling::CONTINUES,
                     None => 0,
                 };
+                // A mask has no sharp filter, and takes the nearest one in its place.
                 let row = GpuClip {
                     start: quad.corners[0],
                     end: quad.corners[3],
@@ -193,7 +194,7 @@ impl Clips {
                     frame: quad.frame,
                     matrix,
                     next: next.unwrap_or(chain.outer),
-                    sampling: quad.sampling | kind,
+                    sampling: if quad.sampling == 0 { kind } else { sampling::NEAREST | kind },
                 };
                 self.rows.update(chain.rows[index].0 as usize, row);
             }
@@ -210,7 +211,8 @@ impl Clips {
         out: &mut Output<'_, S>,
     ) -> usize {
         let extras = scene.extras(node);
-        let mut sink = self.tessellator.begin(out.images, true);
+        let mut sink =
+            self.tessellator.begin(out.images, CutSettings::untrimmed(scene.default_filter()));
         if let Some(clip) = extras.clip {
             sink.rect(TexturedRect::new(None, clip.min, clip.max.max(clip.min)));
         }

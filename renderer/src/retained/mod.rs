@@ -10,13 +10,16 @@ mod changes;
 mod clips;
 mod geometry;
 mod lookahead;
+mod marks;
 mod needs;
 mod order;
 mod outdated;
+mod parameters;
 mod parking;
 mod transforms;
 
 use glam::{Mat2, Vec2};
+use hitofude_scene::Material;
 use hitofude_scene::sync::{Changes, NodeIndex, SceneView};
 
 use self::attachments::Attachments;
@@ -26,15 +29,17 @@ pub(crate) use self::clips::Clips;
 use self::geometry::{Geometry, Source};
 pub(crate) use self::geometry::{Output, QuadSink, Quads, Viewers};
 use self::lookahead::upcoming;
+use self::marks::Marks;
 pub(crate) use self::needs::Needs;
 pub(crate) use self::order::{EMPTY_SLOTS, GroupId, PageList};
 use self::order::{PaintOrder, Walker};
 pub(crate) use self::outdated::OutdatedBounds;
+use self::parameters::Parameters;
 use self::parking::{Context, Parking};
-use self::transforms::Transforms;
 pub(crate) use self::transforms::{LocalBox, Palette};
+use self::transforms::{PaletteTables, Transforms};
 use crate::dirty_table::DirtyTable;
-use crate::layout::{ClipIndex, GpuClip, GpuParallax, GpuTint, QuadId, Slots, TableTexel};
+use crate::layout::{ClipIndex, GpuClip, GpuLook, GpuParallax, GpuTint, QuadId, Slots, TableTexel};
 use crate::timing::{Phase, Stopwatch};
 
 /// The tables that the GPU has a copy of. Quads are not among them, since they go straight to a
@@ -47,6 +52,7 @@ pub(crate) struct GpuTables<'a> {
     pub clips: &'a mut DirtyTable<GpuClip>,
     pub parallax: &'a mut DirtyTable<GpuParallax>,
     pub tracks: &'a mut DirtyTable<TableTexel>,
+    pub looks: &'a mut DirtyTable<GpuLook>,
 }
 
 /// The parts that culling and the profiler read.
@@ -57,10 +63,28 @@ pub(crate) struct Parts<'a> {
     pub pages: &'a PageList,
     pub batch_keys: &'a BatchKeys,
     pub clips: &'a Clips,
+    pub marks: &'a Marks,
     attachments: &'a Attachments,
 }
 
 impl Parts<'_> {
+    /// The bits by which cameras choose a quad.
+    #[inline]
+    pub fn camera_mask_of(&self, id: QuadId) -> u32 {
+        self.attachments.camera_mask(self.quads.node(id))
+    }
+
+    /// Whether any quad may have a camera mask other than the default.
+    #[inline]
+    pub fn any_camera_masks(&self) -> bool {
+        self.attachments.any_camera_masks()
+    }
+
+    /// The material that colours the drawable of an attached node.
+    pub fn material_of<'a>(&self, scene: SceneView<'a>, node: NodeIndex) -> Option<&'a Material> {
+        self.attachments.material(scene, node)
+    }
+
     /// The innermost clip that cuts a quad.
     #[inline]
     pub fn clip_of(&self, id: QuadId) -> ClipIndex {
@@ -78,6 +102,8 @@ pub(crate) struct RetainedScene {
     geometry: Geometry,
     clips: Clips,
     batch_keys: BatchKeys,
+    parameters: Parameters,
+    marks: Marks,
     order: PaintOrder,
     walker: Walker,
     outdated: OutdatedBounds,
@@ -87,6 +113,11 @@ pub(crate) struct RetainedScene {
 }
 
 impl RetainedScene {
+    /// With `has_dual_source`, no blending splits the draw.
+    pub fn new(has_dual_source: bool) -> Self {
+        Self { batch_keys: BatchKeys::new(has_dual_source), ..Self::default() }
+    }
+
     /// Applies the scene's changes, and returns the number of nodes that it read.
     ///
     /// Idle palette entries are demoted only in a frame where the scene changed or the camera moved,
@@ -123,6 +154,8 @@ impl RetainedScene {
         self.transforms.rebase(scene, &self.attachments, &mut self.work.redrawn);
         visited += self.redraw(scene, out) + self.attach_arrivals(scene, out);
         self.clips.write(scene, self.transforms.palette(), &self.work.reclipped, out);
+        let tables = (self.transforms.palette_mut(), self.geometry.track_table());
+        self.parameters.write(scene, &self.work.new_material, tables, out);
 
         let lap = stopwatch.switch(lap, Phase::Matrices);
         self.transforms.propagate(out.diagnostics);
@@ -147,11 +180,19 @@ impl RetainedScene {
             self.order.pages_mut(),
         );
         self.needs = self.needs.union(self.geometry.needs()).union(self.clips.needs());
-        self.needs.add_bases(self.transforms.gpu_tables().1);
+        self.needs.add_bases(self.transforms.palette_mut().gpu_tables().bases);
         self.geometry.end_update();
         self.work.clear();
         stopwatch.stop(lap);
         visited
+    }
+
+    /// Writes the debug marks, for a target with `scale` pixels to each of the screen's. Call it after
+    /// [`update`](Self::update).
+    #[inline]
+    pub fn update_marks<S>(&mut self, scene: SceneView<'_>, scale: f32, out: &mut Output<'_, S>) {
+        let table = self.geometry.track_table();
+        self.version += u64::from(self.marks.write(scene.debug_marks(), scale, table, out));
     }
 
     /// Rises whenever a table may have changed.
@@ -159,10 +200,10 @@ impl RetainedScene {
         self.version
     }
 
-    /// The number of quads in paint order.
+    /// The number of quads in paint order, and of debug marks.
     #[inline]
     pub fn quad_count(&self) -> usize {
-        self.geometry.quads().count() - self.parking.quad_count()
+        self.geometry.quads().count() - self.parking.quad_count() + self.marks.count() as usize
     }
 
     /// The cached bounds that the latest update made wrong.
@@ -178,6 +219,7 @@ impl RetainedScene {
             pages: self.order.pages(),
             batch_keys: &self.batch_keys,
             clips: &self.clips,
+            marks: &self.marks,
             attachments: &self.attachments,
         }
     }
@@ -189,7 +231,8 @@ impl RetainedScene {
     }
 
     pub fn gpu_tables(&mut self) -> GpuTables<'_> {
-        let (offsets, bases, tints, parallax) = self.transforms.gpu_tables();
+        let PaletteTables { offsets, bases, tints, parallax, looks } =
+            self.transforms.palette_mut().gpu_tables();
         let (pages, clips) = (self.order.pages_mut().gpu_table(), self.clips.gpu_table());
         GpuTables {
             offsets,
@@ -198,7 +241,8 @@ impl RetainedScene {
             pages,
             clips,
             parallax,
-            tracks: self.geometry.track_table(),
+            tracks: &mut self.geometry.track_table().texels,
+            looks,
         }
     }
 
@@ -227,9 +271,12 @@ impl RetainedScene {
         self.clips.any()
     }
 
-    /// The addresses of the images whose texels can change, among all that its drawables and masks have shown.
+    /// The addresses of the images whose texels can change, among all that its drawables, masks and materials have shown.
     pub fn changing_images(&self) -> impl Iterator<Item = usize> {
-        self.geometry.changing_images().chain(self.clips.changing_images())
+        self.geometry
+            .changing_images()
+            .chain(self.clips.changing_images())
+            .chain(self.parameters.changing_images())
     }
 
     /// Panics if a part's invariants are broken. Call it after an update.
@@ -239,7 +286,12 @@ impl RetainedScene {
         attachments.debug_validate(scene);
         self.parking.debug_validate(scene, attachments, quads);
         self.transforms.debug_validate(scene, attachments);
-        self.geometry.debug_validate(Source::new(scene, &self.transforms, attachments));
+        let parameters = self.parameters.blocks().iter().map(|(node, block)| {
+            assert!(attachments.contains(node) && scene.material(node).is_some());
+            block
+        });
+        let source = Source::new(scene, &self.transforms, attachments);
+        self.geometry.debug_validate(source, parameters.chain(self.marks.block()));
         self.clips.debug_validate(scene, attachments, self.transforms.palette());
         self.batch_keys.debug_validate(scene, attachments);
         self.order.debug_validate(scene, quads);
@@ -271,6 +323,7 @@ impl RetainedScene {
         self.geometry.release(detached);
         self.clips.release(detached);
         self.batch_keys.release(detached);
+        self.parameters.release(detached, self.geometry.track_table());
         self.transforms.release(detached, &self.work.removed);
         detached.len() as u64
     }
@@ -280,7 +333,7 @@ impl RetainedScene {
         let WorkLists { redrawn, new_material, swapped, advanced, .. } = &mut self.work;
         let visited = redrawn.len() + swapped.len() + advanced.len();
         for &node in redrawn.iter().chain(&*new_material) {
-            if self.batch_keys.assign(scene, node) {
+            if self.batch_keys.assign(scene, &self.attachments, node) {
                 self.geometry.touch(node);
             }
         }
@@ -310,11 +363,12 @@ impl RetainedScene {
                     self.work.reclipped.push(node);
                     self.clips.open(node, outer, out.diagnostics)
                 });
+                self.work.new_material.extend(scene.material(node).map(|_| node));
             }
             self.transforms.attach(scene, &self.attachments, nodes);
             let source = Source::new(scene, &self.transforms, &self.attachments);
             for &node in drawn {
-                self.batch_keys.assign(scene, node);
+                self.batch_keys.assign(scene, &self.attachments, node);
                 self.geometry.write_new(source, node, out);
             }
             self.order.add_subtree(*top, drawn, self.geometry.quads());

@@ -67,8 +67,19 @@ impl Needs {
         self.sampling & (sampling::TRIANGLE | sampling::NEAREST) != 0
     }
 
-    pub fn glyphs(&self) -> bool {
-        self.sampling & sampling::SNAPS != 0
+    /// Whether any quad is a glyph, or has its tint apart.
+    pub fn shifts(&self) -> bool {
+        self.sampling & (sampling::SNAPS | sampling::TINT_APART) != 0
+    }
+
+    /// Whether any quad has sharp filtering or a padding, or a blending that only dual sources can do.
+    pub fn looks(&self, has_dual_source: bool) -> bool {
+        let blends = if has_dual_source { sampling::MULTIPLIES | sampling::SCREENS } else { 0 };
+        self.sampling & (sampling::SHARP | sampling::PADDED | blends) != 0
+    }
+
+    pub fn shapes(&self) -> bool {
+        self.sampling & sampling::SHAPED != 0
     }
 
     /// Whether a camera with `pixels_per_unit` may draw some image smaller than its size.

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use glam::Vec2;
 use hitofude_scene::{
-    Burst, Color, Drawable, Emitter, Image, Mesh, NineSlice, Picture, Scene, Spread, TileMap,
-    Vertex,
+    Burst, Color, Drawable, Emitter, FillDirection, Gradient, Image, Mesh, NineSlice, NodeMut,
+    Picture, Rope, Scene, Shape, Spread, Sprite, Stroke, TileMap, Vertex,
 };
 
 /// Three tiles of one colour each. The first is animated.
@@ -29,10 +29,13 @@ static TILES: LazyLock<Drawable> = LazyLock::new(|| {
 });
 
 pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
-    let (kind, count, seed) = (rng.u8(..14), rng.usize(2..6), rng.u64(..));
+    let (kind, count, seed) = (rng.u8(..24), rng.usize(2..6), rng.u64(..));
     let mut points = std::iter::repeat_with(|| Vec2::new(rng.f32(), rng.f32()) * 20.0 - 10.0);
     match kind {
-        0 | 1 => NineSlice::new(image, points.next().unwrap() + 11.0).with_insets([1.0; 4]).into(),
+        0 | 1 => NineSlice::new(image, points.next().unwrap() + 11.0)
+            .with_insets([1.0; 4])
+            .with_repeat(seed % 2 == 0)
+            .into(),
         2 | 3 => {
             let vertices =
                 points.take(4).map(|point| Vertex::new(point, [0.5, 0.5]).with_color(color));
@@ -41,9 +44,30 @@ pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
                 .with_image(image)
                 .into()
         }
-        4 | 5 => Mesh::line(points.take(count), 2.0, color).unwrap().into(),
+        4 | 5 => Mesh::line(points.take(count), 2.0, color)
+            .unwrap()
+            .with_antialiasing(seed % 2 == 0)
+            .into(),
         6 | 12 | 13 => super::texts::random(rng, color).into(),
         7 | 8 => TILES.clone(),
+        14..=18 => {
+            let size = points.next().unwrap() + 11.0;
+            let shape = match seed % 3 {
+                0 => Shape::rect(size).with_radius(3.0),
+                1 => Shape::arc(size.x, size.y, 3.0),
+                _ => Shape::polygon(points.take(count + 1)).unwrap(),
+            };
+            let gradient = Gradient::linear(-size, size, [(0.0, color), (1.0, Color::WHITE)]);
+            let shape =
+                if count % 2 == 0 { shape.with_fill(color) } else { shape.with_fill(gradient) };
+            shape.with_stroke(Stroke::new((seed / 3 % 3) as f32, color)).into()
+        }
+        19 | 20 => {
+            Sprite::new(image).with_size(points.next().unwrap() + 11.0).with_repeat(true).into()
+        }
+        21 => Sprite::new(image).with_fill(FillDirection::Clockwise, 0.4).into(),
+        22 => Rope::new(points.take(count), 3.0).with_colors(color, color).into(),
+        23 => Rope::trail(0.4, 3.0).with_colors(color, color).with_image(image).into(),
         _ => {
             let mut emitter = Emitter::default();
             (emitter.image, emitter.seed, emitter.additive) =
@@ -60,4 +84,20 @@ pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
             emitter.into()
         }
     }
+}
+
+/// Edits a mesh, a rope, a shape or a pattern in place.
+pub fn reshape(rng: &mut Rng, mut node: NodeMut<'_>, drawable: &Drawable) {
+    let (count, amount) = (rng.usize(..6), rng.f32());
+    let mut point = || Vec2::new(rng.f32(), rng.f32()) * 20.0 - 10.0;
+    match drawable {
+        Drawable::Mesh(mesh) => {
+            let moved = |it: &Vertex| Vertex::new(point(), it.uv).with_color(it.color);
+            node.set_vertices(&Vec::from_iter(mesh.vertices().iter().map(moved)))
+        }
+        Drawable::Rope(_) => node.set_points((0..count).map(|_| point())).clear_trail(),
+        Drawable::Shape(_) => node.set_size(point() + 9.0).set_fill_amount(amount),
+        Drawable::Sprite(_) => node.set_scroll(point()).set_fill_amount(2.0 * amount),
+        _ => &mut node,
+    };
 }

@@ -6,12 +6,12 @@ use fastrand::Rng;
 use glam::Vec2;
 use hitofude_scene::motion::Animation;
 use hitofude_scene::{
-    Blend, Camera, Color, Culling, Drawable, EditableImage, Image, NodeId, Occluder, Rect, Scene,
-    Sprite,
+    Blend, Camera, Color, Culling, Drawable, EditableImage, Filter, Image, NodeId, Occluder, Rect,
+    Scene, Sprite,
 };
 
 use super::compounds;
-use super::model::{Content, Model, ModelNode, dimming};
+use super::model::{Content, Dimming, Model, ModelNode};
 
 /// What kind of tree to grow.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +53,7 @@ impl Editor {
         let model = Model {
             root: scene.root(),
             nodes: HashMap::from([(scene.root(), ModelNode::PLAIN)]),
+            filter: Filter::Linear,
             glyphs: Default::default(),
         };
         let camera = |size| {
@@ -111,7 +112,7 @@ impl Editor {
 
     pub fn edit(&mut self) {
         let id = self.pick();
-        match self.rng.u8(..30) {
+        match self.rng.u8(..32) {
             0..=2 => self.add(),
             3 | 4 => self.remove(id),
             5 | 6 => self.reparent(id),
@@ -119,6 +120,12 @@ impl Editor {
             8 if self.chance(0.3) => self.change_images(),
             9 | 10 => self.change_loop(id),
             11 | 12 => self.swap_image(id),
+            30 => self.reshape_compounds(),
+            31 if self.chance(0.05) => {
+                self.model.filter =
+                    [Filter::Linear, Filter::Nearest, Filter::Sharp][self.rng.usize(..3)];
+                self.scene.set_default_filter(self.model.filter);
+            }
             28 | 29 => self.edit_texts(),
             _ => self.change(id),
         }
@@ -133,6 +140,19 @@ impl Editor {
             {
                 *text = super::texts::edit(&mut self.rng, self.scene.node_mut(id), text.clone());
                 assert_eq!(self.scene.node(id).unwrap().drawable(), Some(&text.clone().into()));
+            }
+        }
+    }
+
+    /// Edits about half of the meshes, ropes, shapes and patterns in place.
+    fn reshape_compounds(&mut self) {
+        for &id in &self.ids {
+            if let Some(Content::Compound(drawable)) =
+                self.model.nodes.get_mut(&id).and_then(|it| it.content.as_mut())
+                && self.rng.bool()
+            {
+                compounds::reshape(&mut self.rng, self.scene.node_mut(id), drawable);
+                drawable.clone_from(self.scene.node(id).unwrap().drawable().unwrap());
             }
         }
     }
@@ -227,7 +247,10 @@ impl Editor {
         let (center, turn) = (self.vector(reach) * Vec2::new(1.0, 0.2), self.or_zero(0.7, 3.0));
         let culling = [Culling::X, Culling::Both, Culling::Both][self.rng.usize(..3)];
         let index = usize::from(self.chance(0.25));
+        let (offset, mask) = (self.vector(4.0), [u32::MAX, u32::MAX, 1, 3, 2][self.rng.usize(..5)]);
         self.cameras[index]
+            .set_offset(offset)
+            .set_mask(mask)
             .set_center(center)
             .set_zoom(0.5 + self.rng.f32())
             .set_rotation(turn)
@@ -344,7 +367,7 @@ impl Editor {
             node.tint = node.tint.with_alpha(node.tint.alpha().max(200));
             node.scale = if node.scale.element_product() == 0.0 { Vec2::ONE } else { node.scale };
         }
-        match self.rng.u8(..22) {
+        match self.rng.u8(..25) {
             0..=3 => node.position += self.vector(15.0),
             4 => node.position.x = self.or_zero(0.8, 6000.0),
             5 => node.rotation = self.or_zero(0.2, 3.0),
@@ -365,6 +388,14 @@ impl Editor {
                     [Blend::Add, Blend::Normal, Blend::Multiply, Blend::Screen][self.rng.usize(..4)]
             }
             15 | 16 => self.change_clips(&mut node),
+            22 | 23 => {
+                node.flash = if self.chance(0.4) {
+                    Color::TRANSPARENT
+                } else {
+                    self.color().with_alpha(self.rng.u8(..))
+                }
+            }
+            24 => node.saturation = [0.0, 0.5, 1.0, 1.0, 1.2][self.rng.usize(..5)],
             17..=19 => self.change_rare_property(&mut node),
             _ => node.content = self.chance(0.8).then(|| self.content()),
         }
@@ -376,7 +407,10 @@ impl Editor {
         edit.set_opacity(node.opacity).set_tint(node.tint).set_visible(node.visible);
         edit.set_z(node.z).set_y_sort(node.y_sort).set_blend(node.blend);
         edit.set_clip(node.clip).set_mask(node.mask.clone());
-        edit.set_parallax(node.parallax).set_material(node.dimming.map(dimming));
+        edit.set_parallax(node.parallax).set_material(node.dimming.map(Dimming::material));
+        edit.set_flash(node.flash)
+            .set_saturation(node.saturation)
+            .set_camera_mask(node.camera_mask);
         edit.set_occluder(node.occluder.clone());
         match &node.content {
             Some(content) => edit.set_drawable(content.drawable()),
@@ -391,12 +425,18 @@ impl Editor {
         }
     }
 
-    /// Changes the parallax, the material or the occluder.
+    /// Changes the parallax, the material, the camera mask or the occluder.
     fn change_rare_property(&mut self, node: &mut ModelNode) {
         let factors = [[1.0, 1.0], [0.0, 0.0], [0.5, 0.5], [0.25, 1.0], [1.5, 0.0]];
-        match self.rng.u8(..5) {
+        match self.rng.u8(..7) {
             0 | 1 => node.parallax = factors[self.rng.usize(..factors.len())].into(),
-            2 | 3 => node.dimming = [None, Some(0.5), Some(0.75)][self.rng.usize(..3)],
+            2 | 3 => {
+                let (padding, is_inherited) = (self.or_zero(0.7, 3.0).abs(), self.chance(0.3));
+                node.dimming =
+                    self.chance(0.7).then_some(Dimming { factor: 0.5, padding, is_inherited });
+            }
+            4 => node.dimming.iter_mut().for_each(|it| it.factor = 0.5 + self.rng.f32() / 2.0),
+            5 => node.camera_mask = [None, None, Some(2), Some(3), Some(4)][self.rng.usize(..5)],
             _ => node.occluder = self.chance(0.7).then(|| Occluder::rect([4.0; 2]).unwrap()),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 
+use hitofude_scene::sync::{ShapeFlags, ShapeRow};
 use hitofude_shaders::Program;
 use naga::{Expression, Literal, Module, TypeInner};
 
@@ -57,10 +58,18 @@ fn table_rows_have_the_same_layout() {
     assert_eq!(wgsl_struct(&module, "Level"), rust_struct!(GpuLevel: first, last, origin, size));
     assert_eq!(wgsl_struct(&module, "ListEntry"), rust_struct!(ListEntry: page, first_quad));
     assert_eq!(wgsl_struct(&module, "Tint"), rust_struct!(GpuTint: color, parallax));
+    assert_eq!(
+        wgsl_struct(&module, "Look"),
+        rust_struct!(layout::GpuLook: flash, saturation_less_one, parameters, padding)
+    );
+    assert_eq!(
+        wgsl_struct(&module, "ShapeRow"),
+        rust_struct!(ShapeRow: half_size, half_width, flags, fill, stroke, place)
+    );
     assert_eq!(wgsl_struct(&module, "Parallax"), rust_struct!(GpuParallax: x_axis, y_axis, offset));
     assert_eq!(
         wgsl_struct(&module, "View"),
-        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, pixels_per_unit, background, seconds, ambient, light_corner, light_scale, texel_size, clock, looped_seconds, padding)
+        rust_struct!(ViewUniform: x_axis, y_axis, center, center_in_clip, target_size, snap_scale, background, seconds, ambient, light_corner, light_scale, texel_size, clock, looped_seconds, screen_pixel)
     );
     assert_eq!(
         wgsl_struct(&parse(hitofude_shaders::PROJECT_CLIPS), "Clip"),
@@ -84,6 +93,19 @@ fn constants_have_the_same_values() {
         ("PLACES", layout::emitter_record::PLACES.into()),
         ("RECIPE", layout::emitter_record::RECIPE.into()),
         ("CURVES", layout::emitter_record::CURVES.into()),
+        ("ADDS", sampling::ADDS.into()),
+        ("MULTIPLIES", sampling::MULTIPLIES.into()),
+        ("SCREENS", sampling::SCREENS.into()),
+        ("TINT_ONLY", sampling::TINT_ONLY.into()),
+        ("TINT_APART", sampling::TINT_APART.into()),
+        ("SHAPED", sampling::SHAPED.into()),
+        ("PADDED", sampling::PADDED.into()),
+        ("SHARP", sampling::SHARP.into()),
+        ("FRINGE", layout::FRINGE.into()),
+        ("DETAILS", layout::record::DETAILS.into()),
+        ("GRADIENT", layout::record::GRADIENT.into()),
+        ("MARKS", PageId::MARKS.into()),
+        ("MARK_COUNT_SHIFT", PageId::MARK_COUNT_SHIFT.into()),
         ("SNAPS", sampling::SNAPS.into()),
         ("TRIANGLE", sampling::TRIANGLE.into()),
         ("UNLIT", sampling::UNLIT.into()),
@@ -101,7 +123,8 @@ fn constants_have_the_same_values() {
     ] {
         assert_eq!(constant(&module, name), value, "{name}");
     }
-    for (name, bit) in hitofude_scene::sync::Recipe::SWITCHES {
+    let shape_flags = ShapeFlags::all().iter_names().map(|(name, flag)| (name, flag.bits()));
+    for (name, bit) in hitofude_scene::sync::Recipe::SWITCHES.into_iter().chain(shape_flags) {
         assert_eq!(constant(&module, name), f64::from(bit), "{name}");
     }
 }

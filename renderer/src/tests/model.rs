@@ -2,11 +2,17 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine2, Mat2, Vec2, Vec4};
-use hitofude_scene::sync::{self, GlyphCache, ImageData, PrimitiveSink, TexturedRect, Triangle};
-use hitofude_scene::{
-    Blend, Color, Drawable, Image, Material, Node, NodeId, Occluder, Rect, Rectangle, Scene, Sprite,
+use glam::{Affine2, Mat2, Vec2, Vec3, Vec4};
+use hitofude_scene::sync::{
+    self, GlyphCache, ImageData, PatternRect, PrimitiveSink, ShapePrimitive, ShapeRow,
+    TexturedRect, Triangle,
 };
+use hitofude_scene::{
+    Blend, Camera, Color, Drawable, Filter, Image, Material, Node, NodeId, Occluder, Rect,
+    Rectangle, Scene, Sprite,
+};
+
+use crate::layout::FRINGE;
 
 /// Where the first piece of an image that is cut in two ends.
 const TILE_WIDTH: f32 = 2040.0;
@@ -43,9 +49,19 @@ pub fn texel_of(image: &Image) -> Vec4 {
 }
 
 /// A material that multiplies its drawable's colour and alpha by `factor`.
-pub fn dimming(factor: f32) -> Material {
-    let wgsl = "fn material(in: Fragment) -> vec4f { return in.color * parameters.factor; }";
-    Material::new("dimming", wgsl).with_parameter("factor", factor)
+#[derive(Clone, Copy, Debug)]
+pub struct Dimming {
+    pub factor: f32,
+    pub padding: f32,
+    pub is_inherited: bool,
+}
+
+impl Dimming {
+    pub fn material(self) -> Material {
+        let wgsl = "fn material(in: Fragment) -> vec4f { return in.color * parameters.factor; }";
+        let material = Material::new("dimming", wgsl).with_parameter("factor", self.factor);
+        material.with_padding(self.padding).with_inherited(self.is_inherited)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -66,8 +82,10 @@ pub struct ModelNode {
     pub clip: Option<Rect>,
     pub mask: Option<Sprite>,
     pub parallax: Vec2,
-    /// The parameter of its [`dimming`] material, if it has one.
-    pub dimming: Option<f32>,
+    pub dimming: Option<Dimming>,
+    pub flash: Color,
+    pub saturation: f32,
+    pub camera_mask: Option<u32>,
     pub occluder: Option<Occluder>,
 }
 
@@ -90,6 +108,9 @@ impl ModelNode {
         mask: None,
         parallax: Vec2::ONE,
         dimming: None,
+        flash: Color::TRANSPARENT,
+        saturation: 1.0,
+        camera_mask: None,
         occluder: None,
     };
 
@@ -105,7 +126,8 @@ impl ModelNode {
             .iter()
             .cloned()
             .fold(self.clip.into_iter().fold(node, Node::with_clip), Node::with_mask);
-        let node = self.dimming.map(dimming).into_iter().fold(node, Node::with_material);
+        let node = self.dimming.map(Dimming::material).into_iter().fold(node, Node::with_material);
+        let node = self.camera_mask.into_iter().fold(node, Node::with_camera_mask);
         let node = self.occluder.iter().cloned().fold(node, Node::with_occluder);
         node.with_position(self.position)
             .with_parallax(self.parallax)
@@ -117,6 +139,8 @@ impl ModelNode {
             .with_visible(self.visible)
             .with_opacity(self.opacity)
             .with_tint(self.tint)
+            .with_flash(self.flash)
+            .with_saturation(self.saturation)
             .with_blend(self.blend)
     }
 }
@@ -129,18 +153,41 @@ pub struct WorldQuad {
     /// Top left, top right, bottom left, bottom right. A triangle repeats its third.
     pub corners: [Vec2; 4],
     pub is_triangle: bool,
-    /// What the texel is multiplied by. Alpha is 0 if it is additive.
+    /// What the texel is multiplied by before the saturation applies, and after it.
     pub color: Vec4,
+    pub tint: Vec4,
+    /// Premultiplied.
+    pub flash: Vec4,
+    pub saturation: f32,
     pub image: Option<Image>,
-    /// It is `Add` only with a material. Otherwise the colour has an alpha of 0.
+    /// It is `Linear` without an image.
+    pub filter: Filter,
     pub blend: Blend,
+    /// The factor of its material.
     pub dimming: Option<f32>,
+    /// Whether it is drawn larger than `corners`, for its material.
+    pub is_padded: bool,
+    /// A shape's or a pattern's.
+    pub row: Option<ShapeRow>,
+    /// A triangle's smooth edges, and whether it is a fringe.
+    pub edges: u32,
+    pub camera_mask: u32,
     /// The clips and masks over it, outermost first: three corners of each, and its alpha.
     pub clips: Vec<([Vec2; 3], f32)>,
     /// The largest number that went into the corners, which their rounding error follows.
     pub magnitude: f32,
     /// How far a glyph's corners may be off, since they depend on the size that it was rasterised at.
     pub glyph_slack: f32,
+}
+
+impl WorldQuad {
+    /// What becomes of a texel, before any material or flash.
+    pub fn colored(&self, texel: Vec4) -> Vec4 {
+        let own = texel * self.color;
+        let luma = own.truncate().dot(Vec3::new(0.2126, 0.7152, 0.0722));
+        (luma + (own - luma) * self.saturation).clamp(Vec4::ZERO, Vec4::splat(own.w)).with_w(own.w)
+            * self.tint
+    }
 }
 
 /// What a node inherits.
@@ -151,6 +198,8 @@ struct Context {
     /// From 1 up: each ancestor's sine adds to the matrix's error.
     drift: f32,
     quad: WorldQuad,
+    /// The material that it passes down.
+    dimming: Option<Dimming>,
 }
 
 impl Context {
@@ -181,8 +230,9 @@ impl Context {
         let reach = corners.into_iter().fold(Vec2::ZERO, |reach, corner| reach.max(corner.abs()));
         WorldQuad {
             corners: corners.map(|corner| self.matrix.transform_point2(corner)),
-            color: self.quad.color * color,
+            color,
             image: image.cloned(),
+            filter: image.map_or(Filter::Linear, |_| self.quad.filter),
             magnitude: self.quad.magnitude
                 + (self.matrix.matrix2.abs() * reach).max_element() * self.drift,
             ..self.quad.clone()
@@ -202,13 +252,28 @@ impl PrimitiveSink for QuadCollector<'_> {
         } else {
             0.0
         };
-        self.1.push(WorldQuad { glyph_slack, ..quad });
+        let filter = rect.filter.filter(|_| quad.image.is_some()).unwrap_or(quad.filter);
+        self.1.push(WorldQuad { glyph_slack, filter, ..quad });
     }
 
-    fn triangle(&mut self, Triangle { vertices: [a, b, c], image, .. }: Triangle<'_>) {
-        let quad =
-            self.0.quad([a, b, c, c].map(|vertex| vertex.position), a.color.premultiplied(), image);
-        self.1.push(WorldQuad { is_triangle: true, ..quad });
+    fn pattern(&mut self, pattern: PatternRect<'_>) {
+        self.rect(pattern.rect);
+        self.1.last_mut().unwrap().row = Some(pattern.row);
+    }
+
+    fn shape(&mut self, shape: ShapePrimitive<'_>) {
+        self.rect(TexturedRect::new(None, shape.bounds().min, shape.bounds().max));
+        self.1.last_mut().unwrap().row = Some(shape.row);
+    }
+
+    fn triangle(&mut self, Triangle { vertices, image, smooth_edges, .. }: Triangle<'_>) {
+        let fringes =
+            (0..3).filter(|edge| smooth_edges >> edge & 1 == 1).map(|edge| (edge, FRINGE | 1));
+        for (first, edges) in [(0, smooth_edges.into())].into_iter().chain(fringes) {
+            let corners = [0, 1, 2, 2].map(|at| vertices[(first + at) % 3].position);
+            let quad = self.0.quad(corners, vertices[first].color.premultiplied(), image);
+            self.1.push(WorldQuad { is_triangle: true, edges, ..quad });
+        }
     }
 }
 
@@ -218,20 +283,29 @@ struct QuadCollector<'a>(Context, &'a mut Vec<WorldQuad>, bool);
 pub struct Model {
     pub root: NodeId,
     pub nodes: HashMap<NodeId, ModelNode>,
+    pub filter: Filter,
     pub glyphs: std::cell::RefCell<GlyphCache>,
 }
 
 impl Model {
-    /// Every quad, back to front, where a camera centred on `camera` sees it.
-    pub fn flatten(&self, camera: Vec2) -> Vec<WorldQuad> {
+    /// Every quad that the mask of `camera` chooses, back to front, where that camera sees it.
+    pub fn flatten(&self, camera: &Camera) -> Vec<WorldQuad> {
         let quad = WorldQuad {
             source: (self.root, 0),
             corners: [Vec2::ZERO; 4],
             is_triangle: false,
             color: Vec4::ONE,
+            tint: Vec4::ONE,
+            flash: Vec4::ZERO,
+            saturation: 1.0,
             image: None,
+            filter: self.filter,
             blend: Blend::Normal,
             dimming: None,
+            is_padded: false,
+            row: None,
+            edges: 0,
+            camera_mask: 1,
             clips: Vec::new(),
             magnitude: 0.0,
             glyph_slack: 0.0,
@@ -239,9 +313,16 @@ impl Model {
         let mut quads = Vec::new();
         self.visit(
             self.root,
-            Context { camera, matrix: Affine2::IDENTITY, drift: 1.0, quad },
+            Context {
+                camera: camera.center() + camera.offset(),
+                matrix: Affine2::IDENTITY,
+                drift: 1.0,
+                quad,
+                dimming: None,
+            },
             &mut quads,
         );
+        quads.retain(|quad| quad.camera_mask & camera.mask() != 0);
         quads
     }
 
@@ -259,7 +340,12 @@ impl Model {
         here.quad.magnitude += (here.matrix.matrix2.abs() * node.position.abs()).max_element();
         here.drift += if node.rotation == 0.0 { 0.0 } else { 0.01 };
         here.matrix *= Affine2::from_mat2_translation(linear, node.position);
-        here.quad.color *= node.tint.premultiplied() * node.opacity;
+        here.quad.tint *= node.tint.premultiplied() * node.opacity;
+        here.quad.flash += node.flash.premultiplied() * (1.0 - here.quad.flash.w);
+        here.quad.saturation *= node.saturation;
+        here.quad.camera_mask = node.camera_mask.unwrap_or(here.quad.camera_mask);
+        let dimming = node.dimming.or(here.dimming);
+        here.dimming = dimming.filter(|it| it.is_inherited);
         if let Some(mask) = &node.mask {
             here.clip(Drawable::from(mask.clone()).bounds(), texel_of(mask.image()).w);
         }
@@ -279,12 +365,10 @@ impl Model {
             let mut own = here.clone();
             let is_additive = node.blend == Blend::Add
                 || matches!(content, Content::Compound(Drawable::Particles(it)) if it.emitter().additive);
-            own.quad.dimming = node.dimming;
-            match (is_additive, node.dimming) {
-                (true, None) => own.quad.color.w = 0.0,
-                (true, Some(_)) => own.quad.blend = Blend::Add,
-                (false, _) => own.quad.blend = node.blend,
-            }
+            own.quad.dimming = dimming.map(|it| it.factor);
+            own.quad.is_padded = dimming.is_some_and(|it| it.padding > 0.0)
+                && matches!(content, Content::Plain { .. });
+            own.quad.blend = if is_additive { Blend::Add } else { node.blend };
             let first = quads.len();
             self.draw(content, own, quads);
             quads[first..].iter_mut().enumerate().for_each(|(at, quad)| quad.source = (id, at));
@@ -326,6 +410,7 @@ impl Model {
     /// The same tree as a scene that has never been drawn or edited.
     pub fn rebuild(&self) -> Scene {
         let mut scene = Scene::new();
+        scene.set_default_filter(self.filter);
         let mut waiting = vec![(scene.root(), vec![self.root])];
         while let Some((parent, children)) = waiting.pop() {
             for child in children {

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec4};
-use hitofude_scene::{Camera, Culling, Drawable, Picture, Rect, Scene};
+use hitofude_scene::{Camera, Color, Culling, Drawable, Picture, Rect, Scene};
 
 use super::editor::{Editor, TreeShape};
 use super::model::WorldQuad;
@@ -82,9 +82,15 @@ fn assert_same_quad(drawn: &WorldQuad, expected: &WorldQuad, context: &str) {
     let near =
         |a: &[Vec2], b: &[Vec2], slack| a.iter().zip(b).all(|(a, b)| a.abs_diff_eq(*b, slack));
     let same = near(&drawn.corners, &expected.corners, slack + expected.glyph_slack)
-        && drawn.color.abs_diff_eq(expected.color, 1.1 / 255.0)
-        && (&drawn.image, drawn.blend, drawn.dimming, drawn.is_triangle)
-            == (&expected.image, expected.blend, expected.dimming, expected.is_triangle)
+        && drawn
+            .colored(Vec4::ONE)
+            .abs_diff_eq(expected.colored(Vec4::ONE), 1.6 / 255.0 * expected.saturation.max(1.0))
+        && drawn.flash.abs_diff_eq(expected.flash, 0.6 / 255.0)
+        && (drawn.saturation - expected.saturation).abs() < 1e-4 * expected.saturation.max(1.0)
+        && (&drawn.image, drawn.filter, drawn.blend, drawn.dimming)
+            == (&expected.image, expected.filter, expected.blend, expected.dimming)
+        && (drawn.is_triangle, drawn.edges, drawn.is_padded, drawn.row)
+            == (expected.is_triangle, expected.edges, expected.is_padded, expected.row)
         && drawn.clips.len() == expected.clips.len()
         && drawn.clips.iter().zip(&expected.clips).all(|(a, b)| near(&a.0, &b.0, slack + 2e-3));
     assert!(same, "{context}: drew {drawn:?}\nexpected {expected:?}");
@@ -154,27 +160,34 @@ fn check_camera(
 fn check_quads(shape: TreeShape, seed_count: u64, frames: u32) {
     let mut quads_checked = 0;
     for seed in seeds(seed_count) {
-        let mut gpu = SoftwareGpu::new();
+        let mut gpu = SoftwareGpu::new(seed % 4 < 2);
         play(&mut Editor::new(seed, shape, SCREEN.as_vec2()), frames, |editor, frame| {
             let context = format!("seed {seed}, frame {frame}");
             let Editor { scene, model, cameras: [main, second], .. } = editor;
-            let expected = model.flatten(main.center());
-            check_camera(&mut gpu, scene, main, &expected, &context);
+            let marks = [0, 0, 1, 70][frame as usize / 3 % 4];
+            for mark in 0..marks {
+                scene.debug().circle([frame as f32, mark as f32], 3.0, Color::WHITE);
+            }
+            check_camera(&mut gpu, scene, main, &model.flatten(main), &context);
+            let places =
+                (0..marks * (main.mask() & 1)).map(|mark| Vec2::new(frame as f32, mark as f32));
+            assert!(gpu.marks.iter().map(|row| row.place).eq(places), "{context}");
             gpu.debug_validate(scene);
             if seed % 2 == 1 || frame % 16 == 0 {
                 let context = format!("{context}, second camera");
-                check_camera(&mut gpu, scene, second, &model.flatten(second.center()), &context);
+                check_camera(&mut gpu, scene, second, &model.flatten(second), &context);
             }
             // While a camera that sees everything takes turns, no emitter is held back.
             let everything =
-                Camera::new(Vec2::ONE).with_center(main.center()).with_culling(Culling::None);
+                Camera::new(Vec2::ONE).with_center(main.view_center()).with_culling(Culling::None);
+            let expected = model.flatten(&everything);
             if seed % 2 == 0 || frame % 4 == 0 {
                 check_camera(&mut gpu, scene, &everything, &expected, &context);
                 quads_checked += expected.len();
             }
 
             if frame % 10 == 9 {
-                let (mut fresh, mut scene) = (SoftwareGpu::new(), model.rebuild());
+                let (mut fresh, mut scene) = (SoftwareGpu::new(false), model.rebuild());
                 let mut rebuilt: Vec<Drawn> = fresh.draw(&mut scene, &everything);
                 fresh.debug_validate(&scene);
                 // Large text out of view has no quads.
@@ -295,8 +308,11 @@ fn pictures_on_a_real_adapter_match_the_model() {
             for (at, (camera, (picture, stats))) in editor.cameras.iter().zip(pictures).enumerate()
             {
                 let context = format!("seed {seed}, frame {frame}, camera {at}");
-                let mut quads = editor.model.flatten(camera.center());
-                quads.retain(|quad| quad.glyph_slack > 0.0 || is_in_view(quad, camera));
+                let mut quads = editor.model.flatten(camera);
+                quads.retain(|quad| {
+                    quad.glyph_slack > 0.0
+                        || is_in_view(quad, &camera.clone().with_zoom(camera.zoom() * 0.9))
+                });
                 let expected = painter::paint(&quads, camera, picture.size());
                 assert_eq!(stats.render_passes, 1);
                 compared += assert_same_picture(&picture, &expected, &context);

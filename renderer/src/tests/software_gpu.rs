@@ -4,10 +4,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 use hitofude_scene::sync::{
-    Changes, Cohort, GlyphCache, MaterialData, ParticleData, Present, Recipe, SceneView,
-    TexturedRect,
+    Changes, Cohort, GlyphCache, ParticleData, Present, Recipe, SceneView, ShapeRow, TexturedRect,
 };
-use hitofude_scene::{Blend, Camera, Drawable, Image, NodeId, Scene};
+use hitofude_scene::{Blend, Camera, Drawable, Filter, Image, NodeId, Scene};
 
 use super::model::WorldQuad;
 use crate::PassInfo;
@@ -17,8 +16,9 @@ use crate::cull::{PageBounds, Turn, ViewKey, ViewSet};
 use crate::diagnostics::Diagnostics;
 use crate::dirty_table::DirtyTable;
 use crate::layout::{
-    CELL_SIZE, FITTED, FrameId, GpuClip, GpuParallax, GpuQuad, GpuTint, GpuTrackFrame, MatrixIndex,
-    NEAREST_FRAME, ParallaxIndex, QuadId, Slots, TableTexel, emitter_record, sampling,
+    CELL_SIZE, FITTED, FrameId, GpuClip, GpuLook, GpuParallax, GpuQuad, GpuTint, GpuTrackFrame,
+    MatrixIndex, NEAREST_FRAME, PageId, ParallaxIndex, QuadId, Slots, TRIMMED_SHIFT, TableTexel,
+    UvPacking, emitter_record, sampling,
 };
 use crate::lights::LightScene;
 use crate::retained::{BatchKeyId, Output, QuadSink, RetainedScene};
@@ -80,13 +80,16 @@ pub struct SoftwareGpu {
     clips: Vec<GpuClip>,
     parallax: Vec<GpuParallax>,
     tracks: Vec<TableTexel>,
+    looks: Vec<GpuLook>,
     clock: u64,
+    /// The debug marks that the latest camera drew.
+    pub marks: Vec<ShapeRow>,
 }
 
 impl SoftwareGpu {
-    pub fn new() -> Self {
+    pub fn new(has_dual_source: bool) -> Self {
         Self {
-            retained: RetainedScene::default(),
+            retained: RetainedScene::new(has_dual_source),
             page_bounds: PageBounds::default(),
             lights: LightScene::default(),
             views: ViewSet::default(),
@@ -101,7 +104,9 @@ impl SoftwareGpu {
             clips: Vec::new(),
             parallax: Vec::new(),
             tracks: Vec::new(),
+            looks: Vec::new(),
             clock: 0,
+            marks: Vec::new(),
         }
     }
 
@@ -112,10 +117,10 @@ impl SoftwareGpu {
         let key = ViewKey::of(camera, pass.size);
         let Turn { view, viewers, .. } =
             self.views.begin_turn(key, &params, self.retained.pages_mut(), || ());
-        (self.camera, self.quads.update) = (camera.center(), self.quads.update + 1);
+        (self.camera, self.quads.update) = (camera.view_center(), self.quads.update + 1);
 
         let (mut changes, diagnostics) = (Changes::take(scene), &mut Diagnostics::default());
-        self.lights.update(changes.view(), camera.center(), diagnostics);
+        self.lights.update(changes.view(), camera.view_center(), diagnostics);
         let mut out = Output {
             images: &mut self.images,
             glyphs: &mut self.glyphs,
@@ -123,6 +128,8 @@ impl SoftwareGpu {
             diagnostics,
         };
         self.retained.update(&mut changes, &viewers, &mut out, &mut Default::default());
+        view.shown_marks = changes.show_debug_marks(view.shown_marks);
+        self.retained.update_marks(changes.view(), 1.0, &mut out);
         self.page_bounds.invalidate(self.retained.parts(), self.retained.outdated_bounds());
         view.list.update(&mut self.retained, &mut self.page_bounds, &params.cull_rect);
 
@@ -139,6 +146,8 @@ impl SoftwareGpu {
         receive(&mut self.clips, tables.clips);
         receive(&mut self.parallax, tables.parallax);
         receive(&mut self.tracks, tables.tracks);
+        receive(&mut self.looks, tables.looks);
+        self.marks.clear();
         self.clock = changes.view().flipbook_clock();
 
         let (list, quads, mut drawn) = (&view.list, self.retained.parts().quads, Vec::new());
@@ -155,6 +164,15 @@ impl SoftwareGpu {
             let run = list.runs()[..list.runs().partition_point(|run| run.start <= at)].last();
             let batch_key = run.map_or(BatchKeyId::PLAIN, |run| run.batch_key);
             assert_eq!(entry.first_quad as usize, 1 + listed);
+            if !entry.page.is_row() {
+                let first = entry.page.row() % (1 << PageId::MARK_COUNT_SHIFT);
+                let count = 1 + (entry.page.row() >> PageId::MARK_COUNT_SHIFT) % 64;
+                assert_eq!(batch_key, BatchKeyId::PLAIN);
+                self.marks
+                    .extend_from_slice(bytemuck::cast_slice(&self.tracks[first..][..2 * count]));
+                listed += count;
+                continue;
+            }
             for id in self.pages[entry.page.row()].into_iter().filter_map(QuadId::get) {
                 let node = quads.node(id);
                 let earlier = quads.of_node(node).take_while(|&it| it != id);
@@ -192,16 +210,50 @@ impl SoftwareGpu {
         let cell = (Vec2::from(quad.cell.map(f32::from)) - 32768.0) * CELL_SIZE;
         let unpack = |color: [u8; 4]| Vec4::from(color.map(f32::from)) / 255.0;
         let image = image.filter(|it| self.images.shows(FrameId::in_word(quad.frame), it)).cloned();
-        let key = self.retained.parts().batch_keys.get(drawn.batch_key);
-        let material = key.and_then(|key| key.material.as_ref());
+        let has = |bits: u32| quad.sampling & bits != 0;
+        if has(sampling::PADDED) {
+            quad.corners =
+                unpadded(&quad, image.as_ref().map_or(Vec2::ONE, |it| it.size().as_vec2()));
+        }
+        let (color, baked_tint) = match unpack(quad.color) {
+            color if has(sampling::TINT_ONLY) => (Vec4::ONE, color),
+            color if has(sampling::TINT_APART) => (color, unpack(bytemuck::cast(quad.track))),
+            color => (color, Vec4::ONE),
+        };
+        let blends = [
+            (sampling::ADDS, Blend::Add),
+            (sampling::MULTIPLIES, Blend::Multiply),
+            (sampling::SCREENS, Blend::Screen),
+        ];
+        let blend = blends.into_iter().find(|it| has(it.0)).map_or(Blend::Normal, |it| it.1);
+        let keys = self.retained.parts().batch_keys;
+        let key = keys.get(drawn.batch_key).cloned().unwrap_or_default();
+        assert_eq!(
+            key.blend,
+            if keys.has_dual_source() || blend == Blend::Add { Blend::Normal } else { blend }
+        );
+        let look = self.looks.get(quad.matrix.row()).copied().unwrap_or(Zeroable::zeroed());
+        let filters = [(sampling::NEAREST, Filter::Nearest), (sampling::SHARP, Filter::Sharp)];
+        let row = || bytemuck::cast_slice(&self.tracks[quad.track as usize..][..2])[0];
         WorldQuad {
             source: drawn.source,
+            filter: filters
+                .into_iter()
+                .find(|it| has(it.0) && image.is_some())
+                .map_or(Filter::Linear, |it| it.1),
             image,
             corners: quad.corners.map(|corner| self.transform(quad.matrix, cell + corner)),
             is_triangle,
-            color: drawn.color * unpack(quad.color) * unpack(self.tints[quad.matrix.row()].color),
-            blend: key.map_or(Blend::Normal, |key| key.blend),
-            dimming: material.and_then(|it| MaterialData(it).values().next()).map(|it| it.x),
+            color: drawn.color * color,
+            tint: baked_tint * unpack(self.tints[quad.matrix.row()].color),
+            flash: unpack(look.flash),
+            saturation: 1.0 + look.saturation_less_one,
+            blend,
+            dimming: key.material.map(|_| f32::from_bits(self.tracks[look.parameters as usize][0])),
+            is_padded: has(sampling::PADDED),
+            row: (has(sampling::SHAPED) && !is_triangle).then(row),
+            edges: if is_triangle { quad.frame >> TRIMMED_SHIFT } else { 0 },
+            camera_mask: 0,
             clips: self.clips(quad.sampling >> sampling::CLIP_SHIFT),
             magnitude: 0.0,
             glyph_slack: 0.0,
@@ -234,6 +286,17 @@ impl SoftwareGpu {
     }
 }
 
+/// The corners of the part of a padded quad that lies on its image of `size`.
+fn unpadded(quad: &GpuQuad, size: Vec2) -> [Vec2; 4] {
+    let step = UvPacking::in_word(quad.frame).step();
+    let [start, end] =
+        bytemuck::cast::<_, [[i16; 2]; 2]>(quad.uv).map(|it| Vec2::from(it.map(f32::from)) * step);
+    let [from, to] = [start.max(Vec2::ZERO), end.min(size)].map(|it| (it - start) / (end - start));
+    let [origin, right, down, _] = quad.corners;
+    [from, from.with_x(to.x), from.with_y(to.y), to]
+        .map(|it| origin + (right - origin) * it.x + (down - origin) * it.y)
+}
+
 /// A row of the quad table as the compute pass completes it, with the colour of its particle. It is `None` if
 /// it shows nothing now.
 fn shown(
@@ -246,7 +309,7 @@ fn shown(
     let corners = |place: Affine2, [from, to]: [Vec2; 2]| {
         [from, from.with_x(to.x), from.with_y(to.y), to].map(|it| place.transform_point2(it))
     };
-    if quad.track == 0 {
+    if quad.track == 0 || quad.sampling & (sampling::SHAPED | sampling::TINT_APART) != 0 {
         return Some((quad, Vec4::ONE));
     }
     assert!(quad.track & FITTED == 0, "no image of the model is trimmed");
@@ -267,7 +330,10 @@ fn shown(
         _ => panic!("a slot outlived its emitter"),
     };
     let corners = corners(Affine2::from_cols(x_axis, y_axis, origin) * place, frame.area);
-    let quad = GpuQuad { corners, uv: frame.uv, frame: frame.frame & !NEAREST_FRAME, ..quad };
+    let sampling =
+        quad.sampling | if frame.frame & NEAREST_FRAME == 0 { 0 } else { sampling::NEAREST };
+    let quad =
+        GpuQuad { corners, uv: frame.uv, frame: frame.frame & !NEAREST_FRAME, sampling, ..quad };
     (frame.area[0] != frame.area[1]).then_some((quad, color))
 }
 

@@ -1,11 +1,12 @@
 //! Every variant of every shader can be translated for each of wgpu's backends.
 
+use hitofude_scene::sync::MaterialData;
 use hitofude_shaders::{Program, Stages};
 use naga::back::{glsl, hlsl, msl, pipeline_constants, spv};
-use naga::valid::{ModuleInfo, Validator};
+use naga::valid::{Capabilities, ModuleInfo, Validator};
 use naga::{Module, ShaderStage};
 
-use crate::Material;
+use crate::{Filter, Image, Material};
 
 type Failure = Box<dyn std::error::Error>;
 
@@ -44,7 +45,11 @@ fn translate(
 /// Returns the number of shaders that were translated.
 fn translate_all(program: &Program, source: &str) -> Result<usize, Failure> {
     let module = naga::front::wgsl::parse_str(source)?;
-    let info = Validator::new(Default::default(), Default::default()).validate(&module)?;
+    let info = Validator::new(
+        Default::default(),
+        Capabilities::DUAL_SOURCE_BLENDING | Capabilities::default(),
+    )
+    .validate(&module)?;
     assert_eq!(module.overrides.len(), program.switches.len());
     for (_, found) in module.overrides.iter() {
         let switch = program.switches[usize::from(found.id.unwrap())];
@@ -72,11 +77,19 @@ fn translate_all(program: &Program, source: &str) -> Result<usize, Failure> {
 
 #[test]
 fn every_shader_variant_translates_to_spirv_msl_hlsl_and_glsl() {
-    let wave = "fn material(in: Fragment) -> vec4f { return sample(in, in.uv + parameters.by) * in.color; }";
-    let wave = crate::gpu::compose_material(&Material::new("wave", wave).with_parameter("by", 0.1))
-        .unwrap();
+    let wave = "fn material(in: Fragment) -> vec4f {
+        return sample(in, in.uv + parameters.by) * sample_image(parameters.noise, in.uv) * in.color;
+    }";
+    let noise = Image::from_rgba("noise", [1, 1], vec![0; 4]).unwrap();
+    let wave = Material::new("wave", wave).with_parameter("by", 0.1).with_image(
+        "noise",
+        &noise,
+        Filter::Linear,
+    );
+    let waves = [false, true]
+        .map(|it| crate::gpu::compose_material(MaterialData(&wave).program(), it).unwrap());
     let programs = hitofude_shaders::ALL.map(|program| (program, program.source));
-    for (program, source) in programs.into_iter().chain([(hitofude_shaders::MATERIAL, &*wave)]) {
+    for (program, source) in programs.into_iter().chain(waves.iter().map(|it| (it.1, &*it.0))) {
         let count = translate_all(&program, source)
             .unwrap_or_else(|error| panic!("{}: {error}", program.name));
         assert!(count > 0);

@@ -76,15 +76,15 @@ fn wgpu_logs_as_many_draws_passes_and_state_changes_as_are_counted() {
     for node in [half, third, square().with_blend(Blend::Multiply), square()] {
         scene.add(scene.root(), node);
     }
-    expect(&mut scene, &camera, plain, [5, 1]);
+    expect(&mut scene, &camera, plain, [4, 1]);
 
     let mut inner = Scene::new();
     inner.add(inner.root(), square());
     let image = scene.add_render_texture("inner", [16, 16], inner).unwrap();
     scene.add(scene.root(), Node::sprite(&image));
-    expect(&mut scene, &camera, plain, [6, 2]);
+    expect(&mut scene, &camera, plain, [5, 2]);
     camera.set_viewport(Rect::new(0.0, 0.0, 63.0, 63.0));
-    expect(&mut scene, &camera, plain, [5, 1]);
+    expect(&mut scene, &camera, plain, [4, 1]);
 
     camera.set_light_quality(LightQuality::LOW);
     for x in 0..50 {
@@ -93,5 +93,9 @@ fn wgpu_logs_as_many_draws_passes_and_state_changes_as_are_counted() {
             Node::group().at(x as f32, 9.0).with_light(Light::new(LightShape::Disc(2.0), 30.0)),
         );
     }
-    assert_eq!(expect(&mut scene, &camera, plain, [5, 1]), 2);
+    assert_eq!(expect(&mut scene, &camera, plain, [4, 1]), 2);
+
+    camera.set_center([8.0, 8.0]).set_zoom(2.0).set_low_resolution(true);
+    scene.debug().circle([32.0, 32.0], 4.0, Color::WHITE);
+    expect(&mut scene, &camera, plain, [5, 2]);
 }

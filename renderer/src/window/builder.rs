@@ -27,6 +27,7 @@ impl Window {
             camera: Camera::new(screen_size.as_vec2()),
             updates_per_second: 60,
             vsync: true,
+            has_whole_scale: false,
             profiler_key: Some(KeyCode::F3),
         };
         Self { settings }
@@ -47,6 +48,13 @@ impl Window {
     /// Sets whether frames wait for the display. The default is true.
     pub fn with_vsync(mut self, vsync: bool) -> Self {
         self.settings.vsync = vsync;
+        self
+    }
+
+    /// Sets whether the screen is enlarged only by whole numbers, with wider bars, as pixel art wants. The
+    /// default is false. The window then opens at the largest such size that fits in three quarters of the monitor.
+    pub fn with_whole_scale(mut self, is_whole: bool) -> Self {
+        self.settings.has_whole_scale = is_whole;
         self
     }
 

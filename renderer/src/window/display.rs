@@ -170,6 +170,9 @@ impl Display {
             ..Default::default()
         });
         let target = Target::new(&view).with_format(self.format).with_letterbox(stage.screen_size);
+        let target = target
+            .with_whole_scale(stage.has_whole_scale)
+            .for_diagram(stage.profiler.paints_quads());
         // A frame that is not presented can be given back only by configuring the surface again.
         let stats = self.draw_cameras(stage, &target).inspect_err(|_| self.configured = false)?;
         stage.window.pre_present_notify();

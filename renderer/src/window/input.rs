@@ -189,7 +189,7 @@ mod tests {
     const SCREEN: Vec2 = Vec2::new(640.0, 360.0);
 
     fn input() -> Input {
-        Input::new(Letterbox::fit(SCREEN, SCREEN.as_uvec2()))
+        Input::new(Letterbox::fit(SCREEN, SCREEN.as_uvec2(), false))
     }
 
     fn left_button(state: ElementState) -> WindowEvent {
@@ -228,7 +228,7 @@ mod tests {
         // The window is 800 × 360 logical pixels, so the button is 80 further right in it.
         for factor in [1.0, 1.25, 2.0, 1.0] {
             input.letterbox =
-                Letterbox::fit(SCREEN, (UVec2::new(800, 360).as_vec2() * factor).as_uvec2());
+                Letterbox::fit(SCREEN, (UVec2::new(800, 360).as_vec2() * factor).as_uvec2(), false);
             let position = (f64::from(181.0 * factor), f64::from(299.0 * factor)).into();
             input.handle(&WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position });
             let world = Camera::new(SCREEN).screen_to_world(input.pointer().unwrap());

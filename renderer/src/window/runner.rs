@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
-use hitofude_scene::{Camera, Scene};
+use hitofude_scene::{Camera, Scene, sync};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
@@ -35,6 +35,7 @@ pub(super) struct Settings {
     pub camera: Camera,
     pub updates_per_second: u32,
     pub vsync: bool,
+    pub has_whole_scale: bool,
     pub profiler_key: Option<KeyCode>,
 }
 
@@ -167,8 +168,12 @@ impl Running {
         let room = monitor.map(|monitor| monitor.size().to_logical::<f32>(monitor.scale_factor()));
         let fit =
             room.map_or(1.0, |room| (room.width / screen_size.x).min(room.height / screen_size.y));
-        let logical = (screen_size * if fit > 0.0 && fit < 1.0 { fit * 0.9 } else { 1.0 })
-            .max(glam::Vec2::ONE);
+        let scale = match fit {
+            _ if fit > 0.0 && fit < 1.0 => fit * 0.9,
+            _ if settings.has_whole_scale => (fit * 0.75).floor().max(1.0),
+            _ => 1.0,
+        };
+        let logical = (screen_size * scale).max(glam::Vec2::ONE);
         let attributes = winit::window::Window::default_attributes()
             .with_title(&settings.title)
             .with_inner_size(LogicalSize::new(logical.x, logical.y));
@@ -185,8 +190,9 @@ impl Running {
             extra_cameras: Vec::new(),
             overlay: None,
             splits: Vec::new(),
-            input: Input::new(Letterbox::fit(screen_size, settings.screen_size)),
+            input: Input::new(Letterbox::fit(screen_size, settings.screen_size, false)),
             screen_size,
+            has_whole_scale: settings.has_whole_scale,
             clock: Clock::new(settings.updates_per_second),
             steps: 0,
             frames: 0,
@@ -218,7 +224,8 @@ impl Running {
     fn resize(&mut self, size: UVec2) {
         self.size = size;
         if size.min_element() > 0 {
-            self.stage.input.letterbox = Letterbox::fit(self.stage.screen_size, size);
+            self.stage.input.letterbox =
+                Letterbox::fit(self.stage.screen_size, size, self.stage.has_whole_scale);
         }
     }
 
@@ -228,7 +235,9 @@ impl Running {
             self.stage.clock.advance(now - std::mem::replace(&mut self.last_update, now));
         while !self.stage.exiting && self.stage.clock.take_step() {
             let started = Instant::now();
+            self.stage.scenes().for_each(sync::begin_update);
             app.update(&mut self.stage);
+            self.stage.scenes().for_each(sync::end_update);
             self.stage.profiler.add_application_time(started);
             self.stage.profiler.take_input(&self.stage.input);
             self.stage.input.end_step();

@@ -33,6 +33,7 @@ pub struct Stage {
     /// device is lost, the window goes on with a new one.
     pub renderer: Renderer,
     pub(super) screen_size: Vec2,
+    pub(super) has_whole_scale: bool,
     pub(super) clock: Clock,
     pub(super) steps: u64,
     pub(super) frames: u64,
@@ -98,6 +99,11 @@ impl Stage {
         self.camera.pick(&self.scene, self.input.pointer()?)
     }
 
+    /// The main scene, and the overlay's.
+    pub(super) fn scenes(&mut self) -> impl Iterator<Item = &mut Scene> {
+        [&mut self.scene].into_iter().chain(self.overlay.as_mut().map(|(scene, _)| scene))
+    }
+
     pub(super) fn advance(&mut self, seconds: f32) {
         let started = std::time::Instant::now();
         self.scene.advance(seconds);
@@ -126,6 +132,7 @@ impl Stage {
         let size = self.window.inner_size();
         PassInfo::new(self.format, [size.width.max(1), size.height.max(1)])
             .with_letterbox(self.screen_size)
+            .with_whole_scale(self.has_whole_scale)
     }
 
     /// Closes the window after this call to the application returns.

@@ -1,6 +1,6 @@
 //! Clips and masks.
 
-use hitofude::{Color, Node, Rect, Sprite, limits};
+use hitofude::{Color, Node, Rect, Shape, Sprite, limits};
 
 use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, painted};
 
@@ -27,12 +27,26 @@ fn a_child_raised_inside_nested_turned_clips_is_still_cut_by_every_ancestor() {
                 canvas.scene.node(id).unwrap().world_to_local([x as f32 + 0.5, y as f32 + 0.5])
             };
             let reach = local(outer).unwrap().abs().max(local(inner).unwrap().abs()).max_element();
-            if (reach - 20.0).abs() > 0.01 {
+            if (reach - 20.0).abs() > 0.51 {
                 assert_pixel(&picture, [x, y], if reach < 20.0 { GREEN } else { Color::BLACK }, 0);
             }
         }
         assert_eq!((canvas.stats.draw_calls, canvas.stats.render_passes), (1, 1));
     }
+}
+
+#[test]
+fn a_turned_clip_has_the_smooth_edges_of_a_shape_in_its_place() {
+    let [clipped, shape] = [true, false].map(|clipped| {
+        let mut canvas = Canvas::new(32, 32);
+        let (area, shape) = (Rect::new(-9.0, -5.0, 18.0, 10.0), Shape::rect([18.0, 10.0]));
+        let node =
+            if clipped { sheet(RED).with_clip(area) } else { Node::new(shape.with_fill(RED)) };
+        canvas.add(node.at(15.7, 16.0).with_rotation(0.4).with_scale([1.3, 0.8]));
+        canvas.draw()
+    });
+    assert_same(&clipped, &shape, 2);
+    assert!(clipped.rgba().iter().filter(|red| (30..220).contains(*red)).count() > 30);
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use hitofude::profile::{Finding, FindingKind as Kind, Unit};
 use hitofude::{
-    Blend, Color, Culling, Emitter, Image, Material, Mesh, Node, NodeId, Rect, Scene, SplitReason,
-    Vec2, Vertex,
+    Blend, Color, Culling, Emitter, Image, Material, Mesh, Node, NodeId, Rect, Scene, Shape,
+    SplitReason, Stroke, Vec2, Vertex,
 };
 
 use crate::canvas::image;
@@ -105,20 +105,13 @@ fn a_render_texture_costs_a_pass_only_while_it_changes() {
 }
 
 #[test]
-fn equal_materials_in_separate_draws_are_redundant_state() {
+fn one_shader_in_separate_draws_is_redundant_state() {
     let dim = |name| square(4.0).with_material(Material::new(name, DIM).with_parameter("by", 0.5));
     let first = (Kind::BatchBreak, "/0/level/suspect/0", 2, Unit::DrawCalls, false);
     let mut apart = with([dim("a"), square(4.0), dim("a"), square(4.0), dim("a")]);
     expect(&mut apart, &[(Kind::RedundantState, SUSPECT, 4, Unit::DrawCalls, false), first]);
     let mut twins = with([dim("a"), dim("b"), dim("c"), dim("a")]);
-    let first = (Kind::BatchBreak, "/0/level/suspect/0", 1, Unit::DrawCalls, false);
-    let findings =
-        expect(&mut twins, &[(Kind::RedundantState, SUSPECT, 4, Unit::DrawCalls, false), first]);
-    assert!(findings[0].message.contains("differ only in their names"));
-    expect(
-        &mut with([dim("a"), dim("a")]),
-        &[(Kind::BatchBreak, SUSPECT, 2, Unit::DrawCalls, false)],
-    );
+    expect(&mut twins, &[(Kind::BatchBreak, SUSPECT, 2, Unit::DrawCalls, false)]);
 }
 
 #[test]
@@ -129,12 +122,12 @@ fn batch_breaks_account_for_every_draw_after_the_first() {
     });
     let mut meter = with(dims.chain([square(4.0).named("shade").with_blend(Blend::Multiply)]));
     let shade = (Kind::BatchBreak, "/0/level/suspect/shade", 2, Unit::DrawCalls, false);
-    expect(&mut meter, &[(Kind::BatchBreak, SUSPECT, 30, Unit::DrawCalls, false), shade]);
+    expect(&mut meter, &[shade, (Kind::BatchBreak, SUSPECT, 1, Unit::DrawCalls, false)]);
     let draws = meter.report().draws;
     let gist = |at: usize| (&*draws[at].node, draws[at].split, draws[at].quads);
-    assert_eq!((draws.len(), gist(0)), (33, ("/0/0", None, 2)));
-    assert_eq!(gist(1), ("/0/level/suspect/0", Some(SplitReason::Material), 1));
-    assert_eq!(gist(32), ("/0/level/2", Some(SplitReason::Blend), 1));
+    assert_eq!((draws.len(), gist(0)), (4, ("/0/0", None, 2)));
+    assert_eq!(gist(1), ("/0/level/suspect/0", Some(SplitReason::Material), 30));
+    assert_eq!(gist(3), ("/0/level/2", Some(SplitReason::Blend), 1));
 }
 
 #[test]
@@ -287,11 +280,9 @@ fn stacks_on_the_same_pixels_and_separate_splits_are_each_named() {
 #[test]
 fn no_kind_crowds_out_another() {
     let material = Material::new("dim", DIM);
-    let dims = (0..600).map(|at| {
-        square(1.0)
-            .at(at as f32, 0.0)
-            .with_material(material.with_parameter("by", (at % 300) as f32))
-    });
+    let dim = square(1.0).with_material(material.with_parameter("by", 0.5));
+    let dims =
+        (0..600).map(|at| if at % 2 == 0 { dim.clone() } else { square(1.0) }.at(at as f32, 0.0));
     let findings = with(dims.chain([square(1.0).with_opacity(0.0)])).report().findings;
     assert_eq!(
         Vec::from_iter(findings.iter().map(|it| it.kind)),
@@ -311,12 +302,43 @@ fn sprites_beside_a_turned_camera_are_not_culled() {
 fn a_reported_path_finds_its_own_node_among_namesakes() {
     let (mut meter, suspect) = planted();
     let nodes = ["torch", "torch", "", "2", "a/b", "#0"].map(|name| {
-        let material =
-            Material::new("dim", DIM).with_parameter("by", meter.scene.node_count() as f32);
+        let material = Material::new("dim", &format!("{DIM} // {}", meter.scene.node_count()));
+        let material = material.with_parameter("by", 0.5);
         meter.scene.add(suspect, square(9.0).named(name).with_material(material))
     });
     let report = meter.report();
     let found = Vec::from_iter(report.draws[1..7].iter().map(|it| meter.scene.find(&it.node)));
     assert_eq!(found, nodes.map(Some));
     assert_eq!(report.draws[2].node, "/0/level/suspect/torch#1");
+}
+
+#[test]
+fn large_hollow_shapes_and_detailed_paths_are_named_and_modest_ones_are_not() {
+    let line = Stroke::new(2.0, Color::WHITE);
+    let ring = |radius| Node::new(Shape::circle(radius).with_stroke(line));
+    let comb = |teeth: u16| {
+        let points = (0..teeth)
+            .map(|at| [f32::from(at) * 400.0 / f32::from(teeth), f32::from(at % 2) * 300.0]);
+        Node::new(Shape::polygon(points).unwrap().with_fill(Color::WHITE))
+    };
+    expect(&mut with([ring(300.0), comb(20)]), &[]);
+    for (nodes, kind) in
+        [(vec![ring(350.0); 4], Kind::TransparentArea), (vec![comb(600)], Kind::Overdraw)]
+    {
+        let findings = with(nodes).report().findings;
+        assert!(
+            findings.iter().any(|it| it.kind == kind && it.node.starts_with(SUSPECT)),
+            "{findings:?}"
+        );
+    }
+}
+
+#[test]
+fn what_a_camera_mask_leaves_out_is_clean_and_a_low_resolution_is_an_absorbed_pass() {
+    let mut meter = with((0..30).map(|_| square(900.0).with_camera_mask(2)));
+    meter.camera.set_mask(1);
+    expect(&mut meter, &[]);
+    meter.camera.set_zoom(1.01).set_low_resolution(true);
+    expect(&mut meter, &[(Kind::ExtraPass, "/0", 1, Unit::Passes, true)]);
+    assert_eq!(meter.report().draws[1].split, Some(SplitReason::LowResolution));
 }

@@ -2,7 +2,7 @@
 
 use hitofude::{
     Blend, Color, Filter, Light, LightQuality, LightShape, Material, Node, PassInfo, Rect, Scene,
-    Sprite, wgpu,
+    Shape, Sprite, wgpu,
 };
 
 use crate::canvas::{image, pattern};
@@ -29,6 +29,8 @@ fn after_a_warm_up_no_part_of_the_scene_makes_a_pipeline() {
             dot.clone().with_blend(Blend::Multiply),
             Node::sprite(Sprite::from(image([4, 4], pattern)).with_filter(Filter::Nearest)),
             dot.clone().with_material(dimming(2)).with_blend(Blend::Add),
+            dot.clone().with_flash(Color::WHITE),
+            Node::new(Shape::circle(9.0).with_fill(Color::WHITE)),
             dot.clone().with_scale([0.3, 0.3]),
             dot.with_clip(Rect::new(0.0, 0.0, 2.0, 2.0)),
             Node::rect([5.0, 5.0], Color::WHITE)
@@ -54,7 +56,8 @@ fn after_a_warm_up_no_part_of_the_scene_makes_a_pipeline() {
             .node_mut(in_texture)
             .set_visible(true);
         made.push(meter.frame().pipelines_made);
-        assert!(made.iter().all(|&count| (count == 0) == warms_up), "{made:?}");
+        let stalls = made.iter().filter(|&&count| count > 0).count();
+        assert!(if warms_up { stalls == 0 } else { stalls > 8 }, "{made:?}");
     }
 }
 
@@ -75,10 +78,13 @@ fn hundreds_of_materials_in_use_are_each_compiled_once() {
 #[test]
 fn a_scene_is_drawn_with_only_the_features_that_it_uses() {
     type Change = fn(Node) -> Node;
-    let cases: [(Change, &str); 6] = [
+    let cases: [(Change, &str); 9] = [
         (|dot| dot.with_rotation(1.0).with_scale([3.0, 1.5]).with_parallax([0.5, 0.5]), "sprites"),
         (|_| Node::text("Ag", 20.0).at(30.0, 30.0), "sprites"),
-        (|dot| dot.with_material(dimming(2)), "general"),
+        (|dot| dot.with_material(dimming(2)), "looks"),
+        (|dot| dot.with_tint(Color::rgb(9, 99, 9)).with_blend(Blend::Add), "sprites"),
+        (|dot| dot.with_flash(Color::WHITE), "looks"),
+        (|_| Node::new(Shape::circle(9.0).with_fill(Color::WHITE)), "looks+shapes"),
         (|dot| dot.with_scale([0.5, 0.5]), "general+mips"),
         (|dot| dot.with_scale([0.5, 1.0]), "general+mips+squeezes"),
         (|dot| dot.with_clip(Rect::new(0.0, 0.0, 2.0, 2.0)), "general+clips"),

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use hitofude::profile::{Diagram, Phase, Recording};
-use hitofude::{Blend, Color, Light, LightShape, Node, Picture, Target, wgpu};
+use hitofude::{Blend, Color, Light, LightShape, Material, Node, Picture, Target, wgpu};
 use tracing_subscriber::layer::{Context, SubscriberExt};
 
 use crate::canvas::{Canvas, assert_pixel, image};
@@ -38,8 +38,10 @@ fn the_heat_map_counts_every_quad_on_a_pixel_even_where_it_is_clear() {
 #[test]
 fn each_draw_call_has_its_colour() {
     let mut canvas = Canvas::new(32, 8);
-    for (x, blend) in [(4.0, Blend::Normal), (12.0, Blend::Screen), (20.0, Blend::Normal)] {
-        canvas.add(Node::rect([8.0, 8.0], Color::WHITE).at(x, 4.0).with_blend(blend));
+    let plain = Material::new("plain", "fn material(in: Fragment) -> vec4f { return in.color; }");
+    for (x, material) in [(4.0, None), (12.0, Some(plain)), (20.0, None)] {
+        let node = canvas.add(Node::rect([8.0, 8.0], Color::WHITE).at(x, 4.0));
+        canvas.scene.node_mut(node).set_material(material);
     }
     let calls = diagram(&mut canvas, Diagram::DrawCalls);
     (0..3).for_each(|call| {

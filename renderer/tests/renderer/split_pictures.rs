@@ -1,6 +1,8 @@
 //! Materials, blendings and render textures, and the splits that they are charged with.
 
-use hitofude::{Blend, Color, Material, Node, NodeId, Rect, Scene, SplitReason, Sprite};
+use hitofude::{
+    Blend, Color, Material, Node, NodeId, Rect, Renderer, Scene, SplitReason, Sprite, wgpu,
+};
 
 use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, painted, pattern};
 
@@ -16,8 +18,20 @@ fn pixel(x: u8, color: Color) -> Node {
 }
 
 #[test]
-fn multiply_and_screen_split_the_draw_only_where_the_blending_changes() {
-    let mut canvas = Canvas::new(4, 1);
+fn multiply_and_screen_split_the_draw_only_without_dual_source_blending() {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let has_dual_source = adapter.features() & wgpu::Features::DUAL_SOURCE_BLENDING;
+    for required_features in [wgpu::Features::empty(), has_dual_source] {
+        let descriptor = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+        let renderer = Renderer::new(&device, &queue).unwrap();
+        check_blends(Canvas { renderer, ..Canvas::new(4, 1) }, required_features.is_empty());
+    }
+}
+
+fn check_blends(mut canvas: Canvas, splits_draw: bool) {
     canvas.add(Node::rect([9.0, 9.0], Color::rgb(200, 100, 0)));
     let grey = Color::rgb(128, 128, 128);
     let multiply = canvas.add(pixel(0, grey).with_blend(Blend::Multiply));
@@ -27,11 +41,17 @@ fn multiply_and_screen_split_the_draw_only_where_the_blending_changes() {
     let expected =
         [Color::rgb(100, 50, 0), Color::rgb(100, 50, 0), Color::rgb(228, 178, 128), BLUE];
     assert_same(&canvas.draw(), &painted([4, 1], |x, _| expected[x as usize]), 1);
-    assert_eq!(splits(&canvas), [multiply, screen, screen].map(|node| (node, SplitReason::Blend)));
+    let blamed = [multiply, screen, screen].map(|node| (node, SplitReason::Blend));
+    assert_eq!(splits(&canvas), blamed[..if splits_draw { 3 } else { 0 }]);
+
+    let plain = Material::new("plain", "fn material(in: Fragment) -> vec4f { return in.color; }");
+    canvas.scene.node_mut(multiply).set_material(plain.clone());
+    canvas.scene.node_mut(screen).set_material(plain).set_saturation(0.0);
+    assert_same(&canvas.draw(), &painted([4, 1], |x, _| expected[x as usize]), 1);
 }
 
 #[test]
-fn equal_materials_share_a_draw_and_parameters_change_without_vertices() {
+fn one_shader_shares_a_draw_and_parameters_change_without_vertices() {
     let mut canvas = Canvas::new(3, 1);
     // It declares names that the engine's own shader has too.
     let paint = Material::new(
@@ -44,14 +64,15 @@ fn equal_materials_share_a_draw_and_parameters_change_without_vertices() {
         canvas.add(pixel(x, BLUE).with_material(paint.with_parameter("color", color)))
     });
     assert_same(&canvas.draw(), &painted([3, 1], |x, _| [RED, RED, GREEN][x as usize]), 0);
-    assert_eq!(splits(&canvas), [(nodes[2], SplitReason::Material)]);
+    assert_eq!(splits(&canvas), []);
 
     canvas
         .scene
         .node_mut(nodes[2])
         .set_material(paint.with_parameter("color", RED).with_parameter("more", [0.0, 1.0]));
     assert_pixel(&canvas.draw(), [2, 0], Color::rgb(255, 255, 0), 0);
-    assert_eq!((canvas.stats.quads_uploaded, canvas.stats.draw_calls), (0, 2));
+    assert_eq!((canvas.stats.quads_uploaded, canvas.stats.draw_calls), (0, 1));
+    assert_eq!(canvas.stats.bytes_uploaded, 3 * 16);
     canvas.scene.node_mut(nodes[2]).set_material(paint.with_parameter("color", RED));
     assert_pixel(&canvas.draw(), [2, 0], RED, 0);
     assert_eq!(splits(&canvas), []);

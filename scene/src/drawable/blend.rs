@@ -9,8 +9,8 @@ pub enum Blend {
     Normal,
     /// Adds light to it.
     Add,
-    /// Darkens it. This splits the draw call.
+    /// Darkens it. On a device without dual-source blending, this and `Screen` split the draw call.
     Multiply,
-    /// Lightens it, without ever passing white. This splits the draw call.
+    /// Lightens it, without ever passing white.
     Screen,
 }

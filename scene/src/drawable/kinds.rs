@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::{Mesh, NineSlice, Rectangle, Sprite};
-use crate::primitive::{PrimitiveSink, TexturedRect};
+use super::{Mesh, NineSlice, Rectangle, Rope, Sprite};
+use crate::primitive::{PrimitiveSink, TexturedRect, Triangle};
 use crate::rect::anchored;
 use crate::text::{GlyphCache, Resolution};
-use crate::{Emitter, Image, Particles, Rect, Text, TileLayer};
+use crate::{Emitter, Image, Particles, Rect, Shape, Text, TileLayer};
 
 /// The one thing that a node shows. All of them share the one draw call.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,10 @@ pub enum Drawable {
     Particles(Particles),
     /// A layer of a [`TileMap`](crate::TileMap).
     TileLayer(TileLayer),
+    /// A rectangle, a circle, an arc or a path, with smooth edges.
+    Shape(Shape),
+    /// A ribbon through some points, or a trail.
+    Rope(Rope),
 }
 
 impl Drawable {
@@ -40,6 +44,8 @@ impl Drawable {
             Self::Mesh(mesh) => mesh.bounds(),
             Self::Particles(particles) => particles.bounds(),
             Self::TileLayer(layer) => layer.bounds(),
+            Self::Shape(shape) => shape.bounds(),
+            Self::Rope(rope) => rope.bounds(),
         }
     }
 
@@ -47,8 +53,8 @@ impl Drawable {
     #[inline]
     pub(crate) fn reach(&self) -> f32 {
         match self {
-            // The first would have to be laid out, and the second changes by itself.
-            Self::Text(_) | Self::TileLayer(_) => f32::INFINITY,
+            // The first would have to be laid out, and the others change in place.
+            Self::Text(_) | Self::TileLayer(_) | Self::Rope(_) => f32::INFINITY,
             Self::Particles(_) => 0.0,
             _ => {
                 // A sprite's picture may be shifted by a part of a texel, so a whole size is added.
@@ -83,6 +89,9 @@ impl Drawable {
             Self::NineSlice(panel) => panel.insets().iter().all(|inset| inset.is_finite()),
             Self::Text(text) => return text.is_finite(),
             Self::Particles(particles) => return particles.emitter().is_finite(),
+            Self::Sprite(sprite) => sprite.has_finite_pattern(),
+            Self::Shape(shape) => shape.is_finite(),
+            Self::Rope(rope) => rope.is_finite(),
             _ => true,
         };
         settings && {
@@ -101,6 +110,8 @@ impl Drawable {
             Self::Mesh(mesh) => mesh.triangles().len(),
             Self::Particles(particles) => particles.emitter().capacity as usize,
             Self::TileLayer(layer) => layer.tile_count(),
+            Self::Shape(shape) => shape.quad_count(),
+            Self::Rope(rope) => rope.triangle_count(),
         }
     }
 
@@ -110,6 +121,7 @@ impl Drawable {
         match self {
             Self::Particles(_) => true,
             Self::TileLayer(layer) => layer.is_animated(),
+            Self::Rope(rope) => rope.trail_seconds().is_some(),
             _ => false,
         }
     }
@@ -121,7 +133,8 @@ impl Drawable {
             Self::NineSlice(panel) => Some(panel.image()),
             Self::Mesh(mesh) => mesh.image(),
             Self::Particles(particles) => particles.emitter().images().first(),
-            Self::Rectangle(_) | Self::Text(_) | Self::TileLayer(_) => None,
+            Self::Rope(rope) => rope.image(),
+            Self::Rectangle(_) | Self::Text(_) | Self::TileLayer(_) | Self::Shape(_) => None,
         }
     }
 
@@ -135,12 +148,14 @@ impl Drawable {
         sink: &mut impl PrimitiveSink,
     ) {
         match self {
-            Self::Sprite(sprite) => sink.rect(sprite.primitive()),
+            Self::Sprite(sprite) => sprite.send(sink),
             Self::Rectangle(rectangle) => {
                 let (Rect { min, max }, color) = (self.bounds(), rectangle.color().premultiplied());
                 sink.rect(TexturedRect { color, ..TexturedRect::new(None, min, max) });
             }
-            Self::NineSlice(panel) => panel.primitives().for_each(|rect| sink.rect(rect)),
+            Self::NineSlice(panel) => panel.send(sink),
+            Self::Shape(shape) => shape.send(sink),
+            Self::Rope(rope) => rope.primitives().for_each(|triangle| sink.triangle(triangle)),
             Self::Text(text) => text.primitives(glyphs, Resolution::exact(scale), sink),
             Self::Mesh(mesh) => mesh.primitives().for_each(|triangle| sink.triangle(triangle)),
             Self::Particles(particles) => particles.primitives().for_each(|rect| sink.rect(rect)),
@@ -152,15 +167,20 @@ impl Drawable {
 
     /// Whether a pointer at `point`, in the node's space, is on it.
     pub(crate) fn is_hit(&self, point: Vec2) -> bool {
+        let holds_point = |triangle: Triangle<'_>| {
+            let [a, b, c] = triangle.vertices.map(|vertex| vertex.position - point);
+            let sides = [a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)];
+            sides.iter().any(|&side| side > 0.0) != sides.iter().any(|&side| side < 0.0)
+        };
         match self {
-            Self::Sprite(sprite) => sprite.primitive().is_solid_at(point),
+            Self::Sprite(sprite) => sprite.is_hit(point),
             Self::Particles(_) => false,
             _ if !self.bounds().contains(point) => false,
-            Self::Mesh(mesh) => mesh.primitives().any(|triangle| {
-                let [a, b, c] = triangle.vertices.map(|vertex| vertex.position - point);
-                let sides = [a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)];
-                sides.iter().any(|&side| side > 0.0) != sides.iter().any(|&side| side < 0.0)
-            }),
+            Self::Mesh(mesh) => mesh.primitives().any(holds_point),
+            Self::Rope(rope) => {
+                rope.trail_seconds().is_none() && rope.primitives().any(holds_point)
+            }
+            Self::Shape(shape) => shape.contains(point),
             Self::TileLayer(layer) => {
                 (0..layer.tile_count()).any(|at| layer.primitive(at).is_solid_at(point))
             }
@@ -180,7 +200,7 @@ macro_rules! drawables {
     )+};
 }
 
-drawables!(Sprite, Rectangle, NineSlice, Text, Mesh, Particles, TileLayer);
+drawables!(Sprite, Rectangle, NineSlice, Text, Mesh, Particles, TileLayer, Shape, Rope);
 
 impl From<Emitter> for Drawable {
     fn from(emitter: Emitter) -> Self {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use super::stroke;
 use crate::primitive::Triangle;
@@ -16,7 +17,7 @@ pub(crate) enum Recipe {
     Line { points: Vec<Vec2>, width: f32, color: Color, closed: bool },
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 struct Geometry {
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
@@ -24,7 +25,8 @@ struct Geometry {
     recipe: Recipe,
 }
 
-/// Triangles of either winding, painted in order. Cloning one is cheap. Edges are not smoothed.
+/// Triangles of either winding, painted in order. Cloning one is cheap. Edges are smooth only
+/// [when asked](Self::with_antialiasing).
 ///
 /// ```
 /// # use hitofude_scene as hitofude;
@@ -39,6 +41,8 @@ pub struct Mesh {
     geometry: Arc<Geometry>,
     image: Option<Image>,
     pub(crate) filter: Option<Filter>,
+    /// If it is antialiased: for each triangle, a bit for each edge that no other shares.
+    smooth_edges: Option<Arc<[u8]>>,
 }
 
 impl Mesh {
@@ -100,11 +104,24 @@ impl Mesh {
         self
     }
 
-    /// Sets how texels are sampled, whatever the atlas of this or any later image says.
+    /// Sets how texels are sampled, whatever the scene or the atlas of this or any later image says.
     #[must_use]
     pub fn with_filter(mut self, filter: Filter) -> Self {
         self.filter = Some(filter);
         self
+    }
+
+    /// Sets whether its outer edges are smooth. Those are the edges whose two vertices no other triangle
+    /// shares, and each takes one more quad.
+    #[must_use]
+    pub fn with_antialiasing(mut self, antialiased: bool) -> Self {
+        self.smooth_edges = antialiased.then(|| outer_edges(self.triangles()));
+        self
+    }
+
+    /// Whether its outer edges are smooth.
+    pub fn is_antialiased(&self) -> bool {
+        self.smooth_edges.is_some()
     }
 
     /// The vertices.
@@ -124,7 +141,19 @@ impl Mesh {
 
     /// How texels are sampled: as was set, or else as the image's atlas says, or else linearly.
     pub fn filter(&self) -> Filter {
-        self.filter.or(self.image().map(Filter::default_for)).unwrap_or_default()
+        self.own_filter().unwrap_or_default()
+    }
+
+    fn own_filter(&self) -> Option<Filter> {
+        self.filter.or(self.image().and_then(Filter::of_atlas))
+    }
+
+    /// Takes as many finite vertices as it has. It allocates only if it shares the old ones with a clone.
+    pub(crate) fn set_vertices(&mut self, vertices: &[Vertex]) {
+        let geometry = Arc::make_mut(&mut self.geometry);
+        geometry.vertices.copy_from_slice(vertices);
+        geometry.bounds = Rect::around(vertices.iter().map(|vertex| vertex.position));
+        geometry.recipe = Recipe::Triangles;
     }
 
     pub(crate) fn recipe(&self) -> &Recipe {
@@ -136,11 +165,12 @@ impl Mesh {
     }
 
     pub(super) fn primitives(&self) -> impl Iterator<Item = Triangle<'_>> {
-        let filter = self.filter();
-        self.triangles().iter().map(move |indices| Triangle {
+        let filter = self.own_filter();
+        self.triangles().iter().enumerate().map(move |(at, indices)| Triangle {
             image: self.image(),
             vertices: indices.map(|index| self.vertices()[index as usize]),
             filter,
+            smooth_edges: self.smooth_edges.as_ref().map_or(0, |edges| edges[at]),
         })
     }
 
@@ -162,19 +192,25 @@ impl Mesh {
         {
             return refuse(format!("a triangle names vertex {index}, but there are only {count}"));
         }
-        if let Some(index) =
-            vertices.iter().position(|at| !(at.position.is_finite() && at.uv.is_finite()))
-        {
+        if let Some(index) = vertices.iter().position(|vertex| !vertex.is_finite()) {
             return refuse(format!("vertex {index} is not finite"));
         }
         let bounds = Rect::around(vertices.iter().map(|vertex| vertex.position));
         let geometry = Arc::new(Geometry { vertices, triangles, bounds, recipe });
-        Ok(Self { geometry, image: None, filter: None })
+        Ok(Self { geometry, image: None, filter: None, smooth_edges: None })
     }
 }
 
 fn refuse<T>(cause: impl ToString) -> Result<T, Error> {
     Err(Error::Geometry { cause: cause.to_string() })
+}
+
+fn outer_edges(triangles: &[[u32; 3]]) -> Arc<[u8]> {
+    let edges = |&[a, b, c]: &[u32; 3]| [[a, b], [b, c], [c, a]].map(|[a, b]| [a.min(b), a.max(b)]);
+    let mut users = FxHashMap::<_, u32>::default();
+    triangles.iter().flat_map(edges).for_each(|edge| *users.entry(edge).or_default() += 1);
+    let bits = |all: [_; 3]| (0..3).map(|at| u8::from(users[&all[at]] == 1) << at).sum();
+    triangles.iter().map(edges).map(bits).collect()
 }
 
 /// Vertices of one colour, with an image stretched over their bounds.

@@ -4,7 +4,9 @@ mod blend;
 mod kinds;
 mod mesh;
 mod nine_slice;
+mod pattern;
 mod rectangle;
+mod rope;
 mod sprite;
 mod stroke;
 
@@ -13,5 +15,7 @@ pub use kinds::Drawable;
 pub use mesh::Mesh;
 pub(crate) use mesh::Recipe;
 pub use nine_slice::NineSlice;
+pub use pattern::FillDirection;
 pub use rectangle::Rectangle;
+pub use rope::Rope;
 pub use sprite::Sprite;

@@ -1,9 +1,10 @@
 //! Images that stretch without distorting their borders.
 
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 
-use crate::primitive::TexturedRect;
+use crate::primitive::{PatternRect, PrimitiveSink, TexturedRect};
 use crate::rect::{CENTER, anchored};
+use crate::shape_row::{ShapeFlags, ShapeRow};
 use crate::{Filter, Image, Rect};
 
 /// An image whose corners keep their size while its edges and middle stretch: a panel or a gauge.
@@ -30,6 +31,7 @@ struct Settings {
     insets: [f32; 4],
     border_scale: f32,
     filter: Option<Filter>,
+    repeats: bool,
 }
 
 impl NineSlice {
@@ -43,6 +45,7 @@ impl NineSlice {
             insets: image.insets().unwrap_or([third.x, third.y, third.x, third.y]),
             border_scale: 1.0,
             filter: None,
+            repeats: false,
         }))
     }
 
@@ -83,11 +86,23 @@ impl NineSlice {
         self
     }
 
-    /// Sets how texels are sampled, whatever the atlas of this or any later image says.
+    /// Sets how texels are sampled, whatever the scene or the atlas of this or any later image says.
     #[must_use]
     pub fn with_filter(mut self, filter: Filter) -> Self {
         self.0.filter = Some(filter);
         self
+    }
+
+    /// Sets whether its edges and its middle are tiled, in place of being stretched.
+    #[must_use]
+    pub fn with_repeat(mut self, repeats: bool) -> Self {
+        self.0.repeats = repeats;
+        self
+    }
+
+    /// Whether its edges and its middle are tiled.
+    pub fn repeats(&self) -> bool {
+        self.0.repeats
     }
 
     /// The image.
@@ -117,22 +132,22 @@ impl NineSlice {
 
     /// How texels are sampled: as was set, or else as the image's atlas says, or else linearly.
     pub fn filter(&self) -> Filter {
-        self.0.filter.unwrap_or_else(|| Filter::default_for(&self.0.image))
+        self.0.filter.or(Filter::of_atlas(&self.0.image)).unwrap_or_default()
     }
 
     pub(crate) fn explicit_filter(&self) -> Option<Filter> {
         self.0.filter
     }
 
-    pub(super) fn primitives(&self) -> impl Iterator<Item = TexturedRect<'_>> {
-        let Settings { ref image, size, anchor, insets, border_scale, .. } = *self.0;
-        let filter = self.filter();
+    pub(super) fn send(&self, sink: &mut impl PrimitiveSink) {
+        let Settings { ref image, size, anchor, insets, border_scale, filter, repeats } = *self.0;
+        let filter = filter.or(Filter::of_atlas(image));
         let [left, top, right, bottom] = insets.map(|inset| inset.max(0.0));
         let (start, end) = (Vec2::new(left, top), Vec2::new(right, bottom));
         let texels = cuts(image.area(), start, end);
         let (start, end) = (texels[1] * border_scale, (texels[3] - texels[2]) * border_scale);
         let pixels = cuts(anchored(size, anchor), start, end);
-        (0..9).filter_map(move |slice| {
+        for slice in 0..9 {
             let corner = |cuts: &[Vec2; 4], step: usize| {
                 Vec2::new(cuts[slice % 3 + step].x, cuts[slice / 3 + step].y)
             };
@@ -141,12 +156,21 @@ impl NineSlice {
             // Where the insets meet, the middle is the line between them.
             let margin = Vec2::select(min.cmplt(max), Vec2::ZERO, Vec2::splat(0.5));
             let region = Rect { min: min - margin, max: max + margin }.intersection(image.area());
-            from.cmplt(to).all().then(|| TexturedRect {
-                region,
-                filter,
-                ..TexturedRect::new(Some(image), from, to)
-            })
-        })
+            if !from.cmplt(to).all() {
+                continue;
+            }
+            let rect = TexturedRect { region, filter, ..TexturedRect::new(Some(image), from, to) };
+            let tiled = BVec2::new(slice % 3 == 1, slice / 3 == 1);
+            if repeats && tiled.any() {
+                let mut row = ShapeRow::new((to - from) / 2.0, ShapeFlags::PATTERN);
+                row.flags.set(ShapeFlags::REPEAT_X, tiled.x);
+                row.flags.set(ShapeFlags::REPEAT_Y, tiled.y);
+                let end = Vec2::select(tiled, (to - from) / border_scale, region.size());
+                sink.pattern(PatternRect { rect, texels: [Vec2::ZERO, end], row });
+            } else {
+                sink.rect(rect);
+            }
+        }
     }
 }
 

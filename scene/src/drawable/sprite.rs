@@ -1,8 +1,11 @@
 //! Images on nodes.
 
+use std::fmt;
+
 use glam::{BVec2, Vec2};
 
-use crate::primitive::TexturedRect;
+use super::pattern::{FillDirection, Pattern};
+use crate::primitive::{PatternRect, PrimitiveSink, TexturedRect};
 use crate::rect::{CENTER, anchored};
 use crate::{Filter, Image, Rect};
 
@@ -23,10 +26,44 @@ pub struct Sprite {
     image: Image,
     /// x, y, width and height, in texels.
     pub(crate) region: Option<[u16; 4]>,
-    pub(crate) size: Option<Vec2>,
-    pub(crate) anchor: Option<Vec2>,
+    pub(crate) size: OptionalVec2,
+    pub(crate) anchor: OptionalVec2,
     flip: [bool; 2],
     pub(crate) filter: Option<Filter>,
+    /// It never holds the default.
+    pattern: Option<Box<Pattern>>,
+}
+
+/// An `Option<Vec2>` in 8 bytes, which keeps every node's row small. One NaN stands for `None`.
+#[derive(Clone, Copy)]
+pub(crate) struct OptionalVec2([u32; 2]);
+
+impl OptionalVec2 {
+    const NONE: Self = Self([u32::MAX; 2]);
+
+    #[inline]
+    pub fn get(self) -> Option<Vec2> {
+        (self.0 != Self::NONE.0).then(|| bytemuck::cast(self.0))
+    }
+}
+
+impl From<Vec2> for OptionalVec2 {
+    #[inline]
+    fn from(vector: Vec2) -> Self {
+        Self(bytemuck::cast(vector))
+    }
+}
+
+impl PartialEq for OptionalVec2 {
+    fn eq(&self, other: &Self) -> bool {
+        self.get() == other.get()
+    }
+}
+
+impl fmt::Debug for OptionalVec2 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(f)
+    }
 }
 
 impl Sprite {
@@ -56,14 +93,14 @@ impl Sprite {
     #[inline]
     #[must_use]
     pub fn with_size(mut self, size: impl Into<Vec2>) -> Self {
-        self.size = Some(size.into());
+        self.size = size.into().into();
         self
     }
 
     /// Sets the fraction of the size that lies at the node's origin: `[0.0, 0.0]` is the top left.
     #[must_use]
     pub fn with_anchor(mut self, anchor: impl Into<Vec2>) -> Self {
-        self.anchor = Some(anchor.into());
+        self.anchor = anchor.into().into();
         self
     }
 
@@ -74,11 +111,51 @@ impl Sprite {
         self
     }
 
-    /// Sets how texels are sampled, whatever the atlas of this or any later image says.
+    /// Sets how texels are sampled, whatever the scene or the atlas of this or any later image says.
     #[must_use]
     pub fn with_filter(mut self, filter: Filter) -> Self {
         self.filter = Some(filter);
         self
+    }
+
+    /// Sets whether the image or the region is tiled over the [size](Self::with_size) from its top left, in
+    /// place of being stretched. A texel is then one unit of the node's space.
+    #[must_use]
+    pub fn with_repeat(self, repeats: bool) -> Self {
+        self.with_pattern(|pattern| pattern.repeats = repeats)
+    }
+
+    /// Moves the tiles of a sprite that [repeats](Self::with_repeat), within its bounds.
+    #[must_use]
+    pub fn with_scroll(self, texels: impl Into<Vec2>) -> Self {
+        self.with_pattern(|pattern| pattern.scroll = texels.into())
+    }
+
+    /// Shows only the share `amount` of it, from 0 to 1, as a gauge or a cooldown does. A flip mirrors this too.
+    #[must_use]
+    pub fn with_fill(self, direction: FillDirection, amount: f32) -> Self {
+        self.with_pattern(|pattern| pattern.fill = Some((direction, amount.clamp(0.0, 1.0))))
+    }
+
+    fn with_pattern(mut self, edit: impl FnOnce(&mut Pattern)) -> Self {
+        edit(self.pattern.get_or_insert_default());
+        self.pattern.take_if(|pattern| **pattern == Pattern::default());
+        self
+    }
+
+    /// Whether it is tiled.
+    pub fn repeats(&self) -> bool {
+        self.pattern.as_ref().is_some_and(|pattern| pattern.repeats)
+    }
+
+    /// How far its tiles are moved.
+    pub fn scroll(&self) -> Vec2 {
+        self.pattern.as_ref().map_or(Vec2::ZERO, |pattern| pattern.scroll)
+    }
+
+    /// The direction and the amount of its fill, if it has one.
+    pub fn fill(&self) -> Option<(FillDirection, f32)> {
+        self.pattern.as_ref()?.fill
     }
 
     /// The image.
@@ -101,13 +178,13 @@ impl Sprite {
     /// The size in the node's space: the region's, unless one was set.
     #[inline]
     pub fn size(&self) -> Vec2 {
-        self.size.unwrap_or_else(|| self.region().size())
+        self.size.get().unwrap_or_else(|| self.region().size())
     }
 
     /// The fraction of the size that lies at the node's origin.
     #[inline]
     pub fn anchor(&self) -> Vec2 {
-        self.anchor.or(self.image.pivot()).unwrap_or(CENTER)
+        self.anchor.get().or(self.image.pivot()).unwrap_or(CENTER)
     }
 
     /// Whether it is mirrored left to right, and top to bottom.
@@ -116,16 +193,36 @@ impl Sprite {
         self.flip
     }
 
-    /// How texels are sampled: as was set, or else as the image's atlas says, or else linearly.
+    /// How texels are sampled: as was set, or else as the image's atlas says, or else linearly. In that last
+    /// case a scene's [default](crate::Scene::set_default_filter) goes before this.
     #[inline]
     pub fn filter(&self) -> Filter {
-        self.filter.unwrap_or_else(|| Filter::default_for(&self.image))
+        self.own_filter().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn own_filter(&self) -> Option<Filter> {
+        self.filter.or_else(|| Filter::of_atlas(&self.image))
+    }
+
+    /// Whether it neither repeats, nor scrolls, nor has a fill.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.pattern.is_none()
+    }
+
+    #[inline]
+    pub(super) fn has_finite_pattern(&self) -> bool {
+        self.pattern.as_deref().is_none_or(Pattern::is_finite)
     }
 
     /// Takes another image if that changes only its texels, and returns whether it did.
     #[inline]
     pub(crate) fn swap_image(&mut self, image: &Image) -> bool {
-        let swaps = self.image != *image && self.region.is_none() && self.image.is_like(image);
+        let swaps = self.image != *image
+            && self.region.is_none()
+            && self.is_plain()
+            && self.image.is_like(image);
         if swaps {
             self.image = image.clone();
         }
@@ -134,12 +231,17 @@ impl Sprite {
 
     /// This sprite with the image and the region of an animation's frame.
     pub(crate) fn showing(&self, frame: &Self) -> Self {
-        Self { image: frame.image.clone(), region: frame.region, ..*self }
+        Self {
+            image: frame.image.clone(),
+            region: frame.region,
+            pattern: self.pattern.clone(),
+            ..*self
+        }
     }
 
-    /// All but its image and its region, in a form that can be hashed.
+    /// All of a plain sprite but its image and its region, in a form that can be hashed.
     pub(crate) fn settings_bits(&self) -> [u32; 5] {
-        let [size, anchor] = [self.size, self.anchor].map(|it| it.unwrap_or(Vec2::NAN));
+        let [size, anchor] = [self.size, self.anchor].map(|it| it.get().unwrap_or(Vec2::NAN));
         let filter = self.filter.map_or(0, |filter| filter as u32 + 1);
         let switches = u32::from(self.flip[0]) | u32::from(self.flip[1]) << 1 | filter << 2;
         [size.x.to_bits(), size.y.to_bits(), anchor.x.to_bits(), anchor.y.to_bits(), switches]
@@ -161,16 +263,47 @@ impl Sprite {
         }
         TexturedRect {
             region,
-            filter: self.filter(),
+            filter: self.own_filter(),
             ..TexturedRect::new(Some(&self.image), from, to)
         }
+    }
+
+    #[inline]
+    pub(super) fn send(&self, sink: &mut impl PrimitiveSink) {
+        match &self.pattern {
+            None => sink.rect(self.primitive()),
+            Some(pattern) => sink.pattern(self.pattern_primitive(pattern)),
+        }
+    }
+
+    /// Whether `point`, in the node's space, lies on a texel that has any alpha. A sprite that repeats counts
+    /// everywhere in its bounds, and a fill is ignored.
+    pub(super) fn is_hit(&self, point: Vec2) -> bool {
+        if self.repeats() {
+            self.bounds().contains(point)
+        } else {
+            self.primitive().is_solid_at(point)
+        }
+    }
+
+    #[inline(never)]
+    fn pattern_primitive(&self, pattern: &Pattern) -> PatternRect<'_> {
+        let (mut rect, size) = (self.primitive(), self.size());
+        let mut texels = [Vec2::ZERO, rect.region.size()];
+        if pattern.repeats {
+            rect.region = rect.region.intersection(self.image.area());
+            let start = (-pattern.scroll).rem_euclid(rect.region.size());
+            texels = [start, start + size];
+        }
+        PatternRect { rect, texels, row: pattern.row(size / 2.0) }
     }
 }
 
 impl From<Image> for Sprite {
     #[inline]
     fn from(image: Image) -> Self {
-        Self { image, region: None, size: None, anchor: None, flip: [false; 2], filter: None }
+        let (size, anchor) = (OptionalVec2::NONE, OptionalVec2::NONE);
+        Self { image, region: None, size, anchor, flip: [false; 2], filter: None, pattern: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::asset_cache::AssetCache;
 use super::asset_names::AssetNames;
-use super::checks::{at_most_one, check_opacity};
+use super::checks::{at_most_one, check_not_negative, check_opacity, check_share};
 use super::drawables::{Region, read_region, write_region};
 use super::error::ValueError;
 use super::image_source::image_keys;
@@ -21,6 +21,11 @@ keys! {
         scale_to: Pair,
         fade_to: Number,
         tint_to: Hex,
+        flash_to: Hex,
+        saturate_to: Number,
+        fill_to: Number,
+        scroll_by: Pair,
+        scroll_to: Pair,
         clip_to: RectValue,
         reveal_to: Number,
         visible: bool,
@@ -67,6 +72,9 @@ impl ActionKeys {
                 None => found,
             }
         });
+        let saturation =
+            self.saturate_to.map(|to| check_not_negative("saturate_to", to)).transpose()?;
+        let amount = self.fill_to.map(|to| check_share("fill", to)).transpose()?;
         let choices = [
             ("move_by", self.move_by.map(|by| Property::Position(by.into())).map(change(true))),
             ("move_to", self.move_to.map(|to| Property::Position(to.into())).map(change(false))),
@@ -82,6 +90,11 @@ impl ActionKeys {
                     .map(change(false)),
             ),
             ("tint_to", self.tint_to.map(|to| Property::Tint(to.0)).map(change(false))),
+            ("flash_to", self.flash_to.map(|to| Property::Flash(to.0)).map(change(false))),
+            ("saturate_to", saturation.map(Property::Saturation).map(change(false))),
+            ("fill_to", amount.map(Property::Fill).map(change(false))),
+            ("scroll_by", self.scroll_by.map(|by| Property::Scroll(by.into())).map(change(true))),
+            ("scroll_to", self.scroll_to.map(|to| Property::Scroll(to.into())).map(change(false))),
             ("clip_to", self.clip_to.map(|to| Property::Clip(to.into())).map(change(false))),
             ("reveal_to", self.reveal_to.map(|to| Property::Reveal(to.0)).map(change(false))),
             ("visible", self.visible.map(Property::Visible).map(change(false))),
@@ -132,6 +145,11 @@ impl ActionKeys {
                     (Property::Visible(to), _) => keys.visible = Some(to),
                     (Property::Clip(to), _) => keys.clip_to = Some(to.into()),
                     (Property::Reveal(to), _) => keys.reveal_to = Some(Number(to)),
+                    (Property::Flash(to), _) => keys.flash_to = Some(Hex(to)),
+                    (Property::Saturation(to), _) => keys.saturate_to = Some(Number(to.max(0.0))),
+                    (Property::Fill(to), _) => keys.fill_to = Some(Number(to.clamp(0.0, 1.0))),
+                    (Property::Scroll(by), true) => keys.scroll_by = Some(by.into()),
+                    (Property::Scroll(to), _) => keys.scroll_to = Some(to.into()),
                 }
             }
             &Step::Delay(seconds) => keys.delay = Some(seconds.into()),

@@ -6,7 +6,7 @@ use super::enum_names::CullingName;
 use super::error::LocatedError;
 use super::lights::QualityKeys;
 use super::node_paths;
-use super::values::{Angle, Number, Object, Pair, RectValue, Seconds, non_default};
+use super::values::{Angle, Count, Number, Object, Pair, RectValue, Seconds, non_default};
 use crate::motion::Follow;
 use crate::{Camera, Color, Culling, Scene};
 
@@ -33,6 +33,10 @@ keys! {
         culling: CullingName,
         light_quality: Object<QualityKeys>,
         follow: Object<FollowKeys>,
+        offset: Pair,
+        mask: Count<u32>,
+        snap: bool,
+        low_resolution: bool,
     }
 }
 
@@ -45,6 +49,11 @@ impl CameraKeys {
         camera.set_zoom(self.zoom.map_or(1.0, |zoom| zoom.0));
         camera.set_rotation(self.rotation.map_or(0.0, |angle| angle.0));
         camera.set_culling(self.culling.map_or(camera.culling(), Into::into));
+        camera.set_offset(self.offset.map_or(Vec2::ZERO, Vec2::from));
+        camera.set_mask(self.mask.map_or(u32::MAX, |mask| mask.0));
+        camera
+            .set_snap(self.snap == Some(true))
+            .set_low_resolution(self.low_resolution == Some(true));
         let quality = self.light_quality.map(|keys| *keys.0).unwrap_or_default().read();
         camera.set_light_quality(quality);
         check(camera)?;
@@ -85,6 +94,10 @@ impl CameraKeys {
             culling: non_default(camera.culling(), default.culling()).map(Into::into),
             light_quality: QualityKeys::write(camera.light_quality()).map(Into::into),
             follow: follow.map(Into::into),
+            offset: non_default(camera.offset(), Vec2::ZERO).map(Into::into),
+            mask: non_default(camera.mask(), u32::MAX).map(Count),
+            snap: non_default(camera.snap(), false),
+            low_resolution: non_default(camera.low_resolution(), false),
         }))
     }
 }
@@ -98,8 +111,8 @@ fn check(camera: &Camera) -> Result<(), LocatedError> {
             "camera.viewport",
             format!("the size {} is empty or too large", viewport.size()),
         ))
-    } else if !camera.center().is_finite() || !camera.rotation().is_finite() {
-        Err(LocatedError::new("camera", "the center or the rotation is not finite"))
+    } else if !camera.view_center().is_finite() || !camera.rotation().is_finite() {
+        Err(LocatedError::new("camera", "the center, the offset or the rotation is not finite"))
     } else {
         camera.light_quality().check().map_err(|cause| LocatedError::new(QUALITY, cause))
     }

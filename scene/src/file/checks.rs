@@ -19,10 +19,15 @@ pub(super) fn at_most_one<T>(
 }
 
 /// Returns the opacity, or fails if it is not from 0 to 1.
-pub(super) fn check_opacity(Number(opacity): Number) -> Result<f32, String> {
-    match (0.0..=1.0).contains(&opacity) {
-        true => Ok(opacity),
-        false => Err(format!("the opacity {opacity} is not from 0 to 1")),
+pub(super) fn check_opacity(opacity: Number) -> Result<f32, String> {
+    check_share("opacity", opacity)
+}
+
+/// Returns the value of `what`, or fails if it is not from 0 to 1.
+pub(super) fn check_share(what: &str, Number(share): Number) -> Result<f32, String> {
+    match (0.0..=1.0).contains(&share) {
+        true => Ok(share),
+        false => Err(format!("the {what} {share} is not from 0 to 1")),
     }
 }
 

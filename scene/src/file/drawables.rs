@@ -4,17 +4,19 @@ use glam::{UVec2, Vec2};
 
 use super::asset_cache::AssetCache;
 use super::asset_names::AssetNames;
-use super::enum_names::FilterName;
+use super::checks::check_share;
+use super::enum_names::{FillDirectionName, FilterName};
 use super::error::ValueError;
 use super::image_source::image_keys;
-use super::values::{Hex, Integer, List, Number, Pair, non_default};
+use super::values::{Hex, Integer, List, Number, Object, Pair, non_default};
 use crate::rect::CENTER;
 use crate::{Color, Image, NineSlice, Rectangle, Sprite, TileLayer, TileMap};
 
 pub(super) type Region = List<Integer, 4>;
 
-image_keys! { SpriteKeys { region: Region, size: Pair, anchor: Pair, flip_x: bool, flip_y: bool, filter: FilterName } }
-image_keys! { NineSliceKeys { size: Pair, insets: List<Number, 4>, border_scale: Number, anchor: Pair, filter: FilterName } }
+image_keys! { SpriteKeys { region: Region, size: Pair, anchor: Pair, flip_x: bool, flip_y: bool, filter: FilterName, repeat: bool, scroll: Pair, fill: Object<FillKeys> } }
+keys! { FillKeys { direction: FillDirectionName, amount: Number } }
+image_keys! { NineSliceKeys { size: Pair, insets: List<Number, 4>, border_scale: Number, anchor: Pair, filter: FilterName, repeat: bool } }
 keys! { RectKeys { size: Pair; color: Hex, anchor: Pair } }
 keys! { TileMapKeys { file: String; filter: FilterName } }
 keys! { TileLayerKeys { file: String, layer: Integer; filter: FilterName } }
@@ -24,19 +26,47 @@ impl SpriteKeys {
         let mut sprite = read_region(&assets.image(self.take_source())?, self.region)?
             .with_flip(self.flip_x.unwrap_or(false), self.flip_y.unwrap_or(false));
         sprite.filter = self.filter.map(Into::into);
-        sprite.size = self.size.map(read_size).transpose()?;
-        sprite.anchor = self.anchor.map(Into::into);
-        Ok(sprite)
+        sprite = self.size.map(read_size).transpose()?.into_iter().fold(sprite, Sprite::with_size);
+        sprite = self.anchor.into_iter().fold(sprite, Sprite::with_anchor);
+        if let Some(Object(fill)) = self.fill {
+            let amount = check_share("fill's amount", fill.amount.unwrap_or(Number(1.0)))?;
+            sprite = sprite.with_fill(FillDirectionName::read(fill.direction), amount);
+        }
+        sprite = self.scroll.into_iter().fold(sprite, Sprite::with_scroll);
+        Ok(sprite.with_repeat(self.repeat.unwrap_or(false)))
+    }
+
+    pub fn read_mask(self, assets: &mut AssetCache<'_>) -> Result<Sprite, ValueError> {
+        let mask = self.read(assets)?;
+        if mask.is_plain() {
+            Ok(mask)
+        } else {
+            Err("it cannot have `repeat`, `scroll` or `fill`".into())
+        }
+    }
+
+    /// It leaves out what a mask ignores.
+    pub fn write_mask(mask: &Sprite, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
+        Ok(Self { repeat: None, scroll: None, fill: None, ..Self::write(mask, names)? })
     }
 
     pub fn write(sprite: &Sprite, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
         Ok(Self {
             region: write_region(sprite)?,
-            size: sprite.size.map(write_size),
-            anchor: sprite.anchor.map(Into::into),
+            size: sprite.size.get().map(write_size),
+            anchor: sprite.anchor.get().map(Into::into),
             flip_x: non_default(sprite.flip()[0], false),
             flip_y: non_default(sprite.flip()[1], false),
             filter: sprite.filter.map(Into::into),
+            repeat: non_default(sprite.repeats(), false),
+            scroll: non_default(sprite.scroll(), Vec2::ZERO).map(Into::into),
+            fill: sprite.fill().map(|(direction, amount)| {
+                FillKeys {
+                    direction: FillDirectionName::write(direction),
+                    amount: Some(Number(amount)),
+                }
+                .into()
+            }),
             ..Self::from_source(names.image(sprite.image())?)
         })
     }
@@ -57,6 +87,7 @@ impl NineSliceKeys {
             return Err(format!("`border_scale` {scale} is not above 0").into());
         }
         let panel = panel.with_insets(insets).with_anchor(anchor).with_border_scale(scale);
+        let panel = panel.with_repeat(self.repeat.unwrap_or(false));
         check_insets(&panel)?;
         Ok(panel)
     }
@@ -70,6 +101,7 @@ impl NineSliceKeys {
             anchor: non_default(panel.anchor(), panel.image().pivot().unwrap_or(CENTER))
                 .map(Into::into),
             filter: panel.explicit_filter().map(Into::into),
+            repeat: non_default(panel.repeats(), false),
             ..Self::from_source(names.image(panel.image())?)
         })
     }
@@ -93,13 +125,17 @@ impl RectKeys {
 
 impl TileMapKeys {
     pub fn read(self, assets: &mut AssetCache<'_>) -> Result<TileMap, ValueError> {
-        Ok(assets.map(&self.file)?.with_filter(FilterName::read(self.filter)))
+        Ok(self
+            .filter
+            .map(Into::into)
+            .into_iter()
+            .fold(assets.map(&self.file)?, TileMap::with_filter))
     }
 }
 
 impl TileLayerKeys {
     pub fn read(self, assets: &mut AssetCache<'_>) -> Result<TileLayer, ValueError> {
-        let map = assets.map(&self.file)?.with_filter(FilterName::read(self.filter));
+        let map = TileMapKeys { file: self.file.clone(), filter: self.filter }.read(assets)?;
         let layer = usize::try_from(self.layer.0).ok().and_then(|index| map.layer(index));
         layer.ok_or_else(|| format!("{} has no layer {}", self.file, self.layer.0).into())
     }
@@ -109,12 +145,12 @@ impl TileLayerKeys {
         Ok(Self {
             file: names.file(file)?,
             layer: Integer(index as i32),
-            filter: FilterName::write(filter),
+            filter: filter.map(Into::into),
         })
     }
 }
 
-fn read_size(size: Pair) -> Result<Vec2, ValueError> {
+pub(super) fn read_size(size: Pair) -> Result<Vec2, ValueError> {
     match Vec2::from(size) {
         size if size.min_element() < 0.0 => {
             Err(format!("`size` {size} is negative; mirror with `scale`").into())
@@ -123,7 +159,7 @@ fn read_size(size: Pair) -> Result<Vec2, ValueError> {
     }
 }
 
-fn write_size(size: Vec2) -> Pair {
+pub(super) fn write_size(size: Vec2) -> Pair {
     size.max(Vec2::ZERO).into()
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Align, Blend, Culling, Filter, VerticalAlign};
+use crate::{Align, Blend, Cap, Culling, FillDirection, Filter, Join, VerticalAlign};
 
 /// Declares a private twin of a public enum, so that serde stays out of the public API.
 /// With `explicit`, the default depends on where the key stands, so the caller applies it.
@@ -50,5 +50,8 @@ macro_rules! enum_names {
 enum_names!(AlignName for Align: Left, Center, Right, Start, End);
 enum_names!(VerticalAlignName for VerticalAlign: Top, Center, Bottom);
 enum_names!(BlendName for Blend: Normal, Add, Multiply, Screen);
-enum_names!(FilterName for Filter: Linear, Nearest);
+enum_names!(FilterName for Filter: Linear, Nearest, Sharp);
+enum_names!(JoinName for Join: Miter, Round, Bevel);
+enum_names!(CapName for Cap: Butt, Round, Square);
+enum_names!(FillDirectionName for FillDirection: Right, Left, Up, Down, Clockwise, Counterclockwise);
 enum_names!(explicit CullingName for Culling: X, Both, None);

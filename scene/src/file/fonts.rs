@@ -65,7 +65,7 @@ impl FontSource {
             #[cfg(feature = "system-fonts")]
             (font = font.with_system_fallback()?);
         }
-        Ok(font.with_filter(FilterName::read(self.filter)))
+        Ok(self.filter.map(Into::into).into_iter().fold(font, Font::with_filter))
     }
 
     pub fn write(font: &Font, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
@@ -91,7 +91,7 @@ impl FontSource {
             font: faces.next().flatten(),
             fallbacks: non_empty(faces.flatten().collect()),
             system_fonts: non_default(font.uses_system(), false),
-            filter: FilterName::write(font.filter()),
+            filter: font.filter().map(Into::into),
         };
         source.check().map(|()| source)
     }

@@ -8,7 +8,7 @@ use hitofude_formats::{Document, Kind, Source};
 use super::asset_cache::AssetCache;
 use super::camera::CameraDefaults;
 use super::checks;
-use super::enum_names::BlendName;
+use super::enum_names::{BlendName, FilterName};
 use super::error::{LocatedError, ValueError};
 use super::lights::{LightKeys, OccluderKeys};
 use super::parse::parse;
@@ -99,6 +99,7 @@ fn build_file(
         keys.add_to(&mut file.scene).map_err(|cause| LocatedError::new(place, cause))?;
     }
     file.scene.set_ambient(keys.ambient.map_or(Color::WHITE, |hex| hex.0));
+    file.scene.set_default_filter(FilterName::read(keys.filter));
     file.camera
         .set_background(keys.background.map_or(defaults.background, |hex| hex.0))
         .set_culling(defaults.culling);
@@ -182,6 +183,8 @@ fn basic_node(keys: &mut NodeKeys) -> Node {
         .with_visible(keys.visible.unwrap_or(true))
         .with_opacity(keys.opacity.map_or(1.0, |opacity| opacity.0))
         .with_tint(keys.tint.map_or(Color::WHITE, |hex| hex.0))
+        .with_flash(keys.flash.map_or(Color::TRANSPARENT, |hex| hex.0))
+        .with_saturation(keys.saturation.map_or(1.0, |saturation| saturation.0))
         .with_blend(BlendName::read(keys.blend))
 }
 
@@ -201,6 +204,7 @@ fn apply_keys(
     assets: &mut AssetCache<'_>,
 ) -> Result<(), ValueError> {
     keys.opacity.map(checks::check_opacity).transpose()?;
+    keys.saturation.map(|it| checks::check_not_negative("saturation", it)).transpose()?;
     macro_rules! drawable {
         ($key:ident $(, $assets:ident)?) => {
             (stringify!($key), read(stringify!($key), keys.$key, |keys| keys.read($($assets)?).map(Drawable::from))?)
@@ -214,6 +218,9 @@ fn apply_keys(
         drawable!(mesh, assets),
         drawable!(polygon),
         drawable!(line),
+        drawable!(shape, assets),
+        drawable!(rope, assets),
+        ("trail", read("trail", keys.trail, |keys| keys.read_trail(assets).map(Drawable::from))?),
         drawable!(particles, assets),
         drawable!(tile_layer, assets),
     ];
@@ -228,14 +235,15 @@ fn apply_keys(
         }
         node.set_clip(clip);
     }
-    if let Some(mask) = read("mask", keys.mask, |keys| keys.read(assets))? {
+    if let Some(mask) = read("mask", keys.mask, |keys| keys.read_mask(assets))? {
         node.set_mask(mask);
     }
     if let Some(material) = read("material", keys.material, |keys| keys.read(assets))? {
         node.set_material(material);
     }
     node.set_lit(keys.lit).set_light(read("light", keys.light, LightKeys::read)?);
-    node.set_pickable(keys.pickable.unwrap_or(true));
+    node.set_pickable(keys.pickable.unwrap_or(true))
+        .set_camera_mask(keys.camera_mask.map(|it| it.0));
     node.set_occluder(read("occluder", keys.occluder, OccluderKeys::read)?);
     if let Some(map) = read("tile_map", keys.tile_map, |keys| keys.read(assets))? {
         assets.totals.add_tiles(map.tile_count())?;

@@ -12,10 +12,10 @@ use crate::drawable::Recipe;
 use crate::{Color, Mesh, Vertex};
 
 image_keys! {
-    MeshKeys { points: Vec<Pair>, uvs: Vec<Pair>, colors: Vec<Hex>, triangles: Vec<List<Integer, 3>>, filter: FilterName }
+    MeshKeys { points: Vec<Pair>, uvs: Vec<Pair>, colors: Vec<Hex>, triangles: Vec<List<Integer, 3>>, filter: FilterName, antialias: bool }
 }
-keys! { PolygonKeys { points: Vec<Pair>; color: Hex } }
-keys! { LineKeys { points: Vec<Pair>; width: Number, color: Hex, closed: bool } }
+keys! { PolygonKeys { points: Vec<Pair>; color: Hex, antialias: bool } }
+keys! { LineKeys { points: Vec<Pair>; width: Number, color: Hex, closed: bool, antialias: bool } }
 
 impl MeshKeys {
     pub fn read(mut self, assets: &mut AssetCache<'_>) -> Result<Mesh, ValueError> {
@@ -46,13 +46,17 @@ impl MeshKeys {
             triangles.into_iter().map(|it| it.0.map(|index| index.0.cast_unsigned())).collect(),
         )?;
         mesh.filter = self.filter.map(Into::into);
-        Ok(image.iter().fold(mesh, Mesh::with_image))
+        Ok(image
+            .iter()
+            .fold(mesh, Mesh::with_image)
+            .with_antialiasing(self.antialias == Some(true)))
     }
 }
 
 impl PolygonKeys {
     pub fn read(self) -> Result<Mesh, ValueError> {
-        Ok(Mesh::polygon(self.points, self.color.map_or(Color::WHITE, |hex| hex.0))?)
+        let mesh = Mesh::polygon(self.points, self.color.map_or(Color::WHITE, |hex| hex.0))?;
+        Ok(mesh.with_antialiasing(self.antialias == Some(true)))
     }
 }
 
@@ -60,11 +64,12 @@ impl LineKeys {
     pub fn read(self) -> Result<Mesh, ValueError> {
         let (width, color) =
             (self.width.map_or(1.0, |it| it.0), self.color.map_or(Color::WHITE, |hex| hex.0));
-        match self.closed {
-            _ if width < 0.0 => Err(format!("`width` {width} is negative").into()),
-            Some(true) => Ok(Mesh::closed_line(self.points, width, color)?),
-            _ => Ok(Mesh::line(self.points, width, color)?),
-        }
+        let mesh = match self.closed {
+            _ if width < 0.0 => return Err(format!("`width` {width} is negative").into()),
+            Some(true) => Mesh::closed_line(self.points, width, color)?,
+            _ => Mesh::line(self.points, width, color)?,
+        };
+        Ok(mesh.with_antialiasing(self.antialias == Some(true)))
     }
 }
 
@@ -78,17 +83,20 @@ pub(super) enum MeshForm {
 pub(super) fn write(mesh: &Mesh, names: &mut AssetNames<'_>) -> Result<MeshForm, ValueError> {
     let vertices = || mesh.vertices().iter();
     let points = vertices().map(|vertex| vertex.position.into()).collect();
+    let antialias = non_default(mesh.is_antialiased(), false);
     // Only `mesh` has the key `filter`, which also holds for an image that an animation sets later.
     Ok(match (mesh.recipe(), mesh.image(), mesh.filter) {
         (&Recipe::Polygon(color), None, None) => MeshForm::Polygon(PolygonKeys {
             points,
             color: non_default(color, Color::WHITE).map(Hex),
+            antialias,
         }),
         (Recipe::Line { points, width, color, closed }, None, None) => MeshForm::Line(LineKeys {
             points: pairs(points),
             width: non_default(width.max(0.0), 1.0).map(Number),
             color: non_default(*color, Color::WHITE).map(Hex),
             closed: non_default(*closed, false),
+            antialias,
         }),
         (_, image, _) => {
             let has_uvs = image.is_some() || vertices().any(|vertex| vertex.uv != Vec2::ZERO);
@@ -101,6 +109,7 @@ pub(super) fn write(mesh: &Mesh, names: &mut AssetNames<'_>) -> Result<MeshForm,
                 colors: has_colors.then(|| vertices().map(|vertex| Hex(vertex.color)).collect()),
                 triangles: Some(triangles.collect()),
                 filter: mesh.filter.map(Into::into),
+                antialias,
                 ..MeshKeys::from_source(
                     image.map(|image| names.image(image)).transpose()?.unwrap_or_default(),
                 )

@@ -11,18 +11,20 @@ use super::camera::{CameraDefaults, CameraKeys};
 use super::checks;
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys};
 use super::emitters::EmitterKeys;
-use super::enum_names::BlendName;
+use super::enum_names::{BlendName, FilterName};
 use super::error::{LocatedError, ValueError};
 use super::lights::{LightKeys, OccluderKeys};
 use super::materials::MaterialKeys;
 use super::meshes::{self, MeshForm};
 use super::print::print;
+use super::ropes::RopeKeys;
 use super::scene_file::SceneFile;
 use super::schema::{FileKeys, NodeKeys, VERSION};
+use super::shapes::ShapeKeys;
 use super::stack::with_deep_stack;
 use super::texts::TextKeys;
 use super::timelines::TimelineKeys;
-use super::values::{Angle, Hex, Integer, List, Number, non_default, non_empty};
+use super::values::{Angle, Count, Hex, Integer, List, Number, non_default, non_empty};
 use crate::motion::Action;
 use crate::storage::folder_of;
 use crate::{Camera, Color, Drawable, Error, Files, NodeId, NodeRef, Rect, Scene, disk, limits};
@@ -30,7 +32,7 @@ use crate::{Camera, Color, Drawable, Error, Files, NodeId, NodeRef, Rect, Scene,
 impl SceneFile {
     /// Saves the scene, naming the files it uses by paths relative to `path`.
     ///
-    /// Actions, timelines and emitters are saved without their progress, so they start again.
+    /// Actions, timelines, emitters and trails are saved without their progress, so they start again.
     ///
     /// # Errors
     /// If the file cannot be written, or could not be loaded again: an image or a font has no file on the
@@ -117,6 +119,7 @@ fn file_keys(
         size: Some(List(size.to_array().map(|side| Integer(side as i32)))),
         background: non_default(camera.background(), defaults.background).map(Hex),
         ambient: non_default(scene.ambient(), Color::WHITE).map(Hex),
+        filter: FilterName::write(scene.default_filter()),
         camera: CameraKeys::write(
             camera,
             &Camera::new(size.as_vec2()).with_culling(defaults.culling),
@@ -174,12 +177,14 @@ impl NodeWriter<'_, '_> {
             visible: non_default(node.visible(), true),
             opacity: non_default(node.opacity(), 1.0).map(Number),
             tint: non_default(node.tint(), Color::WHITE).map(Hex),
+            flash: non_default(node.flash(), Color::TRANSPARENT).map(Hex),
+            saturation: non_default(node.saturation(), 1.0).map(Number),
             blend: BlendName::write(node.blend()),
             parallax: non_default(node.parallax(), Vec2::ONE).map(Into::into),
             clip: node.clip().map(|clip| Rect { max: clip.max.max(clip.min), ..clip }.into()),
             mask: node
                 .mask()
-                .map(|mask| SpriteKeys::write(mask, names))
+                .map(|mask| SpriteKeys::write_mask(mask, names))
                 .transpose()?
                 .map(Into::into),
             material: node
@@ -188,6 +193,7 @@ impl NodeWriter<'_, '_> {
                 .transpose()?
                 .map(Into::into),
             lit: node.lit(),
+            camera_mask: node.camera_mask().map(Count),
             pickable: non_default(node.pickable(), true),
             light: node.light().map(LightKeys::write).transpose()?.map(Into::into),
             occluder: node.occluder().map(|it| OccluderKeys::write(it).into()),
@@ -211,6 +217,12 @@ impl NodeWriter<'_, '_> {
             }
             Some(Drawable::TileLayer(it)) => {
                 keys.tile_layer = Some(TileLayerKeys::write(it, names)?.into())
+            }
+            Some(Drawable::Shape(it)) => keys.shape = Some(ShapeKeys::write(it, names)?.into()),
+            Some(Drawable::Rope(it)) => {
+                let key =
+                    if it.trail_seconds().is_some() { &mut keys.trail } else { &mut keys.rope };
+                *key = Some(RopeKeys::write(it, names)?.into());
             }
             None => {}
         }

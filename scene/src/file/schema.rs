@@ -4,13 +4,15 @@ use super::actions::ActionKeys;
 use super::camera::CameraKeys;
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys, TileMapKeys};
 use super::emitters::EmitterKeys;
-use super::enum_names::BlendName;
+use super::enum_names::{BlendName, FilterName};
 use super::lights::{LightKeys, OccluderKeys};
 use super::materials::MaterialKeys;
 use super::meshes::{LineKeys, MeshKeys, PolygonKeys};
+use super::ropes::RopeKeys;
+use super::shapes::ShapeKeys;
 use super::texts::TextKeys;
 use super::timelines::TimelineKeys;
-use super::values::{Angle, Hex, Integer, List, Number, Object, Pair, RectValue};
+use super::values::{Angle, Count, Hex, Integer, List, Number, Object, Pair, RectValue};
 
 /// The format version that is written, and the newest that is read.
 pub(super) const VERSION: u32 = 1;
@@ -23,6 +25,7 @@ keys! {
         size: List<Integer, 2>,
         background: Hex,
         ambient: Hex,
+        filter: FilterName,
         atlases: Vec<String>,
         camera: Object<CameraKeys>,
         render_textures: Vec<Object<FileKeys>>,
@@ -44,12 +47,15 @@ keys! {
         visible: bool,
         opacity: Number,
         tint: Hex,
+        flash: Hex,
+        saturation: Number,
         blend: BlendName,
         parallax: Pair,
         clip: RectValue,
         mask: Object<SpriteKeys>,
         material: Object<MaterialKeys>,
         lit: bool,
+        camera_mask: Count<u32>,
         pickable: bool,
         light: Object<LightKeys>,
         occluder: Object<OccluderKeys>,
@@ -60,6 +66,9 @@ keys! {
         mesh: Object<MeshKeys>,
         polygon: Object<PolygonKeys>,
         line: Object<LineKeys>,
+        shape: Object<ShapeKeys>,
+        rope: Object<RopeKeys>,
+        trail: Object<RopeKeys>,
         particles: Object<EmitterKeys>,
         tile_layer: Object<TileLayerKeys>,
         tile_map: Object<TileMapKeys>,

@@ -1,7 +1,7 @@
 //! Reads and writes `timelines`.
 
 use super::actions::{read_ease, write_ease};
-use super::checks::check_opacity;
+use super::checks::{check_not_negative, check_opacity, check_share};
 use super::error::ValueError;
 use super::node_paths;
 use super::values::{Angle, Hex, Number, Object, Pair, RectValue, Seconds, non_default};
@@ -25,6 +25,10 @@ keys! {
         visible: bool,
         clip: RectValue,
         reveal: Number,
+        flash: Hex,
+        saturation: Number,
+        fill: Number,
+        scroll: Pair,
         ease: String,
     }
 }
@@ -51,6 +55,13 @@ impl TimelineKeys {
                     key.visible.map(Property::Visible),
                     key.clip.map(|value| Property::Clip(value.into())),
                     key.reveal.map(|value| Property::Reveal(value.0)),
+                    key.flash.map(|value| Property::Flash(value.0)),
+                    key.saturation
+                        .map(|it| check_not_negative("saturation", it))
+                        .transpose()?
+                        .map(Property::Saturation),
+                    key.fill.map(|it| check_share("fill", it)).transpose()?.map(Property::Fill),
+                    key.scroll.map(|value| Property::Scroll(value.into())),
                 ];
                 for value in values.into_iter().flatten() {
                     timeline = timeline.with_key(node, time.into(), value, ease);
@@ -82,6 +93,10 @@ impl TimelineKeys {
                     Property::Visible(value) => keys.visible = Some(value),
                     Property::Clip(value) => keys.clip = Some(value.into()),
                     Property::Reveal(value) => keys.reveal = Some(Number(value)),
+                    Property::Flash(value) => keys.flash = Some(Hex(value)),
+                    Property::Saturation(value) => keys.saturation = Some(Number(value.max(0.0))),
+                    Property::Fill(value) => keys.fill = Some(Number(value.clamp(0.0, 1.0))),
+                    Property::Scroll(value) => keys.scroll = Some(value.into()),
                 }
                 keys.into()
             });

@@ -9,6 +9,7 @@ pub(super) struct Totals {
     text_bytes: usize,
     particles: usize,
     tiles: usize,
+    path_segments: usize,
 }
 
 impl Totals {
@@ -30,6 +31,10 @@ impl Totals {
 
     pub fn add_text(&mut self, bytes: usize) -> Result<(), ValueError> {
         count(&mut self.text_bytes, bytes, limits::FILE_TEXT_BYTES, "bytes of text")
+    }
+
+    pub fn add_path(&mut self, segments: usize) -> Result<(), ValueError> {
+        count(&mut self.path_segments, segments, limits::FILE_PATH_SEGMENTS, "segments of paths")
     }
 
     pub fn add_tiles(&mut self, tiles: usize) -> Result<(), ValueError> {

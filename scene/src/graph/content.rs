@@ -1,5 +1,6 @@
 //! Editing what a node shows.
 
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
@@ -23,7 +24,7 @@ impl NodeMut<'_> {
         self
     }
 
-    /// Shows `image`. A sprite, a nine-slice or a mesh keeps its other settings; any other node becomes a plain
+    /// Shows `image`. A sprite, a nine-slice, a mesh or a rope keeps its other settings; any other node becomes a plain
     /// sprite.
     #[inline]
     pub fn set_image(&mut self, image: &Image) -> &mut Self {
@@ -43,12 +44,14 @@ impl NodeMut<'_> {
             Some(Drawable::Sprite(sprite)) if sprite.image() == image => self,
             Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.clone().with_image(image)),
             Some(Drawable::Mesh(mesh)) => self.set_drawable(mesh.clone().with_image(image)),
+            Some(Drawable::Rope(rope)) => self.set_drawable(rope.clone().with_image(image)),
             Some(Drawable::NineSlice(panel)) => self.set_drawable(panel.clone().with_image(image)),
             _ => self.set_drawable(Sprite::new(image)),
         }
     }
 
-    /// Sets the size of a sprite, a rectangle or a nine-slice. Other nodes are left alone.
+    /// Sets the size of a sprite, a rectangle, a nine-slice or a shape that is no path. A circle takes the smaller
+    /// side as its diameter. Other nodes are left alone.
     pub fn set_size(&mut self, size: impl Into<Vec2>) -> &mut Self {
         match self.drawable() {
             Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.clone().with_size(size)),
@@ -56,6 +59,7 @@ impl NodeMut<'_> {
                 self.set_drawable(rectangle.clone().with_size(size))
             }
             Some(Drawable::NineSlice(panel)) => self.set_drawable(panel.clone().with_size(size)),
+            Some(Drawable::Shape(shape)) => self.set_drawable(shape.clone().with_size(size.into())),
             _ => self,
         }
     }
@@ -65,6 +69,43 @@ impl NodeMut<'_> {
         match self.drawable() {
             Some(Drawable::Sprite(sprite)) if sprite.flip() != [x, y] => {
                 self.set_drawable(sprite.clone().with_flip(x, y))
+            }
+            _ => self,
+        }
+    }
+
+    /// Sets the [scroll](Sprite::with_scroll) of a sprite. Other nodes are left alone.
+    pub fn set_scroll(&mut self, texels: impl Into<Vec2>) -> &mut Self {
+        match self.drawable() {
+            Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.clone().with_scroll(texels)),
+            _ => self,
+        }
+    }
+
+    /// Sets the amount of a sprite's [fill](Sprite::with_fill), from 0 to 1. One with no fill gets one that grows
+    /// to the right. A circle becomes an arc over that share of a turn, from where it starts. Other nodes
+    /// are left alone.
+    pub fn set_fill_amount(&mut self, amount: f32) -> &mut Self {
+        match self.drawable() {
+            Some(Drawable::Sprite(sprite)) => {
+                let (direction, _) = sprite.fill().unwrap_or_default();
+                self.set_drawable(sprite.clone().with_fill(direction, amount))
+            }
+            Some(Drawable::Shape(shape)) => {
+                let [from, to] = shape.angles().unwrap_or_default();
+                let turn = if to < from { -TAU } else { TAU };
+                // A sweep of exactly nothing would forget its direction.
+                self.set_angles(from, from + turn * amount.clamp(1e-6, 1.0))
+            }
+            _ => self,
+        }
+    }
+
+    /// Makes a circle an [arc](crate::Shape::arc) between two angles. Other nodes are left alone.
+    pub fn set_angles(&mut self, from: f32, to: f32) -> &mut Self {
+        match self.drawable() {
+            Some(Drawable::Shape(shape)) => {
+                self.set_drawable(shape.clone().with_angles([from, to]))
             }
             _ => self,
         }
@@ -100,6 +141,17 @@ impl NodeMut<'_> {
         self
     }
 
+    /// Sets a scroll. A large one loses its whole tiles, so that scrolling for ever keeps its precision.
+    pub(crate) fn wrap_scroll(&mut self, texels: Vec2) -> &mut Self {
+        let Some(Drawable::Sprite(sprite)) = self.drawable() else { return self };
+        let tile = sprite.region().size().max(Vec2::ONE);
+        self.set_scroll(Vec2::select(
+            texels.abs().cmpgt(Vec2::splat(8192.0)),
+            texels % tile,
+            texels,
+        ))
+    }
+
     /// Takes the image and the region of an animation's frame.
     pub(crate) fn show_frame(&mut self, frame: &Sprite) {
         match self.drawable() {
@@ -112,7 +164,9 @@ impl NodeMut<'_> {
                 self.set_image(frame.image())
             }
             Some(Drawable::Sprite(sprite)) => self.set_drawable(sprite.showing(frame)),
-            Some(Drawable::NineSlice(_) | Drawable::Mesh(_)) if frame.region.is_none() => {
+            Some(Drawable::NineSlice(_) | Drawable::Mesh(_) | Drawable::Rope(_))
+                if frame.region.is_none() =>
+            {
                 self.set_image(frame.image())
             }
             _ => self.set_drawable(frame.clone()),
@@ -140,6 +194,9 @@ impl NodeStore {
         else {
             return false;
         };
+        if !sprite.is_plain() {
+            return false;
+        }
         let Some(book) = self.flipbooks.join(node, sprite, list, phase) else { return false };
         self.links[node.row()].reach = book.reach;
         self.headers[node.row()].flags |= NodeFlags::FLIPBOOK;
@@ -155,7 +212,7 @@ impl NodeStore {
         }
     }
 
-    /// Moves emitters and animated tiles on by `seconds`, which brings the scene's clock to `now`.
+    /// Moves emitters, trails and animated tiles on by `seconds`, which brings the scene's clock to `now`.
     pub fn advance_drawables(&mut self, seconds: f32, now: f64) {
         let animated = std::mem::take(&mut self.animated);
         let mut above = (None, Affine2::IDENTITY);
@@ -174,6 +231,9 @@ impl NodeStore {
                     Progress::Moved => Some(Dirty::GEOMETRY),
                 },
                 Some(Drawable::TileLayer(layer)) => layer.seek(now).then_some(Dirty::ADVANCED),
+                Some(Drawable::Rope(rope)) => {
+                    rope.advance(seconds, world).then_some(Dirty::GEOMETRY)
+                }
                 _ => None,
             };
             if let Some(change) = change {

@@ -9,7 +9,7 @@ use super::flags::{Dirty, NodeFlags};
 use super::ids::{NodeId, NodeIndex};
 use super::node::stored_name;
 use super::store::NodeStore;
-use crate::{Blend, Color, Light, Material, Occluder, Rect, Sprite};
+use crate::{Blend, Color, Light, Material, Occluder, Parameter, Rect, Sprite};
 
 /// A node to edit, from [`Scene::node_mut`](crate::Scene::node_mut).
 ///
@@ -99,6 +99,26 @@ impl NodeMut<'_> {
         self
     }
 
+    /// Sets the flash. [`Color::TRANSPARENT`] ends it.
+    pub fn set_flash(&mut self, flash: Color) -> &mut Self {
+        if let Some(node) = self.live()
+            && update(&mut self.store.modulates[node.row()].flash, flash)
+        {
+            self.store.mark(node, Dirty::COLOR);
+        }
+        self
+    }
+
+    /// Sets the saturation. A negative one counts as 0.
+    pub fn set_saturation(&mut self, saturation: f32) -> &mut Self {
+        if let Some(node) = self.accept("saturation", saturation, saturation.is_finite())
+            && update(&mut self.store.modulates[node.row()].saturation, saturation.max(0.0))
+        {
+            self.store.mark(node, Dirty::COLOR);
+        }
+        self
+    }
+
     /// Shows or hides the subtree.
     pub fn set_visible(&mut self, visible: bool) -> &mut Self {
         if let Some(node) = self.switch(NodeFlags::VISIBLE, visible) {
@@ -151,11 +171,21 @@ impl NodeMut<'_> {
         self.edit_extras("mask", Dirty::CLIP, |extras| extras.mask = mask.into())
     }
 
-    /// Sets or clears the material. Changing only its parameters sends no vertices.
+    /// Sets or clears the material. Changing only its parameters sends only those that differ.
     pub fn set_material(&mut self, material: impl Into<Option<Material>>) -> &mut Self {
         self.edit_extras("material's parameter", Dirty::MATERIAL, |extras| {
             extras.material = material.into()
         })
+    }
+
+    /// Sets one parameter of the node's own material, as [`Material::with_parameter`] does. A node with no
+    /// material is left alone.
+    pub fn set_parameter(&mut self, name: &str, value: impl Into<Parameter>) -> &mut Self {
+        let material = self.live().and_then(|node| self.store.extras(node).material.as_ref());
+        match material.map(|material| material.with_parameter(name, value)) {
+            Some(material) => self.set_material(material),
+            None => self,
+        }
     }
 
     /// Sets or clears the light. Changing only its colour, intensity, falloff or cone rebuilds no shadows.
@@ -174,6 +204,12 @@ impl NodeMut<'_> {
     /// rewrites the subtree's vertices.
     pub fn set_lit(&mut self, lit: impl Into<Option<bool>>) -> &mut Self {
         self.edit_extras("lit", Dirty::SUBTREE, |extras| extras.lit = lit.into())
+    }
+
+    /// Sets the bits by which cameras choose the subtree; with `None`, it inherits them from its parent. A
+    /// change rewrites the subtree's vertices.
+    pub fn set_camera_mask(&mut self, mask: impl Into<Option<u32>>) -> &mut Self {
+        self.edit_extras("camera mask", Dirty::SUBTREE, |extras| extras.camera_mask = mask.into())
     }
 
     /// Sets the parallax.
@@ -208,7 +244,13 @@ impl NodeMut<'_> {
         let before = self.store.extras(node);
         let mut after = before.clone();
         edit(&mut after);
-        let change = change | after.implied_changes(before);
+        let mut change = change | after.implied_changes(before);
+        // A material that is not inherited ends any inheritance from above.
+        if after.material.is_some() != before.material.is_some()
+            && self.store.inherits_material(node)
+        {
+            change |= Dirty::SUBTREE;
+        }
         if after != *before && self.accept(property, "value", after.is_finite()).is_some() {
             self.store.store_extras(node, after);
             self.store.refresh_lighting(node);

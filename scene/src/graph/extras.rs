@@ -7,6 +7,9 @@ use glam::Vec2;
 use super::flags::{Dirty, NodeFlags};
 use crate::{Blend, Light, Material, Occluder, Rect, Sprite};
 
+/// The camera mask of a node that neither has nor inherits one.
+pub const DEFAULT_CAMERA_MASK: u32 = 1;
+
 /// One node's rare properties. Shapes are in the node's own space.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Extras {
@@ -14,7 +17,7 @@ pub struct Extras {
     pub clip: Option<Rect>,
     /// The sprite whose alpha multiplies its subtree.
     pub mask: Option<Sprite>,
-    /// The shader for its own drawable.
+    /// The shader for its own drawable, and for its subtree if that inherits it.
     pub material: Option<Material>,
     /// How its own drawable blends. It is never `Add`, for which there is [`NodeFlags::ADDITIVE`].
     pub blend: Blend,
@@ -28,6 +31,8 @@ pub struct Extras {
     pub parallax: Vec2,
     /// False if picking skips its subtree.
     pub pickable: bool,
+    /// The bits by which cameras choose its subtree. With `None` it inherits them from its parent.
+    pub camera_mask: Option<u32>,
 }
 
 pub(super) static NO_EXTRAS: Extras = Extras {
@@ -40,6 +45,7 @@ pub(super) static NO_EXTRAS: Extras = Extras {
     lit: None,
     parallax: Vec2::ONE,
     pickable: true,
+    camera_mask: None,
 };
 
 impl Default for Extras {
@@ -71,8 +77,16 @@ impl Extras {
         // A renderer gives a whole subtree its innermost clip and parallax when it builds it.
         let inherited = NodeFlags::CLIPS | NodeFlags::PARALLAX;
         changes.set(Dirty::SUBTREE, (self.flags() ^ before.flags()).intersects(inherited));
-        // Quads are trimmed to their image's visible part only when they have no material.
-        changes.set(Dirty::GEOMETRY, self.material.is_some() != before.material.is_some());
+        let [now, earlier] = [self, before].map(|it| it.material.as_ref());
+        // Quads are trimmed to their image's visible part only when they have no material, and a material's
+        // parameters are found through its node's palette entry.
+        if now.map(Material::padding) != earlier.map(Material::padding) {
+            changes |= Dirty::GEOMETRY | Dirty::COLOR;
+        }
+        let keeps_shader = now.zip(earlier).is_some_and(|(now, earlier)| now.is_like(earlier));
+        if !keeps_shader && now.into_iter().chain(earlier).any(Material::is_inherited) {
+            changes |= Dirty::SUBTREE;
+        }
         changes
     }
 
@@ -81,7 +95,11 @@ impl Extras {
         flags.set(NodeFlags::CLIPS, self.clip.is_some() || self.mask.is_some());
         flags.set(NodeFlags::SPLITS_DRAW, self.material.is_some() || self.blend != Blend::Normal);
         flags.set(NodeFlags::LIGHTING, self.light.is_some() || self.occluder.is_some());
-        flags.set(NodeFlags::SETS_LIT, self.lit.is_some());
+        let passes_material = self.material.as_ref().is_some_and(Material::is_inherited);
+        flags.set(
+            NodeFlags::PASSES_DOWN,
+            self.lit.is_some() || self.camera_mask.is_some() || passes_material,
+        );
         flags.set(NodeFlags::PARALLAX, self.parallax != Vec2::ONE);
         flags.set(NodeFlags::UNPICKABLE, !self.pickable);
         flags

@@ -8,7 +8,7 @@ bitflags::bitflags! {
         const TRANSLATION = 1;
         /// Its rotation, scale or skew.
         const LINEAR = 1 << 1;
-        /// Its opacity or tint.
+        /// Its opacity, tint, flash or saturation.
         const COLOR = 1 << 2;
         /// Its drawable, or how that blends.
         const GEOMETRY = 1 << 3;
@@ -22,7 +22,7 @@ bitflags::bitflags! {
         const REMOVED = 1 << 7;
         /// The values of its clip or mask.
         const CLIP = 1 << 8;
-        /// Its material. Gaining or losing a material sets `GEOMETRY` as well.
+        /// Its material. Gaining or losing a material sets `GEOMETRY` and `COLOR` as well.
         const MATERIAL = 1 << 9;
         /// What its drawable changes as the scene advances: its animated tiles, or its particles.
         const ADVANCED = 1 << 10;
@@ -55,14 +55,14 @@ bitflags::bitflags! {
         const COMPOUND = 1 << 6;
         /// It has a clip or a mask.
         const CLIPS = 1 << 7;
-        /// It has a material, or a blending that needs a draw call of its own.
+        /// It has a material, or a blending that may need a draw call of its own.
         const SPLITS_DRAW = 1 << 8;
         /// Its parallax factor is not 1.
         const PARALLAX = 1 << 9;
         /// It has a light or an occluder.
         const LIGHTING = 1 << 10;
-        /// It says whether its subtree is lit.
-        const SETS_LIT = 1 << 11;
+        /// It passes something down to its subtree: whether that is lit, a camera mask, or a material.
+        const PASSES_DOWN = 1 << 11;
         /// It or a descendant has `LIGHTING`.
         const SUBTREE_LIGHTING = 1 << 12;
         /// It plays a [`Flipbook`](super::Flipbook), which stands in for its stored drawable.
@@ -74,6 +74,6 @@ bitflags::bitflags! {
 
         /// The flags that follow from its [`Extras`](super::Extras).
         const EXTRAS = Self::CLIPS.bits() | Self::SPLITS_DRAW.bits() | Self::PARALLAX.bits()
-            | Self::LIGHTING.bits() | Self::SETS_LIT.bits() | Self::UNPICKABLE.bits();
+            | Self::LIGHTING.bits() | Self::PASSES_DOWN.bits() | Self::UNPICKABLE.bits();
     }
 }

@@ -72,6 +72,7 @@ impl NodeStore {
         let position = std::mem::take(&mut node.position);
         let linear = std::mem::replace(&mut node.linear, LinearTransform::IDENTITY);
         let opacity = std::mem::replace(&mut node.modulate.opacity, 1.0);
+        let saturation = std::mem::replace(&mut node.modulate.saturation, 1.0);
         let drawable = node.drawable.take();
         let extras = node.extras.take();
         let id = self.add(parent, node);
@@ -80,11 +81,12 @@ impl NodeStore {
             added.set_clip(extras.clip).set_mask(extras.mask).set_parallax(extras.parallax);
             added.set_material(extras.material).set_lit(extras.lit).set_occluder(extras.occluder);
             added.set_light(extras.light.map(Arc::unwrap_or_clone)).set_pickable(extras.pickable);
+            added.set_camera_mask(extras.camera_mask);
             if extras.blend != Blend::Normal {
                 added.set_blend(extras.blend);
             }
         }
-        added.set_position(position).set_opacity(opacity);
+        added.set_position(position).set_opacity(opacity).set_saturation(saturation);
         added.set_rotation(linear.rotation).set_scale(linear.scale).set_skew(linear.skew);
         if let Some(drawable) = drawable {
             added.set_drawable(drawable);

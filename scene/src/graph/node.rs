@@ -133,6 +133,18 @@ impl Node {
         self
     }
 
+    /// Sets the flash.
+    pub fn with_flash(mut self, flash: Color) -> Self {
+        self.modulate.flash = flash;
+        self
+    }
+
+    /// Sets the saturation. A negative one counts as 0.
+    pub fn with_saturation(mut self, saturation: f32) -> Self {
+        self.modulate.saturation = saturation.clamp(0.0, f32::INFINITY);
+        self
+    }
+
     /// Shows or hides the subtree.
     pub fn with_visible(mut self, visible: bool) -> Self {
         self.visible = visible;
@@ -166,7 +178,8 @@ impl Node {
         self
     }
 
-    /// Colours the node's own drawable with a shader.
+    /// Colours the node's own drawable with a shader, and its subtree too if the material is
+    /// [inherited](Material::with_inherited).
     pub fn with_material(mut self, material: Material) -> Self {
         self.extras.get_or_insert_default().material = Some(material);
         self
@@ -196,6 +209,12 @@ impl Node {
         self
     }
 
+    /// Sets the bits by which cameras choose the subtree.
+    pub fn with_camera_mask(mut self, mask: u32) -> Self {
+        self.extras.get_or_insert_default().camera_mask = Some(mask);
+        self
+    }
+
     /// Sets how fast the subtree scrolls on each axis: 1 with the world, 0 not at all.
     pub fn with_parallax(mut self, factor: impl Into<Vec2>) -> Self {
         self.extras.get_or_insert_default().parallax = factor.into();
@@ -208,14 +227,14 @@ impl Node {
             && self.linear.rotation.is_finite()
             && self.linear.scale.is_finite()
             && self.linear.skew.is_finite()
-            && self.modulate.opacity.is_finite()
+            && (self.modulate.opacity + self.modulate.saturation).is_finite()
             && self.drawable.as_ref().is_none_or(Drawable::is_finite)
             && self.extras.as_ref().is_none_or(|extras| extras.is_finite())
     }
 }
 
 impl NodeStore {
-    /// A description of a node as it is now, without its children. An emitter starts afresh.
+    /// A description of a node as it is now, without its children. An emitter or a trail starts afresh.
     pub fn to_node(&self, node: NodeIndex) -> Node {
         let flags = self.flags(node);
         Node {
@@ -229,6 +248,11 @@ impl NodeStore {
             additive: flags.contains(NodeFlags::ADDITIVE),
             drawable: self.drawable(node).map(|drawable| match drawable {
                 Drawable::Particles(particles) => particles.rewound().into(),
+                Drawable::Rope(rope) => {
+                    let mut rope = rope.clone();
+                    rope.clear_trail();
+                    rope.into()
+                }
                 other => other.clone(),
             }),
             extras: flags.intersects(NodeFlags::EXTRAS).then(|| self.extras(node).clone().into()),

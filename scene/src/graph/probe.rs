@@ -93,6 +93,7 @@ impl Probe for Polygon {
 
     fn hits(&self, drawable: &Drawable) -> bool {
         !matches!(drawable, Drawable::Particles(_))
+            && !matches!(drawable, Drawable::Rope(it) if it.trail_seconds().is_some())
             && self.clone().within(drawable.bounds()).is_some()
     }
 }

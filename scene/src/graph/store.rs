@@ -7,13 +7,13 @@ use std::collections::BTreeSet;
 use glam::{Affine2, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::extras::{Extras, NO_EXTRAS};
+use super::extras::{DEFAULT_CAMERA_MASK, Extras, NO_EXTRAS};
 use super::flags::{Dirty, NodeFlags};
 use super::flipbooks::Flipbooks;
 use super::ids::{NodeId, NodeIndex};
 use super::transform::{LinearTransform, Modulate};
 use crate::prefetch::prefetch;
-use crate::{Drawable, Warning};
+use crate::{Drawable, Material, Warning};
 
 /// The most warnings that wait to be taken. A fault that repeats every frame must not fill memory.
 const MAX_WARNINGS: usize = 32;
@@ -117,6 +117,8 @@ pub(crate) struct NodeStore {
     /// For each node that has any: its children with [`NodeFlags::SUBTREE_LIGHTING`].
     pub(super) lighting_children: FxHashMap<NodeIndex, FxHashSet<NodeIndex>>,
     pub(super) changed: Vec<NodeIndex>,
+    /// For an edit that must check its points before it takes them.
+    pub(super) spare_points: Vec<Vec2>,
     pub(super) free_rows: Vec<NodeIndex>,
     pub(super) node_count: usize,
     pub(super) insertions: u64,
@@ -197,6 +199,25 @@ impl NodeStore {
         any.then(|| self.extras.get(&node)).flatten().unwrap_or(&NO_EXTRAS)
     }
 
+    /// Whether an ancestor passes a material down to `node`.
+    pub(super) fn inherits_material(&self, node: NodeIndex) -> bool {
+        let mut materials =
+            self.ancestors(node).skip(1).filter_map(|it| self.extras(it).material.as_ref());
+        materials.next().is_some_and(Material::is_inherited)
+    }
+
+    /// The bits by which cameras choose `node`.
+    pub fn camera_mask(&self, node: NodeIndex) -> u32 {
+        self.ancestors(node)
+            .find_map(|it| self.extras(it).camera_mask)
+            .unwrap_or(DEFAULT_CAMERA_MASK)
+    }
+
+    /// Has the whole scene built again.
+    pub fn mark_everything(&mut self) {
+        self.mark(NodeIndex::ROOT, Dirty::SUBTREE);
+    }
+
     pub fn name(&self, node: NodeIndex) -> Option<&str> {
         self.names.get(node.row())?.as_deref()
     }
@@ -254,21 +275,30 @@ impl NodeStore {
     /// Records a problem with `node` for the application to take.
     #[cold]
     pub fn warn(&mut self, node: NodeIndex, message: String) {
-        self.add_warning(node, message, None);
+        self.add_warning(node, message, None, false);
+    }
+
+    /// The same for a problem that leaves nothing out of the picture.
+    pub fn advise(&mut self, node: NodeIndex, message: String) {
+        self.add_warning(node, message, None, true);
     }
 
     pub fn warn_of_missing(&mut self, node: NodeIndex, character: char) {
         let message =
             format!("its font has no glyph for {character:?} (U+{:04X})", u32::from(character));
-        self.add_warning(node, message, Some(character));
+        self.add_warning(node, message, Some(character), true);
     }
 
-    /// Missing characters are counted apart, so that they cannot crowd out anything worse.
-    fn add_warning(&mut self, node: NodeIndex, message: String, missing_character: Option<char>) {
-        let is_alike =
-            |it: &&Warning| it.missing_character.is_some() == missing_character.is_some();
-        if self.warnings.iter().filter(is_alike).count() < MAX_WARNINGS {
-            let warning = Warning { node: self.path(node), message, missing_character };
+    /// Harmless ones are counted apart, so that they cannot crowd out anything worse.
+    fn add_warning(
+        &mut self,
+        node: NodeIndex,
+        message: String,
+        missing_character: Option<char>,
+        is_drawn: bool,
+    ) {
+        if self.warnings.iter().filter(|it| it.is_drawn == is_drawn).count() < MAX_WARNINGS {
+            let warning = Warning { node: self.path(node), message, missing_character, is_drawn };
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
             }

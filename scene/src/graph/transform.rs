@@ -60,22 +60,35 @@ impl LinearTransform {
     }
 }
 
-/// The colour that a node multiplies its subtree by.
+/// How a node changes the colours of its subtree.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Modulate {
     /// With straight alpha.
     pub tint: Color,
     /// From 0 to 1.
     pub opacity: f32,
+    /// With straight alpha.
+    pub flash: Color,
+    /// 0 or more.
+    pub saturation: f32,
 }
 
 impl Modulate {
-    pub const IDENTITY: Self = Self { tint: Color::WHITE, opacity: 1.0 };
+    pub const IDENTITY: Self =
+        Self { tint: Color::WHITE, opacity: 1.0, flash: Color::TRANSPARENT, saturation: 1.0 };
 
     /// Tint and opacity as one premultiplied factor.
     #[inline]
     pub fn factor(&self) -> Vec4 {
-        if *self == Self::IDENTITY { Vec4::ONE } else { self.tint.premultiplied() * self.opacity }
+        let is_plain = (self.tint, self.opacity) == (Color::WHITE, 1.0);
+        if is_plain { Vec4::ONE } else { self.tint.premultiplied() * self.opacity }
+    }
+
+    /// The premultiplied flash and the saturation, unless they change nothing.
+    #[inline]
+    pub fn look(&self) -> Option<(Vec4, f32)> {
+        (self.flash.alpha() > 0 || self.saturation != 1.0)
+            .then(|| (self.flash.premultiplied(), self.saturation))
     }
 
     #[inline]

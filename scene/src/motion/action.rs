@@ -158,6 +158,31 @@ pub fn tint_to(seconds: f32, tint: Color) -> Action {
     tween(seconds, Property::Tint(tint))
 }
 
+/// Changes the [flash](crate::NodeRef::flash).
+pub fn flash_to(seconds: f32, flash: Color) -> Action {
+    tween(seconds, Property::Flash(flash))
+}
+
+/// Flashes in a colour at once, and fades that out.
+pub fn flash(seconds: f32, color: Color) -> Action {
+    flash_to(0.0, color).then(flash_to(seconds, Color::TRANSPARENT))
+}
+
+/// Changes the [saturation](crate::NodeRef::saturation).
+pub fn saturate_to(seconds: f32, saturation: f32) -> Action {
+    tween(seconds, Property::Saturation(saturation))
+}
+
+/// Changes the [amount](crate::NodeMut::set_fill_amount) of a sprite's fill or of an arc.
+pub fn fill_to(seconds: f32, amount: f32) -> Action {
+    tween(seconds, Property::Fill(amount))
+}
+
+/// Moves the tiles of a sprite that [repeats](crate::Sprite::with_repeat).
+pub fn scroll_by(seconds: f32, texels: impl Into<Vec2>) -> Action {
+    change(seconds, Property::Scroll(texels.into()), true)
+}
+
 /// Types a text out, from its present [reveal](crate::Text::with_reveal) to `share` of its page. At 1
 /// all of it shows, and it has no reveal any more.
 pub fn reveal_to(seconds: f32, share: f32) -> Action {

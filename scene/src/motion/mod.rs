@@ -32,8 +32,9 @@ mod tween;
 
 pub(crate) use action::Step;
 pub use action::{
-    Action, animate, delay, fade_in, fade_out, fade_to, move_by, move_to, parallel, remove,
-    reveal_to, rotate_by, rotate_to, scale_to, sequence, tint_to, tween,
+    Action, animate, delay, fade_in, fade_out, fade_to, fill_to, flash, flash_to, move_by, move_to,
+    parallel, remove, reveal_to, rotate_by, rotate_to, saturate_to, scale_to, scroll_by, sequence,
+    tint_to, tween,
 };
 pub use animation::Animation;
 pub use ease::Ease;

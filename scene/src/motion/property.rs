@@ -25,17 +25,30 @@ pub enum Property {
     Clip(Rect),
     /// The share of a text's graphemes that are [shown](crate::Text::with_reveal), from 0 to 1.
     Reveal(f32),
+    /// Blended with premultiplied alpha, so that fading one in or out keeps its colour.
+    Flash(Color),
+    /// 0 is grey and 1 is unchanged.
+    Saturation(f32),
+    /// The [amount](NodeMut::set_fill_amount) of a sprite's fill or of an arc, from 0 to 1.
+    Fill(f32),
+    /// The [scroll](crate::Sprite::with_scroll) of a sprite that repeats.
+    Scroll(Vec2),
 }
 
 impl Property {
     #[inline(always)]
     pub(super) fn numbers(self) -> Vec4 {
         match self {
-            Self::Position(vector) | Self::Scale(vector) => vector.extend(0.0).extend(0.0),
-            Self::Rotation(number) | Self::Opacity(number) | Self::Reveal(number) => {
-                Vec4::X * number
+            Self::Position(vector) | Self::Scale(vector) | Self::Scroll(vector) => {
+                vector.extend(0.0).extend(0.0)
             }
+            Self::Rotation(number)
+            | Self::Opacity(number)
+            | Self::Reveal(number)
+            | Self::Saturation(number)
+            | Self::Fill(number) => Vec4::X * number,
             Self::Tint(color) => color.to_array().map(f32::from).into(),
+            Self::Flash(color) => color.premultiplied(),
             Self::Visible(visible) => Vec4::X * f32::from(u8::from(visible)),
             Self::Clip(Rect { min, max }) => Vec4::new(min.x, min.y, max.x, max.y),
         }
@@ -53,6 +66,13 @@ impl Property {
             Self::Visible(_) => Self::Visible(nodes.flags(node).contains(NodeFlags::VISIBLE)),
             Self::Clip(target) => Self::Clip(nodes.extras(node).clip.unwrap_or(target)),
             Self::Reveal(_) => Self::Reveal(revealed_share(nodes.drawable(node))),
+            Self::Flash(_) => Self::Flash(nodes.modulate(node).flash),
+            Self::Saturation(_) => Self::Saturation(nodes.modulate(node).saturation),
+            Self::Fill(_) => Self::Fill(filled_share(nodes.drawable(node))),
+            Self::Scroll(_) => Self::Scroll(match nodes.drawable(node) {
+                Some(Drawable::Sprite(sprite)) => sprite.scroll(),
+                _ => Vec2::ZERO,
+            }),
         };
         present.numbers()
     }
@@ -82,6 +102,13 @@ impl Property {
             Self::Visible(_) => node.set_visible(x > 0.0),
             Self::Clip(_) => node.set_clip(Rect { min: Vec2::new(x, y), max: Vec2::new(z, w) }),
             Self::Reveal(_) => node.reveal_share(x),
+            Self::Flash(_) => {
+                let straight = (numbers / w.max(1e-6)).with_w(w) * 255.0;
+                node.set_flash(Color::from_array(straight.to_array().map(|it| it.round() as u8)))
+            }
+            Self::Saturation(_) => node.set_saturation(x),
+            Self::Fill(_) => node.set_fill_amount(x),
+            Self::Scroll(_) => node.wrap_scroll(Vec2::new(x, y)),
         };
     }
 }
@@ -89,4 +116,14 @@ impl Property {
 fn revealed_share(drawable: Option<&Drawable>) -> f32 {
     let Some(Drawable::Text(text)) = drawable else { return 1.0 };
     text.reveal().map_or(1.0, |count| (count as f32 / text.grapheme_count().max(1) as f32).min(1.0))
+}
+
+fn filled_share(drawable: Option<&Drawable>) -> f32 {
+    match drawable {
+        Some(Drawable::Sprite(sprite)) => sprite.fill().map_or(1.0, |(_, amount)| amount),
+        Some(Drawable::Shape(shape)) => shape
+            .angles()
+            .map_or(1.0, |[from, to]| ((to - from).abs() / std::f32::consts::TAU).min(1.0)),
+        _ => 1.0,
+    }
 }

@@ -435,7 +435,7 @@ impl<'a> ParticleData<'a> {
 
     fn frame(self, image: &'a Image) -> TexturedRect<'a> {
         TexturedRect {
-            filter: self.0.emitter().filter.unwrap_or_else(|| Filter::default_for(image)),
+            filter: self.0.emitter().filter.or(Filter::of_atlas(image)),
             ..TexturedRect::new(Some(image), Vec2::splat(-0.5), Vec2::splat(0.5))
         }
     }

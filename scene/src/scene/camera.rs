@@ -23,7 +23,7 @@ pub enum Culling {
 
 /// A view of the world.
 ///
-/// screen = viewport centre + zoom × rotate(−rotation) × (world − center)
+/// screen = viewport centre + zoom × rotate(−rotation) × (world − center − offset)
 ///
 /// Screen coordinates are the design resolution's pixels in a window, and the target's pixels
 /// elsewhere. Drawing fails with an error if a value is not finite or the zoom is not above 0.
@@ -46,6 +46,10 @@ pub struct Camera {
     culling: Culling,
     light_quality: LightQuality,
     follow: Option<Follow>,
+    offset: Vec2,
+    mask: u32,
+    snap: bool,
+    low_resolution: bool,
     identity: Identity,
 }
 
@@ -79,6 +83,10 @@ impl Camera {
             culling: Culling::default(),
             light_quality: LightQuality::EXACT,
             follow: None,
+            offset: Vec2::ZERO,
+            mask: u32::MAX,
+            snap: false,
+            low_resolution: false,
             identity: Identity::default(),
         }
     }
@@ -143,7 +151,35 @@ impl Camera {
         self
     }
 
-    /// The world point at the middle of the viewport.
+    /// Sets [`offset`](Self::offset).
+    #[must_use]
+    pub fn with_offset(mut self, offset: impl Into<Vec2>) -> Self {
+        self.set_offset(offset);
+        self
+    }
+
+    /// Sets [`mask`](Self::mask).
+    #[must_use]
+    pub fn with_mask(mut self, mask: u32) -> Self {
+        self.set_mask(mask);
+        self
+    }
+
+    /// Sets [`snap`](Self::snap).
+    #[must_use]
+    pub fn with_snap(mut self, snap: bool) -> Self {
+        self.set_snap(snap);
+        self
+    }
+
+    /// Sets [`low_resolution`](Self::low_resolution).
+    #[must_use]
+    pub fn with_low_resolution(mut self, low_resolution: bool) -> Self {
+        self.set_low_resolution(low_resolution);
+        self
+    }
+
+    /// The world point at the middle of the viewport, but for the [`offset`](Self::offset).
     pub fn center(&self) -> Vec2 {
         self.center
     }
@@ -231,21 +267,76 @@ impl Camera {
         self
     }
 
+    /// How far the view is moved from [`center`](Self::center), in the world. Set it for a shake or a look
+    /// ahead: following a node neither reads nor changes it.
+    pub fn offset(&self) -> Vec2 {
+        self.offset
+    }
+
+    /// Sets [`offset`](Self::offset).
+    pub fn set_offset(&mut self, offset: impl Into<Vec2>) -> &mut Self {
+        self.offset = offset.into();
+        self
+    }
+
+    /// It draws only the nodes whose [camera mask](crate::NodeRef::camera_mask) shares a bit with this. All bits
+    /// are set at first. Lights and occluders work for every camera.
+    pub fn mask(&self) -> u32 {
+        self.mask
+    }
+
+    /// Sets [`mask`](Self::mask).
+    pub fn set_mask(&mut self, mask: u32) -> &mut Self {
+        self.mask = mask;
+        self
+    }
+
+    /// Whether upright sprites, tiles and rectangles have their corners on whole pixels of the target. The
+    /// camera then moves in whole pixels too, so that still nodes keep their distances. A turned camera does not snap.
+    pub fn snap(&self) -> bool {
+        self.snap
+    }
+
+    /// Sets [`snap`](Self::snap).
+    pub fn set_snap(&mut self, snap: bool) -> &mut Self {
+        self.snap = snap;
+        self
+    }
+
+    /// Whether the scene is drawn with one pixel for each unit of the world, snapped, and then enlarged. Whatever
+    /// turns, scales or shines then keeps to the grid of pixel art, while the camera still glides.
+    ///
+    /// It takes one more pass and draw call, unless a unit of the world is no larger than a pixel anyway.
+    pub fn low_resolution(&self) -> bool {
+        self.low_resolution
+    }
+
+    /// Sets [`low_resolution`](Self::low_resolution).
+    pub fn set_low_resolution(&mut self, low_resolution: bool) -> &mut Self {
+        self.low_resolution = low_resolution;
+        self
+    }
+
+    /// The world point at the middle of the viewport: the centre plus the offset.
+    pub fn view_center(&self) -> Vec2 {
+        self.center + self.offset
+    }
+
     /// Where a world point appears on the screen.
     pub fn world_to_screen(&self, point: impl Into<Vec2>) -> Vec2 {
-        let from_center = Mat2::from_angle(-self.rotation) * (point.into() - self.center);
+        let from_center = Mat2::from_angle(-self.rotation) * (point.into() - self.view_center());
         self.viewport.center() + from_center * self.zoom
     }
 
     /// The world point under a screen point.
     pub fn screen_to_world(&self, point: impl Into<Vec2>) -> Vec2 {
         let from_center = (point.into() - self.viewport.center()) / self.zoom;
-        self.center + Mat2::from_angle(self.rotation) * from_center
+        self.view_center() + Mat2::from_angle(self.rotation) * from_center
     }
 
     /// The smallest axis-aligned part of the world that holds all the camera sees.
     pub fn world_bounds(&self) -> Rect {
         let half = Mat2::from_angle(self.rotation).abs() * self.viewport.size() * 0.5 / self.zoom;
-        Rect { min: self.center - half, max: self.center + half }
+        Rect { min: self.view_center() - half, max: self.view_center() + half }
     }
 }

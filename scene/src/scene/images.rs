@@ -10,7 +10,7 @@ use crate::{Drawable, Image};
 impl Scene {
     /// Every image that a node shows or is masked by, each once, for `Renderer::preload`.
     ///
-    /// Hidden nodes, tile maps, images in text and the scenes of render textures count. Glyphs do not, and neither do
+    /// Hidden nodes, tile maps, images in text, those of materials and the scenes of render textures count. Glyphs do not, and neither do
     /// the frames that an animation has yet to show. It visits every node.
     pub fn images(&self) -> Vec<Image> {
         let (mut scenes, mut seen, mut images) = (vec![self], FxHashSet::default(), Vec::new());
@@ -32,6 +32,14 @@ impl Scene {
                     _ => &[],
                 };
                 let all = shown.iter().chain(spans.iter().flat_map(|it| &it.image)).chain(mask);
+                let all = all.chain(
+                    scene
+                        .nodes
+                        .extras(node)
+                        .material
+                        .iter()
+                        .flat_map(|it| it.images().map(|it| it.1)),
+                );
                 images.extend(all.filter(|it| seen.insert(it.address())).cloned());
             }
         }

@@ -10,7 +10,7 @@ use crate::{Error, NodeId};
 
 /// # Motion
 impl Scene {
-    /// Moves timelines, actions, particles and animated tiles on by `seconds`, in that order, and
+    /// Moves timelines, actions, particles, trails and animated tiles on by `seconds`, in that order, and
     /// then the scenes of render textures. A time of 0 does only what takes no time, and one that is
     /// negative or not finite does nothing.
     pub fn advance(&mut self, seconds: f32) {

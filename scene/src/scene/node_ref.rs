@@ -101,6 +101,18 @@ impl<'a> NodeRef<'a> {
         self.scene.nodes.modulate(self.index).tint
     }
 
+    /// The colour that each drawable of the subtree moves towards, by this colour's alpha. It applies after
+    /// the tint and before the flashes of ancestors, and leaves alpha as it is.
+    pub fn flash(self) -> Color {
+        self.scene.nodes.modulate(self.index).flash
+    }
+
+    /// How colourful the subtree is: 0 is grey, 1 is unchanged, and more is stronger. It multiplies down the
+    /// tree, and applies before the tint.
+    pub fn saturation(self) -> f32 {
+        self.scene.nodes.modulate(self.index).saturation
+    }
+
     /// How the node's own drawable blends. Children do not inherit it.
     pub fn blend(self) -> Blend {
         match self.scene.nodes.flags(self.index).contains(NodeFlags::ADDITIVE) {
@@ -120,7 +132,7 @@ impl<'a> NodeRef<'a> {
         self.extras().mask.as_ref()
     }
 
-    /// The shader for the node's own drawable. Children do not inherit it.
+    /// The node's own material. Its descendants share it only if it is [inherited](Material::with_inherited).
     pub fn material(self) -> Option<&'a Material> {
         self.extras().material.as_ref()
     }
@@ -148,6 +160,12 @@ impl<'a> NodeRef<'a> {
     /// position includes none.
     pub fn parallax(self) -> Vec2 {
         self.extras().parallax
+    }
+
+    /// The bits by which [cameras choose](crate::Camera::mask) the subtree's drawables. With `None` the node
+    /// inherits them from its parent, and the root has 1.
+    pub fn camera_mask(self) -> Option<u32> {
+        self.extras().camera_mask
     }
 
     /// False if picking skips this node's subtree. An ancestor may skip it even when this is true.
@@ -206,7 +224,7 @@ impl<'a> NodeRef<'a> {
         Some(world.matrix2.inverse() * (point.into() - world.translation)).filter(|p| p.is_finite())
     }
 
-    /// A description of this node as it is now, without its children. An emitter starts afresh.
+    /// A description of this node as it is now, without its children. An emitter or a trail starts afresh.
     pub fn to_node(self) -> Node {
         self.scene.nodes.to_node(self.index)
     }

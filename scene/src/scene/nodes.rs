@@ -1,9 +1,9 @@
-//! Adding, finding and removing a scene's nodes, and its ambient light.
+//! Adding, finding and removing a scene's nodes, and the settings of the whole scene.
 
 use super::node_ref::NodeRef;
 use super::state::Scene;
 use crate::graph::NodeIndex;
-use crate::{Color, Error, Node, NodeId, NodeMut, Warning};
+use crate::{Color, DebugDraw, Error, Filter, Node, NodeId, NodeMut, Warning};
 
 /// # Nodes
 impl Scene {
@@ -99,5 +99,31 @@ impl Scene {
     /// Sets the [`ambient`](Self::ambient) light. Its alpha multiplies it.
     pub fn set_ambient(&mut self, color: Color) {
         self.ambient = color;
+    }
+}
+
+/// # Pixel art
+impl Scene {
+    /// How images are sampled where neither their drawable nor their atlas says. It is `Linear` at first.
+    pub fn default_filter(&self) -> Filter {
+        self.default_filter
+    }
+
+    /// Sets the [`default_filter`](Self::default_filter). Tile maps and bitmap fonts follow it, and other
+    /// fonts do not. A change rewrites every vertex.
+    pub fn set_default_filter(&mut self, filter: Filter) {
+        if std::mem::replace(&mut self.default_filter, filter) != filter {
+            self.nodes.mark_everything();
+        }
+    }
+}
+
+/// # Debugging
+impl Scene {
+    /// Draws lines, boxes, circles and text over the scene, for one frame.
+    #[inline]
+    pub fn debug(&mut self) -> &mut DebugDraw {
+        self.debug.begin_edit();
+        &mut self.debug
     }
 }

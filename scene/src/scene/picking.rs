@@ -4,15 +4,16 @@ use glam::Vec2;
 
 use super::camera::Camera;
 use super::state::Scene;
-use crate::graph::Polygon;
+use crate::graph::{Polygon, Probe};
 use crate::{NodeId, Rect};
 
 /// # Picking
 impl Scene {
     /// The frontmost node that shows something at a point of the world.
     ///
-    /// Sprites and tiles count where their texel has any alpha, meshes inside their triangles, and
-    /// rectangles, nine-slices and texts anywhere in their bounds. Particles never do, nor does
+    /// Sprites and tiles count where their texel has any alpha, meshes and ropes inside their triangles,
+    /// shapes on their fill and their stroke, and rectangles, nine-slices, repeating sprites and texts
+    /// anywhere in their bounds. Particles and trails never do, nor does
     /// whatever is hidden, faded out, clipped or masked away, or not [pickable](crate::NodeRef::pickable).
     /// It may visit every shown node.
     ///
@@ -40,7 +41,7 @@ impl Scene {
 /// # Picking
 impl Camera {
     /// The frontmost node that this camera shows at a point of the screen, by the rules of
-    /// [`Scene::pick`]. It is `None` outside the viewport.
+    /// [`Scene::pick`]. It is `None` outside the viewport, and skips what the camera's mask leaves out.
     ///
     /// ```
     /// # use hitofude_scene as hitofude;
@@ -63,7 +64,7 @@ impl Camera {
         point: P,
     ) -> impl Iterator<Item = NodeId> + use<'a, P> {
         let point = Some(point.into()).filter(|&point| self.viewport().contains(point));
-        scene.nodes.pick_all(point.map(|point| self.screen_to_world(point)), Some(self.center()))
+        self.pick_under(scene, point.map(|point| self.screen_to_world(point)))
     }
 
     /// Every node that this camera shows in a rectangle of the screen, by the rules of [`Scene::pick_in`].
@@ -74,6 +75,18 @@ impl Camera {
     ) -> impl Iterator<Item = NodeId> + use<'a> {
         let polygon =
             Polygon::of(area.intersection(self.viewport()), |corner| self.screen_to_world(corner));
-        scene.nodes.pick_all(polygon, Some(self.center()))
+        self.pick_under(scene, polygon)
+    }
+
+    fn pick_under<'a, P: Probe>(
+        &self,
+        scene: &'a Scene,
+        probe: Option<P>,
+    ) -> impl Iterator<Item = NodeId> + use<'a, P> {
+        let (nodes, mask) = (&scene.nodes, self.mask());
+        let is_seen = move |id: &NodeId| {
+            nodes.index_of(*id).is_some_and(|it| nodes.camera_mask(it) & mask != 0)
+        };
+        nodes.pick_all(probe, Some(self.view_center())).filter(is_seen)
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::camera::Camera;
 use crate::graph::NodeStore;
 use crate::motion::Motion;
-use crate::{Color, Image, Node};
+use crate::{Color, DebugDraw, Filter, Image, Node};
 
 /// A tree of nodes, and a record of what changed since it was last drawn.
 ///
@@ -35,6 +35,8 @@ pub struct Scene {
     /// By the address of its image: where a render texture was last seen in that list.
     pub(super) render_texture_indices: FxHashMap<usize, usize>,
     pub(super) ambient: Color,
+    pub(super) default_filter: Filter,
+    pub(crate) debug: DebugDraw,
     /// How far the scene has advanced.
     pub(super) seconds: f64,
     /// The centre of the main camera when it last drew the scene. Drawing never reads it: it is only
@@ -54,6 +56,8 @@ impl Scene {
             render_textures: Vec::new(),
             render_texture_indices: FxHashMap::default(),
             ambient: Color::WHITE,
+            default_filter: Filter::Linear,
+            debug: DebugDraw::default(),
             seconds: 0.0,
             main_camera_center: None,
             revision: 0,

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec4};
 
 use crate::image::{self, Origin, Texel, TexelRows, WeakImage};
 use crate::light::PolygonInfo;
-use crate::material::WeakShader;
+use crate::material::MaterialProgram;
 use crate::{Camera, Error, Image, Light, LightQuality, Material, Occluder, Picture, Rect};
 
 /// An image's texels.
@@ -84,20 +84,10 @@ pub fn image_error(name: &str, cause: String) -> Error {
 #[derive(Clone, Copy, Debug)]
 pub struct MaterialData<'a>(pub &'a Material);
 
-impl MaterialData<'_> {
-    /// Whether the shader may read the scene's time.
-    pub fn reads_time(self) -> bool {
-        self.0.reads_time()
-    }
-
-    /// A hash of its WGSL.
-    pub fn text_hash(self) -> u64 {
-        self.0.text_hash()
-    }
-
-    /// A reference that tells when it and all its copies have been dropped.
-    pub fn downgrade(self) -> WeakShader {
-        self.0.downgrade()
+impl<'a> MaterialData<'a> {
+    /// What its compiled shader depends on.
+    pub fn program(self) -> &'a MaterialProgram {
+        self.0.program()
     }
 
     /// The parameters' values in the order of their names, each padded with zeros.

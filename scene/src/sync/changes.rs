@@ -25,6 +25,18 @@ impl<'a> Changes<'a> {
         SceneView::new(self.0)
     }
 
+    /// Says that a camera is about to show the debug marks, and returns their version. `shown` is what this
+    /// returned in that camera's last turn: if it has shown the same marks, their frame is over.
+    #[inline]
+    pub fn show_debug_marks(&mut self, shown: u64) -> u64 {
+        let debug = &mut self.0.debug;
+        if debug.version == shown {
+            debug.expire();
+        }
+        debug.is_shown = true;
+        debug.version
+    }
+
     /// Lends `visit` the changed nodes, and every node's header and linear transform by row. It must
     /// [acknowledge](NodeHeader::acknowledge) each changed node, which it can do in the same loop
     /// that reads it. The list is empty afterwards.
@@ -52,6 +64,21 @@ pub fn finish_frame(
 /// Warns that the fonts of `node` lack `character`.
 pub fn warn_of_missing(scene: &mut Scene, node: NodeIndex, character: char) {
     scene.nodes.warn_of_missing(node, character);
+}
+
+/// Warns of a problem with `node` that leaves nothing out of the picture.
+pub fn advise(scene: &mut Scene, node: NodeIndex, message: &str) {
+    scene.nodes.advise(node, message.to_owned());
+}
+
+/// Drops the debug marks, before a window's fixed update.
+pub fn begin_update(scene: &mut Scene) {
+    scene.debug.clear();
+}
+
+/// Has the debug marks of a window's fixed update stay until the next one, however many frames that takes.
+pub fn end_update(scene: &mut Scene) {
+    scene.debug.keep();
 }
 
 /// The render textures of `scene`, whose own scenes have changes to take.

@@ -5,7 +5,7 @@
 //!
 //! 1. [`Changes::take`] starts the frame.
 //! 2. The renderer reads nodes through a [`SceneView`], and drains the list of changed nodes.
-//! 3. `primitives` gives it the rectangles and triangles of each drawable that it must write.
+//! 3. `primitives` gives it the rectangles, triangles and shapes of each drawable that it must write.
 //! 4. [`finish_frame`] hands the scene the renderer's warnings.
 
 mod assets;
@@ -17,23 +17,26 @@ pub use assets::{
     ImageData, LightData, MaterialData, camera_identity, encode_png, external_image, image_error,
     write_file,
 };
-pub use changes::{Changes, finish_frame, render_textures_mut, warn_of_missing};
-pub use primitives::{
-    close_bounds, mask_primitive, primitives, rough_bounds, shows_whole_image, text_primitives,
-    tile_primitive,
+pub use changes::{
+    Changes, advise, begin_update, end_update, finish_frame, render_textures_mut, warn_of_missing,
 };
-pub use view::SceneView;
+pub use primitives::{
+    close_bounds, mask_primitive, own_filter, primitives, rough_bounds, shows_whole_image,
+    text_primitives, tile_primitive,
+};
+pub use view::{DebugMarks, SceneView};
 
 pub use crate::error::printable;
 pub use crate::frame_list::FrameList;
 pub use crate::graph::{
-    Dirty, Extras, Flipbook, LinearTransform, NodeFlags, NodeHeader, NodeIndex, SiblingList,
-    SortKey,
+    DEFAULT_CAMERA_MASK, Dirty, Extras, Flipbook, LinearTransform, NodeFlags, NodeHeader,
+    NodeIndex, SiblingList, SortKey,
 };
 pub use crate::image::{Texel, TexelRows, WeakImage, dropped_images};
 pub use crate::light::PolygonInfo;
-pub use crate::material::WeakShader;
+pub use crate::material::{MaterialProgram, ParameterNames, WeakShader};
 pub use crate::particles::{Cohort, Moment, ParticleData, Present, Recipe};
 pub use crate::prefetch::prefetch;
-pub use crate::primitive::{PrimitiveSink, TexturedRect, Triangle};
+pub use crate::primitive::{PatternRect, PrimitiveSink, ShapePrimitive, TexturedRect, Triangle};
+pub use crate::shape_row::{ShapeFlags, ShapeRow};
 pub use crate::text::{GlyphCache, Resolution};

@@ -1,8 +1,8 @@
-//! A drawable as rectangles and triangles.
+//! A drawable as rectangles, triangles and shapes.
 
 use crate::primitive::{PrimitiveSink, TexturedRect};
 use crate::text::{GlyphCache, Resolution};
-use crate::{Drawable, Rect, Sprite, Text, TileLayer};
+use crate::{Drawable, Filter, Rect, Sprite, Text, TileLayer};
 
 /// Sends the primitives of `drawable` to `sink`, back to front. Text is rasterised for `scale`
 /// pixels in each unit of the node's space.
@@ -48,8 +48,14 @@ pub fn close_bounds(text: &Text) -> Rect {
     text.close_bounds()
 }
 
-/// Whether a sprite has no region.
+/// Whether a sprite shows all of its image, once.
 #[inline]
 pub fn shows_whole_image(sprite: &Sprite) -> bool {
-    sprite.region.is_none()
+    sprite.region.is_none() && sprite.is_plain()
+}
+
+/// The filter of a sprite, unless it leaves that to its scene.
+#[inline]
+pub fn own_filter(sprite: &Sprite) -> Option<Filter> {
+    sprite.own_filter()
 }

@@ -7,12 +7,24 @@ use glam::{Affine2, Vec2, Vec4};
 use crate::graph::{
     Dirty, Extras, Flipbook, LinearTransform, NodeFlags, NodeIndex, NodeStore, SiblingList, SortKey,
 };
-use crate::{Drawable, Image, NodeId, Scene};
+use crate::shape_row::ShapeRow;
+use crate::{Drawable, Filter, Image, Material, NodeId, Scene, Text};
 
 /// A read-only view of a scene. Its methods take rows and not handles, and panic if a row does not
 /// exist. A free row reads as a node with no flags and no drawable.
 #[derive(Clone, Copy, Debug)]
 pub struct SceneView<'a>(&'a Scene);
+
+/// The marks of a [`DebugDraw`](crate::DebugDraw).
+#[derive(Clone, Copy, Debug)]
+pub struct DebugMarks<'a> {
+    /// It is the same for as long as the marks are.
+    pub version: u64,
+    /// Lines, boxes and circles.
+    pub rows: &'a [ShapeRow],
+    /// Each text is in the screen's pixels, from a point of the world.
+    pub texts: &'a [(Vec2, Text)],
+}
 
 /// # The whole scene
 impl<'a> SceneView<'a> {
@@ -48,6 +60,19 @@ impl<'a> SceneView<'a> {
     #[inline]
     pub fn flipbook_clock(self) -> u64 {
         self.nodes().flipbooks.shown_clock()
+    }
+
+    /// How images are sampled where a primitive does not say.
+    #[inline]
+    pub fn default_filter(self) -> Filter {
+        self.0.default_filter()
+    }
+
+    /// What is drawn over it in this frame.
+    #[inline]
+    pub fn debug_marks(self) -> DebugMarks<'a> {
+        let debug = &self.0.debug;
+        DebugMarks { version: debug.version, rows: &debug.rows, texts: &debug.texts }
     }
 
     /// Panics if one of the node store's invariants is broken.
@@ -105,6 +130,20 @@ impl<'a> SceneView<'a> {
         self.nodes().modulate(node).factor()
     }
 
+    /// Its premultiplied flash and its saturation, unless they change nothing.
+    #[inline]
+    pub fn look(self, node: NodeIndex) -> Option<(Vec4, f32)> {
+        self.nodes().modulate(node).look()
+    }
+
+    /// Its own material.
+    #[inline]
+    pub fn material(self, node: NodeIndex) -> Option<&'a Material> {
+        self.flags(node)
+            .contains(NodeFlags::SPLITS_DRAW)
+            .then(|| self.extras(node).material.as_ref())?
+    }
+
     /// Its rare properties.
     #[inline]
     pub fn extras(self, node: NodeIndex) -> &'a Extras {
@@ -142,10 +181,14 @@ impl<'a> SceneView<'a> {
                 && matches!(self.drawable(node), Some(Drawable::Particles(it)) if it.emitter().additive)
     }
 
-    /// The images that the application gave to its drawable and to its mask.
+    /// The images that the application gave to its drawable, its mask and its material.
     pub fn images(self, node: NodeIndex) -> impl Iterator<Item = &'a Image> {
         let mask = self.extras(node).mask.as_ref().map(|mask| mask.image());
-        self.drawable(node).and_then(Drawable::image).into_iter().chain(mask)
+        self.drawable(node)
+            .and_then(Drawable::image)
+            .into_iter()
+            .chain(mask)
+            .chain(self.material(node).into_iter().flat_map(|it| it.images().map(|it| it.1)))
     }
 
     /// Starts loading all its rows into the cache. `NONE` is harmless.

@@ -15,7 +15,7 @@ use crate::{Filter, Image, Rect};
 pub struct TileLayer {
     pub(super) contents: Arc<Contents>,
     pub(super) index: usize,
-    pub(super) filter: Filter,
+    pub(super) filter: Option<Filter>,
     /// The moment that its animated tiles show.
     pub(super) seconds: f64,
 }
@@ -27,7 +27,7 @@ impl TileLayer {
     }
 
     /// Its map's file, its index there, and its filter.
-    pub(crate) fn source(&self) -> (&Location, usize, Filter) {
+    pub(crate) fn source(&self) -> (&Location, usize, Option<Filter>) {
         (&self.contents.file, self.index, self.filter)
     }
 

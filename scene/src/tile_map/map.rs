@@ -29,7 +29,7 @@ use crate::{Color, Error, Files, Filter, Image, Rect, image};
 #[derive(Clone)]
 pub struct TileMap {
     pub(super) contents: Arc<Contents>,
-    filter: Filter,
+    filter: Option<Filter>,
     warnings: Vec<String>,
 }
 
@@ -55,7 +55,7 @@ impl TileMap {
     /// Sets how tiles are sampled. Pixel art wants [`Filter::Nearest`].
     #[must_use]
     pub fn with_filter(mut self, filter: Filter) -> Self {
-        self.filter = filter;
+        self.filter = Some(filter);
         self
     }
 
@@ -126,7 +126,7 @@ impl TileMap {
         }
         let layers = map.layers.iter().map(|layer| summarise(layer, &map.tiles)).collect();
         let contents = Arc::new(Contents { file: reader.locate(path), map, images, layers });
-        Ok(Self { contents, filter: Filter::Linear, warnings: Vec::new() })
+        Ok(Self { contents, filter: None, warnings: Vec::new() })
     }
 }
 

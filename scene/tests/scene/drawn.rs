@@ -7,11 +7,13 @@ struct Textures(Vec<(Image, Filter)>);
 
 impl PrimitiveSink for Textures {
     fn rect(&mut self, rect: TexturedRect<'_>) {
-        self.0.extend(rect.image.map(|image| (image.clone(), rect.filter)));
+        self.0.extend(rect.image.map(|image| (image.clone(), rect.filter.unwrap_or_default())));
     }
 
     fn triangle(&mut self, triangle: Triangle<'_>) {
-        self.0.extend(triangle.image.map(|image| (image.clone(), triangle.filter)));
+        self.0.extend(
+            triangle.image.map(|image| (image.clone(), triangle.filter.unwrap_or_default())),
+        );
     }
 }
 

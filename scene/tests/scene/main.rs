@@ -9,6 +9,7 @@ mod folder;
 mod fonts;
 mod graph;
 mod images;
+mod looks;
 mod marks;
 mod motion;
 mod particles;

@@ -159,7 +159,7 @@ impl PrimitiveSink for Drawn {
     fn rect(&mut self, rect: TexturedRect<'_>) {
         self.0.push((
             rect.image.unwrap().name().to_owned(),
-            rect.filter,
+            rect.filter.unwrap_or_default(),
             rect.transform.unwrap(),
             rect.color,
         ));

@@ -51,7 +51,11 @@ impl DiagramPass {
         let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
         let mut pass = begin_pass(&mut encoder, &heat.counts, clear, None, uncounted);
         if let Some(draw) = draw.filter(|_| diagram == Diagram::Overdraw) {
-            let variant = Variant::new(COUNTS, draw.features & Features::GENERAL, Blend::Add);
+            let variant = Variant::new(
+                COUNTS,
+                draw.features & (Features::GENERAL | Features::LOOKS),
+                Blend::Add,
+            );
             draw.bind(&mut pass, uncounted);
             pass.set_pipeline(&pipelines.engine(gpu, &hitofude_shaders::COUNT_LAYERS, variant)?);
             for call in draw.calls() {

@@ -15,8 +15,6 @@ use crate::gpu::timer::Timestamps;
 pub(in crate::gpu) struct DrawCall {
     pub pipeline: wgpu::RenderPipeline,
     pub quads: Range<u32>,
-    /// Where its material's parameters lie in [`Draw::parameters`], in bytes.
-    pub parameters: Option<u32>,
 }
 
 /// All that is needed to record one camera's draw.
@@ -26,7 +24,6 @@ pub(crate) struct Draw {
     pub(in crate::gpu) first_call: DrawCall,
     pub(in crate::gpu) later_calls: Arc<Vec<DrawCall>>,
     pub(in crate::gpu) bindings: wgpu::BindGroup,
-    pub(in crate::gpu) parameters: Option<wgpu::BindGroup>,
     pub(in crate::gpu) indices: wgpu::Buffer,
     pub(in crate::gpu) vertices: wgpu::Buffer,
     pub(in crate::gpu) features: Features,
@@ -40,30 +37,16 @@ impl Draw {
     /// pass's.
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>, stats: &mut FrameStats) {
         self.bind(pass, stats);
-        let (mut pipeline, mut parameters) = (None, None);
+        let mut pipeline = None;
         for call in self.calls() {
             if pipeline.replace(&call.pipeline) != Some(&call.pipeline) {
                 pass.set_pipeline(&call.pipeline);
-                stats.state_changes += 1;
-            }
-            if let Some(offset) = call.parameters
-                && parameters.replace(offset) != Some(offset)
-            {
-                pass.set_bind_group(1, &self.parameters, &[offset]);
                 stats.state_changes += 1;
             }
             draw_quads(pass, call.quads.clone());
             stats.draw_calls += 1;
         }
         stats.quads_drawn += self.quads;
-    }
-
-    /// The program and the variant that draw its quads with no material.
-    pub fn shader_name(&self) -> String {
-        match self.features.contains(Features::GENERAL) {
-            true => hitofude_shaders::GENERAL.variant_name(self.features.draw_variant(false)),
-            false => hitofude_shaders::SPRITES.name.to_owned(),
-        }
     }
 
     /// Sets what all its calls share.

@@ -3,6 +3,7 @@
 mod compute;
 mod diagram;
 mod draw;
+mod enlarge;
 mod light;
 mod srgb_copy;
 
@@ -10,6 +11,7 @@ pub(crate) use compute::ComputeQueue;
 pub(crate) use diagram::DiagramPass;
 pub(super) use draw::DrawCall;
 pub(crate) use draw::{Draw, draw_pass};
+pub(super) use enlarge::SmallPicture;
 pub(super) use light::LightBuffer;
 pub(crate) use light::LightPass;
 pub(crate) use srgb_copy::SrgbCopy;

@@ -1,7 +1,7 @@
 //! One walk over the tree, which counts its nodes and blames those that are wasteful by themselves.
 
 use glam::{Affine2, Vec4};
-use hitofude_scene::sync::NodeFlags;
+use hitofude_scene::sync::{DEFAULT_CAMERA_MASK, NodeFlags};
 use hitofude_scene::{Drawable, Rect};
 
 use super::drawn_scene::DrawnScene;
@@ -29,6 +29,8 @@ pub(super) struct Inherited {
     pub window: Rect,
     /// Whether it or an ancestor moved or faded in this frame.
     pub is_animated: bool,
+    pub is_flashed: bool,
+    pub camera_mask: u32,
 }
 
 pub(super) struct Analyser<'a> {
@@ -55,6 +57,8 @@ impl DrawnScene<'_> {
             tint: Vec4::ONE,
             window: self.viewport,
             is_animated: false,
+            is_flashed: false,
+            camera_mask: DEFAULT_CAMERA_MASK,
         };
         // The open ancestors, each with the place where its subtree ends.
         let (mut ancestors, mut place) = (Vec::<(TreeIndex, Inherited)>::new(), 0);
@@ -99,6 +103,9 @@ impl DrawnScene<'_> {
             tint: above.tint * self.scene.modulate(node),
             window: windows.fold(above.window, Rect::intersection),
             is_animated: is_animated || above.is_animated,
+            is_flashed: above.is_flashed
+                || self.scene.look(node).is_some_and(|(flash, _)| flash.w > 0.0),
+            camera_mask: extras.camera_mask.unwrap_or(above.camera_mask),
         }
     }
 }

@@ -34,6 +34,9 @@ impl Analyser<'_> {
                 1.0,
             );
         }
+        if !self.drawn.params.cull_rect.chooses(inherited.camera_mask) {
+            return;
+        }
         self.blame_offscreen_quads(place, drawable);
 
         let start = self.footprints.len();
@@ -45,10 +48,11 @@ impl Analyser<'_> {
             if inherited.window == viewport { 0.0 } else { pixels - area_in(inherited.window) };
         let strength =
             if scene.is_additive(node) { color.truncate().max_element() } else { color.w };
-        // A fade passes through faintness on its way, and a material may ignore the colour.
+        // A fade passes through faintness on its way, and a flash or a material may ignore the colour.
         let is_faint = strength < 0.5 / 255.0
             && !inherited.is_animated
-            && scene.extras(node).material.is_none();
+            && !inherited.is_flashed
+            && self.drawn.parts.material_of(scene, node).is_none();
         if pixels > 0.0 && is_faint {
             self.add(Cause::Faint, place, pixels, 1.0);
         } else if clipped > pixels / 2.0
@@ -102,7 +106,7 @@ impl Analyser<'_> {
         let drawn = self.drawn;
         let node = drawn.tree.entries[place].node;
         // A material may paint on clear texels, so its quads are not trimmed.
-        let untrimmed_quads = drawn.scene.extras(node).material.is_some();
+        let untrimmed_quads = drawn.parts.material_of(drawn.scene, node).is_some();
         let mut sink =
             FootprintSink { analyser: self, place, to_target, untrimmed_quads, color: Vec4::ZERO };
         match drawable {

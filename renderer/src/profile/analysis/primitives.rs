@@ -1,7 +1,9 @@
 //! From one drawable's primitives to their footprints, and to the blame for their clear texels.
 
-use glam::{Affine2, Vec4};
-use hitofude_scene::sync::{ImageData, PrimitiveSink, TexturedRect, Triangle};
+use glam::{Affine2, Vec2, Vec4};
+use hitofude_scene::sync::{
+    ImageData, PatternRect, PrimitiveSink, ShapeFlags, ShapePrimitive, TexturedRect, Triangle,
+};
 use hitofude_scene::{Image, Rect};
 
 use super::analyser::{Analyser, FEW_PIXELS};
@@ -16,6 +18,10 @@ const MOSTLY_CLEAR: f64 = 0.75;
 /// An image this clear and this large is worth a finding however it is drawn.
 const ALL_BUT_CLEAR: f64 = 0.95;
 const LARGE_TEXELS: f32 = 128.0 * 128.0;
+
+/// A pixel of a path that tests this many curves costs about as much as one more layer.
+const CURVES_A_LAYER: f64 = 8.0;
+const MANY_CURVES: u32 = 64;
 
 pub(super) struct FootprintSink<'a, 'b> {
     pub analyser: &'a mut Analyser<'b>,
@@ -87,6 +93,35 @@ impl PrimitiveSink for FootprintSink<'_, '_> {
             let untrimmed = untrimmed.area_in(self.analyser.drawn.viewport);
             self.blame_clear_texels(image, [region, drawn], [untrimmed, pixels]);
         }
+    }
+
+    fn pattern(&mut self, PatternRect { rect, .. }: PatternRect<'_>) {
+        self.rect(TexturedRect { image: None, ..rect });
+    }
+
+    fn shape(&mut self, shape: ShapePrimitive<'_>) {
+        let (Rect { min, max }, row) = (shape.bounds(), shape.row);
+        let pixels = self.keep(Footprint::of_box(min, max, self.to_target));
+        self.color = Vec4::ONE;
+        // Each band has a texel, and each of its curves two.
+        let curves = (shape.curves.len() as u32).checked_div(2 * shape.bands).unwrap_or(0);
+        let inside = (row.half_size - row.half_width).max(Vec2::ZERO) / row.reach();
+        let is_hollow =
+            row.fill == [0; 4] && shape.stops.is_empty() && !row.flags.contains(ShapeFlags::PATH);
+        // One outline around the screen costs no more than a background, so these count only beyond that.
+        let (cause, cost) = match f64::from(inside.element_product()) {
+            _ if curves >= MANY_CURVES => {
+                (Cause::DetailedPath(curves), pixels * f64::from(curves) / CURVES_A_LAYER)
+            }
+            share if is_hollow && share >= MOSTLY_CLEAR => (Cause::HollowShape, pixels * share),
+            _ => return,
+        };
+        self.analyser.add(
+            cause,
+            self.place,
+            cost,
+            cost / (2.0 * self.analyser.drawn.pixels()).max(FEW_PIXELS),
+        );
     }
 
     fn triangle(&mut self, triangle: Triangle<'_>) {

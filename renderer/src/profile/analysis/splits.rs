@@ -1,7 +1,6 @@
 //! The frame's draw calls, and the materials and blendings that made them more than one.
 
-use hitofude_scene::sync::{MaterialData, NodeIndex};
-use hitofude_scene::{Blend, Material};
+use hitofude_scene::sync::NodeIndex;
 use rustc_hash::FxHashMap;
 
 use super::drawn_scene::DrawnScene;
@@ -9,11 +8,11 @@ use super::grouping::{Blame, Culprit};
 use crate::cull::DrawList;
 use crate::profile::DrawCall;
 use crate::profile::causes::Cause;
+use crate::retained::BatchKey;
 
 /// A run of the list whose batch key is not the plain one.
 struct Run<'a> {
-    blend: Blend,
-    material: Option<&'a Material>,
+    key: &'a BatchKey,
     /// Its nodes, in paint order.
     nodes: Vec<NodeIndex>,
     /// The calls that it adds: its own unless it is first, and the one that resumes after it.
@@ -39,12 +38,12 @@ impl DrawnScene<'_> {
                 .filter(|_| !draws.is_empty())
                 .map(|run| list.split_before(parts.batch_keys, run).1);
             let node = self.tree.path(nodes.first().map_or(0, |&it| self.tree.place_of(it)));
-            draws.push(DrawCall { node, split, quads: nodes.len() as u64 });
+            let quads = list.quads_before(end as u32) - list.quads_before(start.max(1) as u32);
+            draws.push(DrawCall { node, split, quads: quads.into() });
             nodes.dedup();
             if let Some(key) = run.and_then(|run| parts.batch_keys.get(list.runs()[run].batch_key))
             {
-                let (blend, material) = (key.blend, key.material.as_ref());
-                runs.push(Run { blend, material, nodes, calls: 0 });
+                runs.push(Run { key, nodes, calls: 0 });
             }
             if let Some(charged) = runs.last_mut() {
                 charged.calls += u32::from(split.is_some());
@@ -56,19 +55,8 @@ impl DrawnScene<'_> {
 
     /// The first run of each material breaks the batch. Those after it set a state again.
     fn blame_runs(&self, runs: &[Run<'_>], blame: &mut Blame) {
-        let mut by_shader = FxHashMap::<_, Vec<Vec<&Run<'_>>>>::default();
-        let mut by_values = FxHashMap::default();
-        for run in runs {
-            let shader = (run.blend, run.material.map(Material::wgsl));
-            let parameters = run.material.into_iter().flat_map(|material| {
-                material.parameters().map(|(name, _)| name).zip(MaterialData(material).values())
-            });
-            let bits = parameters.map(|(name, it)| (name, (it + 0.0).to_array().map(f32::to_bits)));
-            let sets = by_shader.entry(shader).or_default();
-            let set = *by_values.entry((shader, bits.collect::<Vec<_>>())).or_insert(sets.len());
-            sets.resize_with(sets.len().max(set + 1), Vec::new);
-            sets[set].push(run);
-        }
+        let mut by_key = FxHashMap::<_, Vec<&Run<'_>>>::default();
+        runs.iter().for_each(|run| by_key.entry(run.key).or_default().push(run));
         let culprit = |run: &Run<'_>, calls: u32| {
             let places = || run.nodes.iter().map(|&node| self.tree.place_of(node));
             let place =
@@ -80,22 +68,18 @@ impl DrawnScene<'_> {
                 drawables: run.nodes.len() as u32,
             }
         };
-        for sets in by_shader.values() {
-            let Some(material) = sets[0][0].material else {
-                let cause = Cause::Blend(format!("{:?}", sets[0][0].blend).to_lowercase());
-                sets[0].iter().for_each(|run| blame.add(cause.clone(), culprit(run, run.calls)));
+        for (key, runs) in by_key {
+            let (first, later) = (runs[0], &runs[1..]);
+            let Some(material) = self.parts.material_of(self.scene, first.nodes[0]) else {
+                let cause = Cause::Blend(format!("{:?}", key.blend).to_lowercase());
+                runs.iter().for_each(|run| blame.add(cause.clone(), culprit(run, run.calls)));
                 continue;
             };
-            let shader = (material.name().to_owned(), self.tree.place_of(sets[0][0].nodes[0]));
-            for (first, later) in sets.iter().filter_map(|equals| equals.split_first()) {
-                blame.add(Cause::Material(shader.clone(), sets.len()), culprit(first, first.calls));
-                let cause = match later.iter().all(|run| run.material == first.material) {
-                    true => Cause::Scattered(shader.clone()),
-                    false => Cause::Twins(shader.clone()),
-                };
-                later.iter().take(1).for_each(|_| blame.add(cause.clone(), culprit(first, 0)));
-                later.iter().for_each(|run| blame.add(cause.clone(), culprit(run, run.calls)));
-            }
+            let shader = (material.name().to_owned(), self.tree.place_of(first.nodes[0]));
+            blame.add(Cause::Material(shader.clone()), culprit(first, first.calls));
+            let cause = Cause::Scattered(shader);
+            later.iter().take(1).for_each(|_| blame.add(cause.clone(), culprit(first, 0)));
+            later.iter().for_each(|run| blame.add(cause.clone(), culprit(run, run.calls)));
         }
     }
 }

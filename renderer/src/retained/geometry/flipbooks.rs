@@ -6,10 +6,15 @@ use hitofude_scene::sync::{self, Flipbook, NodeIndex};
 use rustc_hash::FxHashMap;
 
 use super::tracks::Tracks;
-use super::writer::{Output, QuadSink, QuadWriter, Source, has_material};
+use super::writer::{Output, QuadSink, QuadWriter, Source};
 
-/// A flipbook's id, and whether its frames are untrimmed, as they are under a material.
-type Key = (u64, bool);
+/// A flipbook's id, and how its frames are cut up.
+type Key = (u64, bool, u32, u8);
+
+fn key_of(source: Source<'_>, node: NodeIndex, flipbook: &Flipbook) -> Key {
+    let settings = source.cut_settings(node);
+    (flipbook.id(), settings.untrimmed, settings.padding.to_bits(), settings.filter as u8)
+}
 
 #[derive(Debug)]
 struct Book {
@@ -46,7 +51,7 @@ impl Flipbooks {
         writer: &mut QuadWriter,
         out: &mut Output<'_, impl QuadSink>,
     ) -> bool {
-        let key = (flipbook.id(), has_material(source.scene, node));
+        let key = key_of(source, node, flipbook);
         let book = self.books.entry(key).or_insert_with(|| {
             let (mut sink, mut ends) = (writer.begin(source, node, out.images), vec![0]);
             for frame in flipbook.frames() {
@@ -84,7 +89,7 @@ impl Flipbooks {
     pub fn debug_validate(&self, source: Source<'_>) {
         for node in (0..source.scene.rows() as u32).map(NodeIndex) {
             let played = source.scene.flipbook(node).filter(|_| source.attachments.contains(node));
-            let key = played.map(|(book, _)| (book.id(), has_material(source.scene, node)));
+            let key = played.map(|(book, _)| key_of(source, node, book));
             assert_eq!(self.players.get(&node).copied(), key);
         }
         for (key, book) in &self.books {

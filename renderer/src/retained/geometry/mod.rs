@@ -10,6 +10,7 @@ mod flipbooks;
 mod labels;
 mod local_quad;
 mod quads;
+mod records;
 mod swaps;
 mod tessellator;
 mod tiles;
@@ -25,18 +26,18 @@ use self::emitters::Emitters;
 use self::flipbooks::Flipbooks;
 use self::labels::Labels;
 pub(crate) use self::quads::Quads;
+pub(super) use self::records::NodeBlocks;
 use self::swaps::{Swaps, whole_sprite};
-pub(super) use self::tessellator::Tessellator;
+pub(super) use self::tessellator::{CutSettings, Tessellator};
 use self::tiles::AnimatedTiles;
+pub(super) use self::tracks::{Block, TrackTable};
 use self::viewers::PreviousViewers;
 pub(crate) use self::viewers::Viewers;
+use self::writer::QuadWriter;
 pub(crate) use self::writer::{Output, QuadSink};
 pub(super) use self::writer::{QuadChanges, Source};
-use self::writer::{QuadWriter, has_material};
 use super::lookahead::upcoming;
 use super::needs::Needs;
-use crate::dirty_table::DirtyTable;
-use crate::layout::TableTexel;
 
 /// How a node's quads were written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,8 +99,8 @@ impl Geometry {
         self.emitters.any_written()
     }
 
-    pub fn track_table(&mut self) -> &mut DirtyTable<TableTexel> {
-        &mut self.writer.tracks.texels
+    pub fn track_table(&mut self) -> &mut TrackTable {
+        &mut self.writer.tracks
     }
 
     /// Call it once in every frame, whether or not there is work.
@@ -175,7 +176,7 @@ impl Geometry {
             let (form, id) = (&mut self.forms[node.row()], self.writer.quads().first(node));
             let is_swapped = match *form {
                 Form::Fitted => whole_sprite(source.scene, node)
-                    .is_some_and(|sprite| self.swaps.add(id, sprite, out.images)),
+                    .is_some_and(|sprite| self.swaps.add(id, (sprite, source.scene), out.images)),
                 Form::Cached => self.labels.mark_edited(node),
                 Form::Plain => false,
             };
@@ -236,9 +237,9 @@ impl Geometry {
             !flags.intersects(NodeFlags::COMPOUND | NodeFlags::FLIPBOOK),
         );
         if is_simple && *form == Form::Fitted {
-            let is_fit = flags.contains(NodeFlags::DRAWS) && !has_material(source.scene, node);
+            let is_fit = flags.contains(NodeFlags::DRAWS) && !source.cut_settings(node).untrimmed;
             if let Some(sprite) = whole_sprite(source.scene, node).filter(|_| is_fit)
-                && let Some(texel) = self.swaps.texel(sprite, out.images)
+                && let Some(texel) = self.swaps.texel((sprite, source.scene), out.images)
             {
                 return self.writer.write_fitted(source, node, (sprite, texel), out);
             }
@@ -275,7 +276,11 @@ impl Geometry {
     }
 
     #[cfg(test)]
-    pub fn debug_validate(&self, source: Source<'_>) {
+    pub fn debug_validate<'a>(
+        &'a self,
+        source: Source<'_>,
+        other_blocks: impl Iterator<Item = &'a Block>,
+    ) {
         let (scene, quads) = (source.scene, self.quads());
         quads.debug_validate();
         for node in (0..scene.rows() as u32).map(NodeIndex) {
@@ -292,6 +297,13 @@ impl Geometry {
         self.labels.debug_validate(scene, quads);
         self.flipbooks.debug_validate(source);
         self.emitters.debug_validate(quads);
-        self.writer.tracks.debug_validate(self.flipbooks.blocks().chain(self.emitters.blocks()));
+        let records = self
+            .writer
+            .records
+            .iter()
+            .inspect(|(node, _)| assert!(quads.first(*node).get().is_some()));
+        let blocks =
+            self.flipbooks.blocks().chain(self.emitters.blocks()).chain(records.map(|it| it.1));
+        self.writer.tracks.debug_validate(blocks.chain(other_blocks));
     }
 }

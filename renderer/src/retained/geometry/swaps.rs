@@ -38,11 +38,22 @@ pub(super) fn whole_sprite(scene: SceneView<'_>, node: NodeIndex) -> Option<&Spr
     }
 }
 
+#[inline]
+fn filter_of(sprite: &Sprite, scene: SceneView<'_>) -> Filter {
+    sync::own_filter(sprite).unwrap_or(scene.default_filter())
+}
+
 impl Swaps {
     /// The texel of a fitted quad that shows the image of `sprite`. It is `None` if one quad cannot do that.
-    pub fn texel(&mut self, sprite: &Sprite, images: &mut ImageStore) -> Option<TableTexel> {
+    pub fn texel(
+        &mut self,
+        (sprite, scene): (&Sprite, SceneView<'_>),
+        images: &mut ImageStore,
+    ) -> Option<TableTexel> {
         let image = Some(sprite.image()).filter(|it| ImageData(it).is_fixed())?;
-        let &[part] = images.parts(image, sprite.region(), sprite.filter())? else { return None };
+        let &[part] = images.parts(image, sprite.region(), filter_of(sprite, scene))? else {
+            return None;
+        };
         if part.is_region || part.area != sprite.region() || part.trimmed.is_empty() {
             return None;
         }
@@ -54,11 +65,16 @@ impl Swaps {
 
     /// Has a fitted quad show the image of `sprite`, and returns whether it can.
     #[inline]
-    pub fn add(&mut self, id: QuadId, sprite: &Sprite, images: &mut ImageStore) -> bool {
-        let key = image_key(sprite.image(), sprite.filter());
+    pub fn add(
+        &mut self,
+        id: QuadId,
+        shown @ (sprite, scene): (&Sprite, SceneView<'_>),
+        images: &mut ImageStore,
+    ) -> bool {
+        let key = image_key(sprite.image(), filter_of(sprite, scene));
         if self.latest.0 != key {
             let place = self.places.get(&key).copied();
-            self.latest = (key, place.unwrap_or_else(|| self.add_texel(key, sprite, images)));
+            self.latest = (key, place.unwrap_or_else(|| self.add_texel(key, shown, images)));
         }
         self.latest.1.inspect(|&place| self.quads.push([id.0, place])).is_some()
     }
@@ -68,13 +84,13 @@ impl Swaps {
     #[inline]
     pub fn glyph_place(
         &mut self,
-        glyph: &TexturedRect<'_>,
+        (glyph, filter): (&TexturedRect<'_>, Filter),
         region: u64,
         images: &mut ImageStore,
     ) -> Option<u32> {
-        let key = (image_key(glyph.image?, glyph.filter), region);
+        let key = (image_key(glyph.image?, filter), region);
         self.glyph_places.get(&key).copied().unwrap_or_else(|| {
-            let place = self.add_glyph_texel(glyph, images);
+            let place = self.add_glyph_texel(glyph, filter, images);
             *self.glyph_places.entry(key).or_insert(place)
         })
     }
@@ -100,9 +116,10 @@ impl Swaps {
     fn add_glyph_texel(
         &mut self,
         glyph: &TexturedRect<'_>,
+        filter: Filter,
         images: &mut ImageStore,
     ) -> Option<u32> {
-        let &[part] = images.parts(glyph.image?, glyph.region, glyph.filter)? else { return None };
+        let &[part] = images.parts(glyph.image?, glyph.region, filter)? else { return None };
         (part.trimmed == glyph.region).then(|| {
             let FrameId(frame) = part.frame;
             self.glyph_holds.insert(frame, images.hold(part.frame));
@@ -112,8 +129,13 @@ impl Swaps {
     }
 
     #[inline(never)]
-    fn add_texel(&mut self, key: usize, sprite: &Sprite, images: &mut ImageStore) -> Option<u32> {
-        let texel = self.texel(sprite, images);
+    fn add_texel(
+        &mut self,
+        key: usize,
+        shown: (&Sprite, SceneView<'_>),
+        images: &mut ImageStore,
+    ) -> Option<u32> {
+        let texel = self.texel(shown, images);
         let place = texel.map(|_| self.texels.len() as u32);
         self.texels.extend(texel);
         self.places.insert(key, place);

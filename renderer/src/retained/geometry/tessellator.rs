@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use hitofude_scene::sync::{ImageData, NodeIndex, PrimitiveSink, TexturedRect, Triangle};
+use hitofude_scene::sync::{
+    ImageData, NodeIndex, PatternRect, PrimitiveSink, ShapePrimitive, TexturedRect, Triangle,
+};
 use hitofude_scene::{Filter, Image, Rect};
 use rustc_hash::FxHashSet;
 
-use super::local_quad::{LocalQuad, filter_bits};
-use super::triangles;
+use super::local_quad::{LocalQuad, corners_of_box, filter_bits};
+use super::{records, triangles};
 use crate::atlas::{ImageStore, Part};
 use crate::diagnostics::Diagnostics;
-use crate::layout::{FrameId, TRIMMED_SHIFT, UvPacking, sampling};
+use crate::layout::{TRIMMED_SHIFT, TableTexel, UvPacking, sampling};
 
 /// The memory for more quads than this is freed after use.
 const SPARE_QUADS: usize = 1 << 17;
@@ -20,29 +22,55 @@ const SPARE_QUADS: usize = 1 << 17;
 #[derive(Debug, Default)]
 pub(crate) struct Tessellator {
     quads: Vec<LocalQuad>,
+    records: Vec<TableTexel>,
     animated_tiles: Vec<(u32, Range<usize>)>,
     /// An image that there was no room for.
     unpacked: Option<Image>,
     changing_images: FxHashSet<usize>,
 }
 
+/// How one drawable's primitives are cut up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct CutSettings {
+    /// Whether quads cover the clear margins of their images too.
+    pub untrimmed: bool,
+    /// How far an untrimmed rectangle is grown on each side, in the node's space.
+    pub padding: f32,
+    /// For the primitives that have none.
+    pub filter: Filter,
+}
+
+impl CutSettings {
+    #[inline]
+    pub fn untrimmed(filter: Filter) -> Self {
+        Self { untrimmed: true, padding: 0.0, filter }
+    }
+}
+
 impl Tessellator {
-    /// Starts on a drawable. With `untrimmed`, quads cover the clear margins of their images too.
+    /// Starts on a drawable.
     #[inline]
     pub fn begin<'a>(
         &'a mut self,
         images: &'a mut ImageStore,
-        untrimmed: bool,
+        settings: CutSettings,
     ) -> Tessellation<'a> {
         self.quads.clear();
+        self.records.clear();
         self.animated_tiles.clear();
-        Tessellation { result: self, images, untrimmed }
+        Tessellation { result: self, images, settings }
     }
 
     /// Back to front.
     #[inline]
     pub fn quads(&self) -> &[LocalQuad] {
         &self.quads
+    }
+
+    /// The records of its shapes and patterns, one after another.
+    #[inline]
+    pub fn records(&self) -> &[TableTexel] {
+        &self.records
     }
 
     /// Each animated tile's index in its layer, and its part of [`Self::quads`].
@@ -86,7 +114,7 @@ impl Tessellator {
 pub(crate) struct Tessellation<'a> {
     result: &'a mut Tessellator,
     images: &'a mut ImageStore,
-    untrimmed: bool,
+    settings: CutSettings,
 }
 
 impl Tessellation<'_> {
@@ -102,6 +130,12 @@ impl Tessellation<'_> {
     #[inline]
     pub fn images(&mut self) -> &mut ImageStore {
         self.images
+    }
+
+    /// The filter that a primitive is drawn with.
+    #[inline]
+    pub fn filter(&self, own: Option<Filter>) -> Filter {
+        own.unwrap_or(self.settings.filter)
     }
 
     /// Warns if an image of `node` found no room, and returns the number of quads.
@@ -120,40 +154,35 @@ impl Tessellation<'_> {
 impl PrimitiveSink for Tessellation<'_> {
     #[inline]
     fn rect(&mut self, rect: TexturedRect<'_>) {
-        let (TexturedRect { region, from, to, transform, color, .. }, result) =
-            (rect, &mut *self.result);
+        let (TexturedRect { region, from, to, transform, color, .. }, filter) =
+            (rect, self.filter(rect.filter));
+        let (result, settings) = (&mut *self.result, self.settings);
+        if settings.padding > 0.0 {
+            return self.padded_rect(rect);
+        }
         let corners = |from: Vec2, to: Vec2| {
-            let corners = [from, Vec2::new(to.x, from.y), Vec2::new(from.x, to.y), to];
+            let corners = corners_of_box(from, to);
             transform.map_or(corners, |it| corners.map(|corner| it.transform_point2(corner)))
         };
         let uv =
             |packing: UvPacking, min, max| bytemuck::cast([packing.pack(min), packing.pack(max)]);
-        let white = || LocalQuad {
-            corners: corners(from, to),
-            uv: uv(UvPacking::FINEST, Vec2::ZERO, Vec2::ONE),
-            frame: FrameId::WHITE.0,
-            is_region: false,
-            texel_share: None,
-            sampling: 0,
-            color,
-            triangle: Default::default(),
+        let Some(image) = rect.image else {
+            return result.quads.push(LocalQuad { color, ..LocalQuad::white(corners(from, to)) });
         };
-        let Some(image) = rect.image else { return result.quads.push(white()) };
         let place = |texel: Vec2| {
             // In this form the region's edges land exactly on `from` and `to`.
             let share = (texel - region.min) / region.size();
             from * (1.0 - share) + to * share
         };
-        let bits = filter_bits(rect.filter) | if rect.snaps { sampling::SNAPS } else { 0 };
+        let bits = filter_bits(filter) | if rect.snaps { sampling::SNAPS } else { 0 };
         // An animated tile is not trimmed, so that each of its frames takes as many quads.
         let (first, untrimmed) =
-            (result.quads.len(), self.untrimmed || rect.animated_tile.is_some());
+            (result.quads.len(), settings.untrimmed || rect.animated_tile.is_some());
         // A quad may grow back to its frame's edge, so that must be the region's edge too.
         let may_regrow =
             |part: &Part| !part.is_region || region.min.fract() + region.max.fract() == Vec2::ZERO;
-        let parts = result.parts(self.images, image, region, rect.filter);
-        // Only the fullest shader lets a material read across frames, and texels of no size ask for it.
-        let reads_across = self.untrimmed && parts.len() > 1;
+        let parts = result.parts(self.images, image, region, filter);
+        let reads_across = settings.untrimmed && parts.len() > 1;
         for part in parts {
             let area = if untrimmed { part.area } else { part.trimmed }.intersection(region);
             if !area.is_empty() {
@@ -163,12 +192,10 @@ impl PrimitiveSink for Tessellation<'_> {
                     uv: uv(part.uv_packing, area.min - part.origin, area.max - part.origin),
                     frame: part.frame.0 | part.uv_packing.bits | sides << TRIMMED_SHIFT,
                     is_region: part.is_region,
-                    texel_share: match reads_across {
-                        true => Some(Vec2::ZERO),
-                        false => (rect.filter != Filter::Nearest).then(|| area.size().recip()),
-                    },
+                    texel_share: texel_share(area.size(), filter, reads_across),
                     sampling: bits,
                     color,
+                    record: 0,
                     triangle: Default::default(),
                 });
             }
@@ -179,10 +206,68 @@ impl PrimitiveSink for Tessellation<'_> {
     }
 
     fn triangle(&mut self, triangle: Triangle<'_>) {
+        let filter = self.filter(triangle.filter);
         let parts = triangle.image.map(|image| {
             let whole = Rect { min: Vec2::ZERO, max: image.size().as_vec2() };
-            self.result.parts(self.images, image, whole, triangle.filter)
+            self.result.parts(self.images, image, whole, filter)
         });
-        triangles::cut(triangle, parts.unwrap_or_default(), &mut self.result.quads);
+        triangles::cut(triangle, filter, parts.unwrap_or_default(), &mut self.result.quads);
+    }
+
+    /// It is one quad, which reads across all the frames of its region.
+    #[inline(never)]
+    fn pattern(&mut self, pattern: PatternRect<'_>) {
+        let (rect, filter) = (pattern.rect, self.filter(pattern.rect.filter));
+        let parts =
+            rect.image.map(|image| self.result.parts(self.images, image, rect.region, filter));
+        let Some([part, others @ ..]) = parts else { return };
+        let texels = pattern.texels[1] - pattern.texels[0];
+        self.result.quads.push(LocalQuad {
+            frame: part.frame.0,
+            is_region: part.is_region,
+            texel_share: texel_share(texels, filter, !others.is_empty()),
+            sampling: filter_bits(filter) | sampling::SHAPED,
+            record: self.result.records.len() as u32,
+            ..LocalQuad::white(corners_of_box(rect.from, rect.to))
+        });
+        records::push_pattern(&pattern, &mut self.result.records);
+    }
+
+    #[inline(never)]
+    fn shape(&mut self, shape: ShapePrimitive<'_>) {
+        let Rect { min, max } = shape.bounds();
+        let (sampling, record) = (sampling::SHAPED, self.result.records.len() as u32);
+        self.result.quads.push(LocalQuad {
+            sampling,
+            record,
+            ..LocalQuad::white(corners_of_box(min, max))
+        });
+        records::push_shape(&shape, &mut self.result.records);
+    }
+}
+
+impl Tessellation<'_> {
+    /// Cuts up a rectangle as usual, and then moves the outer sides of its quads outwards.
+    #[cold]
+    fn padded_rect(&mut self, rect: TexturedRect<'_>) {
+        let (first, padding) = (self.quad_count(), std::mem::take(&mut self.settings.padding));
+        self.rect(rect);
+        self.settings.padding = padding;
+        let region = rect.image.map_or(rect.region, |image| {
+            rect.region.intersection(Rect { min: Vec2::ZERO, max: image.size().as_vec2() })
+        });
+        for quad in &mut self.result.quads[first..] {
+            quad.pad(padding, region.size());
+        }
+    }
+}
+
+/// See [`LocalQuad::texel_share`]. Only the fullest shader can read across frames, and texels of no size ask for it.
+#[inline]
+fn texel_share(texels: Vec2, filter: Filter, reads_across: bool) -> Option<Vec2> {
+    if reads_across {
+        Some(Vec2::ZERO)
+    } else {
+        (filter != Filter::Nearest).then(|| texels.recip())
     }
 }

@@ -1,21 +1,22 @@
-//! The track table, from which the GPU works out what looping sprites and particles show.
+//! The track table, from which the GPU works out what looping sprites and particles show. It also holds the
+//! records of shapes, the parameters of materials and the debug marks.
 //!
 //! A *track* holds what one quad shows in each of some frames. A set of frames takes one track for each
 //! quad that its largest frame needs, which is more than one only where an image is stored in pieces.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 use hitofude_scene::Rect;
 use rustc_hash::FxHashMap;
 
-use super::local_quad::LocalQuad;
+use super::local_quad::{LocalQuad, corners_of_box};
 use crate::atlas::{FrameHold, ImageStore};
 use crate::dirty_table::DirtyTable;
 use crate::layout::{FrameId, GpuTrackFrame, NEAREST_FRAME, TableTexel, sampling};
 
 /// A range of the table's texels.
 #[derive(Debug)]
-pub(super) struct Block {
+pub(in crate::retained) struct Block {
     pub first: u32,
     pub len: u32,
 }
@@ -23,7 +24,7 @@ pub(super) struct Block {
 /// # Invariants
 /// Texel 0 is unused, and each other is in one block that is taken or free.
 #[derive(Debug)]
-pub(super) struct TrackTable {
+pub(in crate::retained) struct TrackTable {
     pub texels: DirtyTable<TableTexel>,
     /// The starts of free blocks, by their length, which is a power of two.
     free: FxHashMap<u32, Vec<u32>>,
@@ -88,7 +89,7 @@ impl TrackTable {
 
     /// Adds the tracks of some frames. Each is the part of `quads` between two of `ends`. A flipbook has a
     /// `rate`, and a start for each frame.
-    pub fn add_tracks(
+    pub(super) fn add_tracks(
         &mut self,
         (quads, ends): (&[LocalQuad], &[usize]),
         (rate, starts): (u64, &[u32]),
@@ -125,7 +126,7 @@ impl TrackTable {
         }
     }
 
-    pub fn remove_tracks(&mut self, Tracks { block, mut texel_sizes, .. }: Tracks) {
+    pub(super) fn remove_tracks(&mut self, Tracks { block, mut texel_sizes, .. }: Tracks) {
         self.give_back(block);
         texel_sizes.clear();
         self.spare_sizes.push(texel_sizes);
@@ -151,14 +152,7 @@ fn row_for(quad: &LocalQuad) -> GpuTrackFrame {
 /// A white quad around all of `quads`.
 fn outline(quads: &[LocalQuad]) -> LocalQuad {
     let Rect { min, max } = Rect::around(quads.iter().flat_map(|quad| quad.corners));
-    LocalQuad {
-        corners: [min, Vec2::new(max.x, min.y), Vec2::new(min.x, max.y), max],
-        uv: [0; 4],
-        frame: FrameId::WHITE.0,
-        is_region: false,
-        texel_share: None,
-        sampling: 0,
-        color: Vec4::ONE,
-        triangle: Default::default(),
-    }
+    let sampling =
+        quads.first().map_or(0, |quad| quad.sampling & (sampling::PADDED | sampling::SHARP));
+    LocalQuad { sampling, ..LocalQuad::white(corners_of_box(min, max)) }
 }

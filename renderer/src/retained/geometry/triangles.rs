@@ -6,7 +6,8 @@ use hitofude_scene::sync::Triangle;
 
 use super::local_quad::{LocalQuad, filter_bits};
 use crate::atlas::Part;
-use crate::layout::{FrameId, UvPacking, pack_color, sampling};
+use crate::dirty_table::set_bits;
+use crate::layout::{FRINGE, FrameId, TRIMMED_SHIFT, UvPacking, pack_color, sampling};
 use crate::polygon;
 
 #[derive(Clone, Copy)]
@@ -17,8 +18,14 @@ struct Corner {
     color: Vec4,
 }
 
-/// Appends the parts of `triangle` that lie on each of `parts`, which are those of its image.
-pub(super) fn cut(triangle: Triangle<'_>, parts: &[Part], quads: &mut Vec<LocalQuad>) {
+/// Appends the parts of `triangle` that lie on each of `parts`, which are those of its image. One that
+/// must be cut loses its smooth edges.
+pub(super) fn cut(
+    triangle: Triangle<'_>,
+    filter: Filter,
+    parts: &[Part],
+    quads: &mut Vec<LocalQuad>,
+) {
     let size = triangle.image.map_or(Vec2::ONE, |image| image.size().as_vec2());
     let corners = triangle.vertices.map(|vertex| Corner {
         position: vertex.position,
@@ -29,20 +36,40 @@ pub(super) fn cut(triangle: Triangle<'_>, parts: &[Part], quads: &mut Vec<LocalQ
         // The uvs are kept within the white texel, because a material can read them.
         let corners =
             corners.map(|it| Corner { texel: it.texel.clamp(Vec2::ZERO, Vec2::ONE), ..it });
-        return quads.push(local_quad(corners, FrameId::WHITE, UvPacking::FINEST, None));
+        let quad = |corners| local_quad(corners, FrameId::WHITE, UvPacking::FINEST, None);
+        return push_whole(corners, triangle.smooth_edges, quad, quads);
     }
     for part in parts {
-        let mut add = |corners| {
-            quads.push(local_quad(corners, part.frame, part.uv_packing, Some(triangle.filter)))
-        };
+        let quad = |corners| local_quad(corners, part.frame, part.uv_packing, Some(filter));
         let inside = |it: &Corner| {
             it.texel.cmpge(part.area.min).all() && it.texel.cmple(part.area.max).all()
         };
         if corners.iter().all(inside) {
-            return add(corners);
+            return push_whole(corners, triangle.smooth_edges, quad, quads);
         }
         let polygon = polygon::within(&corners, part.area);
-        (2..polygon.len()).for_each(|last| add([polygon[0], polygon[last - 1], polygon[last]]));
+        quads.extend(
+            (2..polygon.len()).map(|last| quad([polygon[0], polygon[last - 1], polygon[last]])),
+        );
+    }
+}
+
+/// Appends a triangle, and a fringe for each of its smooth edges.
+#[inline]
+fn push_whole(
+    corners: [Corner; 3],
+    smooth_edges: u8,
+    quad: impl Fn([Corner; 3]) -> LocalQuad,
+    quads: &mut Vec<LocalQuad>,
+) {
+    let with_edges = |quad: LocalQuad, edges: u32| LocalQuad {
+        frame: quad.frame | edges << TRIMMED_SHIFT,
+        sampling: quad.sampling | if edges == 0 { 0 } else { sampling::SHAPED },
+        ..quad
+    };
+    quads.push(with_edges(quad(corners), smooth_edges.into()));
+    for edge in set_bits(smooth_edges.into()) {
+        quads.push(with_edges(quad([0, 1, 2].map(|at| corners[(edge + at) % 3])), FRINGE | 1));
     }
 }
 
@@ -64,6 +91,7 @@ fn local_quad(
         texel_share: filter.map(|_| Vec2::ZERO),
         sampling: filter.map_or(0, filter_bits) | sampling::TRIANGLE,
         color: a.color,
+        record: 0,
         triangle: (uvs[2], [pack_color(b.color), pack_color(c.color)]),
     }
 }

@@ -4,16 +4,17 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use glam::{Mat2, Vec2};
-use hitofude_scene::Sprite;
 use hitofude_scene::sync::{self, GlyphCache, NodeFlags, NodeIndex, PrimitiveSink, SceneView};
+use hitofude_scene::{Blend, Sprite};
 
 use super::local_quad::play_track;
 use super::quads::Quads;
-use super::tessellator::{Tessellation, Tessellator};
+use super::records::NodeBlocks;
+use super::tessellator::{CutSettings, Tessellation, Tessellator};
 use super::tracks::{TrackTable, Tracks};
 use crate::atlas::{FrameHold, ImageStore};
 use crate::diagnostics::Diagnostics;
-use crate::layout::{FrameId, GpuQuad, QuadId, TableTexel};
+use crate::layout::{FrameId, GpuQuad, QuadId, TableTexel, sampling};
 use crate::retained::attachments::Attachments;
 use crate::retained::needs::Needs;
 use crate::retained::transforms::{LocalBox, Palette, Space, SpaceCache, Transforms};
@@ -58,6 +59,28 @@ impl<'a> Source<'a> {
     ) -> Self {
         Self { scene, palette: transforms.palette(), attachments }
     }
+
+    /// A material may paint on clear texels, so its quads are not trimmed.
+    #[inline]
+    pub(super) fn cut_settings(self, node: NodeIndex) -> CutSettings {
+        let material = self.attachments.material(self.scene, node);
+        let is_padded = |_: &_| !self.scene.flags(node).contains(NodeFlags::COMPOUND);
+        let padding = material.filter(is_padded).map_or(0.0, |it| it.padding());
+        CutSettings { untrimmed: material.is_some(), padding, filter: self.scene.default_filter() }
+    }
+
+    /// The bits of [`sampling`] that all the quads of `node` have.
+    #[inline]
+    fn node_bits(self, node: NodeIndex) -> u32 {
+        let blend = match self.scene.extras(node).blend {
+            _ if self.scene.is_additive(node) => sampling::ADDS,
+            // What lies behind a quad that multiplies has been lit already.
+            Blend::Multiply => sampling::MULTIPLIES | sampling::UNLIT,
+            Blend::Screen => sampling::SCREENS,
+            _ => 0,
+        };
+        self.attachments.inherited(node).0 | blend
+    }
 }
 
 /// What happened to the quads in one update. The paint order works through these lists.
@@ -74,6 +97,8 @@ pub(crate) struct QuadChanges {
 #[derive(Debug, Default)]
 pub(super) struct QuadWriter {
     pub tracks: TrackTable,
+    /// The records of the nodes that show shapes or patterns.
+    pub records: NodeBlocks,
     quads: Quads,
     tessellator: Tessellator,
     spaces: SpaceCache,
@@ -124,6 +149,7 @@ impl QuadWriter {
                 self.holds.get_mut(id.row()).map(Option::take);
             }
         }
+        self.drop_records(node);
         self.quads.release(node, &mut self.changes.released);
     }
 
@@ -143,7 +169,7 @@ impl QuadWriter {
         node: NodeIndex,
         images: &'a mut ImageStore,
     ) -> Tessellation<'a> {
-        self.tessellator.begin(images, has_material(source.scene, node))
+        self.tessellator.begin(images, source.cut_settings(node))
     }
 
     /// Writes the whole drawable of `node`. Returns true if that took new quads, which the caller
@@ -193,7 +219,9 @@ impl QuadWriter {
         (sprite, [start, end, frame, track]): (&Sprite, TableTexel),
         out: &mut Output<'_, impl QuadSink>,
     ) -> bool {
-        let mut sink = self.tessellator.begin(out.images, true);
+        let mut sink = self
+            .tessellator
+            .begin(out.images, CutSettings::untrimmed(source.scene.default_filter()));
         sink.rect(sync::mask_primitive(sprite));
         let count = sink.finish(node, out.diagnostics);
         let is_reallocated = self.fit_quads(node, count);
@@ -225,10 +253,11 @@ impl QuadWriter {
         out: &mut Output<'_, impl QuadSink>,
     ) -> bool {
         let count = words.len() * tracks.count as usize;
+        self.drop_records(node);
         let is_reallocated = self.fit_quads(node, count);
-        let (space, inherited) = (self.space_of(source, node), source.attachments.inherited(node));
-        let baked = tracks.outline.bake(&space, is_additive(source.scene, node), inherited);
-        self.needs.add_quad(tracks.sampling, None);
+        let (space, node_bits) = (self.space_of(source, node), source.node_bits(node));
+        let baked = tracks.outline.bake(&space, node_bits);
+        self.needs.add_quad(tracks.sampling | node_bits, None);
         for &size in &tracks.texel_sizes {
             self.needs.add_quad(0, Some(space.transform.matrix2 * Mat2::from_diagonal(size)));
         }
@@ -294,6 +323,13 @@ impl QuadWriter {
         self.changes.reallocated.clear();
     }
 
+    #[inline]
+    fn drop_records(&mut self, node: NodeIndex) {
+        if self.records.any() {
+            self.records.store(node, &[], &mut self.tracks);
+        }
+    }
+
     /// Gives `node` this many quads to write, and returns whether they are new ones.
     #[inline]
     fn fit_quads(&mut self, node: NodeIndex, count: usize) -> bool {
@@ -320,8 +356,11 @@ impl QuadWriter {
         out: &mut Output<'_, impl QuadSink>,
     ) {
         let space = self.space_of(source, node);
-        let additive = is_additive(source.scene, node);
-        let inherited = source.attachments.inherited(node);
+        let node_bits = source.node_bits(node);
+        let records = match self.tessellator.records() {
+            [] if !self.records.any() => 0,
+            texels => self.records.store(node, texels, &mut self.tracks),
+        };
         let mut place = 0;
         for (at, local) in self.tessellator.quads()[local_quads].iter().enumerate() {
             if let Some(places) = places {
@@ -329,16 +368,19 @@ impl QuadWriter {
                 place = places[at] + 1;
                 self.changes.rewritten.push(id);
             }
-            let (mut quad, bounds) = local.bake(&space, additive, inherited).unwrap_or_else(|| {
+            let (mut quad, bounds) = local.bake(&space, node_bits).unwrap_or_else(|| {
                 out.diagnostics.warn_of_overflow(node);
                 (GpuQuad::zeroed(), LocalBox::EMPTY)
             });
+            if records != 0 && quad.sampling & sampling::SHAPED != 0 {
+                quad.track = records + local.record;
+            }
             finish(&mut quad);
             out.quads.write(id, &quad);
             let [start, right, down, _] = quad.corners;
             let texel =
                 |share: Vec2| Mat2::from_cols((right - start) * share.x, (down - start) * share.y);
-            self.needs.add_quad(local.sampling, local.texel_share.map(texel));
+            self.needs.add_quad(quad.sampling, local.texel_share.map(texel));
             if local.is_region {
                 self.holds.resize(self.holds.len().max(id.row() + 1), None);
             }
@@ -349,16 +391,4 @@ impl QuadWriter {
             id = self.quads.next(id);
         }
     }
-}
-
-/// A quad is made additive by setting its alpha to 0. A material must see the true alpha, so there the
-/// pipeline's blend state does the adding.
-#[inline]
-fn is_additive(scene: SceneView<'_>, node: NodeIndex) -> bool {
-    scene.is_additive(node) && !has_material(scene, node)
-}
-
-#[inline]
-pub(super) fn has_material(scene: SceneView<'_>, node: NodeIndex) -> bool {
-    scene.flags(node).contains(NodeFlags::SPLITS_DRAW) && scene.extras(node).material.is_some()
 }

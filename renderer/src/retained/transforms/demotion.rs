@@ -8,7 +8,7 @@
 use hitofude_scene::sync::{NodeIndex, SceneView};
 
 use super::palette::{EntryFlags, Palette};
-use super::promotion::{MAX_BAKED_QUADS, is_too_large_to_bake};
+use super::promotion::{MAX_BAKED_QUADS, is_too_large_to_bake, needs_entry};
 use super::space::SpaceCache;
 use crate::layout::MatrixIndex;
 use crate::retained::attachments::Attachments;
@@ -56,6 +56,10 @@ impl Demotion {
             let Some(node) = palette.node_of(entry).filter(|_| self.age(palette, entry)) else {
                 continue;
             };
+            // It is not pinned, since its flash or its material may go again.
+            if needs_entry(scene, node) {
+                continue;
+            }
             let baked = palette.baked_nodes(scene, attachments, node);
             let quads = baked.take(MAX_BAKED_QUADS as usize + 1).fold(0_u32, |quads, node| {
                 quads.saturating_add(scene.estimated_quads(node).max(1))

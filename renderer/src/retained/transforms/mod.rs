@@ -9,22 +9,20 @@ mod palette;
 mod promotion;
 mod space;
 
-use glam::{Mat2, Vec2};
 use hitofude_scene::sync::{NodeIndex, SceneView};
 
 use self::demotion::Demotion;
+pub(super) use self::palette::PaletteTables;
 pub(crate) use self::palette::{LocalBox, Palette};
 use self::promotion::Promoter;
 pub(super) use self::promotion::{MAX_BAKED_QUADS, Promotion};
 pub(super) use self::space::{Space, SpaceCache};
 use super::attachments::Attachments;
 use crate::diagnostics::Diagnostics;
-use crate::dirty_table::DirtyTable;
-use crate::layout::{GpuParallax, GpuTint};
 
 /// # Invariants
 /// Only attached nodes have entries. Each entry's parent is the entry of its node's nearest ancestor
-/// that has one. A node with a clip, a mask or a parallax always has an entry.
+/// that has one. A node with a clip, a mask, a parallax, a material, a flash or a saturation always has an entry.
 #[derive(Debug, Default)]
 pub(super) struct Transforms {
     palette: Palette,
@@ -44,18 +42,6 @@ impl Transforms {
     #[inline]
     pub fn palette_mut(&mut self) -> &mut Palette {
         &mut self.palette
-    }
-
-    /// The world translations, the rest of the world transforms, the tints and the parallax rows.
-    pub fn gpu_tables(
-        &mut self,
-    ) -> (
-        &mut DirtyTable<Vec2>,
-        &mut DirtyTable<Mat2>,
-        &mut DirtyTable<GpuTint>,
-        &mut DirtyTable<GpuParallax>,
-    ) {
-        self.palette.gpu_tables()
     }
 
     pub fn fit_rows(&mut self, rows: usize) {
@@ -138,7 +124,7 @@ impl Transforms {
         for node in (0..scene.rows() as u32).map(NodeIndex) {
             let has_entry = self.palette.entry_of(node).is_some();
             match attachments.contains(node) {
-                true => assert!(has_entry || !scene.flags(node).intersects(promotion::NEEDS_ENTRY)),
+                true => assert!(has_entry || !promotion::needs_entry(scene, node)),
                 false => assert!(!has_entry),
             }
         }

@@ -18,8 +18,14 @@ const MAX_BAKED_OFFSET: f32 = 4096.0;
 /// Every node at a multiple of this depth has an entry, which bounds the climb from a node to one.
 const MAX_BAKED_DEPTH: u8 = 64;
 
-/// Clip rows and parallax rows refer to their node's entry.
-pub(super) const NEEDS_ENTRY: NodeFlags = NodeFlags::CLIPS.union(NodeFlags::PARALLAX);
+/// Clip rows and parallax rows refer to their node's entry. Flashes, saturations and the parameters of materials
+/// are never baked, and are found through it.
+#[inline]
+pub(super) fn needs_entry(scene: SceneView<'_>, node: NodeIndex) -> bool {
+    scene.flags(node).intersects(NodeFlags::CLIPS | NodeFlags::PARALLAX)
+        || scene.look(node).is_some()
+        || scene.material(node).is_some()
+}
 
 /// Why a node gets an entry.
 #[derive(Clone, Copy, Debug)]
@@ -110,7 +116,7 @@ impl Promoter {
                 quads += std::mem::take(&mut self.baked_below[node.row()]);
             }
             let was_dynamic = std::mem::take(&mut self.was_dynamic[node.row()]);
-            let flags = if scene.flags(node).intersects(NEEDS_ENTRY) {
+            let flags = if needs_entry(scene, node) {
                 EntryFlags::PINNED
             } else if was_dynamic {
                 Promotion::Moved.entry_flags()

@@ -50,6 +50,11 @@ impl Profiler {
         self.overlay.is_some() || self.recording.is_some()
     }
 
+    /// Whether its page draws the scene's quads again, in place of the picture.
+    pub fn paints_quads(&self) -> bool {
+        self.overlay.as_ref().is_some_and(|(page, _)| *page != Page::Picture)
+    }
+
     pub fn take_input(&mut self, input: &Input) {
         if let Some(key) = self.key.filter(|&key| input.key_pressed(key)) {
             let closes = input.key_down(KeyCode::ShiftLeft) || input.key_down(KeyCode::ShiftRight);

@@ -49,7 +49,7 @@ const SUPPORTED: &str = match cfg!(feature = "text") {
 #[derive(Clone)]
 pub struct Font {
     contents: Arc<Contents>,
-    filter: Filter,
+    filter: Option<Filter>,
 }
 
 struct Contents {
@@ -189,7 +189,7 @@ impl Font {
     /// Sets how a bitmap font's pages are sampled. A pixel font wants [`Filter::Nearest`].
     #[must_use]
     pub fn with_filter(mut self, filter: Filter) -> Self {
-        self.filter = filter;
+        self.filter = Some(filter);
         self
     }
 
@@ -238,7 +238,7 @@ impl Font {
         &self.contents.warnings
     }
 
-    pub(crate) fn filter(&self) -> Filter {
+    pub(crate) fn filter(&self) -> Option<Filter> {
         self.filter
     }
 
@@ -338,7 +338,7 @@ impl Font {
         let (name, styled) = (name.to_owned(), Mutex::default());
         let regular = typeface(&faces, FontStyle::default(), uses_system);
         let contents = Contents { name, warnings, faces, uses_system, regular, styled };
-        Self { contents: Arc::new(contents), filter: Filter::Linear }
+        Self { contents: Arc::new(contents), filter: None }
     }
 }
 

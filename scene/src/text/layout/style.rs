@@ -15,7 +15,7 @@ pub(in crate::text) const RUBY_SCALE: f32 = 0.5;
 /// Lengths are in the node's space, before the text shrinks to fit.
 pub(in crate::text) struct Style {
     pub typeface: Arc<Typeface>,
-    pub filter: Filter,
+    pub filter: Option<Filter>,
     pub size: f32,
     pub color: Color,
     pub outline: (f32, Color),

@@ -96,7 +96,7 @@ pub(super) struct Brush {
     /// Premultiplied.
     pub color: Vec4,
     font_size: f32,
-    filter: Filter,
+    filter: Option<Filter>,
     request: Request,
     /// Texels for each unit of the node's space, and the reverse.
     scale: f32,
@@ -112,7 +112,7 @@ impl Brush {
     #[inline]
     pub fn new(
         ink: Ink,
-        (font_size, filter): (f32, Filter),
+        (font_size, filter): (f32, Option<Filter>),
         resolution: Resolution,
         largest: f32,
     ) -> Self {
@@ -195,7 +195,7 @@ impl Brush {
         let origin = pen + (Vec2::from(glyph.offset) - Vec2::Y * bitmap.base) * texel;
         if self.ink.spread > 0.0 {
             // An enlarged pixel font may have an outline that is thinner than its texels.
-            let is_hard = self.filter == Filter::Nearest;
+            let is_hard = matches!(self.filter, Some(Filter::Nearest | Filter::Sharp));
             let factor = if is_hard { texel.ceil().clamp(1.0, MOST_OUTLINE_TEXELS) } else { 1.0 };
             let spread = (self.ink.spread * factor / texel).min(LARGEST_RASTER);
             let request =
@@ -229,7 +229,8 @@ impl Brush {
                     image: Some(&raster.image),
                     region: Rect { min: Vec2::ZERO, max: raster.size },
                     color: if raster.has_color { Vec4::splat(self.color.w) } else { self.color },
-                    filter: self.filter,
+                    // A glyph that was made for its size is not pixel art, whatever the scene is.
+                    filter: self.filter.or(Some(Filter::Linear)),
                     snaps,
                     ..TexturedRect::new(
                         None,

@@ -150,7 +150,7 @@ impl Painter<'_> {
         let corner = pen - Vec2::Y * (style.middle() * scale + size.y / 2.0);
         let from = self.corner + corner.map(|it| brush.snapped(it));
         let image = self.text.spans[cell.style as usize - 1].image.as_ref();
-        let filter = image.map(Filter::default_for).unwrap_or_default();
+        let filter = image.and_then(Filter::of_atlas);
         TexturedRect {
             color: Vec4::splat(brush.color.w),
             filter,

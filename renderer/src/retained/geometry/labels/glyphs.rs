@@ -1,10 +1,11 @@
 //! What a label's quads show, so that only those that differ are written again.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use hitofude_scene::sync::{self, NodeIndex, PrimitiveSink, Resolution, TexturedRect, Triangle};
 use hitofude_scene::{Filter, Image, Rect, Text};
 
 use crate::layout::pack_color;
+use crate::retained::geometry::local_quad::is_white;
 use crate::retained::geometry::swaps::Swaps;
 use crate::retained::geometry::tessellator::Tessellation;
 use crate::retained::geometry::writer::{Output, QuadSink, QuadWriter, Source};
@@ -20,8 +21,9 @@ struct Shown {
     /// Its region's corners, which lie on whole texels, in 16 bits each.
     region: u64,
     look: Look,
-    /// Whether its quad has the rectangle's own corners, with no clear margin trimmed off.
-    is_whole: bool,
+    /// Whether its quad has the rectangle's own corners, with no clear margin trimmed off, and no tint where a
+    /// swap would overwrite it.
+    can_swap: bool,
 }
 
 /// All that a quad takes from its rectangle, but for what it samples.
@@ -29,7 +31,7 @@ struct Shown {
 struct Look {
     corners: [Vec2; 2],
     color: [u8; 4],
-    filter: Filter,
+    filter: Option<Filter>,
     snaps: bool,
 }
 
@@ -39,6 +41,8 @@ pub(super) struct ShownGlyphs {
     rects: Vec<Shown>,
     /// Whether the node's quads are those rectangles, one for one.
     matches_quads: bool,
+    /// Whether a tint other than white is baked into them.
+    is_tinted: bool,
 }
 
 /// What the latest write found. Its lists keep their capacity.
@@ -55,14 +59,14 @@ pub(super) struct Findings {
 }
 
 impl ShownGlyphs {
-    /// Has the next write replace every quad. The images are held until then.
-    pub fn outdate(&mut self) {
-        self.matches_quads = false;
+    /// Has the next write replace every quad, with `tint` baked in. The images are held until then.
+    pub fn set_tint(&mut self, tint: Vec4) {
+        (self.matches_quads, self.is_tinted) = (false, !is_white(tint));
     }
 
     /// Lets go of every image, once the node has no quads.
     pub fn clear(&mut self) {
-        self.outdate();
+        self.matches_quads = false;
         self.rects.clear();
         self.rects.shrink_to(KEPT_CAPACITY);
     }
@@ -87,9 +91,17 @@ impl ShownGlyphs {
             findings.changed.clear();
             findings.swapped.clear();
             let (tessellation, count) = (writer.begin(source, node, out.images), self.rects.len());
-            let rects = &mut self.rects;
-            let mut sink =
-                Differ { rects, at: 0, is_partial, is_even: true, findings, swaps, tessellation };
+            let (rects, is_tinted) = (&mut self.rects, self.is_tinted);
+            let mut sink = Differ {
+                rects,
+                at: 0,
+                is_partial,
+                is_tinted,
+                is_even: true,
+                findings,
+                swaps,
+                tessellation,
+            };
             let can_wait = resolution.can_wait && is_partial;
             sync::text_primitives(
                 text,
@@ -126,6 +138,7 @@ struct Differ<'a> {
     rects: &'a mut Vec<Shown>,
     at: usize,
     is_partial: bool,
+    is_tinted: bool,
     /// Whether each rectangle that it tessellated made one quad.
     is_even: bool,
     findings: &'a mut Findings,
@@ -144,7 +157,7 @@ impl Differ<'_> {
             image: rect.image.cloned(),
             region,
             look,
-            is_whole: corners == Some(look.corners),
+            can_swap: corners == Some(look.corners) && (!self.is_tinted || is_white(rect.color)),
         };
         match self.rects.get_mut(self.at) {
             Some(known) => *known = shown,
@@ -166,9 +179,13 @@ impl PrimitiveSink for Differ<'_> {
                 if self.is_partial && known.image.as_ref() == rect.image && known.look == look =>
             {
                 if known.region != region {
-                    let place = known
-                        .is_whole
-                        .then(|| self.swaps.glyph_place(&rect, region, self.tessellation.images()));
+                    let place = known.can_swap.then(|| {
+                        self.swaps.glyph_place(
+                            (&rect, self.tessellation.filter(filter)),
+                            region,
+                            self.tessellation.images(),
+                        )
+                    });
                     match place.flatten() {
                         Some(place) => {
                             known.region = region;

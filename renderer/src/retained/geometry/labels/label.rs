@@ -67,7 +67,7 @@ impl Label {
         self.space = *space;
         let is_rasterised = text.font().native_size().is_none() || !text.spans().is_empty();
         self.font_size = is_rasterised.then(|| text.font_size());
-        self.glyphs.outdate();
+        self.glyphs.set_tint(space.tint);
     }
 
     #[inline]

@@ -3,9 +3,10 @@
 use glam::{Affine2, Mat2, Vec2, Vec4};
 use hitofude_scene::sync::{Dirty, NodeFlags, NodeIndex, SceneView, prefetch};
 
+use super::looks::LookTable;
 use super::parallax::ParallaxTable;
 use crate::dirty_table::DirtyTable;
-use crate::layout::{GpuParallax, GpuTint, MatrixIndex, ParallaxIndex};
+use crate::layout::{GpuLook, GpuParallax, GpuTint, MatrixIndex, ParallaxIndex};
 use crate::retained::attachments::Attachments;
 
 bitflags::bitflags! {
@@ -27,7 +28,7 @@ bitflags::bitflags! {
         const EDITED = 1 << 6;
         /// Its world transform changed since then, because of its own node or an ancestor.
         const MOVED = 1 << 7;
-        /// Its world tint is out of date.
+        /// Its world tint or look is out of date.
         const TINT_DIRTY = 1 << 8;
         /// Its node has a parallax, and it owns a row of the parallax table.
         const PARALLAX = 1 << 9;
@@ -99,6 +100,7 @@ pub(crate) struct Palette {
     pub(super) tints: Vec<Tints>,
     pub(super) child_counts: Vec<ChildCounts>,
     pub(super) parallax: ParallaxTable,
+    pub(super) looks: LookTable,
     /// By node.
     pub(super) entries: Vec<MatrixIndex>,
     pub(super) free: Vec<MatrixIndex>,
@@ -108,6 +110,15 @@ pub(crate) struct Palette {
     /// Nodes whose entry was at rest, and has moved in this update.
     pub(super) started_moving: Vec<NodeIndex>,
     pub(super) scratch: Scratch,
+}
+
+/// The palette's tables that the GPU has a copy of.
+pub(in crate::retained) struct PaletteTables<'a> {
+    pub offsets: &'a mut DirtyTable<Vec2>,
+    pub bases: &'a mut DirtyTable<Mat2>,
+    pub tints: &'a mut DirtyTable<GpuTint>,
+    pub parallax: &'a mut DirtyTable<GpuParallax>,
+    pub looks: &'a mut DirtyTable<GpuLook>,
 }
 
 /// Lists that are empty between calls, and kept for their capacity.
@@ -135,6 +146,7 @@ impl Default for Palette {
             tints: Vec::new(),
             child_counts: Vec::new(),
             parallax: ParallaxTable::default(),
+            looks: LookTable::default(),
             entries: Vec::new(),
             free: Vec::new(),
             dirty: Vec::new(),
@@ -206,6 +218,12 @@ impl Palette {
         self.parallax.any()
     }
 
+    /// Whether any node has ever had a flash or a saturation.
+    #[inline]
+    pub fn has_looks(&self) -> bool {
+        self.looks.any_colors
+    }
+
     /// The nodes whose entry was at rest, and has moved in this update.
     pub(in crate::retained) fn started_moving(&self) -> &[NodeIndex] {
         &self.started_moving
@@ -249,15 +267,25 @@ impl Palette {
         self.started_moving.clear();
     }
 
-    pub(in crate::retained) fn gpu_tables(
-        &mut self,
-    ) -> (
-        &mut DirtyTable<Vec2>,
-        &mut DirtyTable<Mat2>,
-        &mut DirtyTable<GpuTint>,
-        &mut DirtyTable<GpuParallax>,
-    ) {
-        (&mut self.offsets, &mut self.bases, &mut self.gpu_tints, self.parallax.gpu_table())
+    /// Says where the parameters of the node's own material are. It is 0 if there are none.
+    pub(in crate::retained) fn set_parameters(&mut self, node: NodeIndex, parameters: u32) {
+        if let Some(entry) = self.entry_of(node)
+            && self.looks.set_parameters(entry, parameters)
+        {
+            self.headers[entry.row()].flags |= EntryFlags::TINT_DIRTY;
+            self.mark_dirty(entry);
+        }
+    }
+
+    pub(in crate::retained) fn gpu_tables(&mut self) -> PaletteTables<'_> {
+        let Self { offsets, bases, gpu_tints: tints, parallax, looks, .. } = self;
+        PaletteTables {
+            offsets,
+            bases,
+            tints,
+            parallax: parallax.gpu_table(),
+            looks: &mut looks.gpu,
+        }
     }
 
     pub(in crate::retained::transforms) fn fit_rows(&mut self, nodes: usize) {
@@ -296,6 +324,7 @@ impl Palette {
         if flags.contains(EntryFlags::PARALLAX) {
             self.parallax.release(entry);
         }
+        self.looks.set_parameters(entry, 0);
         self.free.push(entry);
         self.any_released = true;
     }
@@ -350,6 +379,7 @@ impl Palette {
             header.flags |= EntryFlags::TINT_DIRTY;
             self.tints[entry.row()].local =
                 prefix.map_or(Vec4::ONE, |it| it.1) * scene.modulate(node);
+            self.looks.set_colors(entry, scene.look(node));
         }
         if scene.flags(node).contains(NodeFlags::PARALLAX) {
             header.flags |= EntryFlags::PARALLAX;

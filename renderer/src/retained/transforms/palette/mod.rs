@@ -8,6 +8,7 @@
 mod bounds;
 mod entries;
 mod fast_path;
+mod looks;
 mod parallax;
 mod propagate;
 #[cfg(test)]
@@ -16,3 +17,4 @@ mod validate;
 pub(crate) use bounds::LocalBox;
 pub(super) use entries::EntryFlags;
 pub(crate) use entries::Palette;
+pub(in crate::retained) use entries::PaletteTables;

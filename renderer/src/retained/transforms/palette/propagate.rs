@@ -77,6 +77,7 @@ impl Palette {
             let world = self.tints[parent.row()].world * self.tints[row].local;
             self.tints[row].world = world;
             self.gpu_tints.update(row, GpuTint { color: pack_color(world), parallax });
+            self.looks.compute(entry, parent);
             self.scratch.tinted.push(entry);
         }
         if !sum.is_finite() {

@@ -1,0 +1,26 @@
+// The switches and the last step that `general.wgsl` and `looks.wgsl` share.
+
+// Off if the view shrinks no image.
+@id(1) override MIPS: bool = false;
+// Off in a scene with no clips or masks.
+@id(2) override CLIPS: bool = false;
+// Off with no light in view and a white ambient light.
+@id(3) override LIGHTS: bool = false;
+// Off if the view shrinks no image more along one axis than along the other.
+@id(4) override SQUEEZES: bool = false;
+
+@group(0) @binding(5) var light_buffer: texture_2d<f32>;
+
+// Applies the lights and the clips to a colour.
+fn finish(shaded: vec4f, pixel: vec2f, sampling: u32) -> vec4f {
+    var color = shaded;
+    if LIGHTS && (sampling & UNLIT) == 0u {
+        let lights = textureSampleLevel(light_buffer, bilinear, (pixel - view.light_corner) * view.light_scale, 0.0);
+        color = vec4f(min(color.rgb * (unpack4x8unorm(view.ambient).rgb + lights.rgb), vec3f(1.0)), color.a);
+    }
+    let clip = sampling >> CLIP_SHIFT;
+    if CLIPS && clip != 0u {
+        color *= coverage(clip, pixel);
+    }
+    return for_target(color);
+}
