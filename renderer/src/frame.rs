@@ -248,14 +248,13 @@ fn features_of(retained: &RetainedScene, list: &DrawList, params: &ViewParams) -
     features.set(Features::GENERAL, needs.general_shader());
     features.set(Features::LOOKS, has_looks || has_materials);
     features.set(Features::SHAPES, needs.shapes() || parts.marks.were_drawn());
+    features.set(Features::PATHS, needs.paths());
     features.set(Features::MIPS, needs.mips(params.pixels_per_unit));
     features.set(Features::SQUEEZES, needs.squeezes(params.pixels_per_unit));
     features.set(Features::CLIPS, retained.has_clips());
     features.set(Features::LIGHTS, params.lit);
-    features.set(
-        Features::SHIFTS,
-        parts.palette.has_parallax() || needs.shifts() || params.uniform.snap_scale != 0.0,
-    );
+    features.set(Features::SHIFTS, parts.palette.has_parallax() || needs.shifts());
+    features.set(Features::SNAPPING, params.uniform.snap_scale != 0.0);
     features.set(Features::FLIPBOOKS, retained.has_flipbooks() || retained.has_fitted_quads());
     features.set(Features::PARTICLES, retained.has_particles());
     features.completed()

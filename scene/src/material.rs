@@ -168,20 +168,26 @@ impl Material {
     #[must_use]
     pub fn with_parameter(&self, name: &str, value: impl Into<Parameter>) -> Self {
         let (value, mut copy) = (value.into(), self.clone());
-        let entry = || (name.into(), value.floats());
-        match self.program.names.values.binary_search_by(|(known, _)| (**known).cmp(name)) {
-            Ok(at) => {
-                if self.values[at].floats() != value.floats() {
-                    Arc::make_mut(&mut copy.program.names).values[at] = entry();
-                }
-                Arc::make_mut(&mut copy.values)[at] = value;
-            }
-            Err(at) => {
-                Arc::make_mut(&mut copy.program.names).values.insert(at, entry());
+        if !copy.replace_parameter(name, value) {
+            let names = &mut Arc::make_mut(&mut copy.program.names).values;
+            let at = self.place_of(name).unwrap_or_else(|at| {
+                names.insert(at, (name.into(), 0));
                 copy.values = inserted(&self.values, at, value);
-            }
+                at
+            });
+            (names[at].1, Arc::make_mut(&mut copy.values)[at]) = (value.floats(), value);
         }
         copy
+    }
+
+    /// Sets a parameter that it has, if the type stays the same. Returns whether it did.
+    pub(crate) fn replace_parameter(&mut self, name: &str, value: Parameter) -> bool {
+        let at = self.place_of(name).ok().filter(|&at| self.values[at].floats() == value.floats());
+        at.inspect(|&at| Arc::make_mut(&mut self.values)[at] = value).is_some()
+    }
+
+    fn place_of(&self, name: &str) -> Result<usize, usize> {
+        self.program.names.values.binary_search_by(|(known, _)| (**known).cmp(name))
     }
 
     /// A copy whose shader can read `image` with `sample_image(parameters.NAME, uv)`, such as noise or a

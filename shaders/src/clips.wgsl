@@ -21,7 +21,7 @@ fn coverage(first: u32, pixel: vec2f) -> f32 {
         let across = clip_texel(row, 0u);
         let down = clip_texel(row, 1u);
         let shares = vec3(pixel, 1.0) * mat2x3(bitcast<vec3f>(across.xyz), bitcast<vec3f>(down.xyz));
-        let inside = saturate((0.5 - abs(shares - 0.5)) * bitcast<vec2f>(vec2(down.w << 16u, down.w)) + 0.5);
+        let inside = saturate((0.5 - abs(shares)) * bitcast<vec2f>(vec2(down.w << 16u, down.w)) + 0.5);
         var alpha = inside.x * inside.y;
         if (across.w & UNTEXTURED) == 0u && alpha > 0.0 {
             alpha *= mask_alpha(row, shares);

@@ -5,7 +5,7 @@
 @id(0) override GENERAL: bool = false;
 // Off if the view shrinks no image.
 @id(1) override MIPS: bool = false;
-// Off if no quad is shifted by a parallax, or onto whole pixels, and none has its tint apart.
+// Off if no quad is shifted by a parallax, or onto whole pixels as a glyph is, and none has its tint apart.
 @id(2) override SHIFTS: bool = false;
 // Off if no quad plays a flipbook or is fitted.
 @id(3) override FLIPBOOKS: bool = false;
@@ -13,6 +13,8 @@
 @id(4) override PARTICLES: bool = false;
 // On for the vertices of `looks.wgsl`.
 @id(5) override LOOKS: bool = false;
+// Off if the camera does not snap.
+@id(6) override SNAPPING: bool = false;
 
 const PAGE_SIZE: u32 = 64;
 const NO_QUAD: u32 = 0xffffffff;
@@ -243,7 +245,7 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     // The large terms cancel first, so a quad far from the origin keeps its shape.
     var center = view.center;
     if SHIFTS {
-        center = center_for(quad.matrix);
+        center = center_for(quad.matrix, SNAPPING);
     }
     let linear = basis_of(quad.matrix);
     let origin = offsets[quad.matrix] - center + linear * cell;
@@ -254,7 +256,7 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     var edges = scaling(view.target_size * vec2(0.5, -0.5)) * clip_edges;
     if SHIFTS && (quad.sampling & SNAPS) != 0u && snap(&out, edges) {
         edges = edges_of(out.uvs);
-    } else if SHIFTS && view.snap_scale != 0.0 && (quad.sampling & TRIANGLE) == 0u && is_upright(edges) {
+    } else if SNAPPING && view.snap_scale != 0.0 && (quad.sampling & TRIANGLE) == 0u && is_upright(edges) {
         let at = out.positions;
         out.positions = mat4x2(on_whole_pixel(at[0]), on_whole_pixel(at[1]), on_whole_pixel(at[2]), on_whole_pixel(at[3]));
     }

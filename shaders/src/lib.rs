@@ -31,14 +31,25 @@ pub enum Stages {
 }
 
 impl Program {
-    /// Every combination of its switches.
-    pub fn variants(&self) -> std::ops::Range<u32> {
-        0..1 << self.switches.len()
+    /// The combinations of its switches that can be used.
+    pub fn variants(&self) -> impl Iterator<Item = u32> {
+        let is_on = |variant: u32, name| {
+            (0..).zip(self.switches).any(|(id, it)| *it == name && variant >> id & 1 == 1)
+        };
+        let implied = [
+            ("SQUEEZES", "MIPS"),
+            ("PATHS", "SHAPES"),
+            ("LOOKS", "SNAPPING"),
+            ("SNAPPING", "GENERAL"),
+            ("SNAPPING", "SHIFTS"),
+        ];
+        (0..1 << self.switches.len())
+            .filter(move |&it| implied.iter().all(|&(a, b)| !is_on(it, a) || is_on(it, b)))
     }
 
     /// The id and the value of each override in a variant.
     pub fn constants(&self, variant: u32) -> impl Iterator<Item = (&'static str, f64)> {
-        let ids = ["0", "1", "2", "3", "4", "5"].into_iter().take(self.switches.len());
+        let ids = ["0", "1", "2", "3", "4", "5", "6"].into_iter().take(self.switches.len());
         ids.zip((0..).map(move |id| f64::from(variant >> id & 1)))
     }
 
@@ -81,7 +92,7 @@ pub const EXPAND: Program = Program {
         "expand_looks"
     ),
     stages: Stages::Compute("expand"),
-    switches: &["GENERAL", "MIPS", "SHIFTS", "FLIPBOOKS", "PARTICLES", "LOOKS"],
+    switches: &["GENERAL", "MIPS", "SHIFTS", "FLIPBOOKS", "PARTICLES", "LOOKS", "SNAPPING"],
 };
 
 /// Works out where a scene's clips and masks lie on one camera's target.
@@ -125,7 +136,7 @@ pub const LOOKS: Program = Program {
     name: "looks",
     source: looks_wgsl!("diagrams"),
     stages: DRAW,
-    switches: &["SRGB_TARGET", "MIPS", "CLIPS", "LIGHTS", "SQUEEZES", "SHAPES"],
+    switches: &["SRGB_TARGET", "MIPS", "CLIPS", "LIGHTS", "SQUEEZES", "SHAPES", "PATHS"],
 };
 
 /// [`LOOKS`] for a device with dual-source blending, where multiplying and screening share the draw.

@@ -3,6 +3,8 @@
 
 // Off in a scene with no shapes, patterns, smooth triangles or debug marks.
 @id(5) override SHAPES: bool = false;
+// Off if none of those is a path, an arc, a gradient or a pattern.
+@id(6) override PATHS: bool = false;
 
 const LUMA = vec3(0.2126, 0.7152, 0.0722);
 
@@ -81,7 +83,7 @@ fn surface_of(in: Varyings) -> Surface {
     if is_shape(in) {
         out.texel = shape_color(row, in.details, in.look.w, in.uv, step);
         out.uv = in.uv / reach_of(row) * 0.5 + 0.5;
-    } else if SHAPES && in.look.w != 0u {
+    } else if PATHS && in.look.w != 0u {
         out.texel = fetch_repeating(source, wrapped(uv, source.size, row.flags), row.flags);
         out.uv = wrapped(in.uv, source.size, row.flags);
         if (row.flags & (LINEAR_FILL | RADIAL_FILL)) != 0u {

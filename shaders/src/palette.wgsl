@@ -22,12 +22,12 @@ fn basis_of(matrix: u32) -> mat2x2f {
 }
 
 // The camera's centre as a palette entry sees it, which a parallax changes.
-fn center_for(matrix: u32) -> vec2f {
+fn center_for(matrix: u32, may_snap: bool) -> vec2f {
     let parallax = tints[matrix].parallax;
     if parallax == 0u {
         return view.center;
     }
     let row = parallaxes[parallax];
     let center = row.x_axis * view.center.x + row.y_axis * view.center.y + row.offset;
-    return select(center, round(center * view.snap_scale) / view.snap_scale, view.snap_scale != 0.0);
+    return select(center, round(center * view.snap_scale) / view.snap_scale, may_snap && view.snap_scale != 0.0);
 }

@@ -33,16 +33,16 @@ fn project(@builtin(global_invocation_id) id: vec3u) {
     let half_size = view.target_size * vec2(0.5, -0.5);
     let to_pixels = mat2x2(view.x_axis * half_size, view.y_axis * half_size);
     let edges = to_pixels * mat2x2(linear[0] * size.x, linear[1] * size.y);
-    let origin = offsets[row.matrix] - center_for(row.matrix) + linear * row.start;
+    let origin = offsets[row.matrix] - center_for(row.matrix, true) + linear * row.start;
     let corner = to_pixels * origin + view.center_in_clip * half_size + abs(half_size);
 
-    // A pixel's shares of the two edges are 0 to 1 inside. An upright clip has hard edges: as for a quad, a pixel
+    // A pixel's shares of the two edges are -0.5 to 0.5 inside. An upright clip has hard edges: as for a quad, a pixel
     // centre exactly on the first is inside, and on the last outside. Those of a turned one are a pixel wide.
     let gradients = uv_gradients(mat2x2(1.0, 0.0, 0.0, 1.0), edges);
     let is_flat = perp_dot(edges[0], edges[1]) == 0.0;
     let is_hard = is_flat || is_upright(edges);
     let slack = select(vec2f(), 1.0 / (256.0 * vec2(length(edges[0]), length(edges[1]))), is_hard);
-    let at_zero = select(slack - corner * gradients, vec2(-1.0), is_flat);
+    let at_zero = select(slack - 0.5 - corner * gradients, vec2(-1.0), is_flat);
     // The pixels in a whole share. The top half of each float is enough.
     let steepness = bitcast<vec2u>(select(1.0 / vec2(length(gradients[0]), length(gradients[1])), vec2(1e30), is_hard));
     store(id.x, 0u, vec4(bitcast<vec3u>(vec3(gradients[0], at_zero.x)), row.sampling | (row.next << CLIP_SHIFT)));
@@ -51,7 +51,7 @@ fn project(@builtin(global_invocation_id) id: vec3u) {
     let first_uv = unpack_u16s(row.uv.x) * uv_unit(row.frame);
     let texels = unpack_u16s(row.uv.y) * uv_unit(row.frame) - first_uv;
     let texel_gradients = mat2x2(gradients[0] * texels.x, gradients[1] * texels.y);
-    var uv_at_zero = first_uv - slack * texels;
+    var uv_at_zero = first_uv + (0.5 - slack) * texels;
     var footprint = Footprint();
     if (row.sampling & NEAREST) != 0u {
         uv_at_zero += nearest_nudge(texel_gradients);

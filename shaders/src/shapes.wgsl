@@ -3,43 +3,46 @@
 
 const PI: f32 = 3.14159265;
 
-// The share of the pixel that lies behind a straight edge. The point is `inside` that edge along its unit `normal`.
+// The pixels in a unit along `normal`.
+fn steepness(normal: vec2f, step: mat2x2f) -> f32 {
+    return inverseSqrt(max(dot(normal * step, normal * step), 1e-36));
+}
+
+// The share of the pixel that lies behind a straight edge. The point is `inside` that edge along its `normal`.
 fn edge_cover(inside: f32, normal: vec2f, step: mat2x2f) -> f32 {
-    return saturate(inside * inverseSqrt(max(dot(normal * step, normal * step), 1e-36)) + 0.5);
+    return saturate(inside * steepness(normal, step) + 0.5);
 }
 
-// The same for a strip that reaches `half_width` to each side of a line, which is `off` away.
-fn strip_cover(off: f32, half_width: f32, normal: vec2f, step: mat2x2f) -> f32 {
-    return edge_cover(half_width - off, normal, step) - edge_cover(-half_width - off, normal, step);
+// The same for three strips that reach `half_widths` to each side of one line, which is `off` away.
+fn strip_covers(off: f32, half_widths: vec3f, normal: vec2f, step: mat2x2f) -> vec3f {
+    let reach = max(half_widths, vec3f());
+    return saturate((reach - off) * steepness(normal, step) + 0.5) - saturate((-reach - off) * steepness(normal, step) + 0.5);
 }
 
-fn disc_cover(point: vec2f, radius: f32, step: mat2x2f) -> f32 {
+fn disc_covers(point: vec2f, radii: vec3f, step: mat2x2f) -> vec3f {
     let distance = length(point);
-    return strip_cover(distance, max(radius, 0.0), select(vec2(1.0, 0.0), point / distance, distance > 0.0), step);
+    return strip_covers(distance, radii, select(vec2(1.0, 0.0), point / distance, distance > 0.0), step);
 }
 
-// `radius` is that of the nearest corner.
-fn box_cover(point: vec2f, half_size: vec2f, radius: f32, step: mat2x2f) -> f32 {
-    let half = max(half_size, vec2f());
-    let sides = strip_cover(point.x, half.x, vec2(1.0, 0.0), step) * strip_cover(point.y, half.y, vec2(0.0, 1.0), step);
-    let beyond = abs(point) - half + radius;
-    let corner = disc_cover(select(beyond, -beyond, point < vec2f()), radius, step);
-    return select(sides, min(sides, corner), radius > 0.0 && all(beyond >= vec2f()));
-}
-
-// The shares that the fill and the stroke cover.
+// The shares that the fill and the stroke of a box cover. Each `vec3f` is for three boxes: the stroke's outer
+// edge, the outline, and the stroke's inner edge.
 fn box_covers(row: ShapeRow, radii: vec4f, point: vec2f, step: mat2x2f) -> vec2f {
     let side = select(radii.xw, radii.yz, point.x > 0.0);
     let radius = clamp(select(side.x, side.y, point.y > 0.0), 0.0, min(row.half_size.x, row.half_size.y));
-    let reach = row.half_width;
-    let is_round = radius > 0.0 || (row.flags & ROUND_JOIN) != 0u;
-    var outer = box_cover(point, row.half_size + reach, select(0.0, radius + reach, is_round), step);
-    if !is_round && (row.flags & BEVEL_JOIN) != 0u {
-        let inside = reach - dot(abs(point) - row.half_size, vec2(1.0));
-        outer = min(outer, edge_cover(inside, select(vec2(1.0), vec2(-1.0), point < vec2f()), step));
+    let grown = vec3(row.half_width, 0.0, -row.half_width);
+    let across = strip_covers(point.x, row.half_size.x + grown, vec2(1.0, 0.0), step);
+    let down = strip_covers(point.y, row.half_size.y + grown, vec2(0.0, 1.0), step);
+
+    let beyond = abs(point) - row.half_size + radius;
+    let signs = select(vec2(1.0), vec2(-1.0), point < vec2f());
+    var corner = disc_covers(beyond * signs, radius + grown, step);
+    var is_cut = vec3(radius > 0.0 || (row.flags & ROUND_JOIN) != 0u, radius > 0.0, radius > row.half_width);
+    if !is_cut.x && (row.flags & BEVEL_JOIN) != 0u {
+        corner.x = edge_cover(row.half_width - beyond.x - beyond.y, signs, step);
+        is_cut.x = true;
     }
-    let inner = box_cover(point, row.half_size - reach, radius - reach, step);
-    return vec2(box_cover(point, row.half_size, radius, step), max(outer - inner, 0.0));
+    let covers = select(across * down, min(across * down, corner), is_cut & vec3(all(beyond >= vec2f())));
+    return vec2(covers.y, max(covers.x - covers.z, 0.0));
 }
 
 // The way that a clock's hand points at `angle`.
@@ -67,22 +70,21 @@ fn with_cap(cover: f32, row: ShapeRow, side: f32, point: vec2f, step: mat2x2f) -
     let outwards = hand(row.place.x + side * row.place.y);
     let onwards = side * turned_clockwise(outwards);
     let from_end = point - outwards * row.half_size.x;
-    let reach = row.half_width;
+    let reach = vec3(row.half_width);
     if (row.flags & ROUND_CAP) != 0u {
-        return max(cover, disc_cover(from_end, reach, step));
+        return max(cover, disc_covers(from_end, reach, step).x);
     }
-    let along = strip_cover(dot(from_end, onwards) - reach * 0.5, reach * 0.5, onwards, step);
-    return min(cover + along * strip_cover(dot(from_end, outwards), reach, outwards, step), 1.0);
+    let along = strip_covers(dot(from_end, onwards) - reach.x * 0.5, reach * 0.5, onwards, step).x;
+    return min(cover + along * strip_covers(dot(from_end, outwards), reach, outwards, step).x, 1.0);
 }
 
 fn arc_covers(row: ShapeRow, point: vec2f, step: mat2x2f) -> vec2f {
-    let radius = row.half_size.x;
-    let wedge = wedge_cover(point, row.place, step);
-    var stroke = wedge * (disc_cover(point, radius + row.half_width, step) - disc_cover(point, radius - row.half_width, step));
+    let slices = wedge_cover(point, row.place, step) * disc_covers(point, row.half_size.x + vec3(1.0, 0.0, -1.0) * row.half_width, step);
+    var stroke = slices.x - slices.z;
     if (row.flags & (ROUND_CAP | SQUARE_CAP)) != 0u {
         stroke = with_cap(with_cap(stroke, row, -1.0, point, step), row, 1.0, point, step);
     }
-    return vec2(wedge * disc_cover(point, radius, step), stroke);
+    return vec2(slices.y, stroke);
 }
 
 fn gradient_color(flags: u32, record: u32, point: vec2f) -> vec4f {
@@ -107,16 +109,16 @@ fn gradient_color(flags: u32, record: u32, point: vec2f) -> vec4f {
 
 fn shape_color(row: ShapeRow, details: vec4u, record: u32, point: vec2f, step: mat2x2f) -> vec4f {
     var covers: vec2f;
-    if (row.flags & PATH) != 0u {
+    if PATHS && (row.flags & PATH) != 0u {
         covers = vec2(path_cover(record + details.x, details.y, row.half_size, point, step), 0.0);
-    } else if (row.flags & ARC) != 0u {
+    } else if PATHS && (row.flags & ARC) != 0u {
         covers = arc_covers(row, point, step);
     } else {
         let radii = select(vec4(select(0.0, 3e38, (row.flags & DISC) != 0u)), bitcast<vec4f>(details), (row.flags & RADII) != 0u);
         covers = box_covers(row, radii, point, step);
     }
     var fill = unpack4x8unorm(row.fill);
-    if (row.flags & (LINEAR_GRADIENT | RADIAL_GRADIENT)) != 0u {
+    if PATHS && (row.flags & (LINEAR_GRADIENT | RADIAL_GRADIENT)) != 0u {
         fill = gradient_color(row.flags, record, point);
     }
     let stroke = unpack4x8unorm(row.stroke) * covers.y;

@@ -21,8 +21,8 @@ pub(super) struct Translated {
 
 pub(super) fn translate(program: &Program, variant: u32) -> Result<Translated, BoxError> {
     let module = naga::front::wgsl::parse_str(program.source)?;
-    let info =
-        naga::valid::Validator::new(Default::default(), Default::default()).validate(&module)?;
+    let info = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::all())
+        .validate(&module)?;
     let constants = program.constants(variant).map(|(id, value)| (id.to_owned(), value)).collect();
     let stage = |shader_stage, flag, entry: &'static str| -> Result<Stage, BoxError> {
         let (module, info) = pipeline_constants::process_overrides(

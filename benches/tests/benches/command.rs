@@ -45,7 +45,7 @@ fn each_rung_saves_what_it_should_and_draws_the_same_picture() {
 fn the_shaders_of_plain_sprites_cost_little_more_than_bare_ones() {
     let report: Value = serde_json::from_str(&run(&["--shader-stats", "--json"])).unwrap();
     let pipelines = report["pipelines"].as_array().unwrap();
-    let variants = hitofude_shaders::ALL.iter().map(|program| program.variants().len());
+    let variants = hitofude_shaders::ALL.iter().map(|program| program.variants().count());
     assert_eq!(pipelines.len(), variants.sum::<usize>());
     let sprites = pipelines.iter().find(|pipeline| pipeline["name"] == "sprites").unwrap();
     let cost = |pipeline: &Value, stage| pipeline[stage]["cost"].as_f64().unwrap();

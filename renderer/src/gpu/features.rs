@@ -15,7 +15,7 @@ bitflags::bitflags! {
         const LIGHTS = 1 << 3;
         /// Images that are shrunk more along one axis than the other. It implies `MIPS`.
         const SQUEEZES = 1 << 4;
-        /// Parallax, quads that snap to pixels, and tints that are kept apart. It only concerns the making of vertices.
+        /// Parallax, glyphs that snap to pixels, and tints that are kept apart. It only concerns the making of vertices.
         const SHIFTS = 1 << 5;
         /// Looping sprites and fitted quads. This and the next only concern the making of vertices too.
         const FLIPBOOKS = 1 << 6;
@@ -24,6 +24,11 @@ bitflags::bitflags! {
         const LOOKS = 1 << 8;
         /// Shapes, patterns, smooth triangles and debug marks. It implies `LOOKS`.
         const SHAPES = 1 << 9;
+        /// Paths, arcs, gradients and patterns, which take loops or sines. It implies `SHAPES`.
+        const PATHS = 1 << 10;
+        /// A camera that snaps. It only concerns the making of vertices. It implies `GENERAL`, which pixel art
+        /// has anyway, and comes with `LOOKS`, so that there are fewer variants.
+        const SNAPPING = 1 << 11;
     }
 }
 
@@ -32,13 +37,19 @@ impl Features {
     /// to its cost and would double its variants.
     pub fn completed(mut self) -> Self {
         self.set(Self::MIPS, self.intersects(Self::MIPS | Self::SQUEEZES));
+        self.set(Self::SHAPES, self.intersects(Self::SHAPES | Self::PATHS));
         self.set(Self::LOOKS, self.intersects(Self::LOOKS | Self::SHAPES));
-        if self.of_draw().is_empty() { self } else { self | Self::GENERAL | Self::SHIFTS }
+        self.set(Self::SNAPPING, self.intersects(Self::SNAPPING | Self::LOOKS));
+        if self.of_draw().is_empty() && !self.contains(Self::SNAPPING) {
+            self
+        } else {
+            self | Self::GENERAL | Self::SHIFTS
+        }
     }
 
     /// Those that do not only concern the making of vertices.
     pub fn of_draw(self) -> Self {
-        self - Self::SHIFTS - Self::FLIPBOOKS - Self::PARTICLES
+        self - Self::SHIFTS - Self::FLIPBOOKS - Self::PARTICLES - Self::SNAPPING
     }
 
     /// Which of three programs draws it: 0 for plain sprites, 1 for the general one and 2 for looks.
@@ -71,14 +82,21 @@ impl Features {
             Self::FLIPBOOKS,
             Self::PARTICLES,
             Self::LOOKS,
+            Self::SNAPPING,
         ])
     }
 
     /// The variant of a program that draws quads.
     pub(super) fn draw_variant(self, is_srgb: bool) -> u32 {
         u32::from(is_srgb)
-            | self.variant([Self::MIPS, Self::CLIPS, Self::LIGHTS, Self::SQUEEZES, Self::SHAPES])
-                << 1
+            | self.variant([
+                Self::MIPS,
+                Self::CLIPS,
+                Self::LIGHTS,
+                Self::SQUEEZES,
+                Self::SHAPES,
+                Self::PATHS,
+            ]) << 1
     }
 
     fn variant<const N: usize>(self, switches: [Self; N]) -> u32 {

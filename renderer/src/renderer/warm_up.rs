@@ -1,7 +1,7 @@
 //! Making pipelines before the frames that need them.
 
 use hitofude_scene::sync::{NodeFlags, NodeIndex, SceneView};
-use hitofude_scene::{Color, Scene};
+use hitofude_scene::{Color, Drawable, Scene};
 use rustc_hash::FxHashSet;
 
 use super::api::Renderer;
@@ -16,9 +16,9 @@ impl Renderer {
     /// Compiles every pipeline that drawing `scene` to a target like `pass` can need, so that no frame
     /// has to. A window does this by itself for each scene that it is given.
     ///
-    /// It covers any zoom, drawable, animation, flash and parallax, and the materials, blend modes, clips and lights
-    /// of the scene's nodes, hidden ones too. To cover something that will be added later,
-    /// warm up with a scene that has it. It visits every node.
+    /// It covers any zoom, animation, flash and parallax, and any sprite, text, mesh or emitter. It also covers the
+    /// materials, blend modes, clips, lights, shapes, ropes and patterns of the scene's nodes, hidden ones too. To
+    /// cover one of those that will be added later, warm up with a scene that has it. It visits every node.
     ///
     /// # Errors
     /// If such a target cannot be drawn to. A material that does not compile gives its warning only
@@ -67,14 +67,17 @@ fn features_and_keys(scene: &Scene, has_dual_source: bool) -> (Features, FxHashS
         | Features::SHIFTS
         | Features::FLIPBOOKS
         | Features::PARTICLES
-        | Features::LOOKS
-        | Features::SHAPES;
+        | Features::SNAPPING
+        | Features::LOOKS;
     let mut keys = FxHashSet::from_iter([BatchKey::default()]);
     features.set(Features::LIGHTS, scene.ambient() != Color::WHITE);
     let next = |&at: &NodeIndex| nodes.next_in_subtree(at, NodeIndex::ROOT, true);
     for node in std::iter::successors(Some(NodeIndex::ROOT), next) {
         if nodes.flags(node).contains(NodeFlags::CLIPS) {
             features |= Features::CLIPS;
+        }
+        if nodes.drawable(node).is_some_and(may_be_shaped) {
+            features |= Features::SHAPES | Features::PATHS;
         }
         if nodes.extras(node).light.is_some() {
             features |= Features::LIGHTS;
@@ -87,4 +90,13 @@ fn features_and_keys(scene: &Scene, has_dual_source: bool) -> (Features, FxHashS
         }
     }
     (features, keys)
+}
+
+fn may_be_shaped(drawable: &Drawable) -> bool {
+    match drawable {
+        Drawable::Sprite(sprite) => sprite.repeats() || sprite.fill().is_some(),
+        Drawable::NineSlice(panel) => panel.repeats(),
+        Drawable::Mesh(mesh) => mesh.is_antialiased(),
+        other => matches!(other, Drawable::Shape(_) | Drawable::Rope(_)),
+    }
 }

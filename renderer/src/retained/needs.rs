@@ -1,6 +1,7 @@
 //! What a scene's quads need of the shaders, so that it pays for nothing else.
 
 use glam::{Mat2, Vec4, Vec4Swizzles};
+use hitofude_scene::sync::ShapeFlags;
 
 use crate::dirty_table::DirtyTable;
 use crate::layout::{UNSHRUNK, sampling};
@@ -50,6 +51,8 @@ impl Scales {
 pub(crate) struct Needs {
     /// The union of the quads' bits of [`sampling`].
     sampling: u32,
+    /// The union of their records' flags.
+    shape_flags: ShapeFlags,
     /// From a quad's texels to its palette entry's space, and from that to the world.
     texels: Scales,
     palette: Scales,
@@ -57,7 +60,12 @@ pub(crate) struct Needs {
 
 impl Default for Needs {
     fn default() -> Self {
-        Self { sampling: 0, texels: Scales::NONE, palette: Scales { least: 1.0, ..Scales::NONE } }
+        Self {
+            sampling: 0,
+            shape_flags: ShapeFlags::empty(),
+            texels: Scales::NONE,
+            palette: Scales { least: 1.0, ..Scales::NONE },
+        }
     }
 }
 
@@ -80,6 +88,16 @@ impl Needs {
 
     pub fn shapes(&self) -> bool {
         self.sampling & sampling::SHAPED != 0
+    }
+
+    pub fn paths(&self) -> bool {
+        let gradients = ShapeFlags::LINEAR_GRADIENT | ShapeFlags::RADIAL_GRADIENT;
+        self.shape_flags
+            .intersects(ShapeFlags::PATH | ShapeFlags::ARC | ShapeFlags::PATTERN | gradients)
+    }
+
+    pub(super) fn add_shapes(&mut self, flags: ShapeFlags) {
+        self.shape_flags |= flags;
     }
 
     /// Whether a camera with `pixels_per_unit` may draw some image smaller than its size.
@@ -122,6 +140,7 @@ impl Needs {
     pub(super) fn union(self, other: Self) -> Self {
         Self {
             sampling: self.sampling | other.sampling,
+            shape_flags: self.shape_flags | other.shape_flags,
             texels: self.texels.union(other.texels),
             palette: self.palette.union(other.palette),
         }

@@ -72,7 +72,7 @@ fn translate_all(program: &Program, source: &str) -> Result<usize, Failure> {
             assert!(lengths.iter().all(|&length| length > 50), "{lengths:?}");
         }
     }
-    Ok(program.variants().len() * entries.len())
+    Ok(program.variants().count() * entries.len())
 }
 
 #[test]

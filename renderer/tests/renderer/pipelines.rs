@@ -78,13 +78,14 @@ fn hundreds_of_materials_in_use_are_each_compiled_once() {
 #[test]
 fn a_scene_is_drawn_with_only_the_features_that_it_uses() {
     type Change = fn(Node) -> Node;
-    let cases: [(Change, &str); 9] = [
+    let cases: [(Change, &str); 10] = [
         (|dot| dot.with_rotation(1.0).with_scale([3.0, 1.5]).with_parallax([0.5, 0.5]), "sprites"),
         (|_| Node::text("Ag", 20.0).at(30.0, 30.0), "sprites"),
         (|dot| dot.with_material(dimming(2)), "looks"),
         (|dot| dot.with_tint(Color::rgb(9, 99, 9)).with_blend(Blend::Add), "sprites"),
         (|dot| dot.with_flash(Color::WHITE), "looks"),
         (|_| Node::new(Shape::circle(9.0).with_fill(Color::WHITE)), "looks+shapes"),
+        (|_| Node::new(Shape::arc(9.0, 0.0, 1.0).with_fill(Color::WHITE)), "looks+shapes+paths"),
         (|dot| dot.with_scale([0.5, 0.5]), "general+mips"),
         (|dot| dot.with_scale([0.5, 1.0]), "general+mips+squeezes"),
         (|dot| dot.with_clip(Rect::new(0.0, 0.0, 2.0, 2.0)), "general+clips"),

@@ -181,11 +181,19 @@ impl NodeMut<'_> {
     /// Sets one parameter of the node's own material, as [`Material::with_parameter`] does. A node with no
     /// material is left alone.
     pub fn set_parameter(&mut self, name: &str, value: impl Into<Parameter>) -> &mut Self {
-        let material = self.live().and_then(|node| self.store.extras(node).material.as_ref());
-        match material.map(|material| material.with_parameter(name, value)) {
-            Some(material) => self.set_material(material),
-            None => self,
+        let value = value.into();
+        if let Some(node) =
+            self.accept("material's parameter", "value", value.to_vec4().is_finite())
+            && let Some(Extras { material: Some(material), .. }) = self.store.extras.get_mut(&node)
+            && !material.parameters().any(|known| known == (name, value))
+        {
+            if !material.replace_parameter(name, value) {
+                let material = material.with_parameter(name, value);
+                return self.set_material(material);
+            }
+            self.store.mark(node, Dirty::MATERIAL);
         }
+        self
     }
 
     /// Sets or clears the light. Changing only its colour, intensity, falloff or cone rebuilds no shadows.

@@ -4,7 +4,7 @@
 //! start and its number of bands, or a pattern's first and last uv. A gradient follows, as its axis and then a
 //! texel for each stop with its place, its straight colour and the number of stops after it. A path's curves come last.
 
-use hitofude_scene::sync::{NodeIndex, PatternRect, ShapeFlags, ShapePrimitive};
+use hitofude_scene::sync::{NodeIndex, PatternRect, ShapeFlags, ShapePrimitive, ShapeRow};
 use rustc_hash::FxHashMap;
 
 use super::tracks::{Block, TrackTable};
@@ -27,6 +27,11 @@ pub(super) fn push_shape(shape: &ShapePrimitive<'_>, texels: &mut Vec<TableTexel
 pub(super) fn push_pattern(pattern: &PatternRect<'_>, texels: &mut Vec<TableTexel>) {
     texels.extend(bytemuck::cast::<_, [TableTexel; 2]>(pattern.row));
     texels.push(bytemuck::cast(pattern.texels));
+}
+
+/// The flags of the record that starts `at`.
+pub(super) fn flags_of(texels: &[TableTexel], at: u32) -> ShapeFlags {
+    bytemuck::cast_slice::<_, ShapeRow>(&texels[at as usize..][..2])[0].flags
 }
 
 /// A block of the track table for each of some nodes.

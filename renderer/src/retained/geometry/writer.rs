@@ -9,7 +9,7 @@ use hitofude_scene::{Blend, Sprite};
 
 use super::local_quad::play_track;
 use super::quads::Quads;
-use super::records::NodeBlocks;
+use super::records::{self, NodeBlocks};
 use super::tessellator::{CutSettings, Tessellation, Tessellator};
 use super::tracks::{TrackTable, Tracks};
 use crate::atlas::{FrameHold, ImageStore};
@@ -374,6 +374,7 @@ impl QuadWriter {
             });
             if records != 0 && quad.sampling & sampling::SHAPED != 0 {
                 quad.track = records + local.record;
+                self.needs.add_shapes(records::flags_of(self.tessellator.records(), local.record));
             }
             finish(&mut quad);
             out.quads.write(id, &quad);
