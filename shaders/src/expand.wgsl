@@ -259,6 +259,10 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     } else if SNAPPING && view.snap_scale != 0.0 && (quad.sampling & TRIANGLE) == 0u && is_upright(edges) {
         let at = out.positions;
         out.positions = mat4x2(on_whole_pixel(at[0]), on_whole_pixel(at[1]), on_whole_pixel(at[2]), on_whole_pixel(at[3]));
+        if LOOKS && look.record != 0u && (track_texel(look.record).w & PATTERN) == 0u {
+            // A shape keeps its size.
+            out.positions = shifted(at, out.positions[0] - at[0]);
+        }
     }
     if LOOKS && look.record != 0u {
         fit_to_record(&out, look.record, edges, clip_edges);

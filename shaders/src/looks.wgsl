@@ -35,7 +35,7 @@ struct Varyings {
     @location(8) @interpolate(flat, either) shift: vec4f,
     // The first three texels of its record, or zeros.
     @location(9) @interpolate(flat, either) outline: vec4u,
-    @location(10) @interpolate(flat, either) inks: vec4u,
+    @location(10) @interpolate(flat, either) paints: vec4u,
     @location(11) @interpolate(flat, either) details: vec4u,
     // For each edge of a triangle: 0 on it, and 1 at the opposite corner.
     @location(12) edges: vec3f,
@@ -60,7 +60,7 @@ fn look_vertex(in: Vertex, more: LookVertex) -> Varyings {
         let record = more.look.w;
         if record != 0u {
             out.outline = as_box(track_texel(record));
-            out.inks = track_texel(record + 1u);
+            out.paints = track_texel(record + 1u);
             out.details = track_texel(select(record + DETAILS, record, (out.outline.w & MARK) != 0u));
         }
         let is_fringe = ((more.look.z >> EDGES_SHIFT) & FRINGE) != 0u;
@@ -79,7 +79,7 @@ fn surface_of(in: Varyings) -> Surface {
     let source = Source(Filter(Reading(in.fine, in.coarse, in.rest), in.scale, in.shift), in.frame.x, unpack_u16s(in.frame.y));
     let uv = select(in.uv, sharpened(in.uv, abs(step[0]) + abs(step[1])), (in.look.z & SHARP) != 0u);
     var out = Surface(vec4f(), 1.0, source, in.uv);
-    let row = unpack_shape_row(in.outline, in.inks);
+    let row = unpack_shape_row(in.outline, in.paints);
     if is_shape(in) {
         out.texel = shape_color(row, in.details, in.look.w, in.uv, step);
         out.uv = in.uv / reach_of(row) * 0.5 + 0.5;

@@ -14,12 +14,21 @@ struct Fragment {
     hitofude_saturation: f32,
 }
 
+// What `sample` needs to draw a shape at another place.
+var<private> hitofude_varyings: hitofude_Varyings;
+var<private> hitofude_step: mat2x2f;
+
 @vertex
 fn hitofude_material_vertex(in: hitofude_Vertex, more: hitofude_LookVertex) -> hitofude_Varyings {
     return hitofude_look_vertex(in, more);
 }
 
 fn sample(in: Fragment, uv: vec2f) -> vec4f {
+    if hitofude_is_shape(hitofude_varyings) {
+        let row = hitofude_unpack_shape_row(hitofude_varyings.outline, hitofude_varyings.paints);
+        let point = (2.0 * uv - 1.0) * hitofude_reach_of(row);
+        return hitofude_saturated(hitofude_shape_color(row, hitofude_varyings.details, hitofude_varyings.look.w, point, hitofude_step), in.hitofude_saturation);
+    }
     // The small step makes a uv that is exactly on a texel's edge read the texel that starts there.
     let texel = hitofude_fetch_anywhere(in.hitofude_source, saturate(uv) * in.size + 1.0 / 1024.0);
     return select(vec4f(), hitofude_saturated(texel, in.hitofude_saturation), all(abs(uv - 0.5) <= 0.5001 + 1.0 / (128.0 * in.size)));
@@ -34,6 +43,8 @@ fn hitofude_from_center(pixel: vec2f) -> vec2f {
 
 fn hitofude_shade_material(in: hitofude_Varyings) -> vec4f {
     let surface = hitofude_surface_of(in);
+    hitofude_varyings = in;
+    hitofude_step = mat2x2(dpdx(in.uv), dpdy(in.uv));
     let size = surface.source.size;
     let tint = in.color * unpack4x8unorm(in.look.x);
     let world = hitofude_view.center + hitofude_from_center(in.position.xy);

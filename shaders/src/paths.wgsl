@@ -1,11 +1,11 @@
 // How much of a pixel a path fills, by the nonzero rule. `curves.rs` documents the table of bands and curves.
 
 // Follows a ray from `point` towards greater x, through the `list` of curves in its band. Returns the
-// share of the pixel that is filled, and how far to trust that: most where an edge is near and crosses squarely.
+// share of the pixel that is filled, and the weight to give that: most where an edge is near and crosses squarely.
 fn follow_ray(list: vec2u, point: vec2f, step: mat2x2f) -> vec2f {
     let pixels_per_unit = length(vec2(step[0].y, step[1].y)) / max(abs(determinant(step)), 1e-36);
     var winding = 0.0;
-    var trust = 1e-6;
+    var weight = 1e-6;
     for (var at = list.x; at < list.x + 2u * list.y; at += 2u) {
         let ends = track_numbers(at) - point.xyxy;
         if max(ends.x, ends.z) * pixels_per_unit < -1.0 {
@@ -22,10 +22,10 @@ fn follow_ray(list: vec2u, point: vec2f, step: mat2x2f) -> vec2f {
             let tangent = b + a * t + (ends.zw - ends.xy) * 1e-4;
             let squareness = abs(tangent.y) / max(length(vec2(tangent.y, -tangent.x) * step) * pixels_per_unit, 1e-30);
             winding += direction * select(f32(ahead > 0.0), saturate(ahead * squareness + 0.5), abs(ahead) < 1.0);
-            trust = max(trust, (1.0 - abs(ahead)) * squareness * squareness);
+            weight = max(weight, (1.0 - abs(ahead)) * squareness * squareness);
         }
     }
-    return vec2(min(abs(winding), 1.0), trust);
+    return vec2(min(abs(winding), 1.0), weight);
 }
 
 fn path_cover(table: u32, bands: u32, half_size: vec2f, point: vec2f, step: mat2x2f) -> f32 {

@@ -57,5 +57,5 @@ fn fill_cover(row: ShapeRow, texels: vec4f, uv: vec2f, uv_step: mat2x2f) -> f32 
     if (row.flags & RADIAL_FILL) != 0u {
         return wedge_cover(point, row.place, step);
     }
-    return edge_cover(row.place.y - dot(point, hand(row.place.x)), hand(row.place.x), step);
+    return edge_cover(row.place.y - dot(point, bearing(row.place.x)), bearing(row.place.x), step);
 }

@@ -45,8 +45,8 @@ fn box_covers(row: ShapeRow, radii: vec4f, point: vec2f, step: mat2x2f) -> vec2f
     return vec2(covers.y, max(covers.x - covers.z, 0.0));
 }
 
-// The way that a clock's hand points at `angle`.
-fn hand(angle: f32) -> vec2f {
+// The unit vector at `angle`, clockwise from up.
+fn bearing(angle: f32) -> vec2f {
     return vec2(sin(angle), -cos(angle));
 }
 
@@ -54,12 +54,12 @@ fn turned_clockwise(vector: vec2f) -> vec2f {
     return vec2(-vector.y, vector.x);
 }
 
-// The share between two hands. `angles` is the one in their middle, and the way from there to each.
+// The share between two radii. `angles` is the one in their middle, and the way from there to each.
 fn wedge_cover(point: vec2f, angles: vec2f, step: mat2x2f) -> f32 {
-    let normals = mat2x2(turned_clockwise(hand(angles.x - angles.y)), -turned_clockwise(hand(angles.x + angles.y)));
+    let normals = mat2x2(turned_clockwise(bearing(angles.x - angles.y)), -turned_clockwise(bearing(angles.x + angles.y)));
     let first = edge_cover(dot(point, normals[0]), normals[0], step);
     let second = edge_cover(dot(point, normals[1]), normals[1], step);
-    // Where the hands nearly meet, both edges cross one pixel, so their shares are added.
+    // Where the radii nearly meet, both edges cross one pixel, so their shares are added.
     let narrow = select(min(first, second), max(first + second - 1.0, 0.0), angles.y < PI * 0.25);
     let wide = select(max(first, second), min(first + second, 1.0), angles.y > PI * 0.75);
     return select(wide, narrow, angles.y < PI * 0.5);
@@ -67,7 +67,7 @@ fn wedge_cover(point: vec2f, angles: vec2f, step: mat2x2f) -> f32 {
 
 // A stroke's `cover` with the cap at one end of its arc. `side` is -1 for the start and 1 for the end.
 fn with_cap(cover: f32, row: ShapeRow, side: f32, point: vec2f, step: mat2x2f) -> f32 {
-    let outwards = hand(row.place.x + side * row.place.y);
+    let outwards = bearing(row.place.x + side * row.place.y);
     let onwards = side * turned_clockwise(outwards);
     let from_end = point - outwards * row.half_size.x;
     let reach = vec3(row.half_width);

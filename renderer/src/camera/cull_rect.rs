@@ -25,8 +25,8 @@ pub(crate) struct CullRect {
 impl CullRect {
     pub fn new(camera: &Camera, pixels_per_unit: f32) -> Self {
         let seen = camera.world_bounds();
-        // The margin has a pixel for the rounded scissor and one for smooth edges or snapping, and a few ulps because the GPU adds the
-        // same numbers in another order.
+        // The margin has a pixel for the rounded scissor and one for smooth edges or snapping. It has a few
+        // ulps more, because the GPU adds the same numbers in another order.
         let margin = 2.0 / pixels_per_unit + seen.min.abs().max(seen.max.abs()) * 1e-6;
         let culled = match camera.culling() {
             Culling::None => BVec2::FALSE,

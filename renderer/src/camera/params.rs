@@ -33,8 +33,9 @@ pub(crate) struct ViewParams {
 /// How a low-resolution camera's picture reaches the real target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Enlargement {
-    /// The picture's texel at a pixel of the target is that pixel times the first, plus the second.
-    pub to_texel: [Vec2; 2],
+    /// The picture's texel at a pixel of the target is that pixel × `scale` + `shift`.
+    pub scale: Vec2,
+    pub shift: Vec2,
     pub scissor: (UVec2, UVec2),
     pub target_size: UVec2,
     pub attachments: Attachments,
@@ -62,14 +63,14 @@ impl ViewParams {
         let small = camera.clone().with_viewport(Rect { min: Vec2::ZERO, max: 2.0 * half });
         let pass =
             PassInfo::new(self.attachments.color.remove_srgb_suffix(), (2.0 * half).as_uvec2());
-        let small = Self::direct(&small.with_zoom(1.0).with_snap(true), &pass, true);
-        let to_texel = [
+        let small = Self::direct(&small.with_zoom(1.0), &pass, true);
+        let (scale, shift) = (
             Vec2::splat(texel),
             half + (self.uniform.center - small.uniform.center) - middle * texel,
-        ];
+        );
         let Self { target_size, attachments, .. } = self;
         Self {
-            enlargement: Some(Enlargement { to_texel, scissor, target_size, attachments }),
+            enlargement: Some(Enlargement { scale, shift, scissor, target_size, attachments }),
             ..small
         }
     }
@@ -106,7 +107,7 @@ impl ViewParams {
         let [r, g, b, a] = background.map(|channel| f64::from(channel) / 255.0);
         let (mut center, mut middle) =
             (camera.view_center(), letterbox.to_target(viewport.center()));
-        let snaps = camera.snap() && camera.rotation() == 0.0;
+        let snaps = (camera.snap() || camera.low_resolution()) && camera.rotation() == 0.0;
         if snaps {
             // The world's origin then lies on a whole pixel.
             (center, middle) =

@@ -49,7 +49,7 @@ struct Measurement {
     has_spans: bool,
     /// The batch key of all its quads; `None` if they differ.
     batch_key: Option<BatchKeyId>,
-    /// The same for their camera mask.
+    /// The camera mask of all its quads; `None` if they differ.
     camera_mask: Option<u32>,
     /// The innermost clip that cuts all its quads.
     clip: ClipIndex,
@@ -148,7 +148,7 @@ impl PageBounds {
         self.measurements[page.row()].batch_key
     }
 
-    /// The same for their camera mask.
+    /// The camera mask of all the quads of a measured page; `None` if they differ.
     pub(super) fn camera_mask(&self, page: PageId) -> Option<u32> {
         self.measurements[page.row()].camera_mask
     }

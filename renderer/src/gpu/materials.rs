@@ -11,6 +11,9 @@ use crate::device::Gpu;
 
 const PREFIX: &str = "hitofude_";
 
+/// It shares the material's first line.
+const DUAL_SOURCE: &str = "enable dual_source_blending; ";
+
 /// All that a material's compiled program depends on: its text, and the names and types of its parameters.
 pub(super) struct ProgramText {
     wgsl: String,
@@ -40,8 +43,18 @@ pub(crate) fn compose(
     } else if images.len() > MATERIAL_IMAGES {
         return Err(format!("it has over {MATERIAL_IMAGES} images"));
     }
+    let names = || values.iter().map(|(name, _)| name).chain(images);
+    let is_word = |name: &str| {
+        name.starts_with(|it: char| it.is_alphabetic() || it == '_')
+            && name.chars().all(|it| it.is_alphanumeric() || it == '_')
+    };
+    if let Some(name) = names().find(|name| !is_word(name)) {
+        return Err(format!("WGSL allows no parameter to be called {name:?}"));
+    } else if let Some((name, _)) = values.iter().find(|(name, _)| images.contains(name)) {
+        return Err(format!("it has both a parameter and an image called {name:?}"));
+    }
     let (directive, program) = match has_dual_source {
-        true => ("enable dual_source_blending; ", MATERIAL_DUAL_SOURCE),
+        true => (DUAL_SOURCE, MATERIAL_DUAL_SOURCE),
         false => ("", MATERIAL),
     };
     let mut wgsl =
@@ -83,7 +96,7 @@ pub(super) fn compile(
     compiled.map_err(|error| {
         let info = module.map(|module| pollster::block_on(module.get_compilation_info()));
         let messages = info.into_iter().flat_map(|info| info.messages).map(|found| {
-            let text = found.message.trim();
+            let text = found.message.trim().replace(DUAL_SOURCE, "");
             match found.location.map(|place| place.line_number as usize) {
                 Some(line) if line <= material.wgsl().lines().count() => format!("line {line}: {text}"),
                 _ => format!("it needs whole declarations, among them `fn material(in: Fragment) -> vec4f`: {text}"),

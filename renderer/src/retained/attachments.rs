@@ -15,7 +15,7 @@ struct Attachment {
     inherited: Inherited,
 }
 
-/// What few scenes pass down.
+/// What a node inherits besides its clip and its lighting. Most scenes use none of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Passed {
     /// The node whose material it inherits, or `NONE`.

@@ -1,4 +1,4 @@
-//! Debug marks. They are no nodes and no quads: their rows go straight to the track table, and each draw list
+//! Debug marks. They need no nodes and no quads: their rows go straight to the track table, and each draw list
 //! ends with them.
 
 use glam::Vec2;

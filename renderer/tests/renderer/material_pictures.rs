@@ -1,7 +1,7 @@
 //! Materials with further images, a padding or heirs.
 
 use hitofude::motion::Animation;
-use hitofude::{Color, EditableImage, Filter, Material, Node, Sprite};
+use hitofude::{Color, EditableImage, Filter, Material, Node, Shape, Sprite, Stroke};
 
 use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, painted, pattern};
 
@@ -93,4 +93,32 @@ fn a_material_with_no_images_may_use_the_names_that_they_bring() {
         fn material(in: Fragment) -> vec4f { return vec4f(0, sample_image(), 0, 1); }";
     canvas.add(Node::rect([9.0, 9.0], RED).with_material(Material::new("own names", wgsl)));
     assert_pixel(&canvas.draw(), [0, 0], GREEN, 0);
+}
+
+#[test]
+fn a_material_samples_a_shape_as_it_does_a_sprite() {
+    let ring = Shape::circle(5.0).with_fill(RED).with_stroke(Stroke::new(2.0, GREEN));
+    let [mut plain, mut mirrored] = [Canvas::new(16, 16), Canvas::new(16, 16)];
+    plain.add(Node::new(ring.clone()).at(8.0, 8.0));
+    mirrored.add(Node::new(ring).at(8.0, 8.0).with_material(material("sample(in, 1 - in.uv)")));
+    assert_same(&mirrored.draw(), &plain.draw(), 1);
+}
+
+#[test]
+fn a_warning_about_a_material_names_the_cause_and_shows_no_generated_text() {
+    let dot = image([1, 1], pattern);
+    for (material, cause) in [
+        (material("nothing"), "line 1"),
+        (material("in.color").with_parameter("a b", 1.0), "called \"a b\""),
+        (
+            material("in.color").with_parameter("a", 1.0).with_image("a", &dot, Filter::Linear),
+            "both",
+        ),
+    ] {
+        let mut canvas = Canvas::new(1, 1);
+        canvas.add(Node::rect([9.0, 9.0], RED).with_material(material));
+        assert_pixel(&canvas.draw(), [0, 0], RED, 0);
+        let message = canvas.scene.take_warnings().remove(0).message;
+        assert!(message.contains(cause) && !message.contains("enable"), "{message}");
+    }
 }

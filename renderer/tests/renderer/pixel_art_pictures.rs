@@ -1,6 +1,6 @@
 //! The default filter, sharp sampling, snapping, whole scales and low-resolution cameras.
 
-use hitofude::{Color, Filter, Node, Picture, Rect, Sprite, Target, Vec2};
+use hitofude::{Color, Filter, Node, Picture, Rect, Shape, Sprite, Target, Vec2};
 
 use crate::canvas::{BLUE, Canvas, RED, assert_pixel, assert_same, image, painted, pattern};
 
@@ -102,5 +102,18 @@ fn a_low_resolution_camera_keeps_to_the_grid_and_glides_within_its_viewport() {
         };
         assert_same(&large.draw(), &painted([56, 48], expected), 2);
         assert_eq!((large.stats.draw_calls, large.stats.render_passes), (2, 2));
+    }
+}
+
+#[test]
+fn equal_shapes_look_alike_when_snapped_and_so_at_a_low_resolution_that_is_not_enlarged() {
+    let mut canvas = Canvas::new(8, 8);
+    let dot = canvas.add(Node::new(Shape::circle(1.3).with_fill(RED)).at(4.0, 4.0));
+    canvas.camera.set_snap(true);
+    let expected = canvas.draw();
+    for snaps in [true, false] {
+        canvas.camera.set_snap(snaps).set_low_resolution(!snaps);
+        canvas.scene.node_mut(dot).set_position([4.4, 4.7]);
+        assert_same(&canvas.draw(), &expected, 1);
     }
 }

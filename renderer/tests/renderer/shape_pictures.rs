@@ -95,3 +95,13 @@ fn a_particle_is_drawn_where_its_launch_and_gravity_take_it() {
         1,
     );
 }
+
+#[test]
+fn a_smooth_closed_line_has_no_seam_at_its_first_corner() {
+    let corners = [[6.0, 6.0], [26.0, 6.0], [26.0, 26.0], [6.0, 26.0]];
+    let line = Mesh::closed_line(corners, 6.0, Color::WHITE).unwrap();
+    let [mut hard, mut smooth] = [Canvas::new(32, 32), Canvas::new(32, 32)];
+    hard.add(Node::new(line.clone()));
+    smooth.add(Node::new(line.with_antialiasing(true)));
+    assert_same(&smooth.draw(), &hard.draw(), 1);
+}

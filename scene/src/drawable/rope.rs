@@ -149,19 +149,23 @@ impl Rope {
         }
     }
 
+    /// Has a trail that is new or has been cleared start from the point `place` of the world.
+    pub(crate) fn start_trail(&mut self, place: Vec2) {
+        if let Some(trail) = self.0.trail.as_mut().filter(|it| it.head.is_none()) {
+            trail.head = Some(place);
+            trail.steps.clear();
+            trail.steps.resize(TRAIL_STEPS + 1, place);
+        }
+    }
+
     /// Moves a trail on by `seconds`, after which its node has the transform `world`. Returns whether any
     /// point moved.
     pub(crate) fn advance(&mut self, seconds: f32, world: Affine2) -> bool {
-        let (Settings { points, trail: Some(trail), .. }, now) = (&mut *self.0, world.translation)
-        else {
-            return false;
-        };
+        let now = world.translation;
+        self.start_trail(now);
+        let Settings { points, trail: Some(trail), .. } = &mut *self.0 else { return false };
         let Trail { steps, share, .. } = trail;
-        let before = trail.head.replace(now).unwrap_or_else(|| {
-            steps.clear();
-            steps.resize(TRAIL_STEPS + 1, now);
-            now
-        });
+        let before = trail.head.replace(now).unwrap_or(now);
         // The node is taken to have moved evenly since the last advance.
         let passed = (seconds / trail.seconds.max(0.0) * TRAIL_STEPS as f32).min(1e4);
         let (due, left) = ((*share + passed) as usize, (*share + passed).fract());

@@ -193,8 +193,8 @@ impl Sprite {
         self.flip
     }
 
-    /// How texels are sampled: as was set, or else as the image's atlas says, or else linearly. In that last
-    /// case a scene's [default](crate::Scene::set_default_filter) goes before this.
+    /// How texels are sampled: as was set, or else as the image's atlas says, or else linearly. Where neither
+    /// says, a scene draws it with its [default filter](crate::Scene::set_default_filter).
     #[inline]
     pub fn filter(&self) -> Filter {
         self.own_filter().unwrap_or_default()

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 /// A corner whose mitre would reach further than this many half widths is cut off flat.
-const MITRE_LIMIT: f32 = 4.0;
+const MITER_LIMIT: f32 = 4.0;
 
 /// Neighbouring segments share their edge, so a translucent line is even at its corners, unless a
 /// segment is too short for the bend.
@@ -31,11 +31,10 @@ pub(super) fn stroke(points: &[Vec2], width: f32, closed: bool) -> (Vec<Vec2>, V
             _ => join(&mut rungs, point, before, after, width / 2.0),
         }
     }
-    if closed {
-        rungs.push(rungs[0]);
-    }
-    let spans = (0..rungs.len() as u32 - 1).map(|rung| 2 * rung);
-    let triangles = spans.flat_map(|at| [[at, at + 1, at + 2], [at + 2, at + 1, at + 3]]).collect();
+    // A closed line ends on its first rung, so that no edge there counts as an outer one.
+    let (vertices, spans) = (2 * rungs.len() as u32, rungs.len() as u32 - u32::from(!closed));
+    let corners = (0..spans).map(|span| [0, 1, 2, 3].map(|at| (2 * span + at) % vertices));
+    let triangles = corners.flat_map(|[a, b, c, d]| [[a, b, c], [c, b, d]]).collect();
     (rungs.into_flattened(), triangles)
 }
 
@@ -46,7 +45,7 @@ fn join(rungs: &mut Vec<[Vec2; 2]>, point: Vec2, before: Vec2, after: Vec2, reac
     // How far along each segment the inner edges cross. It is NaN where the line doubles back.
     let overlap = (mitre - normals[0]).length();
     let fits = overlap <= before.length().min(after.length());
-    if fits && mitre.length() <= MITRE_LIMIT * reach {
+    if fits && mitre.length() <= MITER_LIMIT * reach {
         rungs.push([point + mitre, point - mitre]);
     } else if !fits {
         rungs.extend(normals.map(|normal| [point + normal, point - normal]));

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::asset_cache::AssetCache;
 use super::asset_names::AssetNames;
-use super::checks::{at_most_one, check_not_negative};
+use super::checks::{at_most_one, check_not_negative, check_share};
 use super::drawables::{read_size, write_size};
 use super::enum_names::{CapName, JoinName};
 use super::error::ValueError;
@@ -177,6 +177,7 @@ impl GradientKeys {
             let (count, limit) = (self.stops.len(), limits::GRADIENT_STOPS);
             return Err(format!("it has {count} `stops`, and needs from 1 to {limit}").into());
         }
+        self.stops.iter().try_for_each(|&(at, _)| check_share("stop", at).map(drop))?;
         let stops = self.stops.into_iter().map(|(at, color)| (at.0, color.0));
         match (self.linear, self.radial) {
             (Some(List([x0, y0, x1, y1])), None) => {

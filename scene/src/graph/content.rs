@@ -50,7 +50,7 @@ impl NodeMut<'_> {
         }
     }
 
-    /// Sets the size of a sprite, a rectangle, a nine-slice or a shape that is no path. A circle takes the smaller
+    /// Sets the size of a sprite, a rectangle, a nine-slice or any shape but a path. A circle takes the smaller
     /// side as its diameter. Other nodes are left alone.
     pub fn set_size(&mut self, size: impl Into<Vec2>) -> &mut Self {
         match self.drawable() {
@@ -209,6 +209,17 @@ impl NodeStore {
         if let Some(frame) = self.flipbooks.frame_of(node).cloned() {
             self.store_drawable(node, Some(frame));
             self.mark(node, Dirty::GEOMETRY);
+        }
+    }
+
+    /// Has the new trails start where their nodes are, before any action moves those.
+    #[inline]
+    pub fn start_trails(&mut self) {
+        while let Some(row) = self.new_trails.pop_first() {
+            let place = self.world_matrix(NodeIndex(row), None).translation;
+            if let Some(Drawable::Rope(rope)) = &mut self.drawables[row as usize] {
+                rope.start_trail(place);
+            }
         }
     }
 

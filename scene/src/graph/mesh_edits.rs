@@ -51,6 +51,7 @@ impl NodeMut<'_> {
             && let Some(Drawable::Rope(rope)) = &mut self.store.drawables[node.row()]
         {
             rope.clear_trail();
+            self.store.new_trails.insert(node.0);
             self.store.mark(node, Dirty::GEOMETRY);
         }
         self

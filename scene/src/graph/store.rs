@@ -110,6 +110,8 @@ pub(crate) struct NodeStore {
     pub(super) extras: FxHashMap<NodeIndex, Extras>,
     /// The nodes whose drawables change as the scene advances.
     pub(super) animated: BTreeSet<u32>,
+    /// Those among them that have been given a trail, or had it cleared, since the scene last advanced.
+    pub(super) new_trails: BTreeSet<u32>,
     pub flipbooks: Flipbooks,
     /// The rows whose sleeping actions must look at them again: each has left its flipbook, or was
     /// [`NodeFlags::WATCHED`] and has been removed.
@@ -339,7 +341,9 @@ impl NodeStore {
             !matches!(drawable, None | Some(Drawable::Sprite(_) | Drawable::Rectangle(_)));
         if compound && drawable.as_ref().is_some_and(Drawable::is_animated) {
             self.animated.insert(node.0);
+            self.new_trails.extend(matches!(drawable, Some(Drawable::Rope(_))).then_some(node.0));
         } else if flags.contains(NodeFlags::COMPOUND) {
+            self.new_trails.remove(&node.0);
             self.animated.remove(&node.0);
         }
         flags.set(NodeFlags::COMPOUND, compound);

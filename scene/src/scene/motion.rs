@@ -19,6 +19,7 @@ impl Scene {
             return;
         }
         self.seconds += f64::from(seconds);
+        self.nodes.start_trails();
         self.motion.advance(&mut self.nodes, seconds);
         if seconds > 0.0 {
             self.nodes.advance_drawables(seconds, self.seconds);

@@ -257,6 +257,8 @@ impl Shape {
                 let [from, to] = arc.unwrap_or([0.0, TAU]);
                 let half_sweep = (to - from).abs() / 2.0;
                 let flags = match stroke.map(|it| it.cap) {
+                    // An empty gauge shows no caps.
+                    _ if half_sweep < 1e-5 => return,
                     _ if half_sweep >= PI => ShapeFlags::DISC,
                     Some(Cap::Round) => ShapeFlags::ARC | ShapeFlags::ROUND_CAP,
                     Some(Cap::Square) => ShapeFlags::ARC | ShapeFlags::SQUARE_CAP,

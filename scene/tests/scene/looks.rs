@@ -3,9 +3,9 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
-use hitofude_scene::motion::{Follow, fill_to, flash, scroll_by};
+use hitofude_scene::motion::{Follow, fill_to, flash, move_by, scroll_by};
 use hitofude_scene::{
-    Camera, Color, Drawable, Gradient, Image, Mesh, Node, NodeId, Rope, Scene, Shape, Sprite,
+    Camera, Cap, Color, Drawable, Gradient, Image, Mesh, Node, NodeId, Rope, Scene, Shape, Sprite,
     Stroke, Vertex, limits,
 };
 
@@ -69,6 +69,10 @@ fn a_bad_look_is_named_with_its_fault() {
         (
             r#"{"shape": {"circle": 4, "stroke": {"join": "mitre"}}}"#.into(),
             &["`mitre`", "`miter`"],
+        ),
+        (
+            r##"{"shape": {"circle": 4, "fill": {"stops": [[50, "#ffffff"]], "radial": [0, 0, 1]}}}"##.into(),
+            &["stop 50", "from 0 to 1"],
         ),
         (path("M0 0L4 x"), &["path", "cannot be read", "position"]),
         (path("M0 0A1e300 1e300 0 1 1 5 5"), &["path", "1e300"]),
@@ -179,4 +183,23 @@ fn an_offset_moves_the_view_and_does_not_disturb_following() {
         (shaken.pick(&scene, [22.0, 32.0]), steady.pick(&scene, [22.0, 32.0])),
         (Some(node), None)
     );
+}
+
+#[test]
+fn a_new_trail_starts_where_its_node_was_before_the_first_step_of_an_action() {
+    let (mut scene, node) = scene_with(Rope::trail(1.0, 4.0));
+    scene.run(node, move_by(0.5, [100.0, 0.0]));
+    scene.advance(0.5);
+    let Drawable::Rope(trail) = shown(&scene, node) else { panic!("no rope") };
+    assert_eq!(trail.points().last(), Some(&Vec2::new(-100.0, 0.0)));
+}
+
+#[test]
+fn an_empty_dial_shows_no_caps() {
+    let rim = Stroke::new(6.0, Color::WHITE).with_cap(Cap::Round);
+    let (mut scene, node) = scene_with(Shape::circle(30.0).with_stroke(rim));
+    for (amount, shows) in [(0.0, false), (0.01, true)] {
+        scene.node_mut(node).set_fill_amount(amount);
+        assert_eq!(scene.node(node).unwrap().subtree_bounds().is_some(), shows);
+    }
 }

@@ -53,10 +53,11 @@ impl SmallPicture {
     pub fn draw(
         &mut self,
         (gpu, pipelines): (&Gpu, &mut Pipelines),
-        Enlargement { to_texel, scissor, target_size, attachments }: Enlargement,
+        Enlargement { scale, shift, scissor, target_size, attachments }: Enlargement,
         vertices: wgpu::Buffer,
         stats: &mut FrameStats,
     ) -> Result<Draw, RenderError> {
+        let to_texel = [scale, shift];
         if self.to_texel.1.replace(to_texel) != Some(to_texel) {
             gpu.write(&self.to_texel.0, 0, bytemuck::bytes_of(&to_texel), stats);
         }

@@ -262,7 +262,8 @@ impl Tessellation<'_> {
     }
 }
 
-/// See [`LocalQuad::texel_share`]. Only the fullest shader can read across frames, and texels of no size ask for it.
+/// See [`LocalQuad::texel_share`]. Only the shader for squeezed images can read across frames, so an image
+/// in several frames reports texels of no size, which selects that shader.
 #[inline]
 fn texel_share(texels: Vec2, filter: Filter, reads_across: bool) -> Option<Vec2> {
     if reads_across {
