@@ -84,7 +84,7 @@ fn the_battle_screen_is_one_draw_and_one_pass_at_any_moment() {
 #[test]
 fn render_draws_a_later_moment_and_profile_names_splits() {
     let folder = folder();
-    let moving = r#""name": "box", "blend": "screen", "actions": [{"move_by": [8, 0], "seconds": 2}], "position""#;
+    let moving = r#""name": "box", "blend": "screen", "material": {"wgsl": "fn material(in: Fragment) -> vec4f { return in.color; }"}, "actions": [{"move_by": [8, 0], "seconds": 2}], "position""#;
     let scene = SCENE
         .replace("\"position\"", moving)
         .replace("\"root\": {", r#""root": {"rect": {"size": [1, 1]}, "#);
@@ -98,7 +98,7 @@ fn render_draws_a_later_moment_and_profile_names_splits() {
     assert!(
         hitofude(&folder, "profile scene.json", &[])
             .out
-            .contains("1 quad from /0/box, split by blend")
+            .contains("1 quad from /0/box, split by material")
     );
     let run = hitofude(&folder, "render out.png -o out.png", &[]);
     assert!(run.code == Some(1) && run.error.contains("name another output"), "{}", run.error);
@@ -122,7 +122,6 @@ fn the_slow_festival_has_every_kind_of_finding_and_the_mended_one_none_that_cost
         "extra-pass portal false",
         "redundant-state lanterns false",
         "batch-break lanterns/0/paper false",
-        "batch-break shade false",
         "offscreen credits false",
         "layout-nodes anchors true",
         "layout-nodes parade true",
