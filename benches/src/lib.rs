@@ -11,9 +11,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cases;
 mod gpu_report;
 mod harness;
 mod images;
+mod layers;
 mod looks;
 mod renderers;
 mod report;
@@ -69,6 +71,9 @@ struct Arguments {
     /// Instead, time flashes, materials, shapes, trails and debug circles, beside moving sprites
     #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "images", "shader_stats", "report", "json"])]
     looks: bool,
+    /// Instead, time blurs of two widths, and many small layers
+    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "images", "looks", "shader_stats", "report", "json"])]
+    layers: bool,
     /// Instead, compile every pipeline with Mesa's Radeon compiler, which needs no GPU, and print its cost
     #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "images"])]
     shader_stats: bool,
@@ -135,6 +140,8 @@ fn run(arguments: &Arguments) -> Result<(), BoxError> {
             "{}",
             images::measure(options.whole_frames, options.frames)?
         )?);
+    } else if arguments.layers {
+        return Ok(writeln!(std::io::stdout(), "{}", layers::measure(options)?)?);
     } else if arguments.looks {
         return Ok(writeln!(std::io::stdout(), "{}", looks::measure(options)?)?);
     } else if arguments.report {

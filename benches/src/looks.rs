@@ -1,19 +1,16 @@
 //! What it costs to change flashes, materials, shapes, trails and debug marks in every frame.
 
 use hitofude::{
-    Blend, Camera, Color, Image, Material, Node, NodeId, Rope, Scene, Shape, Stroke, Target, Vec2,
+    Blend, Camera, Color, Image, Material, Node, NodeId, Rope, Scene, Shape, Stroke, Vec2,
 };
 use hitofude_workloads::SCREEN;
-use hitofude_workloads::worker::{BoxError, timed};
+use hitofude_workloads::worker::BoxError;
 
-use crate::harness::{RunOptions, median};
-use crate::renderers::Offscreen;
-use crate::report::{format_number, table};
+use crate::cases::{self, Case, Edits};
+use crate::harness::RunOptions;
 
 /// Each thing is this many pixels across.
 const SIDE: f32 = 16.0;
-const WARM_UP_FRAMES: u32 = 5;
-const MOST_MS: f64 = 2000.0;
 
 const DIM: &str = "fn material(in: Fragment) -> vec4f { return in.color * parameters.by; }";
 const STAR: &str = "M0-8 4.7 6.5-7.6-2.5H7.6L-4.7 6.5Z";
@@ -22,9 +19,9 @@ const STAR: &str = "M0-8 4.7 6.5-7.6-2.5H7.6L-4.7 6.5Z";
 type Edit = fn(&mut Scene, NodeId, Vec2, f32);
 
 /// A name, the number of things, the node of each if it has one, and its edit.
-type Case = (&'static str, u32, Option<Node>, Edit);
+type Crowd = (&'static str, u32, Option<Node>, Edit);
 
-fn cases() -> Result<[Case; 12], BoxError> {
+fn crowds() -> Result<[Crowd; 12], BoxError> {
     let sprite = Node::sprite(Image::from_rgba("dot", [16, 16], [40, 90, 200, 160].repeat(256))?);
     let shape = |shape: Shape| Some(Node::new(shape.with_fill(Color::WHITE)));
     let arc = Shape::circle(SIDE / 2.0).with_stroke(Stroke::new(2.0, Color::WHITE));
@@ -94,55 +91,23 @@ fn cases() -> Result<[Case; 12], BoxError> {
 
 /// Returns the table.
 pub(crate) fn measure(options: RunOptions) -> Result<String, BoxError> {
-    let devices = &[false, true][..1 + usize::from(options.whole_frames)];
-    let row = |case: &Case| {
-        let mut cells = vec![case.0.to_owned()];
-        for &is_real in devices {
-            let (ms, stats) = time(case, is_real, options.frames)?;
-            cells.extend(
-                (!is_real)
-                    .then(|| [stats.draw_calls, stats.bytes_uploaded].map(|it| it.to_string()))
-                    .into_iter()
-                    .flatten(),
-            );
-            cells.push(format_number(ms));
-        }
-        Ok(cells)
-    };
-    let rows = cases()?.iter().map(row).collect::<Result<Vec<_>, BoxError>>()?;
-    let header = ["case|draws|bytes|noop device", "case|draws|bytes|noop device|whole frame"];
-    Ok(table("Median ms", header[usize::from(options.whole_frames)], rows.into_iter()))
+    cases::measure(
+        &crowds()?.map(case_of),
+        ("draws|bytes", |it| [it.draw_calls, it.bytes_uploaded]),
+        options,
+    )
 }
 
-/// The median time from a frame's first edit to the end of its draw, and the last frame's counters.
-fn time(
-    (_, count, node, edit): &Case,
-    is_real: bool,
-    frames: u32,
-) -> Result<(f64, hitofude::FrameStats), BoxError> {
-    let (mut offscreen, mut scene, camera) =
-        (Offscreen::new(is_real)?, Scene::new(), Camera::new(SCREEN));
-    let (mut rng, root) = (fastrand::Rng::with_seed(1), scene.root());
-    let things = Vec::from_iter((0..*count).map(|_| {
-        let home = Vec2::new(rng.f32(), rng.f32()) * Vec2::from(SCREEN);
-        (node.clone().map_or(root, |node| scene.add(root, node.with_position(home))), home)
-    }));
-    let (mut times, mut stats) = (Vec::new(), Default::default());
-    for frame in 0..WARM_UP_FRAMES + frames {
-        let (drawn, ms) = timed(|| {
-            things
-                .iter()
-                .for_each(|&(id, home)| edit(&mut scene, id, home, (frame % 60) as f32 / 60.0));
-            scene.advance(1.0 / 60.0);
-            stats =
-                offscreen.renderer.render(&mut scene, &camera, &Target::new(&offscreen.view))?;
-            offscreen.wait()
-        });
-        drawn?;
-        times.extend((frame >= WARM_UP_FRAMES).then_some(ms));
-        if times.iter().sum::<f64>() > MOST_MS {
-            break;
-        }
-    }
-    Ok((median(times), stats))
+fn case_of((name, count, node, edit): Crowd) -> Case {
+    let build = move |scene: &mut Scene, _: &mut Camera| -> Edits {
+        let (mut rng, root) = (fastrand::Rng::with_seed(1), scene.root());
+        let things = Vec::from_iter((0..count).map(|_| {
+            let home = Vec2::new(rng.f32(), rng.f32()) * Vec2::from(SCREEN);
+            (node.clone().map_or(root, |node| scene.add(root, node.with_position(home))), home)
+        }));
+        Box::new(move |scene, share| {
+            things.iter().for_each(|&(id, home)| edit(scene, id, home, share))
+        })
+    };
+    (name.to_owned(), Box::new(build))
 }

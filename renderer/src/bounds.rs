@@ -20,3 +20,8 @@ pub(crate) fn enclose(transform: Affine2, area: Rect) -> Rect {
 pub(crate) fn translated(area: Rect, by: Vec2) -> Rect {
     Rect { min: area.min + by, max: area.max + by }
 }
+
+#[inline]
+pub(crate) fn grown(area: Rect, by: f32) -> Rect {
+    Rect { min: area.min - by, max: area.max + by }
+}

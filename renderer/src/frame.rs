@@ -1,19 +1,19 @@
 //! The phases of a frame, from a scene's changes to a draw that is ready to record.
 
-use hitofude_scene::Scene;
 use hitofude_scene::sync::{self, Changes, Dirty, NodeFlags, NodeIndex, SceneView};
+use hitofude_scene::{Scene, limits};
 
 use crate::atlas::TextureArray;
 use crate::camera::{Enlargement, ViewParams};
-use crate::cull::{DrawList, Turn, ViewKey};
+use crate::cull::{DrawList, Pictures, Turn, ViewKey};
 use crate::device::Gpu;
 use crate::diagnostics::Diagnostics;
 use crate::gpu::{
     ComputeQueue, Draw, DrawInputs, Features, GpuTimer, LightPass, LightPipelines, Pipelines,
-    Uploader, ViewBuffers, draw_pass,
+    Scratch, Uploader, ViewBuffers, ViewPictures, draw_pass,
 };
+use crate::layers::{Inputs, Stamps};
 use crate::layout::ViewUniform;
-use crate::lights::LightScene;
 use crate::retained::{Output, RetainedScene};
 use crate::scene_state::SceneState;
 use crate::timing::{Phase, Stopwatch};
@@ -28,6 +28,7 @@ pub(crate) struct Resources {
     pub stopwatch: Stopwatch,
     pub timer: GpuTimer,
     pub light_pipelines: LightPipelines,
+    pub scratch: Scratch,
     uploader: Uploader,
     /// These two are empty between frames.
     diagnostics: Diagnostics,
@@ -102,6 +103,7 @@ impl Resources {
             stopwatch: Stopwatch::default(),
             timer: GpuTimer::default(),
             light_pipelines: LightPipelines::default(),
+            scratch: Scratch::default(),
             diagnostics: Diagnostics::default(),
             splits: Vec::new(),
         })
@@ -114,27 +116,46 @@ impl Resources {
         FrameInputs { key, params, ambient, seconds }: FrameInputs<'_>,
         stats: &mut FrameStats,
     ) -> Result<Prepared, RenderError> {
-        let SceneState { retained, page_bounds, lights, buffers, views, animated, .. } = state;
+        let SceneState {
+            retained,
+            page_bounds,
+            layer_contents,
+            lights,
+            buffers,
+            views,
+            animated,
+            ..
+        } = state;
         let Turn { view, viewers, is_main } =
             views.begin_turn(key, params, retained.pages_mut(), || ViewBuffers::new(&self.gpu));
 
         // 1. The profiler and the lights read the changes first, because the next phase clears them.
         list_animated(changes.view(), self.stopwatch.is_on(), animated);
-        let lighting = self.light(changes.view(), lights, &mut view.gpu, params, stats)?;
-        params.apply_lighting(ambient, view.gpu.has_lights());
-
-        // 2. The changes become matrices, quads and pages. New quads go straight into the upload.
+        let has_lighting =
+            changes.view().flags(NodeIndex::ROOT).contains(NodeFlags::SUBTREE_LIGHTING)
+                || !lights.is_empty()
+                || view.gpu.lighting.is_some();
         let Self {
             gpu,
             textures,
             pipelines,
+            light_pipelines,
+            scratch,
             uploader,
             compute,
             stopwatch,
+            timer,
             diagnostics,
             splits,
-            ..
         } = self;
+        if has_lighting {
+            stopwatch.time(Phase::Lights, || {
+                lights.update(changes.view(), params.uniform.center, diagnostics)
+            });
+        }
+        scratch.count_draw();
+
+        // 2. The changes become matrices, quads and pages. New quads go straight into the upload.
         let mut upload = uploader.begin(gpu, buffers, compute, stats);
         let TextureArray { images, glyphs, .. } = textures;
         let mut out = Output { images, glyphs, quads: &mut upload, diagnostics };
@@ -142,23 +163,64 @@ impl Resources {
         view.shown_marks = changes.show_debug_marks(view.shown_marks);
         retained.update_marks(changes.view(), params.screen_scale, &mut out);
 
-        // 3. Culling lists the pages that this camera sees.
+        // 3. Culling lists the lights, the pictures and the pages that this camera sees.
+        let mut of_lights = FrameStats::default();
+        if has_lighting {
+            let pass = LightPass { gpu, pipelines: light_pipelines, stats: &mut of_lights };
+            let (slot, lights) = (&mut view.gpu.lighting, (&*lights, retained.needs().maps()));
+            stopwatch.time(Phase::Lights, || {
+                pass.prepare(slot, lights, params, (images, diagnostics))
+            })?;
+        }
+        params.apply_lighting(ambient, view.gpu.has_lights());
         let lap = stopwatch.start(Phase::Cull);
+        let clock = if retained.has_flipbooks() { changes.view().flipbook_clock() } else { 0 };
         page_bounds.invalidate(retained.parts(), retained.outdated_bounds());
-        let is_new_list = view.list.update(retained, page_bounds, &params.cull_rect);
+        layer_contents.update(retained.parts(), retained.outdated_bounds());
+        let has_pictures = retained.parts().layers.any() || params.effects.is_some();
+        view.gpu.pictures.take_if(|_| !has_pictures);
+        let pictures = has_pictures.then(|| {
+            let lights = view.gpu.lighting.as_ref().map_or(0, |it| it.stamp());
+            let planner = &mut view
+                .gpu
+                .pictures
+                .get_or_insert_with(|| Box::new(ViewPictures::new(gpu)))
+                .planner;
+            let is_new = planner.update(Inputs {
+                scene: changes.view(),
+                parts: retained.parts(),
+                version: retained.version(),
+                contents: layer_contents,
+                bounds: page_bounds,
+                stamps: Stamps {
+                    clock,
+                    seconds,
+                    images: images.stamp_of(retained.changing_images()),
+                    lights,
+                },
+                images,
+                diagnostics,
+                params,
+                limit: gpu.device.limits().max_texture_dimension_2d.min(limits::PICTURE_SIDE)
+                    as i32,
+            });
+            Pictures { contents: layer_contents, listing: &planner.plan.listing, is_new }
+        });
+        let is_new_list = view.list.update(retained, page_bounds, &params.cull_rect, pictures);
         let list = &view.list;
 
         // 4. The changed rows, the new texels and the camera go to the GPU.
         let lap = stopwatch.switch(lap, Phase::Upload);
         upload.finish(retained.gpu_tables())?;
+        *stats += of_lights;
         stats.glyphs_rasterised += textures.glyphs.take_count();
         let features = features_of(retained, list, params);
         let earlier_writes = stats.writes;
         textures.update(gpu, features.contains(Features::MIPS), stats)?;
         let texture_writes = stats.writes - earlier_writes;
-        let reads_time = list.materials(retained.parts().batch_keys).any(|it| it.reads_time());
+        let reads_time = list.materials(retained.parts().batch_keys).any(|it| it.reads_time())
+            || view.gpu.pictures.as_ref().is_some_and(|it| it.planner.plan.reads_time());
         let seconds = if reads_time { seconds } else { 0.0 };
-        let clock = if retained.has_flipbooks() { changes.view().flipbook_clock() } else { 0 };
         let clock = [clock as u32, (clock >> 32) as u32];
         let uniform = ViewUniform {
             seconds: seconds as f32,
@@ -170,9 +232,18 @@ impl Resources {
         view.gpu.upload(gpu, &uniform, is_new_list.then_some(list), stats);
 
         // 5. The list becomes a dispatch that makes the vertices, and the calls that draw them.
+        let (mut lap, mut lighting) = (lap, None);
+        if let Some(buffer) = &mut view.gpu.lighting {
+            lap = stopwatch.switch(lap, Phase::Lights);
+            lighting = LightPass { gpu, pipelines: light_pipelines, stats }.draw(
+                buffer,
+                (textures, pipelines),
+                timer,
+            )?;
+        }
         let lap = stopwatch.switch(lap, Phase::Draw);
-        let quads_drawn = if params.scissor.is_some() { list.quad_count() } else { 0 };
-        stats.quads_culled += retained.quad_count() as u64 - quads_drawn;
+        let quads_shown = if params.scissor.is_some() { list.shown_quads() } else { 0 };
+        stats.quads_culled += retained.quad_count() as u64 - quads_shown;
         stats.nodes_visited += visited;
         let draw = view.gpu.draw(DrawInputs {
             gpu,
@@ -186,6 +257,10 @@ impl Resources {
             compute,
             diagnostics,
             splits,
+            scratch,
+            timer,
+            lighting: &mut lighting,
+            stats,
         })?;
         let version = retained.version();
         let mut prepared =
@@ -216,27 +291,6 @@ impl Resources {
         splits.push((NodeIndex::ROOT, SplitReason::LowResolution));
         Ok(())
     }
-
-    /// Brings the view's light buffer up to date. A scene that has never had a light pays nothing.
-    fn light(
-        &mut self,
-        scene: SceneView<'_>,
-        lights: &mut LightScene,
-        view: &mut ViewBuffers,
-        params: &ViewParams,
-        stats: &mut FrameStats,
-    ) -> Result<Option<wgpu::CommandBuffer>, RenderError> {
-        let has_lighting = scene.flags(NodeIndex::ROOT).contains(NodeFlags::SUBTREE_LIGHTING);
-        if !has_lighting && lights.is_empty() && view.lighting.is_none() {
-            return Ok(None);
-        }
-        let Self { gpu, light_pipelines: pipelines, timer, stopwatch, diagnostics, .. } = self;
-        stopwatch.time(Phase::Lights, || {
-            lights.update(scene, params.uniform.center, diagnostics);
-            let pass = LightPass { gpu, pipelines, timer, diagnostics, stats };
-            pass.run(&mut view.lighting, lights, params)
-        })
-    }
 }
 
 /// The least that the shaders must do to draw `list`.
@@ -257,6 +311,8 @@ fn features_of(retained: &RetainedScene, list: &DrawList, params: &ViewParams) -
     features.set(Features::SNAPPING, params.uniform.snap_scale != 0.0);
     features.set(Features::FLIPBOOKS, retained.has_flipbooks() || retained.has_fitted_quads());
     features.set(Features::PARTICLES, retained.has_particles());
+    features.set(Features::LAYERS, parts.layers.any() || params.effects.is_some());
+    features.set(Features::MAPS, needs.maps());
     features.completed()
 }
 

@@ -77,6 +77,19 @@ pub(crate) mod sampling {
     pub const UNTEXTURED: u32 = 1 << 9;
     /// For a clip: the next row is another part of the same mask.
     pub const CONTINUES: u32 = 1 << 10;
+
+    /// The bits for `blend`.
+    #[inline]
+    pub fn of_blend(blend: hitofude_scene::Blend) -> u32 {
+        use hitofude_scene::Blend;
+        match blend {
+            Blend::Add => ADDS,
+            // What lies behind a quad that multiplies has been lit already.
+            Blend::Multiply => MULTIPLIES | UNLIT,
+            Blend::Screen => SCREENS,
+            _ => 0,
+        }
+    }
 }
 
 macro_rules! table_index {
@@ -138,15 +151,22 @@ table_index! {
 impl PageId {
     pub const MARKS: u32 = 1 << 31;
     pub const MARK_COUNT_SHIFT: u32 = 25;
+    pub const PICTURES: u32 = 1 << 30;
+    pub const PICTURE_COUNT_SHIFT: u32 = 24;
 
     /// What stands in a draw list for up to a page of debug marks, whose rows start at `texel` of the track table.
     pub fn of_marks(texel: u32, count: u32) -> Self {
         Self(Self::MARKS | (count - 1) << Self::MARK_COUNT_SHIFT | texel)
     }
 
-    /// Whether it names a row, and neither the background nor debug marks.
+    /// The same for rows of the picture table.
+    pub fn of_pictures(texel: u32, count: u32) -> Self {
+        Self(Self::PICTURES | (count - 1) << Self::PICTURE_COUNT_SHIFT | texel)
+    }
+
+    /// Whether it names a row, and not the background, debug marks or pictures.
     pub fn is_row(self) -> bool {
-        self.0 < Self::MARKS
+        self.0 < Self::PICTURES
     }
 }
 
@@ -184,7 +204,6 @@ impl Inherited {
         self.0 = self.0 & sampling::UNLIT | clip.0 << sampling::CLIP_SHIFT;
     }
 
-    #[cfg(test)]
     pub fn is_lit(self) -> bool {
         self.0 & sampling::UNLIT == 0
     }
@@ -326,9 +345,16 @@ pub(crate) struct GpuFrame {
     pub levels: [GpuLevel; LEVELS],
     /// The left, top, right and bottom of what it draws of its region.
     pub extent: [u16; 4],
-    /// The next in a ring of the region's frames.
-    pub next: u32,
-    pub padding: u32,
+    /// Three ids of [`FRAME_BITS`] each: the next in a ring of the region's frames, and the frames of its image's
+    /// normal map and emissive map. The last is split over the top bits of both words.
+    pub links: [u32; 2],
+}
+
+impl GpuFrame {
+    pub fn link(&mut self, next: FrameId, [normal, emissive]: [FrameId; 2]) {
+        let high = emissive.0 >> (32 - FRAME_BITS);
+        self.links = [next.0 | emissive.0 << FRAME_BITS, normal.0 | high << FRAME_BITS];
+    }
 }
 
 /// Packs a texel of the texture array with a number below [`MAX_LAYERS`].
@@ -406,6 +432,52 @@ impl From<GpuParallax> for Affine2 {
     fn from(row: GpuParallax) -> Self {
         Self::from_cols(row.x_axis, row.y_axis, row.offset)
     }
+}
+
+/// A rectangle of a texture that holds a part of a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuPatch {
+    /// The centres of its first and its last texel.
+    pub bounds: [Vec2; 2],
+    /// Its texel at a pixel of the camera's target is that pixel × `scale` + `shift`.
+    pub shift: Vec2,
+    pub scale: f32,
+    /// 1 if the picture is clear beyond it, and 0 if its edges repeat.
+    pub is_clear_beyond: f32,
+}
+
+/// A row of a camera's picture table: one quad that shows a finished picture.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuPicture {
+    /// Its corners on the target, unless it has a `quad`.
+    pub area: [Vec2; 2],
+    pub patch: GpuPatch,
+    /// For a backdrop: the quad of its node in which it shows. Otherwise `NONE`.
+    pub quad: QuadId,
+    /// These two are as in a quad.
+    pub color: [u8; 4],
+    pub sampling: u32,
+    pub padding: u32,
+    /// For a material, whose parameters follow the row: where its uvs are 0 and 1, and its `size`.
+    pub frame: [Vec2; 2],
+    pub size: [Vec2; 2],
+}
+
+pub(crate) const PICTURE_TEXELS: u32 = (size_of::<GpuPicture>() / TEXEL_BYTES) as u32;
+
+/// One step of an effect, as an instance.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GpuStep {
+    /// The corners of what it fills, in clip space.
+    pub corners: [Vec2; 2],
+    /// The target's pixel at one of those texels is that texel × the third number + the first two.
+    pub to_pixel: [f32; 4],
+    /// What it works on, and the picture as it was before its effect.
+    pub sources: [GpuPatch; 2],
+    pub values: [[f32; 4]; 5],
 }
 
 /// One camera on one target.

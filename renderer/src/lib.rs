@@ -33,6 +33,7 @@ mod dirty_table;
 mod error;
 mod frame;
 mod gpu;
+mod layers;
 mod layout;
 mod lights;
 mod polygon;
@@ -56,11 +57,11 @@ pub use glam::{self, UVec2, Vec2, Vec4};
 #[doc(inline)]
 pub use hitofude_scene::{
     Align, Atlas, Blend, Burst, Camera, Cap, Color, Culling, DebugDraw, Drawable, EditableImage,
-    Emitter, Error, Files, FillDirection, Filter, Font, GlyphEffect, Gradient, Image, Join, Light,
-    LightQuality, LightShape, MapObject, MapShape, MapTile, Markup, Material, Mesh, NineSlice,
-    Node, NodeId, NodeMut, NodeRef, Occluder, Orbit, Paint, Parameter, Particles, Picture, Rect,
-    Rectangle, RenderTexture, Rope, Scene, SceneFile, Shape, Span, Spread, Sprite, Stroke, Text,
-    TextStyle, TileLayer, TileMap, Vertex, VerticalAlign, Warning, limits, motion,
+    Effect, Emitter, Error, Files, FillDirection, Filter, Font, GlyphEffect, Gradient, Image, Join,
+    Light, LightQuality, LightShape, MapObject, MapShape, MapTile, Markup, Material, Mesh,
+    NineSlice, Node, NodeId, NodeMut, NodeRef, Occluder, Orbit, Paint, Parameter, Particles,
+    Picture, Rect, Rectangle, RenderTexture, Rope, Scene, SceneFile, Shape, Span, Spread, Sprite,
+    Stroke, Text, TextStyle, TileLayer, TileMap, Vertex, VerticalAlign, Warning, limits, motion,
 };
 pub use renderer::{Progress, Renderer};
 pub use stats::{FrameStats, Split, SplitReason};

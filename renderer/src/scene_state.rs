@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use hitofude_scene::sync::{NodeIndex, SceneView};
 use rustc_hash::FxHashMap;
 
-use crate::cull::{PageBounds, ViewSet};
+use crate::cull::{LayerContents, PageBounds, ViewSet};
 use crate::device::Gpu;
 use crate::gpu::{SceneBuffers, ViewBuffers};
 use crate::lights::LightScene;
@@ -14,6 +14,7 @@ use crate::retained::RetainedScene;
 pub(crate) struct SceneState {
     pub retained: RetainedScene,
     pub page_bounds: PageBounds,
+    pub layer_contents: LayerContents,
     pub lights: LightScene,
     pub buffers: SceneBuffers,
     pub views: ViewSet<ViewBuffers>,
@@ -66,6 +67,7 @@ impl SceneStates {
             Box::new(SceneState {
                 retained: RetainedScene::new(gpu.has_dual_source),
                 page_bounds: PageBounds::default(),
+                layer_contents: LayerContents::default(),
                 lights: LightScene::default(),
                 buffers: SceneBuffers::new(gpu),
                 views: ViewSet::default(),

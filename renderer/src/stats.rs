@@ -104,6 +104,14 @@ counters! {
     /// Passes, of one draw call each, that made the light buffer. They are in no other count of
     /// passes, calls or states. If neither the camera nor anything near a light changed, there is none.
     light_passes,
+    /// Pictures of layers, of backdrops and of the camera that had to be drawn, and not only shown again.
+    layers_drawn,
+    /// Passes that drew those pictures and their effects. Like the next two, they are in no other count.
+    layer_passes,
+    /// Draw calls in those passes.
+    layer_draw_calls,
+    /// Pixels that those passes filled.
+    layer_pixels,
     /// Pipelines that had to be compiled, each of which can stall the frame. A
     /// [warm-up](crate::Renderer::warm_up) makes them ahead of time.
     pipelines_made,

@@ -9,7 +9,7 @@ use hitofude_formats::Document;
 use hitofude_formats::atlas::{self as format, Turn};
 use hitofude_formats::encoding::lossy_name;
 
-use crate::image::{self, AtlasIndex, FrameInfo, Origin};
+use crate::image::{self, AtlasIndex, Cutout, FrameInfo, Origin};
 use crate::motion::Animation;
 use crate::reader::{self, Reader, needed_by};
 use crate::{Error, Files, Image};
@@ -41,6 +41,7 @@ pub struct Atlas {
     /// With their seconds.
     frames: Vec<(Image, f32)>,
     tags: Vec<format::Tag>,
+    pages: usize,
     scale: f32,
     warnings: Vec<String>,
 }
@@ -118,6 +119,32 @@ impl Atlas {
             )),
             false => Ok(Animation::timed(indices.into_iter().map(|at| self.frames[at].clone()))),
         }
+    }
+
+    /// A copy in which every frame has a [normal map](Image::with_normal_map). `sheet` is laid out as the
+    /// atlas's page is.
+    ///
+    /// # Errors
+    /// If the atlas has several pages, or `sheet` has another size.
+    pub fn with_normal_map(&self, sheet: &Image) -> Result<Self, Error> {
+        self.with_frames(|frame| frame.with_normal_map(sheet))
+    }
+
+    /// The same for an [emissive map](Image::with_emissive_map).
+    ///
+    /// # Errors
+    /// As [`with_normal_map`](Self::with_normal_map).
+    pub fn with_emissive_map(&self, sheet: &Image) -> Result<Self, Error> {
+        self.with_frames(|frame| frame.with_emissive_map(sheet))
+    }
+
+    fn with_frames(&self, change: impl Fn(&Image) -> Result<Image, Error>) -> Result<Self, Error> {
+        if self.pages > 1 {
+            let cause = "it has several pages, so give each frame the sheet of its own page";
+            return Err(Error::asset(Path::new(&self.name), cause));
+        }
+        let frames = self.frames.iter().map(|(frame, seconds)| Ok((change(frame)?, *seconds)));
+        Ok(Self { frames: frames.collect::<Result<_, Error>>()?, ..self.clone() })
     }
 
     /// The names of the tagged animations.
@@ -199,7 +226,8 @@ impl Atlas {
             }
         }
         let (name, scale) = (path.display().to_string(), files[0].1.scale);
-        Ok(Self { name, index, frames, tags, scale, warnings: Vec::new() })
+        let pages = files.iter().map(|(_, file)| file.pages.len()).sum();
+        Ok(Self { name, index, frames, tags, pages, scale, warnings: Vec::new() })
     }
 }
 
@@ -264,18 +292,16 @@ fn cut_out(
         reader.warn(path, format!("the frame {:?} reaches beyond {}", frame.name, page.name()));
     }
     let place = offset.as_uvec2().min(whole - size);
+    let cutout = Cutout { page_size: page.size(), corner, size, turn: frame.turn };
     let frame_info = FrameInfo {
         pivot: frame.pivot.map(Vec2::from),
         insets: frame.insets,
         nearest,
         subtexel_offset: offset - place.as_vec2(),
+        cutout: Some(cutout),
     };
     let origin = Origin::Atlas(Arc::clone(index));
     Ok(Image::from_fn(frame.name.clone(), origin, whole, (place, size), frame_info, |at| {
-        page.texel(corner.saturating_add(match frame.turn {
-            Turn::Upright => at,
-            Turn::Clockwise => UVec2::new(size.y - 1 - at.y, at.x),
-            Turn::CounterClockwise => UVec2::new(at.y, size.x - 1 - at.x),
-        }))
+        page.texel(cutout.on_page(at))
     }))
 }

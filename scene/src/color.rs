@@ -66,6 +66,12 @@ impl Color {
         let straight = Vec4::from_array(self.0.map(f32::from)) / 255.0;
         straight.with_w(1.0) * straight.w
     }
+
+    /// The nearest colour to the inverse of [`premultiplied`](Self::premultiplied).
+    pub(crate) fn from_premultiplied(numbers: Vec4) -> Self {
+        let straight = (numbers / numbers.w.max(1e-6)).with_w(numbers.w) * 255.0;
+        Self::from_array(straight.to_array().map(|it| it.round() as u8))
+    }
 }
 
 /// Multiplies a straight texel's colour by its alpha.

@@ -28,6 +28,9 @@ pub const FILE_TILES: usize = 8 << 20;
 pub const FILE_IMAGE_PIXELS: u64 = 1 << 29;
 
 /// Width or height of a scene file's picture or a render texture, in pixels. Every adapter can draw this size.
+///
+/// The pictures of all the layers and backdrops that one camera shows must fit in a square of this side. Those
+/// that do not are left out, with a [`Warning`](crate::Warning).
 pub const PICTURE_SIDE: u32 = 8192;
 
 /// Width or height of an image, in pixels.
@@ -54,6 +57,31 @@ pub const MATERIAL_PARAMETERS: usize = 16;
 
 /// Further images of one material. With more it is left out, with a [`Warning`](crate::Warning).
 pub const MATERIAL_IMAGES: usize = 8;
+
+/// Levels of layers, one inside another. A scene file with more is refused. Elsewhere the deeper ones are drawn
+/// as plain nodes, with a [`Warning`](crate::Warning).
+pub const LAYER_DEPTH: usize = 16;
+
+/// Backdrops that a scene shows at once. Any further one is left out, with a [`Warning`](crate::Warning).
+pub const BACKDROPS: usize = 256;
+
+/// Effects of one layer, backdrop or camera. A scene file with more is refused. Elsewhere the later ones are
+/// left out, with a [`Warning`](crate::Warning).
+pub const EFFECTS: usize = 16;
+
+/// Any length of an effect in a scene file.
+pub const EFFECT_LENGTH: f32 = 4096.0;
+
+/// A blur's standard deviation, an outline's width, a square, a padding or a displacement, in pixels of the
+/// target. A larger one counts as this, with a [`Warning`](crate::Warning).
+pub const EFFECT_PIXELS: f32 = 512.0;
+
+/// Pixels that the layers and effects of one camera may shade in one frame. The layers that would take more are
+/// left out, with a [`Warning`](crate::Warning).
+pub const LAYER_PIXELS: u64 = 1 << 30;
+
+/// Width or height of a light's cookie, in pixels.
+pub const COOKIE_SIDE: u32 = 2048;
 
 /// Lines, curves and moves in the path of one [`Shape`](crate::Shape). An arc counts as several curves.
 pub const PATH_SEGMENTS: usize = 10_000;

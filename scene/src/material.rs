@@ -78,6 +78,11 @@ impl MaterialProgram {
         self.shader.reads_time
     }
 
+    /// Whether the shader may read where its pixel lies, on the target or in the world.
+    pub fn reads_place(&self) -> bool {
+        self.shader.reads_place
+    }
+
     /// A hash of its WGSL.
     pub fn text_hash(&self) -> u64 {
         self.shader.text_hash
@@ -101,6 +106,7 @@ struct Shader {
     file: Option<Location>,
     wgsl: String,
     reads_time: bool,
+    reads_place: bool,
     text_hash: u64,
 }
 
@@ -121,6 +127,7 @@ impl Shader {
             name,
             file,
             reads_time: wgsl.contains("time"),
+            reads_place: wgsl.contains("position") || wgsl.contains("world"),
             text_hash: FxBuildHasher.hash_one(&wgsl),
             wgsl,
         }
@@ -305,7 +312,17 @@ impl Hash for Material {
 }
 
 impl Parameter {
-    fn floats(self) -> u8 {
+    /// What a message calls its type.
+    pub(crate) fn type_name(self) -> &'static str {
+        match self {
+            Self::Number(_) => "number",
+            Self::Vec2(_) => "pair of numbers",
+            Self::Vec4(_) => "list of four numbers",
+            Self::Color(_) => "colour",
+        }
+    }
+
+    pub(crate) fn floats(self) -> u8 {
         match self {
             Self::Number(_) => 1,
             Self::Vec2(_) => 2,

@@ -15,6 +15,8 @@
 @id(5) override LOOKS: bool = false;
 // Off if the camera does not snap.
 @id(6) override SNAPPING: bool = false;
+// Off if the view has no layer, backdrop or effect.
+@id(7) override LAYERS: bool = false;
 
 const PAGE_SIZE: u32 = 64;
 const NO_QUAD: u32 = 0xffffffff;
@@ -187,12 +189,20 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     let is_background = entry.page == BACKGROUND;
     let is_mark = LOOKS && entry.page >= MARKS && !is_background;
     let mark = entry.page % (1u << MARK_COUNT_SHIFT) + 2u * index;
-    let id = pages[select(entry.page, 0u, is_background || is_mark) * PAGE_SIZE + index];
-    if select(select(id == NO_QUAD, index > 0u, is_background), index > (entry.page - MARKS) >> MARK_COUNT_SHIFT, is_mark) {
+    let is_picture = LAYERS && entry.page >= PICTURES && entry.page < MARKS;
+    let picture = entry.page % (1u << PICTURE_COUNT_SHIFT) + PICTURE_TEXELS * index;
+    var id = pages[select(entry.page, 0u, is_background || is_mark || is_picture) * PAGE_SIZE + index];
+    if is_picture {
+        if index > (entry.page - PICTURES) >> PICTURE_COUNT_SHIFT {
+            return;
+        }
+        id = picture_texel(picture + PICTURE_WORDS).x;
+    } else if select(select(id == NO_QUAD, index > 0u, is_background), index > (entry.page - MARKS) >> MARK_COUNT_SHIFT, is_mark) {
         return;
     }
-    var quad = load_quad(select(id, 0u, is_background || is_mark));
-    if is_background {
+    let is_bare = is_background || (is_picture && id == NO_QUAD);
+    var quad = load_quad(select(id, 0u, is_bare || is_mark));
+    if is_bare {
         // Frame 0 is one white texel.
         quad = Quad();
     } else if is_mark {
@@ -280,10 +290,14 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     if LOOKS && ((look.bits >> EDGES_SHIFT) & FRINGE) != 0u {
         make_fringe(&out, edges);
     }
-    if is_background {
+    if is_bare {
         // The scissor cuts it to the viewport.
         out = Corners(corners_of_box(vec2(-1.0), vec2(1.0)), mat4x2f(), vec4(view.background));
         footprint = Footprint();
+    }
+    if is_picture {
+        show_picture(&out, &look, picture, is_bare);
+        quad.sampling = (quad.sampling & NEAREST) | picture_texel(picture + PICTURE_WORDS).z;
     }
     let first_bound = list[0].first_quad / BINDING_QUADS * BINDING_QUADS;
     emit(entry.first_quad - first_bound + index, out, quad.frame, footprint, quad.sampling, look);

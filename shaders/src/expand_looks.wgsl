@@ -3,6 +3,9 @@
 // In a list entry's `page`: the rest of it is a number of debug marks less one, above the texel of the first.
 const MARKS: u32 = 1u << 31u;
 const MARK_COUNT_SHIFT: u32 = 25;
+// The same for rows of the picture table.
+const PICTURES: u32 = 1u << 30u;
+const PICTURE_COUNT_SHIFT: u32 = 24;
 
 // A palette entry's. All zeros change nothing.
 struct Look {
@@ -13,6 +16,7 @@ struct Look {
 }
 
 @group(0) @binding(11) var<storage, read> looks: array<Look>;
+@group(0) @binding(12) var picture_table: texture_2d<u32>;
 
 // The fields of `LookVertex` in `looks.wgsl`.
 struct LookWords {
@@ -67,6 +71,19 @@ fn mark_quad(at: u32) -> Quad {
         place(&quad, vec2f(), mat2x2(axis, vec2(-axis.y, axis.x)), vec4(-reach, reach));
     }
     return quad;
+}
+
+// Makes a quad show the picture whose row starts at texel `at`. A backdrop takes the corners of its node's own quad.
+fn show_picture(out: ptr<function, Corners>, look: ptr<function, LookWords>, at: u32, is_bare: bool) {
+    let words = picture_texel(at + PICTURE_WORDS);
+    if is_bare {
+        let zoom = picture_zoom();
+        let area = ((picture_numbers(at + PICTURE_AREA) * zoom.z + zoom.xyxy) / view.target_size.xyxy - 0.5) * vec4(2.0, -2.0, 2.0, -2.0);
+        (*out).positions = corners_of_box(area.xy, area.zw);
+    }
+    (*out).colors = vec4(words.y);
+    let bits = ((*look).bits & (SHARP | PADDED)) | (words.z & QUAD_BITS) | select(PICTURE | PANE, PICTURE, is_bare);
+    *look = LookWords(0xffffffffu, 0u, bits | pack2x16float(vec2(0.0, 1.0)), (*look).record, at);
 }
 
 // Gives the quad of a pattern its uvs. That of a shape gets points of the shape, and a pixel more on each side.

@@ -11,16 +11,24 @@
 
 @group(0) @binding(5) var light_buffer: texture_2d<f32>;
 
+// The share of the pixel that its clips let through, once it is finished.
+var<private> unclipped: f32 = 1.0;
+
+fn light_uv(pixel: vec2f) -> vec2f {
+    return (pixel - view.light_corner) * view.light_scale;
+}
+
 // Applies the lights and the clips to a colour.
 fn finish(shaded: vec4f, pixel: vec2f, sampling: u32) -> vec4f {
     var color = shaded;
     if LIGHTS && (sampling & UNLIT) == 0u {
-        let lights = textureSampleLevel(light_buffer, bilinear, (pixel - view.light_corner) * view.light_scale, 0.0);
+        let lights = textureSampleLevel(light_buffer, bilinear, light_uv(pixel), 0.0);
         color = vec4f(min(color.rgb * (unpack4x8unorm(view.ambient).rgb + lights.rgb), vec3f(1.0)), color.a);
     }
     let clip = sampling >> CLIP_SHIFT;
     if CLIPS && clip != 0u {
-        color *= coverage(clip, pixel);
+        unclipped = coverage(clip, pixel);
+        color *= unclipped;
     }
     return for_target(color);
 }

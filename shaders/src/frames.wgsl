@@ -34,7 +34,13 @@ struct Extent {
 
 fn extent_of(frame: u32) -> Extent {
     let row = level_of(frame, LEVELS);
-    return Extent(unpack_u16s(row.first), unpack_u16s(row.last), row.origin);
+    return Extent(unpack_u16s(row.first), unpack_u16s(row.last), row.origin % (1u << FRAME_BITS));
+}
+
+// The frames of its image's normal map and emissive map, or 0 for none. The second lies in the top bits of two words.
+fn maps_of(frame: u32) -> vec2u {
+    let row = level_of(frame, LEVELS);
+    return vec2(row.size % (1u << FRAME_BITS), (row.origin >> FRAME_BITS) | ((row.size >> FRAME_BITS) << (32u - FRAME_BITS)));
 }
 
 // The frame that draws the texel at `uv`, of the same region as `frame`. The uv must lie in the region.

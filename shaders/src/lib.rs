@@ -31,7 +31,8 @@ pub enum Stages {
 }
 
 impl Program {
-    /// The combinations of its switches that can be used.
+    /// The combinations of its switches that can be used. To keep their number down, those for layers and for maps
+    /// are listed only alone, and with all the others on.
     pub fn variants(&self) -> impl Iterator<Item = u32> {
         let is_on = |variant: u32, name| {
             (0..).zip(self.switches).any(|(id, it)| *it == name && variant >> id & 1 == 1)
@@ -43,13 +44,20 @@ impl Program {
             ("SNAPPING", "GENERAL"),
             ("SNAPPING", "SHIFTS"),
         ];
-        (0..1 << self.switches.len())
-            .filter(move |&it| implied.iter().all(|&(a, b)| !is_on(it, a) || is_on(it, b)))
+        let all = (1 << self.switches.len()) - 1;
+        let is_listed = move |it: u32| {
+            let is_alone = it.is_power_of_two() && self.name != EXPAND.name;
+            is_alone || it == all || !is_on(it, "LAYERS") && !is_on(it, "MAPS")
+        };
+        (0..=all).filter(move |&it| {
+            is_listed(it) && implied.iter().all(|&(a, b)| !is_on(it, a) || is_on(it, b))
+        })
     }
 
     /// The id and the value of each override in a variant.
     pub fn constants(&self, variant: u32) -> impl Iterator<Item = (&'static str, f64)> {
-        let ids = ["0", "1", "2", "3", "4", "5", "6"].into_iter().take(self.switches.len());
+        let ids =
+            ["0", "1", "2", "3", "4", "5", "6", "7", "8"].into_iter().take(self.switches.len());
         ids.zip((0..).map(move |id| f64::from(variant >> id & 1)))
     }
 
@@ -87,12 +95,22 @@ pub const EXPAND: Program = Program {
         "footprint",
         "tracks",
         "records",
+        "picture_table",
         "particles",
         "expand",
         "expand_looks"
     ),
     stages: Stages::Compute("expand"),
-    switches: &["GENERAL", "MIPS", "SHIFTS", "FLIPBOOKS", "PARTICLES", "LOOKS", "SNAPPING"],
+    switches: &[
+        "GENERAL",
+        "MIPS",
+        "SHIFTS",
+        "FLIPBOOKS",
+        "PARTICLES",
+        "LOOKS",
+        "SNAPPING",
+        "LAYERS",
+    ],
 };
 
 /// Works out where a scene's clips and masks lie on one camera's target.
@@ -119,7 +137,18 @@ macro_rules! general_wgsl {
 
 macro_rules! looks_wgsl {
     ($file:literal) => {
-        general_wgsl!("records", "shapes", "paths", "patterns", "sharp", "looks", $file)
+        general_wgsl!(
+            "records",
+            "shapes",
+            "paths",
+            "patterns",
+            "sharp",
+            "picture_table",
+            "pictures",
+            "maps",
+            "looks",
+            $file
+        )
     };
 }
 
@@ -136,7 +165,17 @@ pub const LOOKS: Program = Program {
     name: "looks",
     source: looks_wgsl!("diagrams"),
     stages: DRAW,
-    switches: &["SRGB_TARGET", "MIPS", "CLIPS", "LIGHTS", "SQUEEZES", "SHAPES", "PATHS"],
+    switches: &[
+        "SRGB_TARGET",
+        "MIPS",
+        "CLIPS",
+        "LIGHTS",
+        "SQUEEZES",
+        "SHAPES",
+        "PATHS",
+        "LAYERS",
+        "MAPS",
+    ],
 };
 
 /// [`LOOKS`] for a device with dual-source blending, where multiplying and screening share the draw.
@@ -170,6 +209,36 @@ pub const MATERIAL_IMAGES: &str = wgsl!("material_images");
 /// Enlarges the picture of a low-resolution camera.
 pub const ENLARGE: Program =
     Program { name: "enlarge", source: wgsl!("srgb", "vertex", "sharp", "enlarge"), ..SPRITES };
+
+macro_rules! effects {
+    ($($entry:literal),+) => {
+        [$(Program {
+            name: concat!("effect-", $entry),
+            source: wgsl!("view", "packing", "frames", "footprint", "filter", "sampling", "pictures", "effects"),
+            stages: Stages::Render("vertex", $entry),
+            switches: &[],
+        }),+]
+    };
+}
+
+/// One for each kind of step that effects are made of. They share their source.
+pub const EFFECTS: [Program; 15] = effects!(
+    "clear",
+    "copy",
+    "shrink",
+    "blur",
+    "shadow",
+    "disc",
+    "ring",
+    "bloom",
+    "color_matrix",
+    "lookup",
+    "pixelate",
+    "dissolve",
+    "vignette",
+    "wipe",
+    "displace"
+);
 
 const COUNT: Stages = Stages::Render("vertex", "count_layers");
 const GREY: Stages = Stages::Render("vertex", "light_grey");
@@ -216,34 +285,46 @@ pub const COPY: Program = Program {
 pub const HEAT: Program = Program { name: "heat-map", source: wgsl!("cover", "heat"), ..COPY };
 
 /// Sums lights into the light buffer, testing each pixel's rays against the edges in their bins.
-pub const LIGHT: Program =
-    Program { name: "light", source: wgsl!("light"), stages: DRAW, switches: &["NO_SELF_SHADOW"] };
+pub const LIGHT: Program = Program {
+    name: "light",
+    source: wgsl!("packing", "frames", "light"),
+    stages: DRAW,
+    switches: &["NO_SELF_SHADOW", "COOKIES"],
+};
+
+/// The same with two more planes, which say where the light comes from.
+pub const LIGHT_DIRECTIONS: Program = Program {
+    name: "light-directions",
+    stages: Stages::Render("vertex", "fragment_with_directions"),
+    ..LIGHT
+};
 
 /// Averages the squares of a light buffer whose texels tested different samples.
 pub const SMOOTH: Program =
     Program { name: "smooth-light", source: wgsl!("cover", "smooth"), ..COPY };
 
 /// Every program but those of materials, which are not whole by themselves.
-pub const ALL: [Program; 21] = [
-    SPRITES,
-    GENERAL,
-    LOOKS,
-    LOOKS_DUAL_SOURCE,
-    EXPAND,
-    PROJECT_CLIPS,
-    PATCH,
-    SCATTER_TEXELS,
-    COPY_TEXELS,
-    REDUCE_TEXELS,
-    LIGHT,
-    SMOOTH,
-    COPY,
-    ENLARGE,
-    HEAT,
-    COUNT_LAYERS[0],
-    COUNT_LAYERS[1],
-    COUNT_LAYERS[2],
-    LIGHT_GREY[0],
-    LIGHT_GREY[1],
-    LIGHT_GREY[2],
-];
+pub fn all() -> impl Iterator<Item = Program> {
+    [
+        SPRITES,
+        GENERAL,
+        LOOKS,
+        LOOKS_DUAL_SOURCE,
+        EXPAND,
+        PROJECT_CLIPS,
+        PATCH,
+        SCATTER_TEXELS,
+        COPY_TEXELS,
+        REDUCE_TEXELS,
+        LIGHT,
+        LIGHT_DIRECTIONS,
+        SMOOTH,
+        COPY,
+        ENLARGE,
+        HEAT,
+    ]
+    .into_iter()
+    .chain(COUNT_LAYERS)
+    .chain(LIGHT_GREY)
+    .chain(EFFECTS)
+}

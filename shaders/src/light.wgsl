@@ -4,6 +4,8 @@
 
 // Off unless a concave occluder is lit inside.
 @id(0) override NO_SELF_SHADOW: bool = false;
+// Off unless a light in view has a cookie.
+@id(1) override COOKIES: bool = false;
 
 const HEAP_WIDTH: u32 = 2048;
 const TILE_SIZE: u32 = 32;
@@ -21,7 +23,9 @@ struct Frame {
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var heap: texture_2d<u32>;
+@group(0) @binding(2) var heap: texture_2d<u32>;
+@group(0) @binding(3) var layers: texture_2d_array<f32>;
+@group(0) @binding(4) var bilinear: sampler;
 
 struct Varyings {
     @builtin(position) position: vec4f,
@@ -198,29 +202,42 @@ fn brightness(ray: vec2f, place: vec4f, cone: vec4f) -> f32 {
     return select(0.0, pow(left, place.w) * aim * aim * (3.0 - 2.0 * aim), left > 0.0);
 }
 
-@fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+// A cookie's colour at `point`, which is relative to its light.
+fn cookie_at(cookie: u32, point: vec2f, reach: f32, axis: vec2f) -> vec3f {
+    let level = level_of(cookie, 0u);
+    let uv = vec2(dot(point, axis), perp_dot(axis, point)) * reach * 0.5 + 0.5;
+    let texel = clamp(uv * unpack_u16s(level.size) + unpack_i16s(level.origin), vec2f(unpack_texel(level.first)) + 0.5, vec2f(unpack_texel(level.last)) + 0.5);
+    return textureSampleLevel(layers, bilinear, texel / vec2f(textureDimensions(layers)), top_bits(level.first), 0.0).rgb;
+}
+
+// The unit vector from a pixel up to a sample, and then 1.
+fn way_to(ray: vec2f, height: f32) -> vec4f {
+    return vec4(normalize(vec3(-ray, height)), 1.0);
+}
+
+// The last column is the light on a pixel. The others are that light times the parts of its direction in the world.
+fn light_on(in: Varyings) -> mat4x3f {
     let pixel = frame.origin + frame.across * in.position.x + frame.down * in.position.y;
     let in_square = vec2u(in.position.xy) % frame.smoothing;
     let phase = in_square.y * frame.smoothing + in_square.x;
-    var total = vec3f();
+    var total = mat4x3f();
     for (var item = in.list.x; item < in.list.y; item++) {
         let part = words(item);
         let place = numbers(part.x);
-        let color = numbers(part.x + 1u);
+        let paint = numbers(part.x + 1u);
         let cone = numbers(part.x + 2u);
         let map = words(part.x + 3u);
         let point = pixel - place.xy;
         var at = map.x + phase * map.z + part.y;
         let end = at + part.z;
-        var sum = 0.0;
+        var sum = vec4f();
         if map.w == 0u {
             loop {
                 let sample = words(at);
                 let ray = point - bitcast<vec2f>(sample.xy);
                 let light = brightness(ray, place, cone);
                 if light > 0.0 && !is_shadowed(point, ray, map.x, sample.z, map.y) {
-                    sum += light;
+                    sum += light * way_to(ray, paint.w);
                 }
                 continuing {
                     at++;
@@ -232,7 +249,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
             if !edges.is_umbra {
                 loop {
                     let sample = numbers(at).xy;
-                    sum += select(brightness(point - sample, place, cone), 0.0, is_in_penumbra(point, sample, edges));
+                    sum += select(brightness(point - sample, place, cone), 0.0, is_in_penumbra(point, sample, edges)) * way_to(point - sample, paint.w);
                     continuing {
                         at++;
                         break if at >= end;
@@ -240,7 +257,32 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
                 }
             }
         }
-        total += sum * color.rgb;
+        var color = paint.rgb;
+        if COOKIES && words(part.x + 4u).x != 0u {
+            color *= cookie_at(words(part.x + 4u).x, point, place.z, cone.xy);
+        }
+        total += mat4x3(color * sum.x, color * sum.y, color * sum.z, color * sum.w);
     }
-    return vec4f(min(total, vec3f(BRIGHTEST)), 0.0);
+    return total;
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    return vec4f(min(light_on(in)[3], vec3f(BRIGHTEST)), 0.0);
+}
+
+// `maps.wgsl` reads these.
+struct Planes {
+    @location(0) all: vec4f,
+    @location(1) across: vec4f,
+    @location(2) down: vec4f,
+}
+
+@fragment
+fn fragment_with_directions(in: Varyings) -> Planes {
+    let total = light_on(in);
+    let share = BRIGHTEST / max(total[3], vec3(BRIGHTEST));
+    let level = mat2x3(total[0] * share, total[1] * share);
+    let out = total[2] * share;
+    return Planes(vec4(total[3] * share, out.r), vec4(level * normalize(frame.across), out.g), vec4(level * normalize(frame.down), out.b));
 }

@@ -24,6 +24,10 @@ fn hitofude_material_vertex(in: hitofude_Vertex, more: hitofude_LookVertex) -> h
 }
 
 fn sample(in: Fragment, uv: vec2f) -> vec4f {
+    if hitofude_is_picture(hitofude_varyings) {
+        let frame = bitcast<vec4f>(hitofude_varyings.details);
+        return hitofude_patch_at(hitofude_Patch(hitofude_varyings.bounds, hitofude_varyings.mapping), frame.xy + (frame.zw - frame.xy) * uv);
+    }
     if hitofude_is_shape(hitofude_varyings) {
         let row = hitofude_unpack_shape_row(hitofude_varyings.outline, hitofude_varyings.paints);
         let point = (2.0 * uv - 1.0) * hitofude_reach_of(row);
@@ -45,10 +49,17 @@ fn hitofude_shade_material(in: hitofude_Varyings) -> vec4f {
     let surface = hitofude_surface_of(in);
     hitofude_varyings = in;
     hitofude_step = mat2x2(dpdx(in.uv), dpdy(in.uv));
-    let size = surface.source.size;
+    let pixel = hitofude_pixel_of(in);
+    var size = surface.source.size;
+    var uv = surface.uv / size;
+    if hitofude_is_picture(in) {
+        let frame = bitcast<vec4f>(in.details);
+        size = bitcast<vec2f>(in.paints.xy);
+        uv = (pixel - frame.xy) / (frame.zw - frame.xy);
+    }
     let tint = in.color * unpack4x8unorm(in.look.x);
-    let world = hitofude_view.center + hitofude_from_center(in.position.xy);
-    let given = Fragment(hitofude_colored(in, surface.texel), tint, surface.uv / size, size, in.position.xy, world, hitofude_view.seconds, hitofude_view.looped_seconds, surface.source, hitofude_saturation_of(in));
+    let world = hitofude_view.center + hitofude_from_center(pixel);
+    let given = Fragment(hitofude_colored(in, surface.texel), tint, uv, size, pixel, world, hitofude_view.seconds, hitofude_view.looped_seconds, surface.source, hitofude_saturation_of(in));
     hitofude_load_parameters(in.frame.z);
     return hitofude_finish_look(in, material(given) * surface.cover);
 }

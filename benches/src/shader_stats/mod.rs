@@ -41,7 +41,7 @@ pub(crate) fn measure(as_json: bool) -> Result<String, BoxError> {
         compiled.map_err(|error| format!("{}: {error}", program.variant_name(variant)))
     };
     let mut rows = Vec::new();
-    for program in &hitofude_shaders::ALL {
+    for program in &Vec::from_iter(hitofude_shaders::all()) {
         for variant in program.variants() {
             rows.push((program.variant_name(variant), stages(program, variant)?));
         }

@@ -45,7 +45,7 @@ fn each_rung_saves_what_it_should_and_draws_the_same_picture() {
 fn the_shaders_of_plain_sprites_cost_little_more_than_bare_ones() {
     let report: Value = serde_json::from_str(&run(&["--shader-stats", "--json"])).unwrap();
     let pipelines = report["pipelines"].as_array().unwrap();
-    let variants = hitofude_shaders::ALL.iter().map(|program| program.variants().count());
+    let variants = hitofude_shaders::all().map(|program| program.variants().count());
     assert_eq!(pipelines.len(), variants.sum::<usize>());
     let sprites = pipelines.iter().find(|pipeline| pipeline["name"] == "sprites").unwrap();
     let cost = |pipeline: &Value, stage| pipeline[stage]["cost"].as_f64().unwrap();
@@ -67,4 +67,11 @@ fn every_case_of_looks_is_one_draw() {
     let table = run(&["--looks", "--cpu-only"]);
     let rows = table.lines().filter(|row| row.contains("00 "));
     assert_eq!(Vec::from_iter(rows.map(|row| row.split('|').nth(2).unwrap().trim())), ["1"; 12]);
+}
+
+#[test]
+fn every_case_of_layers_is_one_draw() {
+    let table = run(&["--layers", "--cpu-only"]);
+    let draws = table.lines().filter_map(|row| row.split('|').nth(2)?.trim().parse::<u32>().ok());
+    assert_eq!(Vec::from_iter(draws), [1; 11]);
 }

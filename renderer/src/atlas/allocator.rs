@@ -12,7 +12,7 @@ use crate::layout::pack_texel;
 
 /// A texel of the array.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub corner: IVec2,
     pub layer: u32,
 }
@@ -28,7 +28,7 @@ impl Place {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct RectId(u32);
+pub(crate) struct RectId(u32);
 
 /// A layer, or one of the two parts that a larger rectangle was cut into.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,7 +42,7 @@ struct Rectangle {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Allocator {
+pub(crate) struct Allocator {
     rectangles: Vec<Rectangle>,
     spare_ids: Vec<RectId>,
     /// The free rectangles by height, each after its width. No set is empty.

@@ -5,7 +5,7 @@ use hitofude_scene::Rect;
 
 /// The texels from `min` up to `max`, which is left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Area {
+pub(crate) struct Area {
     pub min: IVec2,
     pub max: IVec2,
 }
@@ -43,6 +43,6 @@ impl Area {
 }
 
 /// The number of texels in a rectangle of `size`.
-pub(super) fn texels_in(size: IVec2) -> u64 {
+pub(crate) fn texels_in(size: IVec2) -> u64 {
     size.x as u64 * size.y as u64
 }

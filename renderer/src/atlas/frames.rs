@@ -124,15 +124,16 @@ impl Frames {
         }
     }
 
-    /// Joins the new frames of one region in a ring, by which a shader reads across them.
-    pub fn link(&mut self, parts: &[Part]) {
+    /// Joins the new frames of one region in a ring, by which a shader reads across them, and to those of
+    /// the same region of the image's maps.
+    pub fn link(&mut self, parts: &[Part], maps: [FrameId; 2]) {
         for (part, next) in parts.iter().zip(parts.iter().cycle().skip(1)) {
             let (row, [min, max]) = (
                 self.table.edit(part.frame.row()),
                 [part.area.min, part.area.max].map(|it| it - part.origin),
             );
-            (row.extent, row.next) =
-                ([min.x, min.y, max.x, max.y].map(|it| it as u16), next.frame.0);
+            row.extent = [min.x, min.y, max.x, max.y].map(|it| it as u16);
+            row.link(next.frame, maps);
         }
     }
 

@@ -18,6 +18,8 @@ mod store;
 mod texture_array;
 mod transfer;
 
+pub(crate) use allocator::{Allocator, RectId};
+pub(crate) use area::{Area, texels_in};
 pub(crate) use frames::{FrameHold, Part};
 #[cfg(test)]
 pub(crate) use packer::ArrayLimits;

@@ -3,7 +3,7 @@
 use glam::{BVec2, Vec2};
 use hitofude_scene::{Camera, Culling, Rect};
 
-use crate::bounds::{EVERYWHERE, translated};
+use crate::bounds::{EVERYWHERE, grown, translated};
 
 /// The part of the world that a camera must draw. A test of a box that holds NaN errs towards drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,6 +68,23 @@ impl CullRect {
     pub fn translated(&self, by: Vec2) -> Self {
         let [bounds, near, seen] = [self.bounds, self.near, self.seen].map(|it| translated(it, by));
         Self { bounds, near, seen, center: self.center + by, ..*self }
+    }
+
+    /// The same for a camera that sees `by` further on every side.
+    pub fn widened(&self, by: f32) -> Self {
+        let [bounds, near, seen] = [self.bounds, self.near, self.seen].map(|it| grown(it, by));
+        Self { bounds, near, seen, ..*self }
+    }
+
+    /// The same camera, for a picture that holds `seen`.
+    pub fn over(&self, seen: Rect) -> Self {
+        let bounds = Rect { min: seen.min - self.margin, max: seen.max + self.margin };
+        Self { bounds, near: grown(bounds, seen.size().min_element() * 0.25), seen, ..*self }
+    }
+
+    /// The camera's mask.
+    pub fn mask(&self) -> u32 {
+        self.mask
     }
 
     /// The same for what shows only within `window`. It stays endless if the camera culls nothing.

@@ -1,8 +1,10 @@
 //! Everything that a frame derives from its camera and its target.
 
+use std::sync::Arc;
+
 use glam::{Affine2, Mat2, UVec2, Vec2};
-use hitofude_scene::sync::LightData;
-use hitofude_scene::{Camera, Color, LightQuality, Rect, limits};
+use hitofude_scene::sync::{self, EffectData, LightData};
+use hitofude_scene::{Camera, Color, Effect, LightQuality, Rect, limits};
 
 use super::cull_rect::CullRect;
 use crate::layout::{ViewUniform, pack_color};
@@ -26,6 +28,8 @@ pub(crate) struct ViewParams {
     /// The target's pixels for each of the screen's, and for each unit of the world.
     pub screen_scale: f32,
     pub pixels_per_unit: f32,
+    /// The camera's effects, and the target's pixels for each of their units.
+    pub effects: Option<(Arc<[Effect]>, f32)>,
     /// For a low-resolution camera. The other fields then describe its small picture.
     pub enlargement: Option<Enlargement>,
 }
@@ -71,6 +75,7 @@ impl ViewParams {
         let Self { target_size, attachments, .. } = self;
         Self {
             enlargement: Some(Enlargement { scale, shift, scissor, target_size, attachments }),
+            effects: self.effects.map(|(effects, unit)| (effects, unit * texel)),
             ..small
         }
     }
@@ -100,8 +105,10 @@ impl ViewParams {
         let axes =
             Mat2::from_diagonal(to_clip * pixels_per_unit) * Mat2::from_angle(-camera.rotation());
         let background = pack_color(camera.background().premultiplied());
+        let effects = sync::camera_effects(camera).filter(|_| !pass.is_diagram);
         // An sRGB format would encode the clear's colour a second time.
         let cleared_to_background = clear
+            && effects.is_none()
             && scissor == Some((UVec2::ZERO, pass.size))
             && !pass.attachments.color.has_srgb_suffix();
         let [r, g, b, a] = background.map(|channel| f64::from(channel) / 255.0);
@@ -145,6 +152,7 @@ impl ViewParams {
             quality: camera.light_quality(),
             screen_scale: letterbox.scale,
             pixels_per_unit,
+            effects: effects.map(|effects| (effects, letterbox.scale)),
             enlargement: None,
         }
     }
@@ -202,6 +210,8 @@ pub(crate) fn check_camera(camera: &Camera, pass: &PassInfo) -> Result<(), Rende
         format!("rotation {} is not finite", camera.rotation())
     } else if !viewport.size().is_finite() {
         format!("viewport from {} to {} is not finite", viewport.min, viewport.max)
+    } else if let Some(effect) = camera.effects().iter().find(|it| !EffectData(it).is_finite()) {
+        format!("effect `{}` has a number that is not finite", effect.name())
     } else if let Err(cause) = LightData::check_quality(&camera.light_quality()) {
         format!("light quality: {cause}")
     } else {

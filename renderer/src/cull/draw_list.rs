@@ -3,17 +3,26 @@
 //! A page is drawn whole when a good part of it is in view, and skipped when none is. Where paint
 //! order is not spatial, a page spans the world with only a few of its quads in view. Those quads
 //! are gathered into pages that the view borrows for itself.
+//!
+//! The list's first *section* is the scene itself, in which a picture stands for each layer. Each picture that must be
+//! drawn has a section after that.
 
+use std::ops::Range;
+
+use hitofude_scene::Rect;
 use hitofude_scene::sync::{DEFAULT_CAMERA_MASK, MaterialProgram, NodeIndex};
 
+use super::contents::{Item, LayerContents, Subject};
+use super::listing::{Listing, Section};
 use super::page_bounds::{Extent, PageBounds};
-use super::visibility::{PageCuller, Visibility, chosen_by_mask, unshifted_view};
+use super::visibility::{PageCuller, Visibility, chosen_by_mask, sees, unshifted_view};
 use crate::SplitReason;
+use crate::bounds::EVERYWHERE;
 use crate::camera::CullRect;
 use crate::dirty_table::set_bits;
-use crate::layout::{ClipIndex, ListEntry, PAGE_SIZE, PageId, QuadId, Slots};
+use crate::layout::{ClipIndex, ListEntry, PAGE_SIZE, PICTURE_TEXELS, PageId, QuadId, Slots};
 use crate::retained::{
-    BatchKey, BatchKeyId, BatchKeys, EMPTY_SLOTS, GroupId, PageList, Parts, RetainedScene,
+    BatchKey, BatchKeyId, BatchKeys, EMPTY_SLOTS, GroupId, LayerId, PageList, Parts, RetainedScene,
 };
 
 const BACKGROUND: ListEntry = ListEntry { page: PageId::NONE, first_quad: 0 };
@@ -28,12 +37,27 @@ pub(crate) struct Run {
     pub node: NodeIndex,
 }
 
+/// What a list is made from besides the scene's pages, for a camera that shows pictures.
+#[derive(Clone, Copy)]
+pub(crate) struct Pictures<'a> {
+    pub contents: &'a LayerContents,
+    pub listing: &'a Listing,
+    /// Whether the listing may differ from the last update's.
+    pub is_new: bool,
+}
+
 /// What one camera draws.
 #[derive(Debug, Default)]
 pub(crate) struct DrawList {
     pages: Vec<ListEntry>,
     runs: Vec<Run>,
     quads: u32,
+    /// For each section: the lengths of `pages` and of `runs` at its end.
+    section_ends: Vec<[usize; 2]>,
+    /// The scene's quads that the first section shows in pictures, less the quads of those pictures.
+    pictured: i64,
+    /// The pages that were borrowed to gather what is no whole group of the first section, and how many are in use.
+    loose: (Vec<PageId>, usize),
     /// By group: the pages that were borrowed to gather its quads. They stay with the group, so that
     /// an edit in one group rewrites no other group's pages.
     borrowed: Vec<Vec<PageId>>,
@@ -42,11 +66,12 @@ pub(crate) struct DrawList {
     gathered: Vec<(usize, Gathering)>,
     /// By group.
     memos: Vec<Memo>,
-    culler: PageCuller,
+    /// For the first section, and for the others.
+    cullers: [PageCuller; 2],
     /// Whether the camera's mask may leave out any quad.
     is_masked: bool,
-    /// The view and the retained scene's version that the list was made for.
-    made_for: Option<(CullRect, u64)>,
+    /// The view and the retained scene's version that the list was made for, and whether it had pictures.
+    made_for: Option<(CullRect, u64, bool)>,
 }
 
 /// What culling a static group gave, so that an edit elsewhere does not cull it again.
@@ -58,10 +83,11 @@ struct Memo {
     pages: Vec<(PageId, u32)>,
 }
 
-/// The borrowed page that is being filled for one group.
+/// The borrowed page that is being filled.
 #[derive(Clone, Copy, Debug)]
 struct Gathering {
-    group: GroupId,
+    /// `None` for a loose page.
+    group: Option<GroupId>,
     /// How many of the group's borrowed pages are in the list already.
     used: usize,
     slots: Slots,
@@ -70,22 +96,55 @@ struct Gathering {
 
 impl DrawList {
     pub fn background_only() -> Self {
-        Self { pages: vec![BACKGROUND], ..Self::default() }
+        Self { pages: vec![BACKGROUND], section_ends: vec![[1, 0]], ..Self::default() }
     }
 
-    /// The camera's background as `NONE`, then pages from back to front, and then any debug marks.
+    /// The first section: the camera's background as `NONE`, then pages and pictures from back to front, and then any
+    /// debug marks.
     pub fn pages(&self) -> &[ListEntry] {
+        &self.pages[..self.end_of(0)[0]]
+    }
+
+    /// All sections.
+    pub fn entries(&self) -> &[ListEntry] {
         &self.pages
     }
 
-    /// Where the batch key changes. The list starts with the plain one.
+    /// Where the batch key changes in the first section. It starts with the plain one.
     pub fn runs(&self) -> &[Run] {
-        &self.runs
+        &self.runs[..self.end_of(0)[1]]
     }
 
-    /// The number of quads in the pages.
+    /// The number of quads in the first section, without the background.
     pub fn quad_count(&self) -> u64 {
-        self.quads.into()
+        u64::from(self.quads_before(self.end_of(0)[0] as u32)) - 1
+    }
+
+    /// The number of the scene's quads that it shows, directly or in pictures.
+    pub fn shown_quads(&self) -> u64 {
+        self.quad_count().saturating_add_signed(self.pictured)
+    }
+
+    /// The quads of each draw call of a section, after the run that it starts with. The first has the plain batch key
+    /// and no run, and may have no quads.
+    #[inline]
+    pub fn calls(&self, section: usize) -> impl Iterator<Item = (Option<&Run>, Range<u32>)> {
+        let (start, end) =
+            (section.checked_sub(1).map_or([0; 2], |it| self.end_of(it)), self.end_of(section));
+        let runs = &self.runs[start[1]..end[1]];
+        let ends = runs.iter().map(|run| run.start).chain([end[0] as u32]);
+        [None].into_iter().chain(runs.iter().map(Some)).zip(ends).map(move |(run, end)| {
+            (
+                run,
+                self.quads_before(run.map_or(start[0] as u32, |it| it.start))
+                    ..self.quads_before(end),
+            )
+        })
+    }
+
+    #[inline]
+    fn end_of(&self, section: usize) -> [usize; 2] {
+        self.section_ends.get(section).copied().unwrap_or_default()
     }
 
     /// The number of quads before the page at `index`, the background included. The index may be the
@@ -105,7 +164,7 @@ impl DrawList {
         (blamed.node, if same_material { SplitReason::Blend } else { SplitReason::Material })
     }
 
-    /// The materials of its runs.
+    /// The materials of the runs of all its sections.
     #[inline]
     pub fn materials<'a>(&self, keys: &'a BatchKeys) -> impl Iterator<Item = &'a MaterialProgram> {
         self.runs.iter().filter_map(|run| keys.get(run.batch_key)?.material.as_ref())
@@ -117,43 +176,52 @@ impl DrawList {
         retained: &mut RetainedScene,
         bounds: &mut PageBounds,
         view: &CullRect,
+        pictures: Option<Pictures<'_>>,
     ) -> bool {
-        let purpose = (*view, retained.version());
+        let purpose = (*view, retained.version(), pictures.is_some());
         let earlier = self.made_for.replace(purpose);
-        if earlier == Some(purpose) {
+        if earlier == Some(purpose) && !pictures.is_some_and(|it| it.is_new) {
             return false;
         }
-        let is_still = earlier.is_some_and(|(earlier, _)| earlier == *view);
+        let is_still = earlier.is_some_and(|(earlier, ..)| earlier == *view);
         self.pages.clear();
         self.pages.push(BACKGROUND);
         self.runs.clear();
-        self.quads = 0;
+        self.section_ends.clear();
+        (self.quads, self.pictured, self.loose.1) = (0, 0, 0);
         let parts = retained.parts();
         self.borrowed.resize_with(parts.pages.group_rows(), Vec::new);
         self.memos.resize_with(parts.pages.group_rows(), Memo::default);
-        // A page's batch key and camera mask are known only once the page has been measured.
         self.is_masked = parts.any_camera_masks() || !view.chooses(DEFAULT_CAMERA_MASK);
-        self.culler.begin_frame(parts.pages.rows(), parts.batch_keys.any() || self.is_masked);
-        for &group in parts.pages.groups() {
-            let is_hidden = |it| unshifted_view(parts, it, view).misses(it.rect);
-            if bounds.of_group(group).is_some_and(is_hidden) {
-                continue;
-            } else if is_still {
-                self.recall_group(parts, bounds, view, group);
-            } else {
-                self.cull_group(parts, bounds, view, group);
+        self.begin_section(parts);
+        match pictures.filter(|_| parts.layers.any()) {
+            None => parts
+                .pages
+                .groups()
+                .iter()
+                .for_each(|&it| self.list_group(parts, bounds, view, (it, is_still))),
+            Some(pictures) => {
+                let items = pictures.contents.items(LayerId::NONE);
+                self.list_items(parts, bounds, (view, EVERYWHERE, is_still), (pictures, items));
             }
         }
         if parts.marks.count() > 0 && view.chooses(DEFAULT_CAMERA_MASK) {
-            self.list_marks(parts);
+            self.start_run(BatchKeyId::PLAIN, NodeIndex::ROOT);
+            parts.marks.pages().for_each(|(page, marks)| self.push(page, marks));
         }
+        self.section_ends.push([self.pages.len(), self.runs.len()]);
+        pictures.into_iter().for_each(|it| self.list_sections(parts, bounds, it));
         self.fill_borrowed_pages(retained.pages_mut());
         true
     }
 
     /// Gives back the pages that the list has borrowed.
     pub(super) fn release(self, pages: &mut PageList) {
-        self.borrowed.into_iter().flatten().for_each(|page| pages.return_page(page));
+        self.borrowed
+            .into_iter()
+            .flatten()
+            .chain(self.loose.0)
+            .for_each(|page| pages.return_page(page));
     }
 
     #[inline]
@@ -162,16 +230,118 @@ impl DrawList {
         self.quads += quads;
     }
 
-    fn list_marks(&mut self, parts: Parts<'_>) {
-        if self.batch_key() != BatchKeyId::PLAIN {
-            let start = self.pages.len() as u32;
-            self.runs.push(Run { start, batch_key: BatchKeyId::PLAIN, node: NodeIndex::ROOT });
-        }
-        parts.marks.pages().for_each(|(page, marks)| self.push(page, marks));
+    fn begin_section(&mut self, parts: Parts<'_>) {
+        // A page's batch key and camera mask are known only once the page has been measured.
+        let measure_all = parts.batch_keys.any() || self.is_masked;
+        self.culler().begin_frame(parts.pages.rows(), measure_all);
     }
 
+    #[inline]
+    fn culler(&mut self) -> &mut PageCuller {
+        &mut self.cullers[self.section_ends.len().min(1)]
+    }
+
+    #[inline(never)]
+    fn list_sections(&mut self, parts: Parts<'_>, bounds: &mut PageBounds, pictures: Pictures<'_>) {
+        for section in &pictures.listing.sections {
+            match *section {
+                Section::Picture(row) => self.push(PageId::of_pictures(row, 1), 1),
+                Section::Contents { layer, items, area, ref view, has_background } => {
+                    if has_background {
+                        self.push(PageId::NONE, 1);
+                    }
+                    self.begin_section(parts);
+                    let items = &pictures.contents.items(layer)[..items];
+                    self.list_items(parts, bounds, (view, area, false), (pictures, items));
+                }
+            }
+            self.section_ends.push([self.pages.len(), self.runs.len()]);
+        }
+    }
+
+    /// Lists what some items of a layer show in `view`, which is `area` on the target.
+    #[inline(never)]
+    fn list_items(
+        &mut self,
+        parts: Parts<'_>,
+        bounds: &mut PageBounds,
+        (view, area, is_still): (&CullRect, Rect, bool),
+        (pictures, items): (Pictures<'_>, &[Item]),
+    ) {
+        let is_first = self.section_ends.is_empty();
+        let mut loose = Gathering { group: None, used: self.loose.1, slots: EMPTY_SLOTS, len: 0 };
+        for &item in items {
+            match item {
+                Item::Group(group) if is_first => {
+                    self.finish_page(&mut loose);
+                    self.list_group(parts, bounds, view, (group, is_still));
+                }
+                Item::Group(group) if is_hidden(parts, bounds, view, group) => {}
+                Item::Group(group) => self.cull_pages(parts, bounds, view, group, &mut loose),
+                Item::Page(page) => self.cull_page(parts, bounds, view, page, &mut loose),
+                Item::Slots(page, slots) => {
+                    let ids = parts.pages.slots(page);
+                    let shows = |&slot: &usize| {
+                        sees(parts, ids[slot], view)
+                            && view.chooses(parts.camera_mask_of(ids[slot]))
+                    };
+                    let slots = set_bits(slots).filter(shows).fold(0, |all, slot| all | 1 << slot);
+                    self.gather(parts, &mut loose, page, slots, parts.batch_keys.any());
+                }
+                Item::Picture(subject) => {
+                    let shown = pictures.listing.shown.get(&subject);
+                    let Some(shown) = shown.filter(|it| !it.area.intersection(area).is_empty())
+                    else {
+                        continue;
+                    };
+                    self.finish_page(&mut loose);
+                    self.start_run(shown.batch_key, subject.node());
+                    let (first, count) = shown.rows;
+                    for start in (0..count).step_by(PAGE_SIZE) {
+                        let count = (count - start).min(PAGE_SIZE as u32);
+                        self.push(
+                            PageId::of_pictures(first + start * PICTURE_TEXELS, count),
+                            count,
+                        );
+                    }
+                    let held = match subject {
+                        Subject::Layer(node) => pictures.contents.quads(parts.layer_of(node)),
+                        _ => 0,
+                    };
+                    self.pictured += if is_first { held as i64 - i64::from(count) } else { 0 };
+                }
+            }
+        }
+        self.finish_page(&mut loose);
+        self.loose.1 = loose.used;
+    }
+
+    /// Lists a whole group in the first section.
+    #[inline]
+    fn list_group(
+        &mut self,
+        parts: Parts<'_>,
+        bounds: &mut PageBounds,
+        view: &CullRect,
+        (group, is_still): (GroupId, bool),
+    ) {
+        match is_hidden(parts, bounds, view, group) {
+            true => {}
+            false if is_still => self.recall_group(parts, bounds, view, group),
+            false => self.cull_group(parts, bounds, view, group),
+        }
+    }
+
+    /// That of the section so far.
     fn batch_key(&self) -> BatchKeyId {
-        self.runs.last().map_or(BatchKeyId::PLAIN, |run| run.batch_key)
+        let earlier = self.section_ends.last().map_or(0, |end| end[1]);
+        self.runs[earlier..].last().map_or(BatchKeyId::PLAIN, |run| run.batch_key)
+    }
+
+    fn start_run(&mut self, batch_key: BatchKeyId, node: NodeIndex) {
+        if batch_key != self.batch_key() {
+            self.runs.push(Run { start: self.pages.len() as u32, batch_key, node });
+        }
     }
 
     /// Lists a group as before if it has not changed. Otherwise it culls it, and remembers the result.
@@ -218,39 +388,59 @@ impl DrawList {
         view: &CullRect,
         group: GroupId,
     ) {
-        let mut gathering = Gathering { group, used: 0, slots: EMPTY_SLOTS, len: 0 };
-        let mut is_static = true;
+        let mut gathering = Gathering { group: Some(group), used: 0, slots: EMPTY_SLOTS, len: 0 };
         self.memos[group.row()].made_for = None;
+        self.cull_pages(parts, bounds, view, group, &mut gathering);
+        self.finish_page(&mut gathering);
+    }
+
+    fn cull_pages(
+        &mut self,
+        parts: Parts<'_>,
+        bounds: &mut PageBounds,
+        view: &CullRect,
+        group: GroupId,
+        gathering: &mut Gathering,
+    ) {
+        let mut is_static = true;
         for &page in parts.pages.pages_of(group) {
-            let mut visibility = self.culler.cull_page(parts, bounds, page, view);
-            if self.is_masked {
-                visibility = chosen_by_mask(parts, bounds, (page, visibility), view);
-            }
-            let key_changes =
-                parts.batch_keys.any() && bounds.batch_key(page) != Some(self.batch_key());
-            let len = parts.pages.len_of(page);
-            match visibility {
-                Visibility::Hidden => {}
-                Visibility::Whole if key_changes && bounds.batch_key(page).is_none() => {
-                    self.gather(parts, &mut gathering, page, u64::MAX >> (64 - len), true);
-                }
-                Visibility::Whole => {
-                    if key_changes {
-                        let first = parts.pages.slots(page)[0];
-                        self.start_run_for(parts, &mut gathering, first);
-                    }
-                    self.finish_page(&mut gathering);
-                    self.push(page, len);
-                }
-                Visibility::Partial(slots) => {
-                    self.gather(parts, &mut gathering, page, slots, key_changes);
-                }
-            }
+            self.cull_page(parts, bounds, view, page, gathering);
             is_static &= matches!(bounds.extent(page), Extent::Static(_));
         }
-        self.finish_page(&mut gathering);
         if is_static && bounds.of_group(group).is_none() {
             bounds.measure_group(parts, group);
+        }
+    }
+
+    #[inline(always)]
+    fn cull_page(
+        &mut self,
+        parts: Parts<'_>,
+        bounds: &mut PageBounds,
+        view: &CullRect,
+        page: PageId,
+        gathering: &mut Gathering,
+    ) {
+        let mut visibility = self.culler().cull_page(parts, bounds, page, view);
+        if self.is_masked {
+            visibility = chosen_by_mask(parts, bounds, (page, visibility), view);
+        }
+        let key_changes =
+            parts.batch_keys.any() && bounds.batch_key(page) != Some(self.batch_key());
+        let len = parts.pages.len_of(page);
+        match visibility {
+            Visibility::Hidden => {}
+            Visibility::Whole if key_changes && bounds.batch_key(page).is_none() => {
+                self.gather(parts, gathering, page, u64::MAX >> (64 - len), true);
+            }
+            Visibility::Whole => {
+                if key_changes {
+                    self.start_run_for(parts, gathering, parts.pages.slots(page)[0]);
+                }
+                self.finish_page(gathering);
+                self.push(page, len);
+            }
+            Visibility::Partial(slots) => self.gather(parts, gathering, page, slots, key_changes),
         }
     }
 
@@ -283,7 +473,7 @@ impl DrawList {
         let batch_key = parts.batch_keys.of_node(node);
         if batch_key != self.batch_key() {
             self.finish_page(gathering);
-            self.runs.push(Run { start: self.pages.len() as u32, batch_key, node });
+            self.start_run(batch_key, node);
         }
     }
 
@@ -300,7 +490,7 @@ impl DrawList {
 
     fn fill_borrowed_pages(&mut self, pages: &mut PageList) {
         for (position, Gathering { group, used, slots, .. }) in &self.gathered {
-            let borrowed = &mut self.borrowed[group.row()];
+            let borrowed = group.map_or(&mut self.loose.0, |it| &mut self.borrowed[it.row()]);
             if *used == borrowed.len() {
                 borrowed.push(pages.take_page());
             }
@@ -309,4 +499,9 @@ impl DrawList {
         }
         self.gathered.clear();
     }
+}
+
+#[inline]
+fn is_hidden(parts: Parts<'_>, bounds: &PageBounds, view: &CullRect, group: GroupId) -> bool {
+    bounds.of_group(group).is_some_and(|it| unshifted_view(parts, it, view).misses(it.rect))
 }

@@ -232,7 +232,7 @@ pub(super) fn unshifted_view(parts: Parts<'_>, bounds: StaticBounds, view: &Cull
 }
 
 #[inline(always)]
-fn sees(parts: Parts<'_>, id: QuadId, view: &CullRect) -> bool {
+pub(super) fn sees(parts: Parts<'_>, id: QuadId, view: &CullRect) -> bool {
     !view.misses(parts.palette.apparent_bounds(parts.quads.bounds(id), view.center()))
 }
 

@@ -29,6 +29,10 @@ bitflags::bitflags! {
         /// A camera that snaps. It only concerns the making of vertices. It implies `GENERAL`, which pixel art
         /// has anyway, and comes with `LOOKS`, so that there are fewer variants.
         const SNAPPING = 1 << 11;
+        /// The pictures of layers, backdrops and a camera's effects. This and the next imply `LOOKS`.
+        const LAYERS = 1 << 12;
+        /// Normal maps and emissive maps.
+        const MAPS = 1 << 13;
     }
 }
 
@@ -38,7 +42,10 @@ impl Features {
     pub fn completed(mut self) -> Self {
         self.set(Self::MIPS, self.intersects(Self::MIPS | Self::SQUEEZES));
         self.set(Self::SHAPES, self.intersects(Self::SHAPES | Self::PATHS));
-        self.set(Self::LOOKS, self.intersects(Self::LOOKS | Self::SHAPES));
+        self.set(
+            Self::LOOKS,
+            self.intersects(Self::LOOKS | Self::SHAPES | Self::LAYERS | Self::MAPS),
+        );
         self.set(Self::SNAPPING, self.intersects(Self::SNAPPING | Self::LOOKS));
         if self.of_draw().is_empty() && !self.contains(Self::SNAPPING) {
             self
@@ -83,6 +90,7 @@ impl Features {
             Self::PARTICLES,
             Self::LOOKS,
             Self::SNAPPING,
+            Self::LAYERS,
         ])
     }
 
@@ -96,6 +104,8 @@ impl Features {
                 Self::SQUEEZES,
                 Self::SHAPES,
                 Self::PATHS,
+                Self::LAYERS,
+                Self::MAPS,
             ]) << 1
     }
 

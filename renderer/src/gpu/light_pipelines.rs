@@ -1,9 +1,7 @@
 //! The pipelines that make light buffers. Each is compiled on its first use, or by a warm-up.
 
-use hitofude_scene::Blend;
-use hitofude_shaders::{LIGHT, SMOOTH};
+use hitofude_shaders::{LIGHT, LIGHT_DIRECTIONS, SMOOTH, Stages};
 
-use super::pipelines::blend_state;
 use super::shared::LIGHT_FORMAT;
 use crate::RenderError;
 use crate::device::Gpu;
@@ -11,8 +9,8 @@ use crate::lights::Job;
 
 #[derive(Default)]
 pub(crate) struct LightPipelines {
-    /// The second one has the code for concave occluders that are lit inside.
-    tracing: [Option<wgpu::RenderPipeline>; 2],
+    /// By variant: for a light buffer of one plane, and then for one of three.
+    tracing: [[Option<wgpu::RenderPipeline>; 1 << LIGHT.switches.len()]; 2],
     smoothing: Option<wgpu::RenderPipeline>,
 }
 
@@ -28,21 +26,34 @@ fn cached(
 }
 
 impl LightPipelines {
-    pub fn warm_up(&mut self, gpu: &Gpu) -> Result<(), RenderError> {
-        self.tracing(gpu, false)?;
-        self.tracing(gpu, true)?;
+    pub fn warm_up(&mut self, gpu: &Gpu, with_directions: bool) -> Result<(), RenderError> {
+        for variant in LIGHT.variants() {
+            self.tracing(gpu, variant, false)?;
+            self.tracing(gpu, variant, with_directions)?;
+        }
         self.smoothing(gpu).map(drop)
     }
 
     pub(super) fn tracing(
         &mut self,
         gpu: &Gpu,
-        no_self_shadow: bool,
+        variant: u32,
+        has_directions: bool,
     ) -> Result<wgpu::RenderPipeline, RenderError> {
-        cached(&mut self.tracing[usize::from(no_self_shadow)], gpu, || {
-            let module = &gpu.shader(LIGHT.name, LIGHT.source);
+        cached(&mut self.tracing[usize::from(has_directions)][variant as usize], gpu, || {
+            let (program, planes) = if has_directions { (LIGHT_DIRECTIONS, 3) } else { (LIGHT, 1) };
+            let (Stages::Render(_, fragment) | Stages::Compute(fragment)) = program.stages;
+            let sum = wgpu::BlendComponent {
+                dst_factor: wgpu::BlendFactor::One,
+                ..wgpu::BlendComponent::OVER
+            };
+            let target = wgpu::ColorTargetState {
+                blend: Some(wgpu::BlendState { color: sum, alpha: sum }),
+                ..LIGHT_FORMAT.into()
+            };
+            let module = &gpu.shader(program.name, program.source);
             gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(LIGHT.name),
+                label: Some(&program.variant_name(variant)),
                 layout: None,
                 vertex: wgpu::VertexState {
                     module,
@@ -62,15 +73,12 @@ impl LightPipelines {
                 multisample: Default::default(),
                 fragment: Some(wgpu::FragmentState {
                     module,
-                    entry_point: None,
+                    entry_point: Some(fragment),
                     compilation_options: wgpu::PipelineCompilationOptions {
-                        constants: &[("0", f64::from(no_self_shadow))],
+                        constants: &Vec::from_iter(program.constants(variant)),
                         ..Default::default()
                     },
-                    targets: &[Some(wgpu::ColorTargetState {
-                        blend: Some(blend_state(Blend::Add)),
-                        ..LIGHT_FORMAT.into()
-                    })],
+                    targets: &vec![Some(target); planes],
                 }),
                 multiview_mask: None,
                 cache: None,

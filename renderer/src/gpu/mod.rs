@@ -1,6 +1,7 @@
 //! The renderer's buffers, pipelines and passes on the GPU.
 
 mod adapter;
+mod effect_pipelines;
 mod features;
 mod light_pipelines;
 mod materials;
@@ -10,12 +11,14 @@ mod readback;
 mod rehearsal;
 mod render_textures;
 mod scene_buffers;
+mod scratch;
 mod shared;
 mod timer;
 mod upload;
 mod vertices;
 mod view_buffers;
 mod view_clips;
+mod view_pictures;
 
 pub(crate) use adapter::open;
 pub(crate) use features::Features;
@@ -28,6 +31,8 @@ pub(crate) use readback::{read_texture, readable_texture};
 pub(crate) use rehearsal::Rehearsal;
 pub(crate) use render_textures::{Redraw, RenderTextures};
 pub(crate) use scene_buffers::SceneBuffers;
+pub(crate) use scratch::Scratch;
+pub(crate) use shared::PICTURE_FORMAT;
 pub(crate) use timer::GpuTimer;
 pub(crate) use upload::Uploader;
 #[cfg(test)]
@@ -37,3 +42,4 @@ pub(crate) use upload::{
 #[cfg(test)]
 pub(crate) use vertices::BINDING_QUADS;
 pub(crate) use view_buffers::{DrawInputs, ViewBuffers};
+pub(crate) use view_pictures::ViewPictures;

@@ -1,17 +1,21 @@
 //! The pipelines that make and draw vertices, each in several variants.
 
 use hitofude_scene::Blend;
-use hitofude_scene::sync::{MaterialProgram, WeakShader};
+use hitofude_scene::sync::{MaterialProgram, NodeIndex, WeakShader};
 use hitofude_shaders::{
     ENLARGE, EXPAND, GENERAL, LOOKS, LOOKS_DUAL_SOURCE, PROJECT_CLIPS, Program, SPRITES, Stages,
 };
 use rustc_hash::FxHashMap;
 
+use super::effect_pipelines::EffectPipelines;
 use super::features::Features;
 use super::materials;
 use super::shared::Shared;
 use crate::RenderError;
+use crate::cull::Run;
 use crate::device::Gpu;
+use crate::diagnostics::Diagnostics;
+use crate::retained::BatchKeys;
 use crate::target::Attachments;
 
 /// How many compiled materials are kept after their last use has been dropped, in case they come back.
@@ -70,6 +74,7 @@ pub(crate) struct Pipelines {
     expand: [Option<wgpu::ComputePipeline>; 1 << EXPAND.switches.len()],
     project_clips: [Option<wgpu::ComputePipeline>; 1 << PROJECT_CLIPS.switches.len()],
     engine: Vec<Compiled>,
+    effects: EffectPipelines,
     /// By the hash of their text.
     materials: FxHashMap<u64, Vec<CompiledMaterial>>,
     /// How many times a material has been asked for.
@@ -83,6 +88,7 @@ impl Pipelines {
             expand: [const { None }; _],
             project_clips: Default::default(),
             engine: Vec::new(),
+            effects: EffectPipelines::default(),
             materials: FxHashMap::default(),
             uses: 0,
         }
@@ -139,6 +145,46 @@ impl Pipelines {
     ) -> Result<wgpu::RenderPipeline, RenderError> {
         let variant = Variant::new(attachments, Features::empty(), Blend::Normal);
         self.pipeline_of(gpu, &ENLARGE, |shared| &shared.enlarge, variant)
+    }
+
+    /// The pipeline for the steps of the kind at this place in [`hitofude_shaders::EFFECTS`].
+    pub fn effect(&mut self, gpu: &Gpu, kind: usize) -> Result<wgpu::RenderPipeline, RenderError> {
+        self.effects.get(gpu, kind, &self.shared.draws[Features::all().tier()])
+    }
+
+    /// The pipeline for quads with `material`, which `node` has. If that does not compile, it is the plain one.
+    pub fn for_material(
+        &mut self,
+        gpu: &Gpu,
+        (material, node): (Option<&MaterialProgram>, NodeIndex),
+        variant: Variant,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<wgpu::RenderPipeline, RenderError> {
+        let custom = material.and_then(|material| {
+            let refuse = |cause| format!("the material {} was left out: {cause}", material.name());
+            self.material(gpu, material, variant)
+                .map_err(|cause| diagnostics.warn(node, || refuse(cause)))
+                .ok()
+        });
+        custom.map_or_else(|| self.plain(gpu, variant), Ok)
+    }
+
+    /// The same for a run of a draw list, or with `None` for the quads before its first run.
+    pub fn for_run(
+        &mut self,
+        gpu: &Gpu,
+        (keys, run): (&BatchKeys, Option<&Run>),
+        (attachments, features): (Attachments, Features),
+        diagnostics: &mut Diagnostics,
+    ) -> Result<wgpu::RenderPipeline, RenderError> {
+        let key = run.and_then(|run| keys.get(run.batch_key));
+        let variant =
+            Variant::new(attachments, features, key.map_or(Blend::Normal, |key| key.blend));
+        let material = (
+            key.and_then(|key| key.material.as_ref()),
+            run.map_or(NodeIndex::ROOT, |run| run.node),
+        );
+        self.for_material(gpu, material, variant, diagnostics)
     }
 
     fn pipeline_of(

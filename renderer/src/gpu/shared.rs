@@ -8,6 +8,9 @@ use crate::device::Gpu;
 /// A light buffer has floats, because lights can add up to more than 1.
 pub(super) const LIGHT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
+/// That of the pictures of layers.
+pub(crate) const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
 /// The corners of a quad's two triangles.
 const QUAD_INDICES: [u32; 6] = [0, 1, 2, 2, 1, 3];
 pub(super) const INDICES_A_QUAD: u32 = QUAD_INDICES.len() as u32;
@@ -20,7 +23,7 @@ pub(super) struct Shared {
     pub draws: [wgpu::BindGroupLayout; 3],
     pub enlarge: wgpu::BindGroupLayout,
     pub sampler: wgpu::Sampler,
-    /// One black texel, which is bound when a view has no light buffer.
+    /// One black texel, which is bound when a view has no light buffer or no pictures.
     pub darkness: wgpu::TextureView,
     indices: Option<wgpu::Buffer>,
 }
@@ -66,11 +69,23 @@ impl Shared {
             (fragment, texture_table),
             (fragment, light),
             (both, texture_table),
+            (both, texture_table),
+            (fragment, light),
+            (fragment, light),
+            (fragment, light),
         ];
         let sprites = [(ShaderStages::VERTEX, uniform), (fragment, layers), (fragment, sampler)];
         let (format, usage) = (LIGHT_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
         Self {
-            expand: compute(&[texture_table, table, table, output, texture_table, table]),
+            expand: compute(&[
+                texture_table,
+                table,
+                table,
+                output,
+                texture_table,
+                table,
+                texture_table,
+            ]),
             project_clips: compute(&[table, written]),
             draws: [&sprites, &looks[..6], &looks].map(|it| gpu.bind_group_layout(it)),
             enlarge: gpu.bind_group_layout(&[uniform, light, sampler].map(|it| (fragment, it))),

@@ -27,6 +27,8 @@ pub(super) struct Source<'a> {
     pub uniform: &'a wgpu::Buffer,
     pub buffers: &'a SceneBuffers,
     pub textures: &'a TextureArray,
+    /// The view's picture table, or any table if it has none.
+    pub pictures: &'a wgpu::TextureView,
     pub features: Features,
 }
 
@@ -39,8 +41,8 @@ pub(super) struct Vertices {
     /// The list's quads, with the background.
     quads: u32,
     /// The bindings for the start of the list, after the generations of the scene's buffers and of the
-    /// texture array that they were made for.
-    bindings: Option<([u32; 2], wgpu::BindGroup)>,
+    /// texture array that they were made for, and the picture table.
+    bindings: Option<([u32; 2], wgpu::TextureView, wgpu::BindGroup)>,
     /// The features that the buffer's contents were made for, unless they are out of date.
     made_with: Option<Features>,
     sparse_draws: u32,
@@ -71,7 +73,7 @@ impl Vertices {
 
     /// Sends the part of a new list that differs from the last one.
     pub fn set_list(&mut self, gpu: &Gpu, list: &DrawList, stats: &mut FrameStats) {
-        let entries = list.pages();
+        let entries = list.entries();
         (self.quads, self.made_with) = (list.quads_before(entries.len() as u32), None);
         if size_of_val(entries) as u64 > self.list_buffer.size() {
             self.list_buffer = list_buffer(gpu, size_of_val(entries).next_power_of_two());
@@ -105,15 +107,20 @@ impl Vertices {
         self.quad_bytes = 4 * source.features.vertex_bytes();
         self.fit_buffer(source.gpu)?;
         let generations = [source.buffers.generation, source.textures.generation];
-        self.bindings.take_if(|(made_for, _)| *made_for != generations);
+        self.bindings
+            .take_if(|(made_for, table, _)| (*made_for, &*table) != (generations, source.pictures));
         if self.bindings.is_some() && self.made_with == Some(source.features) {
             return Ok(false);
         }
         let (pipeline, layout) =
             (pipelines.expand(source.gpu, source.features)?, &pipelines.shared.expand);
         let bindings = match &self.bindings {
-            Some((_, bindings)) => bindings.clone(),
-            None => self.bindings.insert((generations, self.bind(source, layout, 0))).1.clone(),
+            Some((.., bindings)) => bindings.clone(),
+            None => self
+                .bindings
+                .insert((generations, source.pictures.clone(), self.bind(source, layout, 0)))
+                .2
+                .clone(),
         };
         // A binding cannot reach all of a very large buffer, so a long list takes several dispatches.
         let (entries, most) = (
@@ -181,6 +188,7 @@ impl Vertices {
             part(&self.buffer, u64::from(first_quad) * self.quad_bytes),
             tracks,
             looks,
+            wgpu::BindingResource::TextureView(source.pictures),
         ];
         source.gpu.bind_group(layout, resources)
     }

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use glam::UVec2;
-use hitofude_scene::Blend;
 use hitofude_scene::sync::NodeIndex;
 
 use super::features::Features;
-use super::passes::{ComputeQueue, Draw, DrawCall, LightBuffer, SmallPicture};
-use super::pipelines::{Pipelines, Variant};
+use super::passes::{ComputeQueue, Draw, DrawCall, LightBuffer, PicturePasses, SmallPicture};
+use super::pipelines::Pipelines;
 use super::scene_buffers::SceneBuffers;
+use super::scratch::Scratch;
 use super::shared::Shared;
+use super::timer::GpuTimer;
 use super::vertices::{Source, Vertices};
 use super::view_clips::ViewClips;
+use super::view_pictures::{Destinations, ViewPictures};
 use crate::atlas::TextureArray;
 use crate::camera::{Enlargement, ViewParams};
 use crate::cull::DrawList;
@@ -35,6 +37,11 @@ pub(crate) struct DrawInputs<'a> {
     pub compute: &'a mut ComputeQueue,
     pub diagnostics: &'a mut Diagnostics,
     pub splits: &'a mut Vec<(NodeIndex, SplitReason)>,
+    /// These four are only for a view with pictures, whose passes are submitted after the light pass.
+    pub scratch: &'a mut Scratch,
+    pub timer: &'a mut GpuTimer,
+    pub lighting: &'a mut Option<wgpu::CommandBuffer>,
+    pub stats: &'a mut FrameStats,
 }
 
 pub(crate) struct ViewBuffers {
@@ -43,10 +50,12 @@ pub(crate) struct ViewBuffers {
     vertices: Vertices,
     clips: ViewClips,
     /// The draw's bind group, after what it was made for: the generations of the texture array and of the scene's
-    /// buffers, the tier of the shader, the clips and the light buffer.
-    bindings: Option<([u32; 3], [wgpu::TextureView; 2], wgpu::BindGroup)>,
+    /// buffers, the tier of the shader, and its own [textures](Self::textures).
+    bindings: Option<([u32; 3], [wgpu::TextureView; 6], wgpu::BindGroup)>,
     /// It exists while the scene has any light or occluder.
     pub lighting: Option<Box<LightBuffer>>,
+    /// It exists while the scene has any layer or backdrop, or the camera any effect.
+    pub pictures: Option<Box<ViewPictures>>,
     small_picture: Option<SmallPicture>,
     /// Shared with the latest draw. Its memory is used again once that draw is dropped.
     later_calls: Arc<Vec<DrawCall>>,
@@ -65,13 +74,14 @@ impl ViewBuffers {
             clips: ViewClips::default(),
             bindings: None,
             lighting: None,
+            pictures: None,
             small_picture: None,
             later_calls: Arc::default(),
         }
     }
 
     pub fn has_lights(&self) -> bool {
-        self.lighting.as_ref().is_some_and(|it| it.view().is_some())
+        self.lighting.as_ref().is_some_and(|it| it.planes().is_some())
     }
 
     /// Sends the camera if it changed, and the part of `new_list` that differs from the last list.
@@ -121,6 +131,7 @@ impl ViewBuffers {
             ..sent
         };
         gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&scaled));
+        self.pictures.iter().for_each(|it| it.zoom(gpu, center * (1.0 - scale), scale));
         self.vertices.outdate();
         self.project((gpu, buffers, textures), draw.features, pipelines, compute)
     }
@@ -129,35 +140,105 @@ impl ViewBuffers {
     pub fn undo_rescale(&mut self, gpu: &Gpu) {
         self.sent_uniform
             .inspect(|it| gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(it)));
+        self.pictures.iter().for_each(|it| it.zoom(gpu, glam::Vec2::ZERO, 1.0));
         self.vertices.outdate();
     }
 
-    /// Makes the draw; `None` if it would draw nothing.
+    /// Makes the draw, and submits the passes of any pictures that it shows anew. `None` if it would draw nothing.
     pub fn draw(&mut self, mut inputs: DrawInputs<'_>) -> Result<Option<Draw>, RenderError> {
-        let DrawInputs { gpu, params, list, textures, buffers, features, .. } = inputs;
-        let pipeline = inputs
-            .pipelines
-            .plain(gpu, Variant::new(params.attachments, features, Blend::Normal))?;
-        let entries = list.pages().len() as u32;
-        let quads = u32::from(!params.draws_background)..list.quads_before(entries);
-        let Some(scissor) = params.scissor.filter(|_| !quads.is_empty()) else { return Ok(None) };
-        let first_change = list.quads_before(list.runs().first().map_or(entries, |run| run.start));
-        let plain = DrawCall { pipeline, quads: quads.start..first_change };
-        self.list_later_calls(&mut inputs, !plain.quads.is_empty())?;
+        let DrawInputs { gpu, params, list, retained, textures, buffers, features, .. } = inputs;
+        let keys = retained.parts().batch_keys;
+        let pipeline = inputs.pipelines.for_run(
+            gpu,
+            (keys, None),
+            (params.attachments, features),
+            inputs.diagnostics,
+        )?;
+        let destinations = self
+            .pictures
+            .as_mut()
+            .map(|it| it.upload(gpu, inputs.scratch, inputs.stats))
+            .transpose()?
+            .flatten();
+        let section =
+            self.pictures.as_ref().and_then(|it| it.planner.plan.camera_section).unwrap_or(0);
+        let all =
+            u32::from(!params.draws_background)..list.quads_before(list.entries().len() as u32);
+        let Some(scissor) = params.scissor.filter(|_| !all.is_empty()) else { return Ok(None) };
+        let quads =
+            list.calls(section).next().map_or(0..0, |(_, it)| it.start.max(all.start)..it.end);
+        let plain = DrawCall { pipeline, quads };
+        self.list_later_calls(&mut inputs, section, !plain.quads.is_empty())?;
 
         self.project((gpu, buffers, textures), features, inputs.pipelines, inputs.compute)?;
         let shared = &mut inputs.pipelines.shared;
-        Ok(Some(Draw {
+        let draw = Draw {
             first_call: plain,
             later_calls: Arc::clone(&self.later_calls),
-            indices: shared.indices(gpu, quads.end.into())?,
+            indices: shared.indices(gpu, all.end.into())?,
             bindings: self.bindings(gpu, shared, (buffers, textures), features),
             vertices: self.vertices.buffer().clone(),
             features,
             quads: list.quad_count(),
             scissor,
             target_size: params.target_size,
-        }))
+        };
+        if let Some(destinations) = destinations {
+            self.draw_pictures(inputs, &draw, &destinations)?;
+        }
+        Ok(Some(draw))
+    }
+
+    #[cold]
+    fn draw_pictures(
+        &self,
+        inputs: DrawInputs<'_>,
+        draw: &Draw,
+        destinations: &Destinations,
+    ) -> Result<(), RenderError> {
+        let DrawInputs {
+            gpu,
+            params,
+            list,
+            retained,
+            textures,
+            pipelines,
+            compute,
+            diagnostics,
+            timer,
+            lighting,
+            stats,
+            ..
+        } = inputs;
+        let Some(pictures) = &self.pictures else { return Ok(()) };
+        // A step reads a scratch texture in place of the pool, and finds a material's parameters in the picture table.
+        let step_bindings = destinations.scratch.each_ref().map(|source| {
+            let [clips, light, table, _, across, down] = self.textures(&pipelines.shared, textures);
+            let tracks = wgpu::BindingResource::TextureView(table);
+            self.bind(
+                gpu,
+                (&pipelines.shared, textures, draw.features),
+                tracks,
+                [clips, light, table, source, across, down],
+            )
+        });
+        let (keys, draws_background, mut encoder) =
+            (retained.parts().batch_keys, params.draws_background, gpu.encoder());
+        compute.record(gpu, &mut encoder, Some(timer));
+        let mut passes = PicturePasses {
+            gpu,
+            pipelines,
+            diagnostics,
+            list,
+            keys,
+            draw,
+            draws_background,
+            step_bindings,
+        };
+        passes.record(&mut encoder, (pictures, destinations), timer, stats)?;
+        timer.resolve(&mut encoder);
+        gpu.queue.submit(lighting.take().into_iter().chain([encoder.finish()]));
+        Ok(())
     }
 
     /// The picture that a low-resolution camera's own draw goes to, and the draw that enlarges it.
@@ -207,7 +288,9 @@ impl ViewBuffers {
         pipelines: &mut Pipelines,
         compute: &mut ComputeQueue,
     ) -> Result<(), RenderError> {
-        let source = Source { gpu, uniform: &self.uniform_buffer, buffers, textures, features };
+        let pictures = self.pictures.as_ref().map_or(textures.frame_table(), |it| it.table.view());
+        let source =
+            Source { gpu, uniform: &self.uniform_buffer, buffers, textures, pictures, features };
         if self.vertices.update(&source, pipelines, compute)? && features.contains(Features::CLIPS)
         {
             self.clips.update(&source, pipelines, compute)?;
@@ -223,59 +306,74 @@ impl ViewBuffers {
         (buffers, textures): (&SceneBuffers, &TextureArray),
         features: Features,
     ) -> wgpu::BindGroup {
-        use wgpu::BindingResource::{Sampler, TextureView};
-        let light = self.lighting.as_ref().and_then(|it| it.view()).unwrap_or(&shared.darkness);
-        // With no clips, any table will do in their place.
-        let clips = self.clips.table().unwrap_or(textures.frame_table());
-        let (tier, views) = (features.tier(), [clips, light]);
-        let purpose = [textures.generation, buffers.generation, tier as u32];
-        self.bindings
-            .take_if(|(made_for, bound, _)| (*made_for, bound.each_ref()) != (purpose, views));
-        let (.., bindings) = self.bindings.get_or_insert_with(|| {
-            let (uniform, frames) =
-                (self.uniform_buffer.as_entire_binding(), TextureView(textures.frame_table()));
-            let (layers, sampler) = (TextureView(textures.view()), Sampler(&shared.sampler));
-            let ([clips, light], [.., tracks, _]) = (views.map(TextureView), buffers.bindings());
-            let layout = &shared.draws[tier];
-            let bindings = match tier {
-                0 => gpu.bind_group(layout, [uniform, layers, sampler]),
-                1 => gpu.bind_group(layout, [uniform, frames, layers, sampler, clips, light]),
-                _ => {
-                    gpu.bind_group(layout, [uniform, frames, layers, sampler, clips, light, tracks])
-                }
-            };
-            (purpose, views.map(Clone::clone), bindings)
-        });
-        bindings.clone()
+        let views = self.textures(shared, textures);
+        let purpose = [textures.generation, buffers.generation, features.tier() as u32];
+        if let Some((made_for, bound, bindings)) = &self.bindings
+            && (*made_for, bound.each_ref()) == (purpose, views)
+        {
+            return bindings.clone();
+        }
+        let [.., tracks, _] = buffers.bindings();
+        let bindings = self.bind(gpu, (shared, textures, features), tracks, views);
+        self.bindings.insert((purpose, views.map(Clone::clone), bindings)).2.clone()
     }
 
-    /// Makes a call for each run of the list. Each call that follows another is recorded as a split.
+    /// Its clips, its light buffer, its picture table and pool, and the other two planes of its light buffer. Where it
+    /// has none, any texture of the kind stands in.
+    #[inline]
+    fn textures<'a>(
+        &'a self,
+        shared: &'a Shared,
+        textures: &'a TextureArray,
+    ) -> [&'a wgpu::TextureView; 6] {
+        let (any_table, planes) =
+            (textures.frame_table(), self.lighting.as_ref().and_then(|it| it.planes()));
+        let [light, across, down] = planes.unwrap_or([&shared.darkness; 3]);
+        let (clips, pictures) = (self.clips.table().unwrap_or(any_table), self.pictures.as_ref());
+        let pool = pictures.and_then(|it| it.pool.as_ref()).unwrap_or(&shared.darkness);
+        [clips, light, pictures.map_or(any_table, |it| it.table.view()), pool, across, down]
+    }
+
+    fn bind(
+        &self,
+        gpu: &Gpu,
+        (shared, textures, features): (&Shared, &TextureArray, Features),
+        tracks: wgpu::BindingResource<'_>,
+        own: [&wgpu::TextureView; 6],
+    ) -> wgpu::BindGroup {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        let (uniform, frames) =
+            (self.uniform_buffer.as_entire_binding(), TextureView(textures.frame_table()));
+        let (layers, sampler) = (TextureView(textures.view()), Sampler(&shared.sampler));
+        let ([clips, light, table, pool, across, down], layout) =
+            (own.map(TextureView), &shared.draws[features.tier()]);
+        match features.tier() {
+            0 => gpu.bind_group(layout, [uniform, layers, sampler]),
+            1 => gpu.bind_group(layout, [uniform, frames, layers, sampler, clips, light]),
+            _ => gpu.bind_group(
+                layout,
+                [uniform, frames, layers, sampler, clips, light, tracks, table, pool, across, down],
+            ),
+        }
+    }
+
+    /// Makes a call for each run of a section. Each call that follows another is recorded as a split.
     fn list_later_calls(
         &mut self,
         inputs: &mut DrawInputs<'_>,
+        section: usize,
         after_plain: bool,
     ) -> Result<(), RenderError> {
-        let (gpu, list, keys) = (inputs.gpu, inputs.list, inputs.retained.parts().batch_keys);
-        let (runs, calls) = (list.runs(), Arc::make_mut(&mut self.later_calls));
+        let (list, keys) = (inputs.list, inputs.retained.parts().batch_keys);
+        let (target, calls) =
+            ((inputs.params.attachments, inputs.features), Arc::make_mut(&mut self.later_calls));
         calls.clear();
-        for (index, run) in runs.iter().enumerate() {
-            let key = keys.get(run.batch_key);
-            let material = key.and_then(|key| key.material.as_ref());
+        for (index, (run, quads)) in list.calls(section).skip(1).enumerate() {
             if index > 0 || after_plain {
                 inputs.splits.push(list.split_before(keys, index));
             }
-
-            let blend = key.map_or(Blend::Normal, |key| key.blend);
-            let variant = Variant::new(inputs.params.attachments, inputs.features, blend);
-            let custom = material.and_then(|material| {
-                let pipeline = inputs.pipelines.material(gpu, material, variant);
-                let refuse =
-                    |cause| format!("the material {} was left out: {cause}", material.name());
-                pipeline.map_err(|cause| inputs.diagnostics.warn(run.node, || refuse(cause))).ok()
-            });
-            let pipeline = custom.map_or_else(|| inputs.pipelines.plain(gpu, variant), Ok)?;
-            let end = runs.get(index + 1).map_or(list.pages().len() as u32, |next| next.start);
-            let quads = list.quads_before(run.start)..list.quads_before(end);
+            let pipeline =
+                inputs.pipelines.for_run(inputs.gpu, (keys, run), target, inputs.diagnostics)?;
             calls.push(DrawCall { pipeline, quads });
         }
         Ok(())

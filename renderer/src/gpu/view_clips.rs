@@ -31,7 +31,7 @@ impl ViewClips {
         compute: &mut ComputeQueue,
     ) -> Result<(), RenderError> {
         use wgpu::BindingResource::TextureView;
-        let Source { gpu, uniform, buffers, textures, features } = *source;
+        let Source { gpu, uniform, buffers, textures, features, .. } = *source;
         let (generations, rows) =
             ([buffers.generation, textures.generation], buffers.capacity(Table::Clips));
         self.made.take_if(|(made_for, ..)| *made_for != generations);

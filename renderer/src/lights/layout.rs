@@ -22,7 +22,7 @@
 //!
 //! | Part | Texels |
 //! |---|---|
-//! | for each light | its origin from the camera's centre, 1 / range and falloff; its colour for one sample; its cone's axis, least cosine and slope; its map's address, its bins, the samples between two phases, and the address of its disc or 0 |
+//! | for each light | its origin from the camera's centre, 1 / range and falloff; its colour for one sample, and its height; its cone's axis, least cosine and slope; its map's address, its bins, the samples between two phases, and the address of its disc or 0; the frame of its cookie or 0 |
 //! | for each part in a job's list | the address of a light, its first sample and how many |
 
 use bytemuck::{Pod, Zeroable};

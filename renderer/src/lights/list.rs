@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::Affine2;
-use hitofude_scene::sync::{LightData, NodeIndex};
+use hitofude_scene::sync::{ImageData, LightData, NodeIndex};
 use hitofude_scene::{Light, LightQuality, Rect};
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,7 @@ use super::heap::{Block, Heap, MAX_TEXELS};
 use super::layout::{TILE_SIZE, Texel, texel};
 use super::scene::{LightScene, Placed, axis};
 use super::tiles::{LightWindow, Tiles};
+use crate::atlas::ImageStore;
 use crate::bounds::enclose;
 use crate::diagnostics::Diagnostics;
 
@@ -24,6 +25,9 @@ const LEAST_SAMPLES: u32 = 8;
 
 /// Texels of the heap that are left for a block's slack.
 const SPARE: usize = 1 << 16;
+
+/// The texels of each light in the frame's block.
+const LIGHT_TEXELS: usize = 5;
 
 /// A light's map, and all that it was built from.
 #[derive(Debug)]
@@ -56,6 +60,8 @@ pub(crate) struct LightList {
     pub lights: u64,
     /// Whether the shader needs its code for concave occluders that are lit inside.
     pub has_no_self_shadow: bool,
+    /// The addresses of the cookies of the lights.
+    pub cookies: Vec<usize>,
     maps: FxHashMap<NodeIndex, ShadowMap>,
     made_for: Option<(u64, LightWindow, LightQuality)>,
     frame: Block,
@@ -77,7 +83,7 @@ impl LightList {
         scene: &LightScene,
         window: LightWindow,
         quality: LightQuality,
-        diagnostics: &mut Diagnostics,
+        (images, diagnostics): (&mut ImageStore, &mut Diagnostics),
     ) -> Option<u64> {
         let purpose = (scene.version, window, quality);
         let earlier = self.made_for.replace(purpose);
@@ -124,6 +130,7 @@ impl LightList {
         lights.clear();
         self.texels.clear();
         self.has_no_self_shadow = false;
+        self.cookies.clear();
         for &node in &seen {
             let (ShadowMap { info, block, .. }, sampling) = (&self.maps[&node], sampling(node));
             match info {
@@ -141,6 +148,14 @@ impl LightList {
                     let stride = if sampling.phases > 1 { sampling.count } else { 0 };
                     self.texels.extend(header(light(node), sampling, &window));
                     self.texels.push([block.start as u32, map.bins, stride, map.shared]);
+                    let cookie = value.cookie.as_ref();
+                    self.texels.push([
+                        cookie.and_then(|it| images.whole_frame(it)).map_or(0, |it| it.0),
+                        0,
+                        0,
+                        0,
+                    ]);
+                    self.cookies.extend(cookie.map(|it| ImageData(it).address()));
                     self.has_no_self_shadow |= map.has_no_self_shadow;
                 }
                 Err(limit) => diagnostics.warn(node, || format!("its light is left out: {limit}")),
@@ -162,7 +177,7 @@ impl LightList {
     /// Writes the frame's block from the lights' texels on, and returns whether there was room.
     fn write_tiles(&mut self, window: &LightWindow) -> bool {
         self.tiles.clear();
-        for (address, light) in (0..).step_by(4).zip(&self.tiled[0]) {
+        for (address, light) in (0..).step_by(LIGHT_TEXELS).zip(&self.tiled[0]) {
             let tiles = window.tiles_near(light.bounds, light.shape, light.range);
             self.tiles.add(tiles, address, light.samples, light.steps);
         }
@@ -278,9 +293,9 @@ fn shape_of(light: &Placed<Arc<Light>>) -> Rect {
     enclose(light.world, LightData(&light.value).sample_bounds())
 }
 
-/// The first three of a light's four texels in the frame's block.
+/// The first three of a light's texels in the frame's block.
 fn header(light: &Placed<Arc<Light>>, sampling: Sampling, window: &LightWindow) -> [Texel; 3] {
-    let Light { range, color, intensity, falloff, cone, cone_softness, .. } = *light.value;
+    let Light { range, color, intensity, falloff, cone, cone_softness, height, .. } = *light.value;
     let origin = light.world.translation - window.center;
     let axis = axis(light.world);
     let [outer, inner] = [1.0, 1.0 - cone_softness].map(|share| (cone * share / 2.0).cos());
@@ -288,7 +303,9 @@ fn header(light: &Placed<Arc<Light>>, sampling: Sampling, window: &LightWindow) 
         if cone >= TAU { (-2.0, 2.0) } else { (outer, (inner - outer).max(1e-7).recip()) };
     [
         [origin.x, origin.y, range.recip().min(1e18), falloff],
-        (color.premultiplied() * (intensity / sampling.count as f32).min(1e6)).to_array(),
+        (color.premultiplied() * (intensity / sampling.count as f32).min(1e6))
+            .with_w(height.clamp(1e-3, 1e18))
+            .to_array(),
         [axis.x, axis.y, least, slope],
     ]
     .map(texel)

@@ -2,6 +2,7 @@
 
 use super::numbers::grouped;
 use super::{Finding, FindingKind, Unit};
+use crate::layers::Reason;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Cause {
@@ -42,6 +43,9 @@ pub(super) enum Cause {
     },
     SrgbTarget,
     LowResolution,
+    RedrawnLayer(Reason),
+    RedrawnBackdrop,
+    NeedlessLayer,
 }
 
 /// A material's name, and a number that tells it from others of that name.
@@ -208,7 +212,7 @@ impl Cause {
                 Unit::Pixels,
                 false,
                 format!("{} stacked, up to {most} layers deep.", drawables_are(culprits)),
-                "Use fewer and denser layers, hide those that are covered, or draw the still ones once into a render texture.",
+                "Use fewer and denser layers, hide those that are covered, or give the still ones a `layer`, which is drawn once.",
             ),
             Self::HollowShape => (
                 Kind::TransparentArea,
@@ -222,7 +226,7 @@ impl Cause {
                 Unit::Pixels,
                 false,
                 format!("Each pixel of a large path tests about {curves} curves."),
-                "Split it into several smaller shapes, or draw it once into a render texture.",
+                "Split it into several smaller shapes, or give it a `layer`, which is drawn once.",
             ),
             Self::Blend(name) => (
                 Kind::BatchBreak,
@@ -265,6 +269,32 @@ impl Cause {
                 true,
                 "The camera has a low resolution, so its picture is enlarged in a pass of its own.".to_owned(),
                 "That usually costs less than drawing the scene at full resolution.",
+            ),
+            Self::RedrawnLayer(reason) => {
+                let (why, remedy) = match reason {
+                    Reason::Transformed => ("it turns, or its scale or the zoom changes", "Only moving and fading a layer are free. Take the layer away while it turns or grows."),
+                    Reason::Colored => ("a flash or a saturation changes", "Use a tint on the layer's node, which is free."),
+                    Reason::Animated => ("it holds a looping animation, an image that changes, or a material that reads the time", "Move that node out of the layer, or keep the layer small."),
+                    Reason::Lit => ("it is lit, and the lights, the camera or the layer move", "Set `lit` to false on it if it needs no light, or keep the layer small."),
+                    Reason::Moved => ("it or the camera moves, and it holds a parallax, particles, or a material that reads its place", "Move that node out of the layer, or keep the layer small."),
+                    _ => ("a node in it or one of its effects changes", "Move what changes out of the layer, or keep the layer small. To fade or move all of it, edit the layer's own node."),
+                };
+                let message = format!("{} drawn again in every frame, because {why}.", some(culprits, "layer is", "layers are"));
+                (Kind::RedrawnLayer, Unit::Pixels, false, message, remedy)
+            }
+            Self::RedrawnBackdrop => (
+                Kind::RedrawnLayer,
+                Unit::Pixels,
+                false,
+                format!("{} drawn again in every frame, with all that lies behind, because some of that changes.", some(culprits, "backdrop is", "backdrops are")),
+                "Pause what is behind it, and keep the camera still. Or make it smaller.",
+            ),
+            Self::NeedlessLayer => (
+                Kind::NeedlessLayer,
+                Unit::Pixels,
+                false,
+                format!("{} no effects and would look the same as plain nodes.", some(culprits, "layer has", "layers have")),
+                "Take the layer away. A group that fades as one needs it only while it fades.",
             ),
             Self::SrgbTarget => (
                 Kind::ExtraPass,

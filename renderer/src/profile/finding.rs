@@ -32,6 +32,10 @@ pub enum FindingKind {
     BatchBreak,
     /// Many layers are drawn on the same pixels.
     Overdraw,
+    /// A [layer](crate::Node::with_layer) or a backdrop is drawn again in every frame.
+    RedrawnLayer,
+    /// A layer makes no difference to the picture, and saves no work.
+    NeedlessLayer,
 }
 
 /// What a [`Finding`]'s cost counts. It prints as a plural, such as `draw calls`.
@@ -139,6 +143,8 @@ impl fmt::Display for FindingKind {
             Self::Offscreen => "offscreen",
             Self::BatchBreak => "batch-break",
             Self::Overdraw => "overdraw",
+            Self::RedrawnLayer => "redrawn-layer",
+            Self::NeedlessLayer => "needless-layer",
         })
     }
 }

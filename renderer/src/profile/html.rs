@@ -84,6 +84,12 @@ impl Report {
                 r#"<tr><td class="number">{number}<td><code>{node}</code><td>{split}<td class="number">{quads}"#
             )?;
         }
+        if !self.layers.is_empty() {
+            writeln!(page, "</table><h2>Layers</h2><table>")?;
+            self.layers
+                .iter()
+                .try_for_each(|layer| writeln!(page, "<tr><td>{}", escaped(&layer.to_string())))?;
+        }
         writeln!(page, "</table></section><section><h2>Figures</h2><table>")?;
         for (label, figure) in figures(self) {
             writeln!(page, r#"<tr><td>{label}<td class="number">{figure}"#)?;

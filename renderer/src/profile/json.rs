@@ -81,5 +81,10 @@ fn report(report: &Report) -> Value {
     let mut object = frame(report.counts(), &report.timings);
     object.insert("overdraw".to_owned(), report.overdraw.into());
     object.insert("draws".to_owned(), draws.collect());
+    let layers = report.layers.iter().map(|it| {
+        json!({"node": it.node, "kind": it.kind, "passes": it.passes, "pixels": it.pixels, "kept_pixels": it.kept_pixels})
+    });
+    object.insert("layers".to_owned(), layers.collect());
+    object.insert("layer_bytes".to_owned(), report.layer_bytes.into());
     object.into()
 }

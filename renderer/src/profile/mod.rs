@@ -37,7 +37,7 @@ pub use finding::{Finding, FindingKind, Unit};
 #[cfg(all(feature = "window", feature = "text"))]
 pub(crate) use numbers::{grouped, milliseconds};
 pub use recording::Recording;
-pub use report::{DrawCall, NodeCounts, Report};
+pub use report::{DrawCall, LayerCost, NodeCounts, Report};
 
 pub use crate::atlas::AtlasUse;
 pub use crate::diagram::Diagram;

@@ -30,6 +30,10 @@ pub struct Report {
     pub overdraw: f64,
     /// Every draw call, in order.
     pub draws: Vec<DrawCall>,
+    /// Every layer and backdrop that the frame showed or drew, and last the camera's own picture if it has effects.
+    pub layers: Vec<LayerCost>,
+    /// The memory of the textures that hold this camera's pictures, and of those that all cameras make them in.
+    pub layer_bytes: u64,
     /// The costliest first, and the absorbed last. A clean scene has none.
     pub findings: Vec<Finding>,
 }
@@ -60,12 +64,29 @@ pub struct DrawCall {
     pub quads: u64,
 }
 
+/// What the picture of a layer, a backdrop or a camera cost in a frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LayerCost {
+    /// The path of its node; the root's for a camera.
+    pub node: String,
+    /// `layer`, `backdrop` or `camera`.
+    pub kind: &'static str,
+    /// The passes that it took part in, which others may have shared. It is 0 if it was only shown again.
+    pub passes: u64,
+    /// The pixels that it filled in them.
+    pub pixels: u64,
+    /// The pixels that are kept of it.
+    pub kept_pixels: u64,
+}
+
 impl Report {
     /// Appends the draws and findings of a later pass. Their paths get `name` as a prefix, unless
     /// it is empty.
     pub(crate) fn append(&mut self, mut later: Self, name: &str, reason: SplitReason) {
         let findings = later.findings.iter_mut();
         let paths = findings.flat_map(|it| it.examples.iter_mut().chain([&mut it.node]));
+        let paths = paths.chain(later.layers.iter_mut().map(|layer| &mut layer.node));
         for path in paths.chain(later.draws.iter_mut().map(|draw| &mut draw.node)) {
             if !name.is_empty() {
                 *path = format!("{name}:{path}");
@@ -75,6 +96,8 @@ impl Report {
             first.split = Some(reason);
         }
         self.draws.append(&mut later.draws);
+        self.layers.append(&mut later.layers);
+        self.layer_bytes += later.layer_bytes;
         self.findings.append(&mut later.findings);
     }
 

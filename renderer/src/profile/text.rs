@@ -5,9 +5,9 @@ use std::fmt::{self, Formatter};
 use hitofude_scene::sync::printable;
 
 use super::numbers::{grouped, milliseconds};
-use super::{AtlasUse, DrawCall, Finding, Phase, Report, Unit};
+use super::{AtlasUse, DrawCall, Finding, LayerCost, Phase, Report, Unit};
 
-/// The most draw calls that are listed. The JSON and the page have them all.
+/// The most draw calls that are listed, and the most layers. The JSON and the page have them all.
 const MAX_DRAWS: usize = 16;
 
 const LINE_WIDTH: usize = 96;
@@ -52,6 +52,15 @@ pub(super) fn write(
         0 => writeln!(f, "      none: nothing is in view")?,
         count if count > MAX_DRAWS => writeln!(f, "      and {} more", count - MAX_DRAWS)?,
         _ => {}
+    }
+    if !last.layers.is_empty() {
+        let mut layers = Vec::from_iter(&last.layers);
+        layers.sort_by_key(|it| std::cmp::Reverse(it.pixels));
+        writeln!(f, "\nLayers, in {:.1} MiB", last.layer_bytes as f64 / f64::from(1 << 20))?;
+        layers.iter().take(MAX_DRAWS).try_for_each(|layer| writeln!(f, "      {layer}"))?;
+        if layers.len() > MAX_DRAWS {
+            writeln!(f, "      and {} more", layers.len() - MAX_DRAWS)?;
+        }
     }
     if findings.is_empty() {
         return writeln!(f, "\nNo findings.");
@@ -107,6 +116,21 @@ impl fmt::Display for DrawCall {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{} from {}", Unit::Quads.count(self.quads), printable(&self.node))?;
         self.split.iter().try_for_each(|reason| write!(f, ", split by {reason}"))
+    }
+}
+
+impl fmt::Display for LayerCost {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {}: ", self.kind, printable(&self.node))?;
+        match self.passes {
+            0 => write!(f, "{} shown again", Unit::Pixels.count(self.kept_pixels)),
+            passes => write!(
+                f,
+                "{} drawn in {}",
+                Unit::Pixels.count(self.pixels),
+                Unit::Passes.count(passes)
+            ),
+        }
     }
 }
 

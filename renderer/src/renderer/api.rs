@@ -21,7 +21,7 @@ use crate::{FrameStats, PassInfo, RenderError, Split, Target, View};
 /// another renderer has drawn in the meantime. So after a lost device, just make a new renderer.
 pub struct Renderer {
     pub(crate) resources: Resources,
-    pub(super) scenes: SceneStates,
+    pub(crate) scenes: SceneStates,
     pub(super) srgb_copy: SrgbCopy,
     pub(super) render_textures: RenderTextures,
     pub(super) diagram_pass: DiagramPass,

@@ -83,6 +83,7 @@ impl Renderer {
             shader,
             stats: frame.stats,
             atlas: self.resources.textures.usage(),
+            layer_bytes: report.layer_bytes + self.resources.scratch.bytes(),
             ..report
         }
     }
@@ -173,9 +174,15 @@ impl Renderer {
             }
         }
         let Some((state, view)) = self.latest(scene, camera, pass) else { return report };
-        let own =
-            DrawnScene::new(nodes, state.retained.parts(), &state.animated, &view.list, params)
-                .examine();
+        let pictures = view.gpu.pictures.as_ref();
+        let listed = (
+            &view.list,
+            &state.layer_contents,
+            pictures.map(|it| it.planner.costs()).unwrap_or_default(),
+        );
+        let own = DrawnScene::new(nodes, state.retained.parts(), &state.animated, listed, params)
+            .examine();
+        report.layer_bytes += pictures.map_or(0, |it| it.bytes());
         let (root, nodes, overdraw) = (nodes.path(NodeIndex::ROOT), own.nodes, own.overdraw);
         report.append(own, "", SplitReason::RenderTexture);
         params.enlargement.inspect(|_| report.add_enlargement(root));

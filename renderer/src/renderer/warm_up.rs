@@ -1,12 +1,12 @@
 //! Making pipelines before the frames that need them.
 
-use hitofude_scene::sync::{NodeFlags, NodeIndex, SceneView};
-use hitofude_scene::{Color, Drawable, Scene};
+use hitofude_scene::sync::{EffectData, ImageData, MaterialData, NodeFlags, NodeIndex, SceneView};
+use hitofude_scene::{Blend, Color, Drawable, Scene};
 use rustc_hash::FxHashSet;
 
 use super::api::Renderer;
 use crate::frame::Resources;
-use crate::gpu::{Features, Rehearsal};
+use crate::gpu::{Features, PICTURE_FORMAT, Rehearsal};
 use crate::retained::BatchKey;
 use crate::target::Attachments;
 use crate::{PassInfo, RenderError};
@@ -17,8 +17,8 @@ impl Renderer {
     /// has to. A window does this by itself for each scene that it is given.
     ///
     /// It covers any zoom, animation, flash and parallax, and any sprite, text, mesh or emitter. It also covers the
-    /// materials, blend modes, clips, lights, shapes, ropes and patterns of the scene's nodes, hidden ones too. To
-    /// cover one of those that will be added later, warm up with a scene that has it. It visits every node.
+    /// materials, blend modes, clips, lights, maps, layers, shapes, ropes and patterns of the scene's nodes, hidden ones
+    /// too. A camera's own effects are covered if the scene has a layer or a backdrop, but for their materials. To cover one of those that will be added later, warm up with a scene that has it. It visits every node.
     ///
     /// # Errors
     /// If such a target cannot be drawn to. A material that does not compile gives its warning only
@@ -51,10 +51,22 @@ impl Renderer {
         let (possible, keys) = features_and_keys(scene, gpu.has_dual_source);
         pipelines.enlarge(gpu, attachments)?;
         if possible.contains(Features::LIGHTS) {
-            light_pipelines.warm_up(gpu)?;
+            light_pipelines.warm_up(gpu, possible.contains(Features::MAPS))?;
         }
         let mut rehearsal = Rehearsal::new(gpu, textures, attachments)?;
-        possible.subsets().try_for_each(|features| rehearsal.run(pipelines, features, &keys))
+        possible.subsets().try_for_each(|features| rehearsal.run(pipelines, features, &keys))?;
+        if possible.contains(Features::LAYERS) {
+            let mut rehearsal = Rehearsal::new(
+                gpu,
+                textures,
+                PassInfo::new(PICTURE_FORMAT, glam::UVec2::ONE).attachments,
+            )?;
+            let mut with_layers = possible.subsets().filter(|it| it.contains(Features::LAYERS));
+            with_layers.try_for_each(|features| rehearsal.run(pipelines, features, &keys))?;
+            (0..hitofude_shaders::EFFECTS.len())
+                .try_for_each(|kind| pipelines.effect(gpu, kind).map(drop))?;
+        }
+        Ok(())
     }
 }
 
@@ -78,6 +90,18 @@ fn features_and_keys(scene: &Scene, has_dual_source: bool) -> (Features, FxHashS
         }
         if nodes.drawable(node).is_some_and(may_be_shaped) {
             features |= Features::SHAPES | Features::PATHS;
+        }
+        if nodes.images(node).any(|it| ImageData(it).maps() != [None; 2]) {
+            features |= Features::MAPS;
+        }
+        if nodes.has_pictures(node) {
+            features |= Features::LAYERS;
+            let materials = nodes.extras(node).effects().filter_map(|it| EffectData(it).material());
+            keys.extend(materials.map(|it| BatchKey {
+                blend: Blend::Normal,
+                material: Some(MaterialData(it).program().clone()),
+            }));
+            keys.insert(BatchKey::for_layer(nodes.blend(node), has_dual_source));
         }
         if nodes.extras(node).light.is_some() {
             features |= Features::LIGHTS;

@@ -15,16 +15,41 @@ struct Attachment {
     inherited: Inherited,
 }
 
+/// A row of the [layers](super::layers).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct LayerId(pub u32);
+
+impl LayerId {
+    /// It stands for the camera's own picture, which holds whatever is in no layer.
+    pub const NONE: Self = Self(0);
+
+    #[inline]
+    pub fn row(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// What a node inherits besides its clip and its lighting. Most scenes use none of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Passed {
     /// The node whose material it inherits, or `NONE`.
     material: NodeIndex,
     camera_mask: u32,
+    /// The innermost layer that it is in, which may be its own.
+    layer: LayerId,
+    /// These two are not inherited.
+    has_layer: bool,
+    has_backdrop: bool,
 }
 
 impl Passed {
-    const NOTHING: Self = Self { material: NodeIndex::NONE, camera_mask: DEFAULT_CAMERA_MASK };
+    const NOTHING: Self = Self {
+        material: NodeIndex::NONE,
+        camera_mask: DEFAULT_CAMERA_MASK,
+        layer: LayerId::NONE,
+        has_layer: false,
+        has_backdrop: false,
+    };
 
     /// What `node` has, if its parent has this.
     fn enter(self, scene: SceneView<'_>, node: NodeIndex) -> Self {
@@ -34,6 +59,8 @@ impl Passed {
         Self {
             material: extras.material.as_ref().map_or(self.material, own),
             camera_mask: extras.camera_mask.unwrap_or(self.camera_mask),
+            layer: self.layer,
+            ..Self::NOTHING
         }
     }
 }
@@ -76,12 +103,45 @@ impl Attachments {
     /// The material that colours the drawable of an attached node: its own, or one that it inherits.
     #[inline]
     pub fn material<'a>(&self, scene: SceneView<'a>, node: NodeIndex) -> Option<&'a Material> {
-        scene.material(self.passed(node).material.get().unwrap_or(node))
+        scene.material(self.material_owner(node).unwrap_or(node))
+    }
+
+    /// The node whose material it inherits.
+    #[inline]
+    pub fn material_owner(&self, node: NodeIndex) -> Option<NodeIndex> {
+        self.passed(node).material.get()
     }
 
     #[inline]
     pub fn camera_mask(&self, node: NodeIndex) -> u32 {
         self.passed(node).camera_mask
+    }
+
+    /// The innermost layer that an attached node is in, which may be its own.
+    #[inline]
+    pub fn layer(&self, node: NodeIndex) -> LayerId {
+        self.passed(node).layer
+    }
+
+    #[inline]
+    pub fn has_layer(&self, node: NodeIndex) -> bool {
+        self.passed(node).has_layer
+    }
+
+    #[inline]
+    pub fn has_backdrop(&self, node: NodeIndex) -> bool {
+        self.passed(node).has_backdrop
+    }
+
+    /// Gives a layer to a node that has just been attached. Its clips cut the finished picture, and not what goes
+    /// into it.
+    pub fn open_layer(&mut self, node: NodeIndex, layer: LayerId) {
+        self.set_passed(node, Passed { layer, has_layer: true, ..self.passed(node) });
+        self.rows[node.row()].inherited.set_clip(ClipIndex::default());
+    }
+
+    pub fn add_backdrop(&mut self, node: NodeIndex) {
+        self.set_passed(node, Passed { has_backdrop: true, ..self.passed(node) });
     }
 
     /// Whether any node has ever had a camera mask other than the default.
@@ -98,6 +158,10 @@ impl Attachments {
     #[inline(never)]
     fn pass_down(&mut self, scene: SceneView<'_>, node: NodeIndex) {
         let passed = self.passed(scene.parent(node).unwrap_or(NodeIndex::NONE)).enter(scene, node);
+        self.set_passed(node, passed);
+    }
+
+    fn set_passed(&mut self, node: NodeIndex, passed: Passed) {
         if passed != self.passed(node) {
             self.passed.resize(self.passed.len().max(node.row() + 1), Passed::NOTHING);
             self.passed[node.row()] = passed;
@@ -159,7 +223,17 @@ impl Attachments {
             if self.contains(node) {
                 assert_eq!(self.depth(node), parent.map_or(0, |it| it.depth.wrapping_add(1)));
                 let above = self.passed(scene.parent(node).unwrap_or(NodeIndex::NONE));
-                assert_eq!(self.passed(node), above.enter(scene, node));
+                let (own, entered) = (self.passed(node), above.enter(scene, node));
+                let layer = if own.has_layer { own.layer } else { entered.layer };
+                assert_eq!(
+                    own,
+                    Passed {
+                        layer,
+                        has_layer: own.has_layer,
+                        has_backdrop: own.has_backdrop,
+                        ..entered
+                    }
+                );
                 let lit_above = parent.is_none_or(|it| it.inherited.is_lit());
                 assert_eq!(
                     self.inherited(node).is_lit(),

@@ -16,6 +16,11 @@ pub(crate) struct BatchKey {
     pub material: Option<MaterialProgram>,
 }
 
+/// `blend` if the shader cannot do it by itself, and otherwise `Normal`.
+fn splitting(blend: Blend, has_dual_source: bool) -> Blend {
+    if has_dual_source || blend == Blend::Add { Blend::Normal } else { blend }
+}
+
 impl PartialEq for BatchKey {
     fn eq(&self, other: &Self) -> bool {
         self.blend == other.blend && self.has_shader_of(other)
@@ -38,10 +43,14 @@ impl BatchKey {
         material: Option<&Material>,
         has_dual_source: bool,
     ) -> Option<Self> {
-        let is_shared = has_dual_source || scene.is_additive(node);
-        let blend = if is_shared { Blend::Normal } else { scene.extras(node).blend };
+        let blend = splitting(scene.drawable_blend(node), has_dual_source);
         let material = material.map(|it| MaterialData(it).program().clone());
         (blend != Blend::Normal || material.is_some()).then_some(Self { blend, material })
+    }
+
+    /// The key of the picture of a layer that has `blend`.
+    pub fn for_layer(blend: Blend, has_dual_source: bool) -> Self {
+        Self { blend: splitting(blend, has_dual_source), material: None }
     }
 
     pub fn has_shader_of(&self, other: &Self) -> bool {
@@ -58,6 +67,10 @@ pub(crate) struct BatchKeyId(u32);
 impl BatchKeyId {
     /// No material, and a blending that shares the draw.
     pub const PLAIN: Self = Self(u32::MAX);
+
+    /// These two are for the pictures of layers.
+    const MULTIPLY: Self = Self(u32::MAX - 1);
+    const SCREEN: Self = Self(u32::MAX - 2);
 }
 
 /// The keys in use.
@@ -74,6 +87,8 @@ pub(crate) struct BatchKeys {
     free: Vec<BatchKeyId>,
     /// Whether the device has dual-source blending, so that no blending splits the draw.
     has_dual_source: bool,
+    /// Whether any layer has ever had a blending that splits it.
+    any_for_layers: bool,
 }
 
 impl BatchKeys {
@@ -88,12 +103,32 @@ impl BatchKeys {
     /// Whether any node needs more than the plain pipeline.
     #[inline]
     pub fn any(&self) -> bool {
-        !self.ids.is_empty()
+        !self.ids.is_empty() || self.any_for_layers
     }
 
     /// `None` for [`BatchKeyId::PLAIN`].
     pub fn get(&self, id: BatchKeyId) -> Option<&BatchKey> {
-        self.rows.get(id.0 as usize)?.as_ref().map(|(key, _)| key)
+        match id {
+            BatchKeyId::MULTIPLY => Some(&BatchKey { blend: Blend::Multiply, material: None }),
+            BatchKeyId::SCREEN => Some(&BatchKey { blend: Blend::Screen, material: None }),
+            _ => self.rows.get(id.0 as usize)?.as_ref().map(|(key, _)| key),
+        }
+    }
+
+    /// Whether any node's material reads the scene's time.
+    pub fn any_reads_time(&self) -> bool {
+        self.ids.keys().any(|key| key.material.as_ref().is_some_and(MaterialProgram::reads_time))
+    }
+
+    /// The key for the picture of a layer that has `blend`.
+    pub(super) fn for_layer(&mut self, blend: Blend) -> BatchKeyId {
+        let id = match splitting(blend, self.has_dual_source) {
+            Blend::Multiply => BatchKeyId::MULTIPLY,
+            Blend::Screen => BatchKeyId::SCREEN,
+            _ => BatchKeyId::PLAIN,
+        };
+        self.any_for_layers |= id != BatchKeyId::PLAIN;
+        id
     }
 
     #[inline]

@@ -249,7 +249,9 @@ impl Clips {
             assert!(
                 attachments.contains(node) && scene.flags(node).contains(sync::NodeFlags::CLIPS)
             );
-            assert_eq!(attachments.inherited(node).clip(), chain.rows[0]);
+            assert!(
+                attachments.has_layer(node) || attachments.inherited(node).clip() == chain.rows[0]
+            );
             let around = scene.parent(node).map(|parent| attachments.inherited(parent).clip());
             assert_eq!(chain.outer, around.unwrap_or_default());
             for (row, next) in chain.rows.iter().zip(chain.rows[1..].iter().chain([&chain.outer])) {

@@ -9,6 +9,7 @@ mod batch_keys;
 mod changes;
 mod clips;
 mod geometry;
+mod layers;
 mod lookahead;
 mod marks;
 mod needs;
@@ -23,11 +24,13 @@ use hitofude_scene::Material;
 use hitofude_scene::sync::{Changes, NodeIndex, SceneView};
 
 use self::attachments::Attachments;
+pub(crate) use self::attachments::LayerId;
 pub(crate) use self::batch_keys::{BatchKey, BatchKeyId, BatchKeys};
 use self::changes::WorkLists;
 pub(crate) use self::clips::Clips;
 use self::geometry::{Geometry, Source};
 pub(crate) use self::geometry::{Output, QuadSink, Quads, Viewers};
+pub(crate) use self::layers::{Dependencies, Layers};
 use self::lookahead::upcoming;
 use self::marks::Marks;
 pub(crate) use self::needs::Needs;
@@ -35,9 +38,11 @@ pub(crate) use self::order::{EMPTY_SLOTS, GroupId, PageList};
 use self::order::{PaintOrder, Walker};
 pub(crate) use self::outdated::OutdatedBounds;
 use self::parameters::Parameters;
+pub(crate) use self::parameters::push_parameters;
 use self::parking::{Context, Parking};
 pub(crate) use self::transforms::{LocalBox, Palette};
 use self::transforms::{PaletteTables, Transforms};
+use crate::camera::CullRect;
 use crate::dirty_table::DirtyTable;
 use crate::layout::{ClipIndex, GpuClip, GpuLook, GpuParallax, GpuTint, QuadId, Slots, TableTexel};
 use crate::timing::{Phase, Stopwatch};
@@ -64,6 +69,7 @@ pub(crate) struct Parts<'a> {
     pub batch_keys: &'a BatchKeys,
     pub clips: &'a Clips,
     pub marks: &'a Marks,
+    pub layers: &'a Layers,
     attachments: &'a Attachments,
 }
 
@@ -85,6 +91,18 @@ impl Parts<'_> {
         self.attachments.material(scene, node)
     }
 
+    /// The innermost layer that an attached node is in, which may be its own.
+    #[inline]
+    pub fn layer_of(&self, node: NodeIndex) -> LayerId {
+        self.attachments.layer(node)
+    }
+
+    /// Whether an attached node has a layer, and whether it has a backdrop.
+    #[inline]
+    pub fn pictures_of(&self, node: NodeIndex) -> [bool; 2] {
+        [self.attachments.has_layer(node), self.attachments.has_backdrop(node)]
+    }
+
     /// The innermost clip that cuts a quad.
     #[inline]
     pub fn clip_of(&self, id: QuadId) -> ClipIndex {
@@ -104,6 +122,9 @@ pub(crate) struct RetainedScene {
     batch_keys: BatchKeys,
     parameters: Parameters,
     marks: Marks,
+    layers: Layers,
+    /// What the cameras see, with all that the effects of layers can bring into view.
+    widened_views: Vec<CullRect>,
     order: PaintOrder,
     walker: Walker,
     outdated: OutdatedBounds,
@@ -133,13 +154,15 @@ impl RetainedScene {
         let demotes = self.transforms.count_frame() && (has_changes || viewers.camera_moved);
         self.geometry.count_frame();
         self.outdated.clear();
-        if !(is_first || has_changes || demotes || self.geometry.has_work_for(viewers)) {
+        let widened = viewers.widened(self.layers.reach(), &mut self.widened_views);
+        if !(is_first || has_changes || demotes || self.geometry.has_work_for(&widened)) {
             return 0;
         }
         self.version += 1;
         self.fit_rows(changes.view().rows());
 
         let lap = stopwatch.start(Phase::Matrices);
+        self.layers.begin(changes.view(), &self.attachments, self.version);
         let mut visited =
             self.work.take(changes, is_first, &self.attachments, &mut self.transforms);
         let scene = changes.view();
@@ -162,7 +185,10 @@ impl RetainedScene {
 
         let lap = stopwatch.switch(lap, Phase::Quads);
         let source = Source::new(scene, &self.transforms, &self.attachments);
-        self.geometry.write_view_dependent(source, viewers, out);
+        let placed = (scene, &self.attachments, self.transforms.palette());
+        self.layers.read_edited(placed, &mut self.batch_keys, out.diagnostics);
+        let widened = viewers.widened(self.layers.reach(), &mut self.widened_views);
+        self.geometry.write_view_dependent(source, &widened, out);
 
         let lap = stopwatch.switch(lap, Phase::Order);
         self.with_parking(scene, Parking::finish);
@@ -179,6 +205,7 @@ impl RetainedScene {
             quads,
             self.order.pages_mut(),
         );
+        self.layers.finish(scene, attachments, (quads, quad_changes), &self.work.arrived);
         self.needs = self.needs.union(self.geometry.needs()).union(self.clips.needs());
         self.needs.add_bases(self.transforms.palette_mut().gpu_tables().bases);
         self.geometry.end_update();
@@ -220,6 +247,7 @@ impl RetainedScene {
             batch_keys: &self.batch_keys,
             clips: &self.clips,
             marks: &self.marks,
+            layers: &self.layers,
             attachments: &self.attachments,
         }
     }
@@ -271,12 +299,13 @@ impl RetainedScene {
         self.clips.any()
     }
 
-    /// The addresses of the images whose texels can change, among all that its drawables, masks and materials have shown.
+    /// The addresses of the images whose texels can change, among all that its drawables, masks, materials and effects have shown.
     pub fn changing_images(&self) -> impl Iterator<Item = usize> {
         self.geometry
             .changing_images()
             .chain(self.clips.changing_images())
             .chain(self.parameters.changing_images())
+            .chain(self.layers.changing_images())
     }
 
     /// Panics if a part's invariants are broken. Call it after an update.
@@ -294,6 +323,7 @@ impl RetainedScene {
         self.geometry.debug_validate(source, parameters.chain(self.marks.block()));
         self.clips.debug_validate(scene, attachments, self.transforms.palette());
         self.batch_keys.debug_validate(scene, attachments);
+        self.layers.debug_validate(scene, attachments);
         self.order.debug_validate(scene, quads);
     }
 
@@ -322,6 +352,7 @@ impl RetainedScene {
         let detached = &self.work.detached;
         self.geometry.release(detached);
         self.clips.release(detached);
+        self.layers.release(detached, &self.attachments);
         self.batch_keys.release(detached);
         self.parameters.release(detached, self.geometry.track_table());
         self.transforms.release(detached, &self.work.removed);
@@ -363,6 +394,7 @@ impl RetainedScene {
                     self.work.reclipped.push(node);
                     self.clips.open(node, outer, out.diagnostics)
                 });
+                self.layers.attach(scene, &mut self.attachments, node, out.diagnostics);
                 self.work.new_material.extend(scene.material(node).map(|_| node));
             }
             self.transforms.attach(scene, &self.attachments, nodes);

@@ -56,6 +56,8 @@ pub(crate) struct Needs {
     /// From a quad's texels to its palette entry's space, and from that to the world.
     texels: Scales,
     palette: Scales,
+    /// Whether any image has a normal map or an emissive map.
+    maps: bool,
 }
 
 impl Default for Needs {
@@ -65,6 +67,7 @@ impl Default for Needs {
             shape_flags: ShapeFlags::empty(),
             texels: Scales::NONE,
             palette: Scales { least: 1.0, ..Scales::NONE },
+            maps: false,
         }
     }
 }
@@ -94,6 +97,14 @@ impl Needs {
         let gradients = ShapeFlags::LINEAR_GRADIENT | ShapeFlags::RADIAL_GRADIENT;
         self.shape_flags
             .intersects(ShapeFlags::PATH | ShapeFlags::ARC | ShapeFlags::PATTERN | gradients)
+    }
+
+    pub fn maps(&self) -> bool {
+        self.maps
+    }
+
+    pub(super) fn with_maps(self, maps: bool) -> Self {
+        Self { maps, ..self }
     }
 
     pub(super) fn add_shapes(&mut self, flags: ShapeFlags) {
@@ -143,6 +154,7 @@ impl Needs {
             shape_flags: self.shape_flags | other.shape_flags,
             texels: self.texels.union(other.texels),
             palette: self.palette.union(other.palette),
+            maps: self.maps | other.maps,
         }
     }
 }

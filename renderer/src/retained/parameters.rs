@@ -2,11 +2,13 @@
 //! texel for each value and then one for each image. Its palette entry leads the shader there.
 
 use hitofude_scene::sync::{ImageData, MaterialData, NodeIndex, SceneView};
-use hitofude_scene::{Filter, Rect};
+use hitofude_scene::{Filter, Material};
 use rustc_hash::FxHashSet;
 
 use super::geometry::{NodeBlocks, Output, TrackTable};
 use super::transforms::Palette;
+use crate::atlas::ImageStore;
+use crate::diagnostics::Diagnostics;
 use crate::layout::{FrameId, TableTexel, sampling};
 
 /// # Invariants
@@ -40,29 +42,10 @@ impl Parameters {
         for &node in nodes {
             self.texels.clear();
             if let Some(material) = scene.material(node) {
-                self.texels
-                    .extend(MaterialData(material).values().map(bytemuck::cast::<_, TableTexel>));
-                for (name, image, filter) in material.images() {
-                    self.changing_images
-                        .extend((!ImageData(image).is_fixed()).then(|| ImageData(image).address()));
-                    let (size, area) = (
-                        image.size(),
-                        Rect { min: Default::default(), max: image.size().as_vec2() },
-                    );
-                    let part =
-                        out.images.parts(image, area, Filter::Nearest).and_then(<[_]>::first);
-                    let bits = if filter == Filter::Linear { 0 } else { sampling::NEAREST };
-                    self.texels.push(part.map_or([1, 1, FrameId::WHITE.0, 0], |it| {
-                        [size.x, size.y, it.frame.0, bits]
-                    }));
-                    if part.is_none() {
-                        out.diagnostics.warn(node, || {
-                            format!(
-                                "its material's image {name:?} is white: the texture array is full"
-                            )
-                        });
-                    }
-                }
+                push_parameters(node, material, (out.images, out.diagnostics), &mut self.texels);
+                let images = material.images().map(|it| ImageData(it.1));
+                self.changing_images
+                    .extend(images.filter(|it| !it.is_fixed()).map(ImageData::address));
                 if !material.is_inherited() && scene.drawable(node).is_none() {
                     out.diagnostics.advise(node, UNUSED_MATERIAL);
                 }
@@ -74,6 +57,28 @@ impl Parameters {
     #[cfg(test)]
     pub fn blocks(&self) -> &NodeBlocks {
         &self.blocks
+    }
+}
+
+/// Appends the texels for the parameters of `material`, which `node` has.
+pub(crate) fn push_parameters(
+    node: NodeIndex,
+    material: &Material,
+    (images, diagnostics): (&mut ImageStore, &mut Diagnostics),
+    texels: &mut Vec<TableTexel>,
+) {
+    texels.extend(MaterialData(material).values().map(bytemuck::cast::<_, TableTexel>));
+    for (name, image, filter) in material.images() {
+        let (size, bits) =
+            (image.size(), if filter == Filter::Linear { 0 } else { sampling::NEAREST });
+        texels.push(
+            images.whole_frame(image).map(|it| [size.x, size.y, it.0, bits]).unwrap_or_else(|| {
+                diagnostics.warn(node, || {
+                    format!("its material's image {name:?} is white: the texture array is full")
+                });
+                [1, 1, FrameId::WHITE.0, 0]
+            }),
+        );
     }
 }
 

@@ -6,8 +6,8 @@ use fastrand::Rng;
 use glam::Vec2;
 use hitofude_scene::motion::Animation;
 use hitofude_scene::{
-    Blend, Camera, Color, Culling, Drawable, EditableImage, Filter, Image, NodeId, Occluder, Rect,
-    Scene, Sprite,
+    Blend, Camera, Color, Culling, Drawable, EditableImage, Effect, Filter, Image, NodeId,
+    Occluder, Rect, Scene, Sprite,
 };
 
 use super::compounds;
@@ -423,6 +423,29 @@ impl Editor {
         if self.scene.contains(id) {
             self.model.nodes.insert(id, node);
         }
+    }
+
+    /// Gives a node a layer or a backdrop, changes it or takes it away.
+    pub fn change_pictures(&mut self) {
+        let (id, count) = (self.pick(), self.rng.usize(..3));
+        let effects = Vec::from_iter((0..count).map(|_| match self.rng.u8(..4) {
+            0 => Effect::blur(self.rng.f32() * 5.0),
+            1 => Effect::shadow(self.vector(6.0), self.or_zero(0.5, 3.0).abs(), self.color()),
+            2 => Effect::outline(self.rng.f32() * 4.0, self.color()),
+            _ => Effect::bloom(0.3, self.rng.f32() * 5.0, 0.5),
+        }));
+        let (choice, mut edit) = (self.rng.u8(..8), self.scene.node_mut(id));
+        let Some(node) = self.model.nodes.get_mut(&id) else { return };
+        match choice {
+            0..=3 => node.layer = Some(effects),
+            4 | 5 => node.layer = None,
+            _ => node.backdrop = effects,
+        }
+        match node.layer.clone() {
+            Some(effects) => edit.set_layer(effects),
+            None => edit.clear_layer(),
+        };
+        edit.set_backdrop(node.backdrop.clone());
     }
 
     /// Changes the parallax, the material, the camera mask or the occluder.

@@ -106,6 +106,9 @@ fn constants_have_the_same_values() {
         ("GRADIENT", layout::record::GRADIENT.into()),
         ("MARKS", PageId::MARKS.into()),
         ("MARK_COUNT_SHIFT", PageId::MARK_COUNT_SHIFT.into()),
+        ("PICTURES", PageId::PICTURES.into()),
+        ("PICTURE_COUNT_SHIFT", PageId::PICTURE_COUNT_SHIFT.into()),
+        ("PICTURE_TEXELS", layout::PICTURE_TEXELS.into()),
         ("SNAPS", sampling::SNAPS.into()),
         ("TRIANGLE", sampling::TRIANGLE.into()),
         ("UNLIT", sampling::UNLIT.into()),
@@ -150,4 +153,20 @@ fn the_patch_header_has_the_same_layout() {
     assert_eq!(wgsl_struct(&module, "Section"), (16, section));
     assert_eq!(wgsl_struct(&module, "Patch").1[1], ("words", crate::gpu::PATCH_HEADER_WORDS * 4));
     assert_eq!(constant(&module, "WORKGROUP_SIZE"), crate::gpu::PATCH_WORKGROUP_SIZE as f64);
+}
+
+#[test]
+fn pictures_and_the_steps_of_effects_have_the_same_layout() {
+    use crate::layout::{GpuPicture, GpuStep};
+    let module = parse(hitofude_shaders::LOOKS);
+    let names = ["AREA", "PATCH", "WORDS", "FRAME", "SIZE"];
+    let offsets =
+        rust_struct!(GpuPicture: area, patch, quad, frame, size).1.into_iter().map(|it| it.1);
+    assert!(
+        names
+            .map(|it| 16 * constant(&module, &format!("PICTURE_{it}")) as usize)
+            .into_iter()
+            .eq(offsets)
+    );
+    assert_eq!(wgsl_struct(&parse(hitofude_shaders::EFFECTS[0]), "Step").0, size_of::<GpuStep>());
 }

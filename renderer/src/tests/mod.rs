@@ -2,6 +2,7 @@
 
 mod compounds;
 mod editor;
+mod layer_edits;
 mod layouts;
 mod model;
 mod painter;

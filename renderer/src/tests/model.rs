@@ -8,7 +8,7 @@ use hitofude_scene::sync::{
     TexturedRect, Triangle,
 };
 use hitofude_scene::{
-    Blend, Camera, Color, Drawable, Filter, Image, Material, Node, NodeId, Occluder, Rect,
+    Blend, Camera, Color, Drawable, Effect, Filter, Image, Material, Node, NodeId, Occluder, Rect,
     Rectangle, Scene, Sprite,
 };
 
@@ -87,6 +87,9 @@ pub struct ModelNode {
     pub saturation: f32,
     pub camera_mask: Option<u32>,
     pub occluder: Option<Occluder>,
+    /// The model draws neither of these. It only passes them on to a rebuilt scene.
+    pub layer: Option<Vec<Effect>>,
+    pub backdrop: Vec<Effect>,
 }
 
 impl ModelNode {
@@ -112,6 +115,8 @@ impl ModelNode {
         saturation: 1.0,
         camera_mask: None,
         occluder: None,
+        layer: None,
+        backdrop: Vec::new(),
     };
 
     pub fn is_sprite(&self) -> bool {
@@ -129,7 +134,9 @@ impl ModelNode {
         let node = self.dimming.map(Dimming::material).into_iter().fold(node, Node::with_material);
         let node = self.camera_mask.into_iter().fold(node, Node::with_camera_mask);
         let node = self.occluder.iter().cloned().fold(node, Node::with_occluder);
+        let node = self.layer.iter().cloned().fold(node, Node::with_layer);
         node.with_position(self.position)
+            .with_backdrop(self.backdrop.clone())
             .with_parallax(self.parallax)
             .with_rotation(self.rotation)
             .with_scale(self.scale)

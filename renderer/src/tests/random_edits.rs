@@ -13,13 +13,13 @@ use super::painter;
 use super::software_gpu::{Drawn, SoftwareGpu};
 use crate::{FrameStats, PassInfo, Renderer, View};
 
-const SCREEN: UVec2 = UVec2::new(96, 64);
+pub(super) const SCREEN: UVec2 = UVec2::new(96, 64);
 
-const BUSHY: TreeShape =
+pub(super) const BUSHY: TreeShape =
     TreeShape { nodes: 60, chain: 0.2, crowd: 0.2, spread: 60.0, sweeps: 0.05, compounds: 0.3 };
 const DEEP: TreeShape =
     TreeShape { nodes: 400, chain: 0.99, crowd: 0.0, spread: 60.0, sweeps: 0.05, compounds: 0.05 };
-const WIDE: TreeShape =
+pub(super) const WIDE: TreeShape =
     TreeShape { nodes: 1500, chain: 0.3, crowd: 0.6, spread: 300.0, sweeps: 0.05, compounds: 0.03 };
 /// Long rows of siblings, which are all edited together.
 const LONG_ROWS: TreeShape = TreeShape { sweeps: 0.9, ..BUSHY };
@@ -33,7 +33,7 @@ const VAST: TreeShape = TreeShape {
     compounds: 0.005,
 };
 
-fn seeds(count: u64) -> Range<u64> {
+pub(super) fn seeds(count: u64) -> Range<u64> {
     std::env::var("HITOFUDE_SEEDS").map_or(0..count, |range| {
         let (start, end) = range.split_once("..").expect("HITOFUDE_SEEDS is START..END");
         start.parse().unwrap()..end.parse().unwrap()
@@ -42,7 +42,7 @@ fn seeds(count: u64) -> Range<u64> {
 
 /// Calls `check` after each frame's edits. In a calm stretch only a few nodes move, so the others
 /// are demoted. The edits after it promote them again.
-fn play(editor: &mut Editor, frames: u32, mut check: impl FnMut(&mut Editor, u32)) {
+pub(super) fn play(editor: &mut Editor, frames: u32, mut check: impl FnMut(&mut Editor, u32)) {
     if editor.shape.sweeps > 0.5 {
         (0..3).for_each(|_| editor.add_row_of_leaves());
     }

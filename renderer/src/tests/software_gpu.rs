@@ -131,7 +131,7 @@ impl SoftwareGpu {
         view.shown_marks = changes.show_debug_marks(view.shown_marks);
         self.retained.update_marks(changes.view(), 1.0, &mut out);
         self.page_bounds.invalidate(self.retained.parts(), self.retained.outdated_bounds());
-        view.list.update(&mut self.retained, &mut self.page_bounds, &params.cull_rect);
+        view.list.update(&mut self.retained, &mut self.page_bounds, &params.cull_rect, None);
 
         self.images.place_and_validate();
         for (id, [start, end, frame, track]) in self.quads.swaps.drain(..) {

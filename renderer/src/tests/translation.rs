@@ -88,8 +88,8 @@ fn every_shader_variant_translates_to_spirv_msl_hlsl_and_glsl() {
     );
     let waves = [false, true]
         .map(|it| crate::gpu::compose_material(MaterialData(&wave).program(), it).unwrap());
-    let programs = hitofude_shaders::ALL.map(|program| (program, program.source));
-    for (program, source) in programs.into_iter().chain(waves.iter().map(|it| (it.1, &*it.0))) {
+    let programs = hitofude_shaders::all().map(|program| (program, program.source));
+    for (program, source) in programs.chain(waves.iter().map(|it| (it.1, &*it.0))) {
         let count = translate_all(&program, source)
             .unwrap_or_else(|error| panic!("{}: {error}", program.name));
         assert!(count > 0);

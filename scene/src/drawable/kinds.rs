@@ -79,7 +79,23 @@ impl Drawable {
                 panel.size().min_element() <= 0.0 || panel.image().trimmed().is_empty()
             }
             Self::Text(text) => text.is_blank(),
+            Self::Shape(shape) => shape.is_blank(),
             _ => self.estimated_quads() == 0,
+        }
+    }
+
+    /// Whether it is of a kind in which a backdrop shows.
+    pub(crate) fn takes_backdrop(&self) -> bool {
+        matches!(self, Self::Rectangle(_) | Self::Shape(_) | Self::Sprite(_) | Self::NineSlice(_))
+    }
+
+    /// Whether a backdrop shows in it even if it is wholly clear.
+    #[inline(never)]
+    pub(crate) fn is_pane(&self) -> bool {
+        match self {
+            Self::Rectangle(rectangle) => rectangle.size().min_element() > 0.0,
+            Self::Shape(shape) => shape.quad_count() > 0,
+            _ => false,
         }
     }
 
@@ -136,6 +152,16 @@ impl Drawable {
             Self::Rope(rope) => rope.image(),
             Self::Rectangle(_) | Self::Text(_) | Self::TileLayer(_) | Self::Shape(_) => None,
         }
+    }
+
+    /// Every image that the application gave it.
+    pub(crate) fn images(&self) -> impl Iterator<Item = &Image> {
+        let (frames, spans) = match self {
+            Self::Particles(particles) => (particles.emitter().images(), &[][..]),
+            Self::Text(text) => (&[][..], text.spans()),
+            _ => (self.image().map_or(&[][..], std::slice::from_ref), &[][..]),
+        };
+        frames.iter().chain(spans.iter().filter_map(|span| span.image.as_ref()))
     }
 
     /// Sends its primitives to `sink`, back to front. Text is rasterised for `scale` pixels in each

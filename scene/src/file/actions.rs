@@ -6,6 +6,7 @@ use super::checks::{at_most_one, check_not_negative, check_opacity, check_share}
 use super::drawables::{Region, read_region, write_region};
 use super::error::ValueError;
 use super::image_source::image_keys;
+use super::parameters::NamedValueKeys;
 use super::values::{Angle, Count, Hex, Number, Object, Pair, RectValue, Seconds, non_default};
 use crate::Error;
 use crate::motion::{Action, Animation, Ease, Property, Step};
@@ -26,12 +27,15 @@ keys! {
         fill_to: Number,
         scroll_by: Pair,
         scroll_to: Pair,
+        parameter_to: Object<NamedValueKeys>,
         clip_to: RectValue,
         reveal_to: Number,
         visible: bool,
         delay: Seconds,
         remove: bool,
         animation: String,
+        normal_map: String,
+        emissive_map: String,
         seconds: Seconds,
         ease: String,
         times: Count<u32>,
@@ -64,17 +68,16 @@ impl ActionKeys {
         let (sequence, parallel) = (parts(self.sequence)?, parts(self.parallel)?);
         let repeated = self.repeat.map(|body| body.0.read(assets)).transpose()?;
         let frames = self.frames.map(|frames| read_frames(frames, seconds, assets)).transpose()?;
-        let named = self.animation.map(|name| assets.animation(&name)).transpose()?.map(|found| {
-            match seconds {
-                Some(seconds) => {
-                    Animation::timed(found.frames().iter().map(|frame| (frame.0.clone(), seconds)))
-                }
-                None => found,
-            }
-        });
+        let maps = [self.normal_map, self.emissive_map];
+        if self.animation.is_none() && maps != [None, None] {
+            return Err("a `normal_map` or an `emissive_map` belongs beside `animation`".into());
+        }
+        let named =
+            self.animation.map(|name| read_named(&name, seconds, maps, assets)).transpose()?;
         let saturation =
             self.saturate_to.map(|to| check_not_negative("saturate_to", to)).transpose()?;
         let amount = self.fill_to.map(|to| check_share("fill", to)).transpose()?;
+        let parameter = self.parameter_to.map(|keys| keys.0.read()).transpose()?;
         let choices = [
             ("move_by", self.move_by.map(|by| Property::Position(by.into())).map(change(true))),
             ("move_to", self.move_to.map(|to| Property::Position(to.into())).map(change(false))),
@@ -95,6 +98,7 @@ impl ActionKeys {
             ("fill_to", amount.map(Property::Fill).map(change(false))),
             ("scroll_by", self.scroll_by.map(|by| Property::Scroll(by.into())).map(change(true))),
             ("scroll_to", self.scroll_to.map(|to| Property::Scroll(to.into())).map(change(false))),
+            ("parameter_to", parameter.map(change(false))),
             ("clip_to", self.clip_to.map(|to| Property::Clip(to.into())).map(change(false))),
             ("reveal_to", self.reveal_to.map(|to| Property::Reveal(to.0)).map(change(false))),
             ("visible", self.visible.map(Property::Visible).map(change(false))),
@@ -150,6 +154,9 @@ impl ActionKeys {
                     (Property::Fill(to), _) => keys.fill_to = Some(Number(to.clamp(0.0, 1.0))),
                     (Property::Scroll(by), true) => keys.scroll_by = Some(by.into()),
                     (Property::Scroll(to), _) => keys.scroll_to = Some(to.into()),
+                    (Property::Parameter(to), _) => {
+                        keys.parameter_to = Some(NamedValueKeys::write(to).into())
+                    }
                 }
             }
             &Step::Delay(seconds) => keys.delay = Some(seconds.into()),
@@ -185,6 +192,19 @@ fn read_frames(
     let frames = frames.into_iter().map(|Object(mut keys)| {
         let sprite = read_region(&assets.image(keys.take_source())?, keys.region)?;
         Ok((sprite, keys.seconds.map(f32::from).or(seconds).unwrap_or(Animation::FRAME_SECONDS)))
+    });
+    Ok(Animation::timed(frames.collect::<Result<Vec<_>, ValueError>>()?))
+}
+
+fn read_named(
+    name: &str,
+    seconds: Option<f32>,
+    maps: [Option<String>; 2],
+    assets: &mut AssetCache<'_>,
+) -> Result<Animation, ValueError> {
+    let found = assets.animation(name)?;
+    let frames = found.frames().iter().map(|(sprite, own)| {
+        Ok((assets.with_maps(sprite.image(), maps.clone())?, seconds.unwrap_or(*own)))
     });
     Ok(Animation::timed(frames.collect::<Result<Vec<_>, ValueError>>()?))
 }

@@ -25,6 +25,8 @@ pub(super) struct AssetCache<'a> {
     pub render_textures: Vec<Image>,
     pub totals: Totals,
     images: HashMap<String, Image>,
+    /// By the address of an image that the other tables hold, and the files of its maps.
+    mapped: HashMap<(usize, [Option<String>; 2]), Image>,
     atlases: HashMap<String, Arc<Atlas>>,
     font_files: HashMap<String, Font>,
     /// By all the keys that name one.
@@ -64,6 +66,7 @@ impl<'a> AssetCache<'a> {
             render_textures: Vec::new(),
             totals: Totals::default(),
             images: HashMap::new(),
+            mapped: HashMap::new(),
             atlases: HashMap::new(),
             font_files: HashMap::new(),
             fonts: HashMap::new(),
@@ -108,17 +111,52 @@ impl<'a> AssetCache<'a> {
     }
 
     pub fn optional_image(&mut self, source: ImageSource) -> Result<Option<Image>, ValueError> {
-        let ImageSource { image, frame, atlas, render_texture } = &source;
+        match (self.bare_image(&source)?, [source.normal_map, source.emissive_map]) {
+            (image, [None, None]) => Ok(image),
+            (Some(image), maps) => self.with_maps(&image, maps).map(Some),
+            (None, _) => {
+                Err("a `normal_map` or an `emissive_map` needs an `image` or a `frame`".into())
+            }
+        }
+    }
+
+    /// The copy of `image` with the normal map and the emissive map in these files.
+    pub fn with_maps(
+        &mut self,
+        image: &Image,
+        maps: [Option<String>; 2],
+    ) -> Result<Image, ValueError> {
+        let key = (image.address(), maps);
+        if !self.mapped.contains_key(&key) {
+            let mut mapped = image.clone();
+            for (written, add) in
+                key.1.iter().zip([Image::with_normal_map, Image::with_emissive_map])
+            {
+                if let Some(written) = written {
+                    self.reader.count_pixels(self.path, image.size())?;
+                    mapped = add(&mapped, &self.image_file(written)?)?;
+                }
+            }
+            self.mapped.insert(key.clone(), mapped);
+        }
+        Ok(self.mapped[&key].clone())
+    }
+
+    fn image_file(&mut self, written: &str) -> Result<Image, ValueError> {
+        cached(&mut self.images, (self.path, self.reader), written, |path, reader| {
+            reader.image(path)
+        })
+    }
+
+    fn bare_image(&mut self, source: &ImageSource) -> Result<Option<Image>, ValueError> {
+        let ImageSource { image, frame, atlas, render_texture, .. } = source;
         let names = [("image", image), ("frame", frame), ("render_texture", render_texture)];
         at_most_one(names.map(|(key, value)| (key, value.as_ref())), "keep one")?;
         Ok(match (image, frame, atlas, render_texture) {
             (_, None, Some(_), _) => return Err("`atlas` needs a `frame`".into()),
             (_, Some(frame), Some(atlas), _) => Some(self.atlas(atlas)?.frame(frame)?),
             (_, Some(frame), ..) => Some(self.frame(frame)?),
-            (Some(written), ..) => {
-                let files = (self.path, &mut *self.reader);
-                Some(cached(&mut self.images, files, written, |path, reader| reader.image(path))?)
-            }
+            (Some(written), ..) => Some(self.image_file(written)?),
             (.., Some(name)) => {
                 let known = || self.render_textures.iter();
                 let missing = || {

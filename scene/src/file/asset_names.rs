@@ -52,6 +52,17 @@ impl<'a> AssetNames<'a> {
     }
 
     pub fn image(&mut self, image: &Image) -> Result<ImageSource, ValueError> {
+        let [normal, emissive] =
+            image.given_maps().map(|map| map.map(|it| self.map(it)).transpose());
+        Ok(ImageSource { normal_map: normal?, emissive_map: emissive?, ..self.bare_image(image)? })
+    }
+
+    fn map(&mut self, map: &Image) -> Result<String, ValueError> {
+        let unnamed = || format!("the map {:?} has no image file of its own", map.name()).into();
+        self.bare_image(map)?.image.ok_or_else(unnamed)
+    }
+
+    fn bare_image(&mut self, image: &Image) -> Result<ImageSource, ValueError> {
         let name = image.name();
         match image.origin() {
             Origin::File(file) => {

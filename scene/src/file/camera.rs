@@ -2,6 +2,9 @@
 
 use glam::Vec2;
 
+use super::asset_cache::AssetCache;
+use super::asset_names::AssetNames;
+use super::effects::{EffectList, read_effects, write_effects};
 use super::enum_names::CullingName;
 use super::error::LocatedError;
 use super::lights::QualityKeys;
@@ -11,6 +14,7 @@ use crate::motion::Follow;
 use crate::{Camera, Color, Culling, Scene};
 
 const QUALITY: &str = "camera.light_quality";
+const EFFECTS: &str = "camera.effects";
 
 /// The defaults that differ between a file's own camera and a render texture's.
 #[derive(Clone, Copy)]
@@ -37,13 +41,21 @@ keys! {
         mask: Count<u32>,
         snap: bool,
         low_resolution: bool,
+        effects: EffectList,
     }
 }
 
 keys! { FollowKeys { node: String; lag: Seconds, dead_zone: Pair, limits: RectValue } }
 
 impl CameraKeys {
-    pub fn apply(self, camera: &mut Camera, scene: &Scene) -> Result<(), LocatedError> {
+    pub fn apply(
+        self,
+        camera: &mut Camera,
+        scene: &Scene,
+        assets: &mut AssetCache<'_>,
+    ) -> Result<(), LocatedError> {
+        let effects = read_effects(self.effects.unwrap_or_default(), assets);
+        camera.set_effects(effects.map_err(|cause| LocatedError::new(EFFECTS, cause))?);
         camera.set_viewport(self.viewport.map_or(camera.viewport(), Into::into));
         camera.set_center(self.center.map_or(camera.center(), Vec2::from));
         camera.set_zoom(self.zoom.map_or(1.0, |zoom| zoom.0));
@@ -75,8 +87,11 @@ impl CameraKeys {
         camera: &Camera,
         default: &Camera,
         scene: &Scene,
+        names: &mut AssetNames<'_>,
     ) -> Result<Option<Self>, LocatedError> {
         check(camera)?;
+        let effects = write_effects(camera.effects(), names)
+            .map_err(|cause| LocatedError::new(EFFECTS, cause))?;
         let follow = camera.follow().and_then(|follow| {
             Some(FollowKeys {
                 node: node_paths::path(scene, follow.node)?,
@@ -98,6 +113,7 @@ impl CameraKeys {
             mask: non_default(camera.mask(), u32::MAX).map(Count),
             snap: non_default(camera.snap(), false),
             low_resolution: non_default(camera.low_resolution(), false),
+            effects,
         }))
     }
 }

@@ -1,7 +1,7 @@
 //! Checks that several kinds of object share, for both loading and saving.
 
 use super::values::Number;
-use crate::limits;
+use crate::{Drawable, NodeRef, limits};
 
 /// Returns the one value of `choices` that is present, if any. If two are, the error names their
 /// keys and gives `advice`.
@@ -46,6 +46,19 @@ pub(super) fn check_picture_size([width, height]: [i64; 2]) -> Result<(), String
         "[{width}, {height}] is not allowed; each side must be from 1 to {}",
         allowed.end()
     ))
+}
+
+/// Fails if the layer of `node` lies too deep, or its backdrop has nothing to show in.
+pub(super) fn check_pictures(node: NodeRef<'_>) -> Result<(), String> {
+    if node.layer_depth() > limits::LAYER_DEPTH {
+        Err(format!("layers nest more than {} deep", limits::LAYER_DEPTH))
+    } else if !node.backdrop().is_empty() && !node.drawable().is_some_and(Drawable::takes_backdrop)
+    {
+        Err("a `backdrop` needs a `rect`, a `shape`, a `sprite` or a `nine_slice` to show in"
+            .into())
+    } else {
+        Ok(())
+    }
 }
 
 /// The message for nodes nested beyond the limit.

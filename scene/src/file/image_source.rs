@@ -2,25 +2,32 @@
 
 keys! {
     /// One of `image`, `frame` and `render_texture`. `atlas` says which file holds a `frame`.
-    ImageSource { image: String, frame: String, atlas: String, render_texture: String }
+    ImageSource {
+        image: String,
+        frame: String,
+        atlas: String,
+        render_texture: String,
+        normal_map: String,
+        emissive_map: String,
+    }
 }
 
 /// Declares an object that names an image, with [`ImageSource`]'s keys first.
 macro_rules! image_keys {
     ($name:ident { $($key:ident: $type:ty),* $(,)? }) => {
-        keys! { $name { image: String, frame: String, atlas: String, render_texture: String, $($key: $type),* } }
+        image_keys! { $name [image frame atlas render_texture normal_map emissive_map] $($key: $type),* }
+    };
+    ($name:ident [$($own:ident)+] $($key:ident: $type:ty),*) => {
+        keys! { $name { $($own: String,)+ $($key: $type),* } }
 
         impl $name {
             fn take_source(&mut self) -> $crate::file::image_source::ImageSource {
-                let (image, frame) = (self.image.take(), self.frame.take());
-                let (atlas, render_texture) = (self.atlas.take(), self.render_texture.take());
-                $crate::file::image_source::ImageSource { image, frame, atlas, render_texture }
+                $crate::file::image_source::ImageSource { $($own: self.$own.take()),+ }
             }
 
             fn from_source(source: $crate::file::image_source::ImageSource) -> Self {
-                let $crate::file::image_source::ImageSource { image, frame, atlas, render_texture } = source;
                 let mut keys = Self::default();
-                (keys.image, keys.frame, keys.atlas, keys.render_texture) = (image, frame, atlas, render_texture);
+                $(keys.$own = source.$own;)+
                 keys
             }
         }

@@ -2,8 +2,11 @@
 
 use glam::Vec2;
 
+use super::asset_cache::AssetCache;
+use super::asset_names::AssetNames;
 use super::checks::at_most_one;
 use super::error::ValueError;
+use super::image_source::ImageSource;
 use super::values::{Angle, Count, Hex, List, Number, Object, Pair, non_default, pairs};
 use crate::{Light, LightQuality, LightShape, Occluder};
 
@@ -17,6 +20,8 @@ keys! {
         falloff: Number,
         cone: Angle,
         cone_softness: Number,
+        height: Number,
+        cookie: Object<ImageSource>,
     }
 }
 keys! { ShapeKeys { points: Vec<Pair>, disc: Number, segment: List<Pair, 2>, polygon: Vec<Pair>, samples: Count<u32> } }
@@ -24,7 +29,7 @@ keys! { OccluderKeys { points: Vec<Pair>; lit_inside: bool } }
 keys! { QualityKeys { resolution: Number, max_samples: Count<u32>, smoothing: Count<u32>, bins: Count<u32> } }
 
 impl LightKeys {
-    pub fn read(self) -> Result<Light, ValueError> {
+    pub fn read(self, assets: &mut AssetCache<'_>) -> Result<Light, ValueError> {
         let shape = self.shape.map(|shape| *shape.0).unwrap_or_default();
         let points = |pairs: Vec<Pair>| pairs.into_iter().map(Vec2::from).collect();
         let samples = [("samples", self.samples), ("shape.samples", shape.samples)];
@@ -44,14 +49,17 @@ impl LightKeys {
             falloff: self.falloff.map_or(default.falloff, |it| it.0),
             cone: self.cone.map_or(default.cone, |it| it.0),
             cone_softness: self.cone_softness.map_or(default.cone_softness, |it| it.0),
+            height: self.height.map_or(default.height, |it| it.0),
+            cookie: self.cookie.map(|it| assets.image(*it.0)).transpose()?,
             ..default
         };
         Ok(light.check().map(|()| light)?)
     }
 
-    pub fn write(light: &Light) -> Result<Self, ValueError> {
+    pub fn write(light: &Light, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
         light.check().map_err(|cause| format!("light: {cause}"))?;
-        let (default, mut shape) = (Light::new(LightShape::Point, 0.0), ShapeKeys::default());
+        let (default, mut shape) =
+            (Light::new(LightShape::Point, light.range), ShapeKeys::default());
         match &light.shape {
             LightShape::Point => {}
             LightShape::Disc(radius) => shape.disc = Some(Number(*radius)),
@@ -68,6 +76,8 @@ impl LightKeys {
             falloff: non_default(light.falloff, default.falloff).map(Number),
             cone: non_default(light.cone, default.cone).map(Angle),
             cone_softness: non_default(light.cone_softness, default.cone_softness).map(Number),
+            height: non_default(light.height, default.height).map(Number),
+            cookie: light.cookie.as_ref().map(|it| names.image(it)).transpose()?.map(Into::into),
         })
     }
 }

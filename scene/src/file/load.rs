@@ -8,9 +8,10 @@ use hitofude_formats::{Document, Kind, Source};
 use super::asset_cache::AssetCache;
 use super::camera::CameraDefaults;
 use super::checks;
+use super::effects::{LayerKeys, read_effects};
 use super::enum_names::{BlendName, FilterName};
 use super::error::{LocatedError, ValueError};
-use super::lights::{LightKeys, OccluderKeys};
+use super::lights::OccluderKeys;
 use super::parse::parse;
 use super::scene_file::SceneFile;
 use super::schema::{FileKeys, NodeKeys};
@@ -104,7 +105,7 @@ fn build_file(
         .set_background(keys.background.map_or(defaults.background, |hex| hex.0))
         .set_culling(defaults.culling);
     if let Some(Object(camera)) = keys.camera {
-        camera.apply(&mut file.camera, &file.scene)?;
+        camera.apply(&mut file.camera, &file.scene, assets)?;
     }
     Ok(file)
 }
@@ -241,10 +242,17 @@ fn apply_keys(
     if let Some(material) = read("material", keys.material, |keys| keys.read(assets))? {
         node.set_material(material);
     }
-    node.set_lit(keys.lit).set_light(read("light", keys.light, LightKeys::read)?);
+    if let Some(effects) = read("layer", keys.layer, |keys| LayerKeys::read(keys, assets))? {
+        node.set_layer(effects);
+    }
+    if let Some(list) = keys.backdrop {
+        node.set_backdrop(read_effects(list, assets).map_err(|cause| cause.under("backdrop"))?);
+    }
+    node.set_lit(keys.lit).set_light(read("light", keys.light, |keys| keys.read(assets))?);
     node.set_pickable(keys.pickable.unwrap_or(true))
         .set_camera_mask(keys.camera_mask.map(|it| it.0));
     node.set_occluder(read("occluder", keys.occluder, OccluderKeys::read)?);
+    scene.node(id).map(checks::check_pictures).transpose()?;
     if let Some(map) = read("tile_map", keys.tile_map, |keys| keys.read(assets))? {
         assets.totals.add_tiles(map.tile_count())?;
         scene.add_map_layers(id, &map, true);

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use super::asset_cache::AssetCache;
 use super::asset_names::AssetNames;
 use super::checks::check_not_negative;
 use super::enum_names::FilterName;
 use super::error::ValueError;
 use super::image_source::image_keys;
-use super::values::{Hex, List, Number, Object, Pair, non_default};
-use crate::{Material, Parameter, limits};
+use super::parameters::ParameterValue;
+use super::values::{Number, Object, non_default};
+use crate::{Material, limits};
 
 keys! {
     MaterialKeys {
@@ -25,18 +24,6 @@ keys! {
 }
 
 image_keys! { MaterialImageKeys { filter: FilterName } }
-
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(
-    untagged,
-    expecting = "a parameter must be a number, a list of 2 or 4 numbers, or a colour"
-)]
-pub(super) enum ParameterValue {
-    Number(Number),
-    Vec2(Pair),
-    Vec4(List<Number, 4>),
-    Color(Hex),
-}
 
 impl MaterialKeys {
     pub fn read(self, assets: &mut AssetCache<'_>) -> Result<Material, ValueError> {
@@ -56,16 +43,8 @@ impl MaterialKeys {
         }
         let padding = check_not_negative("padding", self.padding.unwrap_or(Number(0.0)))?;
         let material = material.with_padding(padding).with_inherited(self.inherited == Some(true));
-        Ok(parameters.into_iter().fold(material, |material, (name, value)| match value {
-            ParameterValue::Number(number) => material.with_parameter(&name, number.0),
-            ParameterValue::Vec2(list) => {
-                material.with_parameter(&name, list.0.map(|number| number.0))
-            }
-            ParameterValue::Vec4(list) => {
-                material.with_parameter(&name, list.0.map(|number| number.0))
-            }
-            ParameterValue::Color(hex) => material.with_parameter(&name, hex.0),
-        }))
+        let parameters = parameters.into_iter();
+        Ok(parameters.fold(material, |all, (name, value)| all.with_parameter(&name, value.read())))
     }
 
     pub fn write(material: &Material, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
@@ -78,17 +57,8 @@ impl MaterialKeys {
             ))
         });
         let images = images.collect::<Result<BTreeMap<_, _>, ValueError>>()?;
-        let parameters = material.parameters().map(|(name, value)| {
-            let value = match value {
-                Parameter::Number(number) => ParameterValue::Number(Number(number)),
-                Parameter::Vec2(vector) => ParameterValue::Vec2(vector.into()),
-                Parameter::Vec4(vector) => {
-                    ParameterValue::Vec4(List(vector.to_array().map(Number)))
-                }
-                Parameter::Color(color) => ParameterValue::Color(Hex(color)),
-            };
-            (name.to_owned(), value)
-        });
+        let parameters =
+            material.parameters().map(|(name, it)| (name.to_owned(), ParameterValue::write(it)));
         Ok(Self {
             shader: material.file().map(|file| names.file(file)).transpose()?,
             wgsl: material.file().is_none().then(|| material.wgsl().to_owned()),

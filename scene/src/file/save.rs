@@ -10,6 +10,7 @@ use super::asset_names::AssetNames;
 use super::camera::{CameraDefaults, CameraKeys};
 use super::checks;
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys};
+use super::effects::{LayerKeys, write_effects};
 use super::emitters::EmitterKeys;
 use super::enum_names::{BlendName, FilterName};
 use super::error::{LocatedError, ValueError};
@@ -124,6 +125,7 @@ fn file_keys(
             camera,
             &Camera::new(size.as_vec2()).with_culling(defaults.culling),
             scene,
+            writer.names,
         )?
         .map(Into::into),
         render_textures: non_empty(render_textures),
@@ -162,6 +164,7 @@ impl NodeWriter<'_, '_> {
 
     fn node(&mut self, node: NodeRef<'_>) -> Result<NodeKeys, ValueError> {
         let names = &mut *self.names;
+        checks::check_pictures(node)?;
         node.drawable().map(|drawable| names.totals.add(drawable)).transpose()?;
         let actions = self.actions.get(&node.id()).into_iter().flatten();
         let actions: Result<_, _> =
@@ -192,10 +195,12 @@ impl NodeWriter<'_, '_> {
                 .map(|it| MaterialKeys::write(it, names))
                 .transpose()?
                 .map(Into::into),
+            layer: node.layer().map(|it| LayerKeys::write(it, names)).transpose()?.map(Into::into),
+            backdrop: write_effects(node.backdrop(), names)?,
             lit: node.lit(),
             camera_mask: node.camera_mask().map(Count),
             pickable: non_default(node.pickable(), true),
-            light: node.light().map(LightKeys::write).transpose()?.map(Into::into),
+            light: node.light().map(|it| LightKeys::write(it, names)).transpose()?.map(Into::into),
             occluder: node.occluder().map(|it| OccluderKeys::write(it).into()),
             actions: non_empty(actions?),
             ..NodeKeys::default()

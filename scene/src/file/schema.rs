@@ -3,6 +3,7 @@
 use super::actions::ActionKeys;
 use super::camera::CameraKeys;
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys, TileMapKeys};
+use super::effects::{EffectList, LayerKeys};
 use super::emitters::EmitterKeys;
 use super::enum_names::{BlendName, FilterName};
 use super::lights::{LightKeys, OccluderKeys};
@@ -54,6 +55,8 @@ keys! {
         clip: RectValue,
         mask: Object<SpriteKeys>,
         material: Object<MaterialKeys>,
+        layer: Object<LayerKeys>,
+        backdrop: EffectList,
         lit: bool,
         camera_mask: Count<u32>,
         pickable: bool,

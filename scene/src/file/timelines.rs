@@ -4,6 +4,7 @@ use super::actions::{read_ease, write_ease};
 use super::checks::{check_not_negative, check_opacity, check_share};
 use super::error::ValueError;
 use super::node_paths;
+use super::parameters::NamedValueKeys;
 use super::values::{Angle, Hex, Number, Object, Pair, RectValue, Seconds, non_default};
 use crate::Scene;
 use crate::motion::{Ease, Property, Timeline};
@@ -29,6 +30,7 @@ keys! {
         saturation: Number,
         fill: Number,
         scroll: Pair,
+        parameter: Object<NamedValueKeys>,
         ease: String,
     }
 }
@@ -62,6 +64,7 @@ impl TimelineKeys {
                         .map(Property::Saturation),
                     key.fill.map(|it| check_share("fill", it)).transpose()?.map(Property::Fill),
                     key.scroll.map(|value| Property::Scroll(value.into())),
+                    key.parameter.map(|keys| keys.0.read()).transpose()?,
                 ];
                 for value in values.into_iter().flatten() {
                     timeline = timeline.with_key(node, time.into(), value, ease);
@@ -97,6 +100,9 @@ impl TimelineKeys {
                     Property::Saturation(value) => keys.saturation = Some(Number(value.max(0.0))),
                     Property::Fill(value) => keys.fill = Some(Number(value.clamp(0.0, 1.0))),
                     Property::Scroll(value) => keys.scroll = Some(value.into()),
+                    Property::Parameter(value) => {
+                        keys.parameter = Some(NamedValueKeys::write(value).into())
+                    }
                 }
                 keys.into()
             });

@@ -9,7 +9,7 @@ use super::flags::{Dirty, NodeFlags};
 use super::ids::{NodeId, NodeIndex};
 use super::node::stored_name;
 use super::store::NodeStore;
-use crate::{Blend, Color, Light, Material, Occluder, Parameter, Rect, Sprite};
+use crate::{Blend, Color, Effect, Light, Material, Occluder, Rect, Sprite};
 
 /// A node to edit, from [`Scene::node_mut`](crate::Scene::node_mut).
 ///
@@ -153,7 +153,7 @@ impl NodeMut<'_> {
         self
     }
 
-    /// Sets how the node's own drawable blends.
+    /// Sets how the node's own drawable blends, or its layer if it has one.
     pub fn set_blend(&mut self, blend: Blend) -> &mut Self {
         if let Some(node) = self.switch(NodeFlags::ADDITIVE, blend == Blend::Add) {
             self.store.mark(node, Dirty::GEOMETRY);
@@ -178,21 +178,22 @@ impl NodeMut<'_> {
         })
     }
 
-    /// Sets one parameter of the node's own material, as [`Material::with_parameter`] does. A node with no
-    /// material is left alone.
-    pub fn set_parameter(&mut self, name: &str, value: impl Into<Parameter>) -> &mut Self {
-        let value = value.into();
-        if let Some(node) =
-            self.accept("material's parameter", "value", value.to_vec4().is_finite())
-            && let Some(Extras { material: Some(material), .. }) = self.store.extras.get_mut(&node)
-            && !material.parameters().any(|known| known == (name, value))
-        {
-            if !material.replace_parameter(name, value) {
-                let material = material.with_parameter(name, value);
-                return self.set_material(material);
-            }
-            self.store.mark(node, Dirty::MATERIAL);
-        }
+    /// Gives the node a layer with these effects, or with `[]` one without any.
+    pub fn set_layer(&mut self, effects: impl IntoIterator<Item = Effect>) -> &mut Self {
+        self.edit_extras("effect's", Dirty::EFFECTS, |extras| {
+            extras.layer = Some(effects.into_iter().collect())
+        })
+    }
+
+    /// Takes the node's layer away, so that its subtree is drawn in place again.
+    pub fn clear_layer(&mut self) -> &mut Self {
+        self.edit_extras("effect's", Dirty::EFFECTS, |extras| extras.layer = None)
+    }
+
+    /// Sets the effects of the backdrop. With `[]` the node has no backdrop.
+    pub fn set_backdrop(&mut self, effects: impl IntoIterator<Item = Effect>) -> &mut Self {
+        self.edit_extras("effect's", Dirty::EFFECTS, |extras| extras.set_backdrop(effects));
+        self.live().into_iter().for_each(|node| self.store.refresh_shown(node));
         self
     }
 
@@ -302,6 +303,11 @@ impl NodeMut<'_> {
     #[inline]
     pub(super) fn live(&self) -> Option<NodeIndex> {
         self.store.index_of(self.id)
+    }
+
+    /// The same with the store, for reading.
+    pub(crate) fn stored(&self) -> Option<(&NodeStore, NodeIndex)> {
+        Some((self.store, self.live()?))
     }
 
     /// The node's row, unless the handle is stale or the value must be refused.

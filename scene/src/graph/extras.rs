@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::flags::{Dirty, NodeFlags};
-use crate::{Blend, Light, Material, Occluder, Rect, Sprite};
+use crate::{Blend, Effect, Light, Material, Occluder, Rect, Sprite};
 
 /// The camera mask of a node that neither has nor inherits one.
 pub const DEFAULT_CAMERA_MASK: u32 = 1;
@@ -33,6 +33,10 @@ pub struct Extras {
     pub pickable: bool,
     /// The bits by which cameras choose its subtree. With `None` it inherits them from its parent.
     pub camera_mask: Option<u32>,
+    /// The effects of its layer, if it has one.
+    pub layer: Option<Arc<[Effect]>>,
+    /// The effects of its backdrop. The list is never empty.
+    pub backdrop: Option<Arc<[Effect]>>,
 }
 
 pub(super) static NO_EXTRAS: Extras = Extras {
@@ -46,6 +50,8 @@ pub(super) static NO_EXTRAS: Extras = Extras {
     parallax: Vec2::ONE,
     pickable: true,
     camera_mask: None,
+    layer: None,
+    backdrop: None,
 };
 
 impl Default for Extras {
@@ -59,6 +65,20 @@ impl Extras {
         self.blend = if blend == Blend::Add { Blend::Normal } else { blend };
     }
 
+    pub(super) fn set_backdrop(&mut self, effects: impl IntoIterator<Item = Effect>) {
+        self.backdrop = Some(Arc::from_iter(effects)).filter(|all| !all.is_empty());
+    }
+
+    /// Those of its layer and of its backdrop.
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.layer.iter().chain(&self.backdrop).flat_map(|all| &**all)
+    }
+
+    /// Whether it has a layer, and whether it has a backdrop.
+    pub fn pictures(&self) -> [bool; 2] {
+        [self.layer.is_some(), self.backdrop.is_some()]
+    }
+
     /// Its clip and the bounds of its mask.
     pub(super) fn windows(&self) -> impl Iterator<Item = Rect> {
         self.clip.into_iter().chain(self.mask.as_ref().map(Sprite::bounds))
@@ -69,6 +89,7 @@ impl Extras {
             && self.parallax.is_finite()
             && self.light.as_deref().is_none_or(Light::is_finite)
             && self.material.as_ref().is_none_or(Material::is_finite)
+            && self.effects().all(Effect::is_finite)
     }
 
     /// The further work that is needed when a property appears or disappears.
@@ -77,6 +98,9 @@ impl Extras {
         // A renderer gives a whole subtree its innermost clip and parallax when it builds it.
         let inherited = NodeFlags::CLIPS | NodeFlags::PARALLAX;
         changes.set(Dirty::SUBTREE, (self.flags() ^ before.flags()).intersects(inherited));
+        if self.pictures() != before.pictures() {
+            changes |= Dirty::SUBTREE;
+        }
         let [now, earlier] = [self, before].map(|it| it.material.as_ref());
         // Quads are trimmed to their image's visible part only when they have no material, and a material's
         // parameters are found through its node's palette entry.
@@ -96,10 +120,9 @@ impl Extras {
         flags.set(NodeFlags::SPLITS_DRAW, self.material.is_some() || self.blend != Blend::Normal);
         flags.set(NodeFlags::LIGHTING, self.light.is_some() || self.occluder.is_some());
         let passes_material = self.material.as_ref().is_some_and(Material::is_inherited);
-        flags.set(
-            NodeFlags::PASSES_DOWN,
-            self.lit.is_some() || self.camera_mask.is_some() || passes_material,
-        );
+        let passes = [self.lit.is_some(), self.camera_mask.is_some(), passes_material];
+        flags
+            .set(NodeFlags::PASSES_DOWN, passes.contains(&true) || self.pictures().contains(&true));
         flags.set(NodeFlags::PARALLAX, self.parallax != Vec2::ONE);
         flags.set(NodeFlags::UNPICKABLE, !self.pickable);
         flags

@@ -31,6 +31,8 @@ bitflags::bitflags! {
         /// Its sprite shows another whole image, of the same size, in the same place and with the same filter.
         /// Or its text has another string, reveal or effects, and the same settings.
         const IMAGE = 1 << 12;
+        /// The effects of its layer or its backdrop.
+        const EFFECTS = 1 << 13;
     }
 }
 
@@ -46,7 +48,7 @@ bitflags::bitflags! {
         const Y_SORTS = 1 << 2;
         /// Its parent has `Y_SORTS`.
         const Y_SORTED = 1 << 3;
-        /// It has a drawable that is not blank.
+        /// It has a drawable that is not blank, or one in which its backdrop shows.
         const DRAWS = 1 << 4;
         /// The subtree-drawable flag. The node is visible and not faded out, and it either `DRAWS`
         /// or has a child that is `SHOWN`.
@@ -61,7 +63,8 @@ bitflags::bitflags! {
         const PARALLAX = 1 << 9;
         /// It has a light or an occluder.
         const LIGHTING = 1 << 10;
-        /// It passes something down to its subtree: whether that is lit, a camera mask, or a material.
+        /// It passes something down to its subtree: whether that is lit, a camera mask, a material or a layer. Or it
+        /// has a backdrop.
         const PASSES_DOWN = 1 << 11;
         /// It or a descendant has `LIGHTING`.
         const SUBTREE_LIGHTING = 1 << 12;

@@ -7,7 +7,7 @@ use super::flags::NodeFlags;
 use super::ids::NodeIndex;
 use super::store::NodeStore;
 use super::transform::{LinearTransform, Modulate};
-use crate::{Blend, Color, Drawable, Light, Material, Occluder, Rect, Rectangle, Sprite};
+use crate::{Blend, Color, Drawable, Effect, Light, Material, Occluder, Rect, Rectangle, Sprite};
 
 /// A node to pass to [`Scene::add`](crate::Scene::add).
 ///
@@ -157,7 +157,7 @@ impl Node {
         self
     }
 
-    /// Sets how the node's own drawable blends.
+    /// Sets how the node's own drawable blends, or its layer if it has one.
     pub fn with_blend(mut self, blend: Blend) -> Self {
         self.additive = blend == Blend::Add;
         if self.extras.is_some() || !matches!(blend, Blend::Normal | Blend::Add) {
@@ -182,6 +182,19 @@ impl Node {
     /// [inherited](Material::with_inherited).
     pub fn with_material(mut self, material: Material) -> Self {
         self.extras.get_or_insert_default().material = Some(material);
+        self
+    }
+
+    /// Draws the node and its subtree on a picture of their own, and applies `effects` to that in order. With
+    /// `[]` the subtree still fades, tints and blends as one.
+    pub fn with_layer(mut self, effects: impl IntoIterator<Item = Effect>) -> Self {
+        self.extras.get_or_insert_default().layer = Some(effects.into_iter().collect());
+        self
+    }
+
+    /// Applies `effects` to what is drawn behind the node, and shows that within its drawable.
+    pub fn with_backdrop(mut self, effects: impl IntoIterator<Item = Effect>) -> Self {
+        self.extras.get_or_insert_default().set_backdrop(effects);
         self
     }
 

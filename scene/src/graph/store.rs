@@ -347,11 +347,20 @@ impl NodeStore {
             self.animated.remove(&node.0);
         }
         flags.set(NodeFlags::COMPOUND, compound);
-        flags.set(NodeFlags::DRAWS, drawable.as_ref().is_some_and(|it| !it.is_blank()));
+        let draws = self.draws(node, drawable.as_ref());
+        self.headers[node.row()].flags.set(NodeFlags::DRAWS, draws);
         if let Some(drawable) = &drawable {
             self.links[node.row()].reach = drawable.reach();
         }
         self.drawables[node.row()] = drawable;
+    }
+
+    /// Whether `node` has [`NodeFlags::DRAWS`] if it shows `drawable`.
+    #[inline(always)]
+    pub(super) fn draws(&self, node: NodeIndex, drawable: Option<&Drawable>) -> bool {
+        drawable.is_some_and(|it| {
+            !it.is_blank() || it.is_pane() && self.extras(node).backdrop.is_some()
+        })
     }
 
     /// Has the node's removal listed in `disturbed`.
@@ -366,7 +375,7 @@ impl NodeStore {
         self.disturbed.push(node);
     }
 
-    /// Stores the extras of `node` and their flags. The caller updates `SUBTREE_LIGHTING`.
+    /// Stores the extras of `node` and their flags. The caller updates `SUBTREE_LIGHTING` and `SHOWN`.
     pub(super) fn store_extras(&mut self, node: NodeIndex, extras: Extras) {
         let (own, flags) = (extras.flags(), &mut self.headers[node.row()].flags);
         *flags = (*flags - NodeFlags::EXTRAS) | own;
@@ -374,5 +383,7 @@ impl NodeStore {
             true => self.extras.remove(&node),
             false => self.extras.insert(node, extras),
         };
+        let draws = self.draws(node, self.drawable(node));
+        self.headers[node.row()].flags.set(NodeFlags::DRAWS, draws);
     }
 }

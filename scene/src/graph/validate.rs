@@ -30,7 +30,7 @@ impl NodeStore {
         assert_eq!(self.flags(node) & NodeFlags::EXTRAS, self.extras(node).flags());
 
         let drawable = self.drawable(node);
-        assert_eq!(has(node, NodeFlags::DRAWS), drawable.is_some_and(|it| !it.is_blank()));
+        assert_eq!(has(node, NodeFlags::DRAWS), self.draws(node, drawable));
         assert_eq!(has(node, NodeFlags::FLIPBOOK), self.flipbooks.of_node(node).is_some());
         assert!(drawable.is_none_or(|it| it.reach() <= self.links[node.row()].reach));
         assert_eq!(self.animated.contains(&node.0), drawable.is_some_and(Drawable::is_animated));

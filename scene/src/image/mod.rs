@@ -3,6 +3,7 @@
 mod canvas;
 mod decode;
 mod decoded;
+mod maps;
 mod picture;
 mod texels;
 
@@ -14,11 +15,13 @@ use std::sync::{Arc, Weak};
 pub(crate) use decode::{decode, is_image, stated_size, unsupported_format};
 pub(crate) use decoded::Decoded;
 use glam::{UVec2, Vec2};
+use hitofude_formats::atlas::Turn;
 pub use picture::Picture;
 pub(crate) use picture::check_size;
 pub use texels::{TexelRows, dropped_images};
 
 use self::canvas::Canvas;
+use self::maps::Map;
 use self::texels::Texels;
 pub use crate::color::Texel;
 use crate::storage::{Holder, Location};
@@ -75,6 +78,8 @@ struct Pixels {
     /// The texels that are not clear, with a margin of one. Empty for a clear image.
     trimmed: Rect,
     frame_info: FrameInfo,
+    /// Its normal map and its emissive map.
+    maps: Option<Box<[Option<Map>; 2]>>,
 }
 
 impl Pixels {
@@ -87,6 +92,7 @@ impl Pixels {
             texels,
             trimmed: Rect { min: Vec2::ZERO, max: size.as_vec2() },
             frame_info: FrameInfo::default(),
+            maps: None,
         }
     }
 }
@@ -120,6 +126,28 @@ pub(crate) struct FrameInfo {
     pub nearest: bool,
     /// The part of the trim offset that is less than a texel.
     pub subtexel_offset: Vec2,
+    pub cutout: Option<Cutout>,
+}
+
+/// Where the stored texels of a frame lay on its page.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cutout {
+    pub page_size: UVec2,
+    pub corner: UVec2,
+    /// When it is upright.
+    pub size: UVec2,
+    pub turn: Turn,
+}
+
+impl Cutout {
+    #[inline]
+    pub fn on_page(self, at: UVec2) -> UVec2 {
+        self.corner.saturating_add(match self.turn {
+            Turn::Upright => at,
+            Turn::Clockwise => UVec2::new(self.size.y - 1 - at.y, at.x),
+            Turn::CounterClockwise => UVec2::new(at.y, self.size.x - 1 - at.x),
+        })
+    }
 }
 
 impl Image {
@@ -383,7 +411,16 @@ impl Image {
     ) -> Self {
         let rows = TexelRows { corner: stored.0, size: stored.1, texels: texels.as_chunks().0 };
         let (trimmed, texels) = (rows.visible_area(size), Texels::Fixed(texels));
-        Self(Arc::new(Pixels { name, origin, size, stored, texels, trimmed, frame_info }))
+        Self(Arc::new(Pixels {
+            name,
+            origin,
+            size,
+            stored,
+            texels,
+            trimmed,
+            frame_info,
+            maps: None,
+        }))
     }
 }
 

@@ -8,7 +8,7 @@ pub use occluder::{Occluder, PolygonInfo};
 pub use quality::LightQuality;
 pub use shape::LightShape;
 
-use crate::{Color, limits};
+use crate::{Color, Image, limits};
 
 /// A light, for [`Node::with_light`](crate::Node::with_light). It follows its node.
 ///
@@ -46,6 +46,12 @@ pub struct Light {
     pub cone: f32,
     /// The outer part of the cone over which it fades, from 0 to 1: 0.2 at first.
     pub cone_softness: f32,
+    /// How far above the scene it hangs, in world pixels: a quarter of its range at first. Only an image with a
+    /// [normal map](Image::with_normal_map) shows it. A lower light brings out more of the bumps.
+    pub height: f32,
+    /// An image that multiplies its colour, as a pane of stained glass would. It covers the square that holds the
+    /// light's range, and turns with the node.
+    pub cookie: Option<Image>,
 }
 
 impl Light {
@@ -60,6 +66,8 @@ impl Light {
             samples: 16,
             cone: std::f32::consts::TAU,
             cone_softness: 0.2,
+            height: range / 4.0,
+            cookie: None,
         }
     }
 
@@ -93,8 +101,21 @@ impl Light {
         Self { cone: radians, cone_softness: softness, ..self }
     }
 
+    /// Sets the height.
+    #[must_use]
+    pub fn with_height(self, height: f32) -> Self {
+        Self { height, ..self }
+    }
+
+    /// Sets the cookie.
+    #[must_use]
+    pub fn with_cookie(self, cookie: &Image) -> Self {
+        Self { cookie: Some(cookie.clone()), ..self }
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
-        let numbers = [self.range, self.intensity, self.falloff, self.cone, self.cone_softness];
+        let numbers =
+            [self.range, self.intensity, self.falloff, self.cone, self.cone_softness, self.height];
         numbers.iter().all(|number| number.is_finite())
             && self.shape.bounds().size().is_finite()
             && self.shape.points().iter().all(|point| point.is_finite())
@@ -102,8 +123,12 @@ impl Light {
 
     /// Says why it cannot be drawn.
     pub(crate) fn check(&self) -> Result<(), String> {
-        let numbers =
-            [("range", self.range), ("intensity", self.intensity), ("falloff", self.falloff)];
+        let numbers = [
+            ("range", self.range),
+            ("intensity", self.intensity),
+            ("falloff", self.falloff),
+            ("height", self.height),
+        ];
         if let Some((name, number)) = numbers.iter().find(|(_, number)| *number < 0.0) {
             Err(format!("`{name}` {number} is negative"))
         } else if self.cone < 0.0 {
@@ -112,6 +137,12 @@ impl Light {
             Err(format!("`cone_softness` {} is not from 0 to 1", self.cone_softness))
         } else if !(1..=limits::LIGHT_SAMPLES).contains(&self.samples) {
             Err(format!("`samples` {} is not from 1 to {}", self.samples, limits::LIGHT_SAMPLES))
+        } else if self
+            .cookie
+            .as_ref()
+            .is_some_and(|it| it.size().max_element() > limits::COOKIE_SIDE)
+        {
+            Err(format!("its `cookie` has over {} pixels a side", limits::COOKIE_SIDE))
         } else {
             self.shape.check()
         }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::time::non_negative;
 use super::{Animation, Ease, Property, offsets};
-use crate::Color;
+use crate::{Color, Parameter};
 
 /// Something for a node to do over time. Start it with [`Scene::run`](crate::Scene::run).
 ///
@@ -181,6 +181,21 @@ pub fn fill_to(seconds: f32, amount: f32) -> Action {
 /// Moves the tiles of a sprite that [repeats](crate::Sprite::with_repeat).
 pub fn scroll_by(seconds: f32, texels: impl Into<Vec2>) -> Action {
     change(seconds, Property::Scroll(texels.into()), true)
+}
+
+/// Changes the parameter `name` of the node's own material.
+pub fn material_to(seconds: f32, name: &str, value: impl Into<Parameter>) -> Action {
+    tween(seconds, Property::material(name, value))
+}
+
+/// Changes the parameter `name` of the [effect](crate::Effect) at `index` in the node's layer.
+pub fn layer_to(seconds: f32, index: usize, name: &str, value: impl Into<Parameter>) -> Action {
+    tween(seconds, Property::layer(index, name, value))
+}
+
+/// The same in the node's backdrop.
+pub fn backdrop_to(seconds: f32, index: usize, name: &str, value: impl Into<Parameter>) -> Action {
+    tween(seconds, Property::backdrop(index, name, value))
 }
 
 /// Types a text out, from its present [reveal](crate::Text::with_reveal) to `share` of its page. At 1

@@ -21,6 +21,7 @@ mod animation;
 mod ease;
 mod follow;
 mod offsets;
+mod parameter;
 mod playback;
 mod player;
 mod property;
@@ -32,13 +33,14 @@ mod tween;
 
 pub(crate) use action::Step;
 pub use action::{
-    Action, animate, delay, fade_in, fade_out, fade_to, fill_to, flash, flash_to, move_by, move_to,
-    parallel, remove, reveal_to, rotate_by, rotate_to, saturate_to, scale_to, scroll_by, sequence,
-    tint_to, tween,
+    Action, animate, backdrop_to, delay, fade_in, fade_out, fade_to, fill_to, flash, flash_to,
+    layer_to, material_to, move_by, move_to, parallel, remove, reveal_to, rotate_by, rotate_to,
+    saturate_to, scale_to, scroll_by, sequence, tint_to, tween,
 };
 pub use animation::Animation;
 pub use ease::Ease;
 pub use follow::Follow;
+pub use parameter::NamedValue;
 pub(crate) use playback::Motion;
 pub use property::Property;
 pub use runs::ActionId;

@@ -2,8 +2,9 @@
 
 use glam::{Vec2, Vec4};
 
-use crate::graph::{NodeFlags, NodeIndex, NodeStore};
-use crate::{Color, Drawable, NodeMut, Rect};
+use super::parameter::NamedValue;
+use crate::graph::{NodeFlags, NodeIndex, NodeStore, Owner};
+use crate::{Color, Drawable, NodeMut, Parameter, Rect};
 
 /// A property of a node, with a value for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,9 +34,26 @@ pub enum Property {
     Fill(f32),
     /// The [scroll](crate::Sprite::with_scroll) of a sprite that repeats.
     Scroll(Vec2),
+    /// A parameter of its material or of one of its effects. A colour is blended with premultiplied alpha.
+    Parameter(NamedValue),
 }
 
 impl Property {
+    /// The parameter `name` of the node's own material. The first 20 bytes of a name tell it from the others.
+    pub fn material(name: &str, value: impl Into<Parameter>) -> Self {
+        Self::Parameter(NamedValue::new(Owner::Material, name, value.into()))
+    }
+
+    /// The parameter `name` of the effect at `index` in the node's layer.
+    pub fn layer(index: usize, name: &str, value: impl Into<Parameter>) -> Self {
+        Self::Parameter(NamedValue::new(Owner::effect(index, Owner::Layer), name, value.into()))
+    }
+
+    /// The same in the node's backdrop.
+    pub fn backdrop(index: usize, name: &str, value: impl Into<Parameter>) -> Self {
+        Self::Parameter(NamedValue::new(Owner::effect(index, Owner::Backdrop), name, value.into()))
+    }
+
     #[inline(always)]
     pub(super) fn numbers(self) -> Vec4 {
         match self {
@@ -51,6 +69,7 @@ impl Property {
             Self::Flash(color) => color.premultiplied(),
             Self::Visible(visible) => Vec4::X * f32::from(u8::from(visible)),
             Self::Clip(Rect { min, max }) => Vec4::new(min.x, min.y, max.x, max.y),
+            Self::Parameter(named) => named.numbers(),
         }
     }
 
@@ -73,6 +92,7 @@ impl Property {
                 Some(Drawable::Sprite(sprite)) => sprite.scroll(),
                 _ => Vec2::ZERO,
             }),
+            Self::Parameter(named) => return named.read(nodes, node),
         };
         present.numbers()
     }
@@ -102,13 +122,11 @@ impl Property {
             Self::Visible(_) => node.set_visible(x > 0.0),
             Self::Clip(_) => node.set_clip(Rect { min: Vec2::new(x, y), max: Vec2::new(z, w) }),
             Self::Reveal(_) => node.reveal_share(x),
-            Self::Flash(_) => {
-                let straight = (numbers / w.max(1e-6)).with_w(w) * 255.0;
-                node.set_flash(Color::from_array(straight.to_array().map(|it| it.round() as u8)))
-            }
+            Self::Flash(_) => node.set_flash(Color::from_premultiplied(numbers)),
             Self::Saturation(_) => node.set_saturation(x),
             Self::Fill(_) => node.set_fill_amount(x),
             Self::Scroll(_) => node.wrap_scroll(Vec2::new(x, y)),
+            Self::Parameter(named) => return named.write(numbers, &mut node),
         };
     }
 }

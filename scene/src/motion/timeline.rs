@@ -4,6 +4,7 @@ use std::mem::{Discriminant, discriminant};
 
 use rustc_hash::FxHashMap;
 
+use super::parameter::Address;
 use super::time::{has_reached, non_negative};
 use super::{Ease, Property};
 use crate::NodeId;
@@ -42,7 +43,7 @@ pub(crate) struct Key {
 pub struct Timeline {
     /// Each track has one or more keys for one property of one node, in order of time.
     pub(crate) tracks: Vec<(NodeId, Vec<Key>)>,
-    track_indices: FxHashMap<(NodeId, Discriminant<Property>), usize>,
+    track_indices: FxHashMap<(NodeId, Discriminant<Property>, Option<Address>), usize>,
     pub(crate) looping: bool,
     pub(crate) length: Option<f32>,
 }
@@ -58,10 +59,12 @@ impl Timeline {
     #[must_use]
     pub fn with_key(mut self, node: NodeId, time: f32, value: Property, ease: Ease) -> Self {
         let key = Key { time: non_negative(time), value, ease };
-        let index = *self.track_indices.entry((node, discriminant(&value))).or_insert_with(|| {
-            self.tracks.push((node, Vec::new()));
-            self.tracks.len() - 1
-        });
+        let address = if let Property::Parameter(it) = value { Some(it.address) } else { None };
+        let index =
+            *self.track_indices.entry((node, discriminant(&value), address)).or_insert_with(|| {
+                self.tracks.push((node, Vec::new()));
+                self.tracks.len() - 1
+            });
         let keys = &mut self.tracks[index].1;
         keys.insert(keys.partition_point(|known| known.time <= key.time), key);
         self

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Mat2, Vec2};
 
 use crate::motion::Follow;
-use crate::{Color, LightQuality, Rect};
+use crate::{Color, Effect, LightQuality, Rect};
 
 /// The axes on which off-screen quads are left out. Culling never changes the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +50,7 @@ pub struct Camera {
     mask: u32,
     snap: bool,
     low_resolution: bool,
+    effects: Option<Arc<[Effect]>>,
     identity: Identity,
 }
 
@@ -87,6 +88,7 @@ impl Camera {
             mask: u32::MAX,
             snap: false,
             low_resolution: false,
+            effects: None,
             identity: Identity::default(),
         }
     }
@@ -176,6 +178,13 @@ impl Camera {
     #[must_use]
     pub fn with_low_resolution(mut self, low_resolution: bool) -> Self {
         self.set_low_resolution(low_resolution);
+        self
+    }
+
+    /// Sets [`effects`](Self::effects).
+    #[must_use]
+    pub fn with_effects(mut self, effects: impl IntoIterator<Item = Effect>) -> Self {
+        self.set_effects(effects);
         self
     }
 
@@ -315,6 +324,22 @@ impl Camera {
     pub fn set_low_resolution(&mut self, low_resolution: bool) -> &mut Self {
         self.low_resolution = low_resolution;
         self
+    }
+
+    /// What is done to its finished picture, in order. Their lengths are in the screen's pixels. With any, the
+    /// picture is drawn elsewhere first, which takes one more pass and draw call.
+    pub fn effects(&self) -> &[Effect] {
+        self.effects.as_deref().unwrap_or_default()
+    }
+
+    /// Sets [`effects`](Self::effects).
+    pub fn set_effects(&mut self, effects: impl IntoIterator<Item = Effect>) -> &mut Self {
+        self.effects = Some(Arc::from_iter(effects)).filter(|all| !all.is_empty());
+        self
+    }
+
+    pub(crate) fn shared_effects(&self) -> Option<&Arc<[Effect]>> {
+        self.effects.as_ref()
     }
 
     /// The world point at the middle of the viewport: the centre plus the offset.

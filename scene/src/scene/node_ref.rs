@@ -6,7 +6,9 @@ use glam::{Affine2, Vec2};
 
 use super::state::Scene;
 use crate::graph::{Extras, NodeFlags, NodeIndex};
-use crate::{Blend, Color, Drawable, Light, Material, Node, NodeId, Occluder, Rect, Sprite};
+use crate::{
+    Blend, Color, Drawable, Effect, Light, Material, Node, NodeId, Occluder, Rect, Sprite,
+};
 
 /// A node to read, from [`Scene::node`].
 ///
@@ -137,6 +139,20 @@ impl<'a> NodeRef<'a> {
         self.extras().material.as_ref()
     }
 
+    /// The effects of its layer, if it has one.
+    ///
+    /// The node and its subtree are drawn on a clear picture, and the effects are applied in order. That picture
+    /// is drawn once, with the node's blending, and the opacity, tint and clips that the node has or inherits.
+    pub fn layer(self) -> Option<&'a [Effect]> {
+        self.extras().layer.as_deref()
+    }
+
+    /// The effects that are applied to what its camera has drawn behind it. The result shows within the
+    /// node's rectangle, shape, sprite or nine-slice, which is then drawn over it.
+    pub fn backdrop(self) -> &'a [Effect] {
+        self.extras().backdrop.as_deref().unwrap_or_default()
+    }
+
     /// The light that it gives, unless it or an ancestor is hidden.
     pub fn light(self) -> Option<&'a Light> {
         self.extras().light.as_deref()
@@ -227,6 +243,13 @@ impl<'a> NodeRef<'a> {
     /// A description of this node as it is now, without its children. An emitter or a trail starts afresh.
     pub fn to_node(self) -> Node {
         self.scene.nodes.to_node(self.index)
+    }
+
+    /// If it has a layer: how many it is in, counting its own. Otherwise 0.
+    pub(crate) fn layer_depth(self) -> usize {
+        let nodes = &self.scene.nodes;
+        let around = || nodes.ancestors(self.index).filter(|&it| nodes.extras(it).layer.is_some());
+        self.layer().map_or(0, |_| around().count())
     }
 
     /// The path that a scene file uses for this node.

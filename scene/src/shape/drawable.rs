@@ -192,6 +192,14 @@ impl Shape {
         count
     }
 
+    pub(crate) fn is_blank(&self) -> bool {
+        let mut is_blank = true;
+        self.primitives(&mut |it| {
+            is_blank &= it.stops.is_empty() && [it.row.fill, it.row.stroke] == [[0; 4]; 2];
+        });
+        is_blank
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         let outline = match self.0.outline {
             Outline::Rect { size, radii, anchor } => {
@@ -240,10 +248,9 @@ impl Shape {
     /// A path has one for its fill and one for its stroke. Any other outline has one for both.
     fn primitives(&self, take: &mut impl FnMut(ShapePrimitive<'_>)) {
         let stroke = self.0.stroke.filter(|it| it.width > 0.0 && it.color.alpha() > 0);
-        let fill = self.fill().filter(|paint| match paint {
-            Paint::Color(color) => color.alpha() > 0,
-            Paint::Gradient(gradient) => !gradient.stops.is_empty(),
-        });
+        // A clear fill stays, since a backdrop shows in it.
+        let fill =
+            self.fill().filter(|it| !matches!(it, Paint::Gradient(it) if it.stops.is_empty()));
         let (area, flags, radii, angles) = match self.0.outline {
             Outline::Rect { size, radii, anchor } => {
                 let flags = match stroke.map(|it| it.join) {

@@ -1,20 +1,21 @@
-//! The data behind images, materials, lights and cameras.
+//! The data behind images, materials, effects, lights and cameras.
 
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
 use glam::{UVec2, Vec2, Vec4};
 
+use crate::effect::EffectKind;
 use crate::image::{self, Origin, Texel, TexelRows, WeakImage};
 use crate::light::PolygonInfo;
 use crate::material::MaterialProgram;
-use crate::{Camera, Error, Image, Light, LightQuality, Material, Occluder, Picture, Rect};
+use crate::{Camera, Effect, Error, Image, Light, LightQuality, Material, Occluder, Picture, Rect};
 
 /// An image's texels.
 #[derive(Clone, Copy, Debug)]
 pub struct ImageData<'a>(pub &'a Image);
 
-impl ImageData<'_> {
+impl<'a> ImageData<'a> {
     /// One texel. Everything outside the image is clear.
     #[inline]
     pub fn texel(self, at: UVec2) -> Texel {
@@ -37,6 +38,12 @@ impl ImageData<'_> {
     #[inline]
     pub fn trimmed(self) -> Rect {
         self.0.trimmed()
+    }
+
+    /// Its normal map and its emissive map.
+    #[inline]
+    pub fn maps(self) -> [Option<&'a Image>; 2] {
+        [self.0.normal_map(), self.0.emissive_map()]
     }
 
     /// Whether its texels never change.
@@ -94,6 +101,68 @@ impl<'a> MaterialData<'a> {
     pub fn values(self) -> impl Iterator<Item = Vec4> {
         self.0.parameters().map(|(_, value)| value.to_vec4())
     }
+}
+
+/// An effect as a renderer reads it.
+#[derive(Clone, Copy, Debug)]
+pub struct EffectData<'a>(pub &'a Effect);
+
+impl<'a> EffectData<'a> {
+    /// What it does.
+    pub fn kind(self) -> &'a EffectKind {
+        self.0.kind()
+    }
+
+    /// Its parameters in the order of its constructor, each padded with zeros. Colours are premultiplied.
+    pub fn values(self) -> [Vec4; 3] {
+        self.0.values().map(|value| value.to_vec4())
+    }
+
+    /// Its one length that is limited to [`EFFECT_PIXELS`](crate::limits::EFFECT_PIXELS), or 0.
+    pub fn length(self) -> f32 {
+        let [first, second, _] = self.values();
+        let length = match self.kind() {
+            EffectKind::Blur | EffectKind::Outline | EffectKind::Pixelate => first.x,
+            EffectKind::Shadow | EffectKind::Bloom => second.x,
+            EffectKind::Displacement(_) => first.abs().max_element(),
+            EffectKind::Material(material) => material.padding(),
+            _ => 0.0,
+        };
+        length.max(0.0)
+    }
+
+    /// How many times its [`length`](Self::length) it spreads a picture by.
+    pub fn spread(self) -> f32 {
+        let blurs =
+            matches!(self.kind(), EffectKind::Blur | EffectKind::Shadow | EffectKind::Bloom);
+        if blurs { 3.0 } else { 1.0 }
+    }
+
+    /// How far it moves what it has spread.
+    pub fn offset(self) -> Vec2 {
+        let offset = self.values()[0].truncate().truncate();
+        if matches!(self.kind(), EffectKind::Shadow) { offset } else { Vec2::ZERO }
+    }
+
+    /// The material that it runs, if it is of that kind.
+    pub fn material(self) -> Option<&'a Material> {
+        self.0.own_material()
+    }
+
+    /// The images that it reads.
+    pub fn images(self) -> impl Iterator<Item = &'a Image> {
+        self.0.images()
+    }
+
+    /// Whether all its numbers are.
+    pub fn is_finite(self) -> bool {
+        self.0.is_finite()
+    }
+}
+
+/// The effects of `camera`, if it has any, in a form that is cheap to keep.
+pub fn camera_effects(camera: &Camera) -> Option<Arc<[Effect]>> {
+    camera.shared_effects().cloned()
 }
 
 /// A light's sample points, in its node's space.

@@ -14,8 +14,8 @@ mod primitives;
 mod view;
 
 pub use assets::{
-    ImageData, LightData, MaterialData, camera_identity, encode_png, external_image, image_error,
-    write_file,
+    EffectData, ImageData, LightData, MaterialData, camera_effects, camera_identity, encode_png,
+    external_image, image_error, write_file,
 };
 pub use changes::{
     Changes, advise, begin_update, end_update, finish_frame, render_textures_mut, warn_of_missing,
@@ -26,6 +26,7 @@ pub use primitives::{
 };
 pub use view::{DebugMarks, SceneView};
 
+pub use crate::effect::EffectKind;
 pub use crate::error::printable;
 pub use crate::frame_list::FrameList;
 pub use crate::graph::{

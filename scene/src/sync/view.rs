@@ -8,7 +8,7 @@ use crate::graph::{
     Dirty, Extras, Flipbook, LinearTransform, NodeFlags, NodeIndex, NodeStore, SiblingList, SortKey,
 };
 use crate::shape_row::ShapeRow;
-use crate::{Drawable, Filter, Image, Material, NodeId, Scene, Text};
+use crate::{Blend, Drawable, Effect, Filter, Image, Material, NodeId, Scene, Text};
 
 /// A read-only view of a scene. Its methods take rows and not handles, and panic if a row does not
 /// exist. A free row reads as a node with no flags and no drawable.
@@ -156,6 +156,18 @@ impl<'a> SceneView<'a> {
         self.nodes().drawable(node)
     }
 
+    /// Whether it has a layer or a backdrop.
+    #[inline]
+    pub fn has_pictures(self, node: NodeIndex) -> bool {
+        self.flags(node).contains(NodeFlags::PASSES_DOWN)
+            && self.extras(node).pictures().contains(&true)
+    }
+
+    /// Whether its drawable is of a kind in which a backdrop shows.
+    pub fn takes_backdrop(self, node: NodeIndex) -> bool {
+        self.drawable(node).is_some_and(Drawable::takes_backdrop)
+    }
+
     /// The flipbook that it plays, and its phase. Its [`drawable`](Self::drawable) then changes with no
     /// dirty bit.
     pub fn flipbook(self, node: NodeIndex) -> Option<(&'a Flipbook, u32)> {
@@ -172,23 +184,43 @@ impl<'a> SceneView<'a> {
         }
     }
 
-    /// Whether its drawable adds light, because of the node's blending or an emitter's own.
+    /// Its blending, which applies to its layer if it has one.
     #[inline]
-    pub fn is_additive(self, node: NodeIndex) -> bool {
-        let flags = self.flags(node);
-        flags.contains(NodeFlags::ADDITIVE)
-            || flags.contains(NodeFlags::COMPOUND)
-                && matches!(self.drawable(node), Some(Drawable::Particles(it)) if it.emitter().additive)
+    pub fn blend(self, node: NodeIndex) -> Blend {
+        if self.flags(node).contains(NodeFlags::ADDITIVE) {
+            Blend::Add
+        } else {
+            self.extras(node).blend
+        }
     }
 
-    /// The images that the application gave to its drawable, its mask and its material.
+    /// How its own drawable blends. An emitter may add light whatever its node says.
+    #[inline]
+    pub fn drawable_blend(self, node: NodeIndex) -> Blend {
+        let flags = self.flags(node);
+        if flags.contains(NodeFlags::COMPOUND)
+            && matches!(self.drawable(node), Some(Drawable::Particles(it)) if it.emitter().additive)
+        {
+            Blend::Add
+        } else if flags.contains(NodeFlags::PASSES_DOWN) && self.extras(node).layer.is_some() {
+            Blend::Normal
+        } else {
+            self.blend(node)
+        }
+    }
+
+    /// The images that the application gave to its drawable, its mask, its material, its effects and its light, with their maps.
     pub fn images(self, node: NodeIndex) -> impl Iterator<Item = &'a Image> {
-        let mask = self.extras(node).mask.as_ref().map(|mask| mask.image());
-        self.drawable(node)
-            .and_then(Drawable::image)
-            .into_iter()
-            .chain(mask)
-            .chain(self.material(node).into_iter().flat_map(|it| it.images().map(|it| it.1)))
+        let extras = self.extras(node);
+        let of_material = self.material(node).into_iter().flat_map(Material::images);
+        let of_drawable = self.drawable(node).into_iter().flat_map(Drawable::images);
+        of_drawable
+            .chain(extras.mask.as_ref().map(|mask| mask.image()))
+            .chain(of_material.map(|it| it.1))
+            .chain(extras.effects().flat_map(Effect::images))
+            .chain(extras.light.iter().flat_map(|light| &light.cookie))
+            .flat_map(|it| [Some(it), it.normal_map(), it.emissive_map()])
+            .flatten()
     }
 
     /// Starts loading all its rows into the cache. `NONE` is harmless.

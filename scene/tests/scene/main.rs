@@ -9,6 +9,7 @@ mod folder;
 mod fonts;
 mod graph;
 mod images;
+mod layers;
 mod looks;
 mod marks;
 mod motion;

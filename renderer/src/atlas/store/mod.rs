@@ -33,6 +33,8 @@ pub(super) struct NoRoom;
 struct Region {
     parts: Vec<Part>,
     needs_mips: bool,
+    /// The frames of the same region of its maps.
+    maps: [Option<FrameHold>; 2],
     /// The draw at which no quad was found to show it.
     idle_at: Option<u64>,
 }
@@ -150,7 +152,16 @@ impl ImageStore {
         if is_whole && self.stored.get(&key).is_some_and(is_ready) {
             return self.stored.get(&key).map(|it| &*it.whole.parts);
         }
-        self.find_or_add_parts(image, region, filter)
+        let maps = ImageData(image).maps().map(|map| {
+            Some(self.find_or_add_parts(map?, region, filter, [None; 2])?.first()?.frame)
+        });
+        self.find_or_add_parts(image, region, filter, maps)
+    }
+
+    /// A frame of the whole of `image`, from which a shader finds any others. It has no mip levels.
+    pub fn whole_frame(&mut self, image: &Image) -> Option<FrameId> {
+        let whole = Rect { min: Vec2::ZERO, max: image.size().as_vec2() };
+        Some(self.parts(image, whole, Filter::Nearest)?.first()?.frame)
     }
 
     pub fn hold(&self, frame: FrameId) -> FrameHold {
@@ -198,6 +209,7 @@ impl ImageStore {
         image: &Image,
         region: Rect,
         filter: Filter,
+        maps: [Option<FrameId>; 2],
     ) -> Option<&[Part]> {
         let whole = Area { min: IVec2::ZERO, max: image.size().as_ivec2() };
         let area = Area::around(region).intersection(whole);
@@ -218,7 +230,8 @@ impl ImageStore {
             let pieces = pieces.filter(|(piece, _)| !piece.drawn.intersection(area).is_empty());
             let add = |&piece| Part { is_region, ..self.frames.add(area, piece, trimmed) };
             region.parts.extend(pieces.map(add));
-            self.frames.link(&region.parts);
+            self.frames.link(&region.parts, maps.map(|it| it.unwrap_or(FrameId::WHITE)));
+            region.maps = maps.map(|it| it.map(|frame| self.frames.hold(frame)));
         }
         if filter != Filter::Nearest && !std::mem::replace(&mut region.needs_mips, true) {
             region.parts.iter().for_each(|part| self.frames.mark_stale(part.frame, None));

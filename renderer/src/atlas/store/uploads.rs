@@ -19,6 +19,17 @@ impl ImageStore {
         self.stored.get(&address).map_or(0, |it| it.last_edit)
     }
 
+    /// A number that changes with the texels of any of the images at `addresses`, even before those are sent.
+    pub fn stamp_of(&self, addresses: impl Iterator<Item = usize>) -> u64 {
+        let stamp = |stored: &super::StoredImage| match stored.image.upgrade() {
+            Some(image) if !ImageData(&image).is_on_gpu() => {
+                ImageData(&image).changes_since(stored.version, |_, _| {})
+            }
+            _ => stored.last_edit,
+        };
+        addresses.filter_map(|it| self.stored.get(&it)).map(stamp).fold(0, u64::wrapping_add)
+    }
+
     /// Appends the new pieces, and the parts of editable images that have changed.
     #[inline]
     pub(in crate::atlas) fn take_uploads(&mut self, uploads: &mut Vec<Upload>) {

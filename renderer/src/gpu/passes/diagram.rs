@@ -119,7 +119,7 @@ impl HeatMap {
 /// Draws a call's quads without the background. That counts as no layer, since most frames get it
 /// from a clear.
 fn draw_layers(pass: &mut wgpu::RenderPass<'_>, call: &DrawCall) {
-    draw_quads(pass, call.quads.start.max(1)..call.quads.end);
+    draw_quads(pass, call.quads.start.max(1)..call.quads.end, 0);
 }
 
 /// Undoes the encoding that an sRGB target applies.

@@ -43,7 +43,7 @@ impl Draw {
                 pass.set_pipeline(&call.pipeline);
                 stats.state_changes += 1;
             }
-            draw_quads(pass, call.quads.clone());
+            draw_quads(pass, call.quads.clone(), 0);
             stats.draw_calls += 1;
         }
         stats.quads_drawn += self.quads;
@@ -77,8 +77,13 @@ impl Draw {
     }
 }
 
-pub(super) fn draw_quads(pass: &mut wgpu::RenderPass<'_>, quads: Range<u32>) {
-    pass.draw_indexed(quads.start * INDICES_A_QUAD..quads.end * INDICES_A_QUAD, 0, 0..1);
+/// `placement` is 0 unless they go to a picture.
+pub(super) fn draw_quads(pass: &mut wgpu::RenderPass<'_>, quads: Range<u32>, placement: u32) {
+    pass.draw_indexed(
+        quads.start * INDICES_A_QUAD..quads.end * INDICES_A_QUAD,
+        0,
+        placement..placement + 1,
+    );
 }
 
 /// A pass that holds at most one camera's draw.
@@ -96,7 +101,14 @@ pub(crate) fn draw_pass(
     }
 }
 
-/// Every render pass begins here, to be counted.
+pub(super) fn attachment(
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPassColorAttachment<'_> {
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
+
 pub(super) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
@@ -104,16 +116,21 @@ pub(super) fn begin_pass<'a>(
     timestamps: Timestamps<'_>,
     stats: &mut FrameStats,
 ) -> wgpu::RenderPass<'a> {
+    begin_pass_on(encoder, &[Some(attachment(view, load))], timestamps, stats)
+}
+
+/// Every render pass begins here, to be counted.
+pub(super) fn begin_pass_on<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    color_attachments: &[Option<wgpu::RenderPassColorAttachment<'_>>],
+    timestamp_writes: Timestamps<'_>,
+    stats: &mut FrameStats,
+) -> wgpu::RenderPass<'a> {
     stats.render_passes += 1;
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("hitofude"),
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-        })],
-        timestamp_writes: timestamps,
+        color_attachments,
+        timestamp_writes,
         ..Default::default()
     })
 }

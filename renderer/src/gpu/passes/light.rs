@@ -4,11 +4,13 @@ use glam::{Affine2, UVec2, Vec2};
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BufferUsages, LoadOp, TextureUsages};
 
-use super::draw::begin_pass;
+use super::draw::{attachment, begin_pass, begin_pass_on};
+use crate::atlas::{ImageStore, TextureArray};
 use crate::camera::ViewParams;
 use crate::device::Gpu;
 use crate::diagnostics::Diagnostics;
 use crate::gpu::light_pipelines::LightPipelines;
+use crate::gpu::pipelines::Pipelines;
 use crate::gpu::shared::LIGHT_FORMAT;
 use crate::gpu::timer::GpuTimer;
 use crate::lights::{HEAP_WIDTH, Job, LightList, LightScene, LightUniform, LightWindow};
@@ -23,13 +25,23 @@ pub(crate) struct LightBuffer {
     /// What those two buffers hold.
     sent_uniform: LightUniform,
     sent_jobs: Vec<Job>,
-    /// The bind group, after the pipeline that it was made for.
-    bindings: Option<(wgpu::RenderPipeline, wgpu::BindGroup)>,
+    /// The bind group, after the pipeline and the generation of the texture array that it was made for.
+    bindings: Option<(wgpu::RenderPipeline, u32, wgpu::BindGroup)>,
+    /// The stamp of the cookies' texels that it was last drawn with.
+    cookies: u64,
+    /// How many times it has been found out of date, and whether it still is.
+    version: u64,
+    is_outdated: bool,
 }
 
 struct Targets {
-    /// The size of `traced`, and the smoothing.
-    made_for: (UVec2, u32),
+    /// The size of those that are traced, the smoothing, and whether there are three planes.
+    made_for: (UVec2, u32, bool),
+    /// The first has the light, and the other two say where that comes from.
+    planes: Vec<Plane>,
+}
+
+struct Plane {
     traced: wgpu::TextureView,
     smoothed: Option<(wgpu::TextureView, wgpu::RenderPipeline, wgpu::BindGroup)>,
 }
@@ -38,8 +50,6 @@ struct Targets {
 pub(crate) struct LightPass<'a> {
     pub gpu: &'a Gpu,
     pub pipelines: &'a mut LightPipelines,
-    pub timer: &'a mut GpuTimer,
-    pub diagnostics: &'a mut Diagnostics,
     pub stats: &'a mut FrameStats,
 }
 
@@ -58,40 +68,62 @@ impl LightBuffer {
             sent_uniform: LightUniform::default(),
             sent_jobs: Vec::new(),
             bindings: None,
+            cookies: 0,
+            version: 0,
+            is_outdated: false,
         }
     }
 
-    /// `None` if no light is in view.
-    pub(in crate::gpu) fn view(&self) -> Option<&wgpu::TextureView> {
-        let targets = self.targets.as_ref().filter(|_| self.list.lights > 0)?;
-        Some(targets.smoothed.as_ref().map_or(&targets.traced, |(view, ..)| view))
+    /// Its three planes, for which the first stands in if it has no others. `None` if no light is in view.
+    pub(in crate::gpu) fn planes(&self) -> Option<[&wgpu::TextureView; 3]> {
+        let planes = &self.targets.as_ref().filter(|_| self.list.lights > 0)?.planes;
+        let plane = |at: usize| planes.get(at).unwrap_or(&planes[0]);
+        Some(
+            [0, 1, 2]
+                .map(plane)
+                .map(|it| it.smoothed.as_ref().map_or(&it.traced, |(view, ..)| view)),
+        )
+    }
+
+    /// A number that changes whenever the light does. It is 0 if no light is in view.
+    pub fn stamp(&self) -> u64 {
+        if self.list.lights > 0 { self.version } else { 0 }
     }
 }
 
 impl LightPass<'_> {
-    /// Brings the light buffer in `slot` up to date. It returns its last command buffer, which the
-    /// caller submits with the pass that reads the light buffer, and submits any earlier ones itself.
-    pub fn run(
+    /// Lists the lights of the buffer in `slot` and sends them. With `has_directions` it will serve normal maps too.
+    pub fn prepare(
         mut self,
         slot: &mut Option<Box<LightBuffer>>,
-        lights: &LightScene,
+        (lights, has_directions): (&LightScene, bool),
         params: &ViewParams,
-    ) -> Result<Option<wgpu::CommandBuffer>, RenderError> {
+        (images, diagnostics): (&mut ImageStore, &mut Diagnostics),
+    ) -> Result<(), RenderError> {
         let Some(window) = window(params).filter(|_| !lights.is_empty()) else {
             *slot = None;
-            return Ok(None);
+            return Ok(());
         };
         let buffer = slot.get_or_insert_with(|| Box::new(LightBuffer::new(self.gpu)));
-        let built = buffer.list.update(lights, window, params.quality, self.diagnostics);
+        let built = buffer.list.update(lights, window, params.quality, (images, diagnostics));
         self.stats.lights_drawn += buffer.list.lights;
         self.stats.light_maps_built += built.unwrap_or(0);
-        if built.is_some()
-            && buffer.list.lights > 0
-            && self.upload(buffer, &window, params.quality.smoothing)?
-        {
-            return self.draw(buffer);
+        if buffer.list.lights == 0 {
+            return Ok(());
         }
-        Ok(None)
+        let (smoothing, cookies) =
+            (params.quality.smoothing, images.stamp_of(buffer.list.cookies.iter().copied()));
+        buffer.is_outdated |= built.is_some() && self.upload(buffer, &window, smoothing)?;
+        buffer.is_outdated |= std::mem::replace(&mut buffer.cookies, cookies) != cookies;
+        let purpose = (window.size, smoothing, has_directions);
+        if buffer.targets.as_ref().is_none_or(|it| it.made_for != purpose) {
+            let smoother =
+                (smoothing > 1).then(|| self.pipelines.smoothing(self.gpu)).transpose()?;
+            buffer.targets = Some(self.gpu.checked(|| Targets::new(self.gpu, purpose, smoother))?);
+            buffer.is_outdated = true;
+        }
+        buffer.version += u64::from(buffer.is_outdated);
+        Ok(())
     }
 
     /// Says whether anything differs from what the buffer was last drawn with.
@@ -138,37 +170,56 @@ impl LightPass<'_> {
             gpu.write(&buffer.uniform, 0, bytemuck::bytes_of(&uniform), self.stats);
             differs = true;
         }
-        if buffer.targets.as_ref().is_none_or(|it| it.made_for != (window.size, smoothing)) {
-            let smoother = (smoothing > 1).then(|| self.pipelines.smoothing(gpu)).transpose()?;
-            buffer.targets =
-                Some(gpu.checked(|| Targets::new(gpu, (window.size, smoothing), smoother))?);
-        }
         Ok(differs)
     }
 
-    fn draw(
-        &mut self,
+    /// Draws the buffer if it is out of date, once the texture array holds its cookies. It returns its last command
+    /// buffer, which the caller submits with the pass that reads the light buffer, and submits any earlier ones itself.
+    pub fn draw(
+        self,
         buffer: &mut LightBuffer,
+        (textures, pipelines): (&TextureArray, &Pipelines),
+        timer: &mut GpuTimer,
     ) -> Result<Option<wgpu::CommandBuffer>, RenderError> {
-        let (gpu, Some(targets)) = (self.gpu, &buffer.targets) else { return Ok(None) };
-        let pipeline = self.pipelines.tracing(gpu, buffer.list.has_no_self_shadow)?;
-        buffer.bindings.take_if(|(made_for, _)| *made_for != pipeline);
-        let (_, bindings) = buffer.bindings.get_or_insert_with(|| {
+        let is_outdated = std::mem::take(&mut buffer.is_outdated);
+        let (gpu, Some(targets)) = (self.gpu, buffer.targets.as_ref().filter(|_| is_outdated))
+        else {
+            return Ok(None);
+        };
+        let variant = u32::from(buffer.list.has_no_self_shadow)
+            | u32::from(!buffer.list.cookies.is_empty()) << 1;
+        let pipeline = self.pipelines.tracing(gpu, variant, targets.planes.len() > 1)?;
+        buffer.bindings.take_if(|(made_for, generation, _)| {
+            (&*made_for, *generation) != (&pipeline, textures.generation)
+        });
+        let (.., bindings) = buffer.bindings.get_or_insert_with(|| {
             let heap = buffer.heap.create_view(&Default::default());
-            let resources =
-                [buffer.uniform.as_entire_binding(), BindingResource::TextureView(&heap)];
-            (pipeline.clone(), gpu.bind_group(&pipeline.get_bind_group_layout(0), resources))
+            let [frames, heap, layers] =
+                [textures.frame_table(), &heap, textures.view()].map(BindingResource::TextureView);
+            let resources = [
+                buffer.uniform.as_entire_binding(),
+                frames,
+                heap,
+                layers,
+                BindingResource::Sampler(&pipelines.shared.sampler),
+            ];
+            (
+                pipeline.clone(),
+                textures.generation,
+                gpu.bind_group(&pipeline.get_bind_group_layout(0), resources),
+            )
         });
         let (clear, own) = (LoadOp::Clear(wgpu::Color::TRANSPARENT), &mut FrameStats::default());
         let mut last = None;
         for jobs in &buffer.list.tiles.submissions {
             let (mut encoder, load) =
                 (gpu.encoder(), if jobs.start == 0 { clear } else { LoadOp::Load });
-            let mut pass = begin_pass(
+            let traced =
+                [0, 1, 2].map(|at| targets.planes.get(at).map(|it| attachment(&it.traced, load)));
+            let mut pass = begin_pass_on(
                 &mut encoder,
-                &targets.traced,
-                load,
-                self.timer.light_timestamps(gpu),
+                &traced[..targets.planes.len()],
+                timer.light_timestamps(gpu),
                 own,
             );
             pass.set_pipeline(&pipeline);
@@ -177,15 +228,16 @@ impl LightPass<'_> {
             pass.draw(0..4, jobs.clone());
             drop(pass);
             let is_last = jobs.end as usize == buffer.sent_jobs.len();
-            if let Some((view, pipeline, bindings)) = targets.smoothed.as_ref().filter(|_| is_last)
+            for (view, pipeline, bindings) in
+                targets.planes.iter().filter(|_| is_last).flat_map(|it| &it.smoothed)
             {
                 let mut pass =
-                    begin_pass(&mut encoder, view, clear, self.timer.light_timestamps(gpu), own);
+                    begin_pass(&mut encoder, view, clear, timer.light_timestamps(gpu), own);
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, bindings, &[]);
                 pass.draw(0..3, 0..1);
             }
-            self.timer.resolve(&mut encoder);
+            timer.resolve(&mut encoder);
             if let Some(earlier) = last.replace(encoder.finish()) {
                 gpu.queue.submit([earlier]);
             }
@@ -218,23 +270,30 @@ fn window(params: &ViewParams) -> Option<LightWindow> {
 }
 
 impl Targets {
-    fn new(gpu: &Gpu, made_for: (UVec2, u32), smoother: Option<wgpu::RenderPipeline>) -> Self {
-        let ((size, smoothing), label) = (made_for, "hitofude light buffer");
+    fn new(
+        gpu: &Gpu,
+        made_for: (UVec2, u32, bool),
+        smoother: Option<wgpu::RenderPipeline>,
+    ) -> Self {
+        let ((size, smoothing, has_directions), label) = (made_for, "hitofude light buffer");
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let target =
             |size| gpu.texture(label, size, LIGHT_FORMAT, usage).create_view(&Default::default());
-        let traced = target(size);
-        let smoothed = smoother.map(|pipeline| {
-            let side = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some(label),
-                contents: bytemuck::bytes_of(&[smoothing; 4]),
-                usage: BufferUsages::UNIFORM,
+        let plane = |_| {
+            let traced = target(size);
+            let smoothed = smoother.clone().map(|pipeline| {
+                let side = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                    label: Some(label),
+                    contents: bytemuck::bytes_of(&[smoothing; 4]),
+                    usage: BufferUsages::UNIFORM,
+                });
+                let resources = [BindingResource::TextureView(&traced), side.as_entire_binding()];
+                let bindings = gpu.bind_group(&pipeline.get_bind_group_layout(0), resources);
+                (target(size - (smoothing - 1)), pipeline, bindings)
             });
-            let resources = [BindingResource::TextureView(&traced), side.as_entire_binding()];
-            let bindings = gpu.bind_group(&pipeline.get_bind_group_layout(0), resources);
-            (target(size - (smoothing - 1)), pipeline, bindings)
-        });
-        Self { made_for, traced, smoothed }
+            Plane { traced, smoothed }
+        };
+        Self { made_for, planes: (0..if has_directions { 3 } else { 1 }).map(plane).collect() }
     }
 }
 

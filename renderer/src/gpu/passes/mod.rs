@@ -5,6 +5,7 @@ mod diagram;
 mod draw;
 mod enlarge;
 mod light;
+mod pictures;
 mod srgb_copy;
 
 pub(crate) use compute::ComputeQueue;
@@ -14,4 +15,5 @@ pub(crate) use draw::{Draw, draw_pass};
 pub(super) use enlarge::SmallPicture;
 pub(super) use light::LightBuffer;
 pub(crate) use light::LightPass;
+pub(super) use pictures::PicturePasses;
 pub(crate) use srgb_copy::SrgbCopy;

@@ -31,6 +31,8 @@ pub(super) struct Inherited {
     pub is_animated: bool,
     pub is_flashed: bool,
     pub camera_mask: u32,
+    /// Whether it is in a layer that this frame did not draw.
+    pub is_kept: bool,
 }
 
 pub(super) struct Analyser<'a> {
@@ -59,6 +61,7 @@ impl DrawnScene<'_> {
             is_animated: false,
             is_flashed: false,
             camera_mask: DEFAULT_CAMERA_MASK,
+            is_kept: false,
         };
         // The open ancestors, each with the place where its subtree ends.
         let (mut ancestors, mut place) = (Vec::<(TreeIndex, Inherited)>::new(), 0);
@@ -106,6 +109,8 @@ impl DrawnScene<'_> {
             is_flashed: above.is_flashed
                 || self.scene.look(node).is_some_and(|(flash, _)| flash.w > 0.0),
             camera_mask: extras.camera_mask.unwrap_or(above.camera_mask),
+            is_kept: above.is_kept
+                || self.scene.flags(node).contains(NodeFlags::SHOWN) && self.skips_layer(node),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec4};
 use hitofude_scene::sync::{self, NodeFlags};
-use hitofude_scene::{Drawable, Rect};
+use hitofude_scene::{Blend, Drawable, Rect};
 
 use super::analyser::{Analyser, Inherited};
 use super::drawn_scene::DrawnScene;
@@ -34,7 +34,7 @@ impl Analyser<'_> {
                 1.0,
             );
         }
-        if !self.drawn.params.cull_rect.chooses(inherited.camera_mask) {
+        if !self.drawn.params.cull_rect.chooses(inherited.camera_mask) || inherited.is_kept {
             return;
         }
         self.blame_offscreen_quads(place, drawable);
@@ -46,12 +46,16 @@ impl Analyser<'_> {
         let pixels = area_in(viewport);
         let clipped =
             if inherited.window == viewport { 0.0 } else { pixels - area_in(inherited.window) };
-        let strength =
-            if scene.is_additive(node) { color.truncate().max_element() } else { color.w };
+        let strength = if scene.drawable_blend(node) == Blend::Add {
+            color.truncate().max_element()
+        } else {
+            color.w
+        };
         // A fade passes through faintness on its way, and a flash or a material may ignore the colour.
         let is_faint = strength < 0.5 / 255.0
             && !inherited.is_animated
             && !inherited.is_flashed
+            && scene.extras(node).backdrop.is_none()
             && self.drawn.parts.material_of(scene, node).is_none();
         if pixels > 0.0 && is_faint {
             self.add(Cause::Faint, place, pixels, 1.0);

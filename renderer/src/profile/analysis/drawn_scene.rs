@@ -3,10 +3,12 @@
 use glam::Affine2;
 use hitofude_scene::Rect;
 use hitofude_scene::sync::{NodeIndex, SceneView};
+use rustc_hash::FxHashSet;
 
 use super::flat_tree::FlatTree;
 use crate::camera::ViewParams;
-use crate::cull::DrawList;
+use crate::cull::{DrawList, LayerContents, Subject};
+use crate::layers::PictureCost;
 use crate::layout::QuadId;
 use crate::retained::Parts;
 
@@ -15,6 +17,10 @@ pub(crate) struct DrawnScene<'a> {
     pub(super) scene: SceneView<'a>,
     pub(super) parts: Parts<'a>,
     pub(super) list: &'a DrawList,
+    pub(super) contents: &'a LayerContents,
+    pub(super) pictures: Vec<PictureCost>,
+    /// The nodes whose layers the frame drew.
+    pub(super) redrawn: FxHashSet<NodeIndex>,
     pub(super) params: &'a ViewParams,
     /// From the world to the target's pixels.
     pub(super) to_target: Affine2,
@@ -29,11 +35,17 @@ impl<'a> DrawnScene<'a> {
         scene: SceneView<'a>,
         parts: Parts<'a>,
         animated: &[NodeIndex],
-        list: &'a DrawList,
+        (list, contents, pictures): (&'a DrawList, &'a LayerContents, Vec<PictureCost>),
         params: &'a ViewParams,
     ) -> Self {
         let (corner, size) = params.scissor.unwrap_or_default();
+        let redrawn = pictures
+            .iter()
+            .filter(|it| it.drawn.is_some() && matches!(it.subject, Subject::Layer(_)));
         Self {
+            redrawn: redrawn.map(|it| it.subject.node()).collect(),
+            contents,
+            pictures,
             scene,
             parts,
             list,

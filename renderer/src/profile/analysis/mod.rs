@@ -10,6 +10,7 @@ mod flat_tree;
 mod footprint;
 mod grid;
 mod grouping;
+mod layers;
 mod overdraw;
 mod primitives;
 mod splits;
@@ -25,9 +26,17 @@ impl DrawnScene<'_> {
         let mut blame = Blame::default();
         let (nodes, footprints) = self.analyser(&mut blame);
         let draws = self.draws(&mut blame);
+        let layers = self.layers(&mut blame);
         let mut findings = blame.findings(&self.tree);
         findings.extend(self.overdraw(&footprints));
         let shaded = footprints.iter().fold(0.0, |sum, (_, it)| sum + it.area_in(self.viewport));
-        Report { nodes, draws, findings, overdraw: shaded / self.pixels(), ..Report::default() }
+        Report {
+            nodes,
+            draws,
+            layers,
+            findings,
+            overdraw: shaded / self.pixels(),
+            ..Report::default()
+        }
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::drawn_scene::DrawnScene;
 use super::grouping::{Blame, Culprit};
-use crate::cull::DrawList;
+use crate::cull::{DrawList, Subject};
 use crate::profile::DrawCall;
 use crate::profile::causes::Cause;
 use crate::retained::BatchKey;
@@ -34,6 +34,8 @@ impl DrawnScene<'_> {
                 .map(|id| parts.quads.node(id))
                 .collect();
             let run = index.checked_sub(1);
+            // A run may hold only the pictures of layers.
+            nodes.extend(run.filter(|_| nodes.is_empty()).map(|run| list.runs()[run].node));
             let split = run
                 .filter(|_| !draws.is_empty())
                 .map(|run| list.split_before(parts.batch_keys, run).1);
@@ -50,6 +52,14 @@ impl DrawnScene<'_> {
             }
         }
         self.blame_runs(&runs, blame);
+        if self.pictures.iter().any(|it| it.subject == Subject::Camera) {
+            // Those calls went to the camera's picture, which takes one to show.
+            return vec![DrawCall {
+                node: self.tree.path(0),
+                split: None,
+                quads: list.quad_count(),
+            }];
+        }
         draws
     }
 
@@ -70,7 +80,9 @@ impl DrawnScene<'_> {
         };
         for (key, runs) in by_key {
             let (first, later) = (runs[0], &runs[1..]);
-            let Some(material) = self.parts.material_of(self.scene, first.nodes[0]) else {
+            let Some(material) =
+                key.material.as_ref().and(self.parts.material_of(self.scene, first.nodes[0]))
+            else {
                 let cause = Cause::Blend(format!("{:?}", key.blend).to_lowercase());
                 runs.iter().for_each(|run| blame.add(cause.clone(), culprit(run, run.calls)));
                 continue;

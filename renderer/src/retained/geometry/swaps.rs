@@ -50,7 +50,8 @@ impl Swaps {
         (sprite, scene): (&Sprite, SceneView<'_>),
         images: &mut ImageStore,
     ) -> Option<TableTexel> {
-        let image = Some(sprite.image()).filter(|it| ImageData(it).is_fixed())?;
+        let is_plain = |it: &&Image| ImageData(it).is_fixed() && ImageData(it).maps() == [None; 2];
+        let image = Some(sprite.image()).filter(is_plain)?;
         let &[part] = images.parts(image, sprite.region(), filter_of(sprite, scene))? else {
             return None;
         };

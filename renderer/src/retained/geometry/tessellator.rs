@@ -27,6 +27,7 @@ pub(crate) struct Tessellator {
     /// An image that there was no room for.
     unpacked: Option<Image>,
     changing_images: FxHashSet<usize>,
+    has_met_maps: bool,
 }
 
 /// How one drawable's primitives are cut up.
@@ -83,6 +84,11 @@ impl Tessellator {
         self.changing_images.iter().copied()
     }
 
+    /// Whether any of them had a normal map or an emissive map.
+    pub fn has_met_maps(&self) -> bool {
+        self.has_met_maps
+    }
+
     /// Drops the quads if they take a lot of memory.
     #[inline]
     pub(super) fn shrink(&mut self) {
@@ -103,6 +109,7 @@ impl Tessellator {
         if !ImageData(image).is_fixed() {
             self.changing_images.insert(ImageData(image).address());
         }
+        self.has_met_maps |= ImageData(image).maps() != [None; 2];
         images.parts(image, region, filter).unwrap_or_else(|| {
             self.unpacked = Some(image.clone());
             &[]

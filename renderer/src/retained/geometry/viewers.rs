@@ -17,7 +17,18 @@ pub(crate) struct Viewers<'a> {
     pub camera_moved: bool,
 }
 
-impl Viewers<'_> {
+impl<'a> Viewers<'a> {
+    /// The same for cameras that each see `by` further on every side. Their rectangles are kept in `rects`.
+    #[inline]
+    pub(in crate::retained) fn widened(&self, by: f32, rects: &'a mut Vec<CullRect>) -> Self {
+        if by == 0.0 {
+            return *self;
+        }
+        rects.clear();
+        rects.extend(self.rects.iter().map(|rect| rect.widened(by)));
+        Self { rects, ..*self }
+    }
+
     /// Whether every camera would cull `local`.
     pub(super) fn all_cull(&self, palette: &Palette, local: &LocalBox) -> bool {
         self.all(|rect| rect.misses(palette.apparent_bounds(local, rect.center())))

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use glam::{Mat2, Vec2};
+use hitofude_scene::Sprite;
 use hitofude_scene::sync::{self, GlyphCache, NodeFlags, NodeIndex, PrimitiveSink, SceneView};
-use hitofude_scene::{Blend, Sprite};
 
 use super::local_quad::play_track;
 use super::quads::Quads;
@@ -72,14 +72,7 @@ impl<'a> Source<'a> {
     /// The bits of [`sampling`] that all the quads of `node` have.
     #[inline]
     fn node_bits(self, node: NodeIndex) -> u32 {
-        let blend = match self.scene.extras(node).blend {
-            _ if self.scene.is_additive(node) => sampling::ADDS,
-            // What lies behind a quad that multiplies has been lit already.
-            Blend::Multiply => sampling::MULTIPLIES | sampling::UNLIT,
-            Blend::Screen => sampling::SCREENS,
-            _ => 0,
-        };
-        self.attachments.inherited(node).0 | blend
+        self.attachments.inherited(node).0 | sampling::of_blend(self.scene.drawable_blend(node))
     }
 }
 
@@ -128,7 +121,7 @@ impl QuadWriter {
     }
 
     pub fn needs(&self) -> Needs {
-        self.needs
+        self.needs.with_maps(self.tessellator.has_met_maps())
     }
 
     pub fn fit_rows(&mut self, rows: usize) {

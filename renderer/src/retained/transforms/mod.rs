@@ -22,7 +22,7 @@ use crate::diagnostics::Diagnostics;
 
 /// # Invariants
 /// Only attached nodes have entries. Each entry's parent is the entry of its node's nearest ancestor
-/// that has one. A node with a clip, a mask, a parallax, a material, a flash or a saturation always has an entry.
+/// that has one. A node with a clip, a mask, a parallax, a material, a flash, a saturation, a layer or a backdrop always has an entry.
 #[derive(Debug, Default)]
 pub(super) struct Transforms {
     palette: Palette,

@@ -18,13 +18,14 @@ const MAX_BAKED_OFFSET: f32 = 4096.0;
 /// Every node at a multiple of this depth has an entry, which bounds the climb from a node to one.
 const MAX_BAKED_DEPTH: u8 = 64;
 
-/// Clip rows and parallax rows refer to their node's entry. Flashes, saturations and the parameters of materials
+/// Clip rows, parallax rows, layers and backdrops refer to their node's entry. Flashes, saturations and the parameters of materials
 /// are never baked, and are found through it.
 #[inline]
 pub(super) fn needs_entry(scene: SceneView<'_>, node: NodeIndex) -> bool {
     scene.flags(node).intersects(NodeFlags::CLIPS | NodeFlags::PARALLAX)
         || scene.look(node).is_some()
         || scene.material(node).is_some()
+        || scene.has_pictures(node)
 }
 
 /// Why a node gets an entry.
@@ -117,7 +118,12 @@ impl Promoter {
             }
             let was_dynamic = std::mem::take(&mut self.was_dynamic[node.row()]);
             let flags = if needs_entry(scene, node) {
-                EntryFlags::PINNED
+                let layer = if attachments.has_layer(node) {
+                    EntryFlags::LAYER
+                } else {
+                    EntryFlags::empty()
+                };
+                EntryFlags::PINNED | layer
             } else if was_dynamic {
                 Promotion::Moved.entry_flags()
             } else if is_too_large_to_bake(scene, attachments, (palette, spaces), node, quads) {

@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const TINT_DIRTY = 1 << 8;
         /// Its node has a parallax, and it owns a row of the parallax table.
         const PARALLAX = 1 << 9;
+        /// Its node has a layer. Its tint applies to the finished picture, so its own world tint is white.
+        const LAYER = 1 << 10;
     }
 }
 
@@ -210,6 +212,17 @@ impl Palette {
     #[inline]
     pub fn offset(&self, entry: MatrixIndex) -> Vec2 {
         self.offsets[entry.row()]
+    }
+
+    /// The tint that the entry's node has or inherits, even if it has a layer.
+    #[inline]
+    pub fn tint(&self, entry: MatrixIndex) -> Vec4 {
+        self.tints[self.headers[entry.row()].parent.row()].world * self.tints[entry.row()].local
+    }
+
+    /// The flash and the saturation that its node has or inherits.
+    pub fn colors(&self, entry: MatrixIndex) -> (Vec4, f32) {
+        self.looks.colors(entry)
     }
 
     /// Whether any attached node has a parallax.

@@ -43,6 +43,11 @@ impl LookTable {
         }
     }
 
+    pub fn colors(&self, entry: MatrixIndex) -> (Vec4, f32) {
+        let [_, world] = self.row(entry);
+        (world.flash, world.saturation)
+    }
+
     /// Returns whether they are new.
     #[inline]
     pub fn set_parameters(&mut self, entry: MatrixIndex, parameters: u32) -> bool {

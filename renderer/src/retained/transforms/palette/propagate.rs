@@ -74,7 +74,8 @@ impl Palette {
                 let parent_node = parent_entry * self.static_prefixes[row].0;
                 parallax = self.parallax.compute(entry, parent_node, parallax);
             }
-            let world = self.tints[parent.row()].world * self.tints[row].local;
+            let world =
+                if flags.contains(EntryFlags::LAYER) { Vec4::ONE } else { self.tint(entry) };
             self.tints[row].world = world;
             self.gpu_tints.update(row, GpuTint { color: pack_color(world), parallax });
             self.looks.compute(entry, parent);
