@@ -16,7 +16,7 @@ use crate::bounds::{grown, translated};
 /// Smooth edges, glyphs that snap and small mip levels reach this many pixels beyond their quads' bounds.
 pub(super) const MARGIN: f32 = 2.0;
 
-/// A blur is done on texels so large that its standard deviation is from this many of them to twice as many.
+/// A blur is done on texels so large that its standard deviation is only a few of them, but at least this many.
 const BLUR_TEXELS: f32 = 2.0;
 
 /// A blur of fewer pixels changes no level.
@@ -266,6 +266,8 @@ impl Chain<'_> {
     /// wider one is done on larger texels.
     fn blur(&mut self, blur: f32, threshold: f32, (area, lane): (Rect, usize)) -> InLane {
         let texel = 1 << (blur / BLUR_TEXELS).max(1.0).log2() as u32;
+        // Large texels would show as creases, and halving them costs little.
+        let texel = if texel >= MOST_SHRINKING { texel / 2 } else { texel };
         let (side, Placed { origin, repeats, .. }, most) = (texel as f32, self.placed, self.most);
         let on_grid = |area: Rect, texel| InLane {
             patch: Patch::on_grid(area.intersection(most), texel, origin),
@@ -280,8 +282,10 @@ impl Chain<'_> {
 
         let (mut source, mut threshold) = (self.picture, threshold);
         while source.patch.texel != texel && blur >= LEAST_BLUR || threshold > 0.0 {
-            let shrunk = on_grid(needed, texel.min(source.patch.texel * MOST_SHRINKING));
-            let samples = (shrunk.patch.texel / source.patch.texel / 2).max(1);
+            // A sample is the mean of two texels a side, but a threshold must see each by itself.
+            let per_sample = if threshold > 0.0 { 1 } else { 2 };
+            let shrunk = on_grid(needed, texel.min(source.patch.texel * MOST_SHRINKING / 2 * per_sample));
+            let samples = (shrunk.patch.texel / source.patch.texel / per_sample).max(1);
             let kind =
                 if samples == 1 && threshold == 0.0 { StepKind::Copy } else { StepKind::Shrink };
             self.push(kind, (source, shrunk), &[Vec4::new(samples as f32, threshold, 0.0, 0.0)]);

@@ -116,7 +116,7 @@ fn only_what_is_visible_of_a_vast_layer_is_drawn_and_panning_seldom_draws_it_aga
     assert_eq!(meter.report().layers[0].kept_pixels, 1282 * 722);
     let drawn =
         drawn_in(&mut meter, 200, |meter, at| _ = meter.camera.set_center(SCREEN / 2.0 + 4.0 * at));
-    assert!((1..=5).contains(&drawn), "{drawn}");
+    assert!((1..=6).contains(&drawn), "{drawn}");
 }
 
 #[test]

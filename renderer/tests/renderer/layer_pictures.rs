@@ -164,7 +164,7 @@ fn a_cameras_effects_stay_in_its_viewport_and_show_what_it_clears() {
         assert_same(
             &canvas.renderer.read_texture(&texture).unwrap(),
             &painted([16, 4], expected),
-            1,
+            3,
         );
     }
 }

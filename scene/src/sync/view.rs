@@ -213,7 +213,8 @@ impl<'a> SceneView<'a> {
     pub fn images(self, node: NodeIndex) -> impl Iterator<Item = &'a Image> {
         let extras = self.extras(node);
         let of_material = self.material(node).into_iter().flat_map(Material::images);
-        let of_drawable = self.drawable(node).into_iter().flat_map(Drawable::images);
+        let frames = self.flipbook(node).into_iter().flat_map(|(played, _)| played.frames());
+        let of_drawable = self.drawable(node).into_iter().chain(frames).flat_map(Drawable::images);
         of_drawable
             .chain(extras.mask.as_ref().map(|mask| mask.image()))
             .chain(of_material.map(|it| it.1))
