@@ -53,7 +53,7 @@ fn main() -> Result<(), hitofude::RenderError> {
     let glow = Light::new(LightShape::Disc(6.0), 420.0).with_color(Color::rgb(255, 220, 160));
     let lamp = scene.add(
         root,
-        Node::group().with_light(glow.with_intensity(2.5).with_height(60.0)).at(170.0, 140.0),
+        Node::group().with_light(glow.with_intensity(1.5).with_height(60.0)).at(170.0, 140.0),
     );
     let window = Light::new(LightShape::Point, 150.0)
         .with_falloff(0.4)
