@@ -57,6 +57,8 @@ pub(crate) mod sampling {
     /// Saturation comes between a drawable's own colour and the tint that is baked into it. With this bit
     /// `color` counts as a tint, and without it as the drawable's own.
     pub const TINT_ONLY: u32 = 1 << 3;
+    /// For the picture of a backdrop: it takes the place of what lies behind it.
+    pub const REPLACES: u32 = TINT_ONLY;
     /// It has both, and the tint is in `track`.
     pub const TINT_APART: u32 = 1 << 4;
     /// It is a shape or a pattern, whose record starts at `track`. Or it is a triangle with smooth edges.

@@ -11,17 +11,17 @@ use crate::{Color, Error, Image, Material, Parameter};
 ///
 /// Lengths are in the units of the node, or in the screen's pixels for a camera. Offsets and directions do
 /// not turn with the node. Each constructor names the effect's parameters, which
-/// [`set_layer_parameter`](crate::NodeMut::set_layer_parameter) and [actions](crate::motion::layer_to) can change.
+/// [`set_layer_parameter`](crate::NodeMut::set_layer_parameter) and [actions](crate::motion::layer_parameter_to) can change.
 ///
 /// ```
 /// # use hitofude_scene as hitofude;
-/// use hitofude::motion::layer_to;
+/// use hitofude::motion::layer_parameter_to;
 /// use hitofude::{Color, Effect, Node, Scene};
 ///
 /// let mut scene = Scene::new();
 /// let effects = [Effect::outline(2.0, Color::WHITE), Effect::blur(0.0)];
 /// let hero = scene.add(scene.root(), Node::group().with_layer(effects));
-/// scene.run(hero, layer_to(1.0, 1, "blur", 8.0));
+/// scene.run(hero, layer_parameter_to(1.0, 1, "blur", 8.0));
 /// scene.advance(0.5);
 /// assert_eq!(scene.node(hero).unwrap().layer().unwrap()[1], Effect::blur(4.0));
 /// ```

@@ -157,11 +157,18 @@ fn bloom(in: Varyings) -> @location(0) vec4f {
     return second(in) + vec4(first(in, vec2f()).rgb * in.a.x, 0.0);
 }
 
+// What additive drawables have added to a colour beyond its alpha.
+fn light_in(color: vec4f) -> vec3f {
+    return max(color.rgb - color.a, vec3f());
+}
+
 @fragment
 fn color_matrix(in: Varyings) -> @location(0) vec4f {
     let color = first(in, vec2f());
-    let changed = saturate(mat4x4(in.a, in.b, in.c, in.d) * straight(color) + in.e);
-    return select(color, vec4(changed.rgb, 1.0) * changed.a, color.a > 0.0);
+    let matrix = mat4x4(in.a, in.b, in.c, in.d);
+    let changed = saturate(matrix * saturate(straight(color)) + in.e);
+    let light = saturate(matrix * vec4(light_in(color), 0.0)).rgb * saturate(matrix * vec4(light_in(color), 1.0) + in.e).a;
+    return select(vec4f(), vec4(changed.rgb, 1.0) * changed.a, color.a > 0.0) + vec4(light, 0.0);
 }
 
 fn lookup_in_square(in: Varyings, place: vec2f, square: f32) -> vec3f {
@@ -169,12 +176,19 @@ fn lookup_in_square(in: Varyings, place: vec2f, square: f32) -> vec3f {
     return image_at(u32(in.a.x), vec2(square - row * in.a.z, row) * in.a.y + place + 0.5).rgb;
 }
 
+fn graded(in: Varyings, color: vec3f) -> vec3f {
+    let place = saturate(color) * (in.a.y - 1.0);
+    return mix(lookup_in_square(in, place.xy, floor(place.z)), lookup_in_square(in, place.xy, ceil(place.z)), fract(place.z));
+}
+
 @fragment
 fn lookup(in: Varyings) -> @location(0) vec4f {
     let color = first(in, vec2f());
-    let place = saturate(straight(color).rgb) * (in.a.y - 1.0);
-    let found = mix(lookup_in_square(in, place.xy, floor(place.z)), lookup_in_square(in, place.xy, ceil(place.z)), fract(place.z));
-    return select(color, vec4(mix(color.rgb, found * color.a, in.a.w), color.a), color.a > 0.0);
+    var found = graded(in, straight(color).rgb) * color.a;
+    if any(light_in(color) > vec3f()) {
+        found += max(graded(in, light_in(color)) - graded(in, vec3f()), vec3f());
+    }
+    return vec4(mix(color.rgb, found, in.a.w), color.a);
 }
 
 fn cell_of(in: Varyings) -> vec2f {

@@ -186,7 +186,7 @@ fn finish_look(in: Varyings, color: vec4f) -> vec4f {
 // For dual-source blending: what is added to the target, and the share of each channel that is first taken away.
 fn blend_terms(in: Varyings, color: vec4f) -> mat2x4f {
     let multiplies = (in.look.z & MULTIPLIES) != 0u;
-    let alpha = select(color.a, pane_cover * unclipped, LAYERS && (in.look.z & PANE) != 0u);
+    let alpha = select(color.a, pane_cover * unclipped, LAYERS && (in.look.z & (PANE | REPLACES)) == (PANE | REPLACES));
     let taken = select(vec4(alpha), color, (in.look.z & SCREENS) != 0u);
     return mat2x4(select(color, vec4f(), multiplies), select(taken, color.a - color, multiplies));
 }

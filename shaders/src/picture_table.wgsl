@@ -10,6 +10,8 @@ const PICTURE_TEXELS: u32 = 6;
 // In a vertex's `bits`: its quad shows a picture, and that is a backdrop.
 const PICTURE: u32 = 0x1000;
 const PANE: u32 = 0x2000;
+// Beside `PANE`: it takes the place of what lies behind it.
+const REPLACES: u32 = 0x8;
 
 fn picture_texel(at: u32) -> vec4u {
     return textureLoad(picture_table, table_texel(at), 0);

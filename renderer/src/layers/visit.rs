@@ -148,12 +148,19 @@ impl Visit<'_, '_> {
         let reason = self.picture(subject).review(&key, (origin, visible), false);
         if let Some(reason) = reason.or(is_covered_anew.then_some(Reason::Edited)) {
             let job = self.begin(subject, reason, placed, visible)?;
+            // Each backdrop below it is drawn once more.
+            self.pixels += job.contents.texels() * u64::from(level);
             let section = self.list_contents(scope, index, job.contents.area());
             self.finish(Job { section, level, ..job }, (key, origin, false), visible);
         }
+        // What is translucent would show twice if the result were blended over it. But a target that was not
+        // cleared holds more than the backdrop has seen.
+        let is_cleared = matches!(params.load, wgpu::LoadOp::Clear(_));
+        let replaces = scope.layer != LayerId::NONE || is_cleared && params.uniform.background[3] < 255;
+        let bits = clip_bits(backdrop.clip) | if replaces { sampling::REPLACES } else { 0 };
         self.show(
             (subject, origin),
-            (Vec4::splat(opacity), clip_bits(backdrop.clip), BatchKeyId::PLAIN),
+            (Vec4::splat(opacity), bits, BatchKeyId::PLAIN),
             parts.quads.of_node(node),
         )
     }

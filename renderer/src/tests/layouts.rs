@@ -97,6 +97,7 @@ fn constants_have_the_same_values() {
         ("MULTIPLIES", sampling::MULTIPLIES.into()),
         ("SCREENS", sampling::SCREENS.into()),
         ("TINT_ONLY", sampling::TINT_ONLY.into()),
+        ("REPLACES", sampling::REPLACES.into()),
         ("TINT_APART", sampling::TINT_APART.into()),
         ("SHAPED", sampling::SHAPED.into()),
         ("PADDED", sampling::PADDED.into()),

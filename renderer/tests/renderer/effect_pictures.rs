@@ -1,6 +1,6 @@
 //! Each effect against its definition.
 
-use hitofude::motion::layer_to;
+use hitofude::motion::layer_parameter_to;
 use hitofude::{Color, EditableImage, Effect, Filter, Material, Node, Picture, Vec2};
 
 use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, painted, pattern};
@@ -198,7 +198,7 @@ fn a_material_reads_the_whole_picture_its_parameters_and_its_images() {
     ];
     let mut canvas = Canvas::new(8, 6);
     let node = canvas.add(Node::sprite(image([6, 4], pattern)).at(4.0, 3.0).with_layer(effects));
-    canvas.scene.run(node, layer_to(2.0, 1, "by", 2.0));
+    canvas.scene.run(node, layer_parameter_to(2.0, 1, "by", 2.0));
     for (by, color) in [(1, GREEN), (2, BLUE), (2, RED)] {
         canvas.scene.advance(1.0);
         border.write([0, 0], [1, 1], &color.to_array()).unwrap();

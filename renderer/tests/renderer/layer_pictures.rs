@@ -219,3 +219,33 @@ fn a_label_out_of_view_casts_its_shadow_into_it() {
     canvas.scene.node_mut(label).set_string("WW");
     assert!(narrow > 10 && red(canvas.draw()) > 3 * narrow);
 }
+
+#[test]
+fn a_backdrop_forgets_what_comes_in_front_of_it() {
+    let mut canvas = Canvas::new(16, 4);
+    let hero = canvas.add(Node::rect([2.0, 4.0], RED).at(8.0, 2.0));
+    canvas.add(Node::rect([16.0, 4.0], Color::TRANSPARENT).with_backdrop([Effect::blur(2.0)]).at(8.0, 2.0));
+    assert_ne!(canvas.draw().pixel(5, 2), Some(Color::BLACK));
+    canvas.scene.node_mut(hero).set_z(1);
+    assert_pixel(&canvas.draw(), [5, 2], Color::BLACK, 0);
+}
+
+#[test]
+fn what_an_effect_clears_in_a_backdrop_shows_the_scene_unchanged() {
+    let mut canvas = Canvas::new(16, 4);
+    canvas.add(Node::rect([16.0, 4.0], RED).at(8.0, 2.0));
+    let effects = [Effect::color_matrix(INVERT), Effect::wipe(0.5, [1.0, 0.0], 0.0)];
+    canvas.add(Node::rect([16.0, 4.0], Color::TRANSPARENT).with_backdrop(effects).at(8.0, 2.0));
+    let picture = canvas.draw();
+    assert_pixel(&picture, [2, 2], RED, 1);
+    assert_pixel(&picture, [13, 2], Color::rgb(0, 255, 255), 1);
+}
+
+#[test]
+fn a_colour_matrix_changes_the_light_that_a_layer_adds() {
+    let mut canvas = Canvas::new(4, 4);
+    let red_to_green = [[0.0; 5], [1.0, 0.0, 0.0, 0.0, 0.0], [0.0; 5], [0.0, 0.0, 0.0, 1.0, 0.0]];
+    let layer = canvas.add(Node::group().with_layer([Effect::color_matrix(red_to_green)]));
+    canvas.scene.add(layer, Node::rect([4.0, 4.0], RED).with_blend(Blend::Add).at(2.0, 2.0));
+    assert_pixel(&canvas.draw(), [2, 2], GREEN, 1);
+}

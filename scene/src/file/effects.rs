@@ -107,6 +107,8 @@ fn checked(effect: Effect) -> Result<Effect, ValueError> {
         let largest = value.to_vec4().abs().max_element();
         match value {
             Parameter::Number(number) if is_share(name) => check_share(name, Number(number))?,
+            // It scrolls a map that repeats, so it costs nothing however large it is.
+            _ if (effect.name(), name) == ("displacement", "offset") => 0.0,
             _ if largest > limits::EFFECT_LENGTH => {
                 let limit = limits::EFFECT_LENGTH;
                 return Err(format!("`{name}` {largest} is too large; the limit is {limit}").into());

@@ -62,7 +62,7 @@ impl NamedValueKeys {
             Owner::Layer(at) => (Some(Count(at)), None),
             Owner::Backdrop(at) => (None, Some(Count(at))),
         };
-        let (name, value) = (named.address.name().to_owned(), ParameterValue::write(named.value()));
+        let (name, value) = (named.name().to_owned(), ParameterValue::write(named.value()));
         Self { name, value, layer, backdrop }
     }
 }

@@ -305,11 +305,6 @@ impl NodeMut<'_> {
         self.store.index_of(self.id)
     }
 
-    /// The same with the store, for reading.
-    pub(crate) fn stored(&self) -> Option<(&NodeStore, NodeIndex)> {
-        Some((self.store, self.live()?))
-    }
-
     /// The node's row, unless the handle is stale or the value must be refused.
     #[inline]
     pub(super) fn accept(

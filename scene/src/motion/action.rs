@@ -184,17 +184,17 @@ pub fn scroll_by(seconds: f32, texels: impl Into<Vec2>) -> Action {
 }
 
 /// Changes the parameter `name` of the node's own material.
-pub fn material_to(seconds: f32, name: &str, value: impl Into<Parameter>) -> Action {
+pub fn parameter_to(seconds: f32, name: &str, value: impl Into<Parameter>) -> Action {
     tween(seconds, Property::material(name, value))
 }
 
 /// Changes the parameter `name` of the [effect](crate::Effect) at `index` in the node's layer.
-pub fn layer_to(seconds: f32, index: usize, name: &str, value: impl Into<Parameter>) -> Action {
+pub fn layer_parameter_to(seconds: f32, index: usize, name: &str, value: impl Into<Parameter>) -> Action {
     tween(seconds, Property::layer(index, name, value))
 }
 
 /// The same in the node's backdrop.
-pub fn backdrop_to(seconds: f32, index: usize, name: &str, value: impl Into<Parameter>) -> Action {
+pub fn backdrop_parameter_to(seconds: f32, index: usize, name: &str, value: impl Into<Parameter>) -> Action {
     tween(seconds, Property::backdrop(index, name, value))
 }
 

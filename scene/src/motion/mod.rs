@@ -33,8 +33,8 @@ mod tween;
 
 pub(crate) use action::Step;
 pub use action::{
-    Action, animate, backdrop_to, delay, fade_in, fade_out, fade_to, fill_to, flash, flash_to,
-    layer_to, material_to, move_by, move_to, parallel, remove, reveal_to, rotate_by, rotate_to,
+    Action, animate, backdrop_parameter_to, delay, fade_in, fade_out, fade_to, fill_to, flash, flash_to,
+    layer_parameter_to, parameter_to, move_by, move_to, parallel, remove, reveal_to, rotate_by, rotate_to,
     saturate_to, scale_to, scroll_by, sequence, tint_to, tween,
 };
 pub use animation::Animation;

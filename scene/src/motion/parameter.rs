@@ -1,5 +1,8 @@
 //! A parameter of a material or of an effect, as a property to animate.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use glam::Vec4;
 
 use crate::graph::{NodeIndex, NodeStore, Owner};
@@ -15,40 +18,35 @@ pub struct NamedValue {
     numbers: [f32; 4],
 }
 
-/// Which parameter it is. Only the start of its name is kept, so that a property stays small and can be copied.
+/// Which parameter it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Address {
     pub owner: Owner,
-    name: [u8; NAME_BYTES],
+    pub name: &'static str,
 }
 
-const NAME_BYTES: usize = 20;
-
-impl Address {
-    fn new(owner: Owner, name: &str) -> Self {
-        let (mut bytes, kept) = ([0; NAME_BYTES], name.floor_char_boundary(NAME_BYTES));
-        bytes[..kept].copy_from_slice(&name.as_bytes()[..kept]);
-        Self { owner, name: bytes }
-    }
-
-    pub fn name(&self) -> &str {
-        str::from_utf8(&self.name).unwrap_or_default().trim_end_matches('\0')
-    }
-
-    /// The node's parameter, after its whole name.
-    pub fn find(self, nodes: &NodeStore, node: NodeIndex) -> Option<(&str, Parameter)> {
-        let mut all = nodes.extras(node).parameters(self.owner);
-        all.find(|(name, _)| Self::new(self.owner, name) == self)
-    }
+/// Each name is kept once, for as long as the program runs, so that a property can be copied.
+fn intern(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let kept = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
+    names.insert(kept);
+    kept
 }
 
 impl NamedValue {
     pub(crate) fn new(owner: Owner, name: &str, value: Parameter) -> Self {
         let floats = if matches!(value, Parameter::Color(_)) { 0 } else { value.floats() };
-        Self { address: Address::new(owner, name), floats, numbers: value.to_vec4().into() }
+        Self { address: Address { owner, name: intern(name) }, floats, numbers: value.to_vec4().into() }
     }
 
-    pub(crate) fn value(self) -> Parameter {
+    /// The parameter's name.
+    pub fn name(self) -> &'static str {
+        self.address.name
+    }
+
+    /// The value for it.
+    pub fn value(self) -> Parameter {
         self.typed(self.numbers())
     }
 
@@ -59,17 +57,13 @@ impl NamedValue {
     /// The node's present value, or else this one.
     #[inline(never)]
     pub(super) fn read(self, nodes: &NodeStore, node: NodeIndex) -> Vec4 {
-        self.address.find(nodes, node).map_or(self.numbers(), |(_, value)| value.to_vec4())
+        let mut all = nodes.extras(node).parameters(self.address.owner);
+        all.find(|(name, _)| *name == self.name()).map_or(self.numbers(), |(_, value)| value.to_vec4())
     }
 
     #[inline(never)]
     pub(super) fn write(self, numbers: Vec4, node: &mut NodeMut<'_>) {
-        let is_cut = self.address.name().len() + size_of::<char>() > NAME_BYTES;
-        let whole = node.stored().filter(|_| is_cut).and_then(|(nodes, index)| {
-            self.address.find(nodes, index).map(|(name, _)| name.to_owned())
-        });
-        let name = whole.as_deref().unwrap_or(self.address.name());
-        node.write_parameter(self.address.owner, name, self.typed(numbers));
+        node.write_parameter(self.address.owner, self.name(), self.typed(numbers));
     }
 
     fn typed(self, numbers: Vec4) -> Parameter {

@@ -39,7 +39,7 @@ pub enum Property {
 }
 
 impl Property {
-    /// The parameter `name` of the node's own material. The first 20 bytes of a name tell it from the others.
+    /// The parameter `name` of the node's own material.
     pub fn material(name: &str, value: impl Into<Parameter>) -> Self {
         Self::Parameter(NamedValue::new(Owner::Material, name, value.into()))
     }

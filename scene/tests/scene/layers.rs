@@ -1,6 +1,6 @@
 //! Layers, effects and the maps of images, without a renderer.
 
-use hitofude_scene::motion::{backdrop_to, layer_to, material_to};
+use hitofude_scene::motion::{backdrop_parameter_to, layer_parameter_to, parameter_to};
 use hitofude_scene::{Color, EditableImage, Effect, Image, Material, Node, Picture, Scene, limits};
 
 use crate::folder::{Folder, assert_mentions, showing, with_root};
@@ -72,9 +72,9 @@ fn actions_change_the_parameters_of_effects_and_materials() {
     let mut scene = Scene::new();
     let id = scene.add(scene.root(), node);
     for action in [
-        layer_to(2.0, 0, "color", Color::rgb(200, 0, 0)),
-        backdrop_to(2.0, 0, "blur", 8.0),
-        material_to(2.0, long, [4.0, 0.0]),
+        layer_parameter_to(2.0, 0, "color", Color::rgb(200, 0, 0)),
+        backdrop_parameter_to(2.0, 0, "blur", 8.0),
+        parameter_to(2.0, long, [4.0, 0.0]),
     ] {
         scene.run(id, action);
     }
@@ -128,4 +128,17 @@ fn a_map_must_have_the_size_of_an_image_that_does_not_change() {
         (mapped.normal_map(), mapped.emissive_map(), wall.emissive_map()),
         (None, Some(&wall), None)
     );
+}
+
+#[test]
+fn long_names_that_start_alike_animate_their_own_parameters() {
+    use hitofude_scene::{Material, Parameter};
+    let names = ["outline_glow_strength_red", "outline_glow_strength_second"];
+    let material = names.iter().fold(Material::new("glow", ""), |it, name| it.with_parameter(name, 0.0));
+    let mut scene = Scene::new();
+    let node = scene.add(scene.root(), Node::rect([1.0, 1.0], Color::WHITE).with_material(material));
+    scene.run(node, hitofude_scene::motion::parameter_to(1.0, names[1], 2.0));
+    scene.advance(0.5);
+    let values = Vec::from_iter(scene.node(node).unwrap().material().unwrap().parameters());
+    assert_eq!(values, [(names[0], Parameter::Number(0.0)), (names[1], Parameter::Number(1.0))]);
 }

@@ -21,6 +21,8 @@ pub(super) struct Backdrops {
     pub rows: FxHashMap<NodeIndex, Backdrop>,
     /// The tops of the subtrees that this update has changed.
     changed: Vec<NodeIndex>,
+    /// Those among them whose children have another order.
+    reordered: Vec<NodeIndex>,
     /// Whether something has changed whose place in paint order is not known.
     all_changed: bool,
     /// Each ancestor of one backdrop, with the key of what leads from there to it.
@@ -34,7 +36,10 @@ impl Backdrops {
         if !self.rows.is_empty() && !self.all_changed {
             self.all_changed = dirty.intersects(Dirty::REMOVED | Dirty::SUBTREE)
                 || dirty.contains(Dirty::EFFECTS) && self.rows.contains_key(&node);
-            self.note(scene.parent(node).filter(|_| dirty.contains(Dirty::ORDER)).unwrap_or(node));
+            let is_reordered = dirty.contains(Dirty::ORDER);
+            let top = scene.parent(node).filter(|_| is_reordered).unwrap_or(node);
+            self.reordered.extend((is_reordered && self.reordered.last() != Some(&top)).then_some(top));
+            self.note(top);
         }
     }
 
@@ -56,13 +61,16 @@ impl Backdrops {
             self.path.extend(
                 steps.take(MOST_COMPARED).map(|(parent, child)| (parent, scene.sort_key(child))),
             );
+            // What was behind it in the old order may be in front of it now.
             if self.all_changed
+                || self.path.iter().any(|step| self.reordered.contains(&step.0))
                 || self.changed.iter().any(|&top| may_lie_behind(scene, top, &self.path))
             {
                 backdrop.version = version;
             }
         }
         self.changed.clear();
+        self.reordered.clear();
         self.all_changed = false;
     }
 }
