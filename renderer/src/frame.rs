@@ -160,6 +160,7 @@ impl Resources {
         let TextureArray { images, glyphs, .. } = textures;
         let mut out = Output { images, glyphs, quads: &mut upload, diagnostics };
         let visited = retained.update(&mut changes, &viewers, &mut out, stopwatch);
+        let posed = retained.take_posed();
         view.shown_marks = changes.show_debug_marks(view.shown_marks);
         retained.update_marks(changes.view(), params.screen_scale, &mut out);
 
@@ -245,6 +246,7 @@ impl Resources {
         let quads_shown = if params.scissor.is_some() { list.shown_quads() } else { 0 };
         stats.quads_culled += retained.quad_count() as u64 - quads_shown;
         stats.nodes_visited += visited;
+        stats.skeletons_posed += posed;
         let draw = view.gpu.draw(DrawInputs {
             gpu,
             params,
@@ -311,6 +313,7 @@ fn features_of(retained: &RetainedScene, list: &DrawList, params: &ViewParams) -
     features.set(Features::SNAPPING, params.uniform.snap_scale != 0.0);
     features.set(Features::FLIPBOOKS, retained.has_flipbooks() || retained.has_fitted_quads());
     features.set(Features::PARTICLES, retained.has_particles());
+    features.set(Features::SKELETONS, retained.has_skeletons());
     features.set(Features::LAYERS, parts.layers.any() || params.effects.is_some());
     features.set(Features::MAPS, needs.maps());
     features.completed()

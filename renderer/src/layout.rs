@@ -223,7 +223,8 @@ pub(crate) type Slots = [QuadId; PAGE_SIZE];
 /// A triangle has its first two uvs in `uv`, the bits of its third uv and second colour in the last
 /// corner, and its third colour in `cell`. A quad that plays a track has its node's origin and two
 /// axes in the first three corners. In place of `uv` it has a flipbook's phase and 0, or a particle's slot and
-/// the place of its [`emitter_record`].
+/// the place of its [`emitter_record`]. A skeleton's quad has that origin and those axes too. Its last corner holds the texel of its
+/// record and the word of its colour in a pose, and `cell` says how its mesh is deformed.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct GpuQuad {
@@ -251,6 +252,12 @@ pub(crate) type TableTexel = [u32; 4];
 
 /// In [`GpuQuad::track`]: the GPU trims the quad to its `uv`.
 pub(crate) const FITTED: u32 = 1 << 31;
+
+/// In [`GpuQuad::track`]: the quad belongs to a skeleton, whose header lies at the texel in the lower bits.
+pub(crate) const POSED: u32 = 1 << 30;
+
+/// In the last word of a bone's pull on a vertex: it is that vertex's last.
+pub(crate) const LAST_PULL: u32 = 1 << 31;
 
 /// Where the parts of an emitter's record start, in texels of the track table. Its
 /// [`Present`](hitofude_scene::sync::Present) comes first.

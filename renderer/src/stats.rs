@@ -93,6 +93,8 @@ counters! {
     quads_uploaded,
     /// Palette entries sent to the GPU, whole or only their translation.
     matrices_uploaded,
+    /// Skeletons whose bones were worked out and sent. One that shares its pose with a crowd does not count.
+    skeletons_posed,
     /// Bytes sent to the GPU, texels included.
     bytes_uploaded,
     /// Calls that wrote to a GPU buffer or texture.

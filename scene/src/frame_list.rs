@@ -24,6 +24,7 @@ pub struct FrameList {
     starts: Box<[u32]>,
     /// It is 0 if the list is too short or too long to loop by a clock.
     rate: u64,
+    length: f64,
     hash: u64,
 }
 
@@ -44,11 +45,24 @@ impl FrameList {
                 seconds.to_bits(),
             ))
         });
-        Self { starts: frames.iter().scan(0.0, start).collect(), frames, rate: rate as u64, hash }
+        Self {
+            starts: frames.iter().scan(0.0, start).collect(),
+            frames,
+            rate: rate as u64,
+            length,
+            hash,
+        }
     }
 
     pub(crate) fn frames(&self) -> &[(Sprite, f32)] {
         &self.frames
+    }
+
+    pub(crate) fn frame_at(&self, seconds: f64) -> Option<&Sprite> {
+        let position = (seconds / self.length * CYCLE) as u32;
+        Some(
+            &self.frames[self.starts.partition_point(|&start| start <= position).checked_sub(1)?].0,
+        )
     }
 
     /// The position at which each frame starts.

@@ -15,7 +15,9 @@
 //! assert_eq!(origin.to_array(), [110.0, 50.0]);
 //! ```
 
+mod armature;
 mod atlas;
+mod blend;
 mod color;
 mod debug_draw;
 mod disk;
@@ -40,14 +42,17 @@ mod rect;
 mod scene;
 mod shape;
 mod shape_row;
+mod skeleton;
 mod storage;
 mod text;
 mod tile_map;
 
+pub use armature::Armature;
 pub use atlas::Atlas;
+pub use blend::Blend;
 pub use color::Color;
 pub use debug_draw::DebugDraw;
-pub use drawable::{Blend, Drawable, FillDirection, Mesh, NineSlice, Rectangle, Rope, Sprite};
+pub use drawable::{Drawable, FillDirection, Mesh, NineSlice, Rectangle, Rope, Sprite};
 pub use editable_image::EditableImage;
 pub use effect::Effect;
 pub use error::{Error, Warning};
@@ -62,6 +67,7 @@ pub use primitive::{Filter, Vertex};
 pub use rect::Rect;
 pub use scene::{Camera, Culling, NodeRef, RenderTexture, Scene};
 pub use shape::{Cap, Gradient, Join, Paint, Shape, Stroke};
+pub use skeleton::Skeleton;
 pub use text::{Align, Font, GlyphEffect, Markup, Span, Text, TextStyle, VerticalAlign};
 pub use tile_map::{MapObject, MapShape, MapTile, TileLayer, TileMap};
 

@@ -24,6 +24,18 @@ pub const FILE_PARTICLES: usize = 10_000_000;
 /// Tiles that all the layers of a scene file place.
 pub const FILE_TILES: usize = 8 << 20;
 
+/// Quads and triangles of all the skeletons of a scene file.
+pub const FILE_SKELETON_QUADS: usize = 8 << 20;
+
+/// Bones of an [`Armature`](crate::Armature) and of all that are nested in it, and likewise their slots.
+pub const ARMATURE_PARTS: usize = 4096;
+
+/// Levels of armatures, one inside another.
+pub const ARMATURE_DEPTH: usize = 8;
+
+/// [Events of clips](crate::Scene::take_clip_events) that wait to be taken. A further one pushes out the oldest.
+pub const CLIP_EVENTS: usize = 65_536;
+
 /// Pixels in all the images that one scene file, atlas, font or map names: 2 GiB once decoded.
 pub const FILE_IMAGE_PIXELS: u64 = 1 << 29;
 

@@ -121,6 +121,14 @@ pub struct Triangle<'a> {
     pub smooth_edges: u8,
 }
 
+impl Triangle<'_> {
+    pub(crate) fn contains(&self, point: Vec2) -> bool {
+        let [a, b, c] = self.vertices.map(|vertex| vertex.position - point);
+        let sides = [a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)];
+        sides.iter().any(|&side| side > 0.0) != sides.iter().any(|&side| side < 0.0)
+    }
+}
+
 /// A rectangle over which an image repeats, or of which only a part shows.
 #[derive(Clone, Copy, Debug)]
 pub struct PatternRect<'a> {

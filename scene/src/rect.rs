@@ -1,6 +1,6 @@
 //! Axis-aligned rectangles.
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
 /// The anchor that puts the middle of a drawable at its node's origin.
 pub(crate) const CENTER: Vec2 = Vec2::splat(0.5);
@@ -51,6 +51,14 @@ impl Rect {
     /// Top left, top right, bottom left and bottom right.
     pub(crate) fn corners(self) -> [Vec2; 4] {
         [self.min, self.min.with_x(self.max.x), self.max.with_x(self.min.x), self.max]
+    }
+
+    /// The smallest box that holds it after `transform`.
+    #[inline]
+    pub(crate) fn enclosed(self, transform: Affine2) -> Self {
+        let half = transform.matrix2.abs() * self.size() * 0.5;
+        let center = transform.transform_point2(self.center());
+        Self { min: center - half, max: center + half }
     }
 
     /// Width and height.

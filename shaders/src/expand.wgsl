@@ -17,6 +17,8 @@
 @id(6) override SNAPPING: bool = false;
 // Off if the view has no layer, backdrop or effect.
 @id(7) override LAYERS: bool = false;
+// Off if no quad belongs to a skeleton.
+@id(8) override SKELETONS: bool = false;
 
 const PAGE_SIZE: u32 = 64;
 const NO_QUAD: u32 = 0xffffffff;
@@ -221,6 +223,8 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     }
     if FLIPBOOKS && quad.track >= FITTED {
         trim_to_frame(&quad);
+    } else if SKELETONS && quad.track >= POSED {
+        tint *= strike_pose(&quad);
     } else if PARTICLES && quad.track != 0u && quad.uv.y != 0u {
         let particle = particle_in(quad.uv.y, quad.uv.x);
         let frames = track_texel(quad.track).z;

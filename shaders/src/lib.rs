@@ -31,10 +31,10 @@ pub enum Stages {
 }
 
 impl Program {
-    /// The combinations of its switches that can be used. To keep their number down, those for layers and for maps
+    /// The combinations of its switches that can be used. To keep their number down, those for layers, maps and skeletons
     /// are listed only alone, and with all the others on.
     pub fn variants(&self) -> impl Iterator<Item = u32> {
-        let is_on = |variant: u32, name| {
+        let is_on = |variant: u32, name: &str| {
             (0..).zip(self.switches).any(|(id, it)| *it == name && variant >> id & 1 == 1)
         };
         let implied = [
@@ -47,7 +47,9 @@ impl Program {
         let all = (1 << self.switches.len()) - 1;
         let is_listed = move |it: u32| {
             let is_alone = it.is_power_of_two() && self.name != EXPAND.name;
-            is_alone || it == all || !is_on(it, "LAYERS") && !is_on(it, "MAPS")
+            is_alone
+                || it == all
+                || !["LAYERS", "MAPS", "SKELETONS"].iter().any(|name| is_on(it, name))
         };
         (0..=all).filter(move |&it| {
             is_listed(it) && implied.iter().all(|&(a, b)| !is_on(it, a) || is_on(it, b))
@@ -98,7 +100,8 @@ pub const EXPAND: Program = Program {
         "picture_table",
         "particles",
         "expand",
-        "expand_looks"
+        "expand_looks",
+        "skinning"
     ),
     stages: Stages::Compute("expand"),
     switches: &[
@@ -110,6 +113,7 @@ pub const EXPAND: Program = Program {
         "LOOKS",
         "SNAPPING",
         "LAYERS",
+        "SKELETONS",
     ],
 };
 

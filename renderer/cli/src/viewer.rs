@@ -1,10 +1,13 @@
-//! `hitofude view`: a window that pans, zooms and follows the files as they are saved.
+//! `hitofude view`: a window that pans, zooms, steps through animations and follows the files as they are saved.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use hitofude::motion::{AnimationClip, Playback};
 use hitofude::window::{App, KeyCode, MouseButton, Stage, Window};
-use hitofude::{Camera, Color, Node, Rect, Rectangle, Renderer, Scene, SceneFile, Text, Vec2};
+use hitofude::{
+    Camera, Color, Node, NodeId, Rect, Rectangle, Renderer, Scene, SceneFile, Text, Vec2,
+};
 
 use crate::input::{check_frame, open};
 use crate::messages::{self, CommandResult};
@@ -17,6 +20,9 @@ const RETRY_STEPS: u64 = 60;
 
 const ZOOM_PER_LINE: f32 = 1.2;
 const ZOOM_LIMITS: (f32, f32) = (1e-3, 1e3);
+
+const ERROR_COLOR: Color = Color::rgba(150, 20, 30, 235);
+const CAPTION_COLOR: Color = Color::rgba(0, 0, 0, 150);
 
 /// The smallest screen, so that a message fits beside a tiny asset.
 const MIN_SCREEN: Vec2 = Vec2::new(320.0, 180.0);
@@ -34,6 +40,10 @@ struct Viewer {
     /// Where the pointer was at the last step of a drag, on the screen.
     drag_position: Option<Vec2>,
     paused: bool,
+    /// Those of a skeleton or an atlas, each after the node that plays it.
+    animations: Vec<(NodeId, AnimationClip)>,
+    /// The one that the user has stepped to.
+    shown: Option<usize>,
     error: Option<String>,
     /// Draws each new version once, to find faults such as a bad shader before it is shown.
     validator: Renderer,
@@ -55,9 +65,17 @@ pub fn run(path: &Path) -> CommandResult {
         is_moved: false,
         drag_position: None,
         paused: false,
+        animations: file.previewed_animations().to_vec(),
+        shown: None,
         error: None,
         validator,
     };
+    if !viewer.animations.is_empty() {
+        messages::print(format_args!(
+            "the left and right arrows step through {} animations",
+            viewer.animations.len()
+        ));
+    }
     Ok(window.run_app(file.scene, &mut viewer)?)
 }
 
@@ -112,15 +130,56 @@ impl Viewer {
                         .set_zoom(before.zoom())
                         .set_follow(None);
                 }
+                self.animations = file.previewed_animations().to_vec();
                 (stage.scene, stage.overlay, self.error) = (file.scene, None, None);
+                self.show_animation(stage);
             }
             Err(error) if self.error.as_ref() != Some(&error.to_string()) => {
                 messages::print(&error);
-                stage.overlay = Some(banner(&error.to_string(), stage.screen_size()));
+                stage.overlay = Some(banner(&error.to_string(), ERROR_COLOR, stage.screen_size()));
                 self.error = Some(error.to_string());
             }
             Err(_) => {}
         }
+    }
+
+    fn step_through_animations(&mut self, stage: &mut Stage) {
+        let [back, on] =
+            [KeyCode::ArrowLeft, KeyCode::ArrowRight].map(|it| stage.input.key_pressed(it));
+        if let Some(last) = self.animations.len().checked_sub(1).filter(|_| back != on) {
+            let step = if on { 1 } else { last };
+            self.shown =
+                Some(self.shown.map_or(if on { 0 } else { last }, |it| (it + step) % (last + 1)));
+            self.show_animation(stage);
+        }
+    }
+
+    /// Loops the chosen animation, and hides all else.
+    fn show_animation(&self, stage: &mut Stage) {
+        let Some((at, (node, clip))) =
+            self.shown.and_then(|at| Some((at, self.animations.get(at)?)))
+        else {
+            return;
+        };
+        let scene = &mut stage.scene;
+        for child in
+            Vec::from_iter(scene.node(scene.root()).into_iter().flat_map(|it| it.children()))
+        {
+            scene.node_mut(child).set_visible(child == *node);
+        }
+        scene.animator(*node).play(Playback::new(clip).with_fade(0.0).forever());
+        let owner = scene
+            .node(*node)
+            .and_then(|it| it.name())
+            .map_or(String::new(), |name| format!("{name}: "));
+        let caption = format!(
+            "{} of {}   {owner}{}   {:.2} s",
+            at + 1,
+            self.animations.len(),
+            clip.name(),
+            clip.seconds()
+        );
+        stage.overlay = Some(banner(&caption, CAPTION_COLOR, stage.screen_size()));
     }
 
     fn pan_and_zoom(&mut self, stage: &mut Stage) {
@@ -146,6 +205,7 @@ impl Viewer {
 impl App for Viewer {
     fn update(&mut self, stage: &mut Stage) {
         self.pan_and_zoom(stage);
+        self.step_through_animations(stage);
         let is_saved = || self.watched.iter().any(|(path, known)| file_version(path) != *known);
         if stage.input.key_pressed(KeyCode::KeyR)
             || stage.steps().is_multiple_of(POLL_STEPS) && is_saved()
@@ -162,13 +222,12 @@ impl App for Viewer {
 }
 
 /// Builds an overlay that shows `message` across the top of the screen.
-fn banner(message: &str, screen: Vec2) -> (Scene, Camera) {
+fn banner(message: &str, color: Color, screen: Vec2) -> (Scene, Camera) {
     let size = (screen.x / 60.0).max(11.0);
     // Paths have no spaces, so they are given a chance to break at each slash.
     let message: String = message.replace('/', "/\u{200b}").chars().take(1000).collect();
     let text = Text::new(message, size).with_width(screen.x - 2.0 * size).with_anchor(Vec2::ZERO);
-    let background =
-        Rectangle::new([screen.x, text.size().y + size], Color::rgba(150, 20, 30, 235));
+    let background = Rectangle::new([screen.x, text.size().y + size], color);
     let mut scene = Scene::new();
     scene.add(scene.root(), Node::new(background.with_anchor(Vec2::ZERO)));
     scene.add(scene.root(), Node::new(text).at(size, size / 2.0));

@@ -33,6 +33,8 @@ bitflags::bitflags! {
         const LAYERS = 1 << 12;
         /// Normal maps and emissive maps.
         const MAPS = 1 << 13;
+        /// It only concerns the making of vertices. It implies `SQUEEZES`, since any bone may squeeze its image.
+        const SKELETONS = 1 << 14;
     }
 }
 
@@ -40,6 +42,7 @@ impl Features {
     /// Adds the general shader if another feature needs it. Shifts come with that, since they add little
     /// to its cost and would double its variants.
     pub fn completed(mut self) -> Self {
+        self.set(Self::SQUEEZES, self.intersects(Self::SQUEEZES | Self::SKELETONS));
         self.set(Self::MIPS, self.intersects(Self::MIPS | Self::SQUEEZES));
         self.set(Self::SHAPES, self.intersects(Self::SHAPES | Self::PATHS));
         self.set(
@@ -56,7 +59,7 @@ impl Features {
 
     /// Those that do not only concern the making of vertices.
     pub fn of_draw(self) -> Self {
-        self - Self::SHIFTS - Self::FLIPBOOKS - Self::PARTICLES - Self::SNAPPING
+        self - Self::SHIFTS - Self::FLIPBOOKS - Self::PARTICLES - Self::SNAPPING - Self::SKELETONS
     }
 
     /// Which of three programs draws it: 0 for plain sprites, 1 for the general one and 2 for looks.
@@ -91,6 +94,7 @@ impl Features {
             Self::LOOKS,
             Self::SNAPPING,
             Self::LAYERS,
+            Self::SKELETONS,
         ])
     }
 

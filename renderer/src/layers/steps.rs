@@ -284,7 +284,8 @@ impl Chain<'_> {
         while source.patch.texel != texel && blur >= LEAST_BLUR || threshold > 0.0 {
             // A sample is the mean of two texels a side, but a threshold must see each by itself.
             let per_sample = if threshold > 0.0 { 1 } else { 2 };
-            let shrunk = on_grid(needed, texel.min(source.patch.texel * MOST_SHRINKING / 2 * per_sample));
+            let shrunk =
+                on_grid(needed, texel.min(source.patch.texel * MOST_SHRINKING / 2 * per_sample));
             let samples = (shrunk.patch.texel / source.patch.texel / per_sample).max(1);
             let kind =
                 if samples == 1 && threshold == 0.0 { StepKind::Copy } else { StepKind::Shrink };

@@ -156,7 +156,8 @@ impl Visit<'_, '_> {
         // What is translucent would show twice if the result were blended over it. But a target that was not
         // cleared holds more than the backdrop has seen.
         let is_cleared = matches!(params.load, wgpu::LoadOp::Clear(_));
-        let replaces = scope.layer != LayerId::NONE || is_cleared && params.uniform.background[3] < 255;
+        let replaces =
+            scope.layer != LayerId::NONE || is_cleared && params.uniform.background[3] < 255;
         let bits = clip_bits(backdrop.clip) | if replaces { sampling::REPLACES } else { 0 };
         self.show(
             (subject, origin),

@@ -17,7 +17,7 @@ impl Renderer {
     /// has to. A window does this by itself for each scene that it is given.
     ///
     /// It covers any zoom, animation, flash and parallax, and any sprite, text, mesh or emitter. It also covers the
-    /// materials, blend modes, clips, lights, maps, layers, shapes, ropes and patterns of the scene's nodes, hidden ones
+    /// materials, blend modes, clips, lights, maps, layers, shapes, ropes, skeletons and patterns of the scene's nodes, hidden ones
     /// too. A camera's own effects are covered if the scene has a layer or a backdrop, but for their materials. To cover one of those that will be added later, warm up with a scene that has it. It visits every node.
     ///
     /// # Errors
@@ -90,6 +90,9 @@ fn features_and_keys(scene: &Scene, has_dual_source: bool) -> (Features, FxHashS
         }
         if nodes.drawable(node).is_some_and(may_be_shaped) {
             features |= Features::SHAPES | Features::PATHS;
+        }
+        if let Some(Drawable::Skeleton(_)) = nodes.drawable(node) {
+            features |= Features::SKELETONS;
         }
         if nodes.images(node).any(|it| ImageData(it).maps() != [None; 2]) {
             features |= Features::MAPS;

@@ -136,7 +136,11 @@ pub(crate) struct RetainedScene {
 impl RetainedScene {
     /// With `has_dual_source`, no blending splits the draw.
     pub fn new(has_dual_source: bool) -> Self {
-        Self { batch_keys: BatchKeys::new(has_dual_source), ..Self::default() }
+        Self {
+            batch_keys: BatchKeys::new(has_dual_source),
+            geometry: Geometry::new(has_dual_source),
+            ..Self::default()
+        }
     }
 
     /// Applies the scene's changes, and returns the number of nodes that it read.
@@ -293,6 +297,17 @@ impl RetainedScene {
     #[inline]
     pub fn has_particles(&self) -> bool {
         self.geometry.has_particles()
+    }
+
+    #[inline]
+    pub fn has_skeletons(&self) -> bool {
+        self.geometry.has_skeletons()
+    }
+
+    /// The skeletons that have needed a pose of their own since the last call.
+    #[inline]
+    pub fn take_posed(&mut self) -> u64 {
+        std::mem::take(&mut self.geometry.posed)
     }
 
     pub fn has_clips(&self) -> bool {

@@ -29,7 +29,7 @@ static TILES: LazyLock<Drawable> = LazyLock::new(|| {
 });
 
 pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
-    let (kind, count, seed) = (rng.u8(..24), rng.usize(2..6), rng.u64(..));
+    let (kind, count, seed) = (rng.u8(..28), rng.usize(2..6), rng.u64(..));
     let mut points = std::iter::repeat_with(|| Vec2::new(rng.f32(), rng.f32()) * 20.0 - 10.0);
     match kind {
         0 | 1 => NineSlice::new(image, points.next().unwrap() + 11.0)
@@ -68,6 +68,7 @@ pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
         21 => Sprite::new(image).with_fill(FillDirection::Clockwise, 0.4).into(),
         22 => Rope::new(points.take(count), 3.0).with_colors(color, color).into(),
         23 => Rope::trail(0.4, 3.0).with_colors(color, color).with_image(image).into(),
+        24.. => super::skeletons::random(rng).into(),
         _ => {
             let mut emitter = Emitter::default();
             (emitter.image, emitter.seed, emitter.additive) =
@@ -86,8 +87,11 @@ pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
     }
 }
 
-/// Edits a mesh, a rope, a shape or a pattern in place.
+/// Edits a mesh, a rope, a shape, a pattern or a skeleton in place.
 pub fn reshape(rng: &mut Rng, mut node: NodeMut<'_>, drawable: &Drawable) {
+    if let Drawable::Skeleton(_) = drawable {
+        return super::skeletons::edit(rng, &mut node);
+    }
     let (count, amount) = (rng.usize(..6), rng.f32());
     let mut point = || Vec2::new(rng.f32(), rng.f32()) * 20.0 - 10.0;
     match drawable {

@@ -10,8 +10,8 @@ use hitofude_scene::{
     Occluder, Rect, Scene, Sprite,
 };
 
-use super::compounds;
 use super::model::{Content, Dimming, Model, ModelNode};
+use super::{compounds, skeletons};
 
 /// What kind of tree to grow.
 #[derive(Clone, Copy, Debug)]
@@ -172,11 +172,16 @@ impl Editor {
         }
     }
 
-    /// Stops the node's loop, and mostly starts another if it shows a sprite.
+    /// Stops the node's loop, and mostly starts another if it shows a sprite or a skeleton.
     fn change_loop(&mut self, id: NodeId) {
         self.scene.stop_actions(id);
         self.loops.remove(&id);
-        if self.model.nodes.get(&id).is_some_and(ModelNode::is_sprite) && self.chance(0.8) {
+        if let Some(Content::Compound(drawable @ Drawable::Skeleton(_))) =
+            self.model.nodes.get_mut(&id).and_then(|it| it.content.as_mut())
+        {
+            skeletons::play(&mut self.rng, self.scene.animator(id));
+            drawable.clone_from(self.scene.node(id).unwrap().drawable().unwrap());
+        } else if self.model.nodes.get(&id).is_some_and(ModelNode::is_sprite) && self.chance(0.8) {
             // The last image is clear, which a flipbook cannot show.
             let (first, count) = (self.rng.usize(..3), self.rng.usize(1..4));
             let frames = self.images[first..][..count].to_vec();
@@ -311,10 +316,12 @@ impl Editor {
         let id = self.scene.add(parent, node.node());
         assert_eq!(self.scene.contains(id), self.model.nodes.contains_key(&parent));
         if let Some(parent) = self.model.nodes.get_mut(&parent) {
+            let is_skeleton =
+                matches!(node.content, Some(Content::Compound(Drawable::Skeleton(_))));
             parent.children.push(id);
             self.model.nodes.insert(id, node);
             self.ids.push(id);
-            if self.chance(0.1) {
+            if is_skeleton || self.chance(0.1) {
                 self.change_loop(id);
             }
         }

@@ -90,6 +90,8 @@ fn constants_have_the_same_values() {
         ("NEAREST", sampling::NEAREST.into()),
         ("NEAREST_FRAME", layout::NEAREST_FRAME.into()),
         ("FITTED", layout::FITTED.into()),
+        ("POSED", layout::POSED.into()),
+        ("LAST_PULL", layout::LAST_PULL.into()),
         ("PLACES", layout::emitter_record::PLACES.into()),
         ("RECIPE", layout::emitter_record::RECIPE.into()),
         ("CURVES", layout::emitter_record::CURVES.into()),

@@ -7,6 +7,7 @@ mod layouts;
 mod model;
 mod painter;
 mod random_edits;
+mod skeletons;
 mod software_gpu;
 mod texts;
 mod translation;

@@ -12,7 +12,11 @@ use hitofude_scene::{
     Rectangle, Scene, Sprite,
 };
 
+use super::skeletons::SHARED_POSE_SLACK;
 use crate::layout::FRINGE;
+
+/// A corner may be off by this share of its quad's `magnitude`.
+pub const ROUNDING: f32 = 2e-5;
 
 /// Where the first piece of an image that is cut in two ends.
 const TILE_WIDTH: f32 = 2040.0;
@@ -383,9 +387,13 @@ impl Model {
         in_front.iter().for_each(|&child| self.visit(child, here.clone(), quads));
     }
 
-    fn draw(&self, content: &Content, here: Context, quads: &mut Vec<WorldQuad>) {
+    fn draw(&self, content: &Content, mut here: Context, quads: &mut Vec<WorldQuad>) {
         let (size, anchor, image, color) = match content {
             Content::Compound(drawable) => {
+                if let Drawable::Skeleton(_) = drawable {
+                    here.quad.magnitude += SHARED_POSE_SLACK / ROUNDING
+                        * (here.matrix.matrix2.abs() * Vec2::ONE).max_element();
+                }
                 return sync::primitives(
                     drawable,
                     &mut self.glyphs.borrow_mut(),

@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2, Vec4};
 use hitofude_scene::{Camera, Color, Culling, Drawable, Picture, Rect, Scene};
 
 use super::editor::{Editor, TreeShape};
-use super::model::WorldQuad;
+use super::model::{ROUNDING, WorldQuad};
 use super::painter;
 use super::software_gpu::{Drawn, SoftwareGpu};
 use crate::{FrameStats, PassInfo, Renderer, View};
@@ -74,7 +74,7 @@ pub(super) fn play(editor: &mut Editor, frames: u32, mut check: impl FnMut(&mut 
 }
 
 fn rounding_slack(quad: &WorldQuad) -> f32 {
-    1e-3 + quad.magnitude * 2e-5
+    1e-3 + quad.magnitude * ROUNDING
 }
 
 fn assert_same_quad(drawn: &WorldQuad, expected: &WorldQuad, context: &str) {
@@ -218,6 +218,11 @@ fn check_quads(shape: TreeShape, seed_count: u64, frames: u32) {
 #[test]
 fn quads_match_the_model_in_small_trees() {
     check_quads(BUSHY, 40, 900);
+}
+
+#[test]
+fn quads_match_the_model_where_skeletons_form_crowds() {
+    check_quads(TreeShape { nodes: 200, compounds: 0.8, ..BUSHY }, 6, 150);
 }
 
 #[test]

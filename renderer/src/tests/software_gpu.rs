@@ -17,8 +17,8 @@ use crate::diagnostics::Diagnostics;
 use crate::dirty_table::DirtyTable;
 use crate::layout::{
     CELL_SIZE, FITTED, FrameId, GpuClip, GpuLook, GpuParallax, GpuQuad, GpuTint, GpuTrackFrame,
-    MatrixIndex, NEAREST_FRAME, PageId, ParallaxIndex, QuadId, Slots, TRIMMED_SHIFT, TableTexel,
-    UvPacking, emitter_record, sampling,
+    MatrixIndex, NEAREST_FRAME, POSED, PageId, ParallaxIndex, QuadId, Slots, TRIMMED_SHIFT,
+    TableTexel, UvPacking, emitter_record, sampling,
 };
 use crate::lights::LightScene;
 use crate::retained::{BatchKeyId, Output, QuadSink, RetainedScene};
@@ -311,6 +311,8 @@ fn shown(
     };
     if quad.track == 0 || quad.sampling & (sampling::SHAPED | sampling::TINT_APART) != 0 {
         return Some((quad, Vec4::ONE));
+    } else if quad.track & POSED != 0 {
+        return Some(super::skeletons::posed(quad, tracks));
     }
     assert!(quad.track & FITTED == 0, "no image of the model is trimmed");
     let (&[low, high, count, _], rest) = tracks[quad.track as usize..].split_first().unwrap();

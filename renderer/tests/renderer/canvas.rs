@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use hitofude::glam::UVec2;
-use hitofude::{Camera, Color, FrameStats, Image, Node, NodeId, Picture, Renderer, Scene, wgpu};
+use hitofude::{
+    Armature, Atlas, Camera, Color, FrameStats, Image, Node, NodeId, Picture, Renderer, Scene, wgpu,
+};
 
 pub const RED: Color = Color::rgb(255, 0, 0);
 pub const GREEN: Color = Color::rgb(0, 255, 0);
@@ -45,6 +47,18 @@ impl Canvas {
         self.stats = drawn.1;
         drawn.0
     }
+}
+
+/// A small character, with each `from` in its file replaced by `to`.
+pub fn puppet([from, to]: [&str; 2]) -> Armature {
+    let (fixtures, folder) =
+        (Path::new("../scene/formats/tests/formats/fixtures"), tempfile::tempdir().unwrap());
+    let (text, copy) = (
+        std::fs::read_to_string(fixtures.join("puppet_ske.json")).unwrap(),
+        folder.path().join("ske.json"),
+    );
+    std::fs::write(&copy, text.replace(from, to)).unwrap();
+    Armature::load(copy, [&Atlas::load(fixtures.join("puppet_tex.json")).unwrap()]).unwrap()
 }
 
 pub fn painted(size: impl Into<UVec2>, color: impl Fn(u32, u32) -> Color) -> Picture {

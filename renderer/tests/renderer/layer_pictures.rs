@@ -224,7 +224,9 @@ fn a_label_out_of_view_casts_its_shadow_into_it() {
 fn a_backdrop_forgets_what_comes_in_front_of_it() {
     let mut canvas = Canvas::new(16, 4);
     let hero = canvas.add(Node::rect([2.0, 4.0], RED).at(8.0, 2.0));
-    canvas.add(Node::rect([16.0, 4.0], Color::TRANSPARENT).with_backdrop([Effect::blur(2.0)]).at(8.0, 2.0));
+    canvas.add(
+        Node::rect([16.0, 4.0], Color::TRANSPARENT).with_backdrop([Effect::blur(2.0)]).at(8.0, 2.0),
+    );
     assert_ne!(canvas.draw().pixel(5, 2), Some(Color::BLACK));
     canvas.scene.node_mut(hero).set_z(1);
     assert_pixel(&canvas.draw(), [5, 2], Color::BLACK, 0);

@@ -33,6 +33,8 @@ mod profile_pictures;
 mod sampling_pictures;
 mod shadow_pictures;
 mod shape_pictures;
+mod skeleton_costs;
+mod skeleton_pictures;
 mod smooth_pictures;
 mod split_pictures;
 mod sprite_pictures;

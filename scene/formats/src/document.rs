@@ -10,6 +10,8 @@ use crate::syntax::tree::Value;
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// For [`animations::read`](crate::animations::read).
+    Animations,
     /// For [`atlas::read`](crate::atlas::read).
     Atlas,
     /// For [`bmfont::read`](crate::bmfont::read).
@@ -18,6 +20,8 @@ pub enum Kind {
     Emitter,
     /// For [`map::read`](crate::map::read).
     Map,
+    /// For [`skeleton::read`](crate::skeleton::read).
+    Skeleton,
     /// A scene file, or JSON that is too broken to be recognised as anything else.
     Scene,
     /// Anything else, including images and TrueType fonts.
@@ -37,6 +41,9 @@ pub(crate) enum Content<'a> {
     TextFont(&'a str),
     GdxAtlas(&'a str),
     BinaryFont,
+    Aseprite,
+    /// Its header, and what follows that.
+    BinarySkeleton(json::Object, &'a [u8]),
     Unknown,
 }
 
@@ -52,13 +59,15 @@ impl<'a> Document<'a> {
             Content::Json(object) => json_kind(object),
             Content::Plist(plist) if plist.get("maxParticles").is_some() => Kind::Emitter,
             Content::Plist(plist) if plist.get("frames").is_some() => Kind::Atlas,
+            Content::Plist(plist) if plist.get("animations").is_some() => Kind::Animations,
+            Content::BinarySkeleton(..) => Kind::Skeleton,
             Content::Xml(xml) => match xml.root_element().tag_name().name() {
                 "TextureAtlas" => Kind::Atlas,
                 "font" => Kind::BitmapFont,
                 "map" => Kind::Map,
                 _ => Kind::Unknown,
             },
-            Content::GdxAtlas(_) => Kind::Atlas,
+            Content::GdxAtlas(_) | Content::Aseprite => Kind::Atlas,
             Content::TextFont(_) | Content::BinaryFont => Kind::BitmapFont,
             Content::Plist(_) | Content::Unknown => Kind::Unknown,
         }
@@ -69,6 +78,8 @@ impl<'a> Document<'a> {
     pub fn is_not(&self, wanted: &str) -> Error {
         let found = match (self.kind(), &self.content) {
             (Kind::Atlas, _) => "it is an atlas".to_owned(),
+            (Kind::Animations, _) => "it is a cocos2d animation plist".to_owned(),
+            (Kind::Skeleton, _) => "it is a DragonBones skeleton".to_owned(),
             (Kind::BitmapFont, _) => "it is a bitmap font".to_owned(),
             (Kind::Emitter, _) => "it is a particle emitter".to_owned(),
             (Kind::Map, _) => "it is a Tiled map".to_owned(),
@@ -107,8 +118,10 @@ fn json_kind(object: &json::Object) -> Kind {
         has("version") && ["size", "atlases", "camera"].into_iter().any(has) && !has("meta");
     if has(json::SCENE_KEY) || has_scene_header {
         Kind::Scene
-    } else if has("frames") || has("textures") {
+    } else if has("frames") || has("textures") || has("SubTexture") {
         Kind::Atlas
+    } else if has("armature") {
+        Kind::Skeleton
     } else if object.error.is_some() {
         Kind::Scene
     } else {

@@ -17,6 +17,7 @@
 //! # Ok::<(), hitofude_formats::Error>(())
 //! ```
 
+pub mod animations;
 pub mod atlas;
 pub mod bmfont;
 mod document;
@@ -25,6 +26,7 @@ pub mod encoding;
 mod error;
 pub mod limits;
 pub mod map;
+pub mod skeleton;
 mod source;
 mod syntax;
 

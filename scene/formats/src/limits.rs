@@ -18,12 +18,25 @@ pub const XML_ATTRIBUTES: usize = 256;
 /// The size of a number of any kind, so that sums and products of a few stay finite.
 pub const MAGNITUDE: f64 = u32::MAX as f64;
 
-/// The frames of an atlas.
+/// The frames of an atlas, or of one animation of a skeleton.
 pub const FRAMES: usize = 1_000_000;
 /// The frames of all of an atlas's tags together.
 pub const TAG_FRAMES: usize = 4_000_000;
+/// The pixels of one frame, cel or tileset of an Aseprite file.
+pub const CEL_PIXELS: usize = 1 << 26;
+/// The pixels of all the frames and cels of an Aseprite file together.
+pub const PAINTED_PIXELS: usize = 1 << 28;
 /// The glyphs of a bitmap font.
 pub const GLYPHS: usize = 1_200_000;
+
+/// The armatures of a skeleton file, and the bones, slots, constraints, skins and animations of each.
+pub const SKELETON_PARTS: usize = 4096;
+/// The attachments of one armature.
+pub const ATTACHMENTS: usize = 65_536;
+/// The bones that pull on one vertex.
+pub const VERTEX_WEIGHTS: usize = 64;
+/// The numbers that the keys and meshes of a skeleton file come to.
+pub const SKELETON_NUMBERS: usize = 32 << 20;
 
 /// An emitter's capacity.
 pub const PARTICLES: usize = 100_000;
@@ -34,15 +47,15 @@ pub const EMBEDDED_TEXTURE_BYTES: usize = 64 << 20;
 pub const PLACEMENTS: usize = 8_000_000;
 /// The cells of all of a map's tile layers, empty ones too.
 pub const CELLS: usize = 64 << 20;
-/// The layers of a map, groups too.
+/// The layers of a map or of an Aseprite file, groups too.
 pub const LAYERS: usize = 65_536;
 /// The tilesets of a map, and likewise its images.
 pub const TILESETS: usize = 65_536;
 /// The distinct tiles that a map uses.
 pub const TILES: usize = 1_000_000;
-/// The tileset and template files that a map uses.
+/// The tileset and template files that a map uses, and the tilesets of an Aseprite file.
 pub const LINKED_FILES: usize = 4096;
-/// The memory that a map's objects may take, with all that they inherit.
+/// The memory that a map's objects may take, with all that they inherit, and likewise the animations of a plist.
 pub const OBJECT_BYTES: usize = 256 << 20;
 /// The length of a path or of a property's full name in a map.
 pub const NAME_BYTES: usize = 4096;

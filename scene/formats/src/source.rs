@@ -13,6 +13,8 @@ const HEAD_BYTES: usize = 64 << 10;
 enum Syntax {
     BinaryPlist,
     BinaryFont,
+    BinarySkeleton,
+    Aseprite,
     Json,
     Xml,
     TextFont,
@@ -34,7 +36,11 @@ impl<'a> Source<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         let syntax = Syntax::of(bytes);
         let (text, warning) = match syntax {
-            Syntax::BinaryPlist | Syntax::BinaryFont | Syntax::Unknown => Default::default(),
+            Syntax::BinaryPlist
+            | Syntax::BinaryFont
+            | Syntax::BinarySkeleton
+            | Syntax::Aseprite
+            | Syntax::Unknown => Default::default(),
             _ if bytes.len() > limits::FILE_BYTES => Default::default(),
             _ => encoding::asset_text(bytes),
         };
@@ -60,6 +66,20 @@ impl<'a> Source<'a> {
             (_, Err(error)) => return Err(error),
             (Syntax::BinaryPlist, _) => Content::Plist(plist::from_binary(self.bytes)?),
             (Syntax::BinaryFont, _) => Content::BinaryFont,
+            (Syntax::Aseprite, _) => Content::Aseprite,
+            (Syntax::BinarySkeleton, _) => {
+                // After a tag and a version come the length of a JSON header, and that header.
+                let parts = self.bytes.get(8..).and_then(<[u8]>::split_first_chunk);
+                let parts = parts.and_then(|(length, rest)| {
+                    rest.split_at_checked(u32::from_le_bytes(*length) as usize)
+                });
+                let (header, body) = parts
+                    .ok_or_else(|| Error::Damaged("the file ends within its header".to_owned()))?;
+                Content::BinarySkeleton(
+                    json::parse(String::from_utf8_lossy(header).trim_end_matches('\0')),
+                    body,
+                )
+            }
             (Syntax::Xml, _) => match xml::parse(&self.text)? {
                 xml if xml.root_element().has_tag_name("plist") => {
                     Content::Plist(plist::from_xml(xml.root_element())?)
@@ -79,6 +99,9 @@ impl Syntax {
             [b'b', b'p', b'l', b'i', b's', b't', b'0' | b'1', ..] => return Self::BinaryPlist,
             // The version byte tells it from a libGDX atlas whose page's name starts with "BMF".
             [b'B', b'M', b'F', 0..=8, ..] => return Self::BinaryFont,
+            [b'D', b'B', b'D', b'T', 0..=8, ..] => return Self::BinarySkeleton,
+            // The colour depth tells it from text.
+            [_, _, _, _, 0xe0, 0xa5, _, _, _, _, _, _, _, 0, ..] => return Self::Aseprite,
             _ => {}
         }
         let (mut head, _) = encoding::asset_text(&bytes[..bytes.len().min(HEAD_BYTES)]);

@@ -6,7 +6,7 @@ use super::{Mesh, NineSlice, Rectangle, Rope, Sprite};
 use crate::primitive::{PrimitiveSink, TexturedRect, Triangle};
 use crate::rect::anchored;
 use crate::text::{GlyphCache, Resolution};
-use crate::{Emitter, Image, Particles, Rect, Shape, Text, TileLayer};
+use crate::{Emitter, Image, Particles, Rect, Shape, Skeleton, Text, TileLayer};
 
 /// The one thing that a node shows. All of them share the one draw call.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,8 @@ pub enum Drawable {
     Shape(Shape),
     /// A ribbon through some points, or a trail.
     Rope(Rope),
+    /// A character whose images follow bones.
+    Skeleton(Skeleton),
 }
 
 impl Drawable {
@@ -46,6 +48,7 @@ impl Drawable {
             Self::TileLayer(layer) => layer.bounds(),
             Self::Shape(shape) => shape.bounds(),
             Self::Rope(rope) => rope.bounds(),
+            Self::Skeleton(skeleton) => skeleton.bounds(),
         }
     }
 
@@ -54,7 +57,7 @@ impl Drawable {
     pub(crate) fn reach(&self) -> f32 {
         match self {
             // The first would have to be laid out, and the others change in place.
-            Self::Text(_) | Self::TileLayer(_) | Self::Rope(_) => f32::INFINITY,
+            Self::Text(_) | Self::TileLayer(_) | Self::Rope(_) | Self::Skeleton(_) => f32::INFINITY,
             Self::Particles(_) => 0.0,
             _ => {
                 // A sprite's picture may be shifted by a part of a texel, so a whole size is added.
@@ -105,6 +108,7 @@ impl Drawable {
             Self::NineSlice(panel) => panel.insets().iter().all(|inset| inset.is_finite()),
             Self::Text(text) => return text.is_finite(),
             Self::Particles(particles) => return particles.emitter().is_finite(),
+            Self::Skeleton(_) => return true,
             Self::Sprite(sprite) => sprite.has_finite_pattern(),
             Self::Shape(shape) => shape.is_finite(),
             Self::Rope(rope) => rope.is_finite(),
@@ -128,6 +132,7 @@ impl Drawable {
             Self::TileLayer(layer) => layer.tile_count(),
             Self::Shape(shape) => shape.quad_count(),
             Self::Rope(rope) => rope.triangle_count(),
+            Self::Skeleton(skeleton) => skeleton.rig().quads,
         }
     }
 
@@ -138,6 +143,7 @@ impl Drawable {
             Self::Particles(_) => true,
             Self::TileLayer(layer) => layer.is_animated(),
             Self::Rope(rope) => rope.trail_seconds().is_some(),
+            Self::Skeleton(skeleton) => skeleton.rig().is_nested(),
             _ => false,
         }
     }
@@ -150,7 +156,11 @@ impl Drawable {
             Self::Mesh(mesh) => mesh.image(),
             Self::Particles(particles) => particles.emitter().images().first(),
             Self::Rope(rope) => rope.image(),
-            Self::Rectangle(_) | Self::Text(_) | Self::TileLayer(_) | Self::Shape(_) => None,
+            Self::Rectangle(_)
+            | Self::Text(_)
+            | Self::TileLayer(_)
+            | Self::Shape(_)
+            | Self::Skeleton(_) => None,
         }
     }
 
@@ -161,7 +171,9 @@ impl Drawable {
             Self::Text(text) => (&[][..], text.spans()),
             _ => (self.image().map_or(&[][..], std::slice::from_ref), &[][..]),
         };
-        frames.iter().chain(spans.iter().filter_map(|span| span.image.as_ref()))
+        let skeleton = if let Self::Skeleton(skeleton) = self { Some(skeleton) } else { None };
+        let of_spans = spans.iter().filter_map(|span| span.image.as_ref());
+        frames.iter().chain(of_spans).chain(skeleton.into_iter().flat_map(Skeleton::images))
     }
 
     /// Sends its primitives to `sink`, back to front. Text is rasterised for `scale` pixels in each
@@ -181,6 +193,7 @@ impl Drawable {
             }
             Self::NineSlice(panel) => panel.send(sink),
             Self::Shape(shape) => shape.send(sink),
+            Self::Skeleton(skeleton) => skeleton.send(sink),
             Self::Rope(rope) => rope.primitives().for_each(|triangle| sink.triangle(triangle)),
             Self::Text(text) => text.primitives(glyphs, Resolution::exact(scale), sink),
             Self::Mesh(mesh) => mesh.primitives().for_each(|triangle| sink.triangle(triangle)),
@@ -193,13 +206,10 @@ impl Drawable {
 
     /// Whether a pointer at `point`, in the node's space, is on it.
     pub(crate) fn is_hit(&self, point: Vec2) -> bool {
-        let holds_point = |triangle: Triangle<'_>| {
-            let [a, b, c] = triangle.vertices.map(|vertex| vertex.position - point);
-            let sides = [a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)];
-            sides.iter().any(|&side| side > 0.0) != sides.iter().any(|&side| side < 0.0)
-        };
+        let holds_point = |triangle: Triangle<'_>| triangle.contains(point);
         match self {
             Self::Sprite(sprite) => sprite.is_hit(point),
+            Self::Skeleton(skeleton) => skeleton.is_hit(point),
             Self::Particles(_) => false,
             _ if !self.bounds().contains(point) => false,
             Self::Mesh(mesh) => mesh.primitives().any(holds_point),
@@ -226,7 +236,7 @@ macro_rules! drawables {
     )+};
 }
 
-drawables!(Sprite, Rectangle, NineSlice, Text, Mesh, Particles, TileLayer, Shape, Rope);
+drawables!(Sprite, Rectangle, NineSlice, Text, Mesh, Particles, TileLayer, Shape, Rope, Skeleton);
 
 impl From<Emitter> for Drawable {
     fn from(emitter: Emitter) -> Self {

@@ -1,6 +1,5 @@
 //! What a node can show. The larger kinds have folders of their own beside this one.
 
-mod blend;
 mod kinds;
 mod mesh;
 mod nine_slice;
@@ -10,7 +9,6 @@ mod rope;
 mod sprite;
 mod stroke;
 
-pub use blend::Blend;
 pub use kinds::Drawable;
 pub use mesh::Mesh;
 pub(crate) use mesh::Recipe;

@@ -3,13 +3,13 @@
 use super::asset_cache::AssetCache;
 use super::asset_names::AssetNames;
 use super::checks::{at_most_one, check_not_negative, check_opacity, check_share};
-use super::drawables::{Region, read_region, write_region};
+use super::clips::PlayKeys;
 use super::error::ValueError;
-use super::image_source::image_keys;
+use super::frames::{FrameKeys, read_frames, write_frames};
 use super::parameters::NamedValueKeys;
+use super::tracks::{read_ease, write_ease};
 use super::values::{Angle, Count, Hex, Number, Object, Pair, RectValue, Seconds, non_default};
-use crate::Error;
-use crate::motion::{Action, Animation, Ease, Property, Step};
+use crate::motion::{Action, Animation, Property, Step};
 
 keys! {
     /// An action has exactly one key that says what it does. `seconds`, `ease` and `times` modify
@@ -33,6 +33,7 @@ keys! {
         visible: bool,
         delay: Seconds,
         remove: bool,
+        play: Object<PlayKeys>,
         animation: String,
         normal_map: String,
         emissive_map: String,
@@ -45,8 +46,6 @@ keys! {
         repeat: Object<ActionKeys>,
     }
 }
-
-image_keys! { FrameKeys { region: Region, seconds: Seconds } }
 
 impl ActionKeys {
     /// Builds the action. It recurses as deep as the actions nest, so it must run on a deep stack.
@@ -78,6 +77,10 @@ impl ActionKeys {
             self.saturate_to.map(|to| check_not_negative("saturate_to", to)).transpose()?;
         let amount = self.fill_to.map(|to| check_share("fill", to)).transpose()?;
         let parameter = self.parameter_to.map(|keys| keys.0.read()).transpose()?;
+        let played = self
+            .play
+            .map(|keys| keys.0.read(assets).map_err(|cause| cause.under("play")))
+            .transpose()?;
         let choices = [
             ("move_by", self.move_by.map(|by| Property::Position(by.into())).map(change(true))),
             ("move_to", self.move_to.map(|to| Property::Position(to.into())).map(change(false))),
@@ -107,6 +110,7 @@ impl ActionKeys {
                 "remove",
                 self.remove.map(|remove| if remove { Step::Remove } else { Step::Delay(0.0) }),
             ),
+            ("play", played.map(|(playback, is_queued)| Step::Play(playback.into(), is_queued))),
             ("animation", named.map(Step::Animate)),
             ("frames", frames.map(Step::Animate)),
             ("sequence", sequence.map(Step::Sequence)),
@@ -167,33 +171,13 @@ impl ActionKeys {
                 (keys.repeat, keys.times) =
                     (Some(Self::write(body, names)?.into()), times.map(Count))
             }
-            Step::Animate(animation) => {
-                let frames = animation.frames().iter().map(|(sprite, seconds)| {
-                    let (region, seconds) = (write_region(sprite)?, Some((*seconds).into()));
-                    Ok(FrameKeys {
-                        region,
-                        seconds,
-                        ..FrameKeys::from_source(names.image(sprite.image())?)
-                    }
-                    .into())
-                });
-                keys.frames = Some(frames.collect::<Result<_, ValueError>>()?);
+            Step::Animate(animation) => keys.frames = Some(write_frames(animation, names)?),
+            Step::Play(playback, is_queued) => {
+                keys.play = Some(PlayKeys::write(playback, *is_queued, names)?.into())
             }
         }
         Ok(keys)
     }
-}
-
-fn read_frames(
-    frames: Vec<Object<FrameKeys>>,
-    seconds: Option<f32>,
-    assets: &mut AssetCache<'_>,
-) -> Result<Animation, ValueError> {
-    let frames = frames.into_iter().map(|Object(mut keys)| {
-        let sprite = read_region(&assets.image(keys.take_source())?, keys.region)?;
-        Ok((sprite, keys.seconds.map(f32::from).or(seconds).unwrap_or(Animation::FRAME_SECONDS)))
-    });
-    Ok(Animation::timed(frames.collect::<Result<Vec<_>, ValueError>>()?))
 }
 
 fn read_named(
@@ -207,22 +191,4 @@ fn read_named(
         Ok((assets.with_maps(sprite.image(), maps.clone())?, seconds.unwrap_or(*own)))
     });
     Ok(Animation::timed(frames.collect::<Result<Vec<_>, ValueError>>()?))
-}
-
-/// Returns an ease's name in a file, such as `back_out` for `BackOut`.
-fn word(ease: Ease) -> String {
-    let name = format!("{ease:?}").replace("In", "_in").replace("Out", "_out");
-    name.to_lowercase()
-}
-
-pub(super) fn read_ease(written: &str) -> Result<Ease, Error> {
-    let words: Vec<_> = Ease::ALL.iter().copied().map(word).collect();
-    let found = words.iter().position(|word| word == written).map(|index| Ease::ALL[index]);
-    found.ok_or_else(|| {
-        Error::not_found("there is no ease", written, words.iter().map(String::as_str))
-    })
-}
-
-pub(super) fn write_ease(ease: Ease) -> Option<String> {
-    non_default(ease, Ease::Linear).map(word)
 }

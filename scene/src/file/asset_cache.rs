@@ -11,9 +11,9 @@ use super::error::ValueError;
 use super::fonts::FontSource;
 use super::image_source::ImageSource;
 use super::totals::Totals;
-use crate::motion::Animation;
+use crate::motion::{Animation, AnimationClip};
 use crate::reader::{self, Reader};
-use crate::{Atlas, Emitter, Error, Font, Image, Material, TileMap, image, limits};
+use crate::{Armature, Atlas, Emitter, Error, Font, Image, Material, TileMap, image, limits};
 
 /// The assets of the scene being loaded, by the name that it gives them. Each is loaded once.
 pub(super) struct AssetCache<'a> {
@@ -24,6 +24,12 @@ pub(super) struct AssetCache<'a> {
     /// The render textures that have been declared so far.
     pub render_textures: Vec<Image>,
     pub totals: Totals,
+    /// Those of the scene's `clips`.
+    pub clips: HashMap<String, AnimationClip>,
+    /// That of the node whose keys are being read.
+    pub own_armature: Option<Armature>,
+    /// By their file, their atlas, its two maps and their name.
+    armatures: HashMap<[Option<String>; 5], Armature>,
     images: HashMap<String, Image>,
     /// By the address of an image that the other tables hold, and the files of its maps.
     mapped: HashMap<(usize, [Option<String>; 2]), Image>,
@@ -65,6 +71,9 @@ impl<'a> AssetCache<'a> {
             listed: Vec::new(),
             render_textures: Vec::new(),
             totals: Totals::default(),
+            clips: HashMap::new(),
+            own_armature: None,
+            armatures: HashMap::new(),
             images: HashMap::new(),
             mapped: HashMap::new(),
             atlases: HashMap::new(),
@@ -183,6 +192,66 @@ impl<'a> AssetCache<'a> {
         Ok(found.ok_or_else(|| Error::not_found("no atlas has the animation", name, tags))?)
     }
 
+    /// The clip of this name: one of the node's armature or of its sibling `armature`, or of `clips`, or an animation of an atlas.
+    pub fn clip(&self, name: &str, armature: Option<&str>) -> Result<AnimationClip, ValueError> {
+        let own = self.own_armature.as_ref();
+        if let Some(sibling) = armature {
+            return Ok(own
+                .ok_or("`armature` needs a node with a `skeleton`")?
+                .sibling(sibling)?
+                .clip(name)?);
+        }
+        let found = own
+            .filter(|it| it.clips().any(|it| it == name))
+            .and_then(|it| it.clip(name).ok())
+            .or_else(|| self.clips.get(name).cloned());
+        let found = found.or_else(|| self.listed.iter().find_map(|atlas| atlas.clip(name).ok()));
+        let known =
+            own.into_iter().flat_map(Armature::clips).chain(self.clips.keys().map(String::as_str));
+        let known = known.chain(self.listed.iter().flat_map(|atlas| atlas.animation_names()));
+        Ok(found.ok_or_else(|| Error::not_found("there is no clip", name, known))?)
+    }
+
+    /// An armature of `file`, or its first. Its images come from `atlas`, and then from the scene's `atlases`.
+    pub fn armature(
+        &mut self,
+        file: String,
+        atlas: Option<String>,
+        [normal, emissive]: [Option<String>; 2],
+        name: Option<String>,
+    ) -> Result<Armature, ValueError> {
+        let mut key = [Some(file.clone()), atlas, normal, emissive, None];
+        if !self.armatures.contains_key(&key) {
+            let mut own = key[1].as_ref().map(|written| self.atlas(written)).transpose()?;
+            for (written, add) in
+                key[2..4].iter().zip([Atlas::with_normal_map, Atlas::with_emissive_map])
+            {
+                if let Some(written) = written {
+                    let map = self.image_file(written)?;
+                    self.reader.count_pixels(self.path, map.size())?;
+                    own = Some(
+                        add(
+                            &*own.ok_or("a `normal_map` or an `emissive_map` needs an `atlas`")?,
+                            &map,
+                        )?
+                        .into(),
+                    );
+                }
+            }
+            let atlases = Vec::from_iter(own.iter().chain(&self.listed).map(|it| &**it));
+            self.armatures.insert(
+                key.clone(),
+                Armature::read(&locate(self.path, &file)?, &atlases, self.reader)?,
+            );
+        }
+        let first = self.armatures[&key].clone();
+        key[4] = name;
+        if let Some(name) = key[4].as_ref().filter(|_| !self.armatures.contains_key(&key)) {
+            self.armatures.insert(key.clone(), first.sibling(name)?);
+        }
+        Ok(self.armatures[&key].clone())
+    }
+
     /// Texts that name the same font get the same one, and so share their glyphs.
     pub fn font(&mut self, source: &FontSource) -> Result<Font, ValueError> {
         let key = format!("{source:?}");
@@ -209,7 +278,10 @@ impl<'a> AssetCache<'a> {
     }
 
     fn atlas(&mut self, written: &str) -> Result<Arc<Atlas>, ValueError> {
-        let read = |path: &Path, reader: &mut Reader| Atlas::read(path, reader).map(Arc::new);
+        let read = |path: &Path, reader: &mut Reader| {
+            Atlas::read(path, &Vec::from_iter(self.listed.iter().map(|it| &**it)), reader)
+                .map(Arc::new)
+        };
         cached(&mut self.atlases, (self.path, self.reader), written, read)
     }
 

@@ -9,6 +9,8 @@ use super::image_source::ImageSource;
 use super::totals::Totals;
 use crate::image::AtlasIndex;
 use crate::image::Origin;
+use crate::motion::AnimationClip;
+use crate::skeleton::Rig;
 use crate::storage::{Holder, Location};
 use crate::{Files, Image, limits, reader};
 
@@ -23,6 +25,10 @@ pub(super) struct AssetNames<'a> {
     pub atlases: Vec<Arc<AtlasIndex>>,
     /// The render textures that have been declared so far.
     pub render_textures: Vec<Image>,
+    /// The clips that the scene's `clips` will list, after their names there.
+    pub clips: Vec<(String, AnimationClip)>,
+    /// That of the node whose keys are being written.
+    pub own_rig: Option<Arc<Rig>>,
     pub totals: Totals,
     pixels: u64,
 }
@@ -35,6 +41,8 @@ impl<'a> AssetNames<'a> {
             written: HashMap::new(),
             atlases: Vec::new(),
             render_textures: Vec::new(),
+            clips: Vec::new(),
+            own_rig: None,
             totals: Totals::default(),
             pixels: 0,
         }
@@ -52,9 +60,55 @@ impl<'a> AssetNames<'a> {
     }
 
     pub fn image(&mut self, image: &Image) -> Result<ImageSource, ValueError> {
+        let ImageSource { normal_map, emissive_map, .. } = self.maps(image)?;
+        Ok(ImageSource { normal_map, emissive_map, ..self.bare_image(image)? })
+    }
+
+    /// Only the keys for the maps of `image`.
+    pub fn maps(&mut self, image: &Image) -> Result<ImageSource, ValueError> {
         let [normal, emissive] =
             image.given_maps().map(|map| map.map(|it| self.map(it)).transpose());
-        Ok(ImageSource { normal_map: normal?, emissive_map: emissive?, ..self.bare_image(image)? })
+        Ok(ImageSource { normal_map: normal?, emissive_map: emissive?, ..ImageSource::default() })
+    }
+
+    pub fn list_atlas(&mut self, atlas: Arc<AtlasIndex>) {
+        if self.atlases.iter().all(|listed| listed.file != atlas.file) {
+            self.atlases.push(atlas);
+        }
+    }
+
+    /// The name by which the node plays `clip`, and its armature if that is a nested one.
+    pub fn clip(&mut self, clip: &AnimationClip) -> Result<(String, Option<String>), ValueError> {
+        let (name, rig) = (clip.name(), self.own_rig.as_ref());
+        if let Some(own) = &clip.0.skeletal {
+            let rig = rig
+                .filter(|it| it.shows(&own.library, own.armature))
+                .ok_or_else(|| format!("the clip {name:?} is not one of its skeleton's"))?;
+            if *clip != AnimationClip::skeletal(&own.library, own.armature, own.animation) {
+                return Err(format!(
+                    "the clip {name:?} differs from the one in its skeleton's file"
+                )
+                .into());
+            }
+            return Ok((
+                name.to_owned(),
+                (own.armature != rig.index())
+                    .then(|| own.library.armatures[own.armature].name.clone()),
+            ));
+        }
+        // A skeleton's own animation would come first when it is loaded.
+        let is_free = |name: &str| {
+            rig.is_none_or(|it| it.armature().animations.iter().all(|it| it.name != name))
+        };
+        if let Some((listed, _)) = self.clips.iter().find(|it| it.1 == *clip && is_free(&it.0)) {
+            return Ok((listed.clone(), None));
+        }
+        let is_plain =
+            is_free(name) && !name.contains('#') && self.clips.iter().all(|it| it.0 != name);
+        let listed =
+            if is_plain { name.to_owned() } else { format!("{name}#{}", self.clips.len() + 1) };
+        self.clips.push((listed.clone(), clip.clone()));
+        Ok((listed, None))
     }
 
     fn map(&mut self, map: &Image) -> Result<String, ValueError> {
@@ -75,9 +129,7 @@ impl<'a> AssetNames<'a> {
                 Ok(ImageSource { image: Some(self.file(file)?), ..ImageSource::default() })
             }
             Origin::Atlas(own) => {
-                if self.atlases.iter().all(|listed| listed.file != own.file) {
-                    self.atlases.push(Arc::clone(own));
-                }
+                self.list_atlas(Arc::clone(own));
                 let first = self.atlases.iter().find(|listed| listed.names.contains_key(name));
                 let is_shadowed = first.is_none_or(|first| first.file != own.file);
                 let atlas = Some(self.file(&own.file)?).filter(|_| is_shadowed);

@@ -18,7 +18,9 @@ use super::schema::{FileKeys, NodeKeys};
 use super::stack::with_deep_stack;
 use super::values::Object;
 use crate::reader::Reader;
-use crate::{Color, Drawable, Error, Files, Font, Node, NodeId, Rect, Scene, image, limits};
+use crate::{
+    Color, Drawable, Error, Files, Font, Node, NodeId, Rect, Scene, Skeleton, image, limits,
+};
 
 impl SceneFile {
     /// Loads a scene file and the files it names.
@@ -63,6 +65,10 @@ pub(super) fn load(path: &Path, bytes: &[u8], reader: &mut Reader) -> Result<Sce
         for written in keys.atlases.take().unwrap_or_default() {
             assets.list_atlas(&written).map_err(|cause| LocatedError::new("atlases", cause))?;
         }
+        for Object(clip) in keys.clips.take().unwrap_or_default() {
+            let place = format!("clip {:?}", clip.name);
+            clip.add_to(&mut assets).map_err(|cause| LocatedError::new(place, cause))?;
+        }
         build_file(keys, CameraDefaults::MAIN, &mut assets)
     };
     load().map_err(|error| error.in_file(path))
@@ -81,6 +87,7 @@ fn build_file(
     let misplaced = [
         ("version", keys.version.is_some()),
         ("atlases", keys.atlases.is_some()),
+        ("clips", keys.clips.is_some()),
         ("name", keys.name.is_some()),
     ];
     if let Some((key, _)) = misplaced.iter().find(|(_, present)| *present) {
@@ -211,7 +218,10 @@ fn apply_keys(
             (stringify!($key), read(stringify!($key), keys.$key, |keys| keys.read($($assets)?).map(Drawable::from))?)
         };
     }
+    let (skeleton, clip) = read("skeleton", keys.skeleton, |keys| keys.read(assets))?.unzip();
+    assets.own_armature = skeleton.as_ref().map(Skeleton::armature);
     let drawables = [
+        ("skeleton", skeleton.map(Drawable::from)),
         drawable!(sprite, assets),
         drawable!(rect),
         drawable!(nine_slice, assets),
@@ -256,6 +266,13 @@ fn apply_keys(
     if let Some(map) = read("tile_map", keys.tile_map, |keys| keys.read(assets))? {
         assets.totals.add_tiles(map.tile_count())?;
         scene.add_map_layers(id, &map, true);
+    }
+    keys.bone
+        .map(|bone| scene.set_bone(id, Some(&bone)))
+        .transpose()
+        .map_err(|cause| ValueError::from(cause).under("bone"))?;
+    if let Some(clip) = clip.flatten() {
+        scene.animator(id).play(clip);
     }
     for keys in keys.actions.into_iter().flatten() {
         read("actions", Some(keys), |keys| {

@@ -9,10 +9,12 @@
 mod keys;
 
 mod actions;
+mod animated_previews;
 mod asset_cache;
 mod asset_names;
 mod camera;
 mod checks;
+mod clips;
 mod drawables;
 mod effects;
 mod emitter_lists;
@@ -20,6 +22,7 @@ mod emitters;
 mod enum_names;
 mod error;
 mod fonts;
+mod frames;
 mod image_source;
 mod lights;
 mod load;
@@ -36,11 +39,13 @@ mod save;
 mod scene_file;
 mod schema;
 mod shapes;
+mod skeletons;
 mod spans;
 mod stack;
 mod texts;
 mod timelines;
 mod totals;
+mod tracks;
 mod values;
 
 pub use scene_file::SceneFile;

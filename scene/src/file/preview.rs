@@ -5,14 +5,15 @@ use std::path::Path;
 use glam::Vec2;
 use hitofude_formats::{Document, Kind};
 
+use super::animated_previews::{add_armatures, add_sprites, atlases_beside};
 use super::load::load;
 use super::scene_file::SceneFile;
 use super::stack::with_deep_stack;
 use crate::reader::Reader;
 use crate::text::is_blank;
 use crate::{
-    Atlas, Color, Drawable, Emitter, Error, Files, Font, Image, Node, Rect, Scene, Sprite, Text,
-    TileMap, image,
+    Armature, Atlas, Color, Drawable, Emitter, Error, Files, Font, Image, Node, Rect, Scene,
+    Sprite, Text, TileMap, image,
 };
 
 /// A medium grey, so that both dark and light art show on it.
@@ -25,10 +26,10 @@ const MAX_SIDE: f32 = 4096.0;
 const MAX_GLYPHS: usize = 2000;
 
 const SUPPORTED: &str =
-    "open a scene file, an image, an atlas, a font, a particle plist or a TMX map";
+    "open a scene file, an image, an atlas, a skeleton, a font, a particle plist or a TMX map";
 
 impl SceneFile {
-    /// Loads a scene file, or makes a scene that shows any other supported file: an atlas's frames,
+    /// Loads a scene file, or makes a scene that shows any other supported file: an atlas's frames, a skeleton,
     /// a font's glyphs, a map, an image, or an emitter at its fullest.
     ///
     /// # Errors
@@ -65,6 +66,11 @@ fn preview_document(
     Ok(match document.kind() {
         Kind::Scene => load(path, document.bytes(), reader)?,
         Kind::Atlas => frames(&Atlas::from_document(path, document, reader)?),
+        Kind::Animations => frames(&Atlas::from_animations(path, document, &[], reader)?),
+        Kind::Skeleton => {
+            let atlases = atlases_beside(path, reader)?;
+            armatures(&Armature::from_document(path, document, &Vec::from_iter(&atlases), reader)?)?
+        }
         Kind::Emitter => emitter_at_peak(Emitter::from_document(path, document, reader)?),
         Kind::Map => map(&TileMap::from_document(path, document, reader)?),
         _ if Font::is_font(document) => glyphs(&Font::from_document(path, document, reader, 0)?),
@@ -127,7 +133,17 @@ fn frames(atlas: &Atlas) -> SceneFile {
         extent = extent.max(pen + cell(frame));
         pen.x += cell(frame).x;
     }
-    framed(scene, padded(Rect { min: Vec2::ZERO, max: extent - MARGIN }), BACKGROUND)
+    let area = Rect { min: Vec2::ZERO, max: extent - MARGIN };
+    let mut file = framed(scene, padded(area), BACKGROUND);
+    file.animations = add_sprites(&mut file.scene, atlas, area);
+    file
+}
+
+fn armatures(first: &Armature) -> Result<SceneFile, Error> {
+    let area = Rect::new(0.0, 0.0, 768.0, 608.0);
+    let mut file = framed(Scene::new(), padded(area), BACKGROUND);
+    file.animations = add_armatures(&mut file.scene, first, area)?;
+    Ok(file)
 }
 
 fn glyphs(font: &Font) -> SceneFile {

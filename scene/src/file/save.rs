@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
@@ -9,6 +10,7 @@ use super::actions::ActionKeys;
 use super::asset_names::AssetNames;
 use super::camera::{CameraDefaults, CameraKeys};
 use super::checks;
+use super::clips::{ClipKeys, PlayKeys};
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys};
 use super::effects::{LayerKeys, write_effects};
 use super::emitters::EmitterKeys;
@@ -22,6 +24,7 @@ use super::ropes::RopeKeys;
 use super::scene_file::SceneFile;
 use super::schema::{FileKeys, NodeKeys, VERSION};
 use super::shapes::ShapeKeys;
+use super::skeletons::SkeletonKeys;
 use super::stack::with_deep_stack;
 use super::texts::TextKeys;
 use super::timelines::TimelineKeys;
@@ -33,7 +36,7 @@ use crate::{Camera, Color, Drawable, Error, Files, NodeId, NodeRef, Rect, Scene,
 impl SceneFile {
     /// Saves the scene, naming the files it uses by paths relative to `path`.
     ///
-    /// Actions, timelines, emitters and trails are saved without their progress, so they start again.
+    /// Actions, clips, timelines, emitters and trails are saved without their progress, so they start again.
     ///
     /// # Errors
     /// If the file cannot be written, or could not be loaded again: an image or a font has no file on the
@@ -72,10 +75,24 @@ impl SceneFile {
 
 fn to_bytes(file: &SceneFile, mut names: AssetNames<'_>) -> Result<Vec<u8>, LocatedError> {
     let keys = file_keys(&file.scene, file.size, &file.camera, CameraDefaults::MAIN, &mut names)?;
+    let mut clips = Vec::new();
+    for (name, clip) in std::mem::take(&mut names.clips) {
+        let place = format!("clip {name:?}");
+        clips.push(
+            ClipKeys::write(name, &clip, &mut names)
+                .map_err(|cause| LocatedError::new(place, cause))?
+                .into(),
+        );
+    }
     let atlases = std::mem::take(&mut names.atlases);
     let atlases: Result<_, _> = atlases.iter().map(|atlas| names.file(&atlas.file)).collect();
     let atlases = non_empty(atlases.map_err(|cause| LocatedError::new("atlases", cause))?);
-    print(&FileKeys { version: Some(Integer(VERSION as i32)), atlases, ..keys })
+    print(&FileKeys {
+        version: Some(Integer(VERSION as i32)),
+        atlases,
+        clips: non_empty(clips),
+        ..keys
+    })
 }
 
 fn file_keys(
@@ -114,6 +131,7 @@ fn file_keys(
         writer.actions.entry(node).or_default().push(action);
     }
     let timelines = scene
+        .motion
         .timelines()
         .map(|(name, it, playing)| TimelineKeys::write(scene, name, it, playing).into());
     Ok(FileKeys {
@@ -166,11 +184,21 @@ impl NodeWriter<'_, '_> {
         let names = &mut *self.names;
         checks::check_pictures(node)?;
         node.drawable().map(|drawable| names.totals.add(drawable)).transpose()?;
-        let actions = self.actions.get(&node.id()).into_iter().flatten();
-        let actions: Result<_, _> =
-            actions.map(|action| ActionKeys::write(action, names).map(Into::into)).collect();
+        names.own_rig = skeleton_of(node).map(|it| Arc::clone(it.rig()));
+        let mut actions = Vec::new();
+        for (playback, is_queued) in self.scene.motion.clips.playbacks(node.id()) {
+            let play = Some(PlayKeys::write(playback, is_queued, names)?.into());
+            actions.push(ActionKeys { play, ..ActionKeys::default() }.into());
+        }
+        for action in self.actions.get(&node.id()).into_iter().flatten() {
+            actions.push(ActionKeys::write(action, names)?.into());
+        }
+        // One whose parent has lost that bone no longer follows it.
+        let parent = node.parent().and_then(|it| skeleton_of(self.scene.node(it)?));
+        let bone = node.bone().filter(|bone| parent.is_some_and(|it| it.rig().bone(bone).is_ok()));
         let mut keys = NodeKeys {
             name: node.name().map(str::to_owned),
+            bone: bone.map(str::to_owned),
             position: non_default(node.position(), Vec2::ZERO).map(Into::into),
             rotation: non_default(node.rotation(), 0.0).map(Angle),
             scale: non_default(node.scale(), Vec2::ONE).map(Into::into),
@@ -202,7 +230,7 @@ impl NodeWriter<'_, '_> {
             pickable: non_default(node.pickable(), true),
             light: node.light().map(|it| LightKeys::write(it, names)).transpose()?.map(Into::into),
             occluder: node.occluder().map(|it| OccluderKeys::write(it).into()),
-            actions: non_empty(actions?),
+            actions: non_empty(actions),
             ..NodeKeys::default()
         };
         match node.drawable() {
@@ -229,8 +257,16 @@ impl NodeWriter<'_, '_> {
                     if it.trail_seconds().is_some() { &mut keys.trail } else { &mut keys.rope };
                 *key = Some(RopeKeys::write(it, names)?.into());
             }
+            Some(Drawable::Skeleton(it)) => {
+                keys.skeleton = Some(SkeletonKeys::write(it, names)?.into())
+            }
             None => {}
         }
         Ok(keys)
     }
+}
+
+fn skeleton_of(node: NodeRef<'_>) -> Option<&crate::Skeleton> {
+    let crate::Drawable::Skeleton(skeleton) = node.drawable()? else { return None };
+    Some(skeleton)
 }

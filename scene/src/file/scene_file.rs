@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use glam::UVec2;
 
+use crate::motion::AnimationClip;
 use crate::reader::Reader;
-use crate::{Camera, Scene};
+use crate::{Camera, NodeId, Scene};
 
 /// What a scene file holds.
 ///
@@ -29,6 +30,7 @@ pub struct SceneFile {
     pub size: UVec2,
     /// The view, which also holds the background colour.
     pub camera: Camera,
+    pub(super) animations: Vec<(NodeId, AnimationClip)>,
     sources: Vec<PathBuf>,
     warnings: Vec<String>,
 }
@@ -41,6 +43,7 @@ impl SceneFile {
             scene,
             size,
             camera: Camera::new(size.as_vec2()),
+            animations: Vec::new(),
             sources: Vec::new(),
             warnings: Vec::new(),
         }
@@ -50,6 +53,12 @@ impl SceneFile {
     pub fn advance(&mut self, seconds: f32) {
         self.scene.advance(seconds);
         self.camera.advance(&self.scene, seconds);
+    }
+
+    /// For the [preview](Self::preview) of a skeleton or an atlas: its animations. Each comes after the child of the root that can play
+    /// it, which may be hidden.
+    pub fn previewed_animations(&self) -> &[(NodeId, AnimationClip)] {
+        &self.animations
     }
 
     /// Every file that loading read or looked for, to watch for changes.

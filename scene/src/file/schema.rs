@@ -2,6 +2,7 @@
 
 use super::actions::ActionKeys;
 use super::camera::CameraKeys;
+use super::clips::ClipKeys;
 use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys, TileMapKeys};
 use super::effects::{EffectList, LayerKeys};
 use super::emitters::EmitterKeys;
@@ -11,6 +12,7 @@ use super::materials::MaterialKeys;
 use super::meshes::{LineKeys, MeshKeys, PolygonKeys};
 use super::ropes::RopeKeys;
 use super::shapes::ShapeKeys;
+use super::skeletons::SkeletonKeys;
 use super::texts::TextKeys;
 use super::timelines::TimelineKeys;
 use super::values::{Angle, Count, Hex, Integer, List, Number, Object, Pair, RectValue};
@@ -28,6 +30,7 @@ keys! {
         ambient: Hex,
         filter: FilterName,
         atlases: Vec<String>,
+        clips: Vec<Object<ClipKeys>>,
         camera: Object<CameraKeys>,
         render_textures: Vec<Object<FileKeys>>,
         root: Object<NodeKeys>,
@@ -39,6 +42,7 @@ keys! {
     /// `root`, and each of `children`.
     NodeKeys {
         name: String,
+        bone: String,
         position: Pair,
         rotation: Angle,
         scale: Pair,
@@ -72,6 +76,7 @@ keys! {
         shape: Object<ShapeKeys>,
         rope: Object<RopeKeys>,
         trail: Object<RopeKeys>,
+        skeleton: Object<SkeletonKeys>,
         particles: Object<EmitterKeys>,
         tile_layer: Object<TileLayerKeys>,
         tile_map: Object<TileMapKeys>,

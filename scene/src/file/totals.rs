@@ -9,6 +9,7 @@ pub(super) struct Totals {
     text_bytes: usize,
     particles: usize,
     tiles: usize,
+    skeleton_quads: usize,
     path_segments: usize,
 }
 
@@ -25,6 +26,13 @@ impl Totals {
                 count(&mut self.particles, capacity, limits::FILE_PARTICLES, what)
             }
             Drawable::TileLayer(layer) => self.add_tiles(layer.tile_count()),
+            Drawable::Skeleton(skeleton) => {
+                let (quads, what) = (
+                    skeleton.rig().quads.max(skeleton.rig().bone_count),
+                    "quads, triangles or bones of skeletons",
+                );
+                count(&mut self.skeleton_quads, quads, limits::FILE_SKELETON_QUADS, what)
+            }
             _ => Ok(()),
         }
     }

@@ -223,7 +223,7 @@ impl NodeStore {
         }
     }
 
-    /// Moves emitters, trails and animated tiles on by `seconds`, which brings the scene's clock to `now`.
+    /// Moves emitters, trails, nested armatures and animated tiles on by `seconds`, which brings the scene's clock to `now`.
     pub fn advance_drawables(&mut self, seconds: f32, now: f64) {
         let animated = std::mem::take(&mut self.animated);
         let mut above = (None, Affine2::IDENTITY);
@@ -244,6 +244,10 @@ impl NodeStore {
                 Some(Drawable::TileLayer(layer)) => layer.seek(now).then_some(Dirty::ADVANCED),
                 Some(Drawable::Rope(rope)) => {
                     rope.advance(seconds, world).then_some(Dirty::GEOMETRY)
+                }
+                Some(Drawable::Skeleton(skeleton)) => {
+                    skeleton.advance(seconds);
+                    Some(Dirty::ADVANCED)
                 }
                 _ => None,
             };

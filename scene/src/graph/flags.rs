@@ -24,7 +24,7 @@ bitflags::bitflags! {
         const CLIP = 1 << 8;
         /// Its material. Gaining or losing a material sets `GEOMETRY` and `COLOR` as well.
         const MATERIAL = 1 << 9;
-        /// What its drawable changes as the scene advances: its animated tiles, or its particles.
+        /// What its drawable changes as the scene advances: its animated tiles, its particles or its pose.
         const ADVANCED = 1 << 10;
         /// Its light or occluder, or whether it hides a subtree that has any.
         const LIGHTING = 1 << 11;

@@ -19,6 +19,7 @@ mod parameters;
 mod paths;
 mod pick;
 mod probe;
+mod skeleton_edits;
 mod sort_key;
 mod store;
 mod text_edits;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::time::non_negative;
-use super::{Animation, Ease, Property, offsets};
+use super::{Animation, Ease, Playback, Property, offsets};
 use crate::{Color, Parameter};
 
 /// Something for a node to do over time. Start it with [`Scene::run`](crate::Scene::run).
@@ -25,6 +25,8 @@ pub(crate) enum Step {
     },
     Delay(f32),
     Animate(Animation),
+    /// With whether it is queued.
+    Play(Box<Playback>, bool),
     Remove,
     Sequence(Vec<Action>),
     Parallel(Vec<Action>),
@@ -41,7 +43,7 @@ impl Action {
                 Step::Tween { ease: own, .. } => *own = own.or(Some(ease)),
                 Step::Sequence(parts) | Step::Parallel(parts) => waiting.extend(parts),
                 Step::Repeat(action, _) => waiting.push(action),
-                Step::Delay(_) | Step::Animate(_) | Step::Remove => {}
+                Step::Delay(_) | Step::Animate(_) | Step::Play(..) | Step::Remove => {}
             }
         }
         self
@@ -84,7 +86,7 @@ impl Action {
             Step::Animate(_) => true,
             Step::Sequence(parts) | Step::Parallel(parts) => parts.iter().any(Self::shows_frames),
             Step::Repeat(action, _) => action.shows_frames(),
-            Step::Tween { .. } | Step::Delay(_) | Step::Remove => false,
+            Step::Tween { .. } | Step::Delay(_) | Step::Play(..) | Step::Remove => false,
         }
     }
 
@@ -96,7 +98,11 @@ impl Action {
                 parts.iter().fold(0, |all, part| all | part.targets())
             }
             Step::Repeat(action, _) => action.targets(),
-            Step::Tween { .. } | Step::Animate(_) | Step::Delay(_) | Step::Remove => 0,
+            Step::Tween { .. }
+            | Step::Animate(_)
+            | Step::Delay(_)
+            | Step::Play(..)
+            | Step::Remove => 0,
         }
     }
 }
@@ -189,12 +195,22 @@ pub fn parameter_to(seconds: f32, name: &str, value: impl Into<Parameter>) -> Ac
 }
 
 /// Changes the parameter `name` of the [effect](crate::Effect) at `index` in the node's layer.
-pub fn layer_parameter_to(seconds: f32, index: usize, name: &str, value: impl Into<Parameter>) -> Action {
+pub fn layer_parameter_to(
+    seconds: f32,
+    index: usize,
+    name: &str,
+    value: impl Into<Parameter>,
+) -> Action {
     tween(seconds, Property::layer(index, name, value))
 }
 
 /// The same in the node's backdrop.
-pub fn backdrop_parameter_to(seconds: f32, index: usize, name: &str, value: impl Into<Parameter>) -> Action {
+pub fn backdrop_parameter_to(
+    seconds: f32,
+    index: usize,
+    name: &str,
+    value: impl Into<Parameter>,
+) -> Action {
     tween(seconds, Property::backdrop(index, name, value))
 }
 
@@ -212,6 +228,16 @@ pub fn delay(seconds: f32) -> Action {
 /// Shows each frame of an animation once, and stays on the last.
 pub fn animate(animation: &Animation) -> Action {
     Action(Step::Animate(animation.clone()))
+}
+
+/// Has the node [play](super::Animator::play) a clip. It takes no time, so follow it with a [`delay`] to wait for the clip.
+pub fn play(playback: impl Into<Playback>) -> Action {
+    Action(Step::Play(Box::new(playback.into()), false))
+}
+
+/// Has the node [queue](super::Animator::queue) a clip. It takes no time.
+pub fn queue(playback: impl Into<Playback>) -> Action {
+    Action(Step::Play(Box::new(playback.into()), true))
 }
 
 /// Removes the node and its subtree.

@@ -36,6 +36,11 @@ impl Animation {
         self.0.frames()
     }
 
+    /// The frame that shows after `seconds`. From its end on that is the last.
+    pub(super) fn frame_at(&self, seconds: f64) -> Option<&Sprite> {
+        self.0.frame_at(seconds)
+    }
+
     /// The length of all the frames.
     pub fn seconds(&self) -> f32 {
         self.frames().iter().map(|frame| frame.1).sum()

@@ -37,7 +37,11 @@ fn intern(name: &str) -> &'static str {
 impl NamedValue {
     pub(crate) fn new(owner: Owner, name: &str, value: Parameter) -> Self {
         let floats = if matches!(value, Parameter::Color(_)) { 0 } else { value.floats() };
-        Self { address: Address { owner, name: intern(name) }, floats, numbers: value.to_vec4().into() }
+        Self {
+            address: Address { owner, name: intern(name) },
+            floats,
+            numbers: value.to_vec4().into(),
+        }
     }
 
     /// The parameter's name.
@@ -58,7 +62,8 @@ impl NamedValue {
     #[inline(never)]
     pub(super) fn read(self, nodes: &NodeStore, node: NodeIndex) -> Vec4 {
         let mut all = nodes.extras(node).parameters(self.address.owner);
-        all.find(|(name, _)| *name == self.name()).map_or(self.numbers(), |(_, value)| value.to_vec4())
+        all.find(|(name, _)| *name == self.name())
+            .map_or(self.numbers(), |(_, value)| value.to_vec4())
     }
 
     #[inline(never)]

@@ -1,5 +1,6 @@
 //! Playing one action. Time left over from one step goes to the next, so the frame rate changes no timing.
 
+use super::clips::Players;
 use super::offsets::Offsets;
 use super::time::{has_reached, time_left};
 use super::tween::Tween;
@@ -44,6 +45,7 @@ struct Progress {
 struct Player<'a> {
     nodes: &'a mut NodeStore,
     offsets: &'a mut Offsets,
+    clips: &'a mut Players,
     node: NodeId,
     repetitions: u32,
     /// Whether the step that is playing lies within an endless repeat.
@@ -58,7 +60,7 @@ impl Playhead {
     pub fn advance(
         &mut self,
         action: &Action,
-        nodes: &mut NodeStore,
+        (nodes, clips): (&mut NodeStore, &mut Players),
         offsets: &mut Offsets,
         node: NodeId,
         seconds: f64,
@@ -67,6 +69,7 @@ impl Playhead {
         let mut player = Player {
             nodes,
             offsets,
+            clips,
             node,
             repetitions: 0,
             is_endless: false,
@@ -152,6 +155,10 @@ impl Player<'_> {
             &Step::Delay(length) => progress
                 .spend(seconds, length)
                 .or_else(|| self.stop(Outlook::Waits(time_left(progress.elapsed, length.into())))),
+            Step::Play(playback, is_queued) => {
+                self.clips.play(self.nodes, self.node, (**playback).clone(), *is_queued, seconds);
+                Some(seconds)
+            }
             Step::Remove => {
                 self.nodes.remove(self.node);
                 Some(seconds)

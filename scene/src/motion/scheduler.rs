@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Action;
+use super::clips::Players;
 use super::offsets::Offsets;
 use super::player::Outlook;
 use super::runs::{ActionId, Run, Runs};
@@ -108,7 +109,7 @@ impl Scheduler {
         self.ids = ids;
     }
 
-    pub fn advance(&mut self, nodes: &mut NodeStore, seconds: f32) {
+    pub fn advance(&mut self, nodes: &mut NodeStore, clips: &mut Players, seconds: f32) {
         let seconds = f64::from(seconds);
         self.now += seconds;
         self.offsets.begin_step();
@@ -121,7 +122,7 @@ impl Scheduler {
                     && let Some(row) = nodes.index_of(entry.node)
                 {
                     tween.advance(nodes, &mut self.offsets, (entry.node, row), seconds);
-                } else if entry.is_gap || !self.play(nodes, entry, seconds) {
+                } else if entry.is_gap || !self.play((nodes, clips), entry, seconds) {
                     (entry.is_gap, entry.tween, gaps) = (true, None, gaps + 1);
                 }
             }
@@ -165,7 +166,12 @@ impl Scheduler {
 
     /// Plays one run in full, and returns whether it stays awake.
     #[inline(never)]
-    fn play(&mut self, nodes: &mut NodeStore, entry: &mut Awake, step: f64) -> bool {
+    fn play(
+        &mut self,
+        (nodes, clips): (&mut NodeStore, &mut Players),
+        entry: &mut Awake,
+        step: f64,
+    ) -> bool {
         let Some(run) = self.runs.get_mut(entry.id) else { return false };
         let asleep_since = run.asleep_since.take();
         let outlook = match (nodes.index_of(run.node), run.phase) {
@@ -177,7 +183,13 @@ impl Scheduler {
             (Some(_), None) => {
                 entry.tween.take().inspect(|&tween| run.playhead.resume(tween));
                 let seconds = asleep_since.map_or(step, |since| self.now - since);
-                run.playhead.advance(&run.action, nodes, &mut self.offsets, run.node, seconds)
+                run.playhead.advance(
+                    &run.action,
+                    (nodes, clips),
+                    &mut self.offsets,
+                    run.node,
+                    seconds,
+                )
             }
         };
         match outlook {

@@ -1,21 +1,10 @@
 //! Keyframe timelines.
 
-use std::mem::{Discriminant, discriminant};
-
-use rustc_hash::FxHashMap;
-
-use super::parameter::Address;
+use super::keys::{KeyTracks, sample};
 use super::time::{has_reached, non_negative};
 use super::{Ease, Property};
 use crate::NodeId;
 use crate::graph::NodeStore;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Key {
-    pub time: f32,
-    pub value: Property,
-    pub ease: Ease,
-}
 
 /// Keyframes for any properties of any nodes, on one clock.
 ///
@@ -41,9 +30,7 @@ pub(crate) struct Key {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
-    /// Each track has one or more keys for one property of one node, in order of time.
-    pub(crate) tracks: Vec<(NodeId, Vec<Key>)>,
-    track_indices: FxHashMap<(NodeId, Discriminant<Property>, Option<Address>), usize>,
+    pub(crate) keys: KeyTracks<NodeId>,
     pub(crate) looping: bool,
     pub(crate) length: Option<f32>,
 }
@@ -58,15 +45,7 @@ impl Timeline {
     /// the key before. Two keys at the same time make a jump.
     #[must_use]
     pub fn with_key(mut self, node: NodeId, time: f32, value: Property, ease: Ease) -> Self {
-        let key = Key { time: non_negative(time), value, ease };
-        let address = if let Property::Parameter(it) = value { Some(it.address) } else { None };
-        let index =
-            *self.track_indices.entry((node, discriminant(&value), address)).or_insert_with(|| {
-                self.tracks.push((node, Vec::new()));
-                self.tracks.len() - 1
-            });
-        let keys = &mut self.tracks[index].1;
-        keys.insert(keys.partition_point(|known| known.time <= key.time), key);
+        self.keys.add(node, time, value, ease);
         self
     }
 
@@ -86,18 +65,13 @@ impl Timeline {
 
     /// Its length.
     pub fn seconds(&self) -> f32 {
-        let ends = self.tracks.iter().filter_map(|(_, keys)| keys.last()).map(|key| key.time);
-        self.length.unwrap_or_else(|| ends.fold(0.0, f32::max))
+        self.length.unwrap_or(self.keys.end)
     }
 
     fn apply(&self, nodes: &mut NodeStore, time: f32) {
-        for (node, keys) in &self.tracks {
-            let next = keys.partition_point(|key| key.time <= time);
-            let (from, to) = (keys[next.saturating_sub(1)], keys[next.min(keys.len() - 1)]);
-            let share =
-                if from.time < to.time { (time - from.time) / (to.time - from.time) } else { 1.0 };
-            let value = to.value.approached_from(from.value.numbers(), to.ease.apply(share));
-            to.value.write(value, nodes.node_mut(*node));
+        for (node, keys) in &self.keys.tracks {
+            let (property, value) = sample(keys, time);
+            property.write(value, nodes.node_mut(*node));
         }
     }
 }

@@ -7,6 +7,7 @@ mod state;
 mod nodes;
 
 mod camera;
+mod clips;
 mod copy;
 mod images;
 mod motion;

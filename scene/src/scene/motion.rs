@@ -10,7 +10,7 @@ use crate::{Error, NodeId};
 
 /// # Motion
 impl Scene {
-    /// Moves timelines, actions, particles, trails and animated tiles on by `seconds`, in that order, and
+    /// Moves timelines, clips, actions, particles, trails and animated tiles on by `seconds`, in that order, and
     /// then the scenes of render textures. A time of 0 does only what takes no time, and one that is
     /// negative or not finite does nothing.
     pub fn advance(&mut self, seconds: f32) {
@@ -21,6 +21,7 @@ impl Scene {
         self.seconds += f64::from(seconds);
         self.nodes.start_trails();
         self.motion.advance(&mut self.nodes, seconds);
+        self.motion.followers.advance(&mut self.nodes, seconds);
         if seconds > 0.0 {
             self.nodes.advance_drawables(seconds, self.seconds);
         }
@@ -125,9 +126,14 @@ impl Scene {
         self.motion.is_playing(name)
     }
 
-    /// Each timeline with its name, and whether it is playing.
-    pub(crate) fn timelines(&self) -> impl Iterator<Item = (&str, &Timeline, bool)> {
-        self.motion.timelines()
+    /// Each timeline after its name, in the order that they were added.
+    pub fn timelines(&self) -> impl Iterator<Item = (&str, &Timeline)> {
+        self.motion.timelines().map(|(name, timeline, _)| (name, timeline))
+    }
+
+    /// Takes a timeline out of the scene, and leaves its nodes as they are.
+    pub fn remove_timeline(&mut self, name: &str) -> Option<Timeline> {
+        self.motion.remove_timeline(name)
     }
 
     pub(crate) fn actions(&self) -> impl Iterator<Item = (NodeId, &Action)> {

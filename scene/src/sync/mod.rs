@@ -11,6 +11,7 @@
 mod assets;
 mod changes;
 mod primitives;
+mod skeletons;
 mod view;
 
 pub use assets::{
@@ -21,9 +22,10 @@ pub use changes::{
     Changes, advise, begin_update, end_update, finish_frame, render_textures_mut, warn_of_missing,
 };
 pub use primitives::{
-    close_bounds, mask_primitive, own_filter, primitives, rough_bounds, shows_whole_image,
+    close_bounds, enclose, mask_primitive, own_filter, primitives, rough_bounds, shows_whole_image,
     text_primitives, tile_primitive,
 };
+pub use skeletons::{Course, SkeletonData};
 pub use view::{DebugMarks, SceneView};
 
 pub use crate::effect::EffectKind;
@@ -40,4 +42,5 @@ pub use crate::particles::{Cohort, Moment, ParticleData, Present, Recipe};
 pub use crate::prefetch::prefetch;
 pub use crate::primitive::{PatternRect, PrimitiveSink, ShapePrimitive, TexturedRect, Triangle};
 pub use crate::shape_row::{ShapeFlags, ShapeRow};
+pub use crate::skeleton::{Form, Part, PartId, Pose, Pull, SlotPose};
 pub use crate::text::{GlyphCache, Resolution};

@@ -16,6 +16,12 @@ pub fn primitives(
     drawable.primitives(glyphs, scale, sink);
 }
 
+/// The smallest box that holds `area` after `transform`.
+#[inline]
+pub fn enclose(transform: glam::Affine2, area: Rect) -> Rect {
+    area.enclosed(transform)
+}
+
 /// The one primitive of a mask.
 pub fn mask_primitive(mask: &Sprite) -> TexturedRect<'_> {
     mask.primitive()

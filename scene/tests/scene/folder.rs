@@ -36,6 +36,18 @@ impl Folder {
         folder
     }
 
+    /// Also holds the skeleton `art/puppet_ske.json`, its atlas, and `art/animations.plist`.
+    pub fn with_puppet() -> Self {
+        let folder = Self::new();
+        for name in ["puppet_ske.json", "puppet_tex.json", "puppet_tex.png", "animations.plist"] {
+            folder.write(
+                &format!("art/{name}"),
+                std::fs::read(format!("formats/tests/formats/fixtures/{name}")).unwrap(),
+            );
+        }
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -134,9 +134,11 @@ fn a_map_must_have_the_size_of_an_image_that_does_not_change() {
 fn long_names_that_start_alike_animate_their_own_parameters() {
     use hitofude_scene::{Material, Parameter};
     let names = ["outline_glow_strength_red", "outline_glow_strength_second"];
-    let material = names.iter().fold(Material::new("glow", ""), |it, name| it.with_parameter(name, 0.0));
+    let material =
+        names.iter().fold(Material::new("glow", ""), |it, name| it.with_parameter(name, 0.0));
     let mut scene = Scene::new();
-    let node = scene.add(scene.root(), Node::rect([1.0, 1.0], Color::WHITE).with_material(material));
+    let node =
+        scene.add(scene.root(), Node::rect([1.0, 1.0], Color::WHITE).with_material(material));
     scene.run(node, hitofude_scene::motion::parameter_to(1.0, names[1], 2.0));
     scene.advance(0.5);
     let values = Vec::from_iter(scene.node(node).unwrap().material().unwrap().parameters());

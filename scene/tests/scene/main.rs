@@ -2,6 +2,7 @@
 
 mod assets;
 mod box_fonts;
+mod clips;
 mod drawn;
 mod files;
 mod filters;
@@ -18,6 +19,7 @@ mod picking;
 mod premultiplied;
 mod refusals;
 mod rich_text;
+mod skeletons;
 mod sources;
 mod text;
 mod text_layout;

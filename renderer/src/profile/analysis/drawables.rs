@@ -82,10 +82,10 @@ impl Analyser<'_> {
                 cornered += 1;
             }
         }
-        // An emitter that is out of view has no quads at all, and a label there may have none.
+        // An emitter or a skeleton that is out of view has no quads at all, and a label there may have none.
         match drawable {
             Drawable::Particles(particles) if all == 0 => culled = particles.count(),
-            Drawable::Text(_) if all == 0 => {
+            Drawable::Text(_) | Drawable::Skeleton(_) if all == 0 => {
                 culled = self.drawn.scene.estimated_quads(tree.entries[place].node) as usize;
             }
             _ => {}

@@ -2,17 +2,16 @@
 //! particle each one shows from the emitter's record in the track table. An emitter that no camera sees
 //! has neither.
 
-use glam::Vec2;
 use hitofude_scene::sync::{Cohort, NodeIndex, ParticleData, Present, PrimitiveSink};
 use hitofude_scene::{Drawable, Emitter, Rect};
 use rustc_hash::FxHashMap;
 
 use super::tracks::{Block, TrackTable, Tracks};
 use super::viewers::Viewers;
+use super::waiting::Waiting;
 use super::writer::{Output, QuadSink, QuadWriter, Source};
 use crate::layout::TEXEL_BYTES;
 use crate::layout::emitter_record::{CURVES, PLACES, RECIPE};
-use crate::retained::transforms::LocalBox;
 
 const COHORT_TEXELS: u32 = (size_of::<Cohort>() / TEXEL_BYTES) as u32;
 
@@ -22,7 +21,7 @@ struct Written {
     slots: u32,
     /// The number of the first cohort that the ring lacks.
     next_cohort: u32,
-    /// The box that the slots are culled by, in their palette entry's space.
+    /// The box that the slots are culled by, in the node's space.
     bounds: Rect,
     record: Block,
     ring: Block,
@@ -37,9 +36,7 @@ struct Written {
 pub(super) struct Emitters {
     /// Emitters whose particles have changed since they were written. Between updates these are the
     /// ones that no camera sees.
-    waiting: Vec<NodeIndex>,
-    /// By node. An entry of `waiting` counts only if this is set.
-    is_waiting: Vec<bool>,
+    waiting: Waiting,
     written: FxHashMap<NodeIndex, Written>,
     /// Where the quads of each frame end, for the emitter that is being written.
     ends: Vec<usize>,
@@ -48,7 +45,7 @@ pub(super) struct Emitters {
 impl Emitters {
     #[inline]
     pub fn any_waiting(&self) -> bool {
-        !self.waiting.is_empty()
+        self.waiting.any()
     }
 
     #[inline]
@@ -58,14 +55,11 @@ impl Emitters {
 
     #[inline]
     pub fn mark_changed(&mut self, node: NodeIndex) {
-        self.is_waiting.resize(self.is_waiting.len().max(node.row() + 1), false);
-        if !std::mem::replace(&mut self.is_waiting[node.row()], true) {
-            self.waiting.push(node);
-        }
+        self.waiting.add(node);
     }
 
     pub fn remove(&mut self, node: NodeIndex, writer: &mut QuadWriter) {
-        self.is_waiting.get_mut(node.row()).map(std::mem::take);
+        self.waiting.remove(node);
         if let Some(written) = self.written.remove(&node) {
             written.free(&mut writer.tracks);
         }
@@ -83,16 +77,15 @@ impl Emitters {
         if !self.any_waiting() {
             return;
         }
-        self.waiting.retain(|&node| {
-            let is_waiting = std::mem::take(&mut self.is_waiting[node.row()]);
-            let (true, Some(Drawable::Particles(particles))) =
-                (is_waiting, source.scene.drawable(node))
-            else {
+        self.waiting.retain(|node| {
+            let Some(Drawable::Particles(particles)) = source.scene.drawable(node) else {
                 return false;
             };
             let data = ParticleData(particles);
-            let bounds = data.reach().map(|reach| writer.space_of(source, node).enclose(reach));
-            let Some(bounds) = bounds.filter(|it| !viewers.all_cull(source.palette, it)) else {
+            let (bounds, space) = (data.reach(), writer.space_of(source, node));
+            let Some(bounds) =
+                bounds.filter(|&it| !viewers.all_cull(source.palette, &space.enclose(it)))
+            else {
                 if writer.quads().first(node).get().is_some() {
                     writer.release(node);
                 }
@@ -110,10 +103,9 @@ impl Emitters {
             if !(written.slots / 8..=written.slots).contains(&present.count) {
                 written.write_slots(source, node, slots_for(data, present.count), writer, out);
             }
-            written.fit_bounds(node, bounds, writer);
+            writer.fit_bounds(source, node, &mut written.bounds, bounds);
             false
         });
-        self.waiting.iter().for_each(|node| self.is_waiting[node.row()] = true);
     }
 
     #[cfg(test)]
@@ -123,7 +115,7 @@ impl Emitters {
 
     #[cfg(test)]
     pub fn nodes(&self) -> impl Iterator<Item = NodeIndex> {
-        self.waiting.iter().chain(self.written.keys()).copied()
+        self.waiting.nodes().iter().chain(self.written.keys()).copied()
     }
 
     #[cfg(test)]
@@ -131,7 +123,7 @@ impl Emitters {
         for node in self.nodes() {
             let slots = self.written.get(&node).map_or(0, |it| it.slots * it.tracks.count);
             assert_eq!(quads.of_node(node).count(), slots as usize);
-            assert!(self.written.contains_key(&node) != self.waiting.contains(&node));
+            assert!(self.written.contains_key(&node) != self.waiting.nodes().contains(&node));
         }
     }
 }
@@ -220,17 +212,5 @@ impl Written {
             writer.list_as_reallocated(node);
         }
         (self.slots, self.bounds) = (slots, crate::bounds::NOWHERE);
-    }
-
-    /// Every slot has the box, so it is changed only when it is too small or far too large.
-    #[inline]
-    fn fit_bounds(&mut self, node: NodeIndex, needed: LocalBox, writer: &mut QuadWriter) {
-        let (rect, old) = (needed.rect(), self.bounds);
-        if old.union(rect) == old && old.size().element_sum() <= 3.0 * rect.size().element_sum() {
-            return;
-        }
-        let slack = if old.is_empty() { Vec2::ZERO } else { rect.size() / 4.0 };
-        self.bounds = Rect { min: rect.min - slack, max: rect.max + slack };
-        writer.set_bounds(node, LocalBox::new(needed.matrix, self.bounds));
     }
 }

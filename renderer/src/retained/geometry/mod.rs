@@ -1,7 +1,7 @@
 //! The quads of every attached drawable.
 //!
-//! Most drawables are written once, when they appear or change. Three kinds keep a cache of their
-//! own, because something else also makes their quads change: [`labels`], [`emitters`] and
+//! Most drawables are written once, when they appear or change. Four kinds keep a cache of their
+//! own, because something else also makes their quads change: [`labels`], [`emitters`], [`skeletons`] and
 //! animated [`tiles`]. A looping sprite's quads stay as they are, and name its track among the
 //! [`flipbooks`]. A sprite that changes its image has a short way of its own, in [`swaps`].
 
@@ -11,12 +11,14 @@ mod labels;
 mod local_quad;
 mod quads;
 mod records;
+mod skeletons;
 mod swaps;
 mod tessellator;
 mod tiles;
 mod tracks;
 mod triangles;
 mod viewers;
+mod waiting;
 mod writer;
 
 use hitofude_scene::Drawable;
@@ -27,6 +29,7 @@ use self::flipbooks::Flipbooks;
 use self::labels::Labels;
 pub(crate) use self::quads::Quads;
 pub(super) use self::records::NodeBlocks;
+use self::skeletons::Skeletons;
 use self::swaps::{Swaps, whole_sprite};
 pub(super) use self::tessellator::{CutSettings, Tessellator};
 use self::tiles::AnimatedTiles;
@@ -45,7 +48,7 @@ enum Form {
     Plain,
     /// As one quad whose image can be swapped.
     Fitted,
-    /// It may be in one of the four caches.
+    /// It may be in one of the five caches.
     Cached,
 }
 
@@ -57,6 +60,9 @@ pub(super) struct Geometry {
     writer: QuadWriter,
     labels: Labels,
     emitters: Emitters,
+    skeletons: Skeletons,
+    /// A count of the skeletons that have needed a pose of their own.
+    pub posed: u64,
     tiles: AnimatedTiles,
     flipbooks: Flipbooks,
     swaps: Swaps,
@@ -66,6 +72,10 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
+    pub fn new(has_dual_source: bool) -> Self {
+        Self { skeletons: Skeletons::new(has_dual_source), ..Self::default() }
+    }
+
     #[inline]
     pub fn quads(&self) -> &Quads {
         self.writer.quads()
@@ -99,6 +109,11 @@ impl Geometry {
         self.emitters.any_written()
     }
 
+    #[inline]
+    pub fn has_skeletons(&self) -> bool {
+        self.skeletons.any_written()
+    }
+
     pub fn track_table(&mut self) -> &mut TrackTable {
         &mut self.writer.tracks
     }
@@ -112,7 +127,9 @@ impl Geometry {
     /// Whether any quads may need writing although the scene has not changed.
     #[inline]
     pub fn has_work_for(&self, viewers: &Viewers<'_>) -> bool {
-        let any_waiting = self.labels.any_waiting() || self.emitters.any_waiting();
+        let any_waiting = self.labels.any_waiting()
+            || self.emitters.any_waiting()
+            || self.skeletons.any_waiting();
         self.labels.may_rescale(viewers.scale) || any_waiting && self.viewers.differ_from(viewers)
     }
 
@@ -128,6 +145,7 @@ impl Geometry {
             if std::mem::replace(&mut self.forms[node.row()], Form::Plain) == Form::Cached {
                 self.labels.remove(node);
                 self.emitters.remove(node, &mut self.writer);
+                self.skeletons.remove(node, &mut self.writer);
                 self.tiles.remove(node);
                 self.flipbooks.remove(node, &mut self.writer);
             }
@@ -187,7 +205,7 @@ impl Geometry {
         }
     }
 
-    /// Brings up to date the emitters and tile layers that the scene's clock has changed.
+    /// Brings up to date the emitters, skeletons and tile layers that the scene's clock has changed.
     pub fn advance(
         &mut self,
         source: Source<'_>,
@@ -195,15 +213,21 @@ impl Geometry {
         out: &mut Output<'_, impl QuadSink>,
     ) {
         for &node in nodes {
-            if let Some(Drawable::Particles(_)) = source.scene.drawable(node) {
-                self.emitters.mark_changed(node);
-            } else if !self.tiles.rewrite(source, node, &mut self.writer, out) {
-                self.redraw(source, &[node], out);
+            match source.scene.drawable(node) {
+                Some(Drawable::Particles(_)) => self.emitters.mark_changed(node),
+                Some(Drawable::Skeleton(_))
+                    if self.forms[node.row()] == Form::Cached
+                        && source.scene.flags(node).contains(NodeFlags::DRAWS) =>
+                {
+                    self.skeletons.mark_changed(node)
+                }
+                _ if self.tiles.rewrite(source, node, &mut self.writer, out) => {}
+                _ => self.redraw(source, &[node], out),
             }
         }
     }
 
-    /// Writes the labels and emitters. They come last, because what they need depends on where the
+    /// Writes the labels, emitters and skeletons. They come last, because what they need depends on where the
     /// cameras see them, and that is known only when the palette is up to date.
     #[inline]
     pub fn write_view_dependent(
@@ -215,6 +239,7 @@ impl Geometry {
         self.labels.write(source, viewers, (&mut self.writer, &mut self.swaps), out);
         self.swaps.send(out.quads);
         self.emitters.write(source, viewers, &mut self.writer, out);
+        self.posed += self.skeletons.write(source, viewers, &mut self.writer, out);
         self.viewers.remember(viewers);
     }
 
@@ -250,6 +275,7 @@ impl Geometry {
         }
         *form = if is_simple { Form::Plain } else { Form::Cached };
         self.emitters.remove(node, &mut self.writer);
+        self.skeletons.remove(node, &mut self.writer);
         self.tiles.remove(node);
         if let Some(played) = source.scene.flipbook(node) {
             self.labels.remove(node);
@@ -264,6 +290,11 @@ impl Geometry {
             Some(Drawable::Particles(_)) => {
                 self.labels.remove(node);
                 self.emitters.mark_changed(node);
+                false
+            }
+            Some(Drawable::Skeleton(_)) => {
+                self.labels.remove(node);
+                self.skeletons.mark_changed(node);
                 false
             }
             _ => {
@@ -292,18 +323,28 @@ impl Geometry {
                 assert_eq!(quads.bounds(id).matrix, entry.unwrap_or(super::Palette::WORLD));
             }
         }
-        let cached = self.labels.nodes().chain(self.emitters.nodes()).chain(self.tiles.nodes());
+        let cached = self
+            .labels
+            .nodes()
+            .chain(self.emitters.nodes())
+            .chain(self.tiles.nodes())
+            .chain(self.skeletons.nodes());
         cached.for_each(|node| assert_eq!(self.forms[node.row()], Form::Cached));
         self.labels.debug_validate(scene, quads);
         self.flipbooks.debug_validate(source);
         self.emitters.debug_validate(quads);
+        self.skeletons.debug_validate(quads);
         let records = self
             .writer
             .records
             .iter()
             .inspect(|(node, _)| assert!(quads.first(*node).get().is_some()));
-        let blocks =
-            self.flipbooks.blocks().chain(self.emitters.blocks()).chain(records.map(|it| it.1));
+        let blocks = self
+            .flipbooks
+            .blocks()
+            .chain(self.emitters.blocks())
+            .chain(self.skeletons.blocks())
+            .chain(records.map(|it| it.1));
         self.writer.tracks.debug_validate(blocks.chain(other_blocks));
     }
 }

@@ -1,5 +1,5 @@
 //! The track table, from which the GPU works out what looping sprites and particles show. It also holds the
-//! records of shapes, the parameters of materials and the debug marks.
+//! records of shapes, the shapes and poses of skeletons, the parameters of materials and the debug marks.
 //!
 //! A *track* holds what one quad shows in each of some frames. A set of frames takes one track for each
 //! quad that its largest frame needs, which is more than one only where an image is stored in pieces.
@@ -83,8 +83,14 @@ impl TrackTable {
     /// Stores whole texels from `first` on, and has them all sent.
     #[inline]
     pub fn write<T: Pod>(&mut self, first: u32, values: &[T]) {
-        let (first, texels) = (first as usize, bytemuck::cast_slice::<T, TableTexel>(values));
-        self.texels.edit_range(first..first + texels.len()).copy_from_slice(texels);
+        let texels = bytemuck::cast_slice::<T, TableTexel>(values);
+        self.edit(first, texels.len() as u32).copy_from_slice(texels);
+    }
+
+    /// Texels to change, all of which will be sent.
+    #[inline]
+    pub fn edit(&mut self, first: u32, count: u32) -> &mut [TableTexel] {
+        self.texels.edit_range(first as usize..(first + count) as usize)
     }
 
     /// Adds the tracks of some frames. Each is the part of `quads` between two of `ends`. A flipbook has a

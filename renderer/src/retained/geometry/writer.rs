@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use glam::{Mat2, Vec2};
-use hitofude_scene::Sprite;
 use hitofude_scene::sync::{self, GlyphCache, NodeFlags, NodeIndex, PrimitiveSink, SceneView};
+use hitofude_scene::{Rect, Sprite};
 
-use super::local_quad::play_track;
+use super::local_quad::{LocalQuad, play_track};
 use super::quads::Quads;
 use super::records::{self, NodeBlocks};
 use super::tessellator::{CutSettings, Tessellation, Tessellator};
 use super::tracks::{TrackTable, Tracks};
 use crate::atlas::{FrameHold, ImageStore};
 use crate::diagnostics::Diagnostics;
-use crate::layout::{FrameId, GpuQuad, QuadId, TableTexel, sampling};
+use crate::layout::{FrameId, GpuQuad, POSED, QuadId, TableTexel, sampling};
 use crate::retained::attachments::Attachments;
 use crate::retained::needs::Needs;
 use crate::retained::transforms::{LocalBox, Palette, Space, SpaceCache, Transforms};
@@ -85,6 +85,18 @@ pub(crate) struct QuadChanges {
     pub rewritten: Vec<QuadId>,
     /// Nodes whose drawable has new quads, which need a place in paint order.
     pub reallocated: Vec<NodeIndex>,
+}
+
+/// One quad of a skeleton.
+pub(super) struct PosedQuad<'a> {
+    /// Its corners mean nothing.
+    pub local: &'a LocalQuad,
+    /// The bits of [`sampling`] for its slot's blending.
+    pub blend: u32,
+    /// Its last corner, and its `cell`.
+    pub words: [u32; 3],
+    /// Whether the node's quad at the same place is this one already.
+    pub is_kept: bool,
 }
 
 #[derive(Debug, Default)]
@@ -271,8 +283,66 @@ impl QuadWriter {
         is_reallocated
     }
 
-    /// Has all the quads of `node` culled by one box.
-    pub fn set_bounds(&mut self, node: NodeIndex, bounds: LocalBox) {
+    /// Writes the quads of a skeleton whose header lies at the texel `header`, and lists them if they are new.
+    pub fn write_posed(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        header: u32,
+        quads: &[PosedQuad<'_>],
+        out: &mut Output<'_, impl QuadSink>,
+    ) {
+        self.drop_records(node);
+        let is_reallocated = self.fit_quads(node, quads.len());
+        let (space, node_bits) = (self.space_of(source, node), source.node_bits(node));
+        let (baked, mut id) =
+            (LocalQuad::white([Vec2::ZERO; 4]).bake(&space, node_bits), self.quads.first(node));
+        for &PosedQuad { local, blend, words: [record, color, deform], is_kept } in quads {
+            let (mut quad, bounds) = baked.unwrap_or((GpuQuad::zeroed(), LocalBox::EMPTY));
+            if baked.is_none() {
+                out.diagnostics.warn_of_overflow(node);
+            } else {
+                let glam::Affine2 { matrix2, translation } = space.transform;
+                quad.corners =
+                    [translation, matrix2.x_axis, matrix2.y_axis, bytemuck::cast([record, color])];
+                (quad.uv, quad.frame, quad.track, quad.cell) =
+                    (local.uv, local.frame, POSED | header, bytemuck::cast(deform));
+                quad.sampling |= local.sampling | blend;
+            }
+            if is_reallocated || !is_kept {
+                out.quads.write(id, &quad);
+            }
+            self.needs.add_quad(quad.sampling, None);
+            self.holds.get_mut(id.row()).map(Option::take);
+            self.quads.set_bounds(id, bounds);
+            id = self.quads.next(id);
+        }
+        if is_reallocated {
+            self.list_as_reallocated(node);
+        }
+    }
+
+    /// Has all the quads of `node` culled by one box that holds `needed`. That is `kept`, unless it is too small or far too large.
+    /// Both are in the node's space.
+    #[inline]
+    pub fn fit_bounds(
+        &mut self,
+        source: Source<'_>,
+        node: NodeIndex,
+        kept: &mut Rect,
+        needed: Rect,
+    ) {
+        if kept.union(needed) != *kept
+            || kept.size().element_sum() > 3.0 * needed.size().element_sum()
+        {
+            let slack = if kept.is_empty() { Vec2::ZERO } else { needed.size() / 4.0 };
+            *kept = Rect { min: needed.min - slack, max: needed.max + slack };
+            let bounds = self.space_of(source, node).enclose(*kept);
+            self.set_bounds(node, bounds);
+        }
+    }
+
+    fn set_bounds(&mut self, node: NodeIndex, bounds: LocalBox) {
         let mut next = self.quads.first(node);
         while let Some(id) = next.get() {
             self.quads.set_bounds(id, bounds);

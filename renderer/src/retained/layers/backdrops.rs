@@ -38,7 +38,8 @@ impl Backdrops {
                 || dirty.contains(Dirty::EFFECTS) && self.rows.contains_key(&node);
             let is_reordered = dirty.contains(Dirty::ORDER);
             let top = scene.parent(node).filter(|_| is_reordered).unwrap_or(node);
-            self.reordered.extend((is_reordered && self.reordered.last() != Some(&top)).then_some(top));
+            self.reordered
+                .extend((is_reordered && self.reordered.last() != Some(&top)).then_some(top));
             self.note(top);
         }
     }

@@ -22,7 +22,7 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
     let page = Page {
         image: image(metadata, target)?,
         premultiplied: says_premultiplied([metadata, target])?,
-        nearest: false,
+        ..Page::default()
     };
     let mut atlas = Atlas { pages: vec![page], scale, ..Atlas::default() };
     let mut outlines = Vec::new();
@@ -59,8 +59,16 @@ fn add(atlas: &mut Atlas, name: &str, entry: &Value) -> Result<(), Error> {
 /// wrong.
 fn frame(entry: &Value) -> Result<Frame, Error> {
     let ([x, y, width, height], shift, whole): ([u32; 4], Option<[f32; 2]>, Option<[u32; 2]>) =
-        if let Some(rectangle) = entry.optional("textureRect")? {
-            (rectangle, entry.optional("spriteOffset")?, entry.optional("spriteSourceSize")?)
+        if let Some([x, y, width, height]) = entry.optional::<[u32; 4]>("textureRect")? {
+            // For a rotated frame, Zwoptex writes the size on the page here, and TexturePacker the upright one.
+            let upright =
+                entry.optional::<[u32; 2]>("spriteSize")?.filter(|&size| size == [height, width]);
+            let [width, height] = upright.unwrap_or([width, height]);
+            (
+                [x, y, width, height],
+                entry.optional("spriteOffset")?,
+                entry.optional("spriteSourceSize")?,
+            )
         } else if entry.get("x").is_some() || entry.get("width").is_some() {
             // Old tools write the original size with either sign.
             let whole = entry.each_or(["originalWidth", "originalHeight"], 0i64)?;

@@ -16,6 +16,12 @@ pub struct Atlas {
     pub related: Vec<String>,
     /// The scale that the file states, else 1.
     pub scale: f32,
+    /// The named areas, from Aseprite.
+    pub slices: Vec<Slice>,
+    /// What was guessed or left out.
+    pub warnings: Vec<String>,
+    /// The frames of all the tags.
+    pub(super) tag_frames: usize,
 }
 
 /// One image of an atlas.
@@ -27,6 +33,46 @@ pub struct Page {
     pub premultiplied: bool,
     /// Whether the file asks for nearest filtering when the image is magnified.
     pub nearest: bool,
+    /// The image itself, if the file holds it.
+    pub pixels: Option<Pixels>,
+}
+
+/// A picture that is in the atlas's own file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pixels {
+    /// Its width and height, which are not 0.
+    pub size: [u32; 2],
+    /// With straight alpha, in rows from the top.
+    pub rgba: Vec<u8>,
+}
+
+/// A named area that may move from frame to frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slice {
+    /// Its name.
+    pub name: String,
+    /// In order of their frames.
+    pub keys: Vec<SliceKey>,
+}
+
+/// A slice's values from `frame` until its next key.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SliceKey {
+    /// An index into [`Atlas::frames`].
+    pub frame: usize,
+    /// Its left, top, width and height, in pixels from the untrimmed top left.
+    pub area: [f32; 4],
+    /// From the top left of `area`.
+    pub pivot: Option<[f32; 2]>,
+    /// The part that stretches, likewise.
+    pub centre: Option<[f32; 4]>,
+}
+
+impl Slice {
+    /// The key that applies to a frame.
+    pub fn key_at(&self, frame: usize) -> Option<&SliceKey> {
+        self.keys[..self.keys.partition_point(|key| key.frame <= frame)].last()
+    }
 }
 
 /// How a frame is stored on its page.
@@ -108,11 +154,23 @@ impl Frame {
 pub struct Tag {
     /// The animation's name.
     pub name: String,
-    /// One cycle as valid indices into [`Atlas::frames`], with its direction applied. Never empty.
+    /// Valid indices into [`Atlas::frames`], with its direction and its repeats applied. Never empty.
     pub frames: Vec<usize>,
 }
 
+impl Tag {
+    pub(super) fn new(name: &str, frames: Vec<usize>) -> Self {
+        Self { name: name.to_owned(), frames }
+    }
+}
+
 impl Atlas {
+    pub(super) fn push_tag(&mut self, tag: Tag) -> Result<(), Error> {
+        self.tag_frames += tag.frames.len();
+        self.tags.push(tag);
+        limits::check(self.tag_frames, limits::TAG_FRAMES, "frames in tags")
+    }
+
     pub(super) fn push(&mut self, frame: Frame) -> Result<(), Error> {
         limits::check(self.frames.len() + 1, limits::FRAMES, "frames")?;
         self.frames.push(frame);

@@ -81,6 +81,7 @@ fn page(block: &Block) -> Page {
         premultiplied: last_word("pma") == Some("true"),
         // `filter` names the filter for shrinking, and then the one for magnifying.
         nearest: last_word("filter") == Some("Nearest"),
+        pixels: None,
     }
 }
 

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::data::{Atlas, Frame, Page, Tag, Turn, says_premultiplied, scale_or_one};
 use super::{aseprite, polygons};
+use crate::Error;
 use crate::error::Context;
 use crate::syntax::fields::{Fields, missing};
 use crate::syntax::text::quote;
 use crate::syntax::tree::{RECTANGLE, Value};
-use crate::{Error, limits};
 
 pub fn read(file: &Value) -> Result<Atlas, Error> {
     let meta = file.get("meta").unwrap_or(&Value::Null);
@@ -22,24 +22,23 @@ pub fn read(file: &Value) -> Result<Atlas, Error> {
     };
     let scale = scale_or_one(pages[0].0.optional("scale")?.or(meta.optional("scale")?));
     let mut atlas = Atlas { scale, ..Atlas::default() };
-    let mut outlines = Vec::new();
+    let mut all_entries = Vec::new();
     for (page, (header, body)) in pages.into_iter().enumerate() {
         atlas.pages.push(Page {
             image: header.or("image", String::new())?,
             premultiplied: says_premultiplied([header, meta])?,
-            nearest: false,
+            ..Page::default()
         });
         for (name, entry) in entries(body).at(|| format!("page {page}"))? {
             atlas.push(frame(&name, page, entry).at(|| format!("frame {}", quote(&name)))?)?;
-            outlines.push(entry.get("verticesUV").or(entry.get("vertices")));
+            all_entries.push(entry);
         }
     }
-    polygons::check(&atlas.frames, &outlines)?;
-    for link in meta.list("related_multi_packs")? {
-        atlas.related.push(link.as_scalar().read("related_multi_packs")?);
-    }
-    atlas.tags = aseprite::tags(meta, atlas.frames.len())?;
-    aseprite::apply_slices(meta, &mut atlas.frames)?;
+    let outlines =
+        all_entries.iter().map(|entry| entry.get("verticesUV").or(entry.get("vertices")));
+    polygons::check(&atlas.frames, &Vec::from_iter(outlines))?;
+    atlas.related = meta.scalars("related_multi_packs")?;
+    aseprite::complete_export(meta, &all_entries, &mut atlas)?;
     add_animations(file, &mut atlas)?;
     Ok(atlas)
 }
@@ -79,7 +78,7 @@ fn add_animations(file: &Value, atlas: &mut Atlas) -> Result<(), Error> {
     let Some(Value::Table(animations)) = file.get("animations") else { return Ok(()) };
     let indices: HashMap<&str, usize> =
         atlas.frames.iter().enumerate().rev().map(|(i, frame)| (&*frame.name, i)).collect();
-    let mut total: usize = atlas.tags.iter().map(|tag| tag.frames.len()).sum();
+    let mut tags = Vec::new();
     'animations: for (name, members) in animations {
         let damaged = |cause: &str| Error::Damaged(format!("animation {}: {cause}", quote(name)));
         let Value::List(members) = members else { return Err(damaged("it must be a list")) };
@@ -94,11 +93,7 @@ fn add_animations(file: &Value, atlas: &mut Atlas) -> Result<(), Error> {
                 None => return Err(damaged(&format!("there is no frame {}", quote(member)))),
             }
         }
-        total += frames.len();
-        limits::check(total, limits::TAG_FRAMES, "frames in tags")?;
-        if !frames.is_empty() {
-            atlas.tags.push(Tag { name: name.clone(), frames });
-        }
+        tags.extend((!frames.is_empty()).then(|| Tag::new(name, frames)));
     }
-    Ok(())
+    tags.into_iter().try_for_each(|tag| atlas.push_tag(tag))
 }

@@ -36,8 +36,21 @@ impl Value {
 
     /// Returns a table's keys. Any other value has none.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
-        let entries = if let Self::Table(entries) = self { &entries[..] } else { &[] };
-        entries.iter().map(|(key, _)| key.as_str())
+        self.own_entries().iter().map(|(key, _)| key.as_str())
+    }
+
+    /// Returns the keys and values of the table at `key`, if there is one.
+    pub fn entries(&self, key: &str) -> &[(String, Self)] {
+        self.get(key).map_or(&[], Self::own_entries)
+    }
+
+    fn own_entries(&self) -> &[(String, Self)] {
+        if let Self::Table(entries) = self { entries } else { &[] }
+    }
+
+    /// Returns the numbers or texts in the list at `key`.
+    pub fn scalars<T: FromScalar>(&self, key: &str) -> Result<Vec<T>, Error> {
+        self.list(key)?.iter().map(|item| item.as_scalar().read(key)).collect()
     }
 
     /// Returns the list at `key`, or an empty one if the key is absent.

@@ -3,7 +3,9 @@
 use fastrand::Rng;
 
 use crate::samples::*;
-use crate::{assert_fault, parse_atlas, parse_emitter, parse_font, recognise};
+use crate::{
+    assert_fault, parse_atlas, parse_emitter, parse_font, parse_skeleton, recognise, with_document,
+};
 
 const MUTANTS: usize = 4000;
 const NUMBERS: [&str; 12] =
@@ -57,9 +59,15 @@ fn assert_finite(data: &impl std::fmt::Debug) {
 
 #[test]
 fn damaged_atlases_do_no_harm() {
-    for file in ATLASES.map(Vec::from).into_iter().chain([binary_plist(COCOS)]) {
+    for file in ATLASES.map(Vec::from).into_iter().chain([binary_plist(COCOS), aseprite_file(1)]) {
         damage(file, |bytes| {
-            let Ok(atlas) = parse_atlas(bytes) else { return };
+            let Ok(mut atlas) = parse_atlas(bytes) else { return };
+            for pixels in atlas.pages.iter_mut().filter_map(|page| page.pixels.take()) {
+                assert_eq!(
+                    pixels.rgba.len(),
+                    4 * pixels.size[0] as usize * pixels.size[1] as usize
+                );
+            }
             assert_finite(&atlas);
             assert!(atlas.frames.iter().all(|frame| frame.page < atlas.pages.len()));
             for tag in &atlas.tags {
@@ -67,6 +75,34 @@ fn damaged_atlases_do_no_harm() {
             }
         });
     }
+}
+
+#[test]
+fn damaged_skeletons_do_no_harm() {
+    for file in [PUPPET.into(), binary_skeleton()] {
+        damage(file, |bytes| {
+            for armature in parse_skeleton(bytes).into_iter().flat_map(|it| it.armatures) {
+                assert_finite(&armature);
+                assert_eq!(armature.bone_order.len(), armature.bones.len());
+                for mesh in &armature.meshes {
+                    assert!(
+                        mesh.triangles
+                            .as_flattened()
+                            .iter()
+                            .all(|&it| (it as usize) < mesh.uvs.len())
+                    );
+                    assert!(mesh.weights.iter().all(|it| it.bone < Some(armature.bones.len())));
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn damaged_animation_plists_do_no_harm() {
+    damage(ANIMATIONS.replace("loops", ""), |bytes| {
+        with_document(bytes, hitofude_formats::animations::read).iter().for_each(assert_finite);
+    });
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Each format's values from small files of our own, and what damage to those files does.
 
+mod animations;
+mod aseprite;
 mod atlases;
 mod damage;
 mod emitters;
@@ -11,10 +13,11 @@ mod layout;
 mod maps;
 mod recognition;
 mod samples;
+mod skeletons;
 
 use std::fmt::Debug;
 
-use hitofude_formats::{Document, Error, Kind, Source, atlas, bmfont, emitter, map};
+use hitofude_formats::{Document, Error, Kind, Source, atlas, bmfont, emitter, map, skeleton};
 
 /// Decodes and parses `bytes`, and gives the document to `read`.
 fn with_document<T>(
@@ -30,6 +33,10 @@ fn recognise(bytes: &[u8]) -> Result<Kind, Error> {
 
 fn parse_atlas(bytes: &[u8]) -> Result<atlas::Atlas, Error> {
     with_document(bytes, atlas::read)
+}
+
+fn parse_skeleton(bytes: &[u8]) -> Result<skeleton::File, Error> {
+    with_document(bytes, skeleton::read)
 }
 
 fn parse_font(bytes: &[u8]) -> Result<bmfont::Font, Error> {

@@ -76,12 +76,11 @@ fn an_unsupported_file_is_described_by_its_first_bytes_its_keys_or_its_root() {
         (TEMPLATE.as_bytes(), r#"root element "template""#),
         (b"{}", "JSON with no keys"),
         (br#"{"skeleton": {}, "bones": []}"#, r#"JSON with the keys "skeleton", "bones""#),
-        (br#"{"version": "5.5", "armature": []}"#, "armature"),
         (br#"{"layers": [], "tilewidth": 8, "version": 1}"#, "tilewidth"),
         (br#"{"chars": [], "distanceField": {}}"#, "distanceField"),
         (
-            b"<plist><dict><key>animations</key><dict/></dict></plist>",
-            r#"plist with the keys "animations""#,
+            b"<plist><dict><key>sounds</key><dict/></dict></plist>",
+            r#"plist with the keys "sounds""#,
         ),
     ];
     for (bytes, description) in cases {

@@ -16,6 +16,8 @@ pub const OLD_GDX: &str = include_str!("fixtures/old.atlas");
 pub const NEW_GDX: &str = include_str!("fixtures/new.atlas");
 pub const SPARROW: &str = include_str!("fixtures/sparrow.xml");
 pub const ATLASES: [&str; 7] = [HASH, PHASER, ASEPRITE, COCOS, OLD_GDX, NEW_GDX, SPARROW];
+pub const PUPPET: &str = include_str!("fixtures/puppet_ske.json");
+pub const ANIMATIONS: &str = include_str!("fixtures/animations.plist");
 pub const TEXT_FONT: &str = include_str!("fixtures/text.fnt");
 pub const XML_FONT: &str = include_str!("fixtures/xml.fnt");
 pub const EMITTER: &str = include_str!("fixtures/emitter.plist");
@@ -145,4 +147,76 @@ pub fn map_with(attributes: &str, body: &str) -> String {
 pub fn packed_layer(compression: &str, bytes: &[u8]) -> String {
     let data = base64(bytes);
     format!(r#"<layer><data encoding="base64" compression="{compression}"> {data} </data></layer>"#)
+}
+
+fn words(numbers: &[i32]) -> Vec<u8> {
+    numbers.iter().flat_map(|&it| (it as u16).to_le_bytes()).collect()
+}
+
+/// A binary skeleton with one bone that moves to (4, 2), and one triangle.
+pub fn binary_skeleton() -> Vec<u8> {
+    let floats = |numbers: &[f32]| Vec::from_iter(numbers.iter().flat_map(|it| it.to_le_bytes()));
+    let arrays = [
+        words(&[3, 1, 0, -1, 0, 1, 2, 0]),
+        floats(&[0.0, 0.0, 8.0, 0.0, 0.0, 4.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0]),
+        Vec::new(),
+        floats(&[0.0, 0.0, 4.0, 2.0]),
+        words(&[0, 1, 10, 0]),
+        words(&[100, 0, 2, 0, 0, 0, 2]),
+    ];
+    let spans =
+        Vec::from_iter((0..6).flat_map(|at| [arrays[..at].concat().len(), arrays[at].len()]));
+    let header = format!(
+        r#"{{"version":"5.5","offset":{spans:?},"armature":[{{"bone":[{{"name":"root"}}],"slot":[{{"name":"s","parent":"root"}}],
+        "skin":[{{"slot":[{{"name":"s","display":[{{"type":"mesh","name":"red","offset":0}}]}}]}}],
+        "animation":[{{"name":"go","duration":10,"offset":[0,0,0],"bone":{{"root":[11,0]}}}}]}}]}}"#
+    );
+    [
+        b"DBDT\0\0\0\x02",
+        &(header.len() as u32).to_le_bytes()[..],
+        header.as_bytes(),
+        &arrays.concat(),
+    ]
+    .concat()
+}
+
+/// An Aseprite file of three frames of 2 × 1. Over an orange layer lie a hidden one, and a grey pixel that has the blend `mode`.
+/// The second frame links to the first one's orange, and the third is empty. A tag plays three passes of a ping-pong.
+pub fn aseprite_file(mode: i32) -> Vec<u8> {
+    let sized = |bytes: Vec<u8>| [&(bytes.len() as u32 + 4).to_le_bytes()[..], &bytes].concat();
+    let chunk = |kind, parts: &[&[u8]]| sized([words(&[kind]), parts.concat()].concat());
+    let layer = |flags, mode| chunk(0x2004, &[&words(&[flags, 0, 0, 0, 0, mode, 255, 0, 1]), b"L"]);
+    let cel = |layer, x, kind, rest: &[u8]| {
+        chunk(0x2005, &[&words(&[layer, x, 0]), &[255], &words(&[kind, 0]), &[0; 5], rest])
+    };
+    let frame = |milliseconds, chunks: &[Vec<u8>]| {
+        let count = chunks.len() as i32;
+        sized([words(&[0xF1FA, count, milliseconds, 0, count, 0]), chunks.concat()].concat())
+    };
+    let first = [
+        layer(1, 0),
+        layer(0, 0),
+        layer(1, mode),
+        chunk(
+            0x2018,
+            &[&words(&[1, 0, 0, 0, 0, 0, 2]), &[2], &words(&[3, 0, 0, 0, 0, 0, 2]), b"go"],
+        ),
+        chunk(
+            0x2022,
+            &[
+                &words(&[1, 0, 2, 0, 0, 0, 3]),
+                b"box",
+                &words(&[1, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0]),
+            ],
+        ),
+        cel(0, 0, 2, &[words(&[2, 1]), zlib(&[200, 100, 0, 255].repeat(2))].concat()),
+        cel(1, 0, 0, &[words(&[1, 1]), vec![255; 4]].concat()),
+        cel(2, 1, 0, &[words(&[1, 1]), vec![128, 128, 128, 255]].concat()),
+    ];
+    let mut header = words(&[0xA5E0, 3, 2, 1, 32, 1, 0]);
+    header.resize(124, 0);
+    sized(
+        [header, frame(50, &first), frame(200, &[cel(0, 0, 1, &words(&[0]))]), frame(100, &[])]
+            .concat(),
+    )
 }

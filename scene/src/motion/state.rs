@@ -1,4 +1,4 @@
-//! The actions and timelines that one scene is playing.
+//! The actions, clips and timelines that one scene is playing.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::action::{Action, animate};
 use super::animation::Animation;
+use super::bone_followers::BoneFollowers;
+use super::clips::Players;
 use super::runs::ActionId;
 use super::scheduler::Scheduler;
 use super::timeline::{Timeline, TimelinePlayer};
@@ -15,6 +17,8 @@ use crate::{Error, NodeId};
 #[derive(Debug)]
 pub(crate) struct Motion {
     actions: Scheduler,
+    pub clips: Players,
+    pub followers: BoneFollowers,
     /// By a number that rises as they are added, which is the order that they play in.
     timelines: BTreeMap<u64, TimelinePlayer>,
     timeline_numbers: FxHashMap<String, u64>,
@@ -24,17 +28,25 @@ pub(crate) struct Motion {
 
 impl Default for Motion {
     fn default() -> Self {
-        let (timelines, timeline_numbers) = Default::default();
-        Self { actions: Scheduler::default(), timelines, timeline_numbers, speed: 1.0 }
+        let (clips, followers, timelines, timeline_numbers) = Default::default();
+        Self {
+            actions: Scheduler::default(),
+            clips,
+            followers,
+            timelines,
+            timeline_numbers,
+            speed: 1.0,
+        }
     }
 }
 
 impl Motion {
-    /// Plays the timelines and then the actions, so that an action wins where both set a property.
+    /// Plays the timelines, the clips and then the actions, so that an action wins where two set a property.
     pub fn advance(&mut self, nodes: &mut NodeStore, seconds: f32) {
         nodes.flipbooks.advance(seconds);
         self.timelines.values_mut().for_each(|player| player.advance(nodes, seconds));
-        self.actions.advance(nodes, seconds);
+        self.clips.advance(nodes, seconds);
+        self.actions.advance(nodes, &mut self.clips, seconds);
     }
 
     pub fn run(&mut self, nodes: &mut NodeStore, node: NodeId, action: Action) -> ActionId {
@@ -95,6 +107,10 @@ impl Motion {
             self.timelines.remove(&replaced);
         }
         self.timelines.insert(number, TimelinePlayer::new(name, timeline));
+    }
+
+    pub fn remove_timeline(&mut self, name: &str) -> Option<Timeline> {
+        Some(self.timelines.remove(&self.timeline_numbers.remove(name)?)?.timeline)
     }
 
     pub fn has_timeline(&self, name: &str) -> bool {
