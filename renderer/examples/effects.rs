@@ -61,12 +61,16 @@ fn main() -> Result<(), hitofude::RenderError> {
 fn samples() -> Result<[(&'static str, Vec<Effect>, Action); 15], Error> {
     let (gold, dusk) = (Color::rgb(255, 210, 70), Color::rgb(8, 8, 24));
     let swing = |name, from: Parameter, to: Parameter| {
-        sequence([to, from].map(|value| layer_parameter_to(1.5, 0, name, value).ease(Ease::SineInOut)))
+        sequence(
+            [to, from].map(|value| layer_parameter_to(1.5, 0, name, value).ease(Ease::SineInOut)),
+        )
     };
     let between = |name, from: f32, to: f32| swing(name, from.into(), to.into());
     let bob = || sequence([-8.0, 8.0].map(|by| move_by(1.0, [0.0, by]).ease(Ease::SineInOut)));
-    let drift =
-        sequence([layer_parameter_to(1.0, 0, "offset", [0.0, 32.0]), layer_parameter_to(0.0, 0, "offset", [0.0, 0.0])]);
+    let drift = sequence([
+        layer_parameter_to(1.0, 0, "offset", [0.0, 32.0]),
+        layer_parameter_to(0.0, 0, "offset", [0.0, 0.0]),
+    ]);
     let fringes = Material::new("fringes", FRINGES).with_parameter("by", 1.0).with_padding(6.0);
     Ok([
         ("fades as one", vec![], sequence([fade_to(1.5, 0.2), fade_to(1.5, 1.0)])),

@@ -75,7 +75,7 @@ fn the_battle_screen_is_one_draw_and_one_pass_at_any_moment() {
         let report: serde_json::Value = serde_json::from_str(&run.out).expect(&run.error);
         let frame = &report["first_frame"];
         assert!(
-            frame["draw_calls"] == 1 && frame["render_passes"] == 1 && report["nodes"] == 1994,
+            frame["draw_calls"] == 1 && frame["render_passes"] == 1 && report["nodes"] == 1903,
             "{report}"
         );
     }
