@@ -1,7 +1,7 @@
 //! Checks that every candidate draws the whole scene, so that none is faster by drawing less.
 
 use hitofude_workloads::worker::{BoxError, VALIDATION_FRAME};
-use hitofude_workloads::{ManualGame, ManualScene, Point, SCREEN, Script};
+use hitofude_workloads::{Characters, ManualGame, ManualScene, Point, SCREEN, Script};
 
 use super::{Comparison, Measurement};
 
@@ -20,9 +20,15 @@ pub(super) fn check_quads(comparison: &Comparison) -> Result<(), BoxError> {
         let mut scene = ManualScene::new(&spec);
         (0..VALIDATION_FRAME).for_each(|_| scene.step());
         let mut needed = scene.sprites_in_view();
+        let is_inside = |at: Point| (0..2).all(|axis| (0.0..SCREEN[axis]).contains(&at[axis]));
+        if let Script::Act(mut characters) = spec.script.clone() {
+            (0..VALIDATION_FRAME).for_each(|_| characters.step());
+            needed += (Characters::QUADS
+                * characters.members.iter().filter(|it| is_inside(it.0.position)).count())
+                as u64;
+        }
         if let Some(mut game) = ManualGame::new(&spec) {
             (0..VALIDATION_FRAME).for_each(|_| game.step());
-            let is_inside = |at: Point| (0..2).all(|axis| (0.0..SCREEN[axis]).contains(&at[axis]));
             game.paint(|_, stamp| needed += u64::from(is_inside(stamp.position)));
         }
         for measurement in measurements {

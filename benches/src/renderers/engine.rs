@@ -7,6 +7,7 @@ use hitofude::{
 use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts};
 use hitofude_workloads::{NodeSpec, Playhead, SCREEN, STEP_SECONDS, SceneSpec, Script};
 
+use super::characters;
 use super::game::{self, Arena};
 use super::offscreen::Offscreen;
 
@@ -59,6 +60,7 @@ impl Engine {
                 Vec::new()
             }
             Script::Fountains(motions) => game::add_fountains(&mut scene, motions, &images[0]),
+            Script::Act(characters) => characters::add(&mut scene, &spec, characters)?,
             Script::Count(counters) => game::add_counters(&mut scene, &spec, counters)?,
             Script::Survive(game) => {
                 let arena = arena.insert(Arena::new(&mut scene, &spec, game, &images[0])?);
@@ -108,6 +110,7 @@ impl Engine {
             }
             Script::Animate(_) => scene.advance(STEP_SECONDS),
             Script::Fountains(motions) => game::move_fountains(scene, edited, motions),
+            Script::Act(characters) => characters::step(scene, edited, characters),
             Script::Count(counters) => game::count(scene, edited, counters),
             Script::Survive(game) => self.arena.iter_mut().for_each(|it| it.step(scene, game)),
             Script::Pan(pan) => {

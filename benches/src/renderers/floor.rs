@@ -6,9 +6,11 @@
 //! the validation frame, from vertices that were transformed once.
 
 use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts, VALIDATION_FRAME};
-use hitofude_workloads::{Appearance, Atlas, ManualGame, ManualScene, SceneSpec, Script};
+use hitofude_workloads::{
+    Appearance, Atlas, Characters, ManualGame, ManualScene, SceneSpec, Script,
+};
 
-use super::quad_pipeline::{self, QuadPipeline};
+use super::quad_pipeline::{self, QuadPipeline, Vertex};
 
 pub(super) struct Floor {
     pipeline: QuadPipeline,
@@ -41,6 +43,15 @@ impl Floor {
                     vertex.color = stamp.premultiplied();
                 }
             });
+        }
+        if let Script::Act(mut characters) = spec.script.clone() {
+            (0..VALIDATION_FRAME).for_each(|_| characters.step());
+            let (uvs, mut positions) = (characters.uvs(&atlas), [[0.0; 2]; Characters::VERTICES]);
+            for member in 0..characters.members.len() {
+                characters.skin(member, |at, position| positions[at] = position);
+                let vertex = |at: usize| Vertex::plain(positions[at], uvs[at]);
+                vertices.extend(Characters::quads().flatten().map(vertex));
+            }
         }
         let quads = vertices.len() / 4;
         let pipeline = QuadPipeline::new(
@@ -81,6 +92,15 @@ impl BenchRenderer for Floor {
             }
             Script::Bounce(motions) | Script::Fountains(motions) => {
                 numbers.extend(motions.iter_mut().flat_map(|it| it.step()))
+            }
+            Script::Act(characters) => {
+                characters.step();
+                numbers.extend(
+                    characters
+                        .members
+                        .iter()
+                        .flat_map(|(it, age)| [it.position[0], it.position[1], *age]),
+                );
             }
             Script::Spin(joints) => numbers.extend(joints.iter_mut().map(|it| it.step())),
             Script::Swarm(flyers) => numbers.extend(flyers.iter_mut().flat_map(|it| {

@@ -1,5 +1,6 @@
 //! The renderers that are built into this program: Hitofude, the floor and the rungs of the ladder.
 
+mod characters;
 mod engine;
 mod floor;
 mod game;

@@ -26,6 +26,10 @@ pub(super) struct Vertex {
 }
 
 impl Vertex {
+    pub fn plain(position: Point, uv: Point) -> Self {
+        Self { position, uv: uv.into(), color: [255; 4], matrix: 0 }
+    }
+
     /// This vertex, transformed by the matrix at index `matrix` in its draw's palette.
     pub fn with_matrix(self, matrix: u32) -> Self {
         Self { matrix, ..self }

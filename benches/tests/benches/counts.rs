@@ -98,3 +98,11 @@ fn a_digit_of_a_bitmap_font_that_changes_sends_8_bytes() {
         assert!(frame.quads_uploaded == 0 && frame.bytes_uploaded < 81_000, "{frame:?}");
     }
 }
+
+#[test]
+fn a_crowd_of_skeletons_shares_its_poses_and_sends_no_vertices() {
+    for frame in &frames("skeletons", 200)[100..] {
+        assert!(frame.quads_uploaded == 0 && frame.skeletons_posed == 0, "{frame:?}");
+        assert!(frame.quads_drawn > 100_000 && frame.bytes_uploaded < 100_000, "{frame:?}");
+    }
+}

@@ -9,6 +9,7 @@
 //! ```
 
 mod atlas;
+mod characters;
 mod counters;
 mod geometry;
 mod manual_game;
@@ -22,6 +23,7 @@ mod survivors;
 pub mod worker;
 
 pub use atlas::Atlas;
+pub use characters::{Bone, Characters, SkinVertex};
 pub use counters::{Counters, digits};
 pub use geometry::{Point, SCREEN, STEP_SECONDS};
 pub use manual_game::{ManualGame, Stamp};

@@ -116,7 +116,11 @@ impl ManualScene {
             children[top as usize].iter().map(placed).collect::<Vec<_>>()
         };
         Self(match spec.script.clone() {
-            Script::Still | Script::Fountains(_) | Script::Survive(_) | Script::Count(_)
+            Script::Still
+            | Script::Fountains(_)
+            | Script::Survive(_)
+            | Script::Count(_)
+            | Script::Act(_)
                 if is_flat =>
             {
                 Storage::Still(members(0))

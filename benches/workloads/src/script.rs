@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use crate::geometry::random_point;
-use crate::{Counters, Motion, Playhead, Point, SCREEN, Survivors};
+use crate::{Characters, Counters, Motion, Playhead, Point, SCREEN, Survivors};
 
 /// The edits of every frame. Nodes are named by their index in
 /// [`SceneSpec::nodes`](crate::SceneSpec::nodes).
@@ -32,6 +32,8 @@ pub enum Script {
     Survive(Survivors),
     /// Every label shows another number.
     Count(Counters),
+    /// Skeletal characters loop an animation, and bounce around the screen.
+    Act(Box<Characters>),
 }
 
 /// One sprite of [`Script::Swarm`].

@@ -7,6 +7,7 @@
 //! - `parallel` has Bevy's default executor and pipelined rendering. A frame then overlaps the one
 //!   before, so it is not run where frames are waited for.
 
+mod characters;
 mod device;
 mod game;
 mod scripts;
@@ -27,7 +28,7 @@ use bevy::render::texture::ManualTextureViews;
 use bevy::render::{Render, RenderApp, RenderPlugin, RenderSystems};
 use bevy::window::ExitCondition;
 use hitofude_workloads::worker::{self, BenchRenderer, BoxError, Counts, Job};
-use hitofude_workloads::{SCREEN, SceneSpec, Script};
+use hitofude_workloads::{Characters, SCREEN, SceneSpec, Script};
 
 use crate::device::Device;
 use crate::scripts::Playing;
@@ -50,6 +51,8 @@ struct Game {
     device: Device,
     shared_counts: SharedCounts,
     pipelined: bool,
+    /// The quads in each item that Bevy draws.
+    item_quads: u64,
 }
 
 impl BenchRenderer for Game {
@@ -72,7 +75,8 @@ impl BenchRenderer for Game {
             self.frame()?;
             self.app.insert_resource(Playing);
         }
-        Ok(self.shared_counts.replace(None).unwrap_or_default())
+        let counts = self.shared_counts.replace(None).unwrap_or_default();
+        Ok(Counts { quads: counts.quads * self.item_quads, ..counts })
     }
 
     fn picture(&mut self) -> Result<Vec<u8>, BoxError> {
@@ -106,7 +110,10 @@ fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError>
         other => return Err(format!("there is no variant {other:?}").into()),
     };
     let (device, render_creation) = Device::open(job.picture.is_some())?;
-    let has_many_looks = spec.textures > 1 || matches!(spec.script, Script::Fountains(_));
+    let (has_many_looks, item_quads) = match &spec.script {
+        Script::Act(characters) => (false, (characters.members.len() * Characters::QUADS) as u64),
+        script => (spec.textures > 1 || matches!(script, Script::Fountains(_)), 1),
+    };
     if has_many_looks && !device.has_texture_arrays() {
         // That many draws can fill a software driver's memory.
         return Err(
@@ -153,7 +160,7 @@ fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError>
         ),
     ));
     spawn::scene(world, spec);
-    Ok(Box::new(Game { app, device, shared_counts, pipelined }))
+    Ok(Box::new(Game { app, device, shared_counts, pipelined, item_quads }))
 }
 
 fn main() -> Result<(), BoxError> {

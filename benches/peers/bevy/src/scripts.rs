@@ -6,8 +6,8 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use hitofude_workloads::{Appearance, Churn, Joint, Motion, Pan, Playhead, Point, SCREEN, Sway};
 
-use crate::game;
 use crate::sprites::{Art, to_translation};
+use crate::{characters, game};
 
 /// The scripts run only while this resource exists.
 #[derive(Resource)]
@@ -60,6 +60,7 @@ pub fn plugin(app: &mut App) {
         fly,
         animate.run_if(resource_exists::<Art>),
         game::play.run_if(resource_exists::<game::Pool>),
+        characters::act.run_if(resource_exists::<characters::Skinned>),
         pan.run_if(resource_exists::<Panning>),
         churn.run_if(resource_exists::<Churning>),
     );

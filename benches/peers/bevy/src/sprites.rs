@@ -15,8 +15,8 @@ pub fn to_translation([x, y]: Point, z: f32) -> Vec3 {
 
 #[derive(Clone, Resource)]
 pub struct Art {
-    atlas: Arc<Atlas>,
-    image: Handle<Image>,
+    pub atlas: Arc<Atlas>,
+    pub image: Handle<Image>,
     pub size: f32,
 }
 

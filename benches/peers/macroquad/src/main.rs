@@ -7,15 +7,17 @@
 //! - `meshes` leaves the sprite API: it writes vertices itself, keeps those of still sprites, and
 //!   adds light by premultiplied alpha, so it never changes material.
 
+mod characters;
 mod driver;
 mod games;
 mod meshes;
 mod painters;
 
 use hitofude_workloads::worker::{self, BenchRenderer, BoxError, Counts, Job};
-use hitofude_workloads::{ManualGame, SCREEN, SceneSpec};
+use hitofude_workloads::{ManualGame, SCREEN, SceneSpec, Script};
 use macroquad::prelude::*;
 
+use crate::characters::Skinned;
 use crate::games::{GameMeshes, GameSprites};
 use crate::meshes::{Retained, Streamed};
 use crate::painters::{Painter, Sprites};
@@ -64,6 +66,9 @@ impl<P: Painter> BenchRenderer for Game<P> {
 
 fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError> {
     driver::intercept(job.picture.is_some())?;
+    if let Script::Act(characters) = spec.script.clone() {
+        return Ok(Box::new(Game { painter: Skinned::new(&spec, *characters) }));
+    }
     Ok(match (job.variant.as_str(), ManualGame::new(&spec)) {
         ("sprites", Some(game)) => Box::new(Game { painter: GameSprites::new(&spec, game)? }),
         ("meshes", Some(game)) => Box::new(Game { painter: GameMeshes::new(&spec, game)? }),

@@ -20,7 +20,7 @@ pub struct Workload {
 }
 
 /// The main workloads, which the engine is judged by.
-pub const WORKLOADS: [Workload; 13] = [
+pub const WORKLOADS: [Workload; 14] = [
     Workload { name: "battle", generate: battle::battle, target: Some(25.0) },
     Workload { name: "bunnies", generate: || crowds::bunnies(100_000), target: Some(12.0) },
     Workload { name: "rigs", generate: rigs::moving_roots, target: Some(200.0) },
@@ -33,6 +33,7 @@ pub const WORKLOADS: [Workload; 13] = [
     Workload { name: "animated", generate: crowds::animated, target: Some(100.0) },
     Workload { name: "particles", generate: crowds::particles, target: Some(20.0) },
     Workload { name: "labels", generate: crowds::labels, target: Some(2.0) },
+    Workload { name: "skeletons", generate: rigs::skeletons, target: Some(10.0) },
     Workload { name: "survivors", generate: crowds::survivors, target: Some(4.0) },
 ];
 

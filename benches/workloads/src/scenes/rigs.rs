@@ -1,9 +1,9 @@
-//! Workloads of 2,000 skeletal rigs. Each is a tree of 50 sprites in 5 levels.
+//! Workloads of rigs. Two have 2,000 trees of 50 sprites in 5 levels, and one has skinned characters.
 
 use fastrand::Rng;
 
 use crate::geometry::random_offset;
-use crate::{Joint, Motion, SceneSpec, Script};
+use crate::{Characters, Joint, Motion, SceneSpec, Script};
 
 /// The number of sprites at each level of a rig.
 const LEVELS: [usize; 5] = [1, 3, 6, 14, 26];
@@ -31,4 +31,10 @@ pub(super) fn turning_joints() -> SceneSpec {
     let (spec, mut rng) = (moving_roots(), Rng::with_seed(6));
     let joint = |_| Joint { angle: rng.f32() * 6.0, speed: 0.01 + rng.f32() * 0.04 };
     SceneSpec { script: Script::Spin(spec.nodes[1..].iter().map(joint).collect()), ..spec }
+}
+
+/// 1,000 characters that move, and loop one animation out of phase.
+pub(super) fn skeletons() -> SceneSpec {
+    let spec = SceneSpec::new(Characters::TEXTURES);
+    SceneSpec { script: Script::Act(Box::new(Characters::new(1000, spec.sprite_size))), ..spec }
 }
