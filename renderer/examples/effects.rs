@@ -57,8 +57,10 @@ fn main() -> Result<(), hitofude::RenderError> {
     })
 }
 
-/// Each title, with its effects and what to play on its layer.
-fn samples() -> Result<[(&'static str, Vec<Effect>, Action); 15], Error> {
+/// A title, with its effects and what to play on its layer.
+type Sample = (&'static str, Vec<Effect>, Action);
+
+fn samples() -> Result<[Sample; 15], Error> {
     let (gold, dusk) = (Color::rgb(255, 210, 70), Color::rgb(8, 8, 24));
     let swing = |name, from: Parameter, to: Parameter| {
         sequence(

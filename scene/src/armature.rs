@@ -92,7 +92,24 @@ impl Armature {
     /// If there is none of that name.
     pub fn clip(&self, name: &str) -> Result<AnimationClip, Error> {
         let animations = self.rig.armature().animations.iter().map(|it| &*it.name);
-        let animation = self.rig.find("animation", name, animations)?;
+        let animation = self.rig.find("animation", name, animations).map_err(|error| match self
+            .rig
+            .library
+            .armatures
+            .iter()
+            .find(|it| it.animations.iter().any(|it| it.name == name))
+        {
+            Some(other) => Error::not_found(
+                format!(
+                    "only the armature {:?}, and not {:?}, has the animation",
+                    other.name,
+                    self.name()
+                ),
+                name,
+                [],
+            ),
+            None => error,
+        })?;
         Ok(AnimationClip::skeletal(&self.rig.library, self.rig.index(), animation))
     }
 
@@ -196,7 +213,7 @@ impl Skeleton {
         Self::of_rig(&armature.rig)
     }
 
-    /// What it is made from.
+    /// What it is made from, without the warnings of its loading.
     pub fn armature(&self) -> Armature {
         Armature { rig: Arc::clone(self.rig()), warnings: Arc::default() }
     }

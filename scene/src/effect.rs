@@ -34,7 +34,7 @@ pub struct Effect {
 
 /// What an [`Effect`] does. Its constructors describe each kind.
 #[derive(Clone, Debug, PartialEq)]
-#[expect(missing_docs)]
+#[expect(missing_docs, reason = "the constructors of `Effect` describe the variants")]
 pub enum EffectKind {
     Blur,
     Shadow,

@@ -48,8 +48,10 @@ pub(crate) struct Planner {
     made_for: Option<Purpose>,
     /// Whether a picture is soft, and so waits to be drawn again.
     is_settling: bool,
-    /// The camera's effects with their unit, and how often they have changed.
-    effects: (Option<(Arc<[Effect]>, f32)>, u64),
+    /// The camera's effects with their unit.
+    effects: Option<(Arc<[Effect]>, f32)>,
+    /// How often those have changed.
+    effects_version: u64,
     plans: u64,
     frames: u64,
     excesses: Vec<(Subject, Excess)>,
@@ -66,12 +68,13 @@ impl Planner {
         let params = inputs.params;
         self.frames += 1;
         self.plan.clear_work();
-        if self.effects.0 != params.effects {
-            self.effects = (params.effects.clone(), self.effects.1 + 1);
+        if self.effects != params.effects {
+            (self.effects, self.effects_version) =
+                (params.effects.clone(), self.effects_version + 1);
         }
         inputs.stamps = stamps_in_use(&inputs);
         let (version, camera) = (
-            inputs.version + self.effects.1,
+            inputs.version + self.effects_version,
             (params.uniform, params.cull_rect.mask(), params.scissor),
         );
         let purpose = Purpose { version, camera, stamps: inputs.stamps };

@@ -107,3 +107,20 @@ fn a_member_of_a_crowd_looks_as_it_does_alone() {
         );
     }
 }
+
+#[test]
+fn a_mesh_lies_on_the_whole_of_a_trimmed_frame() {
+    let (folder, mut canvas) = (tempfile::tempdir().unwrap(), Canvas::new(80, 64));
+    crate::canvas::painted([2, 4], |_, _| GREEN).save_png(folder.path().join("page.png")).unwrap();
+    std::fs::write(
+        folder.path().join("a.atlas"),
+        "page.png\nhalf\nbounds: 0,0,2,4\noffsets: 2,0,4,4\n",
+    )
+    .unwrap();
+    let half = hitofude::Atlas::load(folder.path().join("a.atlas")).unwrap().frame("half").unwrap();
+    let node = add(&mut canvas, &puppet(["", ""]), "swap", 0.0);
+    canvas.scene.node_mut(node).set_slot_image("cloth", &half);
+    canvas.camera.set_background(Color::BLACK);
+    assert_pixel(&canvas.draw(), [26, 24], Color::BLACK, 0);
+    assert_pixel(&canvas.draw(), [46, 24], GREEN, 0);
+}

@@ -85,6 +85,11 @@ impl<'a> Document<'a> {
             (Kind::Map, _) => "it is a Tiled map".to_owned(),
             (_, Content::Json(json::Object { error: Some(cause), .. })) => cause.clone(),
             (Kind::Scene, _) => "it is a scene file".to_owned(),
+            (_, Content::Json(object))
+                if object.value.get("skeleton").is_some_and(|it| it.get("spine").is_some()) =>
+            {
+                "it is a Spine skeleton, and those are not supported".to_owned()
+            }
             (_, Content::Json(object)) => format!("it is JSON with {}", keys(&object.value)),
             (_, Content::Plist(plist)) => format!("it is a plist with {}", keys(plist)),
             (_, Content::Xml(xml)) => {

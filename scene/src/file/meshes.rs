@@ -74,6 +74,7 @@ impl LineKeys {
 }
 
 /// The keys of a mesh, in the simplest of the three forms that describes it.
+#[expect(clippy::large_enum_variant, reason = "one lives only while its node is written")]
 pub(super) enum MeshForm {
     Polygon(PolygonKeys),
     Line(LineKeys),

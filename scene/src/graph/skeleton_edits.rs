@@ -24,7 +24,15 @@ impl NodeMut<'_> {
 
     /// Has a slot show `image` in place of the image of each of its attachments, at the same pivot and scale.
     pub fn set_slot_image(&mut self, slot: &str, image: &Image) -> &mut Self {
-        self.edit_skeleton(|it| it.edit_slot(slot, |it| it.image = Some(image.clone())))
+        let mut is_empty = false;
+        self.edit_skeleton(|it| {
+            it.edit_slot(slot, |it| it.image = Some(image.clone()))
+                .map(|()| is_empty = !it.can_fill(slot))
+        });
+        if let Some(node) = self.live().filter(|_| is_empty) {
+            self.store.advise(node, format!("the slot {slot:?} is empty in this skin, so its image has no place; choose an attachment for it"));
+        }
+        self
     }
 
     /// Gives a slot back to the clips, with its own images.

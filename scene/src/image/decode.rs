@@ -64,8 +64,11 @@ pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Decoded, Error> {
     if let Some(cause) = unsupported_format(bytes) {
         return Err(refuse(cause));
     }
-    let format = image::guess_format(bytes).map_err(|_| {
-        refuse(format!("not a known image format: {}; {SUPPORTED}", describe_bytes(bytes)))
+    let format = image::guess_format(bytes).map_err(|_| match bytes {
+        [_, _, _, _, 0xe0, 0xa5, ..] => {
+            refuse("it is an Aseprite file, which loads as an atlas".to_owned())
+        }
+        _ => refuse(format!("not a known image format: {}; {SUPPORTED}", describe_bytes(bytes))),
     })?;
     if format == ImageFormat::Png && bytes.get(12..16) == Some(b"CgBI") {
         return Err(refuse(

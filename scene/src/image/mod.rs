@@ -293,12 +293,6 @@ impl Image {
         Rect { min: Vec2::ZERO, max: self.0.size.as_vec2() }
     }
 
-    /// The part of it that its atlas did not trim away.
-    pub(crate) fn stored_area(&self) -> Rect {
-        let (corner, size) = self.0.stored;
-        Rect { min: corner.as_vec2(), max: (corner + size).as_vec2() }
-    }
-
     /// Premultiplied; clear outside the image.
     #[inline]
     pub(crate) fn texel(&self, at: UVec2) -> Texel {

@@ -126,7 +126,10 @@ impl Property {
             Self::Saturation(_) => node.set_saturation(x),
             Self::Fill(_) => node.set_fill_amount(x),
             Self::Scroll(_) => node.wrap_scroll(Vec2::new(x, y)),
-            Self::Parameter(named) => return named.write(numbers, &mut node),
+            Self::Parameter(named) => {
+                named.write(numbers, &mut node);
+                &mut node
+            }
         };
     }
 }

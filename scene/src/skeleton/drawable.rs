@@ -8,7 +8,7 @@ use super::layer::Layer;
 use super::nested::Clocks;
 use super::part::{Part, PartId};
 use super::pose::{Inputs, Pose};
-use super::rig::{BoneOverride, Overrides, Rig, SlotOverride};
+use super::rig::{BoneOverride, Overrides, Rig, SlotOverride, choices_in};
 use crate::{Error, Filter, Image, Rect};
 
 /// One character of an [`Armature`](crate::Armature). It stands in the set-up pose until its node's
@@ -129,7 +129,16 @@ impl Skeleton {
 
     pub(crate) fn set_skin(&mut self, name: &str) -> Result<(), Error> {
         let skins = self.rig().armature().skins.iter().map(String::as_str);
-        self.0.overrides.skin = self.rig().find("skin", name, skins)?;
+        let skin = self.rig().find("skin", name, skins)?;
+        let State { rig, overrides, .. } = &mut *self.0;
+        overrides.skin = skin;
+        // An attachment that the game has chosen gives way to the new skin's of the same name.
+        for SlotOverride { slot, attachment, .. } in &mut overrides.slots {
+            let mut all = rig.attachments_of(*slot, skin);
+            if let Some((_, name)) = all.clone().find(|it| Some(Some(it.0)) == *attachment) {
+                *attachment = all.find(|it| it.1 == name).map(|it| Some(it.0));
+            }
+        }
         Ok(())
     }
 
@@ -160,6 +169,20 @@ impl Skeleton {
         });
         let attachment = place.transpose()?.and_then(|place| Some({ all }.nth(place)?.0));
         self.edit_slot(slot, |it| it.attachment = Some(attachment))
+    }
+
+    /// Whether the slot of this name has any attachment in the present skin, or one that the game has chosen.
+    pub(crate) fn can_fill(&self, slot: &str) -> bool {
+        let (rig, overrides) = (self.rig(), self.overrides());
+        rig.slot_names().position(|it| it == slot).is_some_and(|slot| {
+            let (instance, armature) = rig.owner_of(slot);
+            let choices = choices_in(
+                &armature.slots[slot - instance.first_slot],
+                rig.skin_in(instance, overrides.skin),
+            );
+            choices.iter().any(Option::is_some)
+                || overrides.of_slot(slot).is_some_and(|it| it.attachment.is_some())
+        })
     }
 
     /// Edits what is forced on one bone.

@@ -91,12 +91,6 @@ impl<'a> Part<'a> {
         })
     }
 
-    /// A uv of its mesh, as a fraction of the untrimmed image.
-    pub fn uv(&self, own: [f32; 2]) -> Vec2 {
-        let stored = self.image.stored_area();
-        (stored.min + Vec2::from(own) * stored.size()) / self.image.size().as_vec2()
-    }
-
     /// The pulls on one vertex of its `mesh`.
     pub fn pulls(&self, mesh: &Mesh, vertex: u32) -> impl Iterator<Item = Pull> {
         (mesh.starts[vertex as usize] as usize..mesh.starts[vertex as usize + 1] as usize).map(

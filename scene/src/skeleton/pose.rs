@@ -9,7 +9,7 @@ use super::library::Art;
 use super::mixer::{Mixer, Terms, add_terms};
 use super::nested::{self, Clocks};
 use super::part::{Form, Part, PartId};
-use super::rig::{Instance, Overrides, Rig};
+use super::rig::{Instance, Overrides, Rig, choices_in};
 use crate::Rect;
 
 /// What a slot does to its attachment.
@@ -137,8 +137,7 @@ impl Pose {
             inputs.rig.skin_in(instance, inputs.overrides.skin),
         );
         let chosen = |slot: usize, choice: Option<usize>| {
-            let of_skin = |skin: usize| armature.slots[slot].choices.iter().find(|it| it.0 == skin);
-            *of_skin(skin).or(of_skin(0))?.1.get(choice?)?
+            *choices_in(&armature.slots[slot], skin).get(choice?)?
         };
         for (index, slot) in slots.iter_mut().enumerate() {
             let color = self.mixer.color(index);
@@ -157,6 +156,7 @@ impl Pose {
             order = animation
                 .order
                 .as_ref()
+                .filter(|_| layer.only.is_none())
                 .map_or(order, |track| track.held_at(layer.time, animation.frames));
         }
         for forced in &inputs.overrides.slots {

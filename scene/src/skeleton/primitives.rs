@@ -34,7 +34,7 @@ impl Skeleton {
                                 .sum();
                             pose.bones[pull.bone].transform_point2(pull.point + offset) * pull.share
                         });
-                        Vertex::new(pulled.sum::<Vec2>(), part.uv(mesh.uvs[index as usize]))
+                        Vertex::new(pulled.sum::<Vec2>(), mesh.uvs[index as usize])
                             .with_color(Color::from_premultiplied(slot.color))
                     };
                     for indices in &mesh.triangles {

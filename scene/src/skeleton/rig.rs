@@ -68,6 +68,13 @@ impl Overrides {
     }
 }
 
+/// The attachment of each of a slot's choices in `skin`, or in the default skin if that one does not mention the slot.
+#[inline]
+pub(super) fn choices_in(slot: &format::Slot, skin: usize) -> &[Option<usize>] {
+    let of_skin = |skin: usize| slot.choices.iter().find(|it| it.0 == skin);
+    of_skin(skin).or(of_skin(0)).map_or(&[], |it| &it.1)
+}
+
 impl Instance {
     pub fn blend_of(&self, slot: &format::Slot) -> Blend {
         match slot.blend {

@@ -190,3 +190,38 @@ fn timelines_can_be_listed_and_removed() {
     );
     stage.expect(0.25, [0.5, -1.0]);
 }
+
+#[test]
+fn a_speed_of_0_holds_a_clip_anywhere_and_keeps_its_direction() {
+    let mut stage = Stage::playing(Playback::from(slide("a", 0.0)).forever().ping_pong());
+    stage.expect(1.0, [10.0; 2]);
+    stage.scene.animator(stage.hero).set_speed(0.0);
+    stage.expect(1.0, [10.0; 2]);
+    stage
+        .scene
+        .animator(stage.hero)
+        .play(Playback::from(slide("b", 0.0)).with_speed(-1.0))
+        .set_speed(0.0)
+        .set_speed(-1.0);
+    stage.expect(0.25, [7.5; 2]);
+    assert_eq!(stage.events(), [""; 0]);
+    stage.expect(2.0, [0.0; 2]);
+    stage.scene.animator(stage.hero).set_speed(0.0).set_speed(1.0);
+    stage.expect(0.25, [2.5; 2]);
+}
+
+#[test]
+fn a_seek_to_the_end_of_a_loop_stays_there() {
+    let mut stage = Stage::playing(slide("a", 0.0).with_looping(true));
+    stage.scene.animator(stage.hero).seek(1.0);
+    stage.expect(0.0, [10.0; 2]);
+    stage.expect(0.25, [2.5; 2]);
+}
+
+#[test]
+fn a_queue_waits_for_all_the_rounds_of_a_clip_that_ends() {
+    let mut stage = Stage::playing(Playback::from(slide("a", 0.0)).repeat(3));
+    stage.scene.animator(stage.hero).queue(slide("b", 100.0));
+    stage.expect(2.5, [5.0; 2]);
+    stage.expect(0.75, [102.5; 2]);
+}

@@ -198,3 +198,50 @@ fn a_skeleton_with_odd_numbers_is_refused_or_can_be_posed() {
     }
     assert!(posed > 1000);
 }
+
+#[test]
+fn a_new_skeleton_takes_up_a_paused_clip_and_frames_do_not_replace_it() {
+    let mut puppet = Puppet::new("puppet");
+    puppet.play("wave", |it| it, 0.5);
+    puppet.scene.animator(puppet.node).pause();
+    puppet.scene.node_mut(puppet.node).set_drawable(&puppet.armature);
+    puppet.scene.advance(0.1);
+    puppet.expect("hand", hand_at(90.0));
+    let frames = Atlas::load(Folder::with_puppet().path("art/animations.plist"))
+        .unwrap()
+        .clip("blink")
+        .unwrap();
+    puppet.scene.animator(puppet.node).track(1).play(frames);
+    puppet.expect("hand", hand_at(90.0));
+    assert_mentions(&puppet.scene.take_warnings()[0], &["blink", "skeleton"]);
+}
+
+#[test]
+fn a_chosen_attachment_follows_the_skin_and_an_image_in_an_empty_slot_is_reported() {
+    let folder = Folder::with_puppet();
+    let text = std::fs::read_to_string(folder.path("art/puppet_ske.json")).unwrap();
+    let gloves = r#"{"name":"blue","path":"red"}]},{"name":"foot""#;
+    folder.write("art/puppet_ske.json", text.replace(r#"{"name":"glove","path":"red"}]"#, gloves));
+    let (armature, mut scene) = (load(&folder).unwrap(), Scene::new());
+    let [early, late] = [(); 2].map(|()| scene.add(scene.root(), Node::new(&armature)));
+    scene.node_mut(early).set_slot_attachment("hand", Some("blue")).set_skin("gloved");
+    scene.node_mut(late).set_skin("gloved").set_slot_attachment("hand", Some("blue"));
+    assert_eq!(scene.node(early).unwrap().drawable(), scene.node(late).unwrap().drawable());
+    scene
+        .node_mut(late)
+        .set_slot_image("foot", &hitofude_scene::Image::load(folder.path("art/dot.png")).unwrap());
+    assert_mentions(&scene.take_warnings()[0], &["\"foot\"", "empty"]);
+    assert_mentions(
+        &armature.sibling("rider").unwrap().clip("wave").unwrap_err(),
+        &["\"puppet\"", "\"wave\""],
+    );
+}
+
+#[test]
+fn a_file_of_another_tool_is_named() {
+    let folder = Folder::with_puppet();
+    folder.write("art/puppet_ske.json", r#"{"skeleton": {"spine": "4.1"}, "bones": []}"#);
+    assert_mentions(&load(&folder).unwrap_err(), &["Spine"]);
+    let aseprite = folder.write("art/hero.aseprite", b"\x80\0\0\0\xe0\xa5\x01\0\x02\0\x02\0\x20\0");
+    assert_mentions(&hitofude_scene::Image::load(aseprite).unwrap_err(), &["Aseprite", "atlas"]);
+}

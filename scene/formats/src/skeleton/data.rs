@@ -160,7 +160,7 @@ pub struct Weight {
 /// Triangles whose vertices follow bones.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
-    /// For each vertex, as fractions of the trimmed frame.
+    /// For each vertex, as fractions of the untrimmed image.
     pub uvs: Vec<[f32; 2]>,
     /// Three vertices each.
     pub triangles: Vec<[u32; 3]>,

@@ -48,6 +48,7 @@ impl<'a> Animator<'a> {
     }
 
     /// Empties the track over `fade` seconds. What its clips had keys for goes back to the lower tracks, or to how it was before.
+    /// A sprite keeps the frame that it has reached.
     pub fn stop(&mut self, fade: f32) -> &mut Self {
         let track = self.track;
         self.players.edit(self.nodes, (self.node, track), 0.0, |player, _, _| {
@@ -79,8 +80,7 @@ impl<'a> Animator<'a> {
     pub fn set_speed(&mut self, speed: f32) -> &mut Self {
         self.edit_plays(|plays| {
             if let Some(play) = plays.last_mut().filter(|it| speed.is_finite() && !it.is_release) {
-                play.has_ended &= play.playback.speed * speed >= 0.0;
-                play.playback.speed = speed;
+                play.set_speed(speed);
             }
         })
     }

@@ -58,7 +58,20 @@ impl Channels {
             play.shown_on = clip
                 .frames
                 .iter()
-                .map(|(path, _)| find(nodes, path).map(|it| nodes.id(it)))
+                .map(|(path, _)| {
+                    let node = find(nodes, path)?;
+                    if nodes.skeleton(node).is_some() {
+                        nodes.advise(
+                            node,
+                            format!(
+                                "the clip {:?} has frames for a sprite, but this is a skeleton",
+                                clip.name
+                            ),
+                        );
+                        return None;
+                    }
+                    Some(nodes.id(node))
+                })
                 .collect();
             play.channels.clear();
             for (path, keys) in &clip.keys.tracks {

@@ -7,7 +7,7 @@ use hitofude_formats::skeleton::Time;
 use crate::NodeId;
 use crate::motion::Playback;
 use crate::motion::time::has_reached;
-use crate::skeleton::Layer;
+use crate::skeleton::{Layer, Library};
 
 /// A longer step passes this many rounds one by one, and skips the events of the others.
 const MOST_ROUNDS: f64 = 64.0;
@@ -22,8 +22,10 @@ pub(super) struct Play {
     /// In the clip's seconds.
     pub time: f64,
     round: u32,
-    /// −1 in the rounds that a ping-pong plays backwards, and otherwise 1.
-    direction: f64,
+    /// Whether its last speed other than 0 was negative.
+    is_reversed: bool,
+    /// Whether this is one of the rounds that a ping-pong plays the other way.
+    is_returning: bool,
     /// Whether the events at `time` itself are still to come.
     is_fresh: bool,
     pub has_ended: bool,
@@ -56,10 +58,11 @@ impl Play {
         let start = if playback.speed < 0.0 { length } else { 0.0 };
         Self {
             time: playback.start.map_or(start, |it| length.min(it.into())),
+            is_reversed: playback.speed < 0.0,
             playback,
             track,
             round: 0,
-            direction: 1.0,
+            is_returning: false,
             is_fresh: true,
             has_ended: false,
             overtime: 0.0,
@@ -79,22 +82,31 @@ impl Play {
             (seconds.min(self.playback.clip.length()), true, self.is_release);
     }
 
+    /// One that has ended goes on if this turns it round.
+    pub fn set_speed(&mut self, speed: f32) {
+        let is_reversed = if speed == 0.0 { self.is_reversed } else { speed < 0.0 };
+        self.has_ended &= is_reversed == self.is_reversed;
+        (self.playback.speed, self.is_reversed) = (speed, is_reversed);
+    }
+
     /// How much of its track it has taken over.
     #[inline]
     pub fn presence(&self) -> f32 {
         if self.fade[1] > 0.0 { 1.0 - self.fade[1] / self.fade[0] } else { 1.0 }
     }
 
-    /// Moves it on, and calls `passed` with the index of each event. With `is_last_round` it ends with the present round.
+    /// Moves it on, and calls `passed` with the index of each event. If another clip waits for it, one that would repeat for ever ends with
+    /// its present round.
     #[inline]
     pub fn step(
         &mut self,
         seconds: f64,
-        is_last_round: bool,
+        is_awaited: bool,
         mut passed: impl FnMut(usize),
     ) -> Option<Stop> {
         let (length, speed) = (self.playback.clip.length(), f64::from(self.playback.speed));
         let mut way = seconds * speed.abs();
+        let (is_still, is_last_round) = (way == 0.0, is_awaited && self.playback.times.is_none());
         if way > MOST_ROUNDS * length && length > 0.0 && !is_last_round {
             let left =
                 self.playback.times.map_or(f64::INFINITY, |times| f64::from(times - self.round));
@@ -107,7 +119,7 @@ impl Play {
         }
         let in_seconds = |way: f64| if speed == 0.0 { 0.0 } else { way.max(0.0) / speed.abs() };
         loop {
-            let (from, is_forward) = (self.time, speed * self.direction >= 0.0);
+            let (from, is_forward) = (self.time, self.is_reversed == self.is_returning);
             let gone = if is_forward { from } else { length - from };
             let is_round_over = has_reached(gone + way, length);
             let reached = if is_round_over { length } else { gone + way };
@@ -124,7 +136,7 @@ impl Play {
                     if is_fresh { at < gone * (1.0 - SLACK) } else { has_reached(gone, at) };
                 match markers[index].handover {
                     _ if is_behind || !has_reached(reached, at) => {}
-                    Some(next) if is_forward && !is_last_round => {
+                    Some(next) if is_forward && !is_awaited => {
                         return Some(Stop::Handover(next, in_seconds(gone + way - at)));
                     }
                     Some(_) => {}
@@ -142,10 +154,12 @@ impl Play {
                 // Rounds that take no time pass one in each step.
                 self.round = self.round.saturating_add(1);
                 return None;
+            } else if is_still {
+                return None;
             }
             self.round = self.round.saturating_add(1);
             match self.playback.is_ping_pong {
-                true => self.direction = -self.direction,
+                true => self.is_returning = !self.is_returning,
                 false => (self.time, self.is_fresh) = (length - self.time, true),
             }
         }
@@ -155,6 +169,12 @@ impl Play {
     #[inline]
     pub fn sampled_time(&self) -> f64 {
         self.time * (1.0 + SLACK)
+    }
+
+    /// Whether its clip is from that skeleton file.
+    #[inline]
+    pub fn is_of(&self, library: *const Library) -> bool {
+        self.playback.clip.0.skeletal.as_ref().is_some_and(|it| Arc::as_ptr(&it.library) == library)
     }
 
     /// What it adds to a skeleton, if its clip is one for that.

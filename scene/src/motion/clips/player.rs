@@ -149,9 +149,17 @@ impl Player {
                 _ => {}
             }
         }
-        if has_moved || self.is_unbound {
+        if has_moved || self.is_unbound || self.has_lost_its_pose(step.nodes, row) {
             self.write(step.nodes, row);
         }
+    }
+
+    /// Whether the node has been given a new skeleton that one of the plays is for.
+    fn has_lost_its_pose(&self, nodes: &NodeStore, row: NodeIndex) -> bool {
+        nodes.skeleton(row).is_some_and(|it| {
+            it.layers().is_empty()
+                && self.plays.iter().any(|play| play.is_of(Arc::as_ptr(&it.rig().library)))
+        })
     }
 
     #[inline]
@@ -166,16 +174,8 @@ impl Player {
         self.channels.write(nodes, &self.plays);
         if let Some(skeleton) = nodes.skeleton_mut(row) {
             let library = Arc::as_ptr(&skeleton.rig().library);
-            let is_its_own = |play: &&Play| {
-                play.playback
-                    .clip
-                    .0
-                    .skeletal
-                    .as_ref()
-                    .is_some_and(|it| Arc::as_ptr(&it.library) == library)
-            };
             skeleton.set_layers(
-                self.plays.iter().filter(is_its_own).filter_map(Play::layer),
+                self.plays.iter().filter(|it| it.is_of(library)).filter_map(Play::layer),
                 self.plays.iter().all(|it| it.has_ended),
             );
         }

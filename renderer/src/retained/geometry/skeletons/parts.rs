@@ -61,7 +61,7 @@ impl Shape {
                     let vertices = [0, 1, 2].map(|at| {
                         Vertex::new(
                             [Vec2::ZERO, Vec2::X, Vec2::Y][at],
-                            part.uv(mesh.uvs[indices[at] as usize]),
+                            mesh.uvs[indices[at] as usize],
                         )
                     });
                     sink.triangle(Triangle { image, vertices, filter, smooth_edges: 0 });
