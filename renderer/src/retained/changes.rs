@@ -29,7 +29,7 @@ pub(super) struct WorkLists {
     pub reclipped: Vec<NodeIndex>,
     /// Sprites that only show another image, and labels that only show other glyphs. They may have been detached since.
     pub swapped: Vec<NodeIndex>,
-    /// Emitters and tile layers that the scene's clock has changed.
+    /// Emitters, skeletons and tile layers that the scene's clock has changed.
     pub advanced: Vec<NodeIndex>,
     /// The tops of subtrees that must be attached.
     pub arrived: Vec<NodeIndex>,
@@ -53,8 +53,7 @@ impl WorkLists {
                 changed,
                 headers,
                 linears,
-                &mut self.displaced,
-                &mut self.swapped,
+                [&mut self.displaced, &mut self.swapped, &mut self.advanced],
                 &mut self.remaining,
             );
         });
@@ -104,6 +103,7 @@ impl WorkLists {
         }
         if !self.detached.is_empty() {
             self.displaced.retain(|&node| attachments.contains(node));
+            self.advanced.retain(|&node| attachments.contains(node));
         }
     }
 

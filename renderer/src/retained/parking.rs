@@ -168,9 +168,12 @@ impl Parking {
     fn evict_edited(&mut self, context: &mut Context<'_>) {
         let Context { scene, palette, attachments, work, .. } = &*context;
         let swapped = work.swapped.iter().map(|&node| (node, Dirty::IMAGE));
+        let advanced = work.advanced.iter().map(|&node| (node, Dirty::ADVANCED));
         let moved = palette.started_moving().iter().map(|&node| (node, MOTION));
         let mut doomed = [false; MOST_SUBTREES];
-        for (node, dirty) in work.remaining.iter().copied().chain(swapped).chain(moved) {
+        for (node, dirty) in
+            work.remaining.iter().copied().chain(swapped).chain(advanced).chain(moved)
+        {
             let lot = attachments.lot(node);
             if lot.is_none() || dirty.intersects(Dirty::SUBTREE | Dirty::REMOVED) {
                 let parent = is_shown(*scene, node).then(|| scene.parent(node)).flatten();

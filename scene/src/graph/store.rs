@@ -55,6 +55,12 @@ impl NodeHeader {
     pub fn acknowledge(&mut self) {
         self.dirty = Dirty::empty();
     }
+
+    /// The same for some of its changes. The others must be acknowledged before the scene is edited again.
+    #[inline]
+    pub fn acknowledge_only(&mut self, changes: Dirty) {
+        self.dirty -= changes;
+    }
 }
 
 /// A node's place in the tree. Siblings are linked in the order they were added.

@@ -103,6 +103,12 @@ impl Skeleton {
         (self.0.clocks.overtime, self.0.is_over) = (0.0, is_over);
     }
 
+    #[inline]
+    pub(crate) fn sole_layer_mut(&mut self) -> Option<&mut Layer> {
+        let [layer] = &mut self.0.layers[..] else { return None };
+        Some(layer)
+    }
+
     /// Moves its nested armatures on.
     pub(crate) fn advance(&mut self, seconds: f32) {
         self.0.clocks = self.clocks_after(seconds.into());

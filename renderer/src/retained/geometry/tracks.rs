@@ -93,6 +93,11 @@ impl TrackTable {
         self.texels.edit_range(first as usize..(first + count) as usize)
     }
 
+    #[inline]
+    pub fn set(&mut self, at: u32, texel: TableTexel) {
+        *self.texels.edit(at as usize) = texel;
+    }
+
     /// Adds the tracks of some frames. Each is the part of `quads` between two of `ends`. A flipbook has a
     /// `rate`, and a start for each frame.
     pub(super) fn add_tracks(

@@ -99,6 +99,10 @@ impl Channels {
         earlier.into_values().for_each(|it| it.property.write(it.rest, nodes.node_mut(it.node)));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty() && !self.has_frames
+    }
+
     /// `plays` are those that it was bound to.
     #[inline]
     pub fn write(&mut self, nodes: &mut NodeStore, plays: &[Play]) {

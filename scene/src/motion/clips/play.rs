@@ -15,6 +15,9 @@ const MOST_ROUNDS: f64 = 64.0;
 /// Time runs this share ahead, so that five steps of 1/60 s reach the second frame of 24 a second however they were rounded.
 const SLACK: f64 = 1e-6;
 
+/// A calm stretch ends this share of the clip before the next event.
+const CALM_MARGIN: f64 = 1e-3;
+
 #[derive(Debug)]
 pub(super) struct Play {
     pub playback: Playback,
@@ -163,6 +166,26 @@ impl Play {
                 false => (self.time, self.is_fresh) = (length - self.time, true),
             }
         }
+    }
+
+    /// The seconds for which nothing but its time will change: it passes no event, and its round does not end.
+    pub fn calm_seconds(&self) -> f64 {
+        if self.is_paused || self.has_ended || self.is_fresh || self.fade[1] > 0.0 {
+            return 0.0;
+        }
+        let (length, is_forward) =
+            (self.playback.clip.length(), self.is_reversed == self.is_returning);
+        let ahead = |time: f64| if is_forward { time - self.time } else { self.time - time };
+        let events =
+            self.playback.clip.0.markers.iter().map(|it| ahead(it.time)).filter(|&it| it > 0.0);
+        // `has_reached` lets an event pass a little early.
+        (events.fold(ahead(if is_forward { length } else { 0.0 }), f64::min) - CALM_MARGIN * length)
+            / f64::from(self.playback.speed.abs())
+    }
+
+    /// The seconds of its clip that pass in one of the scene's.
+    pub fn pace(&self) -> f64 {
+        f64::from(self.playback.speed) * if self.is_returning { -1.0 } else { 1.0 }
     }
 
     /// The time at which its keys and frames are sampled.

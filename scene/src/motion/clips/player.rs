@@ -27,6 +27,17 @@ pub(super) struct Player {
     channels: Channels,
     /// Whether `plays` has other members than when the channels were bound.
     is_unbound: bool,
+    calm: Calm,
+}
+
+/// While one clip plays alone on a skeleton, most steps only move the time of that skeleton's one layer.
+#[derive(Debug, Default)]
+struct Calm {
+    /// For how much longer that is so.
+    seconds: f64,
+    /// The clip's seconds in one of the scene's, and its frames in one of its own.
+    pace: f64,
+    frame_rate: f64,
 }
 
 /// A step of time, and where it reports.
@@ -46,6 +57,7 @@ impl Player {
             queue: VecDeque::new(),
             channels: Channels::default(),
             is_unbound: false,
+            calm: Calm::default(),
         }
     }
 
@@ -88,7 +100,24 @@ impl Player {
         end
     }
 
+    /// Takes a step in which only the time changes. If this is no such step it returns false, and has done nothing.
     #[inline]
+    pub fn glide(&mut self, row: NodeIndex, nodes: &mut NodeStore, seconds: f64) -> bool {
+        if seconds > 0.0
+            && seconds < self.calm.seconds
+            && let [play] = &mut self.plays[..]
+            && let Some(layer) = nodes.skeleton_mut(row).and_then(|it| it.sole_layer_mut())
+            // It is not so if the node has been given another skeleton.
+            && layer.time.frame == play.sampled_time() * self.calm.frame_rate
+        {
+            self.calm.seconds -= seconds;
+            play.time += seconds * self.calm.pace;
+            layer.time.frame = play.sampled_time() * self.calm.frame_rate;
+            return true;
+        }
+        false
+    }
+
     pub fn advance(&mut self, row: NodeIndex, step: &mut Step<'_>) {
         let (mut at, mut seconds, mut handovers, mut has_moved) =
             (0, step.seconds, 0, step.track.is_some());
@@ -151,6 +180,19 @@ impl Player {
         }
         if has_moved || self.is_unbound || self.has_lost_its_pose(step.nodes, row) {
             self.write(step.nodes, row);
+        }
+        self.calm = Calm::default();
+        if let [play] = &self.plays[..]
+            && let Some(skeletal) = &play.playback.clip.0.skeletal
+            && step.nodes.skeleton(row).is_some_and(|it| play.is_of(Arc::as_ptr(&it.rig().library)))
+            && self.channels.is_empty()
+            && play.pace() != 0.0
+        {
+            self.calm = Calm {
+                seconds: play.calm_seconds(),
+                pace: play.pace(),
+                frame_rate: skeletal.frames.1,
+            };
         }
     }
 

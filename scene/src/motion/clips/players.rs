@@ -25,7 +25,9 @@ impl Players {
         while let Some(player) = self.all.get_mut(at) {
             match step.nodes.index_of(player.node).filter(|_| !player.plays.is_empty()) {
                 Some(row) => {
-                    player.advance(row, &mut step);
+                    if !player.glide(row, step.nodes, step.seconds) {
+                        player.advance(row, &mut step);
+                    }
                     at += 1;
                 }
                 None => {

@@ -23,6 +23,9 @@ use crate::layout::sampling;
 /// A rig's address, and how its images are cut up and sampled.
 type Key = (usize, bool, u8, Option<u8>);
 
+/// Sharing a pose costs no more than finding out whether a camera sees it, so that is done only this often.
+const SHARED_BETWEEN_TESTS: u8 = 15;
+
 /// What the GPU has of a skeleton.
 #[derive(Debug)]
 struct Written {
@@ -33,6 +36,8 @@ struct Written {
     parts: Arrangement,
     /// The box that its quads are culled by, in its node's space.
     bounds: Rect,
+    /// How many more poses it may share before it is tested against the cameras again.
+    untested: u8,
 }
 
 /// # Invariants
@@ -40,7 +45,8 @@ struct Written {
 #[derive(Debug, Default)]
 pub(super) struct Skeletons {
     waiting: Waiting,
-    written: FxHashMap<NodeIndex, Written>,
+    /// By node.
+    written: Vec<Option<Box<Written>>>,
     troupes: FxHashMap<Key, Troupe>,
     /// Whether a troupe may have lost its last member in this update.
     any_left: bool,
@@ -61,7 +67,7 @@ impl Skeletons {
 
     #[inline]
     pub fn any_written(&self) -> bool {
-        !self.written.is_empty()
+        !self.troupes.is_empty()
     }
 
     #[inline]
@@ -84,6 +90,7 @@ impl Skeletons {
         writer: &mut QuadWriter,
         out: &mut Output<'_, impl QuadSink>,
     ) -> u64 {
+        self.follow_crowds(source, &mut writer.tracks);
         let (mut waiting, mut posed) = (std::mem::take(&mut self.waiting), 0);
         waiting.retain(|node| {
             let Some(Drawable::Skeleton(skeleton)) = source.scene.drawable(node) else {
@@ -94,7 +101,7 @@ impl Skeletons {
                 .all_cull(source.palette, &writer.space_of(source, node).enclose(data.reach()));
             if !is_culled {
                 posed += u64::from(self.write_one(source, (node, data), writer, out));
-            } else if writer.quads().first(node).get().is_some() || self.written.contains_key(&node)
+            } else if writer.quads().first(node).get().is_some() || self.written_of(node).is_some()
             {
                 writer.release(node);
                 self.forget(node, &mut writer.tracks);
@@ -110,8 +117,42 @@ impl Skeletons {
         posed
     }
 
+    fn written_of(&self, node: NodeIndex) -> Option<&Written> {
+        self.written.get(node.row())?.as_deref()
+    }
+
+    /// Moves on to their shared poses those waiting skeletons of which nothing but the header has to change.
+    fn follow_crowds(&mut self, source: Source<'_>, table: &mut TrackTable) {
+        // Neighbours mostly have the same troupe and course.
+        let (mut latest, mut intervals) = (None, &[][..]);
+        self.waiting.retain(|node| {
+            if let Some(Some(written)) = self.written.get_mut(node.row())
+                && written.untested > 0
+                && let Some(Drawable::Skeleton(skeleton)) = source.scene.drawable(node)
+                && let Some((course, at, share)) = SkeletonData(skeleton).course()
+            {
+                if latest != Some((written.troupe, course)) {
+                    (latest, intervals) = (
+                        Some((written.troupe, course)),
+                        self.troupes[&written.troupe].intervals_of(course),
+                    );
+                }
+                if let Some(Interval::Even([start, end], Some(bounds), parts)) =
+                    intervals.get(at as usize)
+                    && Arc::ptr_eq(parts, &written.parts)
+                    && (bounds.min.cmpge(written.bounds.min) & bounds.max.cmple(written.bounds.max))
+                        .all()
+                {
+                    written.untested -= 1;
+                    table.set(written.header.first, [*start, *end, share.to_bits(), 0]);
+                    return false;
+                }
+            }
+            true
+        });
+    }
+
     /// Returns whether it needed a pose of its own.
-    #[inline]
     fn write_one(
         &mut self,
         source: Source<'_>,
@@ -120,7 +161,8 @@ impl Skeletons {
         out: &mut Output<'_, impl QuadSink>,
     ) -> bool {
         let mut is_new = false;
-        let written = self.written.entry(node).or_insert_with(|| {
+        self.written.resize_with(self.written.len().max(node.row() + 1), || None);
+        let written = self.written[node.row()].get_or_insert_with(|| {
             is_new = true;
             let settings = source.cut_settings(node);
             let troupe = (
@@ -129,13 +171,14 @@ impl Skeletons {
                 settings.filter as u8,
                 data.explicit_filter().map(|it| it as u8),
             );
-            Written {
+            Box::new(Written {
                 troupe,
                 header: writer.tracks.take(1),
                 own_pose: None,
                 parts: Arc::default(),
                 bounds: NOWHERE,
-            }
+                untested: 0,
+            })
         });
         let troupe = self.troupes.entry(written.troupe).or_insert_with(|| Troupe::new(data));
         troupe.members += u32::from(is_new);
@@ -162,10 +205,7 @@ impl Skeletons {
                 )
             }
         };
-        if is_new {
-            table.write(written.header.first, &[header]);
-        }
-        table.update(written.header.first, &header);
+        table.set(written.header.first, header);
         if is_new || new_parts.is_some() {
             let before = std::mem::replace(&mut written.parts, new_parts.unwrap_or_default());
             if is_new || before != written.parts {
@@ -184,11 +224,13 @@ impl Skeletons {
         if let Some(needed) = bounds {
             writer.fit_bounds(source, node, &mut written.bounds, needed);
         }
+        written.untested = if is_posed { 0 } else { SHARED_BETWEEN_TESTS };
         is_posed
     }
 
     fn forget(&mut self, node: NodeIndex, table: &mut TrackTable) {
-        let Some(Written { troupe, header, own_pose, parts, .. }) = self.written.remove(&node)
+        let Some(Written { troupe, header, own_pose, parts, .. }) =
+            self.written.get_mut(node.row()).and_then(Option::take).map(|it| *it)
         else {
             return;
         };
@@ -202,30 +244,33 @@ impl Skeletons {
 
     #[cfg(test)]
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
-        let own = self.written.values().flat_map(|it| it.own_pose.iter().chain([&it.header]));
+        let own =
+            self.written.iter().flatten().flat_map(|it| it.own_pose.iter().chain([&it.header]));
         own.chain(self.troupes.values().flat_map(Troupe::blocks))
     }
 
     #[cfg(test)]
     pub fn nodes(&self) -> impl Iterator<Item = NodeIndex> {
-        self.waiting.nodes().iter().chain(self.written.keys()).copied()
+        let written = (0..self.written.len() as u32)
+            .map(NodeIndex)
+            .filter(|&it| self.written_of(it).is_some());
+        self.waiting.nodes().iter().copied().chain(written)
     }
 
     #[cfg(test)]
     pub fn debug_validate(&self, quads: &super::Quads) {
         for node in self.nodes() {
             let shapes = self
-                .written
-                .get(&node)
+                .written_of(node)
                 .into_iter()
                 .flat_map(|it| it.parts.iter().map(|id| &self.troupes[&it.troupe].shapes[id]));
             assert_eq!(quads.of_node(node).count(), shapes.map(|it| it.quads.len()).sum::<usize>());
-            assert!(self.written.contains_key(&node) != self.waiting.nodes().contains(&node));
+            assert!(self.written_of(node).is_some() != self.waiting.nodes().contains(&node));
         }
         for (key, troupe) in &self.troupes {
             assert!(
                 troupe.members > 0
-                    && self.written.values().filter(|it| it.troupe == *key).count()
+                    && self.written.iter().flatten().filter(|it| it.troupe == *key).count()
                         == troupe.members as usize
             );
         }

@@ -75,6 +75,11 @@ impl Troupe {
         self.blocks().for_each(|&Block { first, len }| table.give_back(Block { first, len }));
     }
 
+    /// It is empty for a course that has not come up yet.
+    pub fn intervals_of(&self, course: Course) -> &[Interval] {
+        self.courses.get(&course).map_or(&[], |it| it)
+    }
+
     /// The interval that a skeleton is in and how far through it, if it can share its pose.
     #[inline]
     pub fn interval(

@@ -44,22 +44,29 @@ impl Palette {
     /// Acknowledges every node of `changed`. It applies the changes of those that have a dynamic
     /// entry and only moved or turned, and appends the rest with their changes to `others`. A node
     /// that it moves goes to `displaced` if that changed its place in paint order. A chunk of nodes
-    /// that only swapped their images goes to `swapped` instead of `others`.
+    /// that only swapped their images goes to `swapped` instead of `others`. In a chunk of nodes that the clock has changed,
+    /// those that it moves go to `advanced`.
     pub(in crate::retained) fn apply_moves(
         &mut self,
         changed: &[NodeIndex],
         nodes: &mut [NodeHeader],
         linears: &[LinearTransform],
-        displaced: &mut Vec<NodeIndex>,
-        swapped: &mut Vec<NodeIndex>,
+        [displaced, swapped, advanced]: [&mut Vec<NodeIndex>; 3],
         others: &mut Vec<(NodeIndex, Dirty)>,
     ) {
         let (mut matrices, mut stale_children) = ([Mat2::IDENTITY; CHUNK], 0);
         for (number, chunk) in changed.chunks(CHUNK).enumerate() {
+            let is_advanced =
+                chunk.iter().all(|node| nodes[node.row()].dirty().contains(Dirty::ADVANCED));
+            let set_aside = if is_advanced { Dirty::ADVANCED } else { Dirty::empty() };
+            if is_advanced {
+                chunk.iter().for_each(|node| nodes[node.row()].acknowledge_only(set_aside));
+            }
             if chunk.try_into().is_ok_and(|chunk| self.translate_run(chunk, nodes, displaced)) {
+                advanced.extend_from_slice(if is_advanced { chunk } else { &[] });
                 continue;
             }
-            if chunk.iter().all(|node| nodes[node.row()].dirty() == Dirty::IMAGE) {
+            if !is_advanced && chunk.iter().all(|node| nodes[node.row()].dirty() == Dirty::IMAGE) {
                 chunk.iter().for_each(|node| nodes[node.row()].acknowledge());
                 swapped.extend_from_slice(chunk);
                 continue;
@@ -70,8 +77,13 @@ impl Palette {
             }
             let result = self.move_each(chunk, nodes, &matrices);
             for node in set_bits(result.skipped).map(|at| chunk[at]) {
-                others.push((node, nodes[node.row()].dirty()));
+                others.push((node, nodes[node.row()].dirty() | set_aside));
                 nodes[node.row()].acknowledge();
+            }
+            if is_advanced {
+                advanced.extend(
+                    (0..chunk.len()).filter(|at| result.skipped >> at & 1 == 0).map(|at| chunk[at]),
+                );
             }
             displaced.extend(set_bits(result.displaced).map(|at| chunk[at]));
             self.scratch.parents.push((number * CHUNK, result.parents));
