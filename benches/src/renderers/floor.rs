@@ -46,7 +46,7 @@ impl Floor {
         }
         if let Script::Act(mut characters) = spec.script.clone() {
             (0..VALIDATION_FRAME).for_each(|_| characters.step());
-            let (uvs, mut positions) = (characters.uvs(&atlas), [[0.0; 2]; Characters::VERTICES]);
+            let (uvs, mut positions) = (atlas.uvs(&characters), [[0.0; 2]; Characters::VERTICES]);
             for member in 0..characters.members.len() {
                 characters.skin(member, |at, position| positions[at] = position);
                 let vertex = |at: usize| Vertex::plain(positions[at], uvs[at]);

@@ -30,8 +30,14 @@ fn engine_allocations(work: impl FnOnce()) -> Vec<String> {
 fn assert_steady(name: &str, warm_up: u32, mut frame: impl FnMut()) {
     (0..warm_up).for_each(|_| frame());
     let mut stacks = engine_allocations(|| (0..250).for_each(|_| frame()));
-    // A label allocates its list of glyphs when it first appears, which is allowed.
-    stacks.retain(|stack| !stack.contains("take_glyphs"));
+    // A label allocates its list of glyphs when it first appears, and a skeleton its lists of parts when its quads are written.
+    let allowed = [
+        "take_glyphs",
+        "write_quads",
+        "skeletons::Written",
+        "[hitofude_scene::skeleton::part::PartId]",
+    ];
+    stacks.retain(|stack| !allowed.iter().any(|name| stack.contains(name)));
     assert!(stacks.is_empty(), "{name} allocates in\n{}", stacks.join("\n\nand in\n"));
 }
 

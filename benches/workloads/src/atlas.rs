@@ -1,6 +1,6 @@
 //! Packs a scene's textures into an atlas, for the renderers that do not pack their own.
 
-use crate::SceneSpec;
+use crate::{Characters, Point, SceneSpec};
 
 /// Each texture is surrounded by this many texels of its own colour.
 const GUTTER: u32 = 2;
@@ -39,6 +39,14 @@ impl Atlas {
             texels: row.repeat(cell as usize),
             sprite_size: spec.sprite_size,
         }
+    }
+
+    /// Where each vertex of a character lies, as a fraction of its size.
+    pub fn uvs(&self, characters: &Characters) -> Vec<Point> {
+        let uv = |(texture, offset): (u8, Point)| {
+            [0, 1].map(|axis| (self.center(texture)[axis] + offset[axis]) / self.size[axis] as f32)
+        };
+        characters.texels().map(uv).collect()
     }
 
     /// The centre of a texture, in texels.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::geometry::random_offset;
-use crate::{Atlas, Motion, Point, Quad};
+use crate::{Motion, Point};
 
 /// One joint of [`Characters`].
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,8 @@ pub struct Characters {
     pub mesh: Vec<SkinVertex>,
     /// Each one's place, and how many steps it is into the animation.
     pub members: Vec<(Motion, f32)>,
-    sprite: Quad,
+    /// Those of a sprite, around its bone.
+    corners: [Point; 4],
 }
 
 impl Characters {
@@ -94,7 +95,7 @@ impl Characters {
             bones,
             mesh: (0..columns * rows).map(vertex).collect(),
             members: Motion::scatter(count).into_iter().map(phase).collect(),
-            sprite: Quad { min: [-half; 2], max: [half; 2] },
+            corners: [[-half; 2], [half, -half], [-half, half], [half; 2]],
         }
     }
 
@@ -103,7 +104,7 @@ impl Characters {
         1 + slot as u8 % (Self::TEXTURES - 1)
     }
 
-    /// The corners of each quad among a character's vertices, in the order of [`Quad::corners`]. The cells of the mesh come first.
+    /// The corners of each quad among a character's vertices, in the order of [`Quad::corners`](crate::Quad::corners). The cells of the mesh come first.
     pub fn quads() -> impl Iterator<Item = [usize; 4]> {
         let [columns, rows] = Self::GRID;
         let cells = (0..columns * (rows - 1)).filter(move |at| at % columns + 1 < columns);
@@ -117,19 +118,15 @@ impl Characters {
         Self::quads().flat_map(|[a, b, c, d]| [a, b, c, c, b, d])
     }
 
-    /// Where each vertex lies in `atlas`, as a fraction of its size.
-    pub fn uvs(&self, atlas: &Atlas) -> Vec<Point> {
+    /// The texture of each vertex, and its place there in texels from the centre.
+    pub fn texels(&self) -> impl Iterator<Item = (u8, Point)> {
         let mesh = self
             .mesh
             .iter()
-            .map(|it| (0, it.uv.map(|share| (2.0 * share - 1.0) * self.sprite.max[0])));
-        let sprites = (0..Self::SLOTS)
-            .flat_map(|slot| self.sprite.corners().map(|it| (Self::texture_of(slot), it)));
-        let uv = |(texture, offset): (u8, Point)| {
-            [0, 1]
-                .map(|axis| (atlas.center(texture)[axis] + offset[axis]) / atlas.size[axis] as f32)
-        };
-        mesh.chain(sprites).map(uv).collect()
+            .map(|it| (0, it.uv.map(|share| (2.0 * share - 1.0) * self.corners[3][0])));
+        mesh.chain(
+            (0..Self::SLOTS).flat_map(|slot| self.corners.map(|it| (Self::texture_of(slot), it))),
+        )
     }
 
     /// Advances by a frame.
@@ -166,7 +163,7 @@ impl Characters {
             put(index, [a[0] + b[0], a[1] + b[1]]);
         }
         for (slot, &world) in worlds[..Self::SLOTS].iter().enumerate() {
-            for (at, corner) in self.sprite.corners().into_iter().enumerate() {
+            for (at, corner) in self.corners.into_iter().enumerate() {
                 put(Self::VERTICES - 4 * (Self::SLOTS - slot) + at, placed(world, corner));
             }
         }

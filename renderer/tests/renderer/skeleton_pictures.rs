@@ -119,7 +119,7 @@ fn a_mesh_lies_on_the_whole_of_a_trimmed_frame() {
     .unwrap();
     let half = hitofude::Atlas::load(folder.path().join("a.atlas")).unwrap().frame("half").unwrap();
     let node = add(&mut canvas, &puppet(["", ""]), "swap", 0.0);
-    canvas.scene.node_mut(node).set_slot_image("cloth", &half);
+    canvas.scene.node_mut(node).set_slot_image("cloth", &half).set_slot_attachment("foot", None);
     canvas.camera.set_background(Color::BLACK);
     assert_pixel(&canvas.draw(), [26, 24], Color::BLACK, 0);
     assert_pixel(&canvas.draw(), [46, 24], GREEN, 0);

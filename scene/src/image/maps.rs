@@ -3,17 +3,8 @@
 use std::sync::Arc;
 
 use super::texels::Texels;
-use super::{Image, Origin, Pixels};
+use super::{Image, Map, Origin, Pixels};
 use crate::Error;
-
-/// One map of an image.
-#[derive(Clone)]
-pub(super) struct Map {
-    /// It has the image's size.
-    own: Image,
-    /// What the application gave, which is a whole sheet for a frame of an atlas.
-    given: Image,
-}
 
 /// # Maps for lights
 impl Image {

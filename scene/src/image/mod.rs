@@ -21,7 +21,6 @@ pub(crate) use picture::check_size;
 pub use texels::{TexelRows, dropped_images};
 
 use self::canvas::Canvas;
-use self::maps::Map;
 use self::texels::Texels;
 pub use crate::color::Texel;
 use crate::storage::{Holder, Location};
@@ -115,6 +114,15 @@ pub(crate) enum Origin {
 pub(crate) struct AtlasIndex {
     pub file: Location,
     pub names: HashMap<String, usize>,
+}
+
+/// The normal map or the emissive map of an image.
+#[derive(Clone)]
+struct Map {
+    /// It has the image's size.
+    own: Image,
+    /// What the application gave, which is a whole sheet for a frame of an atlas.
+    given: Image,
 }
 
 /// What an atlas says about a frame, besides its texels.

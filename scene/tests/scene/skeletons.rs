@@ -245,3 +245,21 @@ fn a_file_of_another_tool_is_named() {
     let aseprite = folder.write("art/hero.aseprite", b"\x80\0\0\0\xe0\xa5\x01\0\x02\0\x02\0\x20\0");
     assert_mentions(&hitofude_scene::Image::load(aseprite).unwrap_err(), &["Aseprite", "atlas"]);
 }
+
+#[test]
+fn the_battles_party_attacks_with_an_event_at_each_hit_and_flinches() {
+    let (mut file, mut log) =
+        (SceneFile::load("../assets/scenes/battle.json").unwrap(), Vec::new());
+    assert_eq!(file.warnings(), [""; 0]);
+    for step in 1..=400 {
+        file.scene.advance(0.02);
+        log.extend(file.scene.take_clip_events().into_iter().map(|event| (step, event)));
+    }
+    let hits = Vec::from_iter(log.iter().filter(|it| it.1.name() == Some("hit")).map(|it| it.0));
+    assert!(
+        hits.len() == 3
+            && hits.iter().zip([86, 101, 116]).all(|(step, due)| (due..=due + 1).contains(step)),
+        "{hits:?}"
+    );
+    assert_eq!(log.iter().filter(|it| it.1.is_end() && it.1.clip.name() == "flinch").count(), 5);
+}

@@ -22,7 +22,7 @@ pub fn start(world: &mut World, characters: Characters, art: &Art) {
             Mesh::ATTRIBUTE_POSITION,
             vec![[0.0_f32; 3]; count * Characters::VERTICES],
         )
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, characters.uvs(&art.atlas).repeat(count))
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, art.atlas.uvs(&characters).repeat(count))
         .with_inserted_indices(Indices::U32(indices.collect()));
     let mesh = world.resource_mut::<Assets<Mesh>>().add(mesh);
     let material = ColorMaterial {

@@ -16,7 +16,7 @@ impl Skinned {
         let atlas = Atlas::straight(spec);
         let vertex = |[u, v]: Point| Vertex::new(0.0, 0.0, 0.0, u, v, WHITE);
         let mesh = Mesh {
-            vertices: characters.uvs(&atlas).into_iter().map(vertex).collect(),
+            vertices: atlas.uvs(&characters).into_iter().map(vertex).collect(),
             indices: Characters::indices().map(|it| it as u16).collect(),
             texture: Some(upload(&atlas)),
         };

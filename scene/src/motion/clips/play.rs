@@ -5,8 +5,8 @@ use std::sync::Arc;
 use hitofude_formats::skeleton::Time;
 
 use crate::NodeId;
-use crate::motion::Playback;
 use crate::motion::time::has_reached;
+use crate::motion::{AnimationClip, Playback};
 use crate::skeleton::{Layer, Library};
 
 /// A longer step passes this many rounds one by one, and skips the events of the others.
@@ -98,14 +98,14 @@ impl Play {
         if self.fade[1] > 0.0 { 1.0 - self.fade[1] / self.fade[0] } else { 1.0 }
     }
 
-    /// Moves it on, and calls `passed` with the index of each event. If another clip waits for it, one that would repeat for ever ends with
+    /// Moves it on, and calls `passed` with its clip and the index of each event. If another clip waits for it, one that would repeat for ever ends with
     /// its present round.
     #[inline]
     pub fn step(
         &mut self,
         seconds: f64,
         is_awaited: bool,
-        mut passed: impl FnMut(usize),
+        mut passed: impl FnMut(&AnimationClip, usize),
     ) -> Option<Stop> {
         let (length, speed) = (self.playback.clip.length(), f64::from(self.playback.speed));
         let mut way = seconds * speed.abs();
@@ -143,7 +143,7 @@ impl Play {
                         return Some(Stop::Handover(next, in_seconds(gone + way - at)));
                     }
                     Some(_) => {}
-                    None => passed(index),
+                    None => passed(&self.playback.clip, index),
                 }
             }
             if !is_round_over {

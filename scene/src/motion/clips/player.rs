@@ -135,24 +135,24 @@ impl Player {
             let queued = self.queue.iter().position(|it| is_current && it.track == Some(track));
             let was_over = play.has_ended;
             play.overtime += if was_over { own } else { 0.0 };
-            let mut passed = Vec::new();
+            let mut report = |clip: &AnimationClip, marker| {
+                if is_current {
+                    step.events.drain(..(step.events.len() + 1).saturating_sub(CLIP_EVENTS));
+                    step.events.push_back(ClipEvent { node, track, clip: clip.clone(), marker });
+                }
+            };
             let stop = match was_over {
                 true => queued.map(|_| Stop::Ended(own)),
-                false => play.step(own, queued.is_some(), |marker| {
-                    passed.extend(is_current.then_some(marker))
-                }),
+                false => {
+                    play.step(own, queued.is_some(), |clip, marker| report(clip, Some(marker)))
+                }
             };
-            if !is_current || stop.is_none() && passed.is_empty() {
+            if play.has_ended && !was_over {
+                report(&play.playback.clip, None);
+            }
+            if !is_current {
                 continue;
             }
-            let end = (play.has_ended && !was_over).then_some(None);
-            step.events.extend(passed.into_iter().map(Some).chain(end).map(|marker| ClipEvent {
-                node,
-                track,
-                clip: play.playback.clip.clone(),
-                marker,
-            }));
-            step.events.drain(..step.events.len().saturating_sub(CLIP_EVENTS));
             match stop {
                 Some(Stop::Handover(animation, left)) if handovers < MOST_HANDOVERS => {
                     let Some(own) = &play.playback.clip.0.skeletal else { continue };
