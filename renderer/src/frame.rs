@@ -150,7 +150,8 @@ impl Resources {
         } = self;
         if has_lighting {
             stopwatch.time(Phase::Lights, || {
-                lights.update(changes.view(), params.uniform.center, diagnostics)
+                lights.update(changes.view(), params.uniform.center, diagnostics);
+                lights.cover(changes.view(), params.cull_rect.reach(), diagnostics);
             });
         }
         scratch.count_draw();
@@ -160,7 +161,7 @@ impl Resources {
         let TextureArray { images, glyphs, .. } = textures;
         let mut out = Output { images, glyphs, quads: &mut upload, diagnostics };
         let visited = retained.update(&mut changes, &viewers, &mut out, stopwatch);
-        let posed = retained.take_posed();
+        let [posed, tile_blocks] = retained.take_counts();
         view.shown_marks = changes.show_debug_marks(view.shown_marks);
         retained.update_marks(changes.view(), params.screen_scale, &mut out);
 
@@ -247,6 +248,7 @@ impl Resources {
         stats.quads_culled += retained.quad_count() as u64 - quads_shown;
         stats.nodes_visited += visited;
         stats.skeletons_posed += posed;
+        stats.tile_blocks_built += tile_blocks;
         let draw = view.gpu.draw(DrawInputs {
             gpu,
             params,

@@ -23,6 +23,10 @@ pub(crate) const MAX_FRAMES: usize = 1 << FRAME_BITS;
 /// triangle are smooth.
 pub(crate) const TRIMMED_SHIFT: u32 = 26;
 
+/// In [`GpuQuad::frame`]: a tile that fits against its neighbours. Filtering would leave both partly clear along
+/// the joint, so its partly clear pixels are made opaque sooner.
+pub(crate) const FIRM_EDGES: u32 = 1 << 30;
+
 /// Beside a triangle's smooth edges: it stands for the half of its first edge that lies outside it.
 pub(crate) const FRINGE: u32 = 1 << 3;
 

@@ -53,16 +53,16 @@ pub mod window;
 mod tests;
 
 pub use error::RenderError;
-pub use glam::{self, UVec2, Vec2, Vec4};
+pub use glam::{self, IVec2, UVec2, Vec2, Vec4};
 #[doc(inline)]
 pub use hitofude_scene::{
     Align, Armature, Atlas, Blend, Burst, Camera, Cap, Color, Culling, DebugDraw, Drawable,
     EditableImage, Effect, Emitter, Error, Files, FillDirection, Filter, Font, GlyphEffect,
-    Gradient, Image, Join, Light, LightQuality, LightShape, MapObject, MapShape, MapTile, Markup,
-    Material, Mesh, NineSlice, Node, NodeId, NodeMut, NodeRef, Occluder, Orbit, Paint, Parameter,
-    Particles, Picture, Rect, Rectangle, RenderTexture, Rope, Scene, SceneFile, Shape, Skeleton,
-    Span, Spread, Sprite, Stroke, Text, TextStyle, TileLayer, TileMap, Vertex, VerticalAlign,
-    Warning, limits, motion,
+    Gradient, Image, Join, Light, LightQuality, LightShape, MapObject, MapShape, MapTile, MapValue,
+    Markup, Material, Mesh, NineSlice, Node, NodeId, NodeMut, NodeRef, Occluder, Orbit, Paint,
+    Parameter, Particles, Picture, Rect, Rectangle, RenderTexture, Rope, Scene, SceneFile, Shape,
+    Skeleton, Span, Spread, Sprite, Stroke, Text, TextStyle, Tile, TileGrid, TileLayer, TileMap,
+    Tileset, Vertex, VerticalAlign, Warning, limits, motion,
 };
 pub use renderer::{Progress, Renderer};
 pub use stats::{FrameStats, Split, SplitReason};

@@ -95,6 +95,8 @@ counters! {
     matrices_uploaded,
     /// Skeletons whose bones were worked out and sent. One that shares its pose with a crowd does not count.
     skeletons_posed,
+    /// Blocks of up to 64 cells, and pieces of overviews, that got quads because they came into view.
+    tile_blocks_built,
     /// Bytes sent to the GPU, texels included.
     bytes_uploaded,
     /// Calls that wrote to a GPU buffer or texture.

@@ -60,6 +60,13 @@ pub enum Error {
         /// What is wrong with them.
         cause: String,
     },
+    /// A tileset cannot be made, or a tile cannot be set.
+    #[error("{}", printable(cause))]
+    #[non_exhaustive]
+    Tiles {
+        /// Why not.
+        cause: String,
+    },
     /// A scene file breaks the format, or a scene cannot be written in it.
     #[error("{}: {}: {}", printable(path.display()), printable(place), printable_lines(cause))]
     #[non_exhaustive]
@@ -115,6 +122,10 @@ impl fmt::Debug for Error {
 }
 
 impl Error {
+    pub(crate) fn tiles(cause: String) -> Self {
+        Self::Tiles { cause }
+    }
+
     pub(crate) fn asset(path: &Path, cause: impl ToString) -> Self {
         Self::Asset { name: path.display().to_string(), cause: cause.to_string(), source: None }
     }

@@ -29,6 +29,15 @@ pub struct FrameList {
 }
 
 impl FrameList {
+    /// The phase of a loop that started with the clock.
+    pub const FIRST_PHASE: u32 = SLACK;
+
+    /// The same as [`new`](Self::new), but a clock times it even if it is too short or too long for that to be exact.
+    pub(crate) fn of_any_length(frames: Box<[(Sprite, f32)]>) -> Self {
+        let list = Self::new(frames);
+        Self { rate: ((CYCLE * CYCLE / (list.length * 1e9)) as u64).max(1), ..list }
+    }
+
     pub(crate) fn new(frames: Box<[(Sprite, f32)]>) -> Self {
         let length: f64 = frames.iter().map(|frame| f64::from(frame.1)).sum();
         let start = |before: &mut f64, frame: &(Sprite, f32)| {

@@ -69,7 +69,9 @@ pub use scene::{Camera, Culling, NodeRef, RenderTexture, Scene};
 pub use shape::{Cap, Gradient, Join, Paint, Shape, Stroke};
 pub use skeleton::Skeleton;
 pub use text::{Align, Font, GlyphEffect, Markup, Span, Text, TextStyle, VerticalAlign};
-pub use tile_map::{MapObject, MapShape, MapTile, TileLayer, TileMap};
+pub use tile_map::{
+    MapObject, MapShape, MapTile, MapValue, Tile, TileGrid, TileLayer, TileMap, Tileset,
+};
 
 #[doc(hidden)]
 pub mod sync;

@@ -21,8 +21,24 @@ pub const FILE_TEXT_BYTES: usize = 8 << 20;
 /// The capacities of all the emitters of a scene file.
 pub const FILE_PARTICLES: usize = 10_000_000;
 
-/// Tiles that all the layers of a scene file place.
+/// Tiles that all the layers of a scene file place. The cells of one layer count for no more than [`LAYER_TILES_COUNTED`], and
+/// each tile of a tileset that the file itself describes counts too.
 pub const FILE_TILES: usize = 8 << 20;
+
+/// See [`FILE_TILES`]. Only the part of a large layer that is in view costs anything to draw.
+pub const LAYER_TILES_COUNTED: usize = 1 << 16;
+
+/// Cells of one [`TileLayer`](crate::TileLayer). They are stored in squares of 32 × 32, and each square that has a tile counts whole.
+pub const LAYER_CELLS: usize = 1 << 28;
+
+/// The same for all the layers of a map, or for all the cells that a scene file itself lists.
+pub const FILE_CELLS: usize = 1 << 27;
+
+/// How many columns or rows from the origin a tile may lie.
+pub const CELL_DISTANCE: i32 = hitofude_formats::limits::CELL_DISTANCE as i32;
+
+/// Tiles on top of each other in one cell.
+pub const CELL_TILES: usize = 64;
 
 /// Quads and triangles of all the skeletons of a scene file.
 pub const FILE_SKELETON_QUADS: usize = 8 << 20;

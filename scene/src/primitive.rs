@@ -77,8 +77,9 @@ pub struct TexturedRect<'a> {
     pub filter: Option<Filter>,
     /// Whether it is moved onto whole pixels when its texels are their size, as a glyph is.
     pub snaps: bool,
-    /// For an animated tile, its index among the tiles of its layer.
-    pub animated_tile: Option<u32>,
+    /// Whether it is one of some tiles whose slanted edges fit together. Filtering would let what lies behind show between them, so
+    /// each is opaque wherever it covers a quarter of a pixel.
+    pub has_firm_edges: bool,
 }
 
 impl<'a> TexturedRect<'a> {
@@ -94,7 +95,7 @@ impl<'a> TexturedRect<'a> {
             color: Vec4::ONE,
             filter: None,
             snaps: false,
-            animated_tile: None,
+            has_firm_edges: false,
         }
     }
 

@@ -29,6 +29,8 @@ const CELL_SIZE: f32 = 1024;
 const BINDING_QUADS: u32 = 16;
 // In a quad's `frame`: from here up, whether its left, top, right and bottom were trimmed.
 const TRIMMED_SHIFT: u32 = 26;
+// In a quad's `frame`: it is a tile that fits against its neighbours.
+const FIRM_EDGES: u32 = 1u << 30u;
 // In a quad's `track`: the rest of it is the size of the whole image, which its corners are around.
 const FITTED: u32 = 1u << 31u;
 
@@ -210,6 +212,10 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     } else if is_mark {
         quad = mark_quad(mark);
     }
+    let has_firm_edges = GENERAL && (quad.frame & FIRM_EDGES) != 0u;
+    if GENERAL {
+        quad.frame &= ~FIRM_EDGES;
+    }
     var tint = unpack4x8unorm(tints[quad.matrix].color);
     if SHIFTS && (quad.sampling & TINT_APART) != 0u {
         tint *= unpack4x8unorm(quad.track);
@@ -298,6 +304,11 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         // The scissor cuts it to the viewport.
         out = Corners(corners_of_box(vec2(-1.0), vec2(1.0)), mat4x2f(), vec4(view.background));
         footprint = Footprint();
+    }
+    if GENERAL {
+        // A tile that is translucent or adds would show twice where it overlaps its neighbours.
+        let is_firm = has_firm_edges && out.colors.x >= 0xff000000u && (quad.sampling & (ADDS | MULTIPLIES | SCREENS)) == 0u;
+        quad.sampling = (quad.sampling & ~SNAPS) | select(0u, FIRM, is_firm);
     }
     if is_picture {
         show_picture(&out, &look, picture, is_bare);

@@ -32,3 +32,9 @@ fn finish(shaded: vec4f, pixel: vec2f, sampling: u32) -> vec4f {
     }
     return for_target(color);
 }
+
+// Filtering leaves two tiles that fit together each partly clear along the joint, and the background would show.
+// With firm edges, a pixel that is a quarter covered is opaque.
+fn firmed(texel: vec4f, sampling: u32) -> vec4f {
+    return texel / select(1.0, max(texel.a, 0.25), (sampling & FIRM) != 0u);
+}

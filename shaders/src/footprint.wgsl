@@ -13,6 +13,8 @@ const SHARP: u32 = 0x80;
 const QUAD_BITS: u32 = 0xff;
 const NEAREST: u32 = 0x100;
 const SNAPS: u32 = 0x200;
+// In a vertex it takes the place of `SNAPS`: the quad has firm edges.
+const FIRM: u32 = 0x200;
 const TRIANGLE: u32 = 0x400;
 const UNLIT: u32 = 0x800;
 const CLIP_SHIFT: u32 = 12;

@@ -20,7 +20,7 @@ fn vertex(in: Vertex) -> Varyings {
 
 fn shade(in: Varyings) -> vec4f {
     let texel = fetch(in.uvs, Reading(in.fine, in.coarse, in.rest));
-    return finish(texel * in.color, in.position.xy, in.rest.w);
+    return finish(firmed(texel, in.rest.w) * in.color, in.position.xy, in.rest.w);
 }
 
 @fragment

@@ -193,7 +193,7 @@ fn blend_terms(in: Varyings, color: vec4f) -> mat2x4f {
 
 fn shade(in: Varyings) -> vec4f {
     let surface = surface_of(in);
-    return finish_look(in, colored(in, surface.texel) * surface.cover);
+    return finish_look(in, colored(in, firmed(surface.texel, in.rest.w)) * surface.cover);
 }
 
 @vertex

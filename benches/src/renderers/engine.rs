@@ -7,9 +7,9 @@ use hitofude::{
 use hitofude_workloads::worker::{BenchRenderer, BoxError, Counts};
 use hitofude_workloads::{NodeSpec, Playhead, SCREEN, STEP_SECONDS, SceneSpec, Script};
 
-use super::characters;
 use super::game::{self, Arena};
 use super::offscreen::Offscreen;
+use super::{characters, tiles};
 
 /// A workload's scene, with its own renderer and render target.
 pub struct Engine {
@@ -61,6 +61,7 @@ impl Engine {
             }
             Script::Fountains(motions) => game::add_fountains(&mut scene, motions, &images[0]),
             Script::Act(characters) => characters::add(&mut scene, &spec, characters)?,
+            Script::Dig(rules) => tiles::add(&mut scene, rules, &images)?,
             Script::Count(counters) => game::add_counters(&mut scene, &spec, counters)?,
             Script::Survive(game) => {
                 let arena = arena.insert(Arena::new(&mut scene, &spec, game, &images[0])?);
@@ -111,6 +112,7 @@ impl Engine {
             Script::Animate(_) => scene.advance(STEP_SECONDS),
             Script::Fountains(motions) => game::move_fountains(scene, edited, motions),
             Script::Act(characters) => characters::step(scene, edited, characters),
+            Script::Dig(rules) => tiles::step((scene, &mut self.camera), edited, rules),
             Script::Count(counters) => game::count(scene, edited, counters),
             Script::Survive(game) => self.arena.iter_mut().for_each(|it| it.step(scene, game)),
             Script::Pan(pan) => {

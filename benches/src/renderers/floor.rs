@@ -109,6 +109,13 @@ impl BenchRenderer for Floor {
             })),
             // Only the clock changes.
             Script::Animate(_) => numbers.push(0.0),
+            Script::Dig(tiles) => {
+                tiles.step();
+                numbers.extend(tiles.corner);
+                numbers.extend(tiles.edits.iter().flat_map(|it| {
+                    [it.layer, it.cell[0], it.cell[1], it.id.into()].map(|it| it as f32)
+                }));
+            }
             Script::Pan(pan) => numbers.push(pan.step()),
             Script::Churn(churn) => {
                 numbers.extend(churn.removals().map(|at| at as f32));

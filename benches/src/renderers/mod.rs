@@ -7,6 +7,7 @@ mod game;
 mod ladder;
 mod offscreen;
 mod quad_pipeline;
+mod tiles;
 
 pub use engine::Engine;
 use hitofude_workloads::SceneSpec;

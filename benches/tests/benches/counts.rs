@@ -106,3 +106,13 @@ fn a_crowd_of_skeletons_shares_its_poses_and_sends_no_vertices() {
         assert!(frame.quads_drawn > 100_000 && frame.bytes_uploaded < 100_000, "{frame:?}");
     }
 }
+
+#[test]
+fn a_pan_over_three_million_tiles_writes_only_its_edits_and_what_comes_into_view() {
+    let frames = frames("tiles", 300);
+    for frame in &frames {
+        assert!(frame.quads_uploaded <= 100 + 64 * frame.tile_blocks_built, "{frame:?}");
+        assert!((10_800..18_000).contains(&frame.quads_drawn), "{frame:?}");
+    }
+    assert!(frames.iter().map(|it| it.tile_blocks_built).sum::<u64>() < 4 * 300);
+}

@@ -20,6 +20,7 @@ mod sparks;
 mod spec;
 mod sprite_state;
 mod survivors;
+mod tiles;
 pub mod worker;
 
 pub use atlas::Atlas;
@@ -34,3 +35,4 @@ pub use sparks::Sparks;
 pub use spec::{Appearance, NodeSpec, SceneSpec};
 pub use sprite_state::{Motion, Playhead};
 pub use survivors::{DamageNumber, Survivors};
+pub use tiles::{ManualTiles, TileEdit, Tiles};

@@ -4,7 +4,10 @@
 //! are dropped, transforms are composed only where nodes are nested, and only the strips in view
 //! are visited.
 
-use crate::{Appearance, Churn, Flyer, Motion, Pan, Playhead, Point, SCREEN, SceneSpec, Script};
+use crate::{
+    Appearance, Churn, Flyer, ManualTiles, Motion, Pan, Playhead, Point, SCREEN, SceneSpec, Script,
+    Tiles,
+};
 
 /// A sprite with its position and rotation.
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +85,7 @@ enum Storage {
     /// In paint order, since a game would edit its own list from end to end.
     Swarm(Vec<Flyer>, Vec<PlacedSprite>),
     Animated(Vec<Playhead>, Vec<PlacedSprite>),
+    Tiles(ManualTiles),
 }
 
 /// The nodes whose subtrees draw something, as parallel arrays in paint order.
@@ -149,6 +153,7 @@ impl ManualScene {
                 Storage::Swarm(flyers, root_children.iter().flat_map(|&top| members(top)).collect())
             }
             Script::Animate(playheads) => Storage::Animated(playheads, members(0)),
+            Script::Dig(rules) => Storage::Tiles(ManualTiles::new(rules)),
             script => Storage::Tree(Tree::new(spec, root_children), script),
         })
     }
@@ -157,6 +162,7 @@ impl ManualScene {
     pub fn step(&mut self) {
         match &mut self.0 {
             Storage::Still(_) => {}
+            Storage::Tiles(map) => map.step(),
             Storage::Bouncing(motions, ..) => {
                 motions.iter_mut().for_each(|motion| _ = motion.step())
             }
@@ -201,6 +207,23 @@ impl ManualScene {
                 }
             }
             Storage::Tree(tree, _) => tree.paint(draw),
+            Storage::Tiles(map) => {
+                let (size, corner) = (Tiles::SIZE as f32, map.rules.corner);
+                for layer in 0..Tiles::LAYERS {
+                    map.paint(
+                        layer,
+                        #[inline(always)]
+                        |cell, texture| {
+                            let center =
+                                [0, 1].map(|axis| (cell[axis] as f32 + 0.5) * size - corner[axis]);
+                            draw(PlacedSprite::upright(
+                                center,
+                                Appearance { texture, ..Appearance::default() },
+                            ));
+                        },
+                    );
+                }
+            }
             Storage::Strips(strips, pan) => {
                 for sprite in strips[pan.strips_in_view()].iter().flatten() {
                     draw(PlacedSprite {

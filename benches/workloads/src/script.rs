@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use crate::geometry::random_point;
-use crate::{Characters, Counters, Motion, Playhead, Point, SCREEN, Survivors};
+use crate::{Characters, Counters, Motion, Playhead, Point, SCREEN, Survivors, Tiles};
 
 /// The edits of every frame. Nodes are named by their index in
 /// [`SceneSpec::nodes`](crate::SceneSpec::nodes).
@@ -34,6 +34,8 @@ pub enum Script {
     Count(Counters),
     /// Skeletal characters loop an animation, and bounce around the screen.
     Act(Box<Characters>),
+    /// The camera pans over layers of tiles, some of which are changed.
+    Dig(Tiles),
 }
 
 /// One sprite of [`Script::Swarm`].

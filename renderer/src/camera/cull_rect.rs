@@ -1,9 +1,23 @@
 //! What a camera sees, as boxes to test against.
 
 use glam::{BVec2, Vec2};
+use hitofude_scene::sync::{DEFAULT_CAMERA_MASK, Overviews, TilePlace};
 use hitofude_scene::{Camera, Culling, Rect};
 
 use crate::bounds::{EVERYWHERE, grown, translated};
+
+/// Which cameras draw a quad.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Audience {
+    /// Its node's camera mask.
+    pub mask: u32,
+    /// For a quad of a tile layer that has several levels: how a camera chooses one, and the quad's own.
+    pub detail: Option<(Overviews, u8)>,
+}
+
+impl Audience {
+    pub const DEFAULT: Self = Self { mask: DEFAULT_CAMERA_MASK, detail: None };
+}
 
 /// The part of the world that a camera must draw. A test of a box that holds NaN errs towards drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +34,7 @@ pub(crate) struct CullRect {
     margin: Vec2,
     /// The camera's mask.
     mask: u32,
+    pixels_per_unit: f32,
 }
 
 impl CullRect {
@@ -45,6 +60,7 @@ impl CullRect {
             center: camera.view_center(),
             margin,
             mask: camera.mask(),
+            pixels_per_unit,
         }
     }
 
@@ -58,10 +74,29 @@ impl CullRect {
         self.center
     }
 
+    /// All that a pixel may show, whichever axes it culls on.
+    pub fn reach(&self) -> Rect {
+        Rect { min: self.seen.min - self.margin, max: self.seen.max + self.margin }
+    }
+
+    pub fn pixels_per_unit(&self) -> f32 {
+        self.pixels_per_unit
+    }
+
     /// Whether it draws the nodes that have `camera_mask`.
     #[inline]
-    pub fn chooses(&self, camera_mask: u32) -> bool {
+    pub fn chooses_mask(&self, camera_mask: u32) -> bool {
         self.mask & camera_mask != 0
+    }
+
+    /// Whether it is in `audience`.
+    #[inline]
+    pub fn chooses(&self, Audience { mask, detail }: Audience) -> bool {
+        let suits = |(overviews, level): (Overviews, u8)| {
+            level == TilePlace::LOOSE
+                || level == overviews.level(self.pixels_per_unit).unwrap_or(TilePlace::CELLS)
+        };
+        self.chooses_mask(mask) && detail.is_none_or(suits)
     }
 
     /// The same for a camera that stands `by` further on.

@@ -3,7 +3,7 @@
 mod cull_rect;
 mod params;
 
-pub(crate) use cull_rect::CullRect;
+pub(crate) use cull_rect::{Audience, CullRect};
 #[cfg(feature = "window")]
 pub(crate) use params::check_camera;
 pub(crate) use params::{Enlargement, ViewParams};

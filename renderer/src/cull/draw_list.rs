@@ -192,7 +192,7 @@ impl DrawList {
         let parts = retained.parts();
         self.borrowed.resize_with(parts.pages.group_rows(), Vec::new);
         self.memos.resize_with(parts.pages.group_rows(), Memo::default);
-        self.is_masked = parts.any_camera_masks() || !view.chooses(DEFAULT_CAMERA_MASK);
+        self.is_masked = parts.any_audiences() || !view.chooses_mask(DEFAULT_CAMERA_MASK);
         self.begin_section(parts);
         match pictures.filter(|_| parts.layers.any()) {
             None => parts
@@ -205,7 +205,7 @@ impl DrawList {
                 self.list_items(parts, bounds, (view, EVERYWHERE, is_still), (pictures, items));
             }
         }
-        if parts.marks.count() > 0 && view.chooses(DEFAULT_CAMERA_MASK) {
+        if parts.marks.count() > 0 && view.chooses_mask(DEFAULT_CAMERA_MASK) {
             self.start_run(BatchKeyId::PLAIN, NodeIndex::ROOT);
             parts.marks.pages().for_each(|(page, marks)| self.push(page, marks));
         }
@@ -282,8 +282,7 @@ impl DrawList {
                 Item::Slots(page, slots) => {
                     let ids = parts.pages.slots(page);
                     let shows = |&slot: &usize| {
-                        sees(parts, ids[slot], view)
-                            && view.chooses(parts.camera_mask_of(ids[slot]))
+                        sees(parts, ids[slot], view) && view.chooses(parts.audience_of(ids[slot]))
                     };
                     let slots = set_bits(slots).filter(shows).fold(0, |all, slot| all | 1 << slot);
                     self.gather(parts, &mut loose, page, slots, parts.batch_keys.any());

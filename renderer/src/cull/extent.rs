@@ -15,9 +15,9 @@ impl PageBounds {
     /// show. Unless it must be `exact`, it is quicker and may be larger.
     pub fn around(&mut self, parts: Parts<'_>, item: Item, view: &CullRect, exact: bool) -> Rect {
         let is_plain = !exact
-            && !parts.any_camera_masks()
+            && !parts.any_audiences()
             && !parts.clips.any()
-            && view.chooses(hitofude_scene::sync::DEFAULT_CAMERA_MASK);
+            && view.chooses_mask(hitofude_scene::sync::DEFAULT_CAMERA_MASK);
         match item {
             Item::Group(group) => match self.of_group(group).filter(|_| is_plain) {
                 Some(all) => {
@@ -46,7 +46,7 @@ impl PageBounds {
         // A page that changes in every frame is as quickly gone through as measured.
         let is_known =
             !exact && self.extent(page) != Extent::Unknown && !self.boxes(page).is_empty();
-        if !is_known || !self.camera_mask(page).is_some_and(|mask| view.chooses(mask)) {
+        if !is_known || !self.audience(page).is_some_and(|mask| view.chooses(mask)) {
             return around_slots(parts, page, u64::MAX >> (64 - parts.pages.len_of(page)), view);
         }
         let boxes = self
@@ -59,7 +59,7 @@ impl PageBounds {
 
 fn around_slots(parts: Parts<'_>, page: PageId, slots: u64, view: &CullRect) -> Rect {
     let ids = set_bits(slots).map(|slot| parts.pages.slots(page)[slot]);
-    ids.filter(|&id| view.chooses(parts.camera_mask_of(id))).fold(NOWHERE, |all, id| {
+    ids.filter(|&id| view.chooses(parts.audience_of(id))).fold(NOWHERE, |all, id| {
         let own = parts.palette.apparent_bounds(parts.quads.bounds(id), view.center());
         all.union(clipped(parts, own, parts.clip_of(id), view))
     })

@@ -3,8 +3,8 @@
 //! A page keeps one box for each matrix that it uses, in that matrix's space, so a moving character
 //! costs one box. If none of those matrices is dynamic, the page keeps its bounds in the world too.
 
+use crate::camera::Audience;
 use hitofude_scene::Rect;
-use hitofude_scene::sync::DEFAULT_CAMERA_MASK;
 
 use crate::bounds::{EVERYWHERE, NOWHERE};
 use crate::layout::{ClipIndex, PAGE_SIZE, PageId, ParallaxIndex};
@@ -49,8 +49,8 @@ struct Measurement {
     has_spans: bool,
     /// The batch key of all its quads; `None` if they differ.
     batch_key: Option<BatchKeyId>,
-    /// The camera mask of all its quads; `None` if they differ.
-    camera_mask: Option<u32>,
+    /// The audience of all its quads; `None` if they differ.
+    audience: Option<Audience>,
     /// The innermost clip that cuts all its quads.
     clip: ClipIndex,
     boxes: [LocalBox; MAX_BOXES],
@@ -148,9 +148,9 @@ impl PageBounds {
         self.measurements[page.row()].batch_key
     }
 
-    /// The camera mask of all the quads of a measured page; `None` if they differ.
-    pub(super) fn camera_mask(&self, page: PageId) -> Option<u32> {
-        self.measurements[page.row()].camera_mask
+    /// The audience of all the quads of a measured page; `None` if they differ.
+    pub(super) fn audience(&self, page: PageId) -> Option<Audience> {
+        self.measurements[page.row()].audience
     }
 
     /// The boxes of a measured page. There are none if it uses too many matrices.
@@ -169,7 +169,7 @@ impl PageBounds {
             len: 0,
             has_spans: false,
             batch_key,
-            camera_mask: common_camera_mask(parts, page),
+            audience: common_audience(parts, page),
             clip: common_clip(parts, page),
             boxes,
         };
@@ -257,7 +257,7 @@ impl PageBounds {
                     continue;
                 }
                 assert_eq!(self.batch_key(page), common_batch_key(parts, page));
-                assert_eq!(self.camera_mask(page), common_camera_mask(parts, page));
+                assert_eq!(self.audience(page), common_audience(parts, page));
                 let clips = parts.pages.quads_of(page).iter().map(|&id| parts.clip_of(id));
                 assert_eq!(
                     Some(self.clip(page)),
@@ -292,11 +292,11 @@ fn common_batch_key(parts: Parts<'_>, page: PageId) -> Option<BatchKeyId> {
 }
 
 #[inline]
-fn common_camera_mask(parts: Parts<'_>, page: PageId) -> Option<u32> {
-    if !parts.any_camera_masks() {
-        return Some(DEFAULT_CAMERA_MASK);
+fn common_audience(parts: Parts<'_>, page: PageId) -> Option<Audience> {
+    if !parts.any_audiences() {
+        return Some(Audience::DEFAULT);
     }
-    let mut masks = parts.pages.quads_of(page).iter().map(|&id| parts.camera_mask_of(id));
+    let mut masks = parts.pages.quads_of(page).iter().map(|&id| parts.audience_of(id));
     masks.next().filter(|&first| masks.all(|mask| mask == first))
 }
 

@@ -211,9 +211,8 @@ pub(super) fn chosen_by_mask(
         Visibility::Whole => u64::MAX >> (64 - parts.pages.len_of(page)),
         Visibility::Partial(slots) => slots,
     };
-    let is_chosen =
-        |&slot: &usize| view.chooses(parts.camera_mask_of(parts.pages.slots(page)[slot]));
-    match bounds.camera_mask(page) {
+    let is_chosen = |&slot: &usize| view.chooses(parts.audience_of(parts.pages.slots(page)[slot]));
+    match bounds.audience(page) {
         Some(mask) if view.chooses(mask) => visibility,
         Some(_) => Visibility::Hidden,
         None => Visibility::Partial(

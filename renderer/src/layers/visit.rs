@@ -134,8 +134,7 @@ impl Visit<'_, '_> {
             .intersection(self.inputs.window(backdrop.clip))
             .intersection(grown(frame, MARGIN));
         let opacity = parts.palette.tint(entry).w;
-        let is_chosen =
-            params.cull_rect.chooses(parts.camera_mask_of(parts.quads.first(node).get()?));
+        let is_chosen = params.cull_rect.chooses(parts.audience_of(parts.quads.first(node).get()?));
         if visible.is_empty() || opacity == 0.0 || !is_chosen || !scene.takes_backdrop(node) {
             return None;
         }

@@ -7,8 +7,8 @@ use hitofude_scene::sync::{LightData, PolygonInfo};
 use hitofude_scene::{Light, LightQuality, LightShape, Occluder, limits};
 
 use super::heap::MAX_TEXELS;
+use super::index::Placed;
 use super::layout::{Texel, texel};
-use super::scene::Placed;
 use super::shared_map::SharedMap;
 use super::sweep::{Candidate, Casting, Polygon, Sweep, edges};
 

@@ -1,8 +1,9 @@
-//! Finding the nodes whose boxes may touch an area, at a cost that follows that area's contents.
+//! Finding the things whose boxes may touch an area, at a cost that follows that area's contents.
+
+use std::hash::Hash;
 
 use glam::IVec2;
 use hitofude_scene::Rect;
-use hitofude_scene::sync::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// In world pixels.
@@ -11,10 +12,10 @@ const CELL: f32 = 512.0;
 /// A box over more cells than this is in every answer.
 const MAX_CELLS: u64 = 64;
 
-#[derive(Debug, Default)]
-pub(super) struct Grid {
-    cells: FxHashMap<IVec2, FxHashSet<NodeIndex>>,
-    oversized: FxHashSet<NodeIndex>,
+#[derive(Debug)]
+pub(super) struct Grid<K> {
+    cells: FxHashMap<IVec2, FxHashSet<K>>,
+    oversized: FxHashSet<K>,
 }
 
 /// The first and the last cell of a box.
@@ -37,30 +38,36 @@ impl Span {
     }
 }
 
-impl Grid {
-    /// Notes that a node's box has changed. `None` is no box.
-    pub fn update(&mut self, node: NodeIndex, from: Option<Rect>, to: Option<Rect>) {
+impl<K> Default for Grid<K> {
+    fn default() -> Self {
+        Self { cells: FxHashMap::default(), oversized: FxHashSet::default() }
+    }
+}
+
+impl<K: Copy + Ord + Hash> Grid<K> {
+    /// Notes that the box of `key` has changed. `None` is no box.
+    pub fn update(&mut self, key: K, from: Option<Rect>, to: Option<Rect>) {
         let [from, to] = [from, to].map(|area| area.map(Span::of));
         match from {
             _ if from == to => return,
-            Some(span) if span.len() > MAX_CELLS => _ = self.oversized.remove(&node),
+            Some(span) if span.len() > MAX_CELLS => _ = self.oversized.remove(&key),
             _ => from.into_iter().flat_map(Span::cells).for_each(|cell| {
-                let nodes = self.cells.entry(cell).or_default();
-                if nodes.remove(&node) && nodes.is_empty() {
+                let keys = self.cells.entry(cell).or_default();
+                if keys.remove(&key) && keys.is_empty() {
                     self.cells.remove(&cell);
                 }
             }),
         }
         match to {
-            Some(span) if span.len() > MAX_CELLS => _ = self.oversized.insert(node),
+            Some(span) if span.len() > MAX_CELLS => _ = self.oversized.insert(key),
             _ => to.into_iter().flat_map(Span::cells).for_each(|cell| {
-                self.cells.entry(cell).or_default().insert(node);
+                self.cells.entry(cell).or_default().insert(key);
             }),
         }
     }
 
-    /// Fills `found`, in order of row. Some of them may only be near the area.
-    pub fn find(&self, area: Rect, found: &mut Vec<NodeIndex>) {
+    /// Fills `found`, in order. Some of them may only be near the area.
+    pub fn find(&self, area: Rect, found: &mut Vec<K>) {
         let span = Span::of(area);
         found.clear();
         found.extend(&self.oversized);
@@ -69,11 +76,11 @@ impl Grid {
                 .cells
                 .iter()
                 .filter(|(cell, _)| cell.clamp(span.0, span.1.max(span.0)) == **cell);
-            found.extend(inside.flat_map(|(_, nodes)| nodes));
+            found.extend(inside.flat_map(|(_, keys)| keys));
         } else {
             found.extend(span.cells().filter_map(|cell| self.cells.get(&cell)).flatten());
         }
-        found.sort_unstable_by_key(|node| node.0);
+        found.sort_unstable();
         found.dedup();
     }
 }

@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::caster_map::{Limit, MapBuilder, MapInfo, Sampling};
 use super::heap::{Block, Heap, MAX_TEXELS};
+use super::index::{Caster, Placed};
 use super::layout::{TILE_SIZE, Texel, texel};
-use super::scene::{LightScene, Placed, axis};
+use super::scene::{LightScene, axis};
 use super::tiles::{LightWindow, Tiles};
 use crate::atlas::ImageStore;
 use crate::bounds::enclose;
@@ -35,7 +36,7 @@ struct ShadowMap {
     /// Its occluders are those that touch this.
     region: Rect,
     /// Each occluder, with the version in which it last changed.
-    occluders: Vec<(NodeIndex, u64)>,
+    occluders: Vec<(Caster, u64)>,
     source: Option<(Arc<Light>, Affine2, Sampling)>,
     block: Block,
     info: Result<MapInfo, Limit>,
@@ -69,7 +70,7 @@ pub(crate) struct LightList {
     tiled: [Vec<TiledLight>; 2],
     builder: MapBuilder,
     seen: Vec<NodeIndex>,
-    near: Vec<NodeIndex>,
+    near: Vec<Caster>,
     /// How many more texels may be built in this frame. It bounds the time spent on lights that fail.
     allowance: usize,
     texels: Vec<Texel>,
@@ -228,12 +229,13 @@ impl LightList {
             map.region = wide(0.25);
         }
         scene.occluders.find(map.region, &mut self.near);
-        self.near.retain(|node| {
-            let bounds = scene.occluders.placed[node].bounds;
+        self.near.retain(|caster| {
+            let bounds = scene.occluders.placed[caster].bounds;
             (bounds.min - shape.max).max(shape.min - bounds.max).max(glam::Vec2::ZERO).length()
                 <= light.value.range
         });
-        let versions = self.near.iter().map(|node| (*node, scene.occluders.placed[node].version));
+        let versions =
+            self.near.iter().map(|caster| (*caster, scene.occluders.placed[caster].version));
         let same_light = map.source.as_ref().is_some_and(|(value, world, sampled)| {
             (&value.shape, *world, *sampled) == (&light.value.shape, light.world, sampling)
         });
@@ -262,7 +264,7 @@ impl LightList {
         sampling: Sampling,
         map: &mut ShadowMap,
     ) {
-        let occluders = self.near.iter().map(|node| &scene.occluders.placed[node]);
+        let occluders = self.near.iter().map(|caster| &scene.occluders.placed[caster]);
         let earlier_steps = map.info.map_or(0, |it| it.most_steps);
         map.info = self.builder.build(light, sampling, self.allowance, occluders);
         // A bound that seldom changes lets the tiles be kept.

@@ -7,11 +7,13 @@
 mod caster_map;
 mod grid;
 mod heap;
+mod index;
 mod layout;
 mod list;
 mod scene;
 mod shared_map;
 mod sweep;
+mod tile_casters;
 mod tiles;
 
 #[cfg(test)]

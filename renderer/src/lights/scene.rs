@@ -6,9 +6,10 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2};
 use hitofude_scene::sync::{Dirty, LightData, NodeFlags, NodeIndex, PolygonInfo, SceneView};
 use hitofude_scene::{Light, Occluder, Rect};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::grid::Grid;
+use super::index::{Caster, Placed, SpatialIndex};
+use super::tile_casters::TileCasters;
 use crate::bounds::enclose;
 use crate::diagnostics::Diagnostics;
 
@@ -16,27 +17,11 @@ use crate::diagnostics::Diagnostics;
 const AFFECTS_SUBTREE: Dirty =
     Dirty::TRANSLATION.union(Dirty::LINEAR).union(Dirty::SUBTREE).union(Dirty::LIGHTING);
 
-/// A light or an occluder that is shown.
-#[derive(Debug)]
-pub(super) struct Placed<T> {
-    pub value: T,
-    pub world: Affine2,
-    /// In the world: around an occluder, or around all that a light reaches.
-    pub bounds: Rect,
-    /// The version in which it last changed.
-    pub version: u64,
-}
-
-#[derive(Debug)]
-pub(super) struct SpatialIndex<T> {
-    pub placed: FxHashMap<NodeIndex, Placed<T>>,
-    grid: Grid,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct LightScene {
-    pub(super) lights: SpatialIndex<Arc<Light>>,
-    pub(super) occluders: SpatialIndex<Occluder>,
+    pub(super) lights: SpatialIndex<NodeIndex, Arc<Light>>,
+    pub(super) occluders: SpatialIndex<Caster, Occluder>,
+    tiles: TileCasters,
     /// Rises whenever any of them may have changed. It is 0 until the whole scene has been read.
     pub(super) version: u64,
     /// Nodes to read, each with its parent's matrix; `None` if that is hidden.
@@ -44,34 +29,6 @@ pub(crate) struct LightScene {
     /// The centre of the camera that they were placed for, and the nodes whose parallax makes that matter.
     camera: Vec2,
     parallax_nodes: FxHashSet<NodeIndex>,
-}
-
-impl<T> Default for SpatialIndex<T> {
-    fn default() -> Self {
-        Self { placed: FxHashMap::default(), grid: Grid::default() }
-    }
-}
-
-impl<T: PartialEq> SpatialIndex<T> {
-    /// Fills `found` with those whose bounds touch `area`, in order of row.
-    pub fn find(&self, area: Rect, found: &mut Vec<NodeIndex>) {
-        self.grid.find(area, found);
-        found.retain(|node| {
-            let shared = self.placed[node].bounds.intersection(area);
-            shared.min.cmple(shared.max).all()
-        });
-    }
-
-    fn set(&mut self, node: NodeIndex, new: Option<Placed<T>>) {
-        let old = self.placed.get(&node);
-        if old.map(|it| (it.world, &it.value)) != new.as_ref().map(|it| (it.world, &it.value)) {
-            self.grid.update(node, old.map(|it| it.bounds), new.as_ref().map(|it| it.bounds));
-            match new {
-                Some(new) => self.placed.insert(node, new),
-                None => self.placed.remove(&node),
-            };
-        }
-    }
 }
 
 /// The direction that a light's cone points.
@@ -92,19 +49,38 @@ fn reach(light: &Light, world: Affine2) -> Rect {
 
 impl LightScene {
     pub fn is_empty(&self) -> bool {
-        self.lights.placed.is_empty() && self.occluders.placed.is_empty()
+        self.lights.placed.is_empty() && self.occluders.placed.is_empty() && self.tiles.is_empty()
     }
 
     /// Panics unless it holds what reading the whole scene afresh gives.
     #[cfg(test)]
     pub fn debug_validate(&self, scene: SceneView<'_>) {
-        fn places<T>(index: &SpatialIndex<T>) -> FxHashMap<NodeIndex, (Affine2, &T)> {
+        fn places<K: Copy + Ord, T>(
+            index: &SpatialIndex<K, T>,
+        ) -> std::collections::BTreeMap<K, (Affine2, &T)> {
             index.placed.iter().map(|(&node, it)| (node, (it.world, &it.value))).collect()
         }
         let mut fresh = Self::default();
         fresh.update(scene, self.camera, &mut Diagnostics::default());
         assert_eq!(places(&self.lights), places(&fresh.lights));
-        assert_eq!(places(&self.occluders), places(&fresh.occluders));
+        let mut of_nodes = places(&self.occluders);
+        let of_tiles = of_nodes.split_off(&Caster::of_tiles(0));
+        assert_eq!(of_nodes, places(&fresh.occluders));
+        self.tiles.debug_validate(scene, &fresh.tiles, of_tiles);
+    }
+
+    /// Has tile layers make their occluders wherever a light in `view` may need them. Call it after [`update`](Self::update).
+    #[inline]
+    pub fn cover(&mut self, scene: SceneView<'_>, view: Rect, diagnostics: &mut Diagnostics) {
+        if !self.tiles.is_empty() {
+            let has_changed = self.tiles.cover(
+                scene,
+                (view, self.version),
+                (&self.lights, &mut self.occluders),
+                diagnostics,
+            );
+            self.version += u64::from(has_changed);
+        }
     }
 
     /// Applies the scene's changes without acknowledging them, and places what has a parallax for a
@@ -125,10 +101,12 @@ impl LightScene {
             {
                 self.version += u64::from(
                     self.lights.placed.contains_key(&node)
-                        || self.occluders.placed.contains_key(&node),
+                        || self.occluders.placed.contains_key(&Caster::of_node(node))
+                        || self.tiles.has(node),
                 );
                 self.lights.set(node, None);
-                self.occluders.set(node, None);
+                self.occluders.set(Caster::of_node(node), None);
+                self.tiles.place(node, None, self.version, &mut self.occluders);
             }
             if budget > 0
                 && flags.contains(NodeFlags::SUBTREE_LIGHTING)
@@ -216,6 +194,7 @@ impl LightScene {
             accept("occluder", Ok(()), bounds).then_some(Placed { value, world, bounds, version })
         });
         self.lights.set(node, light);
-        self.occluders.set(node, occluder);
+        self.occluders.set(Caster::of_node(node), occluder);
+        self.tiles.place(node, world.zip(extras.tile_shadows), version, &mut self.occluders);
     }
 }

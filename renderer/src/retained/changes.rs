@@ -29,7 +29,7 @@ pub(super) struct WorkLists {
     pub reclipped: Vec<NodeIndex>,
     /// Sprites that only show another image, and labels that only show other glyphs. They may have been detached since.
     pub swapped: Vec<NodeIndex>,
-    /// Emitters, skeletons and tile layers that the scene's clock has changed.
+    /// Emitters and skeletons that the scene's clock has changed, and tile layers whose cells were edited.
     pub advanced: Vec<NodeIndex>,
     /// The tops of subtrees that must be attached.
     pub arrived: Vec<NodeIndex>,

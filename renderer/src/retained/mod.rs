@@ -42,7 +42,7 @@ pub(crate) use self::parameters::push_parameters;
 use self::parking::{Context, Parking};
 pub(crate) use self::transforms::{LocalBox, Palette};
 use self::transforms::{PaletteTables, Transforms};
-use crate::camera::CullRect;
+use crate::camera::{Audience, CullRect};
 use crate::dirty_table::DirtyTable;
 use crate::layout::{ClipIndex, GpuClip, GpuLook, GpuParallax, GpuTint, QuadId, Slots, TableTexel};
 use crate::timing::{Phase, Stopwatch};
@@ -74,16 +74,18 @@ pub(crate) struct Parts<'a> {
 }
 
 impl Parts<'_> {
-    /// The bits by which cameras choose a quad.
+    /// The cameras that draw a quad.
     #[inline]
-    pub fn camera_mask_of(&self, id: QuadId) -> u32 {
-        self.attachments.camera_mask(self.quads.node(id))
+    pub fn audience_of(&self, id: QuadId) -> Audience {
+        let node = self.quads.node(id);
+        let detail = self.quads.overviews(node).map(|it| (it, self.quads.tile_place(id).level));
+        Audience { mask: self.attachments.camera_mask(node), detail }
     }
 
-    /// Whether any quad may have a camera mask other than the default.
+    /// Whether any quad may have an audience other than the default.
     #[inline]
-    pub fn any_camera_masks(&self) -> bool {
-        self.attachments.any_camera_masks()
+    pub fn any_audiences(&self) -> bool {
+        self.attachments.any_camera_masks() || self.quads.any_overviews()
     }
 
     /// The material that colours the drawable of an attached node.
@@ -304,10 +306,10 @@ impl RetainedScene {
         self.geometry.has_skeletons()
     }
 
-    /// The skeletons that have needed a pose of their own since the last call.
+    /// Since the last call: the skeletons that have needed a pose of their own, and the blocks of tiles that were built.
     #[inline]
-    pub fn take_posed(&mut self) -> u64 {
-        std::mem::take(&mut self.geometry.posed)
+    pub fn take_counts(&mut self) -> [u64; 2] {
+        std::mem::take(&mut self.geometry.counts)
     }
 
     pub fn has_clips(&self) -> bool {
@@ -418,7 +420,7 @@ impl RetainedScene {
                 self.batch_keys.assign(scene, &self.attachments, node);
                 self.geometry.write_new(source, node, out);
             }
-            self.order.add_subtree(*top, drawn, self.geometry.quads());
+            self.order.add_subtree(scene, *top, drawn, self.geometry.quads());
             visited += nodes.len() as u64;
         }
         visited

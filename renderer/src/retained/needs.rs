@@ -58,6 +58,8 @@ pub(crate) struct Needs {
     palette: Scales,
     /// Whether any image has a normal map or an emissive map.
     maps: bool,
+    /// Whether any quad has [`FIRM_EDGES`](crate::layout::FIRM_EDGES).
+    pub(super) firm_edges: bool,
 }
 
 impl Default for Needs {
@@ -68,14 +70,15 @@ impl Default for Needs {
             texels: Scales::NONE,
             palette: Scales { least: 1.0, ..Scales::NONE },
             maps: false,
+            firm_edges: false,
         }
     }
 }
 
 impl Needs {
-    /// Whether any quad is a triangle or has nearest filtering.
+    /// Whether any quad is a triangle, or has nearest filtering or firm edges.
     pub fn general_shader(&self) -> bool {
-        self.sampling & (sampling::TRIANGLE | sampling::NEAREST) != 0
+        self.sampling & (sampling::TRIANGLE | sampling::NEAREST) != 0 || self.firm_edges
     }
 
     /// Whether any quad is a glyph, or has its tint apart.
@@ -155,6 +158,7 @@ impl Needs {
             texels: self.texels.union(other.texels),
             palette: self.palette.union(other.palette),
             maps: self.maps | other.maps,
+            firm_edges: self.firm_edges | other.firm_edges,
         }
     }
 }

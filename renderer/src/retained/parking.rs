@@ -127,7 +127,7 @@ impl Parking {
             return;
         }
         let (mut nodes, mut next) = (std::mem::take(&mut self.scratch), Some(top));
-        let (mut count, mut movers, mut has_emitters) = (0, 0, false);
+        let (mut count, mut movers, mut follows_view) = (0, 0, false);
         while let Some(node) = next {
             context.attachments.lot(node).into_iter().for_each(|inner| self.evict(context, inner));
             let is_attached = context.attachments.contains(node);
@@ -136,13 +136,16 @@ impl Parking {
                 count += quads.of_node(node).count();
                 movers +=
                     usize::from(palette.entry_of(node).is_some_and(|it| palette.is_dynamic(it)));
-                has_emitters |= scene.flags(node).contains(NodeFlags::COMPOUND)
-                    && matches!(scene.drawable(node), Some(Drawable::Particles(_)));
+                follows_view |= scene.flags(node).contains(NodeFlags::COMPOUND)
+                    && matches!(
+                        scene.drawable(node),
+                        Some(Drawable::Particles(_) | Drawable::TileLayer(_))
+                    );
             }
             next = scene.next_in_subtree(node, top, is_attached);
         }
         let edits_left = (nodes.len() / NODES_AN_EDIT + 4).checked_sub(movers);
-        if let Some(edits_left) = edits_left.filter(|_| count >= FEWEST_QUADS && !has_emitters) {
+        if let Some(edits_left) = edits_left.filter(|_| count >= FEWEST_QUADS && !follows_view) {
             let Context { attachments, order, .. } = context;
             nodes.iter().for_each(|&node| attachments.set_lot(node, Some(lot)));
             let any = nodes.iter().find_map(|&node| quads.first(node).get());

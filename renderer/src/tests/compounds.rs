@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::Vec2;
 use hitofude_scene::{
     Burst, Color, Drawable, Emitter, FillDirection, Gradient, Image, Mesh, NineSlice, NodeMut,
-    Picture, Rope, Scene, Shape, Spread, Sprite, Stroke, TileMap, Vertex,
+    Picture, Rope, Scene, Shape, Spread, Sprite, Stroke, Tile, TileMap, Vertex,
 };
 
 /// Three tiles of one colour each. The first is animated.
@@ -87,7 +87,7 @@ pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
     }
 }
 
-/// Edits a mesh, a rope, a shape, a pattern or a skeleton in place.
+/// Edits a mesh, a rope, a shape, a pattern, a tile layer or a skeleton in place.
 pub fn reshape(rng: &mut Rng, mut node: NodeMut<'_>, drawable: &Drawable) {
     if let Drawable::Skeleton(_) = drawable {
         return super::skeletons::edit(rng, &mut node);
@@ -98,6 +98,10 @@ pub fn reshape(rng: &mut Rng, mut node: NodeMut<'_>, drawable: &Drawable) {
         Drawable::Mesh(mesh) => {
             let moved = |it: &Vertex| Vertex::new(point(), it.uv).with_color(it.color);
             node.set_vertices(&Vec::from_iter(mesh.vertices().iter().map(moved)))
+        }
+        Drawable::TileLayer(_) => {
+            let tile = Tile::new(count as u32).with_flip(amount < 0.5, false);
+            node.set_tile((point() / 4.0).as_ivec2(), (count < 3).then_some(tile))
         }
         Drawable::Rope(_) => node.set_points((0..count).map(|_| point())).clear_trail(),
         Drawable::Shape(_) => node.set_size(point() + 9.0).set_fill_amount(amount),

@@ -54,6 +54,7 @@ impl Editor {
             root: scene.root(),
             nodes: HashMap::from([(scene.root(), ModelNode::PLAIN)]),
             filter: Filter::Linear,
+            steps: 0,
             glyphs: Default::default(),
         };
         let camera = |size| {
@@ -82,7 +83,8 @@ impl Editor {
 
     /// Lets loops, emitters and animated tiles move on. The state of the last two is copied to the model.
     pub fn advance(&mut self) {
-        self.scene.advance(0.05);
+        self.scene.advance(super::model::STEP);
+        self.model.steps += 1;
         self.loops.retain(|id, (frames, steps)| {
             *steps += 1;
             let Some(Content::Plain { fill, .. }) =
@@ -99,6 +101,17 @@ impl Editor {
         for (&id, node) in &mut self.model.nodes {
             if let Some(Content::Compound(drawable)) = &mut node.content {
                 drawable.clone_from(self.scene.node(id).unwrap().drawable().unwrap());
+            }
+        }
+    }
+
+    /// A tile layer takes on the scene's clock when it is added, and the model's copy must too.
+    pub fn copy_tile_layers(&mut self) {
+        for (&id, node) in &mut self.model.nodes {
+            if let Some(Content::Compound(drawable @ Drawable::TileLayer(_))) = &mut node.content {
+                let present = self.scene.node(id).unwrap().drawable().unwrap();
+                assert_eq!(present, drawable);
+                drawable.clone_from(present);
             }
         }
     }

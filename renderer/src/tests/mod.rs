@@ -10,5 +10,6 @@ mod random_edits;
 mod skeletons;
 mod software_gpu;
 mod texts;
+mod tile_edits;
 mod translation;
 mod wgpu_log;

@@ -21,6 +21,9 @@ pub const ROUNDING: f32 = 2e-5;
 /// Where the first piece of an image that is cut in two ends.
 const TILE_WIDTH: f32 = 2040.0;
 
+/// In seconds.
+pub const STEP: f32 = 0.05;
+
 /// Every image here is of one colour.
 #[derive(Clone, Debug)]
 pub enum Content {
@@ -295,6 +298,8 @@ pub struct Model {
     pub root: NodeId,
     pub nodes: HashMap<NodeId, ModelNode>,
     pub filter: Filter,
+    /// How often the scene has advanced by [`STEP`].
+    pub steps: u32,
     pub glyphs: std::cell::RefCell<GlyphCache>,
 }
 
@@ -426,6 +431,8 @@ impl Model {
     pub fn rebuild(&self) -> Scene {
         let mut scene = Scene::new();
         scene.set_default_filter(self.filter);
+        // Animated tiles follow the scene's own clock.
+        (0..self.steps).for_each(|_| scene.advance(STEP));
         let mut waiting = vec![(scene.root(), vec![self.root])];
         while let Some((parent, children)) = waiting.pop() {
             for child in children {

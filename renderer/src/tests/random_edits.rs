@@ -69,6 +69,7 @@ pub(super) fn play(editor: &mut Editor, frames: u32, mut check: impl FnMut(&mut 
         if editor.chance(0.5) {
             editor.advance();
         }
+        editor.copy_tile_layers();
         check(editor, frame);
     }
 }

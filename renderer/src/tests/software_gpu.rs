@@ -121,6 +121,7 @@ impl SoftwareGpu {
 
         let (mut changes, diagnostics) = (Changes::take(scene), &mut Diagnostics::default());
         self.lights.update(changes.view(), camera.view_center(), diagnostics);
+        self.lights.cover(changes.view(), params.cull_rect.reach(), diagnostics);
         let mut out = Output {
             images: &mut self.images,
             glyphs: &mut self.glyphs,

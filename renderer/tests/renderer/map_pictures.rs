@@ -1,8 +1,11 @@
 //! Tile maps and parallax.
 
-use hitofude::{Color, Culling, Filter, Node, TileMap};
+use hitofude::{
+    Camera, Color, Culling, Effect, Filter, Light, LightShape, Node, Tile, TileGrid, TileLayer,
+    TileMap, Tileset,
+};
 
-use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_same, painted};
+use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, painted};
 
 /// A map of 8-pixel tiles from a sheet of red, green, red and blue. Tile 4 blinks green.
 fn map(side: u32, tile_at: impl Fn(u32, u32) -> u32) -> TileMap {
@@ -58,18 +61,110 @@ fn a_large_map_has_no_seams_from_any_camera_and_draws_only_what_is_near() {
 }
 
 #[test]
-fn an_animated_tile_is_sent_again_without_its_layer() {
+fn an_animated_tile_sends_no_quads() {
     let mut canvas = Canvas::new(16, 8);
     canvas
         .scene
         .add_tile_map(canvas.scene.root(), &map(50, |x, y| if (x, y) == (1, 0) { 4 } else { 1 }));
     for (seconds, color, quads) in
-        [(0.0, BLUE, 2500), (0.3, BLUE, 0), (0.3, GREEN, 1), (0.5, BLUE, 1)]
+        [(0.0, BLUE, 64), (0.3, BLUE, 0), (0.3, GREEN, 0), (0.5, BLUE, 0)]
     {
         canvas.scene.advance(seconds);
         assert_same(&canvas.draw(), &painted([16, 8], |x, _| if x < 8 { RED } else { color }), 0);
         assert_eq!(canvas.stats.quads_uploaded, quads);
     }
+}
+
+/// An empty layer of 8-pixel tiles. Tile 0 is red and tile 1 is green.
+fn layer() -> TileLayer {
+    let sheet = image([16, 8], |x, _| if x < 8 { RED } else { GREEN });
+    TileLayer::new(&Tileset::new(&sheet, [8, 8]).unwrap(), TileGrid::orthogonal([8, 8]))
+}
+
+#[test]
+fn far_out_a_vast_layer_is_a_few_quads_that_follow_its_edits() {
+    let (mut canvas, mut tiles) = (Canvas::new(64, 64), layer());
+    tiles.fill(0..2048, 0..2048, Tile::new(0)).unwrap();
+    let ground = canvas.add(Node::new(tiles));
+    for (zoom, id, color) in
+        [(1.0 / 128.0, 1, GREEN), (1.0 / 16.0, 0, RED), (0.3, 1, GREEN), (1.0, 0, RED)]
+    {
+        canvas.camera.set_center([8192.0; 2]).set_zoom(zoom);
+        canvas.draw();
+        canvas
+            .scene
+            .node_mut(ground)
+            .edit_tiles(|it| it.fill(1024..2048, 0..2048, Tile::new(id)).unwrap());
+        let picture = canvas.draw();
+        assert_pixel(&picture, [28, 32], RED, 1);
+        assert_pixel(&picture, [36, 32], color, 1);
+        assert!(
+            canvas.stats.draw_calls == 1 && canvas.stats.quads_drawn < 1100,
+            "{:?}",
+            canvas.stats
+        );
+    }
+}
+
+#[test]
+fn a_near_camera_and_a_minimap_each_draw_a_translucent_layer_once() {
+    let (mut canvas, mut tiles) = (Canvas::new(32, 32), layer());
+    tiles.fill(-300..300, -300..300, Tile::new(0).with_tint(Color::WHITE.with_alpha(128))).unwrap();
+    canvas.add(Node::new(tiles));
+    let (far, half) = (Camera::new([32.0; 2]).with_zoom(0.01), Color::rgb(128, 0, 0));
+    for zoom in [1.0, 1.0, 1.0, 0.05, 0.05, 2.0] {
+        canvas.camera.set_zoom(zoom);
+        let (minimap, stats) = canvas.renderer.capture(&mut canvas.scene, &far, [32, 32]).unwrap();
+        assert!((1..=4).contains(&stats.quads_drawn), "{stats:?}");
+        assert_pixel(&minimap, [16, 16], half, 1);
+        assert_same(&canvas.draw(), &painted([32, 32], |_, _| half), 1);
+    }
+}
+
+#[test]
+fn an_effect_over_tiles_follows_a_pan_and_an_edit() {
+    let (mut canvas, mut tiles) = (Canvas::new(32, 32), layer());
+    tiles.fill(-10..500, -10..10, Tile::new(0)).unwrap();
+    let ground = canvas.add(Node::new(tiles).with_layer([Effect::blur(0.5)]));
+    for x in (0..40).map(|step| step * 24) {
+        canvas.camera.set_center([x as f32 + 4.0, 4.0]);
+        assert_pixel(&canvas.draw(), [30, 16], RED, 1);
+        canvas.scene.node_mut(ground).set_tile([x / 8, 0], Tile::new(1));
+        assert_pixel(&canvas.draw(), [16, 16], GREEN, 1);
+    }
+}
+
+#[test]
+fn isometric_ground_shows_no_background_at_a_fractional_zoom() {
+    let is_inside = |x: u32, y: u32| (x as f32 - 15.5).abs() / 2.0 + (y as f32 - 7.5).abs() <= 8.0;
+    let diamond = image([32, 16], |x, y| if is_inside(x, y) { GREEN } else { Color::TRANSPARENT });
+    let mut tiles =
+        TileLayer::new(&Tileset::from_images([&diamond]), TileGrid::isometric([32, 16]));
+    tiles.fill(-20..20, -20..20, Tile::new(0)).unwrap();
+    let mut canvas = Canvas::new(64, 64);
+    canvas.add(Node::new(tiles));
+    for zoom in [0.6, 1.37, 2.5] {
+        canvas.camera.set_center([0.3, 0.4]).set_zoom(zoom);
+        assert_same(&canvas.draw(), &painted([64, 64], |_, _| GREEN), 2);
+    }
+}
+
+#[test]
+fn solid_tiles_cast_shadows_until_they_are_dug_away() {
+    let (mut canvas, mut tiles) = (Canvas::new(64, 32), layer());
+    tiles.fill(3..5, -40..40, Tile::new(0)).unwrap();
+    canvas.camera.set_background(Color::WHITE);
+    canvas.scene.set_ambient(Color::BLACK);
+    canvas.add(Node::group().with_light(Light::new(LightShape::Disc(1.0), 1000.0)).at(8.0, 12.0));
+    let wall = canvas.add(Node::new(tiles).with_tile_shadows(3.0));
+    let red_at = |canvas: &mut Canvas, x| canvas.draw().pixel(x, 12).unwrap().to_array()[0];
+    assert!(red_at(&mut canvas, 24) > 150, "light reaches the wall's face");
+    assert_eq!([red_at(&mut canvas, 34), red_at(&mut canvas, 56)], [0; 2]);
+    assert_eq!(canvas.stats.light_maps_built, 0);
+    canvas.scene.node_mut(wall).set_tile([3, 1], None);
+    assert_eq!(red_at(&mut canvas, 56), 0);
+    canvas.scene.node_mut(wall).set_tile([4, 1], None);
+    assert!(red_at(&mut canvas, 56) > 150);
 }
 
 #[test]

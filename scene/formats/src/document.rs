@@ -22,6 +22,8 @@ pub enum Kind {
     Map,
     /// For [`skeleton::read`](crate::skeleton::read).
     Skeleton,
+    /// For [`map::read_tileset`](crate::map::read_tileset).
+    Tileset,
     /// A scene file, or JSON that is too broken to be recognised as anything else.
     Scene,
     /// Anything else, including images and TrueType fonts.
@@ -65,6 +67,7 @@ impl<'a> Document<'a> {
                 "TextureAtlas" => Kind::Atlas,
                 "font" => Kind::BitmapFont,
                 "map" => Kind::Map,
+                "tileset" => Kind::Tileset,
                 _ => Kind::Unknown,
             },
             Content::GdxAtlas(_) | Content::Aseprite => Kind::Atlas,
@@ -82,9 +85,13 @@ impl<'a> Document<'a> {
             (Kind::Skeleton, _) => "it is a DragonBones skeleton".to_owned(),
             (Kind::BitmapFont, _) => "it is a bitmap font".to_owned(),
             (Kind::Emitter, _) => "it is a particle emitter".to_owned(),
-            (Kind::Map, _) => "it is a Tiled map".to_owned(),
+            (Kind::Map, _) => "it is a map".to_owned(),
+            (Kind::Tileset, _) => "it is a Tiled tileset".to_owned(),
             (_, Content::Json(json::Object { error: Some(cause), .. })) => cause.clone(),
             (Kind::Scene, _) => "it is a scene file".to_owned(),
+            (_, Content::Json(object)) if object.value.get("layerInstances").is_some() => {
+                "it is one level of an LDtk project, which can only be opened through its `.ldtk` file".to_owned()
+            }
             (_, Content::Json(object))
                 if object.value.get("skeleton").is_some_and(|it| it.get("spine").is_some()) =>
             {
@@ -99,6 +106,12 @@ impl<'a> Document<'a> {
             _ => describe_bytes(self.bytes),
         };
         Error::Unsupported(format!("not {wanted}: {found}"))
+    }
+
+    /// Returns the top-level object, if the file is JSON. It fails if that is broken.
+    #[cfg(feature = "maps")]
+    pub(crate) fn json(&self) -> Result<Option<&Value>, Error> {
+        if let Content::Json(object) = &self.content { object.valid().map(Some) } else { Ok(None) }
     }
 
     /// Returns the root element, if the file is XML and its root has this name.
@@ -127,6 +140,10 @@ fn json_kind(object: &json::Object) -> Kind {
         Kind::Atlas
     } else if has("armature") {
         Kind::Skeleton
+    } else if has("defs") || has("layers") && (has("tilewidth") || has("height")) {
+        Kind::Map
+    } else if has("tilewidth") {
+        Kind::Tileset
     } else if object.error.is_some() {
         Kind::Scene
     } else {

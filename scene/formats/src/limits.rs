@@ -3,7 +3,7 @@
 
 use crate::Error;
 
-/// The size of a file that is parsed, and of a map's tilesets and templates together.
+/// The size of a file that is parsed, and of a map's tilesets, templates and levels together.
 pub const FILE_BYTES: usize = 256 << 20;
 /// How deep JSON and plist values, a map's groups and its class properties may nest.
 pub const DEPTH: usize = 64;
@@ -43,17 +43,21 @@ pub const PARTICLES: usize = 100_000;
 /// An emitter's embedded image file, unzipped.
 pub const EMBEDDED_TEXTURE_BYTES: usize = 64 << 20;
 
-/// The placements of a map.
+/// The tiles of an LDtk project, and those of a Tiled map that are not in cells.
 pub const PLACEMENTS: usize = 8_000_000;
 /// The cells of all of a map's tile layers, empty ones too.
 pub const CELLS: usize = 64 << 20;
+/// How many columns or rows from the origin a cell may lie.
+pub const CELL_DISTANCE: usize = 1 << 22;
+/// The tiles that no layer of a map uses. Further ones are left out of its tileset.
+pub const UNUSED_TILES: usize = 1 << 18;
 /// The layers of a map or of an Aseprite file, groups too.
 pub const LAYERS: usize = 65_536;
 /// The tilesets of a map, and likewise its images.
 pub const TILESETS: usize = 65_536;
 /// The distinct tiles that a map uses.
 pub const TILES: usize = 1_000_000;
-/// The tileset and template files that a map uses, and the tilesets of an Aseprite file.
+/// The tileset, template and level files that a map uses, and the tilesets of an Aseprite file.
 pub const LINKED_FILES: usize = 4096;
 /// The memory that a map's objects may take, with all that they inherit, and likewise the animations of a plist.
 pub const OBJECT_BYTES: usize = 256 << 20;

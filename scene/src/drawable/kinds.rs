@@ -24,7 +24,7 @@ pub enum Drawable {
     Mesh(Mesh),
     /// A running [`Emitter`](crate::Emitter).
     Particles(Particles),
-    /// A layer of a [`TileMap`](crate::TileMap).
+    /// A grid of tiles, or a layer of a [`TileMap`](crate::TileMap).
     TileLayer(TileLayer),
     /// A rectangle, a circle, an arc or a path, with smooth edges.
     Shape(Shape),
@@ -35,7 +35,8 @@ pub enum Drawable {
 }
 
 impl Drawable {
-    /// The area it covers in its node's space, transparent parts included.
+    /// The area it covers in its node's space, transparent parts included. That of a tile layer does not shrink as tiles are taken away, until
+    /// its cells are all empty.
     #[inline]
     pub fn bounds(&self) -> Rect {
         match self {
@@ -173,7 +174,12 @@ impl Drawable {
         };
         let skeleton = if let Self::Skeleton(skeleton) = self { Some(skeleton) } else { None };
         let of_spans = spans.iter().filter_map(|span| span.image.as_ref());
-        frames.iter().chain(of_spans).chain(skeleton.into_iter().flat_map(Skeleton::images))
+        let layer = if let Self::TileLayer(layer) = self { Some(layer) } else { None };
+        let of_others = skeleton
+            .into_iter()
+            .flat_map(Skeleton::images)
+            .chain(layer.into_iter().flat_map(TileLayer::images));
+        frames.iter().chain(of_spans).chain(of_others)
     }
 
     /// Sends its primitives to `sink`, back to front. Text is rasterised for `scale` pixels in each
@@ -198,9 +204,7 @@ impl Drawable {
             Self::Text(text) => text.primitives(glyphs, Resolution::exact(scale), sink),
             Self::Mesh(mesh) => mesh.primitives().for_each(|triangle| sink.triangle(triangle)),
             Self::Particles(particles) => particles.primitives().for_each(|rect| sink.rect(rect)),
-            Self::TileLayer(layer) => {
-                (0..layer.tile_count()).for_each(|at| sink.rect(layer.primitive(at)))
-            }
+            Self::TileLayer(layer) => layer.send(sink),
         }
     }
 
@@ -217,9 +221,7 @@ impl Drawable {
                 rope.trail_seconds().is_none() && rope.primitives().any(holds_point)
             }
             Self::Shape(shape) => shape.contains(point),
-            Self::TileLayer(layer) => {
-                (0..layer.tile_count()).any(|at| layer.primitive(at).is_solid_at(point))
-            }
+            Self::TileLayer(layer) => layer.is_hit(point),
             Self::Rectangle(_) | Self::NineSlice(_) | Self::Text(_) => true,
         }
     }

@@ -13,7 +13,9 @@ use super::image_source::ImageSource;
 use super::totals::Totals;
 use crate::motion::{Animation, AnimationClip};
 use crate::reader::{self, Reader};
-use crate::{Armature, Atlas, Emitter, Error, Font, Image, Material, TileMap, image, limits};
+use crate::{
+    Armature, Atlas, Emitter, Error, Font, Image, Material, TileMap, Tileset, image, limits,
+};
 
 /// The assets of the scene being loaded, by the name that it gives them. Each is loaded once.
 pub(super) struct AssetCache<'a> {
@@ -26,6 +28,8 @@ pub(super) struct AssetCache<'a> {
     pub totals: Totals,
     /// Those of the scene's `clips`.
     pub clips: HashMap<String, AnimationClip>,
+    /// Those of the scene's `tilesets`.
+    pub tilesets: HashMap<String, Tileset>,
     /// That of the node whose keys are being read.
     pub own_armature: Option<Armature>,
     /// By their file, their atlas, its two maps and their name.
@@ -39,6 +43,7 @@ pub(super) struct AssetCache<'a> {
     fonts: HashMap<String, Font>,
     emitters: HashMap<String, Emitter>,
     maps: HashMap<String, TileMap>,
+    tileset_files: HashMap<String, TileMap>,
     shaders: HashMap<String, Material>,
 }
 
@@ -72,6 +77,7 @@ impl<'a> AssetCache<'a> {
             render_textures: Vec::new(),
             totals: Totals::default(),
             clips: HashMap::new(),
+            tilesets: HashMap::new(),
             own_armature: None,
             armatures: HashMap::new(),
             images: HashMap::new(),
@@ -81,6 +87,7 @@ impl<'a> AssetCache<'a> {
             fonts: HashMap::new(),
             emitters: HashMap::new(),
             maps: HashMap::new(),
+            tileset_files: HashMap::new(),
             shaders: HashMap::new(),
         }
     }
@@ -271,6 +278,20 @@ impl<'a> AssetCache<'a> {
 
     pub fn map(&mut self, written: &str) -> Result<TileMap, ValueError> {
         cached(&mut self.maps, (self.path, self.reader), written, TileMap::read)
+    }
+
+    /// The tileset at `index` of a tileset's file or of a map's.
+    pub fn tileset(&mut self, written: &str, index: usize) -> Result<Tileset, ValueError> {
+        let file = cached(
+            &mut self.tileset_files,
+            (self.path, self.reader),
+            written,
+            TileMap::read_for_tilesets,
+        )?;
+        Ok(file
+            .tileset_at(index)
+            .ok_or_else(|| format!("{written} has no tileset {index}"))?
+            .clone())
     }
 
     pub fn shader(&mut self, written: &str) -> Result<Material, ValueError> {

@@ -12,7 +12,7 @@ use crate::image::Origin;
 use crate::motion::AnimationClip;
 use crate::skeleton::Rig;
 use crate::storage::{Holder, Location};
-use crate::{Files, Image, limits, reader};
+use crate::{Files, Image, Tileset, limits, reader};
 
 /// Names assets relative to the file being saved, and refuses any that would not load again.
 pub(super) struct AssetNames<'a> {
@@ -27,6 +27,10 @@ pub(super) struct AssetNames<'a> {
     pub render_textures: Vec<Image>,
     /// The clips that the scene's `clips` will list, after their names there.
     pub clips: Vec<(String, AnimationClip)>,
+    /// The tilesets that the scene's `tilesets` will list.
+    pub tilesets: Vec<Tileset>,
+    /// By a tileset's address: its place there.
+    tileset_indices: HashMap<usize, usize>,
     /// That of the node whose keys are being written.
     pub own_rig: Option<Arc<Rig>>,
     pub totals: Totals,
@@ -42,6 +46,8 @@ impl<'a> AssetNames<'a> {
             atlases: Vec::new(),
             render_textures: Vec::new(),
             clips: Vec::new(),
+            tilesets: Vec::new(),
+            tileset_indices: HashMap::new(),
             own_rig: None,
             totals: Totals::default(),
             pixels: 0,
@@ -69,6 +75,14 @@ impl<'a> AssetNames<'a> {
         let [normal, emissive] =
             image.given_maps().map(|map| map.map(|it| self.map(it)).transpose());
         Ok(ImageSource { normal_map: normal?, emissive_map: emissive?, ..ImageSource::default() })
+    }
+
+    /// Lists `tileset` unless it is listed, and returns its place in the list.
+    pub fn list_tileset(&mut self, tileset: &Tileset) -> usize {
+        *self.tileset_indices.entry(tileset.address()).or_insert_with(|| {
+            self.tilesets.push(tileset.clone());
+            self.tilesets.len() - 1
+        })
     }
 
     pub fn list_atlas(&mut self, atlas: Arc<AtlasIndex>) {

@@ -1,4 +1,4 @@
-//! Reads and writes `sprite`, `mask`, `rect`, `nine_slice` and the keys for maps.
+//! Reads and writes `sprite`, `mask`, `rect` and `nine_slice`.
 
 use glam::{UVec2, Vec2};
 
@@ -10,7 +10,7 @@ use super::error::ValueError;
 use super::image_source::image_keys;
 use super::values::{Hex, Integer, List, Number, Object, Pair, non_default};
 use crate::rect::CENTER;
-use crate::{Color, Image, NineSlice, Rectangle, Sprite, TileLayer, TileMap};
+use crate::{Color, Image, NineSlice, Rectangle, Sprite};
 
 pub(super) type Region = List<Integer, 4>;
 
@@ -18,8 +18,6 @@ image_keys! { SpriteKeys { region: Region, size: Pair, anchor: Pair, flip_x: boo
 keys! { FillKeys { direction: FillDirectionName, amount: Number } }
 image_keys! { NineSliceKeys { size: Pair, insets: List<Number, 4>, border_scale: Number, anchor: Pair, filter: FilterName, repeat: bool } }
 keys! { RectKeys { size: Pair; color: Hex, anchor: Pair } }
-keys! { TileMapKeys { file: String; filter: FilterName } }
-keys! { TileLayerKeys { file: String, layer: Integer; filter: FilterName } }
 
 impl SpriteKeys {
     pub fn read(mut self, assets: &mut AssetCache<'_>) -> Result<Sprite, ValueError> {
@@ -120,33 +118,6 @@ impl RectKeys {
             color: non_default(rectangle.color(), Color::WHITE).map(Hex),
             anchor: non_default(rectangle.anchor(), CENTER).map(Into::into),
         }
-    }
-}
-
-impl TileMapKeys {
-    pub fn read(self, assets: &mut AssetCache<'_>) -> Result<TileMap, ValueError> {
-        Ok(self
-            .filter
-            .map(Into::into)
-            .into_iter()
-            .fold(assets.map(&self.file)?, TileMap::with_filter))
-    }
-}
-
-impl TileLayerKeys {
-    pub fn read(self, assets: &mut AssetCache<'_>) -> Result<TileLayer, ValueError> {
-        let map = TileMapKeys { file: self.file.clone(), filter: self.filter }.read(assets)?;
-        let layer = usize::try_from(self.layer.0).ok().and_then(|index| map.layer(index));
-        layer.ok_or_else(|| format!("{} has no layer {}", self.file, self.layer.0).into())
-    }
-
-    pub fn write(layer: &TileLayer, names: &mut AssetNames<'_>) -> Result<Self, ValueError> {
-        let (file, index, filter) = layer.source();
-        Ok(Self {
-            file: names.file(file)?,
-            layer: Integer(index as i32),
-            filter: filter.map(Into::into),
-        })
     }
 }
 

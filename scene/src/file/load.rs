@@ -69,6 +69,10 @@ pub(super) fn load(path: &Path, bytes: &[u8], reader: &mut Reader) -> Result<Sce
             let place = format!("clip {:?}", clip.name);
             clip.add_to(&mut assets).map_err(|cause| LocatedError::new(place, cause))?;
         }
+        for Object(tileset) in keys.tilesets.take().unwrap_or_default() {
+            let place = format!("tileset {:?}", tileset.name.as_deref().unwrap_or_default());
+            tileset.add_to(&mut assets).map_err(|cause| LocatedError::new(place, cause))?;
+        }
         build_file(keys, CameraDefaults::MAIN, &mut assets)
     };
     load().map_err(|error| error.in_file(path))
@@ -88,6 +92,7 @@ fn build_file(
         ("version", keys.version.is_some()),
         ("atlases", keys.atlases.is_some()),
         ("clips", keys.clips.is_some()),
+        ("tilesets", keys.tilesets.is_some()),
         ("name", keys.name.is_some()),
     ];
     if let Some((key, _)) = misplaced.iter().find(|(_, present)| *present) {
@@ -262,9 +267,11 @@ fn apply_keys(
     node.set_pickable(keys.pickable.unwrap_or(true))
         .set_camera_mask(keys.camera_mask.map(|it| it.0));
     node.set_occluder(read("occluder", keys.occluder, OccluderKeys::read)?);
+    keys.tile_shadows.map(|it| checks::check_not_negative("tile_shadows", it)).transpose()?;
+    node.set_tile_shadows(keys.tile_shadows.map(|it| it.0));
     scene.node(id).map(checks::check_pictures).transpose()?;
     if let Some(map) = read("tile_map", keys.tile_map, |keys| keys.read(assets))? {
-        assets.totals.add_tiles(map.tile_count())?;
+        assets.totals.add_map(&map)?;
         scene.add_map_layers(id, &map, true);
     }
     keys.bone

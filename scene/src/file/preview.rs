@@ -25,8 +25,7 @@ const MAX_SIDE: f32 = 4096.0;
 
 const MAX_GLYPHS: usize = 2000;
 
-const SUPPORTED: &str =
-    "open a scene file, an image, an atlas, a skeleton, a font, a particle plist or a TMX map";
+const SUPPORTED: &str = "open a scene file, an image, an atlas, a skeleton, a font, a particle plist, a Tiled map or an LDtk project";
 
 impl SceneFile {
     /// Loads a scene file, or makes a scene that shows any other supported file: an atlas's frames, a skeleton,

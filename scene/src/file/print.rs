@@ -67,6 +67,14 @@ impl Formatter for LineFormatter {
         self.number(out, value)
     }
 
+    fn write_u8<W: ?Sized + io::Write>(&mut self, out: &mut W, value: u8) -> io::Result<()> {
+        self.number(out, value)
+    }
+
+    fn write_u32<W: ?Sized + io::Write>(&mut self, out: &mut W, value: u32) -> io::Result<()> {
+        self.number(out, value)
+    }
+
     fn write_f32<W: ?Sized + io::Write>(&mut self, out: &mut W, value: f32) -> io::Result<()> {
         self.number(out, value)
     }

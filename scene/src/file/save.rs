@@ -11,7 +11,7 @@ use super::asset_names::AssetNames;
 use super::camera::{CameraDefaults, CameraKeys};
 use super::checks;
 use super::clips::{ClipKeys, PlayKeys};
-use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys};
+use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys};
 use super::effects::{LayerKeys, write_effects};
 use super::emitters::EmitterKeys;
 use super::enum_names::{BlendName, FilterName};
@@ -27,6 +27,8 @@ use super::shapes::ShapeKeys;
 use super::skeletons::SkeletonKeys;
 use super::stack::with_deep_stack;
 use super::texts::TextKeys;
+use super::tile_layers::TileLayerKeys;
+use super::tilesets::TilesetKeys;
 use super::timelines::TimelineKeys;
 use super::values::{Angle, Count, Hex, Integer, List, Number, non_default, non_empty};
 use crate::motion::Action;
@@ -84,6 +86,11 @@ fn to_bytes(file: &SceneFile, mut names: AssetNames<'_>) -> Result<Vec<u8>, Loca
                 .into(),
         );
     }
+    let mut tilesets = Vec::new();
+    for (index, tileset) in std::mem::take(&mut names.tilesets).iter().enumerate() {
+        let keys = TilesetKeys::write(index, tileset, &mut names);
+        tilesets.push(keys.map_err(|cause| LocatedError::new("tilesets", cause))?.into());
+    }
     let atlases = std::mem::take(&mut names.atlases);
     let atlases: Result<_, _> = atlases.iter().map(|atlas| names.file(&atlas.file)).collect();
     let atlases = non_empty(atlases.map_err(|cause| LocatedError::new("atlases", cause))?);
@@ -91,6 +98,7 @@ fn to_bytes(file: &SceneFile, mut names: AssetNames<'_>) -> Result<Vec<u8>, Loca
         version: Some(Integer(VERSION as i32)),
         atlases,
         clips: non_empty(clips),
+        tilesets: non_empty(tilesets),
         ..keys
     })
 }
@@ -184,7 +192,7 @@ impl NodeWriter<'_, '_> {
         let names = &mut *self.names;
         checks::check_pictures(node)?;
         node.drawable().map(|drawable| names.totals.add(drawable)).transpose()?;
-        names.own_rig = skeleton_of(node).map(|it| Arc::clone(it.rig()));
+        names.own_rig = self.scene.nodes.skeleton(node.index).map(|it| Arc::clone(it.rig()));
         let mut actions = Vec::new();
         for (playback, is_queued) in self.scene.motion.clips.playbacks(node.id()) {
             let play = Some(PlayKeys::write(playback, is_queued, names)?.into());
@@ -194,7 +202,8 @@ impl NodeWriter<'_, '_> {
             actions.push(ActionKeys::write(action, names)?.into());
         }
         // One whose parent has lost that bone no longer follows it.
-        let parent = node.parent().and_then(|it| skeleton_of(self.scene.node(it)?));
+        let parent =
+            self.scene.nodes.parent(node.index).and_then(|it| self.scene.nodes.skeleton(it));
         let bone = node.bone().filter(|bone| parent.is_some_and(|it| it.rig().bone(bone).is_ok()));
         let mut keys = NodeKeys {
             name: node.name().map(str::to_owned),
@@ -230,6 +239,7 @@ impl NodeWriter<'_, '_> {
             pickable: non_default(node.pickable(), true),
             light: node.light().map(|it| LightKeys::write(it, names)).transpose()?.map(Into::into),
             occluder: node.occluder().map(|it| OccluderKeys::write(it).into()),
+            tile_shadows: node.tile_shadows().map(Number),
             actions: non_empty(actions),
             ..NodeKeys::default()
         };
@@ -264,9 +274,4 @@ impl NodeWriter<'_, '_> {
         }
         Ok(keys)
     }
-}
-
-fn skeleton_of(node: NodeRef<'_>) -> Option<&crate::Skeleton> {
-    let crate::Drawable::Skeleton(skeleton) = node.drawable()? else { return None };
-    Some(skeleton)
 }

@@ -3,7 +3,7 @@
 use super::actions::ActionKeys;
 use super::camera::CameraKeys;
 use super::clips::ClipKeys;
-use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys, TileLayerKeys, TileMapKeys};
+use super::drawables::{NineSliceKeys, RectKeys, SpriteKeys};
 use super::effects::{EffectList, LayerKeys};
 use super::emitters::EmitterKeys;
 use super::enum_names::{BlendName, FilterName};
@@ -14,6 +14,8 @@ use super::ropes::RopeKeys;
 use super::shapes::ShapeKeys;
 use super::skeletons::SkeletonKeys;
 use super::texts::TextKeys;
+use super::tile_layers::{TileLayerKeys, TileMapKeys};
+use super::tilesets::TilesetKeys;
 use super::timelines::TimelineKeys;
 use super::values::{Angle, Count, Hex, Integer, List, Number, Object, Pair, RectValue};
 
@@ -31,6 +33,7 @@ keys! {
         filter: FilterName,
         atlases: Vec<String>,
         clips: Vec<Object<ClipKeys>>,
+        tilesets: Vec<Object<TilesetKeys>>,
         camera: Object<CameraKeys>,
         render_textures: Vec<Object<FileKeys>>,
         root: Object<NodeKeys>,
@@ -66,6 +69,7 @@ keys! {
         pickable: bool,
         light: Object<LightKeys>,
         occluder: Object<OccluderKeys>,
+        tile_shadows: Number,
         sprite: Object<SpriteKeys>,
         rect: Object<RectKeys>,
         nine_slice: Object<NineSliceKeys>,

@@ -223,11 +223,15 @@ impl NodeStore {
         }
     }
 
-    /// Moves emitters, trails, nested armatures and animated tiles on by `seconds`, which brings the scene's clock to `now`.
-    pub fn advance_drawables(&mut self, seconds: f32, now: f64) {
+    /// Moves emitters, trails, nested armatures and animated tiles on by `seconds`.
+    pub fn advance_drawables(&mut self, seconds: f32) {
         let animated = std::mem::take(&mut self.animated);
         let mut above = (None, Affine2::IDENTITY);
         for node in animated.iter().copied().map(NodeIndex) {
+            if self.tiles(node).is_some() {
+                self.seek_tiles(node);
+                continue;
+            }
             // A parallax shift is the camera's doing, so particles do not trail behind it.
             let parent = self.parent(node);
             if above.0 != parent {
@@ -241,7 +245,6 @@ impl NodeStore {
                     Progress::Aged => Some(Dirty::ADVANCED),
                     Progress::Moved => Some(Dirty::GEOMETRY),
                 },
-                Some(Drawable::TileLayer(layer)) => layer.seek(now).then_some(Dirty::ADVANCED),
                 Some(Drawable::Rope(rope)) => {
                     rope.advance(seconds, world).then_some(Dirty::GEOMETRY)
                 }

@@ -209,6 +209,12 @@ impl NodeMut<'_> {
         self.edit_extras("occluder", Dirty::LIGHTING, |extras| extras.occluder = occluder.into())
     }
 
+    /// Has the solid tiles of the node's layer cast shadows, with light reaching `rim` pixels into them. With `None` they cast none.
+    pub fn set_tile_shadows(&mut self, rim: impl Into<Option<f32>>) -> &mut Self {
+        let rim = rim.into().map(|rim| rim.clamp(0.0, f32::INFINITY));
+        self.edit_extras("tile shadows", Dirty::LIGHTING, |extras| extras.tile_shadows = rim)
+    }
+
     /// Sets whether the subtree is lit; with `None`, it inherits that from its parent. A change
     /// rewrites the subtree's vertices.
     pub fn set_lit(&mut self, lit: impl Into<Option<bool>>) -> &mut Self {

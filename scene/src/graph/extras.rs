@@ -25,6 +25,8 @@ pub struct Extras {
     pub light: Option<Arc<Light>>,
     /// The polygon whose shadow it casts.
     pub occluder: Option<Occluder>,
+    /// If its solid tiles cast shadows: how far light reaches into them.
+    pub tile_shadows: Option<f32>,
     /// Whether lights apply to its subtree. With `None` it inherits that from its parent.
     pub lit: Option<bool>,
     /// How fast its subtree scrolls on each axis, relative to its parent.
@@ -46,6 +48,7 @@ pub(super) static NO_EXTRAS: Extras = Extras {
     blend: Blend::Normal,
     light: None,
     occluder: None,
+    tile_shadows: None,
     lit: None,
     parallax: Vec2::ONE,
     pickable: true,
@@ -87,6 +90,7 @@ impl Extras {
     pub(super) fn is_finite(&self) -> bool {
         self.windows().all(|area| area.size().is_finite())
             && self.parallax.is_finite()
+            && self.tile_shadows.is_none_or(f32::is_finite)
             && self.light.as_deref().is_none_or(Light::is_finite)
             && self.material.as_ref().is_none_or(Material::is_finite)
             && self.effects().all(Effect::is_finite)
@@ -118,7 +122,10 @@ impl Extras {
         let mut flags = NodeFlags::empty();
         flags.set(NodeFlags::CLIPS, self.clip.is_some() || self.mask.is_some());
         flags.set(NodeFlags::SPLITS_DRAW, self.material.is_some() || self.blend != Blend::Normal);
-        flags.set(NodeFlags::LIGHTING, self.light.is_some() || self.occluder.is_some());
+        flags.set(
+            NodeFlags::LIGHTING,
+            self.light.is_some() || self.occluder.is_some() || self.tile_shadows.is_some(),
+        );
         let passes_material = self.material.as_ref().is_some_and(Material::is_inherited);
         let passes = [self.lit.is_some(), self.camera_mask.is_some(), passes_material];
         flags

@@ -24,9 +24,9 @@ bitflags::bitflags! {
         const CLIP = 1 << 8;
         /// Its material. Gaining or losing a material sets `GEOMETRY` and `COLOR` as well.
         const MATERIAL = 1 << 9;
-        /// What its drawable changes as the scene advances: its animated tiles, its particles or its pose.
+        /// What its drawable changes in place: its particles, its pose or some of its tiles.
         const ADVANCED = 1 << 10;
-        /// Its light or occluder, or whether it hides a subtree that has any.
+        /// Its light, its occluder or the shadows of its tiles, or whether it hides a subtree that has any.
         const LIGHTING = 1 << 11;
         /// Its sprite shows another whole image, of the same size, in the same place and with the same filter.
         /// Or its text has another string, reveal or effects, and the same settings.
@@ -61,7 +61,7 @@ bitflags::bitflags! {
         const SPLITS_DRAW = 1 << 8;
         /// Its parallax factor is not 1.
         const PARALLAX = 1 << 9;
-        /// It has a light or an occluder.
+        /// It has a light or an occluder, or its tiles cast shadows.
         const LIGHTING = 1 << 10;
         /// It passes something down to its subtree: whether that is lit, a camera mask, a material or a layer. Or it
         /// has a backdrop.

@@ -76,6 +76,12 @@ impl Flipbooks {
         self.shown_clock
     }
 
+    /// Moves the shown clock to the present, because an animated tile has changed its frame.
+    #[inline]
+    pub fn show_clock(&mut self) {
+        self.shown_clock = self.clock;
+    }
+
     pub fn advance(&mut self, seconds: f32) {
         let step = (f64::from(seconds) * 1e9).round() as u64;
         self.clock = self.clock.wrapping_add(step);

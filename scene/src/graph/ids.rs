@@ -15,7 +15,7 @@ impl NodeId {
 }
 
 /// A node's row in the store. After the node is removed, another node may take the same row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeIndex(pub u32);
 
 impl NodeIndex {

@@ -81,7 +81,7 @@ impl NodeStore {
             added.set_clip(extras.clip).set_mask(extras.mask).set_parallax(extras.parallax);
             added.set_material(extras.material).set_lit(extras.lit).set_occluder(extras.occluder);
             added.set_light(extras.light.map(Arc::unwrap_or_clone)).set_pickable(extras.pickable);
-            added.set_camera_mask(extras.camera_mask);
+            added.set_camera_mask(extras.camera_mask).set_tile_shadows(extras.tile_shadows);
             added.set_backdrop(extras.backdrop.iter().flat_map(|all| all.to_vec()));
             if let Some(effects) = extras.layer {
                 added.set_layer(effects.to_vec());

@@ -23,6 +23,7 @@ mod skeleton_edits;
 mod sort_key;
 mod store;
 mod text_edits;
+mod tile_edits;
 mod transform;
 mod trig;
 mod validate;

@@ -210,6 +210,12 @@ impl Node {
         self
     }
 
+    /// Has the solid tiles of the node's layer cast shadows, with light reaching `rim` pixels into them.
+    pub fn with_tile_shadows(mut self, rim: f32) -> Self {
+        self.extras.get_or_insert_default().tile_shadows = Some(rim.clamp(0.0, f32::INFINITY));
+        self
+    }
+
     /// Sets whether the subtree is lit. Pass false for a HUD.
     pub fn with_lit(mut self, lit: bool) -> Self {
         self.extras.get_or_insert_default().lit = Some(lit);

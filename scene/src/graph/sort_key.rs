@@ -19,6 +19,21 @@ impl SortKey {
 
     /// The parent's own drawable, which comes after the children with z < 0 and before all others.
     pub const OWN: Self = Self { z_and_y: 1 << 63, sequence: 0 };
+
+    /// A tile of the parent's own layer, which comes before the children that have z 0 and the same `y`.
+    #[inline]
+    pub fn of_tile(y: u32) -> Self {
+        Self { z_and_y: Self::OWN.z_and_y | u64::from(y), sequence: 0 }
+    }
+
+    /// Encodes a y so that it sorts as an integer.
+    #[inline]
+    pub(crate) fn y_of(y: f32) -> u32 {
+        // Adding 0 turns -0 into 0. A float's bits sort once the sign bit of a positive number, or
+        // every bit of a negative one, is flipped.
+        let bits = (y + 0.0).to_bits();
+        bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+    }
 }
 
 impl NodeStore {
@@ -27,10 +42,7 @@ impl NodeStore {
     pub fn sort_key(&self, node: NodeIndex) -> SortKey {
         let (header, links) = (self.header(node), &self.links[node.row()]);
         let z = links.z.cast_unsigned() ^ 1 << 31;
-        // Adding 0 turns -0 into 0. A float's bits sort once the sign bit of a positive number, or
-        // every bit of a negative one, is flipped.
-        let y = (header.position.y + 0.0).to_bits();
-        let y = y ^ ((y.cast_signed() >> 31).cast_unsigned() | 1 << 31);
+        let y = SortKey::y_of(header.position.y);
         let y = if header.flags.contains(NodeFlags::Y_SORTED) { y } else { 0 };
         SortKey { z_and_y: u64::from(z) << 32 | u64::from(y), sequence: links.sequence }
     }

@@ -359,6 +359,9 @@ impl NodeStore {
             self.links[node.row()].reach = drawable.reach();
         }
         self.drawables[node.row()] = drawable;
+        if compound {
+            self.seek_tiles(node);
+        }
     }
 
     /// Whether `node` has [`NodeFlags::DRAWS`] if it shows `drawable`.

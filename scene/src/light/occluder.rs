@@ -73,6 +73,16 @@ impl Occluder {
         Self::new([-half, half.with_y(-half.y), half, half.with_x(-half.x)])
     }
 
+    /// An outline of tiles, which has their solid side where `perp_dot` is positive even if it is that of a hole.
+    pub(crate) fn of_outline(points: Vec<Vec2>) -> Self {
+        let info = PolygonInfo {
+            bounds: Rect::around(points.iter().copied()),
+            winding: 1.0,
+            is_convex: false,
+        };
+        Self { points: points.into(), info, lit_inside: false }
+    }
+
     /// Sets whether its own inside is left out of its shadow, so that a sprite there stays lit.
     #[must_use]
     pub fn with_lit_inside(self, lit_inside: bool) -> Self {

@@ -18,20 +18,9 @@ impl Scene {
             scenes.extend(scene.render_textures().iter().map(|texture| &texture.scene));
             let next = |&at: &NodeIndex| scene.nodes.next_in_subtree(at, NodeIndex::ROOT, true);
             for node in std::iter::successors(Some(NodeIndex::ROOT), next) {
-                let shown = match scene.nodes.drawable(node) {
-                    Some(Drawable::TileLayer(layer)) => layer.images(),
-                    Some(Drawable::Particles(particles)) => particles.emitter().images(),
-                    other => other
-                        .and_then(Drawable::image)
-                        .map(std::slice::from_ref)
-                        .unwrap_or_default(),
-                };
+                let shown = scene.nodes.drawable(node).into_iter().flat_map(Drawable::images);
                 let mask = scene.nodes.extras(node).mask.as_ref().map(|mask| mask.image());
-                let spans = match scene.nodes.drawable(node) {
-                    Some(Drawable::Text(text)) => text.spans(),
-                    _ => &[],
-                };
-                let all = shown.iter().chain(spans.iter().flat_map(|it| &it.image)).chain(mask);
+                let all = shown.chain(mask);
                 let all = all.chain(
                     scene
                         .nodes

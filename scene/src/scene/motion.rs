@@ -23,7 +23,7 @@ impl Scene {
         self.motion.advance(&mut self.nodes, seconds);
         self.motion.followers.advance(&mut self.nodes, seconds);
         if seconds > 0.0 {
-            self.nodes.advance_drawables(seconds, self.seconds);
+            self.nodes.advance_drawables(seconds);
         }
         for texture in &mut self.render_textures {
             texture.scene.advance(seconds);

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, IVec2, Vec2};
 
 use super::state::Scene;
 use crate::graph::{Extras, NodeFlags, NodeIndex};
 use crate::{
     Blend, Color, Drawable, Effect, Light, Material, Node, NodeId, Occluder, Rect, Sprite,
+    TileLayer,
 };
 
 /// A node to read, from [`Scene::node`].
@@ -16,7 +17,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct NodeRef<'a> {
     pub(super) scene: &'a Scene,
-    pub(super) index: NodeIndex,
+    pub(crate) index: NodeIndex,
 }
 
 impl<'a> NodeRef<'a> {
@@ -163,6 +164,12 @@ impl<'a> NodeRef<'a> {
         self.extras().occluder.as_ref()
     }
 
+    /// If the [solid](TileLayer::is_solid) tiles of its layer cast shadows: the pixels that light reaches into them, which show a wall's face.
+    /// Less than half a cell is used. The shadows follow every edit, and are made only near lights.
+    pub fn tile_shadows(self) -> Option<f32> {
+        self.scene.nodes.extras(self.index).tile_shadows
+    }
+
     /// Whether lights and the ambient light apply to the subtree. With `None` the node inherits that
     /// from its parent, and the root is lit.
     pub fn lit(self) -> Option<bool> {
@@ -196,6 +203,21 @@ impl<'a> NodeRef<'a> {
     /// What the node shows.
     pub fn drawable(self) -> Option<&'a Drawable> {
         self.scene.nodes.drawable(self.index)
+    }
+
+    /// Its drawable, if that is a tile layer.
+    pub fn tiles(self) -> Option<&'a TileLayer> {
+        self.scene.nodes.tiles(self.index)
+    }
+
+    /// The cell of its tile layer that holds a point of the world. It is `None` if it has no such layer, or is scaled to nothing.
+    pub fn cell_at(self, point: impl Into<Vec2>) -> Option<IVec2> {
+        Some(self.tiles()?.grid().cell_at(self.world_to_local(point)?))
+    }
+
+    /// Where the middle of a cell of its tile layer lies in the world.
+    pub fn cell_center(self, cell: impl Into<IVec2>) -> Option<Vec2> {
+        Some(self.local_to_world(self.tiles()?.grid().center(cell)))
     }
 
     /// The transform from this node's space to its parent's.

@@ -12,6 +12,7 @@ mod assets;
 mod changes;
 mod primitives;
 mod skeletons;
+mod tiles;
 mod view;
 
 pub use assets::{
@@ -23,9 +24,10 @@ pub use changes::{
 };
 pub use primitives::{
     close_bounds, enclose, mask_primitive, own_filter, primitives, rough_bounds, shows_whole_image,
-    text_primitives, tile_primitive,
+    text_primitives,
 };
 pub use skeletons::{Course, SkeletonData};
+pub use tiles::TileData;
 pub use view::{DebugMarks, SceneView};
 
 pub use crate::effect::EffectKind;
@@ -44,3 +46,6 @@ pub use crate::primitive::{PatternRect, PrimitiveSink, ShapePrimitive, TexturedR
 pub use crate::shape_row::{ShapeFlags, ShapeRow};
 pub use crate::skeleton::{Form, Part, PartId, Pose, Pull, SlotPose};
 pub use crate::text::{GlyphCache, Resolution};
+pub use crate::tile_map::{
+    BlockLayout, CellRange, OverviewPainter, Overviews, PlacedTile, TilePlace, TileStamp,
+};

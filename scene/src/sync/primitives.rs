@@ -2,7 +2,7 @@
 
 use crate::primitive::{PrimitiveSink, TexturedRect};
 use crate::text::{GlyphCache, Resolution};
-use crate::{Drawable, Filter, Rect, Sprite, Text, TileLayer};
+use crate::{Drawable, Filter, Rect, Sprite, Text};
 
 /// Sends the primitives of `drawable` to `sink`, back to front. Text is rasterised for `scale`
 /// pixels in each unit of the node's space.
@@ -25,11 +25,6 @@ pub fn enclose(transform: glam::Affine2, area: Rect) -> Rect {
 /// The one primitive of a mask.
 pub fn mask_primitive(mask: &Sprite) -> TexturedRect<'_> {
     mask.primitive()
-}
-
-/// What the tile at `index` of a layer shows now.
-pub fn tile_primitive(layer: &TileLayer, index: u32) -> TexturedRect<'_> {
-    layer.primitive(index as usize)
 }
 
 /// Sends the rectangles of a text. Their number does not depend on `resolution`.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec4};
 
+use super::tiles::TileData;
 use crate::graph::{
     Dirty, Extras, Flipbook, LinearTransform, NodeFlags, NodeIndex, NodeStore, SiblingList, SortKey,
 };
@@ -154,6 +155,15 @@ impl<'a> SceneView<'a> {
     #[inline]
     pub fn drawable(self, node: NodeIndex) -> Option<&'a Drawable> {
         self.nodes().drawable(node)
+    }
+
+    /// Its drawable, if that is a tile layer.
+    #[inline]
+    pub fn tiles(self, node: NodeIndex) -> Option<TileData<'a>> {
+        self.flags(node)
+            .contains(NodeFlags::COMPOUND)
+            .then(|| self.nodes().tiles(node))?
+            .map(TileData)
     }
 
     /// Whether it has a layer or a backdrop.

@@ -1,18 +1,21 @@
-//! Loading a Tiled map.
+//! A map as its editor saved it: its layers, and for LDtk its worlds and levels.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2};
-use hitofude_formats::{Document, Error as FormatError, map as format};
+use glam::Vec2;
+use hitofude_formats::map as format;
 
-use super::contents::{Contents, summarise};
+use super::grid::TileGrid;
 use super::layer::TileLayer;
-use crate::reader::{self, Reader, needed_by};
-use crate::{Color, Error, Files, Filter, Image, Rect, image};
+use super::tileset::Tileset;
+use super::values::MapValue;
+use crate::storage::Location;
+use crate::{Color, Error, Filter, Rect};
 
-/// A Tiled map, in any of its four orientations. Cloning one is cheap.
+/// A Tiled map, or a world or a level of an LDtk project. Cloning one is cheap.
+///
+/// It never changes. [`Scene::add_tile_map`](crate::Scene::add_tile_map) gives each of its layers a node, and those can be edited.
 ///
 /// ```
 /// # use hitofude_scene as hitofude;
@@ -29,29 +32,22 @@ use crate::{Color, Error, Files, Filter, Image, Rect, image};
 #[derive(Clone)]
 pub struct TileMap {
     pub(super) contents: Arc<Contents>,
-    filter: Option<Filter>,
-    warnings: Vec<String>,
+    /// Its index in [`Contents::parts`].
+    pub(super) part: usize,
+    pub(super) filter: Option<Filter>,
+    pub(super) warnings: Arc<[String]>,
+}
+
+/// What all the maps from one file share.
+pub(super) struct Contents {
+    pub file: Location,
+    pub parts: Vec<format::Part>,
+    pub tilesets: Vec<Tileset>,
+    /// Their tiles have been moved to the drawables beside them.
+    pub layers: Vec<(format::Layer, Option<TileLayer>)>,
 }
 
 impl TileMap {
-    /// Loads a TMX file with its tilesets, templates and images.
-    ///
-    /// # Errors
-    /// If any of them is missing, damaged, unsupported or over the [limits](crate::limits).
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::load_from(&Files::disk(), path)
-    }
-
-    /// As [`load`](Self::load), with every file taken from `files` and not from the disk.
-    ///
-    /// # Errors
-    /// As [`load`](Self::load).
-    pub fn load_from(files: &Files, path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (mut reader, path) = Reader::start(files, path.as_ref());
-        let map = Self::read(&path, &mut reader)?;
-        Ok(Self { warnings: reader.warnings, ..map })
-    }
-
     /// Sets how tiles are sampled. Pixel art wants [`Filter::Nearest`].
     #[must_use]
     pub fn with_filter(mut self, filter: Filter) -> Self {
@@ -59,118 +55,115 @@ impl TileMap {
         self
     }
 
+    /// The name of an LDtk level or world. It is empty for a Tiled map.
+    pub fn name(&self) -> &str {
+        &self.part().name
+    }
+
     /// The area of its grid, in pixels.
     pub fn bounds(&self) -> Rect {
-        let [x, y, width, height] = self.contents.map.bounds;
+        let [x, y, width, height] = self.part().bounds;
         Rect::new(x, y, width, height)
+    }
+
+    /// Where the top left of an LDtk level lies in its world.
+    pub fn world_position(&self) -> Vec2 {
+        self.part().position.into()
     }
 
     /// The background that the file states, for a camera to use.
     pub fn background(&self) -> Option<Color> {
-        self.contents.map.background.map(Color::from_array)
+        self.part().background.map(Color::from_array)
     }
 
-    /// What had to be guessed, such as an image whose stated name is stale.
+    /// What had to be guessed or left out, such as an image whose stated name is stale.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The layer at `index`, counting groups too.
-    pub(crate) fn layer(&self, index: usize) -> Option<TileLayer> {
-        let (contents, filter) = (Arc::clone(&self.contents), self.filter);
-        (index < contents.layers.len()).then_some(TileLayer {
-            contents,
-            index,
-            filter,
-            seconds: 0.0,
+    /// The levels of an LDtk world. Each has its top left at its own origin.
+    pub fn levels(&self) -> impl Iterator<Item = Self> {
+        self.part().levels.clone().map(|part| Self { part, ..self.clone() })
+    }
+
+    /// The level of an LDtk project that has this name, or another of its worlds. A level of this world is found first.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn level(&self, name: &str) -> Result<Self, Error> {
+        let parts = &self.contents.parts;
+        let found =
+            self.part().levels.clone().chain(0..parts.len()).find(|&at| parts[at].name == name);
+        let what = format!(
+            "{} has no level",
+            self.contents.file.path.file_name().unwrap_or_default().display()
+        );
+        let part = found.ok_or_else(|| {
+            Error::not_found(&what, name, parts.iter().map(|it| it.name.as_str()))
+        })?;
+        Ok(Self { part, ..self.clone() })
+    }
+
+    /// A custom property of a Tiled map, or a field of an LDtk level.
+    pub fn value(&self, name: &str) -> Option<MapValue<'_>> {
+        MapValue::find(&self.part().properties, name)
+    }
+
+    /// The tiles of a layer as the file has them. `path` is that of its node below the map's own, such as `walls` or `cave/walls`.
+    pub fn layer(&self, path: &str) -> Option<TileLayer> {
+        self.layer_at(self.find(path)?)
+    }
+
+    /// A custom property of the [layer](Self::layer) at `path`, which may be of any kind.
+    pub fn layer_value(&self, path: &str, name: &str) -> Option<MapValue<'_>> {
+        MapValue::find(&self.contents.layers[self.find(path)?].0.properties, name)
+    }
+
+    fn find(&self, path: &str) -> Option<usize> {
+        let step = |parent: Option<usize>, name: &str| {
+            self.layer_tree()
+                .find(|&(_, layer, own)| own == parent && layer.name == name)
+                .map(|it| Some(it.0))
+        };
+        step(None, path).or_else(|| path.split('/').try_fold(None, step))?
+    }
+
+    /// The tiles of the file's layer at `index`, counting groups too.
+    pub(crate) fn layer_at(&self, index: usize) -> Option<TileLayer> {
+        let mut layer = self.contents.layers.get(index)?.1.clone()?;
+        layer.set_filter(self.filter);
+        Some(layer)
+    }
+
+    /// The same, but a layer or a group that has no tiles gives an empty layer.
+    pub(crate) fn any_layer_at(&self, index: usize) -> Option<TileLayer> {
+        let empty = || TileLayer::new(&self.contents.tilesets[0], TileGrid::orthogonal([1, 1]));
+        self.contents.layers.get(index).map(|_| self.layer_at(index).unwrap_or_else(empty))
+    }
+
+    /// The file's tileset at `index`.
+    pub(crate) fn tileset_at(&self, index: usize) -> Option<&Tileset> {
+        self.contents.tilesets.get(index)
+    }
+
+    /// Its layers and groups with parents first. Each comes with its index in the file, and that of its parent if it has one here.
+    pub(crate) fn layer_tree(
+        &self,
+    ) -> impl Iterator<Item = (usize, &format::Layer, Option<usize>)> {
+        let indices = self.part().layers.clone();
+        indices.clone().map(move |index| {
+            let layer = &self.contents.layers[index].0;
+            (index, layer, layer.parent.filter(|parent| indices.contains(parent)))
         })
     }
 
-    /// The file's layers and groups, parents first, and the origin of their parallax.
-    pub(crate) fn layer_tree(&self) -> (&[format::Layer], Vec2) {
-        (&self.contents.map.layers, self.contents.map.parallax_origin.into())
+    fn part(&self) -> &format::Part {
+        &self.contents.parts[self.part]
     }
-
-    pub(crate) fn read(path: &Path, reader: &mut Reader) -> Result<Self, Error> {
-        reader.read_document(path, Self::from_document)
-    }
-
-    pub(crate) fn from_document(
-        path: &Path,
-        document: &Document,
-        reader: &mut Reader,
-    ) -> Result<Self, Error> {
-        let mut files = LinkedFiles { path, reader };
-        let map = format::read(document, &mut files).map_err(|error| Error::format(path, error))?;
-        let sheets: Result<Vec<_>, _> =
-            map.sheets.iter().map(|sheet| files.image(&sheet.path)).collect();
-        let sheets = sheets.map_err(needed_by(path))?;
-        let mut images = Vec::new();
-        for tile in &map.tiles {
-            let (sheet, key) = (&sheets[tile.sheet], map.sheets[tile.sheet].color_key);
-            if tile.region.is_none() && key.is_none() {
-                images.push(sheet.clone());
-                continue;
-            }
-            let [x, y, width, height] =
-                tile.region.unwrap_or([0, 0, sheet.size().x, sheet.size().y]);
-            let size = UVec2::new(width, height).max(UVec2::ONE);
-            image::check_size("a tile", size).map_err(needed_by(path))?;
-            reader.count_pixels(path, size)?;
-            images.push(Image::generated(sheet.name(), size, |at| {
-                match sheet.texel(at.saturating_add(UVec2::new(x, y))) {
-                    [red, green, blue, 255] if key == Some([red, green, blue]) => [0; 4],
-                    texel => texel,
-                }
-            }));
-        }
-        let layers = map.layers.iter().map(|layer| summarise(layer, &map.tiles)).collect();
-        let contents = Arc::new(Contents { file: reader.locate(path), map, images, layers });
-        Ok(Self { contents, filter: None, warnings: Vec::new() })
-    }
-}
-
-struct LinkedFiles<'a> {
-    path: &'a Path,
-    reader: &'a mut Reader,
-}
-
-impl LinkedFiles<'_> {
-    fn find(&mut self, written: &str) -> PathBuf {
-        // Reading the stated path gives the better error.
-        let found = self.reader.find(self.path, written, false);
-        found.unwrap_or_else(|_| reader::beside(self.path, written))
-    }
-
-    fn image(&mut self, written: &str) -> Result<Image, Error> {
-        let path = self.find(written);
-        self.reader.image(&path)
-    }
-}
-
-impl format::Files for LinkedFiles<'_> {
-    fn read(&mut self, path: &str) -> Result<Vec<u8>, FormatError> {
-        let path = self.find(path);
-        self.reader.read(&path).map_err(linked_error)
-    }
-
-    fn image_size(&mut self, path: &str) -> Result<[u32; 2], FormatError> {
-        self.image(path).map(|image| image.size().into()).map_err(linked_error)
-    }
-
-    fn warn(&mut self, path: &str, message: &str) {
-        let path = self.find(path);
-        self.reader.warn(&path, message);
-    }
-}
-
-fn linked_error(error: Error) -> FormatError {
-    let (message, source) = error.into_parts();
-    FormatError::Linked(message, source)
 }
 
 impl fmt::Debug for TileMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("TileMap").field(&self.contents.file.path).finish()
+        f.debug_tuple("TileMap").field(&self.contents.file.path).field(&self.name()).finish()
     }
 }

@@ -5,23 +5,26 @@ use hitofude_formats::map as format;
 #[doc(inline)]
 pub use hitofude_formats::map::Shape as MapShape;
 
-use super::TileMap;
-use super::contents::corners;
-use crate::Rect;
+use super::layer::TileLayer;
+use super::map::{Contents, TileMap};
+use super::values::{MapValue, pairs, text_of};
+use crate::{Image, Rect};
 
-/// Something that a level's author marked in an object layer, such as a spawn point.
+/// Something that a level's author marked in an object layer, such as a spawn point, or an entity in LDtk.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapObject {
     /// What other objects' properties refer to it by.
     pub id: u32,
-    /// It may be empty.
+    /// It may be empty. That of an entity is its iid.
     pub name: String,
-    /// Its class, or in older files its type.
+    /// Its class, or in older files its type. That of an entity is its identifier.
     pub class: String,
     /// The name of its layer.
     pub layer: String,
-    /// Its origin in the map's space: the top left of a rectangle.
+    /// The name of its LDtk level. It is empty in a Tiled map.
+    pub level: String,
+    /// Its origin in the map's space: the top left of a rectangle, or the pivot of an entity.
     pub position: Vec2,
     /// As the file states it.
     pub size: Vec2,
@@ -31,7 +34,11 @@ pub struct MapObject {
     pub shape: MapShape,
     /// Its outline in the map's space, turned as it is in Tiled.
     pub points: Vec<Vec2>,
-    properties: Vec<(String, String)>,
+    /// The picture of a tile object, or the tile that LDtk shows for an entity.
+    pub image: Option<Image>,
+    /// What a text object says.
+    pub text: Option<String>,
+    properties: Vec<format::Property>,
 }
 
 /// A tile where the map places it, from [`TileMap::tiles`].
@@ -44,7 +51,7 @@ pub struct MapTile<'a> {
     pub bounds: Rect,
     /// The class that its tileset gives it. It may be empty.
     pub class: &'a str,
-    properties: &'a [(String, String)],
+    properties: &'a [format::Property],
 }
 
 impl MapObject {
@@ -61,7 +68,12 @@ impl MapObject {
 
     /// The value of one of its [properties](Self::properties).
     pub fn property(&self, name: &str) -> Option<&str> {
-        value_of(&self.properties, name)
+        text_of(&self.properties, name)
+    }
+
+    /// The same with the type that its file gives it.
+    pub fn value(&self, name: &str) -> Option<MapValue<'_>> {
+        MapValue::find(&self.properties, name)
     }
 }
 
@@ -73,38 +85,54 @@ impl<'a> MapTile<'a> {
 
     /// The value of one of its [properties](Self::properties).
     pub fn property(self, name: &str) -> Option<&'a str> {
-        value_of(self.properties, name)
+        text_of(self.properties, name)
+    }
+
+    /// The same with the type that its file gives it.
+    pub fn value(self, name: &str) -> Option<MapValue<'a>> {
+        MapValue::find(self.properties, name)
     }
 }
 
 impl TileMap {
-    /// The objects of every object layer.
+    /// The objects of every object layer, or the entities of every entity layer.
     pub fn objects(&self) -> impl Iterator<Item = MapObject> {
-        self.placed_layers().flat_map(|(layer, offset)| {
+        self.placed_layers().flat_map(move |(layer, _, offset)| {
+            let Contents { parts, layers, tilesets, .. } = &*self.contents;
+            let group = layer.parent.filter(|_| !parts[0].name.is_empty());
             layer.objects.iter().map(move |object| MapObject {
                 id: object.id,
                 name: object.name.clone(),
                 class: object.class.clone(),
                 layer: layer.name.clone(),
+                level: group.map(|group| layers[group].0.name.clone()).unwrap_or_default(),
                 position: offset + Vec2::from(object.position),
                 size: object.size.into(),
                 rotation: object.rotation,
                 shape: object.shape,
                 points: object.points.iter().map(|&point| offset + Vec2::from(point)).collect(),
+                image: object
+                    .tile
+                    .and_then(|(tileset, index)| tilesets[tileset].image_at(index))
+                    .cloned(),
+                text: object.text.clone(),
                 properties: object.properties.clone(),
             })
         })
     }
 
-    /// Every tile that a layer places, hidden layers included, for building collisions or
-    /// occluders. Tile objects and the pictures of image layers count as tiles.
+    /// Every tile that a layer places, hidden layers included. Tile objects, the pictures of image layers and the numbers
+    /// of integer grids count as tiles.
     pub fn tiles(&self) -> impl Iterator<Item = MapTile<'_>> {
-        self.placed_layers().flat_map(move |(layer, offset)| {
-            layer.placements.iter().map(move |placement| {
-                let tile = &self.contents.map.tiles[placement.tile as usize];
+        let layers =
+            self.placed_layers().filter_map(|(layer, tiles, offset)| Some((layer, tiles?, offset)));
+        layers.flat_map(|(layer, tiles, offset)| {
+            tiles.all_placed().map(move |placed| {
+                let (tile, Rect { min, max }) =
+                    (tiles.tileset().tile_at(placed.index), placed.bounds());
                 MapTile {
                     layer: &layer.name,
-                    bounds: Rect::around(corners(placement).map(|corner| corner + offset)),
+                    bounds: Rect { min: min + offset, max: max + offset },
                     class: &tile.class,
                     properties: &tile.properties,
                 }
@@ -112,25 +140,19 @@ impl TileMap {
         })
     }
 
-    pub(crate) fn tile_count(&self) -> usize {
-        self.contents.map.layers.iter().map(|layer| layer.placements.len()).sum()
-    }
-
-    /// Each layer, and its origin in the map's space.
-    fn placed_layers(&self) -> impl Iterator<Item = (&format::Layer, Vec2)> {
-        let layers = &self.contents.map.layers;
-        layers.iter().map(move |layer| {
-            let groups =
-                std::iter::successors(Some(layer), |at| at.parent.map(|group| &layers[group]));
-            (layer, groups.map(|at| Vec2::from(at.offset)).sum())
+    /// Each layer with its tiles, and its origin in the map's space.
+    fn placed_layers(&self) -> impl Iterator<Item = (&format::Layer, Option<&TileLayer>, Vec2)> {
+        let (layers, first) =
+            (&self.contents.layers, self.layer_tree().next().map_or(0, |it| it.0));
+        self.layer_tree().map(move |(index, layer, _)| {
+            let outer = |at: &&format::Layer| {
+                at.parent.filter(|&group| group >= first).map(|group| &layers[group].0)
+            };
+            (
+                layer,
+                layers[index].1.as_ref(),
+                std::iter::successors(Some(layer), outer).map(|at| Vec2::from(at.offset)).sum(),
+            )
         })
     }
-}
-
-fn pairs(properties: &[(String, String)]) -> impl Iterator<Item = (&str, &str)> {
-    properties.iter().map(|(name, value)| (name.as_str(), value.as_str()))
-}
-
-fn value_of<'a>(properties: &'a [(String, String)], name: &str) -> Option<&'a str> {
-    pairs(properties).find_map(|(known, value)| (known == name).then_some(value))
 }

@@ -23,3 +23,4 @@ mod skeletons;
 mod sources;
 mod text;
 mod text_layout;
+mod tiles;

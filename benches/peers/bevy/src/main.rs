@@ -13,6 +13,7 @@ mod game;
 mod scripts;
 mod spawn;
 mod sprites;
+mod tiles;
 
 use std::sync::{Arc, Mutex};
 
@@ -28,7 +29,7 @@ use bevy::render::texture::ManualTextureViews;
 use bevy::render::{Render, RenderApp, RenderPlugin, RenderSystems};
 use bevy::window::ExitCondition;
 use hitofude_workloads::worker::{self, BenchRenderer, BoxError, Counts, Job};
-use hitofude_workloads::{Characters, SCREEN, SceneSpec, Script};
+use hitofude_workloads::{Characters, SCREEN, SceneSpec, Script, Tiles};
 
 use crate::device::Device;
 use crate::scripts::Playing;
@@ -112,6 +113,7 @@ fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError>
     let (device, render_creation) = Device::open(job.picture.is_some())?;
     let (has_many_looks, item_quads) = match &spec.script {
         Script::Act(characters) => (false, (characters.members.len() * Characters::QUADS) as u64),
+        Script::Dig(_) => (false, (Tiles::VIEW[0] * Tiles::VIEW[1]) as u64),
         script => (spec.textures > 1 || matches!(script, Script::Fountains(_)), 1),
     };
     if has_many_looks && !device.has_texture_arrays() {

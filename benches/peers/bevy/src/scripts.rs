@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
+use bevy::sprite_render::update_tilemap_chunk_indices;
 use hitofude_workloads::{Appearance, Churn, Joint, Motion, Pan, Playhead, Point, SCREEN, Sway};
 
 use crate::sprites::{Art, to_translation};
-use crate::{characters, game};
+use crate::{characters, game, tiles};
 
 /// The scripts run only while this resource exists.
 #[derive(Resource)]
@@ -61,6 +62,7 @@ pub fn plugin(app: &mut App) {
         animate.run_if(resource_exists::<Art>),
         game::play.run_if(resource_exists::<game::Pool>),
         characters::act.run_if(resource_exists::<characters::Skinned>),
+        tiles::dig.run_if(resource_exists::<tiles::Map>).before(update_tilemap_chunk_indices),
         pan.run_if(resource_exists::<Panning>),
         churn.run_if(resource_exists::<Churning>),
     );

@@ -9,7 +9,7 @@ use crate::scripts::{
     Bouncing, Churning, Flying, Home, Looping, Panning, Spinning, Swaying, YSorted,
 };
 use crate::sprites::{Art, to_translation};
-use crate::{characters, game};
+use crate::{characters, game, tiles};
 
 /// The difference in z between consecutive sprites. A million steps fit in the camera's range.
 const Z_STEP: f32 = 1.0 / 2048.0;
@@ -28,6 +28,7 @@ pub fn scene(world: &mut World, spec: SceneSpec) {
     match spec.script {
         Script::Still | Script::Fountains(_) | Script::Survive(_) | Script::Count(_) => {}
         Script::Act(characters) => characters::start(world, *characters, &art),
+        Script::Dig(rules) => tiles::start(world, rules),
         Script::Sway(sway) => {
             for &(node, home) in &sway.movers {
                 world.entity_mut(entities[node as usize]).insert(Home(home));

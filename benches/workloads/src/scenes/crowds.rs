@@ -5,6 +5,7 @@ use fastrand::Rng;
 use crate::geometry::random_point;
 use crate::{
     Churn, Counters, Flyer, Joint, Motion, Pan, Playhead, SCREEN, SceneSpec, Script, Survivors,
+    Tiles,
 };
 
 /// `count` sprites directly under the root, which all move.
@@ -117,4 +118,13 @@ pub(super) fn survivors() -> SceneSpec {
     }
     let script = Script::Survive(Survivors::new(10_000, 2000));
     SceneSpec { sprite_size: side as u32, script, ..spec }
+}
+
+/// Three layers with `side` columns and rows.
+pub(super) fn tiles(side: usize) -> SceneSpec {
+    SceneSpec {
+        sprite_size: Tiles::SIZE,
+        script: Script::Dig(Tiles::new(side)),
+        ..SceneSpec::new(Tiles::TEXTURES)
+    }
 }

@@ -20,7 +20,7 @@ pub struct Workload {
 }
 
 /// The main workloads, which the engine is judged by.
-pub const WORKLOADS: [Workload; 14] = [
+pub const WORKLOADS: [Workload; 15] = [
     Workload { name: "battle", generate: battle::battle, target: Some(25.0) },
     Workload { name: "bunnies", generate: || crowds::bunnies(100_000), target: Some(12.0) },
     Workload { name: "rigs", generate: rigs::moving_roots, target: Some(200.0) },
@@ -34,14 +34,17 @@ pub const WORKLOADS: [Workload; 14] = [
     Workload { name: "particles", generate: crowds::particles, target: Some(20.0) },
     Workload { name: "labels", generate: crowds::labels, target: Some(2.0) },
     Workload { name: "skeletons", generate: rigs::skeletons, target: Some(10.0) },
+    Workload { name: "tiles", generate: || crowds::tiles(1024), target: Some(10.0) },
     Workload { name: "survivors", generate: crowds::survivors, target: Some(4.0) },
 ];
 
-/// Further workloads: two of the main ones at other sizes, one that is half off the screen, and one
+/// Further workloads: three of the main ones at other sizes, one that is half off the screen, and one
 /// that is bound by fill rate.
-pub const EXTRAS: [Workload; 4] = [
+pub const EXTRAS: [Workload; 6] = [
     Workload { name: "bunnies-1m", generate: || crowds::bunnies(1_000_000), target: None },
     Workload { name: "scroller-100k", generate: || crowds::scroller(100_000), target: None },
+    Workload { name: "tiles-256", generate: || crowds::tiles(256), target: None },
+    Workload { name: "tiles-4096", generate: || crowds::tiles(4096), target: None },
     Workload { name: "battle-aside", generate: battle::half_offscreen, target: None },
     Workload { name: "large", generate: crowds::large, target: None },
 ];

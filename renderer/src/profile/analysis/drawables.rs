@@ -14,10 +14,18 @@ use crate::profile::causes::Cause;
 /// Quads off screen that are worth a finding.
 const MANY_QUADS: f64 = 64.0;
 
+/// A layer with more tiles than this is not read tile by tile.
+const MANY_TILES: usize = 1 << 14;
+
 impl Analyser<'_> {
     pub fn blame_drawable(&mut self, place: TreeIndex, drawable: &Drawable, inherited: &Inherited) {
         let DrawnScene { scene, viewport, .. } = *self.drawn;
         let node = self.drawn.tree.entries[place].node;
+        let tiles = scene.tiles(node);
+        // A map's empty layers wait to be filled, and an integer grid is only read.
+        if tiles.is_some_and(|it| it.0.tile_count() == 0 || it.is_only_data()) {
+            return;
+        }
         let is_spent = matches!(drawable, Drawable::Particles(it) if it.is_finished());
         if is_spent || !scene.flags(node).contains(NodeFlags::DRAWS) {
             let is_clear = match drawable {
@@ -34,10 +42,13 @@ impl Analyser<'_> {
                 1.0,
             );
         }
-        if !self.drawn.params.cull_rect.chooses(inherited.camera_mask) || inherited.is_kept {
+        if !self.drawn.params.cull_rect.chooses_mask(inherited.camera_mask) || inherited.is_kept {
             return;
         }
-        self.blame_offscreen_quads(place, drawable);
+        // Tiles out of view are the renderer's own reserve, and follow it as it pans.
+        if tiles.is_none() {
+            self.blame_offscreen_quads(place, drawable);
+        }
 
         let start = self.footprints.len();
         let color = self.trace(place, drawable, inherited.to_target) * inherited.tint;
@@ -114,11 +125,17 @@ impl Analyser<'_> {
         let mut sink =
             FootprintSink { analyser: self, place, to_target, untrimmed_quads, color: Vec4::ZERO };
         match drawable {
-            // Its primitives would need its glyphs to be rasterised again, so its quads stand in.
-            Drawable::Text(_) => drawn.quads_of(node).for_each(|(_, Rect { min, max })| {
-                sink.keep(Footprint::of_box(min, max, drawn.to_target));
-                sink.color = Vec4::ONE;
-            }),
+            // A label's glyphs would have to be rasterised again, and a layer can have any number of tiles. Their quads stand in.
+            _ if matches!(drawable, Drawable::Text(_))
+                || drawn.scene.tiles(node).is_some_and(|it| it.0.tile_count() > MANY_TILES) =>
+            {
+                let is_chosen =
+                    |it: &(_, _)| drawn.params.cull_rect.chooses(drawn.parts.audience_of(it.0));
+                for (_, Rect { min, max }) in drawn.quads_of(node).filter(is_chosen) {
+                    sink.keep(Footprint::of_box(min, max, drawn.to_target));
+                    sink.color = Vec4::ONE;
+                }
+            }
             _ => sync::primitives(drawable, &mut Default::default(), 1.0, &mut sink),
         }
         sink.color

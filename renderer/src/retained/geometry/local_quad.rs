@@ -1,6 +1,6 @@
 //! A quad in its node's space, and how it becomes a row of the GPU's quad table.
 
-use glam::{Vec2, Vec4};
+use glam::{Mat2, Vec2, Vec4};
 use hitofude_scene::{Filter, Rect};
 
 use crate::layout::{CELL_SIZE, FrameId, GpuQuad, UvPacking, pack_color, sampling};
@@ -98,6 +98,13 @@ impl LocalQuad {
             .texel_share
             .map(|it| it * (end - start) / ((steps[1] - steps[0]) * packing.step()));
         self.sampling |= sampling::PADDED;
+    }
+
+    /// The two edges of one of its texels once it has been `baked`, if it can need mip levels.
+    #[inline]
+    pub(super) fn texel_in(&self, baked: &GpuQuad) -> Option<Mat2> {
+        let [start, right, down, _] = baked.corners;
+        self.texel_share.map(|it| Mat2::from_cols((right - start) * it.x, (down - start) * it.y))
     }
 
     /// The vertices in `space` with the bits of [`sampling`] that its node adds, and their bounds. `None` if they do not fit an `f32`.

@@ -2,7 +2,7 @@
 //!
 //! Most drawables are written once, when they appear or change. Four kinds keep a cache of their
 //! own, because something else also makes their quads change: [`labels`], [`emitters`], [`skeletons`] and
-//! animated [`tiles`]. A looping sprite's quads stay as they are, and name its track among the
+//! [`tiles`]. A looping sprite's quads stay as they are, and name its track among the
 //! [`flipbooks`]. A sprite that changes its image has a short way of its own, in [`swaps`].
 
 mod emitters;
@@ -32,13 +32,13 @@ pub(super) use self::records::NodeBlocks;
 use self::skeletons::Skeletons;
 use self::swaps::{Swaps, whole_sprite};
 pub(super) use self::tessellator::{CutSettings, Tessellator};
-use self::tiles::AnimatedTiles;
+use self::tiles::Tiles;
 pub(super) use self::tracks::{Block, TrackTable};
 use self::viewers::PreviousViewers;
 pub(crate) use self::viewers::Viewers;
 use self::writer::QuadWriter;
 pub(crate) use self::writer::{Output, QuadSink};
-pub(super) use self::writer::{QuadChanges, Source};
+pub(super) use self::writer::{QuadChanges, Source, TileRun};
 use super::lookahead::upcoming;
 use super::needs::Needs;
 
@@ -61,9 +61,9 @@ pub(super) struct Geometry {
     labels: Labels,
     emitters: Emitters,
     skeletons: Skeletons,
-    /// A count of the skeletons that have needed a pose of their own.
-    pub posed: u64,
-    tiles: AnimatedTiles,
+    tiles: Tiles,
+    /// Counts of the skeletons that have needed a pose of their own, and of the blocks of tiles that were built.
+    pub counts: [u64; 2],
     flipbooks: Flipbooks,
     swaps: Swaps,
     /// By node. It spares plain sprites the look-ups.
@@ -96,7 +96,7 @@ impl Geometry {
 
     #[inline]
     pub fn has_flipbooks(&self) -> bool {
-        self.flipbooks.any()
+        self.flipbooks.any() || self.tiles.is_animated()
     }
 
     #[inline]
@@ -129,7 +129,8 @@ impl Geometry {
     pub fn has_work_for(&self, viewers: &Viewers<'_>) -> bool {
         let any_waiting = self.labels.any_waiting()
             || self.emitters.any_waiting()
-            || self.skeletons.any_waiting();
+            || self.skeletons.any_waiting()
+            || self.tiles.any();
         self.labels.may_rescale(viewers.scale) || any_waiting && self.viewers.differ_from(viewers)
     }
 
@@ -146,7 +147,7 @@ impl Geometry {
                 self.labels.remove(node);
                 self.emitters.remove(node, &mut self.writer);
                 self.skeletons.remove(node, &mut self.writer);
-                self.tiles.remove(node);
+                self.tiles.remove(node, &mut self.writer);
                 self.flipbooks.remove(node, &mut self.writer);
             }
         }
@@ -205,7 +206,7 @@ impl Geometry {
         }
     }
 
-    /// Brings up to date the emitters, skeletons and tile layers that the scene's clock has changed.
+    /// Brings up to date the drawables that the scene's clock has changed. A tile layer lists its own edits.
     pub fn advance(
         &mut self,
         source: Source<'_>,
@@ -221,13 +222,13 @@ impl Geometry {
                 {
                     self.skeletons.mark_changed(node)
                 }
-                _ if self.tiles.rewrite(source, node, &mut self.writer, out) => {}
+                Some(Drawable::TileLayer(_)) => {}
                 _ => self.redraw(source, &[node], out),
             }
         }
     }
 
-    /// Writes the labels, emitters and skeletons. They come last, because what they need depends on where the
+    /// Writes the labels, emitters, skeletons and tiles. They come last, because what they need depends on where the
     /// cameras see them, and that is known only when the palette is up to date.
     #[inline]
     pub fn write_view_dependent(
@@ -239,7 +240,8 @@ impl Geometry {
         self.labels.write(source, viewers, (&mut self.writer, &mut self.swaps), out);
         self.swaps.send(out.quads);
         self.emitters.write(source, viewers, &mut self.writer, out);
-        self.posed += self.skeletons.write(source, viewers, &mut self.writer, out);
+        self.counts[0] += self.skeletons.write(source, viewers, &mut self.writer, out);
+        self.counts[1] += self.tiles.write(source, viewers, &mut self.writer, out);
         self.viewers.remember(viewers);
     }
 
@@ -276,7 +278,7 @@ impl Geometry {
         *form = if is_simple { Form::Plain } else { Form::Cached };
         self.emitters.remove(node, &mut self.writer);
         self.skeletons.remove(node, &mut self.writer);
-        self.tiles.remove(node);
+        self.tiles.remove(node, &mut self.writer);
         if let Some(played) = source.scene.flipbook(node) {
             self.labels.remove(node);
             return self.flipbooks.write(source, node, played, &mut self.writer, out);
@@ -297,11 +299,14 @@ impl Geometry {
                 self.skeletons.mark_changed(node);
                 false
             }
+            Some(Drawable::TileLayer(_)) => {
+                self.labels.remove(node);
+                self.tiles.add(node, &mut self.writer);
+                false
+            }
             _ => {
                 self.labels.remove(node);
-                let reallocated = self.writer.write(source, node, out);
-                self.tiles.record(node, &self.writer);
-                reallocated
+                self.writer.write(source, node, out)
             }
         }
     }
@@ -334,6 +339,7 @@ impl Geometry {
         self.flipbooks.debug_validate(source);
         self.emitters.debug_validate(quads);
         self.skeletons.debug_validate(quads);
+        self.tiles.debug_validate(quads);
         let records = self
             .writer
             .records
@@ -344,6 +350,7 @@ impl Geometry {
             .blocks()
             .chain(self.emitters.blocks())
             .chain(self.skeletons.blocks())
+            .chain(self.tiles.blocks())
             .chain(records.map(|it| it.1));
         self.writer.tracks.debug_validate(blocks.chain(other_blocks));
     }

@@ -1,6 +1,7 @@
 //! What the CPU remembers about each quad. The vertices themselves live only on the GPU.
 
-use hitofude_scene::sync::{NodeIndex, prefetch};
+use hitofude_scene::sync::{NodeIndex, Overviews, TilePlace, prefetch};
+use rustc_hash::FxHashMap;
 
 use crate::layout::QuadId;
 use crate::retained::lookahead::STRIDE;
@@ -22,6 +23,9 @@ pub(crate) struct Quads {
     /// By node: the start of its chain.
     first: Vec<QuadId>,
     free: Vec<QuadId>,
+    /// By quad, but only as far as the last one that has ever shown a tile.
+    tile_places: Vec<TilePlace>,
+    overviews: FxHashMap<NodeIndex, Overviews>,
 }
 
 impl Quads {
@@ -58,6 +62,36 @@ impl Quads {
         self.chain(self.first(node))
     }
 
+    /// Whether any quad has ever shown a tile.
+    #[inline]
+    pub fn any_tiles(&self) -> bool {
+        !self.tile_places.is_empty()
+    }
+
+    /// Only for a quad of a tile layer.
+    #[inline]
+    pub fn tile_place(&self, id: QuadId) -> TilePlace {
+        self.tile_places[id.row()]
+    }
+
+    /// For a tile layer that has quads of several levels: how each camera chooses among them.
+    #[inline]
+    pub fn overviews(&self, node: NodeIndex) -> Option<Overviews> {
+        self.any_overviews().then(|| self.overviews.get(&node).copied())?
+    }
+
+    #[inline]
+    pub fn any_overviews(&self) -> bool {
+        !self.overviews.is_empty()
+    }
+
+    pub(super) fn set_overviews(&mut self, node: NodeIndex, overviews: Option<Overviews>) {
+        match overviews {
+            Some(overviews) => self.overviews.insert(node, overviews),
+            None => self.overviews.remove(&node),
+        };
+    }
+
     #[inline]
     pub fn prefetch_bounds(&self, id: QuadId) {
         prefetch(&self.rows, id.row());
@@ -83,7 +117,7 @@ impl Quads {
 
     /// `first` and the quads that follow it in the same node.
     #[inline]
-    pub(super) fn chain(&self, first: QuadId) -> impl Iterator<Item = QuadId> + '_ {
+    pub fn chain(&self, first: QuadId) -> impl Iterator<Item = QuadId> + '_ {
         std::iter::successors(first.get(), |&id| self.next(id).get())
     }
 
@@ -105,30 +139,69 @@ impl Quads {
     /// Gives `count` rows to a node that has none.
     #[inline]
     pub(super) fn allocate(&mut self, node: NodeIndex, count: usize) {
-        let (quad, mut last) = (Quad { bounds: LocalBox::EMPTY, node }, QuadId::NONE);
-        for _ in 0..count {
-            let id = self.free.pop().unwrap_or_else(|| {
-                self.rows.push(quad);
-                self.next.push(QuadId::NONE);
-                QuadId(self.rows.len() as u32 - 1)
-            });
-            (self.rows[id.row()], self.next[id.row()]) = (quad, QuadId::NONE);
-            match last.get() {
-                Some(last) => self.next[last.row()] = id,
-                None => self.first[node.row()] = id,
-            }
-            last = id;
+        (0..count).fold(QuadId::NONE, |last, _| self.insert(node, last, LocalBox::EMPTY));
+    }
+
+    /// Gives a tile layer one more row, which follows `after` or with `NONE` comes first.
+    #[inline]
+    pub(super) fn insert_tile(
+        &mut self,
+        node: NodeIndex,
+        after: QuadId,
+        place: TilePlace,
+        bounds: LocalBox,
+    ) -> QuadId {
+        let id = self.insert(node, after, bounds);
+        if self.tile_places.len() <= id.row() {
+            self.tile_places.resize(id.row() + 1, place);
         }
+        self.tile_places[id.row()] = place;
+        id
     }
 
     /// Frees the rows of `node`, and appends them to `released`.
     #[inline]
     pub(super) fn release(&mut self, node: NodeIndex, released: &mut Vec<QuadId>) {
-        let mut next = std::mem::replace(&mut self.first[node.row()], QuadId::NONE);
-        while let Some(id) = next.get() {
-            next = self.next(id);
+        self.release_some(node, QuadId::NONE, usize::MAX, released);
+    }
+
+    /// The same for at most `count` rows that follow `after`.
+    #[inline]
+    pub(super) fn release_some(
+        &mut self,
+        node: NodeIndex,
+        after: QuadId,
+        mut count: usize,
+        released: &mut Vec<QuadId>,
+    ) {
+        let mut next = *self.link(node, after);
+        while let Some(id) = next.get().filter(|_| count > 0) {
+            (next, count) = (self.next(id), count - 1);
             self.free.push(id);
             released.push(id);
+        }
+        *self.link(node, after) = next;
+    }
+
+    #[inline]
+    fn insert(&mut self, node: NodeIndex, after: QuadId, bounds: LocalBox) -> QuadId {
+        let quad = Quad { bounds, node };
+        let id = self.free.pop().unwrap_or_else(|| {
+            self.rows.push(quad);
+            self.next.push(QuadId::NONE);
+            QuadId(self.rows.len() as u32 - 1)
+        });
+        let next = std::mem::replace(self.link(node, after), id);
+        (self.rows[id.row()], self.next[id.row()]) = (quad, next);
+        id
+    }
+
+    /// What leads on from `after`, or with `NONE` to the first quad of `node`.
+    #[inline]
+    fn link(&mut self, node: NodeIndex, after: QuadId) -> &mut QuadId {
+        match after.get() {
+            Some(after) => &mut self.next[after.row()],
+            None => &mut self.first[node.row()],
         }
     }
 

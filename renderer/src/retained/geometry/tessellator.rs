@@ -1,7 +1,5 @@
 //! Cutting a drawable's primitives into quads that each read one frame of the texture store.
 
-use std::ops::Range;
-
 use glam::Vec2;
 use hitofude_scene::sync::{
     ImageData, NodeIndex, PatternRect, PrimitiveSink, ShapePrimitive, TexturedRect, Triangle,
@@ -23,7 +21,6 @@ const SPARE_QUADS: usize = 1 << 17;
 pub(crate) struct Tessellator {
     quads: Vec<LocalQuad>,
     records: Vec<TableTexel>,
-    animated_tiles: Vec<(u32, Range<usize>)>,
     /// An image that there was no room for.
     unpacked: Option<Image>,
     changing_images: FxHashSet<usize>,
@@ -58,7 +55,6 @@ impl Tessellator {
     ) -> Tessellation<'a> {
         self.quads.clear();
         self.records.clear();
-        self.animated_tiles.clear();
         Tessellation { result: self, images, settings }
     }
 
@@ -72,11 +68,6 @@ impl Tessellator {
     #[inline]
     pub fn records(&self) -> &[TableTexel] {
         &self.records
-    }
-
-    /// Each animated tile's index in its layer, and its part of [`Self::quads`].
-    pub fn animated_tiles(&self) -> &[(u32, Range<usize>)] {
-        &self.animated_tiles
     }
 
     /// The addresses of the images whose texels can change, among those that any drawable has shown so far.
@@ -182,9 +173,7 @@ impl PrimitiveSink for Tessellation<'_> {
             from * (1.0 - share) + to * share
         };
         let bits = filter_bits(filter) | if rect.snaps { sampling::SNAPS } else { 0 };
-        // An animated tile is not trimmed, so that each of its frames takes as many quads.
-        let (first, untrimmed) =
-            (result.quads.len(), settings.untrimmed || rect.animated_tile.is_some());
+        let untrimmed = settings.untrimmed;
         // A quad may grow back to its frame's edge, so that must be the region's edge too.
         let may_regrow =
             |part: &Part| !part.is_region || region.min.fract() + region.max.fract() == Vec2::ZERO;
@@ -206,9 +195,6 @@ impl PrimitiveSink for Tessellation<'_> {
                     triangle: Default::default(),
                 });
             }
-        }
-        if let Some(index) = rect.animated_tile {
-            result.animated_tiles.push((index, first..result.quads.len()));
         }
     }
 

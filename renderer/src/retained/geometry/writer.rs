@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use glam::{Mat2, Vec2};
-use hitofude_scene::sync::{self, GlyphCache, NodeFlags, NodeIndex, PrimitiveSink, SceneView};
+use hitofude_scene::sync::{
+    self, GlyphCache, NodeFlags, NodeIndex, Overviews, PrimitiveSink, SceneView, TilePlace,
+};
 use hitofude_scene::{Rect, Sprite};
 
 use super::local_quad::{LocalQuad, play_track};
@@ -71,7 +73,7 @@ impl<'a> Source<'a> {
 
     /// The bits of [`sampling`] that all the quads of `node` have.
     #[inline]
-    fn node_bits(self, node: NodeIndex) -> u32 {
+    pub(super) fn node_bits(self, node: NodeIndex) -> u32 {
         self.attachments.inherited(node).0 | sampling::of_blend(self.scene.drawable_blend(node))
     }
 }
@@ -85,6 +87,16 @@ pub(crate) struct QuadChanges {
     pub rewritten: Vec<QuadId>,
     /// Nodes whose drawable has new quads, which need a place in paint order.
     pub reallocated: Vec<NodeIndex>,
+    /// New quads of tile layers, which need a place among their layers' others.
+    pub tile_runs: Vec<TileRun>,
+}
+
+/// A part of a tile layer's chain of quads.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TileRun {
+    pub node: NodeIndex,
+    pub first: QuadId,
+    pub len: usize,
 }
 
 /// One quad of a skeleton.
@@ -104,11 +116,11 @@ pub(super) struct QuadWriter {
     pub tracks: TrackTable,
     /// The records of the nodes that show shapes or patterns.
     pub records: NodeBlocks,
+    pub needs: Needs,
     quads: Quads,
     tessellator: Tessellator,
     spaces: SpaceCache,
     changes: QuadChanges,
-    needs: Needs,
     /// By quad, but only as far as the last one that has ever shown a region of an image.
     holds: Vec<Option<FrameHold>>,
 }
@@ -351,17 +363,51 @@ impl QuadWriter {
         }
     }
 
-    /// Writes some of the latest tessellated quads over the node's quads from `first` on.
-    pub fn overwrite(
+    /// Adds quads to a tile layer's chain behind `after`, and returns their rows. They must be one run in paint order.
+    #[inline]
+    pub fn insert_tiles<'q>(
         &mut self,
-        source: Source<'_>,
         node: NodeIndex,
-        first: QuadId,
-        local_quads: Range<usize>,
-        out: &mut Output<'_, impl QuadSink>,
+        after: QuadId,
+        baked: impl Iterator<Item = (TilePlace, &'q (GpuQuad, LocalBox))>,
+        sink: &mut impl QuadSink,
+    ) -> impl Iterator<Item = QuadId> {
+        let (mut run, mut last) = (TileRun { node, first: QuadId::NONE, len: 0 }, after);
+        for (place, (quad, bounds)) in baked {
+            last = self.quads.insert_tile(node, last, place, *bounds);
+            sink.write(last, quad);
+            (run.first, run.len) = (run.first.get().unwrap_or(last), run.len + 1);
+        }
+        self.changes.tile_runs.extend(Some(run).filter(|it| it.len > 0));
+        self.quads.chain(run.first).take(run.len)
+    }
+
+    /// Frees `count` quads of a tile layer's chain, from behind `after`.
+    pub fn remove_tiles(&mut self, node: NodeIndex, after: QuadId, count: usize) {
+        self.quads.release_some(node, after, count, &mut self.changes.released);
+    }
+
+    #[inline]
+    pub fn overwrite_tile(
+        &mut self,
+        id: QuadId,
+        (quad, bounds): &(GpuQuad, LocalBox),
+        sink: &mut impl QuadSink,
     ) {
-        self.changes.rewritten.extend(self.quads.chain(first).take(local_quads.len()));
-        self.bake(source, node, (first, local_quads), None, |_| {}, out);
+        sink.write(id, quad);
+        if self.quads.bounds(id) != bounds {
+            self.quads.set_bounds(id, *bounds);
+            self.changes.rewritten.push(id);
+        }
+    }
+
+    /// See [`Quads::overviews`].
+    #[inline]
+    pub fn set_overviews(&mut self, node: NodeIndex, overviews: Option<Overviews>) {
+        if self.quads.overviews(node) != overviews {
+            self.quads.set_overviews(node, overviews);
+            self.touch(node);
+        }
     }
 
     /// Writes the latest tessellated quads over those of `node` at `places`, which are in order.
@@ -384,6 +430,7 @@ impl QuadWriter {
         self.changes.released.clear();
         self.changes.rewritten.clear();
         self.changes.reallocated.clear();
+        self.changes.tile_runs.clear();
     }
 
     #[inline]
@@ -441,10 +488,7 @@ impl QuadWriter {
             }
             finish(&mut quad);
             out.quads.write(id, &quad);
-            let [start, right, down, _] = quad.corners;
-            let texel =
-                |share: Vec2| Mat2::from_cols((right - start) * share.x, (down - start) * share.y);
-            self.needs.add_quad(quad.sampling, local.texel_share.map(texel));
+            self.needs.add_quad(quad.sampling, local.texel_in(&quad));
             if local.is_region {
                 self.holds.resize(self.holds.len().max(id.row() + 1), None);
             }

@@ -38,7 +38,10 @@ impl Dependencies {
             .chain(scene.images(node));
         let shifts = flags.contains(NodeFlags::PARALLAX) && !attachments.has_layer(node);
         found
-            | Self::CLOCK.only_if(flags.contains(NodeFlags::FLIPBOOK))
+            | Self::CLOCK.only_if(
+                flags.contains(NodeFlags::FLIPBOOK)
+                    || scene.tiles(node).is_some_and(|it| it.is_animated()),
+            )
             | Self::PLACE
                 .only_if(shifts || matches!(scene.drawable(node), Some(Drawable::Particles(_))))
             | Self::IMAGES.only_if(images.any(|it| !ImageData(it).is_fixed()))

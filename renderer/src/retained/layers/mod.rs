@@ -214,6 +214,7 @@ impl Layers {
     ) {
         if self.any() {
             let rewritten = changes.rewritten.iter().map(|&id| quads.node(id));
+            let rewritten = rewritten.chain(changes.tile_runs.iter().map(|it| it.node));
             let changed = arrived.iter().chain(&changes.reallocated).copied().chain(rewritten);
             for node in changed.filter(|&node| attachments.contains(node)) {
                 self.touch(attachments.layer(node));

@@ -8,6 +8,7 @@ mod bulk_sort;
 mod pages;
 mod placement;
 mod sort;
+mod tiles;
 mod walk;
 
 use hitofude_scene::sync::{NodeIndex, SceneView};
@@ -44,8 +45,14 @@ impl PaintOrder {
 
     /// Queues the quads of a newly attached subtree. `drawn` has its nodes from back to front.
     #[inline]
-    pub fn add_subtree(&mut self, top: NodeIndex, drawn: &[NodeIndex], quads: &Quads) {
-        self.blocks.push_subtree(top, drawn, quads, None);
+    pub fn add_subtree(
+        &mut self,
+        scene: SceneView<'_>,
+        top: NodeIndex,
+        drawn: &[NodeIndex],
+        quads: &Quads,
+    ) {
+        self.blocks.push_subtree(scene, top, drawn, quads, None);
     }
 
     /// Takes out of the order the run of quads around `id` that `belong`, if it is `len` long.
@@ -89,6 +96,7 @@ impl PaintOrder {
         }
         let reallocated = changes.reallocated.iter().filter(|&&it| attachments.lot(it).is_none());
         reallocated.for_each(|&node| self.blocks.push_drawable(node, quads));
+        changes.tile_runs.iter().for_each(|&run| self.blocks.push_tiles(run, quads));
 
         // Many edits deep in one tree would each pay for its depth. Once they have cost as much as a
         // few walks of the whole tree, the order is rebuilt instead, which keeps the total linear.
@@ -114,7 +122,7 @@ impl PaintOrder {
     fn lift_subtree(&mut self, scene: SceneView<'_>, quads: &Quads, top: &NodeIndex) -> usize {
         let (nodes, drawn) = self.walker.walk(scene, top);
         let old_page = drawn.first().and_then(|&node| self.pages.page_of(quads.first(node)));
-        let ids = self.blocks.push_subtree(*top, drawn, quads, old_page);
+        let ids = self.blocks.push_subtree(scene, *top, drawn, quads, old_page);
         ids.iter().for_each(|&id| self.pages.lift(id));
         nodes.len()
     }
@@ -122,9 +130,9 @@ impl PaintOrder {
     #[cfg(test)]
     pub fn debug_validate(&self, scene: SceneView<'_>, quads: &Quads) {
         self.pages.debug_validate();
-        let mut walker = Walker::default();
-        let expected =
-            walker.walk(scene, &NodeIndex::ROOT).1.iter().flat_map(|&it| quads.of_node(it));
+        let (mut walker, mut expected) = (Walker::default(), Vec::new());
+        let drawn = walker.walk(scene, &NodeIndex::ROOT).1;
+        tiles::Interleaver::default().append(scene, drawn, quads, &mut expected);
         let pages = self.pages.groups().iter().flat_map(|&group| self.pages.pages_of(group));
         assert!(pages.flat_map(|&page| self.pages.quads_of(page)).copied().eq(expected));
     }

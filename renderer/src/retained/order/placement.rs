@@ -5,9 +5,10 @@ use std::ops::Range;
 use hitofude_scene::sync::{NodeFlags, NodeIndex, SceneView, SortKey};
 
 use super::pages::{Cursor, PageList};
+use super::tiles::{self, Interleaver};
 use crate::layout::{PageId, QuadId};
 use crate::retained::attachments::Attachments;
-use crate::retained::geometry::Quads;
+use crate::retained::geometry::{Quads, TileRun};
 use crate::retained::lookahead::STRIDE;
 
 /// How many older siblings are tried as the block's predecessor, before the pages are searched.
@@ -20,7 +21,7 @@ const MAX_FAR_MOVES: u32 = 8;
 #[derive(Clone, Debug)]
 struct Block {
     node: NodeIndex,
-    /// False if it holds only the node's own drawable.
+    /// False if it holds only the node's own drawable, or some of its tiles.
     is_subtree: bool,
     /// Its part of [`Blocks::ids`].
     ids: Range<usize>,
@@ -56,6 +57,7 @@ pub(super) struct Blocks {
     ranks: Vec<Rank>,
     /// How many of the latest searches near an old place have failed.
     far_moves: u32,
+    interleaver: Interleaver,
 }
 
 impl Block {
@@ -72,12 +74,16 @@ impl Blocks {
     #[inline]
     pub fn push_subtree(
         &mut self,
+        scene: SceneView<'_>,
         top: NodeIndex,
         drawn: &[NodeIndex],
         quads: &Quads,
         old_page: Option<PageId>,
     ) -> &[QuadId] {
-        self.push(top, true, drawn, quads, old_page)
+        let start = self.ids.len();
+        self.interleaver.append(scene, drawn, quads, &mut self.ids);
+        self.push(top, true, start, old_page);
+        &self.ids[start..]
     }
 
     /// Queues the subtree of `top`, whose quads are given from back to front.
@@ -89,7 +95,15 @@ impl Blocks {
 
     /// Queues the quads of one node, without those of its children.
     pub fn push_drawable(&mut self, node: NodeIndex, quads: &Quads) {
-        self.push(node, false, &[node], quads, None);
+        let start = self.ids.len();
+        self.ids.extend(quads.of_node(node));
+        self.push(node, false, start, None);
+    }
+
+    pub fn push_tiles(&mut self, run: TileRun, quads: &Quads) {
+        let start = self.ids.len();
+        self.ids.extend(quads.chain(run.first).take(run.len));
+        self.push(run.node, false, start, None);
     }
 
     pub fn clear(&mut self) {
@@ -141,23 +155,12 @@ impl Blocks {
         true
     }
 
+    /// Makes a block of the ids from `start` on.
     #[inline]
-    fn push(
-        &mut self,
-        node: NodeIndex,
-        is_subtree: bool,
-        drawn: &[NodeIndex],
-        quads: &Quads,
-        old_page: Option<PageId>,
-    ) -> &[QuadId] {
-        let start = self.ids.len();
-        for &node in drawn {
-            quads.of_node(node).for_each(|id| self.ids.push(id));
-        }
+    fn push(&mut self, node: NodeIndex, is_subtree: bool, start: usize, old_page: Option<PageId>) {
         if self.ids.len() > start {
             self.list.push(Block { node, is_subtree, ids: start..self.ids.len(), old_page });
         }
-        &self.ids[start..]
     }
 
     /// A block usually goes after the first quad of its node's previous sibling. This follows the
@@ -199,13 +202,20 @@ impl Blocks {
         block: &Block,
         steps: &mut usize,
     ) -> Cursor {
-        let Self { path, levels, ranks, far_moves, .. } = self;
+        let Self { ids, path, levels, ranks, far_moves, .. } = self;
+        let first = ids[block.ids.start];
         ranks.resize(quads.rows(), UNRANKED);
         let own = block.rank(scene);
         let mut compare_in_tree = |id: QuadId, rank: &mut Rank| {
+            // Only a tile layer has quads in the pages while others of its own wait.
+            if quads.node(id) == block.node && !block.is_subtree {
+                return quads.tile_place(id) < quads.tile_place(first);
+            }
             if path.is_empty() {
                 levels.resize(scene.rows(), 0);
-                path.extend((!block.is_subtree).then_some((block.node, SortKey::OWN)));
+                path.extend(
+                    (!block.is_subtree).then(|| (block.node, tiles::own_key(scene, quads, first))),
+                );
                 let pairs = scene.ancestors(block.node).skip(1).zip(scene.ancestors(block.node));
                 path.extend(pairs.map(|(parent, child)| (parent, scene.sort_key(child))));
                 (1..).zip(path.iter()).for_each(|(level, (node, _))| levels[node.row()] = level);
@@ -215,8 +225,14 @@ impl Blocks {
             for node in scene.ancestors(quads.node(id)) {
                 *steps += 1;
                 if let level @ 1.. = levels[node.row()] {
-                    let key = child.map_or(SortKey::OWN, |child| scene.sort_key(child));
-                    *rank = Rank { parent: node, key: key.z_and_y };
+                    let key = child.map_or_else(
+                        || tiles::own_key(scene, quads, id),
+                        |child| scene.sort_key(child),
+                    );
+                    // A tile is not placed again when its key changes, so it gets no rank within its layer.
+                    if child.is_some() || !tiles::has_tiles(scene, quads, node) {
+                        *rank = Rank { parent: node, key: key.z_and_y };
+                    }
                     return key < path[level as usize - 1].1;
                 }
                 child = Some(node);
@@ -261,7 +277,7 @@ fn after_older_sibling(
         if !attachments.contains(sibling) || scene.z(sibling) != z {
             continue;
         }
-        if scene.shown_children(sibling) > 0 {
+        if scene.shown_children(sibling) > 0 || tiles::has_tiles(scene, quads, sibling) {
             return None;
         }
         if let Some(last) = quads.of_node(sibling).last().filter(|&id| pages.page_of(id).is_some())

@@ -1,25 +1,63 @@
-//! Tiled maps, laid out as Tiled draws them, so that a reader need not know the orientation.
+//! Tiled maps and LDtk projects, as one kind of plain data.
 
+#[cfg(feature = "maps")]
+mod color;
 mod data;
 mod files;
+pub mod flips;
+mod grid;
 #[cfg(feature = "maps")]
-mod tmx;
+mod ldtk;
+#[cfg(feature = "maps")]
+mod links;
+mod object;
+mod quad;
+#[cfg(feature = "maps")]
+mod tiled;
+mod tileset;
 
-pub use self::data::{Layer, Map, Object, Placement, Shape, Sheet, Tile};
+pub use self::data::{Blend, CellBlock, Cells, Layer, ListedTile, Map, Part, Placement};
 pub use self::files::Files;
-use crate::{Document, Error};
+pub use self::grid::{Grid, Orientation};
+pub use self::object::{Label, Object, Property, PropertyKind, Shape};
+pub use self::tileset::{
+    DrawOptions, Picture, Sheet, SheetLayout, TerrainSet, TerrainTile, Tile, Tileset,
+};
+use crate::{Document, Error, Kind};
 
-/// Reads a TMX file.
+/// Reads a Tiled map, in XML or JSON, or an LDtk project.
 ///
 /// # Errors
 /// If it or a file that it needs is damaged or unsupported, or the `maps` feature is off.
 pub fn read(document: &Document, files: &mut dyn Files) -> Result<Map, Error> {
-    let root = document.xml_root("map").ok_or_else(|| document.is_not("a Tiled map in TMX"))?;
-    #[cfg(feature = "maps")]
-    return tmx::read(root, files);
-    #[cfg(not(feature = "maps"))]
-    {
-        let _ = (root, files);
-        Err(Error::Unsupported("Tiled maps need the `maps` feature, which is off".to_owned()))
+    match document.kind() {
+        Kind::Map => read_any(document, files),
+        _ => Err(document.is_not("a Tiled map or an LDtk project")),
     }
+}
+
+/// Reads a Tiled tileset, as a map that has no layers.
+///
+/// # Errors
+/// As [`read`].
+pub fn read_tileset(document: &Document, files: &mut dyn Files) -> Result<Map, Error> {
+    match document.kind() {
+        Kind::Tileset => read_any(document, files),
+        _ => Err(document.is_not("a Tiled tileset")),
+    }
+}
+
+#[cfg(feature = "maps")]
+fn read_any(document: &Document, files: &mut dyn Files) -> Result<Map, Error> {
+    let links = links::LinkedFiles::new(files);
+    match document.json()? {
+        Some(project) if project.get("defs").is_some() => ldtk::read(project, links),
+        _ if document.kind() == Kind::Tileset => tiled::read_tileset(document, links),
+        _ => tiled::read(document, links),
+    }
+}
+
+#[cfg(not(feature = "maps"))]
+fn read_any(_: &Document, _: &mut dyn Files) -> Result<Map, Error> {
+    Err(Error::Unsupported("map files need the `maps` feature, which is off".to_owned()))
 }

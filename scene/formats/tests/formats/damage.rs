@@ -135,23 +135,38 @@ fn damaged_emitters_do_no_harm() {
 #[cfg(feature = "maps")]
 #[test]
 fn damaged_maps_tilesets_templates_and_cell_data_do_no_harm() {
+    use hitofude_formats::map::{Picture, Tileset};
+
     let check = |bytes: &[u8], mut folder: Folder| {
         let Ok(map) = crate::parse_map(bytes, &mut folder) else { return };
         assert_finite(&map);
-        for tile in &map.tiles {
-            assert!(tile.sheet < map.sheets.len());
-            assert!(
-                tile.animation.iter().all(|&(frame, time)| frame < map.tiles.len() && time > 0.0)
-            );
+        for Tileset { tiles, ids, .. } in &map.tilesets {
+            assert!(ids.iter().all(|it| (it.1 as usize) < tiles.len()));
+            for tile in tiles {
+                assert!(
+                    !matches!(tile.picture, Picture::Sheet(sheet, _) if sheet >= map.sheets.len())
+                );
+                assert!(
+                    tile.animation.iter().all(|&(frame, time)| frame < tiles.len() && time > 0.0)
+                );
+            }
         }
         for (index, layer) in map.layers.iter().enumerate() {
             assert!(layer.parent.is_none_or(|parent| parent < index));
-            assert!(layer.placements.iter().all(|placed| (placed.tile as usize) < map.tiles.len()));
+            assert!(
+                layer
+                    .placements
+                    .iter()
+                    .all(|it| (it.tile as usize) < map.tilesets[layer.tileset].tiles.len())
+            );
         }
     };
     let body = r#"<layer x="1"><data encoding="csv"><chunk x="-2" y="3" width="2" height="1">805306373,1</chunk>
         </data></layer><objectgroup><object gid="1" x="1" y="2" width="3" rotation="30"/></objectgroup>"#;
-    damage(LEVEL, |bytes| check(bytes, Folder::default()));
+    for file in [LEVEL, include_str!("fixtures/level.tmj"), include_str!("fixtures/world.ldtk")] {
+        assert!(crate::parse_map(file.as_bytes(), &mut Folder::default()).is_ok());
+        damage(file, |bytes| check(bytes, Folder::default()));
+    }
     for orientation in ["isometric", "hexagonal"] {
         let attributes = format!(r#"orientation="{orientation}" infinite="1" hexsidelength="4""#);
         damage(map_with(&attributes, body), |bytes| check(bytes, Folder::default()));

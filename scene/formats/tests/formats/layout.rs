@@ -1,6 +1,6 @@
 //! Where a map's tiles lie, and in what order.
 
-use hitofude_formats::map::Map;
+use hitofude_formats::map::{Map, Picture, Placement, flips};
 
 use crate::maps::read;
 use crate::samples::map_with;
@@ -10,13 +10,35 @@ fn cells(attributes: &str, csv: &str) -> Map {
         .unwrap()
 }
 
+/// All the tiles of the first layer, from back to front.
+pub fn placements(map: &Map) -> Vec<Placement> {
+    let (layer, mut placed) = (&map.layers[0], Vec::new());
+    let tileset = &map.tilesets[layer.tileset];
+    for (grid, block) in
+        layer.cells.iter().flat_map(|it| it.blocks.iter().map(|block| (&it.grid, block)))
+    {
+        for (at, &word) in block.words.iter().enumerate().filter(|it| *it.1 != 0) {
+            let cell = [
+                block.origin[0] + (at % block.width) as i32,
+                block.origin[1] + (at / block.width) as i32,
+            ];
+            let index = tileset.ids.iter().find(|it| it.0 + 1 == word & !flips::ALL).unwrap().1;
+            let own = tileset.tiles[index as usize].in_cell(index, grid, word);
+            let corner = [0, 1].map(|axis| own.corner[axis] + grid.bottom_left(cell)[axis] as f32);
+            placed.push((grid.to_paint_order(cell), Placement { corner, ..own }));
+        }
+    }
+    placed.sort_by_key(|it| it.0);
+    placed.into_iter().map(|it| it.1).chain(layer.placements.iter().copied()).collect()
+}
+
 fn corners(map: &Map) -> Vec<[i32; 2]> {
-    map.layers[0].placements.iter().map(|placement| placement.corner.map(|n| n as i32)).collect()
+    placements(map).iter().map(|placement| placement.corner.map(|n| n as i32)).collect()
 }
 
 /// The first placement's corner and edges, to a tenth of a pixel.
 fn shape(map: &Map) -> [[f32; 2]; 3] {
-    let first = map.layers[0].placements[0];
+    let first = placements(map)[0];
     [first.corner, first.across, first.down].map(|v| v.map(|n| (n * 10.0).round() / 10.0))
 }
 
@@ -37,7 +59,7 @@ fn each_orientation_places_its_cells_back_to_front() {
     for (attributes, expected, [width, height]) in cases {
         let map = cells(&attributes, "1,1,1,1");
         assert_eq!(corners(&map), expected, "{attributes}");
-        assert_eq!(map.bounds, [0.0, 0.0, width, height], "{attributes}");
+        assert_eq!(map.parts[0].bounds, [0.0, 0.0, width, height], "{attributes}");
     }
 }
 
@@ -52,18 +74,6 @@ fn tall_tiles_stand_on_their_cells_in_the_render_order() {
     ];
     for (order, expected) in orders {
         assert_eq!(corners(&cells(&format!("renderorder=\"{order}\""), "5,5,5,5")), expected);
-    }
-}
-
-#[test]
-fn tiles_that_cannot_overlap_come_in_blocks_column_by_column() {
-    let layer = format!(
-        r#"<layer width="16" height="16"><data encoding="csv">{}</data></layer>"#,
-        "1,".repeat(256)
-    );
-    let corners = corners(&read(map_with("", &layer)).unwrap());
-    for (run, block) in corners.chunks(64).zip([[0, 0], [0, 1], [1, 0], [1, 1]]) {
-        assert!(run.iter().all(|[x, y]| [x / 128, y / 64] == block));
     }
 }
 
@@ -85,7 +95,10 @@ fn an_infinite_map_is_bounded_by_the_whole_chunks_that_hold_tiles() {
     let layer = r#"<layer><data encoding="csv"><chunk x="-2" y="16" width="2" height="1">0,1</chunk>
         <chunk x="64" y="0" width="1" height="1">0</chunk></data></layer>"#;
     let map = read(map_with(r#"infinite="1""#, layer)).unwrap();
-    assert_eq!((corners(&map), map.bounds), (vec![[-16, 128]], [-256.0, 128.0, 256.0, 128.0]));
+    assert_eq!(
+        (corners(&map), map.parts[0].bounds),
+        (vec![[-16, 128]], [-256.0, 128.0, 256.0, 128.0])
+    );
 }
 
 #[test]
@@ -98,7 +111,9 @@ fn a_collection_tile_is_cut_offset_and_fitted_as_its_tileset_says() {
         read(map_with("", &(tileset + layer))).unwrap()
     };
     let layer = r#"<layer><data encoding="csv">10,0,0,0</data></layer>"#;
-    assert_eq!(with("", layer).tiles[0].region, Some([8, 0, 32, 32]));
+    let map = with("", layer);
+    let tile = &map.tilesets[0].tiles[placements(&map)[0].tile as usize];
+    assert!(matches!((tile.picture, tile.size), (Picture::Sheet(_, [8, 0]), [32, 32])));
     assert_eq!(shape(&with("", layer)), [[4.0, -32.0], [32.0, 0.0], [0.0, 32.0]]);
     assert_eq!(
         shape(&with(r#"tilerendersize="grid""#, layer)),
@@ -123,5 +138,5 @@ fn a_repeating_image_covers_the_map_and_a_margin_on_its_axis() {
         r#"<imagelayer repeatx="1" offsetx="5000"><image source="100x10.png"/></imagelayer>"#;
     let map = read(map_with("", layer)).unwrap();
     let expected: Vec<_> = (-71..-29).map(|column| [column * 100, 0]).collect();
-    assert_eq!((corners(&map), map.bounds), (expected, [0.0, 0.0, 32.0, 16.0]));
+    assert_eq!((corners(&map), map.parts[0].bounds), (expected, [0.0, 0.0, 32.0, 16.0]));
 }

@@ -1,7 +1,7 @@
 //! What a map's files hold: layers, encodings, tilesets and objects.
 
 use hitofude_formats::Error;
-use hitofude_formats::map::{Map, Placement, Sheet};
+use hitofude_formats::map::{Map, Picture, Placement, Property, Sheet};
 
 use crate::samples::*;
 use crate::{assert_fault, edit, parse_map as parse};
@@ -24,36 +24,35 @@ fn a_group_comes_before_its_members_and_offsets_widen_the_bounds() {
     assert_eq!(tree, expected);
     let world = &map.layers[0];
     assert_eq!((world.opacity, world.tint, world.parallax), (0.5, [255, 128, 0, 255], [0.5, 1.0]));
-    assert_eq!((map.background, map.parallax_origin), (Some([16, 32, 48, 128]), [5.0, 6.0]));
-    assert_eq!(map.bounds, [-10.0, -2.0, 68.0, 34.0]);
-    assert!(encodings(LEVEL).iter().all(|bytes| read(bytes).unwrap().tiles == map.tiles));
+    assert_eq!(
+        (map.parts[0].background, world.parallax_origin),
+        (Some([16, 32, 48, 128]), [5.0, 6.0])
+    );
+    assert_eq!(map.parts[0].bounds, [-10.0, -2.0, 68.0, 34.0]);
+    assert!(encodings(LEVEL).iter().all(|bytes| read(bytes).unwrap().tilesets == map.tilesets));
 }
 
 #[test]
 fn tiles_are_cut_by_the_true_size_of_an_image_named_from_its_tileset() {
     let map = read(LEVEL).unwrap();
     let sheet = |path: &str, color_key| Sheet { path: path.to_owned(), color_key };
-    assert_eq!(
-        map.sheets,
-        [sheet("art/54x20.png", Some([255, 0, 255])), sheet("art/64x32.png", None)]
-    );
-    let tile = |x, y, animation| (0, Some([x, y, 16, 8]), animation);
-    let expected = [
-        tile(19, 1, vec![(0, 0.1), (1, 0.25)]),
-        tile(37, 1, vec![]),
-        tile(19, 11, vec![]),
-        (1, None, vec![]),
-    ];
-    let tiles = map.tiles.into_iter().map(|tile| (tile.sheet, tile.region, tile.animation));
-    assert_eq!(tiles.collect::<Vec<_>>(), expected);
+    assert_eq!(map.sheets[0], sheet("art/54x20.png", Some([255, 0, 255])));
+    assert!(map.sheets.contains(&sheet("art/64x32.png", None)));
+    let tiles = &map.tilesets[0].tiles;
+    let of_id = |id| &tiles[map.tilesets[0].ids.iter().find(|it| it.0 == id).unwrap().1 as usize];
+    for (id, corner) in [(0, [1, 1]), (1, [19, 1]), (2, [37, 1]), (4, [19, 11])] {
+        assert_eq!((of_id(id).picture, of_id(id).size), (Picture::Sheet(0, corner), [16, 8]));
+    }
+    let frames = of_id(1).animation.iter().map(|&(tile, seconds)| (tiles[tile].picture, seconds));
+    assert!(frames.eq([(of_id(1).picture, 0.1), (of_id(2).picture, 0.25)]));
 }
 
 #[test]
 fn an_object_overrides_its_template_which_overrides_its_tile() {
     let map = read(LEVEL).unwrap();
     let [chest, stone, _, spawn] = &map.layers[2].objects[..] else { panic!() };
-    let pairs = |list: &[(String, String)]| {
-        list.iter().map(|(k, v)| format!("{k}={v}")).collect::<Vec<_>>()
+    let pairs = |list: &[Property]| {
+        list.iter().map(|it| format!("{}={}", it.name, it.text)).collect::<Vec<_>>()
     };
     assert_eq!((&*chest.name, &*chest.class, chest.size), ("big", "loot", [32.0, 24.0]));
     assert_eq!(pairs(&chest.properties), ["solid=true", "gold=9", "locked=false"]);
@@ -63,9 +62,15 @@ fn an_object_overrides_its_template_which_overrides_its_tile() {
 
 #[test]
 fn visible_tile_objects_are_drawn_from_the_top_down_unless_by_index() {
-    let turned = Placement { tile: 2, corner: [8.0, 20.0], across: [0.0, 16.0], down: [-8.0, 0.0] };
+    let turned = Placement {
+        tile: 2,
+        corner: [8.0, 20.0],
+        across: [0.0, 16.0],
+        down: [-8.0, 0.0],
+        opacity: 1.0,
+    };
     let flipped =
-        Placement { tile: 2, corner: [42.0, 16.0], across: [-32.0, 0.0], down: [0.0, 24.0] };
+        Placement { corner: [42.0, 16.0], across: [-32.0, 0.0], down: [0.0, 24.0], ..turned };
     assert_eq!(read(LEVEL).unwrap().layers[2].placements, [turned, flipped]);
     let by_index = read(edit(LEVEL, "<objectgroup", "<objectgroup draworder=\"index\""));
     assert_eq!(by_index.unwrap().layers[2].placements, [flipped, turned]);
@@ -75,7 +80,7 @@ fn visible_tile_objects_are_drawn_from_the_top_down_unless_by_index() {
 fn every_encoding_gives_the_same_cells() {
     let csv = r#"<layer><data encoding="csv">1,0,2147483650,3</data></layer>"#;
     let expected = read(map_with("", csv)).unwrap();
-    assert_eq!(expected.layers[0].placements.len(), 3);
+    assert_eq!(crate::layout::placements(&expected).len(), 3);
     let bytes: Vec<u8> = [1u32, 0, 0x8000_0002, 3].into_iter().flat_map(u32::to_le_bytes).collect();
     let layers = [
         r#"<layer><data><tile gid="1"/><tile/><tile gid="2147483650"/><tile gid="3"/></data></layer>"#.to_owned(),
@@ -91,24 +96,24 @@ fn every_encoding_gives_the_same_cells() {
 
 #[test]
 fn a_fault_names_its_place_and_cause() {
-    let cases: [(&str, &str, &[&str]); 8] = [
+    let cases: [(&str, &str, &[&str]); 7] = [
         ("5,0<", "5<", &["line 7", "\"floor\"", "holds 3 cells"]),
         ("5,0<", "7,0<", &["\"floor\"", "cell 0, 1", "\"ground\"", "tile 6", "54x20.png"]),
         ("5,0<", "100,0<", &["unused and missing.tsx is missing"]),
         ("5,0<", "x,0<", &["value 3", "\"x\""]),
-        ("parts/chest.tx", "sets/ground.tsx", &["line 13", "sets/ground.tsx", "<template>"]),
-        ("orthogonal", "oblique", &["`orientation`", "oblique"]),
+        (
+            "parts/chest.tx",
+            "sets/ground.tsx",
+            &["line 13", "sets/ground.tsx", "not a Tiled template"],
+        ),
+        ("orthogonal", "spherical", &["`orientation`", "spherical"]),
         ("#ff8000", "orange", &["\"world\"", "`tintcolor`"]),
-        ("name=\"sky\"", "mode=\"burn\"", &["burn", "not supported"]),
     ];
     for (from, to, words) in cases {
         assert_fault(read(edit(LEVEL, from, to)), words);
     }
-    let mut folder = Folder { tileset: br#"{"tilecount": 4}"#.into(), ..Folder::default() };
-    assert_fault(
-        parse(LEVEL.as_bytes(), &mut folder),
-        &["sets/ground.tsx", "<tileset> in XML", "JSON", "tilecount"],
-    );
+    let mut folder = Folder { tileset: b"<template/>".into(), ..Folder::default() };
+    assert_fault(parse(LEVEL.as_bytes(), &mut folder), &["sets/ground.tsx", "tileset", "template"]);
 }
 
 #[test]

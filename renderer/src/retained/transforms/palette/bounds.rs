@@ -8,7 +8,7 @@ use crate::bounds::translated;
 use crate::layout::{MatrixIndex, ParallaxIndex};
 
 /// A box in the space of a palette entry.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LocalBox {
     pub matrix: MatrixIndex,
     center: Vec2,
