@@ -32,6 +32,8 @@ mod graph;
 mod image;
 mod light;
 pub mod limits;
+mod loop_timing;
+mod map_file;
 mod material;
 pub mod motion;
 mod particles;
@@ -43,6 +45,7 @@ mod scene;
 mod shape;
 mod shape_row;
 mod skeleton;
+mod sortable;
 mod storage;
 mod text;
 mod tile_map;
@@ -61,6 +64,7 @@ pub use files::Files;
 pub use graph::{Node, NodeId, NodeMut};
 pub use image::{Image, Picture};
 pub use light::{Light, LightQuality, LightShape, Occluder};
+pub use map_file::{MapObject, MapShape, MapTile, TileMap};
 pub use material::{Material, Parameter};
 pub use particles::{Burst, Emitter, Orbit, Particles, Spread};
 pub use primitive::{Filter, Vertex};
@@ -69,9 +73,7 @@ pub use scene::{Camera, Culling, NodeRef, RenderTexture, Scene};
 pub use shape::{Cap, Gradient, Join, Paint, Shape, Stroke};
 pub use skeleton::Skeleton;
 pub use text::{Align, Font, GlyphEffect, Markup, Span, Text, TextStyle, VerticalAlign};
-pub use tile_map::{
-    MapObject, MapShape, MapTile, MapValue, Tile, TileGrid, TileLayer, TileMap, Tileset,
-};
+pub use tile_map::{MapValue, Tile, TileGrid, TileLayer, Tileset};
 
 #[doc(hidden)]
 pub mod sync;

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::ids::NodeIndex;
 use crate::frame_list::FrameList;
+use crate::loop_timing::LoopTiming;
 use crate::{Drawable, Sprite};
 
 /// The most frames in all the flipbooks of a scene. Further loops edit their nodes frame by frame.
@@ -42,8 +43,8 @@ impl Flipbook {
     }
 
     /// When each frame shows.
-    pub fn timing(&self) -> &FrameList {
-        &self.key.0
+    pub fn timing(&self) -> &LoopTiming {
+        self.key.0.timing()
     }
 }
 
@@ -127,7 +128,7 @@ impl Flipbooks {
             None => self.add(key, sprite)?,
         };
         self.shown_clock = self.clock;
-        self.time_left = self.time_left.min(list.time_left(self.clock, phase));
+        self.time_left = self.time_left.min(list.timing().time_left(self.clock, phase));
         Some(&self.players.entry(node).insert_entry((book, phase)).into_mut().0)
     }
 

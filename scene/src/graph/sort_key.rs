@@ -3,6 +3,7 @@
 use super::flags::NodeFlags;
 use super::ids::NodeIndex;
 use super::store::NodeStore;
+use crate::sortable::sortable;
 
 /// A place among the children of one node. Keys compare by z, then by y if the parent sorts by y,
 /// and then by age.
@@ -25,15 +26,6 @@ impl SortKey {
     pub fn of_tile(y: u32) -> Self {
         Self { z_and_y: Self::OWN.z_and_y | u64::from(y), sequence: 0 }
     }
-
-    /// Encodes a y so that it sorts as an integer.
-    #[inline]
-    pub(crate) fn y_of(y: f32) -> u32 {
-        // Adding 0 turns -0 into 0. A float's bits sort once the sign bit of a positive number, or
-        // every bit of a negative one, is flipped.
-        let bits = (y + 0.0).to_bits();
-        bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
-    }
 }
 
 impl NodeStore {
@@ -42,7 +34,7 @@ impl NodeStore {
     pub fn sort_key(&self, node: NodeIndex) -> SortKey {
         let (header, links) = (self.header(node), &self.links[node.row()]);
         let z = links.z.cast_unsigned() ^ 1 << 31;
-        let y = SortKey::y_of(header.position.y);
+        let y = sortable(header.position.y);
         let y = if header.flags.contains(NodeFlags::Y_SORTED) { y } else { 0 };
         SortKey { z_and_y: u64::from(z) << 32 | u64::from(y), sequence: links.sequence }
     }

@@ -68,8 +68,9 @@ impl Scheduler {
 
     pub fn start(&mut self, nodes: &mut NodeStore, node: NodeId, action: Action) -> ActionId {
         let Some(row) = nodes.index_of(node) else { return self.runs.new_id(&action) };
-        let phase =
-            action.looped_animation().and_then(|it| it.0.phase_from(nodes.flipbooks.clock()));
+        let phase = action
+            .looped_animation()
+            .and_then(|it| it.0.timing().phase_from(nodes.flipbooks.clock()));
         self.offsets.watch(row, action.targets());
         let run = self.runs.add((node, row), action, phase);
         if run.shows_frames {
@@ -218,7 +219,7 @@ impl Scheduler {
         // The node plays it still if it was an earlier node of the same row that was disturbed.
         let mut is_flipbook = nodes.flipbooks.of_node(run.row).is_some();
         if !is_flipbook {
-            let frame = &list.frames()[list.index_at(nodes.flipbooks.clock(), phase)].0;
+            let frame = &list.frames()[list.timing().index_at(nodes.flipbooks.clock(), phase)].0;
             nodes.node_mut(run.node).show_frame(frame);
             if run.pause > 0 {
                 return None;

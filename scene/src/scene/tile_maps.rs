@@ -5,7 +5,7 @@ use hitofude_formats::map as format;
 use rustc_hash::FxHashMap;
 
 use super::state::Scene;
-use crate::tile_map::label_node;
+use crate::map_file::label_node;
 use crate::{Blend, Color, Node, NodeId, Rect, TileMap};
 
 /// # Tile maps

@@ -32,13 +32,13 @@ pub use view::{DebugMarks, SceneView};
 
 pub use crate::effect::EffectKind;
 pub use crate::error::printable;
-pub use crate::frame_list::FrameList;
 pub use crate::graph::{
     DEFAULT_CAMERA_MASK, Dirty, Extras, Flipbook, LinearTransform, NodeFlags, NodeHeader,
     NodeIndex, SiblingList, SortKey,
 };
 pub use crate::image::{Texel, TexelRows, WeakImage, dropped_images};
 pub use crate::light::PolygonInfo;
+pub use crate::loop_timing::LoopTiming;
 pub use crate::material::{MaterialProgram, ParameterNames, WeakShader};
 pub use crate::particles::{Cohort, Moment, ParticleData, Present, Recipe};
 pub use crate::prefetch::prefetch;

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::frame_list::FrameList;
+use crate::loop_timing::LoopTiming;
 use crate::primitive::TexturedRect;
 use crate::tile_map::{BlockLayout, CellRange, PlacedTile, TilePlace, TileStamp};
 use crate::{Occluder, Rect, TileLayer, limits};
@@ -89,8 +89,8 @@ impl<'a> TileData<'a> {
         self.0.picture(index)
     }
 
-    /// If the tile at `index` is animated: its timing, and the index of each frame. Its phase is [`FrameList::FIRST_PHASE`].
-    pub fn animation(self, index: u32) -> Option<(&'a FrameList, impl Iterator<Item = u32>)> {
+    /// If the tile at `index` is animated: its timing, and the index of each frame. Its phase is [`LoopTiming::FIRST_PHASE`].
+    pub fn animation(self, index: u32) -> Option<(&'a LoopTiming, impl Iterator<Item = u32>)> {
         self.0.animation(index)
     }
 

@@ -7,12 +7,12 @@ use super::chunks::CellRange;
 use super::grid::TileGrid;
 use super::layer::TileLayer;
 use crate::Rect;
-use crate::graph::SortKey;
+use crate::sortable::sortable;
 
 /// The place of a tile, or of a part of an overview, in the paint order of its layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TilePlace {
-    /// Its y as a [`SortKey`] has it, if its layer has a [sort origin](TileLayer::y_sort_origin). Otherwise 0.
+    /// Its y as a sort key has it, if its layer has a [sort origin](TileLayer::y_sort_origin). Otherwise 0.
     pub y: u32,
     /// The level of an overview, or one of the two constants.
     pub level: u8,
@@ -81,8 +81,7 @@ impl BlockLayout {
     /// The place of the first cell of a block.
     #[inline]
     pub fn place(&self, block: IVec2) -> TilePlace {
-        let y_of =
-            |origin| SortKey::y_of(self.grid.center(self.cell(block.with_x(0), 0)).y + origin);
+        let y_of = |origin| sortable(self.grid.center(self.cell(block.with_x(0), 0)).y + origin);
         TilePlace {
             y: self.y_sort_origin.map_or(0, y_of),
             level: TilePlace::CELLS,
@@ -93,7 +92,7 @@ impl BlockLayout {
 
     /// The place of the tile at `index` among those in no cell, whose box is `bounds`.
     pub(crate) fn loose_place(&self, index: usize, bounds: Rect) -> TilePlace {
-        let y = self.y_sort_origin.map_or(0, |origin| SortKey::y_of(bounds.max.y + origin));
+        let y = self.y_sort_origin.map_or(0, |origin| sortable(bounds.max.y + origin));
         TilePlace { y, level: TilePlace::LOOSE, block: [0, index as i32], slot: 0 }
     }
 

@@ -307,7 +307,7 @@ impl TileLayer {
 
 impl TileLayer {
     /// Takes the tiles of a layer of a file. It may have no more than `room` chunks, which it takes from that.
-    pub(super) fn from_file(
+    pub(crate) fn from_file(
         layer: &mut format::Layer,
         tileset: &Tileset,
         source: LayerSource,

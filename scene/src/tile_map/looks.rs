@@ -103,7 +103,7 @@ impl Looks {
 
     pub fn add_animated(&mut self, index: u32, tileset: &Tileset) {
         if let (Err(place), Some(_)) =
-            (self.animated.binary_search(&index), tileset.frames_at(index))
+            (self.animated.binary_search(&index), tileset.timing_at(index))
         {
             self.animated.insert(place, index);
         }

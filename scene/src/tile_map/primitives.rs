@@ -7,7 +7,7 @@ use super::blocks::{BlockLayout, TilePlace};
 use super::chunks::CellRange;
 use super::layer::TileLayer;
 use super::looks::PlacedTile;
-use crate::frame_list::FrameList;
+use crate::loop_timing::LoopTiming;
 use crate::primitive::{PrimitiveSink, TexturedRect};
 use crate::{Color, Image, Rect};
 
@@ -24,8 +24,8 @@ impl TileLayer {
             return false;
         }
         let timings =
-            self.state.looks.animated.iter().filter_map(|&index| self.tileset().frames_at(index));
-        let time_left = timings.map(|it| it.time_left(clock, FrameList::FIRST_PHASE)).min();
+            self.state.looks.animated.iter().filter_map(|&index| self.tileset().timing_at(index));
+        let time_left = timings.map(|it| it.time_left(clock, LoopTiming::FIRST_PHASE)).min();
         (self.clock, self.time_left) = (clock, time_left.unwrap_or(u64::MAX));
         true
     }
@@ -52,7 +52,7 @@ impl TileLayer {
     }
 
     /// Every tile, with those in cells first.
-    pub(super) fn all_placed(&self) -> impl Iterator<Item = PlacedTile> {
+    pub(crate) fn all_placed(&self) -> impl Iterator<Item = PlacedTile> {
         self.cells(.., ..)
             .flat_map(|(cell, _)| self.placed(cell))
             .chain(self.state.loose.iter().copied())
@@ -97,14 +97,14 @@ impl TileLayer {
     }
 
     /// If the tile at `index` is animated: its timing, and the index of each frame.
-    pub(crate) fn animation(&self, index: u32) -> Option<(&FrameList, impl Iterator<Item = u32>)> {
+    pub(crate) fn animation(&self, index: u32) -> Option<(&LoopTiming, impl Iterator<Item = u32>)> {
         let frames = self.tileset().tile_at(index).animation.iter().map(|it| it.0 as u32);
-        Some((self.tileset().frames_at(index)?, frames))
+        Some((self.tileset().timing_at(index)?, frames))
     }
 
     fn primitive(&self, placed: PlacedTile) -> Option<TexturedRect<'_>> {
         let frame = self.animation(placed.index).and_then(|(timing, mut frames)| {
-            frames.nth(timing.index_at(self.clock, FrameList::FIRST_PHASE))
+            frames.nth(timing.index_at(self.clock, LoopTiming::FIRST_PHASE))
         });
         let rect = self.picture(frame.unwrap_or(placed.index))?;
         Some(TexturedRect {

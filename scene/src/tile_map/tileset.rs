@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use super::terrain::TerrainRules;
 use super::tile::Tile;
 use super::values::MapValue;
-use crate::frame_list::FrameList;
+use crate::loop_timing::LoopTiming;
 use crate::storage::Location;
-use crate::{Error, Filter, Image, Sprite};
+use crate::{Error, Filter, Image};
 
 /// Pictures with ids, for the cells of a [`TileLayer`](crate::TileLayer). Cloning one is cheap, and two are equal if one is a clone of the other.
 ///
@@ -46,7 +46,7 @@ pub(crate) struct Additions {
 }
 
 /// An image, and the RGB that stands for transparency in it.
-pub(super) type Sheet = (Image, Option<[u8; 3]>);
+pub(crate) type Sheet = (Image, Option<[u8; 3]>);
 
 #[derive(Clone)]
 struct Contents {
@@ -56,8 +56,8 @@ struct Contents {
     tiles: Vec<format::Tile>,
     /// By tile, once it is needed: its picture. Each is an image of its own, so filtering leaves no seams.
     images: Vec<OnceLock<Image>>,
-    /// The same for its frames, if it is animated.
-    frames: Vec<OnceLock<Arc<FrameList>>>,
+    /// The same for its timing, if it is animated.
+    timings: Vec<OnceLock<Box<LoopTiming>>>,
     /// Each id with its index in `tiles`, in order of id.
     ids: Vec<(u32, u32)>,
     by_id: FxHashMap<u32, u32>,
@@ -153,7 +153,7 @@ impl Tileset {
             });
         let animation = checked.collect::<Result<_, _>>()?;
         let contents = Arc::make_mut(&mut self.0);
-        (contents.tiles[index].animation, contents.frames[index]) = (animation, OnceLock::new());
+        (contents.tiles[index].animation, contents.timings[index]) = (animation, OnceLock::new());
         contents.additions.animations.push((id, frames));
         Ok(self)
     }
@@ -219,7 +219,7 @@ impl Tileset {
         self.0.terrains.iter().flat_map(|rules| &rules.set.terrains).map(String::as_str)
     }
 
-    pub(super) fn assemble(
+    pub(crate) fn assemble(
         source: TilesetSource,
         sheets: Arc<[Sheet]>,
         mut data: format::Tileset,
@@ -239,7 +239,7 @@ impl Tileset {
             additions: Additions::default(),
             sheets,
             images: vec![OnceLock::new(); data.tiles.len()],
-            frames: vec![OnceLock::new(); data.tiles.len()],
+            timings: vec![OnceLock::new(); data.tiles.len()],
             tiles: data.tiles,
             by_id: data.ids.iter().copied().collect(),
             ids: data.ids,
@@ -281,12 +281,12 @@ impl Tileset {
     }
 
     #[inline]
-    pub(super) fn tile_at(&self, index: u32) -> &format::Tile {
+    pub(crate) fn tile_at(&self, index: u32) -> &format::Tile {
         &self.0.tiles[index as usize]
     }
 
     /// It is `None` for a tile of one colour.
-    pub(super) fn image_at(&self, index: u32) -> Option<&Image> {
+    pub(crate) fn image_at(&self, index: u32) -> Option<&Image> {
         let &format::Tile { picture: Picture::Sheet(sheet, corner), size, .. } =
             self.tile_at(index)
         else {
@@ -305,17 +305,10 @@ impl Tileset {
     }
 
     /// The timing of an animated tile. Its frames are in the order of the tile's own list.
-    pub(super) fn frames_at(&self, index: u32) -> Option<&FrameList> {
+    pub(super) fn timing_at(&self, index: u32) -> Option<&LoopTiming> {
         let animation = Some(&self.tile_at(index).animation).filter(|it| !it.is_empty())?;
-        let frame = |&(tile, seconds): &(usize, f32)| {
-            Some((Sprite::new(self.image_at(tile as u32)?), seconds))
-        };
-        let frames = animation.iter().map(frame);
-        if let Some(known) = self.0.frames[index as usize].get() {
-            return Some(known);
-        }
-        let list = FrameList::of_any_length(frames.collect::<Option<_>>()?);
-        Some(self.0.frames[index as usize].get_or_init(|| list.into()))
+        let timing = || LoopTiming::of_any_length(animation.iter().map(|it| it.1)).into();
+        Some(self.0.timings[index as usize].get_or_init(timing))
     }
 
     /// The set that has the terrain `name`, and that terrain's number there. A set's own name stands for its first terrain.

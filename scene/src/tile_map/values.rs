@@ -40,7 +40,7 @@ impl<'a> MapValue<'a> {
     }
 
     /// The property called `name`. A list is found by the names of its items, which are `name.0`, `name.1` and so on.
-    pub(super) fn find(properties: &'a [Property], name: &str) -> Option<Self> {
+    pub(crate) fn find(properties: &'a [Property], name: &str) -> Option<Self> {
         let own = properties.iter().find(|it| it.name == name).map(Self::of);
         own.or_else(|| {
             let is_item = |it: &&Property| {
@@ -71,10 +71,10 @@ impl<'a> MapValue<'a> {
     }
 }
 
-pub(super) fn pairs(properties: &[Property]) -> impl Iterator<Item = (&str, &str)> {
+pub(crate) fn pairs(properties: &[Property]) -> impl Iterator<Item = (&str, &str)> {
     properties.iter().map(|it| (it.name.as_str(), it.text.as_str()))
 }
 
-pub(super) fn text_of<'a>(properties: &'a [Property], name: &str) -> Option<&'a str> {
+pub(crate) fn text_of<'a>(properties: &'a [Property], name: &str) -> Option<&'a str> {
     pairs(properties).find_map(|(known, value)| (known == name).then_some(value))
 }

@@ -40,7 +40,8 @@ pub fn start(world: &mut World, rules: Tiles) {
     for layer in 0..Tiles::LAYERS {
         let tiles =
             TilemapChunkTileData(vec![Some(TileData::default()); Tiles::VIEW[0] * Tiles::VIEW[1]]);
-        world.spawn((chunk.clone(), tiles, Layer(layer), NoFrustumCulling));
+        let depth = Transform::from_xyz(0.0, 0.0, layer as f32);
+        world.spawn((chunk.clone(), tiles, depth, Layer(layer), NoFrustumCulling));
     }
     world.insert_resource(Map(ManualTiles::new(rules)));
 }

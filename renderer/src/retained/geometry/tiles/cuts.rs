@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use glam::Mat2;
 use hitofude_scene::sync::{
-    FrameList, NodeIndex, PlacedTile, PrimitiveSink, TexturedRect, TileData,
+    LoopTiming, NodeIndex, PlacedTile, PrimitiveSink, TexturedRect, TileData,
 };
 use rustc_hash::FxHashMap;
 
@@ -118,7 +118,7 @@ impl Cuts {
                         .add_quad(0, Some(space.transform.matrix2 * Mat2::from_diagonal(size)));
                 }
                 for track in (0..tracks.count).map(|at| tracks.block.first + at * tracks.stride) {
-                    play_track(&mut quad, &space, track, [FrameList::FIRST_PHASE, 0]);
+                    play_track(&mut quad, &space, track, [LoopTiming::FIRST_PHASE, 0]);
                     baked.push((quad, bounds));
                 }
             }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use glam::Vec2;
 use hitofude_formats::map as format;
 
-use super::grid::TileGrid;
-use super::layer::TileLayer;
-use super::tileset::Tileset;
-use super::values::MapValue;
 use crate::storage::Location;
+use crate::tile_map::MapValue;
+use crate::tile_map::TileGrid;
+use crate::tile_map::TileLayer;
+use crate::tile_map::Tileset;
 use crate::{Color, Error, Filter, Rect};
 
 /// A Tiled map, or a world or a level of an LDtk project. Cloning one is cheap.

@@ -7,11 +7,11 @@ use glam::UVec2;
 use hitofude_formats::{Document, Error as FormatError, Kind, map as format};
 use rustc_hash::FxHashMap;
 
-use super::chunks::CHUNK_CELLS;
-use super::layer::{LayerSource, TileLayer};
 use super::map::{Contents, TileMap};
-use super::tileset::{Tileset, TilesetSource};
 use crate::reader::{self, Reader, needed_by};
+use crate::tile_map::CHUNK_CELLS;
+use crate::tile_map::{LayerSource, TileLayer};
+use crate::tile_map::{Tileset, TilesetSource};
 use crate::{Atlas, Error, Files, Image, image, limits};
 
 impl TileMap {

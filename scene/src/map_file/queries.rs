@@ -5,9 +5,9 @@ use hitofude_formats::map as format;
 #[doc(inline)]
 pub use hitofude_formats::map::Shape as MapShape;
 
-use super::layer::TileLayer;
 use super::map::{Contents, TileMap};
-use super::values::{MapValue, pairs, text_of};
+use crate::tile_map::TileLayer;
+use crate::tile_map::{MapValue, pairs, text_of};
 use crate::{Image, Rect};
 
 /// Something that a level's author marked in an object layer, such as a spawn point, or an entity in LDtk.
