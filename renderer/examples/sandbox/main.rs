@@ -103,7 +103,7 @@ fn main() -> Result<(), hitofude::RenderError> {
             }
         }
         stage.scene.node_mut(body).set_position(miner.position);
-        let zoom = (stage.camera.zoom() * (input.scroll().y / 200.0).exp()).clamp(0.1, 6.0);
+        let zoom = (stage.camera.zoom() * 1.1_f32.powf(input.scroll().y)).clamp(0.1, 6.0);
         stage.camera.set_zoom(zoom).set_center(miner.position + Vec2::Y * 70.0 / zoom);
     })
 }

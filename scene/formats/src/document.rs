@@ -85,9 +85,9 @@ impl<'a> Document<'a> {
             (Kind::Skeleton, _) => "it is a DragonBones skeleton".to_owned(),
             (Kind::BitmapFont, _) => "it is a bitmap font".to_owned(),
             (Kind::Emitter, _) => "it is a particle emitter".to_owned(),
+            (_, Content::Json(json::Object { error: Some(cause), .. })) => cause.clone(),
             (Kind::Map, _) => "it is a map".to_owned(),
             (Kind::Tileset, _) => "it is a Tiled tileset".to_owned(),
-            (_, Content::Json(json::Object { error: Some(cause), .. })) => cause.clone(),
             (Kind::Scene, _) => "it is a scene file".to_owned(),
             (_, Content::Json(object)) if object.value.get("layerInstances").is_some() => {
                 "it is one level of an LDtk project, which can only be opened through its `.ldtk` file".to_owned()

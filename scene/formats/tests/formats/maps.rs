@@ -142,3 +142,10 @@ fn an_object_beyond_the_range_of_numbers_is_refused() {
         r#"<objectgroup><object><polygon points="0,0 1e300,0 0,1"/></object></objectgroup>"#;
     assert_fault(read(map_with("", object)), &["line", "too large"]);
 }
+
+#[test]
+fn json_that_breaks_before_its_layers_is_reported_as_broken() {
+    let text = include_str!("fixtures/level.tmj");
+    assert_fault(read(edit(text, "9.5", "NaN")), &["JSON is broken", "line 2"]);
+    assert_eq!(read(edit(text, "\"map\"", "\"Map\"")).unwrap(), read(text).unwrap());
+}

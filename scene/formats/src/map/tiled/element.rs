@@ -43,10 +43,9 @@ const LAYER_TAGS: [&str; 4] = ["layer", "objectgroup", "imagelayer", "group"];
 impl<'a> Element<'a> {
     /// The top of a file that must hold a `map`, a `tileset` or a `template`.
     pub fn root(document: &'a Document<'a>, tag: &'static str) -> Result<Self, Error> {
-        let is_meant = |value: &&Value| match (value.scalar("type"), tag) {
-            (Some(Scalar::Text(stated)), _) => stated == tag,
-            (_, "map") => value.get("layers").is_some(),
-            (_, "tileset") => value.get("tilewidth").is_some() && value.get("layers").is_none(),
+        let is_meant = |value: &&Value| match tag {
+            "map" => value.get("layers").is_some(),
+            "tileset" => value.get("tilewidth").is_some() && value.get("layers").is_none(),
             _ => value.get("object").is_some(),
         };
         let json = document.json()?.filter(is_meant).map(|value| Self::json(value, tag));
