@@ -12,7 +12,7 @@ fn block(
     mut camera: Camera,
     inner_scene: Scene,
     map: TileMap,
-    [root, hero, title]: [NodeId; 3],
+    [root, hero, title, ground]: [NodeId; 4],
     [image, barrel, circle, face, hills]: [Image; 5],
 ) -> Result<(), Box<dyn std::error::Error>> {
 ";

@@ -1,10 +1,11 @@
 //! One light's block of the heap: its samples, and bins of edges that they share or that each has to itself.
 
 use std::fmt;
+use std::ops::Range;
 
 use glam::Vec2;
 use hitofude_scene::sync::{LightData, PolygonInfo};
-use hitofude_scene::{Light, LightQuality, LightShape, Occluder, limits};
+use hitofude_scene::{Light, LightQuality, LightShape, Occluder, Rect, limits};
 
 use super::heap::MAX_TEXELS;
 use super::index::Placed;
@@ -76,6 +77,8 @@ pub(super) struct MapBuilder {
     samples: Vec<Vec2>,
     points: Vec<Vec2>,
     polygons: Vec<Polygon>,
+    /// The polygons that bound tiles, each with the side of its edges that is solid.
+    outlines: Vec<(Range<usize>, f32)>,
     /// By polygon: where its edges are in `texels`, if it is [`Casting::NoSelfShadow`].
     addresses: Vec<[u32; 2]>,
     sweep: Sweep,
@@ -96,9 +99,10 @@ impl MapBuilder {
         let (count, phases) = (sampling.count as usize, sampling.phases as usize);
         self.samples.clear();
         LightData(light.value.as_ref()).spread_samples(count * phases, &mut self.samples);
+        self.samples.iter_mut().for_each(|it| *it = light.world.matrix2 * *it);
+        self.move_buried_samples();
         let places =
             (0..count * phases).map(|slot| self.samples[slot % count * phases + slot / count]);
-        let places = places.map(|it| light.world.matrix2 * it);
         self.texels.extend(places.map(|it| texel([it.x, it.y, 0.0, 0.0])));
         match self.share_bins(sampling) {
             Some(_) if self.texels.len() > room => Err(Limit::Memory),
@@ -111,6 +115,36 @@ impl MapBuilder {
     pub fn shrink(&mut self) {
         self.texels.clear();
         self.texels.shrink_to(1 << 18);
+    }
+
+    /// A sample inside solid tiles would light the rock up to the ends of its block. It joins the free sample that is nearest to the
+    /// light's origin, and if none is free they are all shut in.
+    fn move_buried_samples(&mut self) {
+        let Self { samples, points, polygons, outlines, .. } = self;
+        let reach = Rect::around(samples.iter().copied());
+        outlines.retain(|(range, _)| {
+            let Rect { min, max } = Rect::around(points[range.clone()].iter().copied());
+            min.cmple(reach.max).all() && max.cmpge(reach.min).all()
+        });
+        let is_buried = |sample: Vec2| {
+            let each =
+                outlines.iter().map(|(range, side)| side * turns(&points[range.clone()], sample));
+            each.sum::<f32>() > 0.0
+        };
+        if outlines.is_empty() || !samples.iter().any(|&it| is_buried(it)) {
+            return;
+        }
+        let free = samples.iter().copied().filter(|&it| !is_buried(it));
+        if let Some(nearest) = free.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+        {
+            samples.iter_mut().filter(|it| is_buried(**it)).for_each(|it| *it = nearest);
+        } else {
+            samples.fill(Vec2::ZERO);
+            points.clear();
+            points.extend([Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|it| it * 0.01));
+            polygons.clear();
+            polygons.push(Polygon { points: 0..points.len(), casting: Casting::Always });
+        }
     }
 
     fn share_bins(&mut self, sampling: Sampling) -> Option<MapInfo> {
@@ -160,6 +194,7 @@ impl MapBuilder {
     ) -> Result<(), Limit> {
         self.points.clear();
         self.polygons.clear();
+        self.outlines.clear();
         for Placed { value, world, .. } in occluders {
             let (start, offset) = (self.points.len(), world.translation - origin);
             self.points.extend(value.points().iter().map(|&point| offset + world.matrix2 * point));
@@ -176,6 +211,7 @@ impl MapBuilder {
                 true => Casting::Averted(inside),
                 false => Casting::Facing(-inside),
             };
+            self.outlines.extend(outline.is_of_tiles.then_some((start..self.points.len(), inside)));
             self.polygons.push(Polygon { points: start..self.points.len(), casting });
         }
         Ok(())
@@ -228,6 +264,13 @@ impl MapBuilder {
             };
         }
     }
+}
+
+/// How often a polygon winds around `point`, counting turns from x to y as positive.
+fn turns(polygon: &[Vec2], point: Vec2) -> f32 {
+    let ends = edges(0..polygon.len()).map(|ids| ids.map(|id| polygon[id] - point));
+    let crossing = ends.filter(|[from, to]| (from.y <= 0.0) != (to.y <= 0.0));
+    crossing.map(|[from, to]| from.perp_dot(to).signum()).sum::<f32>() / 2.0
 }
 
 /// Why a light has no map.

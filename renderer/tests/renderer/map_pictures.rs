@@ -184,3 +184,66 @@ fn parallax_layers_scroll_at_their_own_speeds_and_nested_ones_multiply() {
         assert_same(&canvas.draw(), &painted([40, 3], expected), 0);
     }
 }
+
+/// A white canvas of 64 × 64 where `tiles` block one light.
+fn lit_by(tiles: TileLayer, shape: LightShape, [x, y]: [f32; 2]) -> Canvas {
+    let mut canvas = Canvas::new(64, 64);
+    canvas.camera.set_background(Color::WHITE);
+    canvas.scene.set_ambient(Color::BLACK);
+    canvas.add(Node::group().with_light(Light::new(shape, 1000.0)).at(x, y));
+    canvas.add(Node::new(tiles).with_tile_shadows(3.0));
+    canvas
+}
+
+#[test]
+fn a_light_that_reaches_into_solid_tiles_does_not_light_their_inside() {
+    let mut tiles = layer();
+    tiles.fill(3..40, -40..40, Tile::new(0)).unwrap();
+    let beside = lit_by(tiles.clone(), LightShape::Disc(10.0), [22.0, 30.0]).draw();
+    assert!(beside.pixel(10, 30).unwrap().to_array()[0] > 150);
+    assert_eq!(beside.pixel(50, 30), Some(Color::BLACK));
+    let buried = lit_by(tiles, LightShape::Disc(4.0), [44.0, 30.0]).draw();
+    assert_same(&buried, &painted([64, 64], |_, _| Color::BLACK), 0);
+}
+
+#[test]
+fn no_light_passes_between_tiles_that_touch_at_a_corner() {
+    let mut tiles = layer();
+    (-20..20).for_each(|at| tiles.set([at, 7 - at], Tile::new(0)).unwrap());
+    let picture = lit_by(tiles, LightShape::Point, [8.0, 8.0]).draw();
+    assert!(picture.pixel(20, 20).unwrap().to_array()[0] > 150);
+    assert!((40..64).all(|at| picture.pixel(at, at) == Some(Color::BLACK)));
+}
+
+#[test]
+fn far_out_the_top_tile_of_a_stack_hides_the_others() {
+    let white = hitofude::Image::from_rgba("white", [8, 8], vec![255; 256]).unwrap();
+    let mut tiles = TileLayer::new(&Tileset::from_images([&white]), TileGrid::orthogonal([8, 8]));
+    tiles.fill(-150..150, -150..150, Tile::new(0).with_tint(RED)).unwrap();
+    for at in 0..100 * 100 {
+        tiles.push([at % 100 - 50, at / 100 - 50], Tile::new(0).with_tint(BLUE)).unwrap();
+    }
+    let mut canvas = Canvas::new(8, 8);
+    canvas.add(Node::new(tiles));
+    for zoom in [0.4, 0.125, 0.03] {
+        canvas.camera.set_center([0.0; 2]).set_zoom(zoom);
+        assert_same(&canvas.draw(), &painted([8, 8], |_, _| BLUE), 1);
+    }
+}
+
+#[test]
+fn an_edit_costs_its_tile_although_the_layer_has_been_cloned() {
+    let (mut canvas, mut tiles) = (Canvas::new(256, 256), layer());
+    tiles.fill(0..32, 0..32, Tile::new(0)).unwrap();
+    let ground = canvas.add(Node::new(tiles));
+    canvas.draw();
+    let kept = Vec::from_iter((0..3).map(|at| {
+        let copy = canvas.scene.node(ground).unwrap().tiles().unwrap().clone();
+        canvas.scene.node_mut(ground).set_tile([at, 0], None);
+        copy
+    }));
+    let edited = canvas.draw();
+    assert_eq!(canvas.stats.tile_blocks_built, 0);
+    canvas.scene.node_mut(ground).edit_tiles(|layer| *layer = kept[0].clone());
+    assert_ne!(canvas.draw().pixel(4, 4), edited.pixel(4, 4));
+}

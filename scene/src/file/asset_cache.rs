@@ -281,17 +281,13 @@ impl<'a> AssetCache<'a> {
     }
 
     /// The tileset at `index` of a tileset's file or of a map's.
-    pub fn tileset(&mut self, written: &str, index: usize) -> Result<Tileset, ValueError> {
-        let file = cached(
+    pub fn file_of_tilesets(&mut self, written: &str) -> Result<TileMap, ValueError> {
+        cached(
             &mut self.tileset_files,
             (self.path, self.reader),
             written,
             TileMap::read_for_tilesets,
-        )?;
-        Ok(file
-            .tileset_at(index)
-            .ok_or_else(|| format!("{written} has no tileset {index}"))?
-            .clone())
+        )
     }
 
     pub fn shader(&mut self, written: &str) -> Result<Material, ValueError> {

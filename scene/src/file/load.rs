@@ -271,6 +271,12 @@ fn apply_keys(
     node.set_tile_shadows(keys.tile_shadows.map(|it| it.0));
     scene.node(id).map(checks::check_pictures).transpose()?;
     if let Some(map) = read("tile_map", keys.tile_map, |keys| keys.read(assets))? {
+        if keys.tile_shadows.is_some() {
+            return Err(
+                "`tile_shadows` belongs on a node with a `tile_layer`, not on a whole `tile_map`"
+                    .into(),
+            );
+        }
         assets.totals.add_map(&map)?;
         scene.add_map_layers(id, &map, true);
     }

@@ -28,10 +28,9 @@ impl CellKeys {
             let mut start = corner.saturating_add(IVec2::new(0, index as i32));
             for word in row.split([' ', ',', '\t']).filter(|word| !word.is_empty()) {
                 let placed = read_word(word, &mut stack).and_then(|count| {
-                    let before = layer.chunk_count();
                     place(layer, start, count, &stack, totals)?;
                     start.x = start.x.saturating_add(count);
-                    totals.add_chunks(layer.chunk_count() - before)
+                    Ok(())
                 });
                 placed.map_err(|cause| {
                     let shown: String = word.chars().take(40).collect();
@@ -95,6 +94,7 @@ fn place(
     let Some((&bottom, above)) = stack.split_first() else { return Ok(()) };
     totals.add_listed(count as usize, above.len())?;
     let columns = start.x..start.x.saturating_add(count);
+    totals.add_chunks(layer.missing_chunks(CellRange::new(columns.clone(), start.y..=start.y)))?;
     match count {
         1 => layer.set(start, bottom)?,
         _ => layer.fill(columns.clone(), start.y..=start.y, bottom)?,

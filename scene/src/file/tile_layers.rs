@@ -17,6 +17,7 @@ keys! {
     TileLayerKeys {
         file: String,
         layer: Integer,
+        path: String,
         tileset: String,
         grid: Object<GridKeys>,
         filter: FilterName,
@@ -66,6 +67,11 @@ impl TileMapKeys {
 impl TileLayerKeys {
     pub fn read(self, assets: &mut AssetCache<'_>) -> Result<TileLayer, ValueError> {
         let mut layer = match (self.file, self.layer, self.tileset, self.grid) {
+            (Some(file), index, None, None) if let Some(path) = &self.path => {
+                let map = assets.map(&file)?;
+                let layer = map.layer_called(path, index.map_or(0, |it| it.0 as usize)).cloned();
+                layer.ok_or_else(|| format!("{file} has no layer of tiles called {path:?}"))?
+            }
             (Some(file), Some(Integer(index)), None, None) => {
                 let map = assets.map(&file)?;
                 let layer = usize::try_from(index).ok().and_then(|index| map.any_layer_at(index));
@@ -81,7 +87,7 @@ impl TileLayerKeys {
             }
             _ => {
                 return Err(
-                    "it needs either a `file` and a `layer`, or a `tileset` and a `grid`".into()
+                    "it needs either a `file` and a `layer` or a `path`, or a `tileset` and a `grid`".into()
                 );
             }
         };
@@ -106,6 +112,7 @@ impl TileLayerKeys {
             Some(source) => Self {
                 file: Some(names.file(&source.file)?),
                 layer: Some(Integer(source.index as i32)),
+                path: Some(source.path.to_string()),
                 ..Self::default()
             },
             None => Self {

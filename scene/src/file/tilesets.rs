@@ -6,13 +6,14 @@ use super::checks::at_most_one;
 use super::error::ValueError;
 use super::image_source::{ImageSource, image_keys};
 use super::values::{Count, List, Number, Object, Pair, non_default, non_empty};
-use crate::Tileset;
 use crate::tile_map::TilesetSource;
+use crate::{Error, Tileset};
 
 image_keys! {
     TilesetKeys {
         name: String,
         file: String,
+        identifier: String,
         index: Count<usize>,
         tile_size: List<Count<u32>, 2>,
         margin: Count<u32>,
@@ -31,6 +32,27 @@ pub(super) fn tileset_name(index: usize) -> String {
     format!("tileset {}", index + 1)
 }
 
+/// Chooses among the tilesets of a file. Only an LDtk project has several.
+fn choose(
+    all: &[Tileset],
+    identifier: Option<String>,
+    index: Option<Count<usize>>,
+) -> Result<Tileset, ValueError> {
+    let names = all.iter().flat_map(Tileset::names);
+    let chosen = match (identifier, index, all) {
+        (Some(name), ..) => all
+            .iter()
+            .find(|it| it.first_id(&name).is_some())
+            .ok_or_else(|| Error::not_found("it has no tileset", &name, names))?,
+        (_, Some(Count(index)), _) => {
+            all.get(index).ok_or_else(|| format!("it has no tileset {index}"))?
+        }
+        (.., [only]) => only,
+        _ => return Err("it has several tilesets, so an `identifier` must name one".into()),
+    };
+    Ok(chosen.clone())
+}
+
 impl TilesetKeys {
     pub fn add_to(mut self, assets: &mut AssetCache<'_>) -> Result<(), ValueError> {
         let name = self.name.take().ok_or("missing key `name`")?;
@@ -45,8 +67,14 @@ impl TilesetKeys {
             return Err("`tile_size`, `margin` and `spacing` need an `image` or a `frame`".into());
         }
         let mut tileset = match (self.file, self.images, sheet) {
-            (Some(file), ..) => assets.tileset(&file, self.index.map_or(0, |it| it.0))?,
-            _ if self.index.is_some() => return Err("`index` needs a `file`".into()),
+            (Some(file), ..) => {
+                let all = assets.file_of_tilesets(&file)?;
+                choose(all.tilesets(), self.identifier, self.index)
+                    .map_err(|cause| format!("{file}: {cause}"))?
+            }
+            _ if self.index.is_some() || self.identifier.is_some() => {
+                return Err("`identifier` and `index` need a `file`".into());
+            }
             (_, Some(sources), _) => {
                 let images = sources.into_iter().map(|source| assets.image(*source.0));
                 Tileset::from_images(&images.collect::<Result<Vec<_>, _>>()?)
@@ -87,7 +115,7 @@ impl TilesetKeys {
         let keys = match source {
             TilesetSource::File(file, index) => Self {
                 file: Some(names.file(file)?),
-                index: non_default(*index, 0).map(Count),
+                index: Some(Count(*index)),
                 ..Self::default()
             },
             TilesetSource::Sheet(sheet, layout) => Self {

@@ -359,7 +359,8 @@ impl NodeStore {
             self.links[node.row()].reach = drawable.reach();
         }
         self.drawables[node.row()] = drawable;
-        if compound {
+        if compound && let Some(Drawable::TileLayer(layer)) = &mut self.drawables[node.row()] {
+            layer.forget_clock();
             self.seek_tiles(node);
         }
     }

@@ -38,6 +38,8 @@ pub struct PolygonInfo {
     pub winding: f32,
     /// Whether it is convex.
     pub is_convex: bool,
+    /// Whether it bounds solid tiles, or a hole in them.
+    pub is_of_tiles: bool,
 }
 
 impl Occluder {
@@ -79,6 +81,7 @@ impl Occluder {
             bounds: Rect::around(points.iter().copied()),
             winding: 1.0,
             is_convex: false,
+            is_of_tiles: true,
         };
         Self { points: points.into(), info, lit_inside: false }
     }
@@ -114,6 +117,7 @@ fn analyse(points: &[Vec2], bounds: Rect) -> PolygonInfo {
         bounds,
         winding: if is_simple { area.signum() as f32 } else { 0.0 },
         is_convex: is_simple && (0..corners.len()).all(|at| turn(at) * area >= 0.0),
+        is_of_tiles: false,
     }
 }
 

@@ -78,9 +78,16 @@ impl TileMap {
         };
         let tilesets = Vec::from_iter(map.tilesets.into_iter().enumerate().map(assemble));
         let (mut layers, mut room) = (Vec::new(), limits::FILE_CELLS / CHUNK_CELLS);
+        let mut paths = Vec::<Arc<str>>::new();
         for (index, mut layer) in map.layers.into_iter().enumerate() {
+            paths.push(layer_path(layer.parent.and_then(|it| paths.get(it)), &layer.name));
             let (source, tileset) = (
-                LayerSource { file: file.clone(), index, is_edited: false },
+                LayerSource {
+                    file: file.clone(),
+                    index,
+                    path: Arc::clone(&paths[index]),
+                    is_edited: false,
+                },
                 &tilesets[layer.tileset],
             );
             let has_tiles = layer.cells.is_some() || !layer.placements.is_empty();
@@ -128,6 +135,12 @@ impl Tileset {
             )),
         }
     }
+}
+
+/// Only the end of a very long path is kept, since each of a group's layers has a copy.
+fn layer_path(group: Option<&Arc<str>>, name: &str) -> Arc<str> {
+    let path = group.map_or_else(|| name.to_owned(), |group| format!("{group}/{name}"));
+    path[path.ceil_char_boundary(path.len().saturating_sub(512))..].into()
 }
 
 struct LinkedFiles<'a> {

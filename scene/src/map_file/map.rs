@@ -141,9 +141,16 @@ impl TileMap {
         self.contents.layers.get(index).map(|_| self.layer_at(index).unwrap_or_else(empty))
     }
 
-    /// The file's tileset at `index`.
-    pub(crate) fn tileset_at(&self, index: usize) -> Option<&Tileset> {
-        self.contents.tilesets.get(index)
+    /// The file's layer of tiles with the [path](crate::tile_map::LayerSource::path) `path`. The one at `index` is tried first.
+    pub(crate) fn layer_called(&self, path: &str, index: usize) -> Option<&TileLayer> {
+        let layers = &self.contents.layers;
+        let mut candidates = layers.get(index).into_iter().chain(layers).flat_map(|it| &it.1);
+        candidates.find(|it| it.source().is_some_and(|source| &*source.path == path))
+    }
+
+    /// The file's tilesets.
+    pub(crate) fn tilesets(&self) -> &[Tileset] {
+        &self.contents.tilesets
     }
 
     /// Its layers and groups with parents first. Each comes with its index in the file, and that of its parent if it has one here.

@@ -12,7 +12,8 @@ use crate::Rect;
 ///
 /// ```
 /// # use hitofude_scene as hitofude;
-/// use hitofude::{IVec2, TileGrid, Vec2};
+/// # use glam::{IVec2, Vec2};
+/// use hitofude::TileGrid;
 ///
 /// let grid = TileGrid::isometric([64, 32]);
 /// assert_eq!(grid.center([1, 0]), Vec2::new(32.0, 32.0));
@@ -137,10 +138,11 @@ impl TileGrid {
 
     /// Whether `cell` shares any area with `area`.
     pub(super) fn overlaps(&self, cell: IVec2, area: Rect) -> bool {
+        // Only a finite area gives finite depths.
+        let around = Rect::around(self.corners(cell));
+        let near = area.intersection(around).corners();
         let ends = self.corners(cell).zip(self.corners(cell).skip(1).chain(self.corners(cell)));
-        let mut sides =
-            ends.map(|(from, to)| area.corners().map(|it| (to - from).perp_dot(it - from)));
-        Rect::around(self.corners(cell)).intersects(area)
-            && sides.all(|it| it.iter().any(|&depth| depth > 0.0))
+        let mut sides = ends.map(|(from, to)| near.map(|it| (to - from).perp_dot(it - from)));
+        around.intersects(area) && sides.all(|it| it.iter().any(|&depth| depth > 0.0))
     }
 }

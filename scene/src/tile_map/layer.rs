@@ -50,6 +50,8 @@ pub(crate) struct LayerSource {
     pub file: Location,
     /// Among all that file's layers and groups.
     pub index: usize,
+    /// Its name after those of its groups, which finds it again once the file has been edited.
+    pub path: Arc<str>,
     /// Whether its cells may differ from the file's.
     pub is_edited: bool,
 }
@@ -193,7 +195,7 @@ impl TileLayer {
         Ok(())
     }
 
-    /// Empties every cell in a range of columns and rows, and frees their memory. `clear(.., ..)` empties all.
+    /// Empties every cell in a range of columns and rows, and frees their memory. `clear(.., ..)` empties all cells, and leaves a map's tile objects.
     pub fn clear(&mut self, columns: impl RangeBounds<i32>, rows: impl RangeBounds<i32>) {
         // Only adding a tile can fail.
         self.fill(columns, rows, None).ok();
@@ -380,6 +382,11 @@ impl TileLayer {
     /// The parts of `cells` that lie in each square which has tiles, row by row.
     pub(crate) fn chunks_in(&self, cells: CellRange) -> impl Iterator<Item = CellRange> {
         self.state.chunks.touching(cells).map(|it| it.0)
+    }
+
+    /// How many more squares it would have with tiles in all of `cells`.
+    pub(crate) fn missing_chunks(&self, cells: CellRange) -> usize {
+        self.state.chunks.missing(cells, limits::LAYER_CELLS / CHUNK_CELLS)
     }
 
     pub(crate) fn chunk_count(&self) -> usize {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::chunks::{CellRange, index_of};
 use super::layer::TileLayer;
+use super::tile::Tile;
 use crate::color::Texel;
 use crate::primitive::TexturedRect;
 use crate::{Filter, Image, Rect};
@@ -30,6 +31,9 @@ const PIECE_SIDE: u32 = 1 << PIECE_SHIFT;
 
 /// A tile that spans more steps than this is painted in whole texels.
 const FINE_STEPS: f32 = 8.0;
+
+/// A tile hides at most this many dots of those below it in its cell.
+const FINE_DOTS: usize = 64;
 
 /// Which overview of a layer suits each scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,6 +76,7 @@ pub struct OverviewPainter {
     stamps: FxHashMap<(u8, u32), Range<usize>>,
     /// Each is some steps from a cell's anchor, and what it adds there. A *step* is a texel, or a period if that is smaller.
     dots: Vec<(IVec2, Vec4)>,
+    blended: Vec<(IVec2, Vec4)>,
     sums: Vec<Vec4>,
     texels: Vec<Texel>,
 }
@@ -132,21 +137,19 @@ impl OverviewPainter {
         let (size, is_rectangular) =
             ((texels.max - texels.min + 1).as_uvec2(), grid.is_rectangular());
         let mut latest = (0, 0..0);
-        let mut add = |cell: IVec2, word: u32, tint: Vec4| {
-            if latest.0 != word {
-                latest = (word, self.stamp(layer, level, word));
-            }
+        let mut sums = std::mem::take(&mut self.sums);
+        let mut add = |cell: IVec2, dots: &[(IVec2, Vec4)]| {
             let anchor = match is_rectangular {
                 true => (cell + IVec2::Y) << finer,
                 false => {
                     (DVec2::from(grid.bottom_left(cell.into())) / step + 0.25).floor().as_ivec2()
                 }
             };
-            for &(steps, color) in &self.dots[latest.1.clone()] {
+            for &(steps, color) in dots {
                 let at =
                     (anchor.saturating_add(steps) >> coarser).wrapping_sub(texels.min).as_uvec2();
                 if at.x < size.x && at.y < size.y {
-                    self.sums[(at.y * size.x + at.x) as usize] += color * tint;
+                    sums[(at.y * size.x + at.x) as usize] += color;
                 }
             }
         };
@@ -159,19 +162,48 @@ impl OverviewPainter {
                 for (index, x) in (first..).zip(part.min.x..part.max.x + 1) {
                     match chunk.words[index] {
                         0 => {}
-                        word if chunk.is_plain() => add(IVec2::new(x, y), word, Vec4::ONE),
-                        _ => chunk.stack(index).for_each(|it| {
-                            add(IVec2::new(x, y), it.word(), it.tint().premultiplied())
-                        }),
+                        word if chunk.is_plain() => {
+                            if latest.0 != word {
+                                latest = (word, self.stamp(layer, level, word));
+                            }
+                            add(IVec2::new(x, y), &self.dots[latest.1.clone()]);
+                        }
+                        _ => add(IVec2::new(x, y), self.blend(layer, level, chunk.stack(index))),
                     }
                 }
             }
         }
-        // Tiles that cover each other add up to more than opaque, and their colours are averaged.
+        // Tiles that reach over their neighbours add up to more than opaque, and their colours are averaged.
         let packed =
             |sum: &Vec4| (*sum * (255.0 / sum.w.max(1.0)) + 0.5).to_array().map(|it| it as u8);
         self.texels.clear();
-        self.texels.extend(self.sums.iter().map(packed));
+        self.texels.extend(sums.iter().map(packed));
+        self.sums = sums;
+    }
+
+    /// What the tiles of one cell add, each over those before it.
+    fn blend(
+        &mut self,
+        layer: &TileLayer,
+        level: u8,
+        stack: impl Iterator<Item = Tile>,
+    ) -> &[(IVec2, Vec4)] {
+        let steps_a_texel = 4f32.powi(level.saturating_sub(CELL_LEVEL).into());
+        self.blended.clear();
+        for tile in stack {
+            let (stamp, below) =
+                (self.stamp(layer, level, tile.word()), self.blended.len().min(FINE_DOTS));
+            for &(steps, color) in &self.dots[stamp] {
+                let color = color * tile.tint().premultiplied();
+                match self.blended[..below].iter_mut().find(|it| it.0 == steps) {
+                    Some((_, sum)) => {
+                        *sum = color + *sum * (1.0 - color.w * steps_a_texel).max(0.0)
+                    }
+                    None => self.blended.push((steps, color)),
+                }
+            }
+        }
+        &self.blended
     }
 
     #[inline]

@@ -30,6 +30,11 @@ impl TileLayer {
         true
     }
 
+    /// Has the next [`seek`](Self::seek) report a change, as a scene needs when it takes the layer in.
+    pub(crate) fn forget_clock(&mut self) {
+        self.time_left = 0;
+    }
+
     /// The tiles of a cell, from the bottom up.
     #[inline]
     pub(crate) fn placed(&self, cell: IVec2) -> impl Iterator<Item = PlacedTile> {

@@ -64,12 +64,12 @@ impl TerrainRules {
     }
 
     /// The id of a tile whose border is `wanted`, or else comes closest. A place that is `fixed` counts for more than all the others.
-    /// Among equals, the cell decides.
+    /// A terrain that is not wanted anywhere counts for a little more. Among equals, the cell decides.
     pub fn choose(&self, wanted: Border, fixed: [bool; 8], cell: IVec2) -> Option<u32> {
         let cost = |border: &Border| -> u32 {
             (0..8)
                 .filter(|&at| border[at] != wanted[at])
-                .map(|at| if fixed[at] { 8 } else { 1 })
+                .map(|at| if fixed[at] { 16 } else { 2 } + u32::from(!wanted.contains(&border[at])))
                 .sum()
         };
         let closest = || {

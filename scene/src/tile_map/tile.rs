@@ -4,7 +4,7 @@ use hitofude_formats::map::flips;
 
 use crate::Color;
 
-/// A tile of a [`Tileset`](crate::Tileset) as a cell shows it. A plain id converts to one.
+/// A tile of a [`Tileset`](crate::Tileset) as a cell shows it.
 ///
 /// ```
 /// # use hitofude_scene as hitofude;
@@ -90,12 +90,5 @@ impl Tile {
 
     pub(crate) fn with_bit(self, bit: u32, is_set: bool) -> Self {
         Self { flips: if is_set { self.flips | bit } else { self.flips & !bit }, ..self }
-    }
-}
-
-impl From<u32> for Tile {
-    #[inline]
-    fn from(id: u32) -> Self {
-        Self::new(id)
     }
 }

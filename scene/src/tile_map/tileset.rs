@@ -69,7 +69,7 @@ impl Tileset {
     /// Cuts `sheet` into tiles of one size. Their ids count from 0, row by row. A normal map or an emissive map of the sheet is cut up too.
     ///
     /// # Errors
-    /// If no whole tile fits, or more than a million do.
+    /// If no whole tile fits or more than a million do, or if the sheet's pixels can change.
     pub fn new(sheet: &Image, tile_size: impl Into<UVec2>) -> Result<Self, Error> {
         Self::spaced(sheet, tile_size, 0, 0)
     }
@@ -84,6 +84,12 @@ impl Tileset {
         margin: u32,
         spacing: u32,
     ) -> Result<Self, Error> {
+        if !sheet.is_fixed() {
+            let name = sheet.name();
+            return Err(Error::tiles(format!(
+                "{name} cannot be cut into tiles, since its pixels can change; use `Tileset::from_images`"
+            )));
+        }
         let (size, tile_size): (UVec2, UVec2) = (sheet.size(), tile_size.into());
         let layout = SheetLayout { tile_size: tile_size.into(), margin, spacing };
         let count = if tile_size.min_element() == 0 {
@@ -255,6 +261,11 @@ impl Tileset {
             sheets.into(),
             format::Tileset { tiles, ids, ..format::Tileset::default() },
         )
+    }
+
+    /// The names that its file gives it, or the tilesets that it joins.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.first_ids.iter().map(|it| it.0.as_str())
     }
 
     pub(crate) fn source(&self) -> (&TilesetSource, &Additions) {

@@ -51,6 +51,10 @@ fn a_bad_node_is_named_with_its_fault() {
         (r#"{"particles": {"start_color": [255, 128, 0, 1]}}"#, &["255", "from 0 to 1"]),
         (r#"{"particles": {"capacity": 1e9}}"#, &["capacity", "100000"]),
         (r#"{"tile_layer": {"file": "art/map.tmx", "layer": 7}}"#, &["no layer 7"]),
+        (
+            r#"{"tile_map": {"file": "art/map.tmx"}, "tile_shadows": 1}"#,
+            &["`tile_shadows`", "`tile_layer`"],
+        ),
         (r#"{"actions": [{"fade_to": 0, "ease": "backout"}]}"#, &["\"back_out\""]),
         (r#"{"actions": [{"fade_to": 0, "delay": 1}]}"#, &["`fade_to`", "`delay`"]),
         (r#"{"actions": [{"delay": -1}]}"#, &["negative"]),

@@ -205,3 +205,57 @@ fn an_ldtk_world_has_levels_stacked_tiles_integer_grids_and_entities() {
     assert_eq!((&*in_level.class, in_level.value("locked")), ("Door", Some(MapValue::Bool(true))));
     assert_eq!(in_world.position - in_level.position, cave.world_position());
 }
+
+#[test]
+fn an_endless_rectangle_finds_every_cell() {
+    for grid in [TileGrid::orthogonal([4, 4]), TileGrid::isometric([8, 4])] {
+        let mut tiles = layer(grid);
+        tiles.fill(-3..3, -3..3, Tile::new(0)).unwrap();
+        assert_eq!(
+            tiles.cells_in(Rect { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY }).count(),
+            36
+        );
+    }
+}
+
+#[test]
+fn a_hole_deep_in_a_solid_layer_has_its_outline() {
+    let mut tiles = layer(TileGrid::orthogonal([4, 4]));
+    tiles.fill(0..320, 0..320, Tile::new(0)).unwrap();
+    tiles.set([160, 160], None).unwrap();
+    assert_eq!(Vec::from_iter(tiles.outlines(.., ..).iter().map(Vec::len)), [4, 4]);
+}
+
+#[test]
+fn a_sheet_whose_pixels_can_change_is_refused() {
+    let canvas = hitofude_scene::EditableImage::new("canvas", [8, 8]).unwrap();
+    assert_mentions(&Tileset::new(canvas.image(), [4, 4]).unwrap_err(), &["canvas", "can change"]);
+}
+
+#[test]
+fn a_saved_layer_is_found_again_after_its_map_has_gained_another() {
+    let folder = with_maps();
+    let write_map = |layers: &[(&str, &str)]| {
+        let layers = String::from_iter(layers.iter().map(|(name, data)| {
+            format!(r#"<layer name="{name}" width="2" height="1"><data encoding="csv">{data}</data></layer>"#)
+        }));
+        let tileset = r#"<tileset firstgid="1" name="t" tilewidth="8" tileheight="8"><image source="8x8.png" width="8" height="8"/></tileset>"#;
+        let map = format!(
+            r#"<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">{tileset}{layers}</map>"#
+        );
+        folder.write("map.tmx", map);
+        folder.path("map.tmx")
+    };
+    let mut scene = Scene::new();
+    scene.add_tile_map(scene.root(), &TileMap::load(write_map(&[("walls", "1,0")])).unwrap());
+    let mut file = showing(Node::group());
+    file.scene = scene;
+    let saved = folder.saved(&file);
+    write_map(&[("floor", "1,1"), ("walls", "1,0")]);
+    let scene = folder.load(&saved).unwrap().scene;
+    let first_child = |id| scene.node(id).unwrap().children().next().unwrap();
+    let walls = scene.node(first_child(first_child(scene.root()))).unwrap();
+    assert_eq!(walls.tiles().unwrap().tile_count(), 1);
+    write_map(&[("floor", "1,1")]);
+    assert_mentions(&folder.load(&saved).unwrap_err(), &["map.tmx", "\"walls\""]);
+}

@@ -151,6 +151,7 @@ impl PageList {
         let id = self.free_pages.pop().unwrap_or_else(|| {
             self.pages.push(page);
             self.slots.push(EMPTY_SLOTS);
+            self.free_pages.reserve(self.pages.len());
             PageId(self.pages.len() as u32 - 1)
         });
         self.pages[id.row()] = page;
@@ -481,6 +482,7 @@ impl PageList {
     fn new_group(&mut self) -> GroupId {
         self.free_groups.pop().unwrap_or_else(|| {
             self.groups.push(Vec::with_capacity(GROUP_SIZE + 1));
+            self.free_groups.reserve(self.groups.len());
             GroupId(self.groups.len() as u32 - 1)
         })
     }

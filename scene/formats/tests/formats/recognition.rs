@@ -62,7 +62,7 @@ fn any_amount_of_blank_space_may_come_first() {
 
 #[test]
 fn an_unsupported_file_is_described_by_its_first_bytes_its_keys_or_its_root() {
-    let cases: [(&[u8], &str); 16] = [
+    let cases: [(&[u8], &str); 15] = [
         (b"", "it is empty"),
         (b"PVR\x03", r#"starts with "PVR\x03""#),
         (b"CCZ!", "CCZ"),
@@ -72,7 +72,6 @@ fn an_unsupported_file_is_described_by_its_first_bytes_its_keys_or_its_root() {
         (b"DBDT", "DBDT"),
         (b"<GameProjectFile/>", r#"root element "GameProjectFile""#),
         (b"<particleEmitterConfig/>", "particleEmitterConfig"),
-        (TILESET.as_bytes(), r#"root element "tileset""#),
         (TEMPLATE.as_bytes(), r#"root element "template""#),
         (b"{}", "JSON with no keys"),
         (br#"{"skeleton": {}, "bones": []}"#, r#"JSON with the keys "skeleton", "bones""#),

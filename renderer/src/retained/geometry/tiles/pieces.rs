@@ -13,8 +13,8 @@ const KEPT_UPDATES: u32 = 120;
 /// At most this many unused pieces are kept.
 const MOST_UNUSED: usize = 32;
 
-/// After more edits than this, all that lies between them is painted again in one go.
-const MOST_REPAINTS: usize = 512;
+/// Painting an edit again costs about as much as this many more cells. All that lies between edits is painted in one go if that is less.
+const EDIT_CELLS: u64 = 64;
 
 #[derive(Debug)]
 struct Piece {
@@ -55,8 +55,8 @@ impl Pieces {
             unused += usize::from(piece.age > 0);
             piece.age == 0 || piece.age < KEPT_UPDATES && unused <= MOST_UNUSED
         });
-        let merged =
-            edits.iter().copied().reduce(CellRange::union).filter(|_| edits.len() > MOST_REPAINTS);
+        let apart = edits.iter().map(|it| it.count() + EDIT_CELLS).fold(0, u64::saturating_add);
+        let merged = edits.iter().copied().reduce(CellRange::union).filter(|it| it.count() < apart);
         for &cells in if merged.is_some() { merged.as_slice() } else { edits } {
             let area = data.around(cells);
             for (&(level, at), piece) in &self.painted {
