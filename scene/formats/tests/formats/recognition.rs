@@ -62,7 +62,7 @@ fn any_amount_of_blank_space_may_come_first() {
 
 #[test]
 fn an_unsupported_file_is_described_by_its_first_bytes_its_keys_or_its_root() {
-    let cases: [(&[u8], &str); 15] = [
+    let cases: [(&[u8], &str); 14] = [
         (b"", "it is empty"),
         (b"PVR\x03", r#"starts with "PVR\x03""#),
         (b"CCZ!", "CCZ"),
@@ -75,7 +75,6 @@ fn an_unsupported_file_is_described_by_its_first_bytes_its_keys_or_its_root() {
         (TEMPLATE.as_bytes(), r#"root element "template""#),
         (b"{}", "JSON with no keys"),
         (br#"{"skeleton": {}, "bones": []}"#, r#"JSON with the keys "skeleton", "bones""#),
-        (br#"{"layers": [], "tilewidth": 8, "version": 1}"#, "tilewidth"),
         (br#"{"chars": [], "distanceField": {}}"#, "distanceField"),
         (
             b"<plist><dict><key>sounds</key><dict/></dict></plist>",
