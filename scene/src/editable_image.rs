@@ -38,12 +38,7 @@ impl EditableImage {
     /// Starts with a copy of the pixels of `image`. It keeps an atlas frame's pivot, insets and filter.
     /// A render texture or a texture's image has no pixels here, so its copy is clear.
     pub fn from_image(image: &Image) -> Self {
-        let size = image.size();
-        let texels = image.read(|rows| {
-            let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
-            places.map(|at| rows.get(at)).collect()
-        });
-        Self(Image::editable(image.name(), size, texels, Some(image)))
+        Self(Image::editable(image.name(), image.size(), image.all_texels(), Some(image)))
     }
 
     /// The image for sprites, meshes and masks to show.

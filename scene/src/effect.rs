@@ -227,6 +227,11 @@ impl Effect {
         if let EffectKind::Material(material) = &self.kind { Some(material) } else { None }
     }
 
+    /// A copy that runs `material` in place of its own.
+    pub(crate) fn with_own_material(&self, material: Material) -> Self {
+        Self { kind: EffectKind::Material(material), values: self.values }
+    }
+
     fn of(kind: EffectKind, values: &[Parameter]) -> Self {
         Self { kind, values: std::array::from_fn(|at| *values.get(at).unwrap_or(&0.0.into())) }
     }

@@ -41,6 +41,7 @@ mod prefetch;
 mod primitive;
 mod reader;
 mod rect;
+mod reload;
 mod scene;
 mod shape;
 mod shape_row;

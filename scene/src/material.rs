@@ -260,6 +260,13 @@ impl Material {
         self.is_inherited
     }
 
+    /// A copy with the WGSL of `other`.
+    pub(crate) fn with_shader_of(&self, other: &Self) -> Self {
+        let mut copy = self.clone();
+        copy.program.shader = Arc::clone(&other.program.shader);
+        copy
+    }
+
     pub(crate) fn file(&self) -> Option<&Location> {
         self.program.shader.file.as_ref()
     }

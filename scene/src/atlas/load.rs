@@ -111,7 +111,7 @@ impl Atlas {
                 ..Tag::default()
             }));
         }
-        let index = Arc::new(AtlasIndex { file: reader.locate(path), names });
+        let index = Arc::new(AtlasIndex::new(reader.locate(path), names));
         let mut frames = Vec::new();
         for (path, file) in &mut files {
             let (mut pages, is_single) = (Vec::new(), file.pages.len() == 1);
@@ -194,7 +194,7 @@ impl Atlas {
             ));
         }
         let (name, index) =
-            (path.display().to_string(), Arc::new(AtlasIndex { file: reader.locate(path), names }));
+            (path.display().to_string(), Arc::new(AtlasIndex::new(reader.locate(path), names)));
         let pages = sheets.iter().chain(earlier.iter().copied()).map(|sheet| sheet.pages).sum();
         Ok(Self {
             name,

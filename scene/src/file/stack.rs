@@ -11,6 +11,10 @@ pub(super) fn with_deep_stack<T: Send>(
     path: &Path,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
+    // A web page has no threads. Its stack is as large as the linker made it.
+    if cfg!(target_arch = "wasm32") {
+        return work();
+    }
     std::thread::scope(|scope| {
         std::thread::Builder::new()
             .stack_size(32 << 20)

@@ -11,7 +11,7 @@ use super::ids::NodeIndex;
 use super::store::NodeStore;
 use crate::frame_list::FrameList;
 use crate::particles::Progress;
-use crate::{Drawable, Image, Sprite};
+use crate::{Drawable, Effect, Image, Material, Sprite};
 
 /// # What it shows
 impl NodeMut<'_> {
@@ -202,6 +202,30 @@ impl NodeStore {
         self.headers[node.row()].flags |= NodeFlags::FLIPBOOK;
         self.mark(node, Dirty::GEOMETRY);
         true
+    }
+
+    /// Works out again whether `node` draws anything, because its image has been repainted.
+    pub fn reconsider_blank(&mut self, node: NodeIndex) {
+        if !self.flags(node).contains(NodeFlags::DRAWS) && self.draws(node, self.drawable(node)) {
+            self.headers[node.row()].flags |= NodeFlags::DRAWS;
+            self.mark(node, Dirty::GEOMETRY);
+            self.refresh_shown(node);
+        }
+    }
+
+    /// The images that the application gave to a node's drawable, its mask, its material, its effects and its light.
+    pub fn images(&self, node: NodeIndex) -> impl Iterator<Item = &Image> {
+        let extras = self.extras(node);
+        let of_material = extras.material.iter().flat_map(Material::images);
+        let book =
+            self.flags(node).contains(NodeFlags::FLIPBOOK).then(|| self.flipbooks.of_node(node));
+        let frames = book.flatten().into_iter().flat_map(|(played, _)| played.frames());
+        let of_drawable = self.drawable(node).into_iter().chain(frames).flat_map(Drawable::images);
+        of_drawable
+            .chain(extras.mask.as_ref().map(|mask| mask.image()))
+            .chain(of_material.map(|it| it.1))
+            .chain(extras.effects().flat_map(Effect::images))
+            .chain(extras.light.iter().flat_map(|light| &light.cookie))
     }
 
     /// If `node` plays a flipbook, it stops at the present frame.

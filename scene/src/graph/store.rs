@@ -11,6 +11,7 @@ use super::extras::{DEFAULT_CAMERA_MASK, Extras, NO_EXTRAS};
 use super::flags::{Dirty, NodeFlags};
 use super::flipbooks::Flipbooks;
 use super::ids::{NodeId, NodeIndex};
+use super::strides::Interpolation;
 use super::transform::{LinearTransform, Modulate};
 use crate::prefetch::prefetch;
 use crate::{Drawable, Material, Warning};
@@ -125,6 +126,8 @@ pub(crate) struct NodeStore {
     /// For each node that has any: its children with [`NodeFlags::SUBTREE_LIGHTING`].
     pub(super) lighting_children: FxHashMap<NodeIndex, FxHashSet<NodeIndex>>,
     pub(super) changed: Vec<NodeIndex>,
+    /// It is `None` until a window interpolates the scene.
+    pub(super) interpolation: Option<Box<Interpolation>>,
     /// For an edit that must check its points before it takes them.
     pub(super) spare_points: Vec<Vec2>,
     pub(super) free_rows: Vec<NodeIndex>,
@@ -205,6 +208,17 @@ impl NodeStore {
     pub fn extras(&self, node: NodeIndex) -> &Extras {
         let any = self.flags(node).intersects(NodeFlags::EXTRAS);
         any.then(|| self.extras.get(&node)).flatten().unwrap_or(&NO_EXTRAS)
+    }
+
+    /// The nodes that have any extras, in no order.
+    pub fn all_extras(&self) -> impl Iterator<Item = (NodeId, &Extras)> {
+        self.extras.iter().map(|(&node, extras)| (self.id(node), extras))
+    }
+
+    /// Every node, with parents first.
+    pub fn all(&self) -> impl Iterator<Item = NodeIndex> {
+        let next = |&at: &NodeIndex| self.next_in_subtree(at, NodeIndex::ROOT, true);
+        std::iter::successors(Some(NodeIndex::ROOT), next)
     }
 
     /// Whether an ancestor passes a material down to `node`.

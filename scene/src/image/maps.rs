@@ -56,13 +56,11 @@ impl Image {
             return Err(refuse("one of the two can change".to_owned()));
         };
         let Pixels { size, stored, trimmed, frame_info, .. } = *self.0;
-        let own = match frame_info.cutout {
-            Some(cutout) if cutout.page_size == given.size() => {
-                let (name, texel) = (given.name().to_owned(), |at| given.texel(cutout.on_page(at)));
-                Self::from_fn(name, Origin::Memory, size, stored, Default::default(), texel)
-            }
-            _ if given.size() == size => given.clone(),
-            cutout => {
+        let own = match self.cut_from_sheet(given) {
+            Some(own) => own,
+            None if given.size() == size => given.clone(),
+            None => {
+                let cutout = frame_info.cutout;
                 let sides = |size: glam::UVec2| format!("{} × {}", size.x, size.y);
                 let page = cutout.map(|it| format!(" or its page's {}", sides(it.page_size)));
                 let (own, wanted) = (sides(given.size()), sides(size) + &page.unwrap_or_default());
@@ -80,6 +78,16 @@ impl Image {
             trimmed,
             frame_info,
             maps: Some(maps),
-        })))
+            repainted: Default::default(),
+        }))
+        .registered())
+    }
+
+    /// The part of `sheet` that lies where this frame lay on its page, if the two pages have one size.
+    pub(super) fn cut_from_sheet(&self, sheet: &Self) -> Option<Self> {
+        let cutout = self.0.frame_info.cutout.filter(|it| it.page_size == sheet.size())?;
+        let (name, texel) = (sheet.name().to_owned(), |at| sheet.texel(cutout.on_page(at)));
+        let Pixels { size, stored, .. } = *self.0;
+        Some(Self::from_fn(name, Origin::Memory, size, stored, Default::default(), texel))
     }
 }

@@ -5,12 +5,13 @@ mod decode;
 mod decoded;
 mod maps;
 mod picture;
+mod repaint;
 mod texels;
 
 use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 pub(crate) use decode::{decode, is_image, stated_size, unsupported_format};
 pub(crate) use decoded::Decoded;
@@ -79,6 +80,8 @@ struct Pixels {
     frame_info: FrameInfo,
     /// Its normal map and its emissive map.
     maps: Option<Box<[Option<Map>; 2]>>,
+    /// Once its file has changed: an editable image whose texels are shown in place of its own.
+    repainted: OnceLock<Image>,
 }
 
 impl Pixels {
@@ -92,6 +95,7 @@ impl Pixels {
             trimmed: Rect { min: Vec2::ZERO, max: size.as_vec2() },
             frame_info: FrameInfo::default(),
             maps: None,
+            repainted: OnceLock::new(),
         }
     }
 }
@@ -114,6 +118,8 @@ pub(crate) enum Origin {
 pub(crate) struct AtlasIndex {
     pub file: Location,
     pub names: HashMap<String, usize>,
+    /// Its frames and their copies with maps, to be repainted if its files change.
+    frames: Mutex<Vec<WeakImage>>,
 }
 
 /// The normal map or the emissive map of an image.
@@ -245,7 +251,7 @@ impl Image {
 
     #[inline]
     pub(crate) fn trimmed(&self) -> Rect {
-        self.0.trimmed
+        self.current().0.trimmed
     }
 
     /// Whether a clone of it exists.
@@ -310,8 +316,8 @@ impl Image {
     /// Lends out the texels. An editable image is locked meanwhile.
     #[inline]
     pub(crate) fn read<T>(&self, read: impl FnOnce(TexelRows<'_>) -> T) -> T {
-        let (corner, size) = self.0.stored;
-        match &self.0.texels {
+        let Pixels { stored: (corner, size), ref texels, .. } = *self.current().0;
+        match texels {
             Texels::Fixed(bytes) => read(TexelRows { corner, size, texels: bytes.as_chunks().0 }),
             Texels::Editable(it) => read(TexelRows { corner, size, texels: &it.read().texels }),
             Texels::OnGpu => read(TexelRows { corner, size, texels: &[] }),
@@ -331,7 +337,7 @@ impl Image {
     }
 
     pub(crate) fn changes_since(&self, known: u64, changed: impl FnMut(UVec2, UVec2)) -> u64 {
-        match &self.0.texels {
+        match &self.current().0.texels {
             Texels::Editable(canvas) => canvas.read().changes_since(known, changed),
             _ => known,
         }
@@ -428,7 +434,9 @@ impl Image {
             trimmed,
             frame_info,
             maps: None,
+            repainted: OnceLock::new(),
         }))
+        .registered()
     }
 }
 

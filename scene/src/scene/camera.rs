@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Mat2, Vec2};
 
+use crate::graph::{Placement, Stride};
 use crate::motion::Follow;
 use crate::{Color, Effect, LightQuality, Rect};
 
@@ -52,6 +53,7 @@ pub struct Camera {
     low_resolution: bool,
     effects: Option<Arc<[Effect]>>,
     identity: Identity,
+    pub(super) step: Step,
 }
 
 /// Lets a renderer recognise a camera from one frame to the next, and notice when it is dropped.
@@ -66,6 +68,25 @@ impl Clone for Identity {
 }
 
 impl PartialEq for Identity {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// A camera's last fixed step. It is no part of the camera's value, and a clone has none.
+#[derive(Debug, Default)]
+pub(super) struct Step {
+    pub start: Option<Placement>,
+    pub stride: Stride,
+}
+
+impl Clone for Step {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Step {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -90,6 +111,7 @@ impl Camera {
             low_resolution: false,
             effects: None,
             identity: Identity::default(),
+            step: Step::default(),
         }
     }
 

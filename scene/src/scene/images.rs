@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use super::state::Scene;
-use crate::graph::NodeIndex;
 use crate::{Drawable, Image};
 
 /// # Images
@@ -16,8 +15,7 @@ impl Scene {
         let (mut scenes, mut seen, mut images) = (vec![self], FxHashSet::default(), Vec::new());
         while let Some(scene) = scenes.pop() {
             scenes.extend(scene.render_textures().iter().map(|texture| &texture.scene));
-            let next = |&at: &NodeIndex| scene.nodes.next_in_subtree(at, NodeIndex::ROOT, true);
-            for node in std::iter::successors(Some(NodeIndex::ROOT), next) {
+            for node in scene.nodes.all() {
                 let shown = scene.nodes.drawable(node).into_iter().flat_map(Drawable::images);
                 let mask = scene.nodes.extras(node).mask.as_ref().map(|mask| mask.image());
                 let all = shown.chain(mask);

@@ -10,6 +10,7 @@ mod camera;
 mod clips;
 mod copy;
 mod images;
+mod interpolation;
 mod motion;
 mod node_ref;
 mod picking;

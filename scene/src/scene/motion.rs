@@ -14,20 +14,31 @@ impl Scene {
     /// then the scenes of render textures. A time of 0 does only what takes no time, and one that is
     /// negative or not finite does nothing.
     pub fn advance(&mut self, seconds: f32) {
-        let seconds = seconds * self.motion.speed;
-        if !(seconds >= 0.0 && seconds.is_finite() && self.motion.speed > 0.0) {
-            return;
+        self.advance_between_steps(Some(seconds), None);
+    }
+
+    /// With a `fraction` of the next step, it also interpolates. That comes after the actions, which must see the
+    /// nodes' true places, and before the trails and particles, which must start where their nodes are shown.
+    pub(crate) fn advance_between_steps(&mut self, seconds: Option<f32>, fraction: Option<f32>) {
+        let speed = self.motion.speed;
+        let seconds = seconds.map(|it| it * speed);
+        let seconds = seconds.filter(|it| *it >= 0.0 && it.is_finite() && speed > 0.0);
+        if let Some(seconds) = seconds {
+            self.seconds += f64::from(seconds);
+            self.nodes.start_trails();
+            self.motion.advance(&mut self.nodes, seconds);
+            self.motion.followers.advance(&mut self.nodes, seconds);
         }
-        self.seconds += f64::from(seconds);
-        self.nodes.start_trails();
-        self.motion.advance(&mut self.nodes, seconds);
-        self.motion.followers.advance(&mut self.nodes, seconds);
-        if seconds > 0.0 {
+        if let Some(fraction) = fraction {
+            self.nodes.show_between_steps(fraction);
+        }
+        if let Some(seconds) = seconds.filter(|&it| it > 0.0) {
             self.nodes.advance_drawables(seconds);
         }
         for texture in &mut self.render_textures {
-            texture.scene.advance(seconds);
-            texture.camera.advance(&texture.scene, seconds);
+            texture.scene.advance_between_steps(seconds, fraction);
+            fraction.into_iter().for_each(|it| texture.camera.show_between_steps(it));
+            seconds.into_iter().for_each(|it| texture.camera.advance(&texture.scene, it));
         }
     }
 

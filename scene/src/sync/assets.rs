@@ -49,7 +49,7 @@ impl<'a> ImageData<'a> {
     /// Whether its texels never change.
     #[inline]
     pub fn is_fixed(self) -> bool {
-        self.0.is_fixed()
+        self.0.current().is_fixed()
     }
 
     /// Whether a renderer provides its texels, so that it has none here.
@@ -64,15 +64,15 @@ impl<'a> ImageData<'a> {
     }
 
     /// A number that all its clones share. No other image has it while a
-    /// [weak reference](Self::downgrade) to this one lives.
+    /// [weak reference](Self::downgrade) to this one lives. It changes when the image is first reloaded.
     #[inline]
     pub fn address(self) -> usize {
-        self.0.address()
+        self.0.current().address()
     }
 
     /// A reference that tells when the image's last clone has been dropped.
     pub fn downgrade(self) -> WeakImage {
-        self.0.downgrade()
+        self.0.current().downgrade()
     }
 }
 

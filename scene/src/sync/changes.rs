@@ -45,6 +45,7 @@ impl<'a> Changes<'a> {
         &mut self,
         visit: impl FnOnce(&[NodeIndex], &mut [NodeHeader], &[LinearTransform]),
     ) {
+        self.0.nodes.note_changes();
         self.0.nodes.drain_changes(visit);
     }
 }

@@ -12,6 +12,7 @@ mod assets;
 mod changes;
 mod primitives;
 mod skeletons;
+mod steps;
 mod tiles;
 mod view;
 
@@ -27,6 +28,7 @@ pub use primitives::{
     text_primitives,
 };
 pub use skeletons::{Course, SkeletonData};
+pub use steps::Stepped;
 pub use tiles::TileData;
 pub use view::{DebugMarks, SceneView};
 
@@ -43,6 +45,7 @@ pub use crate::material::{MaterialProgram, ParameterNames, WeakShader};
 pub use crate::particles::{Cohort, Moment, ParticleData, Present, Recipe};
 pub use crate::prefetch::prefetch;
 pub use crate::primitive::{PatternRect, PrimitiveSink, ShapePrimitive, TexturedRect, Triangle};
+pub use crate::reload::FileWatcher;
 pub use crate::shape_row::{ShapeFlags, ShapeRow};
 pub use crate::skeleton::{Form, Part, PartId, Pose, Pull, SlotPose};
 pub use crate::text::{GlyphCache, Resolution};

@@ -9,7 +9,7 @@ use crate::graph::{
     Dirty, Extras, Flipbook, LinearTransform, NodeFlags, NodeIndex, NodeStore, SiblingList, SortKey,
 };
 use crate::shape_row::ShapeRow;
-use crate::{Blend, Drawable, Effect, Filter, Image, Material, NodeId, Scene, Text};
+use crate::{Blend, Drawable, Filter, Image, Material, NodeId, Scene, Text};
 
 /// A read-only view of a scene. Its methods take rows and not handles, and panic if a row does not
 /// exist. A free row reads as a node with no flags and no drawable.
@@ -221,15 +221,9 @@ impl<'a> SceneView<'a> {
 
     /// The images that the application gave to its drawable, its mask, its material, its effects and its light, with their maps.
     pub fn images(self, node: NodeIndex) -> impl Iterator<Item = &'a Image> {
-        let extras = self.extras(node);
-        let of_material = self.material(node).into_iter().flat_map(Material::images);
-        let frames = self.flipbook(node).into_iter().flat_map(|(played, _)| played.frames());
-        let of_drawable = self.drawable(node).into_iter().chain(frames).flat_map(Drawable::images);
-        of_drawable
-            .chain(extras.mask.as_ref().map(|mask| mask.image()))
-            .chain(of_material.map(|it| it.1))
-            .chain(extras.effects().flat_map(Effect::images))
-            .chain(extras.light.iter().flat_map(|light| &light.cookie))
+        self.0
+            .nodes
+            .images(node)
             .flat_map(|it| [Some(it), it.normal_map(), it.emissive_map()])
             .flatten()
     }

@@ -362,6 +362,13 @@ impl TileLayer {
         self.state.source.as_ref()
     }
 
+    /// Takes the filter, the origin for sorting and the solid tiles of `other`.
+    pub(crate) fn with_settings_of(mut self, other: &Self) -> Self {
+        self.set_filter(other.filter()).set_y_sort_origin(other.y_sort_origin());
+        other.solid_tiles().into_iter().for_each(|ids| _ = self.set_solid_tiles(ids.to_vec()));
+        self
+    }
+
     pub(crate) fn solid_tiles(&self) -> Option<&[u32]> {
         self.state.solid.as_deref()
     }

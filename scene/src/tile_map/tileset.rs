@@ -309,6 +309,24 @@ impl Tileset {
         )
     }
 
+    /// The images that its tiles are cut from.
+    pub(crate) fn sheets(&self) -> impl Iterator<Item = &Image> {
+        self.0.sheets.iter().map(|it| &it.0)
+    }
+
+    /// Cuts out again each tile that has been needed, because its sheet has been repainted.
+    pub(crate) fn repaint(&self) {
+        for (tile, image) in self.0.tiles.iter().zip(&self.0.images) {
+            if let (Picture::Sheet(sheet, corner), Some(image)) = (&tile.picture, image.get()) {
+                let newer = cut_out(&self.0.sheets[*sheet], (*corner).into(), tile.size.into());
+                let maps = |it: &Image| [it.normal_map().cloned(), it.emissive_map().cloned()];
+                let pairs = maps(image).into_iter().zip(maps(&newer));
+                pairs.filter_map(|(old, new)| old.zip(new)).for_each(|it| _ = it.0.repaint(&it.1));
+                image.repaint(&newer);
+            }
+        }
+    }
+
     /// The filter that the atlas of a tile's sheet asks for.
     pub(super) fn filter_at(&self, index: u32) -> Option<Filter> {
         let Picture::Sheet(sheet, _) = self.tile_at(index).picture else { return None };

@@ -10,6 +10,7 @@ mod folder;
 mod fonts;
 mod graph;
 mod images;
+mod interpolation;
 mod layers;
 mod looks;
 mod marks;
