@@ -2,10 +2,11 @@
 //! the right to take them away. An argument sets how many to start with.
 
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hitofude::window::{App, MouseButton, Stage, Window};
 use hitofude::{Color, Image, Node, NodeId, Scene, Text, Vec2};
+use web_time::Instant;
 
 const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
 const GRAVITY: f32 = 900.0;

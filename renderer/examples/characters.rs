@@ -1,15 +1,15 @@
 //! A skeletal hero who follows the pointer with her free arm. Space attacks, F casts a spell over whatever else she does,
 //! S changes her skin and W her weapon. At the hit, her opponent flinches.
 
+mod art;
+
 use hitofude::motion::{Playback, fade_out, move_by, remove};
 use hitofude::window::{KeyCode, Window};
 use hitofude::{Armature, Atlas, Color, Node, Scene, Skeleton, Sprite, Text};
 
-const ART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/art/battle");
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let atlas = Atlas::load(format!("{ART}/sheet.atlas"))?;
-    let armature = Armature::load(format!("{ART}/party_ske.json"), [&atlas])?;
+    let atlas = Atlas::load_from(&art::files(), "battle/sheet.atlas")?;
+    let armature = Armature::load_from(&art::files(), "battle/party_ske.json", [&atlas])?;
     let (idle, attack) = (armature.clip("idle")?, armature.clip("attack")?);
     let (flinch, cast) = (armature.clip("flinch")?, armature.clip("cast")?);
 

@@ -1,11 +1,11 @@
 //! A list that scrolls inside a tilted clip, and a picture behind a round mask.
 
+mod art;
+
 use hitofude::motion::{Ease, move_by};
 use hitofude::window::Window;
 use hitofude::{Atlas, Color, Image, Node, Rect, Scene, Sprite};
 use hitofude_assets::duel::MOUNTAINS;
-
-const SHEET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/art/battle/sheet.atlas");
 
 fn main() -> Result<(), hitofude::RenderError> {
     let mut scene = Scene::new();
@@ -25,7 +25,9 @@ fn main() -> Result<(), hitofude::RenderError> {
     }
     scene.run(list, sway([0.0, -440.0]));
 
-    let circle = Sprite::from(Atlas::load(SHEET)?.frame("circle")?).with_size([240.0, 240.0]);
+    let circle =
+        Sprite::from(Atlas::load_from(&art::files(), "battle/sheet.atlas")?.frame("circle")?)
+            .with_size([240.0, 240.0]);
     let porthole = Node::rect([240.0, 240.0], Color::rgb(230, 170, 140)).with_mask(circle);
     let porthole = scene.add(root, porthole.at(460.0, 180.0));
     let view = scene.add(

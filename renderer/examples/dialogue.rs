@@ -1,14 +1,14 @@
 //! An RPG's dialogue box in one draw call: a portrait, a name, coloured words, an item's icon, ruby, a
 //! typewriter and pages. Space or a click goes on. Point at an underlined word to learn about it.
 
+mod art;
+
 use hitofude::motion::{move_by, reveal_to};
 use hitofude::window::{KeyCode, MouseButton, Stage, Window};
 use hitofude::{
     Atlas, Camera, Color, Drawable, GlyphEffect, Markup, NineSlice, Node, NodeId, Scene, Span,
     Sprite, Text, TextStyle,
 };
-
-const SHEET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/art/battle/sheet.atlas");
 
 const GRAPHEMES_PER_SECOND: f32 = 30.0;
 
@@ -21,7 +21,7 @@ const SPEECH: &str = "[name]{player}[/name]、この[img=potion][item][link=体�
     [wave]Good luck![/wave]";
 
 fn main() -> Result<(), hitofude::RenderError> {
-    let sheet = Atlas::load(SHEET)?;
+    let sheet = Atlas::load_from(&art::files(), "battle/sheet.atlas")?;
     let colored = |red, green, blue| TextStyle::new().with_color(Color::rgb(red, green, blue));
     let markup = Markup::new()
         .with_style("name", colored(130, 210, 255))

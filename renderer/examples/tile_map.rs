@@ -1,14 +1,14 @@
 //! A Tiled map with animated water. The arrow keys scroll it.
 
+mod art;
+
 use hitofude::window::{KeyCode, Window};
 use hitofude::{Camera, Scene, TileMap, Vec2};
-
-const MAP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/art/meadow/meadow.tmx");
 
 fn main() -> Result<(), hitofude::RenderError> {
     let mut scene = Scene::new();
     let root = scene.root();
-    let map = TileMap::load(MAP)?;
+    let map = TileMap::load_from(&art::files(), "meadow/meadow.tmx")?;
     scene.add_tile_map(root, &map);
     let bridge = map.objects().find(|object| object.name == "bridge");
     let camera = Camera::new([640.0, 360.0])

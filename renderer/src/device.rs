@@ -42,9 +42,12 @@ impl Gpu {
         self.catch(create).map_err(RenderError::device)
     }
 
-    /// As [`Self::checked`], but it gives wgpu's own error.
+    /// As [`Self::checked`], but it gives wgpu's own error. A browser reports errors too late to be caught.
     pub fn catch<T>(&self, create: impl FnOnce() -> T) -> Result<T, wgpu::Error> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        if cfg!(target_arch = "wasm32") {
+            return Ok(create());
+        }
         let mut scopes =
             [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
         let created = create();

@@ -3,7 +3,9 @@
 use std::fmt;
 
 /// What to do about a machine that cannot draw.
-const ADVICE: &str = if cfg!(windows) {
+const ADVICE: &str = if cfg!(target_arch = "wasm32") {
+    "This page needs WebGPU. Use a current browser that has it turned on, and open the page over HTTPS or from localhost."
+} else if cfg!(windows) {
     "Install the current driver for your GPU; Hitofude needs Direct3D 12, Vulkan or OpenGL 4.3."
 } else if cfg!(target_vendor = "apple") {
     "Hitofude needs a Mac that supports Metal."
@@ -74,6 +76,16 @@ impl RenderError {
     #[cfg(feature = "window")]
     pub(crate) fn window(cause: impl ToString) -> Self {
         Self::Window { cause: cause.to_string() }
+    }
+
+    /// Fails in a browser, which never lets a page wait for the GPU.
+    pub(crate) fn unless_waiting_is_allowed(call: &str) -> Result<(), Self> {
+        match cfg!(target_arch = "wasm32") {
+            true => {
+                Err(Self::device(format!("`{call}` waits for it, which a browser does not allow")))
+            }
+            false => Ok(()),
+        }
     }
 
     pub(crate) fn target(cause: impl ToString) -> Self {

@@ -160,6 +160,9 @@ pub(crate) struct Letterbox {
 impl Letterbox {
     pub fn fit(screen: Vec2, target: UVec2, is_whole: bool) -> Self {
         let scale = (target.as_vec2() / screen).min_element();
+        // A screen that was sized for a whole scale must not miss it by a rounding error.
+        let scale =
+            if (scale - scale.round()).abs() < 1e-6 * scale { scale.round() } else { scale };
         let scale = if is_whole && scale > 1.0 { scale.floor() } else { scale };
         let min = ((target.as_vec2() - screen * scale) * 0.5).floor().max(Vec2::ZERO);
         Self { scale, area: Rect { min, max: min + screen * scale } }

@@ -1,9 +1,10 @@
 //! Where a frame's time goes.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tracing::span::EnteredSpan;
+use web_time::Instant;
 
 /// Declares the phases. A span's name must be a literal.
 macro_rules! phases {

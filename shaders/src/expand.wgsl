@@ -262,13 +262,13 @@ fn expand(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         out.uvs = corners_of_box(unpack_i16s(quad.uv.x) * unit, unpack_i16s(quad.uv.y) * unit);
     }
 
-    // The large terms cancel first, so a quad far from the origin keeps its shape.
+    // The large terms cancel first, so a quad far from the origin keeps its shape. The `max` stops a compiler from regrouping them.
     var center = view.center;
     if SHIFTS {
         center = center_for(quad.matrix, SNAPPING);
     }
     let linear = basis_of(quad.matrix);
-    let origin = offsets[quad.matrix] - center + linear * cell;
+    let origin = max(offsets[quad.matrix] - center, vec2(-3e38)) + linear * cell;
     let to_clip = mat2x2(view.x_axis, view.y_axis);
     out.positions = shifted(to_clip * shifted(linear * points, origin), view.center_in_clip);
 

@@ -33,7 +33,8 @@ fn project(@builtin(global_invocation_id) id: vec3u) {
     let half_size = view.target_size * vec2(0.5, -0.5);
     let to_pixels = mat2x2(view.x_axis * half_size, view.y_axis * half_size);
     let edges = to_pixels * mat2x2(linear[0] * size.x, linear[1] * size.y);
-    let origin = offsets[row.matrix] - center_for(row.matrix, true) + linear * row.start;
+    // The `max` stops a compiler from regrouping the sum, whose large terms must cancel first.
+    let origin = max(offsets[row.matrix] - center_for(row.matrix, true), vec2(-3e38)) + linear * row.start;
     let corner = to_pixels * origin + view.center_in_clip * half_size + abs(half_size);
 
     // A pixel's shares of the two edges are -0.5 to 0.5 inside. An upright clip has hard edges: as for a quad, a pixel

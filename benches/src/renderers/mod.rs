@@ -1,13 +1,10 @@
 //! The renderers that are built into this program: Hitofude, the floor and the rungs of the ladder.
 
-mod characters;
 mod engine;
 mod floor;
-mod game;
 mod ladder;
 mod offscreen;
 mod quad_pipeline;
-mod tiles;
 
 pub use engine::Engine;
 use hitofude_workloads::SceneSpec;

@@ -21,6 +21,7 @@ mod spec;
 mod sprite_state;
 mod survivors;
 mod tiles;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod worker;
 
 pub use atlas::Atlas;

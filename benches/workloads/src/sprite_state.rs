@@ -10,7 +10,8 @@ use crate::{Point, SCREEN};
 pub struct Motion {
     /// The present position.
     pub position: Point,
-    pub(crate) velocity: Point,
+    /// The pixels that it moves in a frame.
+    pub velocity: Point,
 }
 
 impl Motion {

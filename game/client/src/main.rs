@@ -29,7 +29,7 @@ fn main() -> ExitCode {
         options.check_outputs().and_then(|()| match (&options.replay, &options.screenshot) {
             (Some(file), _) => playback::run(file, &options).map(|()| None),
             (None, Some(path)) => headless::run(&options, path).map(Some),
-            (None, None) => play::run(options),
+            (None, None) => play::run(options).map(|()| None),
         });
     match report {
         Ok(report) => {

@@ -34,8 +34,8 @@ pub use simulated_link::{LinkConditions, SimulatedLink};
 pub use socket::Socket;
 pub use token_bucket::TokenBucket;
 pub use transport::{
-    Address, ClientEndpoint, DEFAULT_PORT, Identity, PeerId, QuicConnection, ServerEndpoint,
-    TransportEvent,
+    Address, ClientEndpoint, DEFAULT_PORT, Identity, Outgoing, PeerId, QuicConnection,
+    ServerEndpoint, TransportEvent,
 };
 
 /// Converts a duration to a fractional number of ticks.

@@ -13,7 +13,9 @@ const MAX_READS: usize = 512;
 /// conditions.
 #[derive(Debug)]
 pub struct Socket {
+    /// It is not connected, since that would tie it to the address that this machine has now.
     socket: UdpSocket,
+    server: SocketAddr,
     up: SimulatedLink,
     down: SimulatedLink,
 }
@@ -25,16 +27,23 @@ impl Socket {
     /// # Errors
     /// If the system cannot create a socket, or has no route to the server.
     pub fn open(server: SocketAddr, conditions: LinkConditions) -> io::Result<Self> {
+        // The systems that allow calling no address in particular answer from loopback.
+        let server = match server.ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => (Ipv4Addr::LOCALHOST, server.port()).into(),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => (Ipv6Addr::LOCALHOST, server.port()).into(),
+            _ => server,
+        };
         let local: IpAddr = match server.ip() {
             ip if ip.is_loopback() => ip,
             IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
+        // Connecting tells at once if there is no route.
+        UdpSocket::bind((local, 0))?.connect(server)?;
         let socket = UdpSocket::bind((local, 0))?;
-        socket.connect(server)?;
         socket.set_nonblocking(true)?;
         let [up, down] = [(); 2].map(|()| SimulatedLink::new(conditions, fastrand::u64(..)));
-        Ok(Self { socket, up, down })
+        Ok(Self { socket, server, up, down })
     }
 
     /// Passes the packets that have arrived to `client`. Socket errors are ignored, because anyone
@@ -42,10 +51,14 @@ impl Socket {
     pub fn receive(&mut self, now: Instant, client: &mut Client) {
         let mut buffer = [0; 1500];
         for _ in 0..MAX_READS {
-            match self.socket.recv(&mut buffer) {
-                Ok(length) => self.down.send(now, buffer[..length].to_vec()),
+            match self.socket.recv_from(&mut buffer) {
+                Ok((length, from))
+                    if (from.ip(), from.port()) == (self.server.ip(), self.server.port()) =>
+                {
+                    self.down.send(now, buffer[..length].to_vec())
+                }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
-                Err(_) => {}
+                _ => {}
             }
         }
         while let Some(packet) = self.down.receive(now) {
@@ -59,7 +72,7 @@ impl Socket {
             self.up.send(now, packet);
         }
         while let Some(packet) = self.up.receive(now) {
-            _ = self.socket.send(&packet);
+            _ = self.socket.send_to(&packet, self.server);
         }
     }
 

@@ -2,14 +2,16 @@
 //! rate-limited and decoded here before the lobby sees it.
 
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
 use hitofude_shooter_net::protocol::{
     ClientDatagram, ClientMessage, CloseReason, LockstepPacket, Malformed, VERSION, decode, encode,
     version_of,
 };
-use hitofude_shooter_net::{Error, Identity, PeerId, ServerEndpoint, TokenBucket, TransportEvent};
+use hitofude_shooter_net::{
+    Error, Identity, Outgoing, PeerId, ServerEndpoint, TokenBucket, TransportEvent,
+};
 use hitofude_shooter_sim::{Hit, TICK_DURATION, World};
 
 use crate::Settings;
@@ -71,7 +73,18 @@ impl Server {
 
     /// Handles a UDP packet.
     pub fn receive(&mut self, now: Instant, from: SocketAddr, packet: &[u8]) {
-        self.endpoint.receive(now, from, packet);
+        self.receive_at(now, from, None, packet);
+    }
+
+    /// Handles a UDP packet that was sent to the address `to` of this machine. Replies will name that as their source.
+    pub fn receive_at(
+        &mut self,
+        now: Instant,
+        from: SocketAddr,
+        to: Option<IpAddr>,
+        packet: &[u8],
+    ) {
+        self.endpoint.receive(now, from, to, packet);
         self.handle_transport_events(now);
     }
 
@@ -100,6 +113,11 @@ impl Server {
 
     /// Returns the next UDP packet to send, with its destination.
     pub fn poll_transmit(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
+        self.poll_outgoing().map(|it| (it.to, it.packet))
+    }
+
+    /// The same, with the address that it must leave from.
+    pub fn poll_outgoing(&mut self) -> Option<Outgoing> {
         self.endpoint.poll_transmit()
     }
 

@@ -1,8 +1,39 @@
 //! The asset files.
 
-use std::path::{Path, PathBuf};
-
 use hitofude::{Atlas, Error, Filter, Image, Sprite, TileMap};
+
+/// On a desktop the files are read from the disk, so that saving one changes the running game.
+#[cfg(not(target_arch = "wasm32"))]
+macro_rules! load {
+    ($kind:ty, $name:literal) => {
+        <$kind>::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/platformer/art/", $name))
+    };
+}
+
+/// A browser has no disk, so there they are compiled in.
+#[cfg(target_arch = "wasm32")]
+macro_rules! load {
+    ($kind:ty, $name:literal) => {
+        <$kind>::load_from(&embedded(), $name)
+    };
+}
+
+#[cfg(target_arch = "wasm32")]
+fn embedded() -> hitofude::Files {
+    macro_rules! embed {
+        ($($name:literal),+) => { hitofude::Files::new()$(.with_bytes($name, include_bytes!(concat!("art/", $name))))+ };
+    }
+    embed!(
+        "backdrop.png",
+        "cave.tmx",
+        "gem.png",
+        "hero.json",
+        "hero.png",
+        "panel.png",
+        "tiles.png",
+        "torch.png"
+    )
+}
 
 pub struct Art {
     pub map: TileMap,
@@ -14,17 +45,12 @@ pub struct Art {
 
 impl Art {
     pub fn load() -> Result<Self, Error> {
-        let image = |name| Image::load(path(name));
         Ok(Self {
-            map: TileMap::load(path("cave.tmx"))?.with_filter(Filter::Nearest),
-            hero: Atlas::load(path("hero.json"))?,
-            gem: Sprite::new(&image("gem.png")?).with_filter(Filter::Nearest),
-            torch: Sprite::new(&image("torch.png")?).with_filter(Filter::Nearest),
-            panel: image("panel.png")?,
+            map: load!(TileMap, "cave.tmx")?.with_filter(Filter::Nearest),
+            hero: load!(Atlas, "hero.json")?,
+            gem: Sprite::new(&load!(Image, "gem.png")?).with_filter(Filter::Nearest),
+            torch: Sprite::new(&load!(Image, "torch.png")?).with_filter(Filter::Nearest),
+            panel: load!(Image, "panel.png")?,
         })
     }
-}
-
-fn path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/platformer/art").join(name)
 }

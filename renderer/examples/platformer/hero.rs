@@ -1,7 +1,7 @@
 //! The hero: running, jumping, collision and animation.
 
 use hitofude::motion::Animation;
-use hitofude::window::{KeyCode, Stage};
+use hitofude::window::{GamepadButton, KeyCode, Stage};
 use hitofude::{Color, Filter, Light, LightShape, Node, NodeId, Rect, Scene, Sprite, Vec2};
 
 use crate::{Result, art::Art};
@@ -47,11 +47,15 @@ impl Hero {
     pub fn update(&mut self, stage: &mut Stage, walls: &[Rect]) {
         let seconds = stage.step_seconds();
         let held = |keys: [KeyCode; 2]| f32::from(keys.iter().any(|&k| stage.input.key_down(k)));
-        let direction =
+        let keys =
             held([KeyCode::ArrowRight, KeyCode::KeyD]) - held([KeyCode::ArrowLeft, KeyCode::KeyA]);
+        let pad = stage.input.gamepad();
+        let direction = (keys + pad.left_stick().x).clamp(-1.0, 1.0);
+        let jumps =
+            stage.input.key_pressed(KeyCode::Space) || pad.button_pressed(GamepadButton::South);
         self.velocity = Vec2::new(direction * RUN, self.velocity.y + GRAVITY * seconds);
         self.seconds_in_air += seconds;
-        if stage.input.key_pressed(KeyCode::Space) && self.seconds_in_air < GRACE {
+        if jumps && self.seconds_in_air < GRACE {
             (self.velocity.y, self.seconds_in_air) = (-JUMP, GRACE);
         }
         self.slide(seconds, walls);
@@ -81,7 +85,7 @@ impl Hero {
     fn show(&self, scene: &mut Scene, direction: f32) {
         scene.node_mut(self.node).set_position(self.feet);
         if direction != 0.0 {
-            scene.node_mut(self.node).set_scale([direction, 1.0]);
+            scene.node_mut(self.node).set_scale([direction.signum(), 1.0]);
         }
         let on_foot = if direction == 0.0 { &self.idle } else { &self.run };
         let pose = if self.seconds_in_air > 0.0 { &self.jump } else { on_foot };

@@ -1,4 +1,4 @@
-//! A platformer in a torch-lit cave: find every gem. Arrows or A and D run, and Space jumps.
+//! A platformer in a torch-lit cave: find every gem. Arrows or A and D run, and Space jumps. A gamepad works too.
 
 mod art;
 mod effects;
@@ -31,7 +31,10 @@ fn main() -> Result<()> {
     // Start on the hero, instead of sliding there.
     camera.advance(&scene, f32::INFINITY);
 
-    let window = Window::new("Hitofude platformer", SCREEN.as_uvec2()).with_camera(camera);
+    let window = Window::new("Hitofude platformer", SCREEN.as_uvec2())
+        .with_camera(camera)
+        .with_interpolation(true)
+        .with_hot_reload(cfg!(debug_assertions));
     Ok(window.run(scene, |stage| {
         hero.update(stage, &level.walls);
         if let Some(gem) = level.take_gem(&mut stage.scene, hero.body()) {

@@ -82,28 +82,31 @@ fn main() -> Result<(), hitofude::RenderError> {
 
     let camera =
         Camera::new([960.0, 540.0]).with_zoom(2.0).with_background(Color::rgb(110, 130, 200));
-    Window::new("Sandbox", [960, 540]).with_camera(camera).run(scene, |stage| {
-        let (input, Some(node)) = (&stage.input, stage.scene.node(ground)) else { return };
-        let walk = f32::from(
-            i8::from(input.key_down(KeyCode::KeyD)) - i8::from(input.key_down(KeyCode::KeyA)),
-        );
-        node.tiles().inspect(|tiles| miner.step(tiles, walk, input.key_down(KeyCode::Space)));
-        let pointed = input.pointer().map(|it| stage.camera.screen_to_world(it));
-        if let Some((point, cell)) = pointed.and_then(|it| Some((it, node.cell_at(it)?))) {
-            let is_empty = node.tiles().is_some_and(|it| it.get(cell).is_none());
-            if input.button_down(MouseButton::Left) {
-                stage.scene.node_mut(ground).set_terrain(cell, None);
-            } else if input.button_down(MouseButton::Right)
-                && is_empty
-                && point.distance(miner.position) > 18.0
-            {
-                stage.scene.node_mut(ground).set_tile(cell, Tile::new(art::BRICK));
-            } else if input.key_pressed(KeyCode::KeyT) && is_empty {
-                torches.toggle(&mut stage.scene, cell);
+    Window::new("Sandbox", [960, 540]).with_camera(camera).with_interpolation(true).run(
+        scene,
+        |stage| {
+            let (input, Some(node)) = (&stage.input, stage.scene.node(ground)) else { return };
+            let walk = f32::from(
+                i8::from(input.key_down(KeyCode::KeyD)) - i8::from(input.key_down(KeyCode::KeyA)),
+            );
+            node.tiles().inspect(|tiles| miner.step(tiles, walk, input.key_down(KeyCode::Space)));
+            let pointed = input.pointer().map(|it| stage.camera.screen_to_world(it));
+            if let Some((point, cell)) = pointed.and_then(|it| Some((it, node.cell_at(it)?))) {
+                let is_empty = node.tiles().is_some_and(|it| it.get(cell).is_none());
+                if input.button_down(MouseButton::Left) {
+                    stage.scene.node_mut(ground).set_terrain(cell, None);
+                } else if input.button_down(MouseButton::Right)
+                    && is_empty
+                    && point.distance(miner.position) > 18.0
+                {
+                    stage.scene.node_mut(ground).set_tile(cell, Tile::new(art::BRICK));
+                } else if input.key_pressed(KeyCode::KeyT) && is_empty {
+                    torches.toggle(&mut stage.scene, cell);
+                }
             }
-        }
-        stage.scene.node_mut(body).set_position(miner.position);
-        let zoom = (stage.camera.zoom() * 1.1_f32.powf(input.scroll().y)).clamp(0.1, 6.0);
-        stage.camera.set_zoom(zoom).set_center(miner.position + Vec2::Y * 70.0 / zoom);
-    })
+            stage.scene.node_mut(body).set_position(miner.position);
+            let zoom = (stage.camera.zoom() * 1.1_f32.powf(input.scroll().y)).clamp(0.1, 6.0);
+            stage.camera.set_zoom(zoom).set_center(miner.position + Vec2::Y * 70.0 / zoom);
+        },
+    )
 }

@@ -6,11 +6,19 @@ use crate::RenderError;
 use crate::device::Gpu;
 
 /// Opens the best adapter that works, with the highest limits that it has.
-pub(crate) fn open(
+pub(crate) async fn open(
     instance: &wgpu::Instance,
     surface: Option<&wgpu::Surface<'_>>,
 ) -> Result<(wgpu::Adapter, Gpu), RenderError> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let mut adapters = match cfg!(target_arch = "wasm32") {
+        // A browser lists only one, and would choose the frugal one.
+        true => {
+            let power_preference = PowerPreference::HighPerformance;
+            let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+            Vec::from_iter(instance.request_adapter(&options).await)
+        }
+        false => instance.enumerate_adapters(wgpu::Backends::all()).await,
+    };
     let save_power = PowerPreference::from_env() == Some(PowerPreference::LowPower);
     adapters.sort_by_cached_key(|adapter| rank(&adapter.get_info(), save_power));
     let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
@@ -36,7 +44,7 @@ pub(crate) fn open(
                     & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::DUAL_SOURCE_BLENDING),
                 ..Default::default()
             };
-            match pollster::block_on(adapter.request_device(&descriptor)) {
+            match adapter.request_device(&descriptor).await {
                 Ok((device, queue)) => return Ok((adapter, Gpu::new(device, queue))),
                 Err(error) => format!("did not open ({error})"),
             }

@@ -14,6 +14,9 @@ const PREFIX: &str = "hitofude_";
 /// It shares the material's first line.
 const DUAL_SOURCE: &str = "enable dual_source_blending; ";
 
+/// A browser refuses a derivative within a branch unless it is told not to. Other systems allow one.
+const LENIENT: &str = "diagnostic(off, derivative_uniformity); ";
+
 /// All that a material's compiled program depends on: its text, and the names and types of its parameters.
 pub(super) struct ProgramText {
     wgsl: String,
@@ -91,19 +94,44 @@ pub(super) fn compile(
     material: &MaterialProgram,
     wgsl: &str,
 ) -> Result<wgpu::ShaderModule, String> {
+    let describe = |place: Option<u32>, message: &str| {
+        let text = message.trim().replace(DUAL_SOURCE, "");
+        match place.map(|line| line as usize) {
+            Some(line) if line <= material.wgsl().lines().count() => format!("line {line}: {text}"),
+            _ => format!(
+                "it needs whole declarations, among them `fn material(in: Fragment) -> vec4f`: {text}"
+            ),
+        }
+    };
+    // A browser reports errors only after the frame, so they are looked for here.
+    if cfg!(target_arch = "wasm32") {
+        validate(wgsl)
+            .map_err(|(place, message)| describe(place.map(|it| it.line_number), &message))?;
+        return Ok(gpu.shader(material.name(), &format!("{LENIENT}{wgsl}")));
+    }
     let mut module = None;
     let compiled = gpu.checked(|| module.insert(gpu.shader(material.name(), wgsl)).clone());
     compiled.map_err(|error| {
         let info = module.map(|module| pollster::block_on(module.get_compilation_info()));
-        let messages = info.into_iter().flat_map(|info| info.messages).map(|found| {
-            let text = found.message.trim().replace(DUAL_SOURCE, "");
-            match found.location.map(|place| place.line_number as usize) {
-                Some(line) if line <= material.wgsl().lines().count() => format!("line {line}: {text}"),
-                _ => format!("it needs whole declarations, among them `fn material(in: Fragment) -> vec4f`: {text}"),
-            }
-        });
+        let messages = info.into_iter().flat_map(|info| info.messages);
+        let messages =
+            messages.map(|it| describe(it.location.map(|place| place.line_number), &it.message));
         messages.reduce(|all, next| all + "\n" + &next).unwrap_or_else(|| error.to_string())
     })
+}
+
+/// Fails with the message that drawing `material` would give.
+#[cfg(feature = "window")]
+pub(crate) fn check(gpu: &Gpu, material: &MaterialProgram) -> Result<(), String> {
+    compile(gpu, material, &compose(material, gpu.has_dual_source)?.0).map(drop)
+}
+
+fn validate(wgsl: &str) -> Result<(), (Option<naga::SourceLocation>, String)> {
+    let module = naga::front::wgsl::parse_str(wgsl)
+        .map_err(|it| (it.location(wgsl), it.emit_to_string(wgsl)))?;
+    let mut validator =
+        naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::all());
+    validator.validate(&module).map(drop).map_err(|it| (it.location(wgsl), it.emit_to_string(wgsl)))
 }
 
 /// The engine's shader with [`PREFIX`] before each name that it declares, so that none can clash with

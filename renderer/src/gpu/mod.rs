@@ -23,10 +23,14 @@ mod view_pictures;
 pub(crate) use adapter::open;
 pub(crate) use features::Features;
 pub(crate) use light_pipelines::LightPipelines;
+#[cfg(feature = "window")]
+pub(crate) use materials::check as check_material;
 #[cfg(test)]
 pub(crate) use materials::compose as compose_material;
 pub(crate) use passes::{ComputeQueue, DiagramPass, Draw, LightPass, SrgbCopy, draw_pass};
 pub(crate) use pipelines::Pipelines;
+#[cfg(feature = "window")]
+pub(crate) use readback::Readback;
 pub(crate) use readback::{read_texture, readable_texture};
 pub(crate) use rehearsal::Rehearsal;
 pub(crate) use render_textures::{Redraw, RenderTextures};

@@ -14,13 +14,13 @@ const MAX_PASSES: usize = 512;
 /// Frames whose results may be outstanding. Past that, the oldest is given up.
 const MAX_FRAMES: usize = 8;
 
+const LABEL: &str = "hitofude timestamps";
 const BYTES: u64 = 2 * wgpu::QUERY_SIZE as u64;
 
 pub(super) type Timestamps<'a> = Option<wgpu::RenderPassTimestampWrites<'a>>;
 
 /// The start and the end of one pass.
 struct PassTimer {
-    queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
     readable: wgpu::Buffer,
     arrived: Arc<AtomicBool>,
@@ -30,6 +30,8 @@ struct PassTimer {
 #[derive(Default)]
 pub(crate) struct GpuTimer {
     on: bool,
+    /// Two for each pass of a frame. All share one set, since Metal allows only 32 sets.
+    queries: Option<wgpu::QuerySet>,
     /// This frame's passes, of which the first `resolved` have been asked for.
     passes: Vec<PassTimer>,
     resolved: usize,
@@ -72,19 +74,28 @@ impl GpuTimer {
         if !self.on || self.passes.len() > MAX_PASSES {
             return None;
         }
+        let first = 2 * self.passes.len() as u32;
+        let query_set = self.queries.get_or_insert_with(|| {
+            gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: Some(LABEL),
+                ty: wgpu::QueryType::Timestamp,
+                count: 2 * (MAX_PASSES as u32 + 1),
+            })
+        });
         let pass = self.passes.push_mut(self.spare.pop().unwrap_or_else(|| PassTimer::new(gpu)));
         pass.is_light = is_light;
         Some(wgpu::RenderPassTimestampWrites {
-            query_set: &pass.queries,
-            beginning_of_pass_write_index: Some(0),
-            end_of_pass_write_index: Some(1),
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
         })
     }
 
     #[inline]
     pub fn resolve(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        for pass in &self.passes[self.resolved..] {
-            encoder.resolve_query_set(&pass.queries, 0..2, &pass.resolved, 0);
+        let Some(queries) = &self.queries else { return };
+        for (first, pass) in (0..).step_by(2).zip(&self.passes).skip(self.resolved) {
+            encoder.resolve_query_set(queries, first..first + 2, &pass.resolved, 0);
             encoder.copy_buffer_to_buffer(&pass.resolved, 0, &pass.readable, 0, BYTES);
             let arrived = Arc::clone(&pass.arrived);
             encoder.map_buffer_on_submit(&pass.readable, wgpu::MapMode::Read, .., move |result| {
@@ -126,16 +137,9 @@ impl GpuTimer {
 impl PassTimer {
     fn new(gpu: &Gpu) -> Self {
         use wgpu::BufferUsages as Usage;
-        let label = "hitofude timestamps";
-        let queries = wgpu::QuerySetDescriptor {
-            label: Some(label),
-            ty: wgpu::QueryType::Timestamp,
-            count: 2,
-        };
         Self {
-            queries: gpu.device.create_query_set(&queries),
-            resolved: gpu.buffer(label, BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
-            readable: gpu.buffer(label, BYTES, Usage::MAP_READ),
+            resolved: gpu.buffer(LABEL, BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
+            readable: gpu.buffer(LABEL, BYTES, Usage::MAP_READ),
             arrived: Arc::default(),
             is_light: false,
         }

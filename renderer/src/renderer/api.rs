@@ -52,11 +52,12 @@ impl Renderer {
     /// `WGPU_POWER_PREF` choose otherwise.
     ///
     /// # Errors
-    /// If there is no usable adapter. The message says what to install.
+    /// If there is no usable adapter, and in a browser. The message says what to install.
     pub fn headless() -> Result<Self, RenderError> {
+        RenderError::unless_waiting_is_allowed("Renderer::headless")?;
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let (_, gpu) = gpu::open(&instance, None)?;
+        let (_, gpu) = pollster::block_on(gpu::open(&instance, None))?;
         Self::new(&gpu.device, &gpu.queue)
     }
 
@@ -142,7 +143,7 @@ impl Renderer {
     /// Copies a texture that was drawn to into main memory, and waits for it.
     ///
     /// # Errors
-    /// Unless it is a single-sample, 8-bit RGBA or BGRA texture with the `COPY_SRC` usage.
+    /// Unless it is a single-sample, 8-bit RGBA or BGRA texture with the `COPY_SRC` usage. It always fails in a browser.
     pub fn read_texture(&self, texture: &wgpu::Texture) -> Result<Picture, RenderError> {
         gpu::read_texture(&self.resources.gpu, texture)
     }

@@ -1,9 +1,10 @@
 //! Getting images onto the GPU other than by showing them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hitofude_scene::sync::{self, ImageData};
 use hitofude_scene::{Filter, Image, Rect};
+use web_time::Instant;
 
 use super::api::Renderer;
 use crate::frame::Resources;

@@ -36,6 +36,10 @@ impl Clock {
         self.step
     }
 
+    pub fn time_to_next_step(&self) -> Duration {
+        self.step.saturating_sub(self.owed)
+    }
+
     /// How much of the next step has passed.
     pub fn fraction(&self) -> f32 {
         self.owed.div_duration_f32(self.step).min(1.0)

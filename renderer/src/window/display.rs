@@ -1,60 +1,63 @@
-//! A window's surface, and drawing the stage on it.
+//! A window's surface and device.
 
+use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 
 use glam::UVec2;
-use hitofude_scene::sync::SceneView;
-use hitofude_scene::{Camera, Scene};
 use wgpu::CurrentSurfaceTexture as Acquired;
 
-use super::Stage;
-use crate::camera::check_camera;
-use crate::{FrameStats, PassInfo, RenderError, Renderer, Target, gpu};
+use crate::{RenderError, Renderer, gpu};
 
-/// What became of a frame.
+/// A display that is being opened, with the renderer to draw on it.
+pub(super) type Opening = Pin<Box<dyn Future<Output = Result<(Display, Renderer), RenderError>>>>;
+
+/// Why a frame was not shown.
 #[derive(Debug)]
-pub(super) enum Outcome {
-    Shown(FrameStats),
+pub(super) enum Miss {
     /// The window has no area, is hidden or is busy. Try again later.
     Skipped,
     /// The surface or the device is gone, for this reason. Drop the display and open another.
     Lost(String),
+    Failed(RenderError),
+}
+
+impl From<RenderError> for Miss {
+    fn from(error: RenderError) -> Self {
+        Self::Failed(error)
+    }
 }
 
 pub(super) struct Display {
+    /// The next frame's texture, if it was acquired ahead. It must be dropped before the surface.
+    ahead: Option<wgpu::SurfaceTexture>,
     device: wgpu::Device,
-    /// For the profiler's overlay, while that is open.
-    overlay_renderer: Option<Renderer>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     /// The format that is drawn in: the surface's, or its non-sRGB twin.
     format: wgpu::TextureFormat,
     configured: bool,
-    /// The main scene and the overlay, as they were when the renderer last warmed up for each.
-    warmed_up: [Weak<()>; 2],
     device_lost: Arc<AtomicBool>,
     /// The first error that wgpu raised since the last frame.
     error: Arc<Mutex<Option<String>>>,
 }
 
 impl Display {
-    /// Also gives the renderer to draw on it with.
-    pub fn open(
-        instance: &wgpu::Instance,
-        window: &Arc<winit::window::Window>,
-        vsync: bool,
+    pub async fn open(
+        instance: wgpu::Instance,
+        window: Arc<winit::window::Window>,
     ) -> Result<(Self, Renderer), RenderError> {
-        let surface = match instance.create_surface(window.clone()) {
+        let surface = match instance.create_surface(window) {
             Ok(surface) => surface,
             // A machine with no driver at all fails here, and should get the advice about adapters.
             Err(error) => {
-                return Err(gpu::open(instance, None)
+                return Err(gpu::open(&instance, None)
+                    .await
                     .err()
                     .unwrap_or_else(|| RenderError::window(error)));
             }
         };
-        let (adapter, gpu) = gpu::open(instance, Some(&surface))?;
+        let (adapter, gpu) = gpu::open(&instance, Some(&surface)).await?;
         let (device_lost, error) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(None)));
         let (flag, slot) = (Arc::clone(&device_lost), Arc::clone(&error));
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
@@ -77,142 +80,90 @@ impl Display {
         };
         config.format = stored;
         config.view_formats = if format == stored { Vec::new() } else { vec![format] };
-        config.present_mode =
-            if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         if capabilities.alpha_modes.contains(&wgpu::CompositeAlphaMode::Opaque) {
             config.alpha_mode = wgpu::CompositeAlphaMode::Opaque;
         }
         let renderer = Renderer::new(&gpu.device, &gpu.queue)?;
         let display = Self {
+            ahead: None,
             device: gpu.device,
-            overlay_renderer: None,
             surface,
             config,
             format,
             configured: false,
             device_lost,
             error,
-            warmed_up: Default::default(),
         };
         Ok((display, renderer))
-    }
-
-    pub fn device(&self) -> &wgpu::Device {
-        &self.device
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
         self.format
     }
 
-    /// Draws the stage in a window of `size` physical pixels.
-    pub fn show(&mut self, stage: &mut Stage, size: UVec2) -> Result<Outcome, RenderError> {
-        let outcome = self.draw(stage, size);
-        if !matches!(outcome, Ok(Outcome::Shown(_))) {
-            // The lost-device callback runs only from a poll or a submit.
-            _ = self.device().poll(wgpu::PollType::Poll);
-        }
-        if self.device_lost.load(Ordering::Relaxed) {
-            return Ok(Outcome::Lost("the device was lost".to_owned()));
-        }
-        match self.error.lock().ok().and_then(|mut slot| slot.take()) {
-            Some(error) => Ok(Outcome::Lost(error)),
-            None => outcome,
-        }
-    }
-
-    fn draw(&mut self, stage: &mut Stage, size: UVec2) -> Result<Outcome, RenderError> {
-        // Cameras are checked before a frame is acquired, since an acquired frame must be presented.
-        let pass = PassInfo::new(self.format, size);
-        let cameras = [&stage.camera].into_iter().chain(&stage.extra_cameras);
-        for camera in cameras.chain(stage.overlay.as_ref().map(|(_, camera)| camera)) {
-            check_camera(camera, &pass)?;
-        }
-        let overlay = stage.overlay.as_ref().map(|(scene, _)| scene);
-        overlay
-            .into_iter()
-            .chain([&stage.scene])
-            .try_for_each(|it| check_inner_cameras(it, &pass))?;
-        // A surface must never be configured with no area.
-        if size.min_element() == 0 {
-            return Ok(Outcome::Skipped);
-        }
-        for (scene, known) in [Some(&stage.scene), overlay].into_iter().zip(&mut self.warmed_up) {
-            let identity = scene.map(|it| Arc::downgrade(SceneView::new(it).identity()));
-            if let Some((scene, identity)) = scene.zip(identity).filter(|(_, it)| !it.ptr_eq(known))
-            {
-                stage.renderer.warm_up(scene, &pass)?;
-                *known = identity;
-            }
-        }
-        if !self.configured || (self.config.width, self.config.height) != size.into() {
-            (self.config.width, self.config.height) = size.into();
-            self.surface.configure(&self.device, &self.config);
+    /// The texture to draw a frame of `size` pixels to. It must be presented or [given up](Self::give_up).
+    pub fn acquire(&mut self, size: UVec2, vsync: bool) -> Result<wgpu::SurfaceTexture, Miss> {
+        // `AutoVsync` would prefer a mode that tears when a frame is late.
+        let mode = if vsync { wgpu::PresentMode::Fifo } else { wgpu::PresentMode::AutoNoVsync };
+        let config = &mut self.config;
+        if !self.configured
+            || (config.width, config.height, config.present_mode) != (size.x, size.y, mode)
+        {
+            self.ahead = None;
+            (config.width, config.height, config.present_mode) = (size.x, size.y, mode);
+            self.surface.configure(&self.device, config);
             self.configured = true;
         }
-        let frame = match self.surface.get_current_texture() {
-            Acquired::Success(frame) => frame,
+        match self
+            .ahead
+            .take()
+            .map_or_else(|| self.surface.get_current_texture(), Acquired::Success)
+        {
+            Acquired::Success(frame) => Ok(frame),
             Acquired::Suboptimal(frame) => {
                 self.configured = false;
-                frame
+                Ok(frame)
             }
             Acquired::Outdated => {
                 self.configured = false;
-                return Ok(Outcome::Skipped);
+                Err(Miss::Skipped)
             }
-            Acquired::Timeout | Acquired::Occluded => return Ok(Outcome::Skipped),
+            Acquired::Timeout | Acquired::Occluded => Err(Miss::Skipped),
             Acquired::Lost | Acquired::Validation => {
-                return Ok(Outcome::Lost("the surface was lost".to_owned()));
+                Err(Miss::Lost("the surface was lost".to_owned()))
             }
-        };
-        let view = frame.texture.create_view(&wgpu::TextureViewDescriptor {
-            format: Some(self.format),
-            ..Default::default()
-        });
-        let target = Target::new(&view).with_format(self.format).with_letterbox(stage.screen_size);
-        let target = target
-            .with_whole_scale(stage.has_whole_scale)
-            .for_diagram(stage.profiler.paints_quads());
-        // A frame that is not presented can be given back only by configuring the surface again.
-        let stats = self.draw_cameras(stage, &target).inspect_err(|_| self.configured = false)?;
-        stage.window.pre_present_notify();
-        stage.renderer.queue().present(frame);
-        Ok(Outcome::Shown(stats))
+        }
     }
 
-    fn draw_cameras(
-        &mut self,
-        stage: &mut Stage,
-        target: &Target<'_>,
-    ) -> Result<FrameStats, RenderError> {
-        let Stage {
-            scene, camera, extra_cameras, overlay, splits, profiler, window, renderer, ..
-        } = stage;
-        let mut stats = FrameStats::default();
-        splits.clear();
-        profiler.begin_frame(renderer);
-        let mut draw = |scene: &mut Scene, camera: &Camera, name: Option<&str>| {
-            let target = target.clone().with_clear(name.is_none());
-            let frame = renderer.draw_frame(scene, camera, &target)?;
-            stats += frame.stats;
-            splits.extend(renderer.splits());
-            profiler.after_camera(renderer, &frame, (scene, camera, name), &target)
-        };
-        draw(scene, camera, None)?;
-        extra_cameras.iter().try_for_each(|camera| draw(scene, camera, Some("extra camera")))?;
-        overlay.iter_mut().try_for_each(|(scene, camera)| draw(scene, camera, Some("overlay")))?;
-        let renderers = (renderer, &mut self.overlay_renderer);
-        profiler.end_frame(renderers, stats, target, window.scale_factor() as f32)?;
-        Ok(stats)
+    /// Waits for the display now, so that the next frame's input is read after that wait and not before it.
+    pub fn acquire_ahead(&mut self) {
+        // A browser takes a texture back at the end of each turn.
+        if self.configured && !cfg!(target_arch = "wasm32") {
+            match self.surface.get_current_texture() {
+                Acquired::Success(frame) => self.ahead = Some(frame),
+                Acquired::Suboptimal(_) => self.configured = false,
+                _ => {}
+            }
+        }
     }
-}
 
-/// Checks the cameras of render textures. It recurses as deep as they nest.
-fn check_inner_cameras(scene: &Scene, pass: &PassInfo) -> Result<(), RenderError> {
-    scene.render_textures().iter().try_for_each(|texture| {
-        check_camera(&texture.camera, pass)?;
-        check_inner_cameras(&texture.scene, pass)
-    })
+    /// A texture that is not presented can be given back only by configuring the surface again.
+    pub fn give_up(&mut self) {
+        self.configured = false;
+    }
+
+    /// Runs the device's callbacks, which otherwise only a submit does.
+    pub fn poll(&self) {
+        _ = self.device.poll(wgpu::PollType::Poll);
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.device_lost.load(Ordering::Relaxed)
+    }
+
+    pub fn take_error(&self) -> Option<String> {
+        self.error.lock().ok()?.take()
+    }
 }
 
 /// The format to store and the one to draw in. Blending is in sRGB space, so the second should be

@@ -16,22 +16,35 @@
 //! ```
 //!
 //! Resizing, minimising, a change of display scale and a lost surface or device need no code. Nor does
-//! the [profiler](crate::profile), which F3 opens.
+//! the [profiler](crate::profile), which F3 opens. The same program runs in a browser, in a canvas.
 
 mod app;
 mod builder;
+mod changes;
 mod clock;
 mod display;
+mod frame;
 mod input;
+mod messages;
+mod motion;
+mod nudger;
+mod pacing;
+mod painter;
+mod platform;
 mod profiler;
+mod reloader;
 mod runner;
+mod running;
+mod screenshots;
+mod settings;
 mod stage;
-mod typing;
 
 pub use app::App;
 pub use builder::Window;
-pub use input::Input;
+pub use frame::WindowFrame;
+pub use input::{Gamepad, GamepadButton, Input, Touch, Typed};
+pub use settings::{Cursor, Fit};
 pub use stage::Stage;
-pub use typing::Typed;
 pub use winit::event::MouseButton;
 pub use winit::keyboard::KeyCode;
+pub use winit::window::CursorIcon;

@@ -1,15 +1,21 @@
 //! What an application sees on each update.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::Vec2;
-use hitofude_scene::{Camera, NodeId, Scene};
+use glam::{UVec2, Vec2};
+use hitofude_scene::sync::Stepped;
+use hitofude_scene::{Camera, Error, NodeId, Picture, Rect, Scene};
+use winit::window::Fullscreen;
 
-use super::Input;
 use super::clock::Clock;
 use super::profiler::Profiler;
+use super::screenshots::Screenshots;
+use super::settings::Settings;
+use super::{Cursor, Fit, Input};
 use crate::profile::Recording;
-use crate::{FrameStats, PassInfo, Renderer, Split};
+use crate::target::Letterbox;
+use crate::{FrameStats, PassInfo, RenderError, Renderer, Split};
 
 /// The scene in a running window, and all that an update needs.
 ///
@@ -27,13 +33,18 @@ pub struct Stage {
     /// A second scene and its camera, drawn over everything: a HUD that no zoom or turn of the main
     /// camera affects. Give that camera a transparent background. It is one more draw call.
     pub overlay: Option<(Scene, Camera)>,
-    /// The keyboard and the mouse.
+    /// The keyboard, the mouse, touches and gamepads.
     pub input: Input,
     /// What draws the window, for [preloading](Renderer::preload) and for textures of your own. If its
     /// device is lost, the window goes on with a new one.
     pub renderer: Renderer,
-    pub(super) screen_size: Vec2,
-    pub(super) has_whole_scale: bool,
+    pub(super) settings: Settings,
+    /// The window's, in physical pixels.
+    pub(super) size: UVec2,
+    screen_size: Vec2,
+    pub(super) new_cursor: Option<Cursor>,
+    pub(super) screenshots: Screenshots,
+    pub(super) reloads: Vec<Result<PathBuf, Error>>,
     pub(super) clock: Clock,
     pub(super) steps: u64,
     pub(super) frames: u64,
@@ -46,7 +57,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// The design resolution.
+    /// The size of the screen. With [`Fit::Bars`] it is always the design resolution.
     pub fn screen_size(&self) -> Vec2 {
         self.screen_size
     }
@@ -99,27 +110,19 @@ impl Stage {
         self.camera.pick(&self.scene, self.input.pointer()?)
     }
 
-    /// The main scene, and the overlay's.
-    pub(super) fn scenes(&mut self) -> impl Iterator<Item = &mut Scene> {
-        [&mut self.scene].into_iter().chain(self.overlay.as_mut().map(|(scene, _)| scene))
+    /// With [hot reloading](super::Window::with_hot_reload): each file that has changed since the last update, or why its old version stays.
+    pub fn reloads(&self) -> &[Result<PathBuf, Error>] {
+        &self.reloads
     }
 
-    pub(super) fn advance(&mut self, seconds: f32) {
-        let started = std::time::Instant::now();
-        self.scene.advance(seconds);
-        for camera in [&mut self.camera].into_iter().chain(&mut self.extra_cameras) {
-            camera.advance(&self.scene, seconds);
-        }
-        if let Some((scene, camera)) = &mut self.overlay {
-            scene.advance(seconds);
-            camera.advance(scene, seconds);
-        }
-        self.profiler.add_application_time(started);
+    /// Asks for a picture of the next frame, as the window shows it. It arrives a few updates later.
+    pub fn request_screenshot(&mut self) {
+        self.screenshots.is_wanted = true;
     }
 
-    /// The winit window, for its title, cursor or fullscreen mode.
-    pub fn window(&self) -> &winit::window::Window {
-        &self.window
+    /// The picture that was [asked for](Self::request_screenshot), once it has arrived.
+    pub fn take_screenshot(&mut self) -> Option<Result<Picture, RenderError>> {
+        self.screenshots.finished.take()
     }
 
     /// The device in use. If it is lost, the window goes on with a new one.
@@ -129,14 +132,123 @@ impl Stage {
 
     /// Describes the window as a target, to [warm up](Renderer::warm_up) for a scene before it is shown.
     pub fn pass_info(&self) -> PassInfo {
-        let size = self.window.inner_size();
-        PassInfo::new(self.format, [size.width.max(1), size.height.max(1)])
+        PassInfo::new(self.format, self.surface_size())
             .with_letterbox(self.screen_size)
-            .with_whole_scale(self.has_whole_scale)
+            .with_whole_scale(self.settings.has_whole_scale)
     }
 
     /// Closes the window after this call to the application returns.
     pub fn exit(&mut self) {
         self.exiting = true;
+    }
+}
+
+/// # The window
+impl Stage {
+    /// The winit window, for its title, its size or grabbing the cursor.
+    pub fn window(&self) -> &winit::window::Window {
+        &self.window
+    }
+
+    /// Sets whether frames wait for the display. In a browser they always do.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        self.settings.vsync = vsync;
+    }
+
+    /// Sets the most frames a second, or no limit.
+    pub fn set_frame_cap(&mut self, frames_per_second: impl Into<Option<u32>>) {
+        self.settings.frame_cap = frames_per_second.into();
+    }
+
+    /// Sets how the screen is fitted to the window.
+    pub fn set_fit(&mut self, fit: Fit) {
+        self.settings.fit = fit;
+        self.fit_screen();
+    }
+
+    /// Whether the window covers its monitor.
+    pub fn is_fullscreen(&self) -> bool {
+        self.window.fullscreen().is_some()
+    }
+
+    /// Sets whether the window covers its monitor, without borders. A browser allows it only just after a click or a key.
+    pub fn set_fullscreen(&mut self, is_fullscreen: bool) {
+        self.window.set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
+    }
+
+    /// Sets what the pointer looks like. A picture may be up to 2,048 pixels a side, or 128 in most browsers.
+    pub fn set_cursor(&mut self, cursor: Cursor) {
+        self.new_cursor = Some(cursor);
+    }
+}
+
+impl Stage {
+    pub(super) fn new(
+        (settings, scene): (Settings, Scene),
+        window: Arc<winit::window::Window>,
+        renderer: Renderer,
+        format: wgpu::TextureFormat,
+    ) -> Self {
+        let (screen_size, size) = (settings.design_size.as_vec2(), window.inner_size());
+        let mut stage = Self {
+            scene,
+            camera: settings.camera.clone(),
+            extra_cameras: Vec::new(),
+            overlay: None,
+            input: Input::new(Letterbox::fit(screen_size, settings.design_size, false)),
+            renderer,
+            size: UVec2::new(size.width, size.height),
+            screen_size,
+            new_cursor: None,
+            screenshots: Screenshots::default(),
+            reloads: Vec::new(),
+            clock: Clock::new(settings.updates_per_second),
+            steps: 0,
+            frames: 0,
+            stats: FrameStats::default(),
+            splits: Vec::new(),
+            format,
+            profiler: Profiler::new(settings.profiler_key),
+            exiting: false,
+            settings,
+            window,
+        };
+        stage.input.scale_factor = stage.window.scale_factor() as f32;
+        stage.fit_screen();
+        stage
+    }
+
+    /// The main scene and the overlay's, each with its cameras.
+    pub(super) fn parts(&mut self) -> impl Iterator<Item = Stepped<'_>> {
+        let Self { scene, camera, extra_cameras, overlay, .. } = self;
+        let overlay = overlay.as_mut().map(|(scene, camera)| Stepped {
+            scene,
+            camera,
+            extra_cameras: &mut [],
+        });
+        [Stepped { scene, camera, extra_cameras }].into_iter().chain(overlay)
+    }
+
+    /// Fits the screen to the window, and the cameras that filled the screen to its new size.
+    pub(super) fn fit_screen(&mut self) {
+        if self.size.min_element() == 0 {
+            return;
+        }
+        let size = self.settings.screen_size(self.size, self.input.scale_factor);
+        let [design, before, now] = [self.settings.design_size.as_vec2(), self.screen_size, size]
+            .map(|max| Rect { min: Vec2::ZERO, max });
+        for mut part in self.parts() {
+            part.each_camera(|camera, _| {
+                if [design, before].contains(&camera.viewport()) {
+                    camera.set_viewport(now);
+                }
+            });
+        }
+        self.screen_size = size;
+        self.input.letterbox = Letterbox::fit(size, self.size, self.settings.has_whole_scale);
+    }
+
+    fn surface_size(&self) -> UVec2 {
+        self.size.clamp(UVec2::ONE, UVec2::splat(self.device().limits().max_texture_dimension_2d))
     }
 }

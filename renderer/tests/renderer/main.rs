@@ -30,6 +30,7 @@ mod pattern_pictures;
 mod pipelines;
 mod pixel_art_pictures;
 mod profile_pictures;
+mod reload_pictures;
 mod sampling_pictures;
 mod shadow_pictures;
 mod shape_pictures;

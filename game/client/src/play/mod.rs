@@ -5,9 +5,9 @@ mod input;
 mod last_replay;
 mod pages;
 
+use std::io::Write;
 use std::time::Instant;
 
-use hitofude::profile::Recording;
 use hitofude::window::{App, KeyCode, Stage, Window};
 use hitofude::{Node, NodeId, Scene};
 use hitofude_assets::duel;
@@ -51,12 +51,12 @@ struct GameApp {
     /// Whether the player was typing and whether he was aiming when the window's input method and
     /// pointer were last set up. They are set up again only when this changes.
     window_state: Option<[bool; 2]>,
-    report: Option<String>,
-    recording: Option<Recording>,
+    /// Whether the profile was saved as the window closed.
+    saved: Result<(), hitofude::Error>,
 }
 
-/// Plays until the window closes. Returns the score if a match was under way at that point.
-pub fn run(options: Options) -> Result<Option<String>, BoxError> {
+/// Plays until the window closes. Prints the score if a match was under way at that point.
+pub fn run(options: Options) -> Result<(), BoxError> {
     let (mut scene, mut art) = (Scene::new(), Art::default());
     let view = View::new(&mut scene, &mut art)?;
     let address = options.connect.as_ref().map(ToString::to_string).unwrap_or_default();
@@ -79,8 +79,7 @@ pub fn run(options: Options) -> Result<Option<String>, BoxError> {
         clipboard: Clipboard::default(),
         in_menu: false,
         window_state: None,
-        report: None,
-        recording: None,
+        saved: Ok(()),
         options,
     };
     let server_choice = play.options.connect.clone().map(ServerChoice::Join);
@@ -88,10 +87,7 @@ pub fn run(options: Options) -> Result<Option<String>, BoxError> {
         play.start(server_choice);
     }
     Window::new("Santa shooter", SCREEN.as_uvec2()).run_app(scene, &mut play)?;
-    if let Some((path, recording)) = play.options.profile.zip(play.recording) {
-        recording.save_json(path)?;
-    }
-    Ok(play.report)
+    Ok(play.saved?)
 }
 
 impl GameApp {
@@ -220,9 +216,14 @@ impl App for GameApp {
         self.update_ime_and_cursor(stage, aim.is_some());
     }
 
+    /// After Cmd+Q on macOS, nothing runs after this.
     fn on_exit(&mut self, stage: &mut Stage) {
-        self.recording = stage.stop_recording();
-        self.report = self.flow.client().and_then(score_summary);
+        if let Some((path, recording)) = self.options.profile.as_ref().zip(stage.stop_recording()) {
+            self.saved = recording.save_json(path);
+        }
+        if let Some(score) = self.flow.client().and_then(score_summary) {
+            _ = writeln!(std::io::stdout(), "{score}");
+        }
         self.leave();
     }
 }

@@ -66,6 +66,6 @@ impl ClientEndpoint {
 
     /// Returns the next UDP packet to send to the server.
     pub fn poll_transmit(&mut self, now: Instant) -> Option<Vec<u8>> {
-        self.connection.poll_transmit(now).map(|(_, packet)| packet)
+        self.connection.poll_transmit(now).map(|it| it.packet)
     }
 }

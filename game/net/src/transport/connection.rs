@@ -1,6 +1,6 @@
 //! A QUIC connection, as both the client and the server use it.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
@@ -11,6 +11,17 @@ use quinn_proto::{
 
 use crate::Error;
 use crate::protocol::{CloseReason, MAX_BYTES};
+
+/// A UDP packet to send.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outgoing {
+    /// Its destination.
+    pub to: SocketAddr,
+    /// The address of this machine that it must leave from, which is the one that its peer called.
+    pub from: Option<IpAddr>,
+    /// Its bytes.
+    pub packet: Vec<u8>,
+}
 
 /// Loss is heavy when the smoothed fraction of sent packets that are lost is above this.
 const HEAVY_LOSS: f64 = 0.25;
@@ -141,10 +152,10 @@ impl QuicConnection {
         }
     }
 
-    pub(super) fn poll_transmit(&mut self, now: Instant) -> Option<(SocketAddr, Vec<u8>)> {
+    pub(super) fn poll_transmit(&mut self, now: Instant) -> Option<Outgoing> {
         let mut packet = Vec::new();
         let transmit = self.inner.poll_transmit(now, 1, &mut packet)?;
-        Some((transmit.destination, packet))
+        Some(Outgoing { to: transmit.destination, from: transmit.src_ip, packet })
     }
 
     pub(super) fn poll(&mut self, now: Instant) -> Option<TransportEvent> {

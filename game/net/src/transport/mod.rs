@@ -10,6 +10,6 @@ mod server_endpoint;
 
 pub use address::{Address, DEFAULT_PORT};
 pub use client_endpoint::ClientEndpoint;
-pub use connection::{QuicConnection, TransportEvent};
+pub use connection::{Outgoing, QuicConnection, TransportEvent};
 pub use identity::Identity;
 pub use server_endpoint::{PeerId, ServerEndpoint};

@@ -1,13 +1,13 @@
 //! The server's QUIC endpoint, and its limits on who may connect.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use quinn_proto::{DatagramEvent, Endpoint, Incoming, ServerConfig, Side};
 
-use super::{Identity, QuicConnection, TransportEvent, config};
+use super::{Identity, Outgoing, QuicConnection, TransportEvent, config};
 use crate::protocol::CloseReason;
 use crate::{Error, TokenBucket};
 
@@ -49,7 +49,7 @@ pub struct ServerEndpoint {
     /// than the packet that caused it, so it cannot amplify an attack.
     response_limit: TokenBucket,
     events: VecDeque<(PeerId, TransportEvent)>,
-    outbox: VecDeque<(SocketAddr, Vec<u8>)>,
+    outbox: VecDeque<Outgoing>,
 }
 
 impl ServerEndpoint {
@@ -80,10 +80,10 @@ impl ServerEndpoint {
         })
     }
 
-    /// Handles a UDP packet.
-    pub fn receive(&mut self, now: Instant, from: SocketAddr, packet: &[u8]) {
+    /// Handles a UDP packet. `to` is the address of this machine that it was sent to, if that is known.
+    pub fn receive(&mut self, now: Instant, from: SocketAddr, to: Option<IpAddr>, packet: &[u8]) {
         let mut response = Vec::new();
-        match self.endpoint.handle(now, from, None, None, packet.into(), &mut response) {
+        match self.endpoint.handle(now, from, to, None, packet.into(), &mut response) {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
                 let id = PeerId(handle.0);
                 let Some(peer) = self.peers.get_mut(&id) else { return };
@@ -101,7 +101,7 @@ impl ServerEndpoint {
             Some(DatagramEvent::Response(_)) | None => {}
         }
         if (1..=packet.len()).contains(&response.len()) && self.response_limit.try_take(now) {
-            self.outbox.push_back((from, response));
+            self.outbox.push_back(Outgoing { to: from, from: to, packet: response });
         }
     }
 
@@ -132,8 +132,8 @@ impl ServerEndpoint {
         self.events.pop_front()
     }
 
-    /// Returns the next UDP packet to send, with its destination.
-    pub fn poll_transmit(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
+    /// Returns the next UDP packet to send.
+    pub fn poll_transmit(&mut self) -> Option<Outgoing> {
         self.outbox.pop_front()
     }
 

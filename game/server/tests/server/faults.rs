@@ -269,3 +269,32 @@ fn a_link_that_is_too_slow_to_play_on_is_still_no_fault_of_the_clients() {
     network.run(seconds(15.0), zigzag);
     assert!(players.iter().all(|&player| *status(&network, player) == Status::InMatch));
 }
+
+#[test]
+fn a_server_with_several_addresses_answers_from_the_one_that_was_called() {
+    use hitofude_shooter_net::{Client, ConnectOptions, Identity};
+
+    let (now, identity) = (std::time::Instant::now(), Identity::generate().unwrap());
+    let mut server =
+        hitofude_shooter_server::Server::new(now, &identity, Settings::default(), false).unwrap();
+    for last in [2, 3] {
+        let [called, caller] = [7000, 7000 + u16::from(last)]
+            .map(|port| std::net::SocketAddr::from(([127, 0, 0, last], port)));
+        let options = ConnectOptions {
+            server: called,
+            fingerprint: None,
+            name: "a".into(),
+            ticket: None,
+            seed: None,
+        };
+        let mut client = Client::new(now, options).unwrap();
+        while let Some(packet) = client.poll_transmit(now) {
+            server.receive_at(now, caller, Some(called.ip()), &packet);
+        }
+        server.tick(now);
+        let replies = Vec::from_iter(
+            std::iter::from_fn(|| server.poll_outgoing()).filter(|it| it.to == caller),
+        );
+        assert!(!replies.is_empty() && replies.iter().all(|it| it.from == Some(called.ip())));
+    }
+}

@@ -30,6 +30,15 @@ impl ImageStore {
         addresses.filter_map(|it| self.stored.get(&it)).map(stamp).fold(0, u64::wrapping_add)
     }
 
+    /// Whether any editable image has changed since it was sent.
+    #[cfg(feature = "window")]
+    pub fn has_unsent_edits(&self) -> bool {
+        self.editable.iter().filter_map(|key| self.stored.get(key)).any(|stored| {
+            let version = |image| ImageData(&image).changes_since(stored.version, |_, _| {});
+            stored.image.upgrade().is_some_and(|image| version(image) != stored.version)
+        })
+    }
+
     /// Appends the new pieces, and the parts of editable images that have changed.
     #[inline]
     pub(in crate::atlas) fn take_uploads(&mut self, uploads: &mut Vec<Upload>) {

@@ -9,9 +9,10 @@ mod panel;
 #[cfg(feature = "text")]
 mod readout;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hitofude_scene::{Camera, Scene};
+use web_time::Instant;
 
 use self::graph::Sample;
 use self::page::Page;
@@ -46,7 +47,7 @@ impl Profiler {
         Self { key, overlay: None, recording: None, game_time, next_report, draft: None }
     }
 
-    fn is_active(&self) -> bool {
+    pub fn is_active(&self) -> bool {
         self.overlay.is_some() || self.recording.is_some()
     }
 

@@ -1,10 +1,11 @@
 //! The `skeletons` workload in Hitofude, which loads its rig from files as a game would.
 
 use hitofude::motion::Playback;
-use hitofude::{Armature, Atlas, Node, NodeId, Picture, Scene, Skeleton};
-use hitofude_workloads::worker::BoxError;
+use hitofude::{Armature, Atlas, Node, NodeId, Scene, Skeleton};
 use hitofude_workloads::{self as workloads, Characters, Motion, STEP_SECONDS, SceneSpec};
 use serde_json::{Value, json};
+
+use super::files::{self, BoxError};
 
 pub(super) fn add(
     scene: &mut Scene,
@@ -30,19 +31,16 @@ pub(super) fn step(scene: &mut Scene, ids: &[NodeId], characters: &mut Character
 }
 
 fn load(spec: &SceneSpec, characters: &Characters) -> Result<Armature, BoxError> {
-    let (folder, atlas, side) =
-        (tempfile::tempdir()?, workloads::Atlas::straight(spec), spec.sprite_size);
+    let (atlas, side) = (workloads::Atlas::straight(spec), spec.sprite_size);
     let frame = |texture: u8| {
         let [x, y] = atlas.center(texture).map(|at| at as u32 - side / 2);
         json!({"name": texture.to_string(), "x": x, "y": y, "width": side, "height": side})
     };
-    let frames = json!({"imagePath": "tex.png", "SubTexture": Vec::from_iter((0..spec.textures).map(frame))});
-    let [image, sheet, skeleton] =
-        ["tex.png", "tex.json", "ske.json"].map(|name| folder.path().join(name));
-    std::fs::write(&sheet, frames.to_string())?;
-    std::fs::write(&skeleton, skeleton_file(characters).to_string())?;
-    Picture::new(atlas.size, atlas.texels)?.save_png(image)?;
-    Ok(Armature::load(skeleton, [&Atlas::load(sheet)?])?)
+    let frames = json!({"imagePath": "atlas.png", "SubTexture": Vec::from_iter((0..spec.textures).map(frame))});
+    let files = files::with_atlas(&atlas)?
+        .with_bytes("tex.json", frames.to_string())
+        .with_bytes("ske.json", skeleton_file(characters).to_string());
+    Ok(Armature::load_from(&files, "ske.json", [&Atlas::load_from(&files, "tex.json")?])?)
 }
 
 fn skeleton_file(characters: &Characters) -> Value {

@@ -3,7 +3,7 @@
 use winit::event::{Ime, KeyEvent, WindowEvent};
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey};
 
-/// One edit to a text field, from [`Input::typed`](super::Input::typed).
+/// One edit to a text field, from [`Input::typed`](crate::window::Input::typed).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Typed {
@@ -39,6 +39,11 @@ impl Typing {
             }
             _ => {}
         }
+    }
+
+    /// Whether a key belongs to the input method. Windows reports such keys too, with their physical codes.
+    pub fn takes(&self, key: &Key) -> bool {
+        *key == Key::Named(NamedKey::Process) || !self.composition.is_empty()
     }
 
     fn press(&mut self, event: &KeyEvent) {
@@ -79,7 +84,12 @@ mod tests {
         let mut typing = Typing::default();
         typing.handle(&WindowEvent::Ime(Ime::Preedit("ゆき".to_owned(), None)));
         assert_eq!((&*typing.composition, &*typing.typed), ("ゆき", &[][..]));
+        assert!(typing.takes(&Key::Named(NamedKey::Escape)));
         typing.handle(&WindowEvent::Ime(Ime::Commit("雪\n".to_owned())));
         assert_eq!((&*typing.composition, &*typing.typed), ("", &[Typed::Character('雪')][..]));
+        assert!(
+            typing.takes(&Key::Named(NamedKey::Process))
+                && !typing.takes(&Key::Named(NamedKey::Escape))
+        );
     }
 }

@@ -3,13 +3,12 @@
 use std::collections::VecDeque;
 use std::fmt::Write;
 
-use hitofude::{
-    Burst, Color, Emitter, Font, Image, Node, NodeId, Picture, Scene, Spread, Text, Vec2,
-};
-use hitofude_workloads::worker::BoxError;
+use hitofude::{Burst, Color, Emitter, Font, Image, Node, NodeId, Scene, Spread, Text, Vec2};
 use hitofude_workloads::{
     Atlas, Counters, Motion, STEP_SECONDS, SceneSpec, Sparks, Survivors, digits,
 };
+
+use super::files::{self, BoxError};
 
 fn color([red, green, blue, alpha]: [u8; 4]) -> Color {
     Color::rgba(red, green, blue, alpha)
@@ -159,9 +158,9 @@ fn follow<T>(
 
 /// A bitmap font whose digits are the first ten textures.
 fn digit_font(spec: &SceneSpec) -> Result<Font, BoxError> {
-    let (folder, atlas, side) = (tempfile::tempdir()?, Atlas::straight(spec), spec.sprite_size);
+    let (atlas, side) = (Atlas::straight(spec), spec.sprite_size);
     let mut text = format!(
-        "info size={side}\ncommon lineHeight={side} base={side} pages=1\npage id=0 file=\"digits.png\"\n"
+        "info size={side}\ncommon lineHeight={side} base={side} pages=1\npage id=0 file=\"atlas.png\"\n"
     );
     for digit in 0..10 {
         let ([x, y], id) = (atlas.center(digit).map(|at| at as u32 - side / 2), b'0' + digit);
@@ -170,7 +169,5 @@ fn digit_font(spec: &SceneSpec) -> Result<Font, BoxError> {
             "char id={id} x={x} y={y} width={side} height={side} xoffset=0 yoffset=0 xadvance={side} page=0"
         )?;
     }
-    Picture::new(atlas.size, atlas.texels)?.save_png(folder.path().join("digits.png"))?;
-    std::fs::write(folder.path().join("digits.fnt"), text)?;
-    Ok(Font::load(folder.path().join("digits.fnt"))?)
+    Ok(Font::load_from(&files::with_atlas(&atlas)?.with_bytes("digits.fnt", text), "digits.fnt")?)
 }
