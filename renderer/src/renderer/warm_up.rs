@@ -14,7 +14,7 @@ use crate::{PassInfo, RenderError};
 /// # Warming up
 impl Renderer {
     /// Compiles every pipeline that drawing `scene` to a target like `pass` can need, so that no frame
-    /// has to. A window does this by itself for each scene that it is given.
+    /// has to. On a desktop, a window does this by itself for each scene that it is given.
     ///
     /// It covers any zoom, animation, flash and parallax, and any sprite, text, mesh or emitter. It also covers the
     /// materials, blend modes, clips, lights, maps, layers, shapes, ropes, skeletons and patterns of the scene's nodes, hidden ones

@@ -29,17 +29,15 @@ impl Motion {
 
     /// Advances the scenes and the cameras with no frame.
     pub fn advance(&mut self, stage: &mut Stage) {
-        let (started, seconds) = (Instant::now(), std::mem::take(&mut self.owed).as_secs_f32());
-        for mut part in stage.parts() {
-            part.scene.advance(seconds);
-            part.each_camera(|camera, scene| camera.advance(scene, seconds));
-        }
+        let started = Instant::now();
+        self.advance_and_show(stage);
         stage.profiler.add_application_time(started);
+        Self::end_frame(stage);
     }
 
-    /// Puts everything where this frame shows it.
-    pub fn begin_frame(&mut self, stage: &mut Stage, app: &mut dyn App) {
-        let (started, seconds) = (Instant::now(), std::mem::take(&mut self.owed).as_secs_f32());
+    /// Returns the seconds by which it advanced.
+    fn advance_and_show(&mut self, stage: &mut Stage) -> f32 {
+        let seconds = std::mem::take(&mut self.owed).as_secs_f32();
         let fraction = stage.settings.interpolates.then(|| stage.step_fraction());
         stage.parts().for_each(|part| match fraction {
             Some(fraction) => part.show(seconds, fraction),
@@ -53,6 +51,12 @@ impl Motion {
                 self.centers.push([before, camera.center()]);
             });
         }
+        seconds
+    }
+
+    /// Puts everything where this frame shows it.
+    pub fn begin_frame(&mut self, stage: &mut Stage, app: &mut dyn App) {
+        let (started, seconds) = (Instant::now(), self.advance_and_show(stage));
         app.before_draw(stage);
         stage.fit_screen();
         // The application may have moved the nodes that are followed.

@@ -57,6 +57,8 @@ impl Painter {
         if stage.size.min_element() == 0 {
             return Err(Miss::Skipped);
         }
+        // A browser compiles so slowly that warming up would leave its page blank for seconds.
+        let scenes = scenes.map(|it| it.filter(|_| !cfg!(target_arch = "wasm32")));
         for (scene, known) in scenes.into_iter().zip(&mut self.warmed_up) {
             let identity = scene.map(|it| Arc::downgrade(SceneView::new(it).identity()));
             if let Some((scene, identity)) = scene.zip(identity).filter(|(_, it)| !it.ptr_eq(known))

@@ -17,7 +17,7 @@ pub enum Fit {
     /// The screen grows wider or taller until it fills the window. A camera that filled the screen grows with it,
     /// and so shows more around its centre.
     Expand,
-    /// The screen is always the window's size in logical pixels, as a tool wants. Cameras follow as for `Expand`.
+    /// The screen is always the window's size in logical pixels, as a tool wants. A camera that filled the screen keeps the top left of its view.
     Resize,
 }
 
@@ -58,7 +58,14 @@ impl Settings {
         match self.fit {
             Fit::Bars => design,
             Fit::Expand => {
-                size.as_vec2() / Letterbox::fit(design, size, self.has_whole_scale).scale
+                let scale = Letterbox::fit(design, size, self.has_whole_scale).scale;
+                match self.has_whole_scale && scale >= 1.0 {
+                    // Each side grows by whole pixels, so that pixel art stays on them.
+                    true => {
+                        design + ((size.as_vec2() - design * scale) / 2.0).floor() * 2.0 / scale
+                    }
+                    false => size.as_vec2() / scale,
+                }
             }
             Fit::Resize if self.has_whole_scale => size.as_vec2() / scale_factor.round().max(1.0),
             Fit::Resize => size.as_vec2() / scale_factor,

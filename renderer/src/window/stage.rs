@@ -237,13 +237,8 @@ impl Stage {
         let size = self.settings.screen_size(self.size, self.input.scale_factor);
         let [design, before, now] = [self.settings.design_size.as_vec2(), self.screen_size, size]
             .map(|max| Rect { min: Vec2::ZERO, max });
-        for mut part in self.parts() {
-            part.each_camera(|camera, _| {
-                if [design, before].contains(&camera.viewport()) {
-                    camera.set_viewport(now);
-                }
-            });
-        }
+        let keeps_corner = self.settings.fit == Fit::Resize;
+        self.parts().for_each(|it| it.fit_cameras([design, before], now, keeps_corner));
         self.screen_size = size;
         self.input.letterbox = Letterbox::fit(size, self.size, self.settings.has_whole_scale);
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use hitofude::{Atlas, Color, Filter, Image, Node, Picture, Tile, TileMap};
+use hitofude::{Atlas, Color, Filter, Image, Material, Node, Picture, Tile, TileMap};
 use hitofude_scene::sync::FileWatcher;
 
 use crate::canvas::{BLUE, Canvas, GREEN, RED};
@@ -39,9 +39,13 @@ impl Studio {
 
     /// Saves `sheet.png` as a row of squares of 8 × 8.
     fn save_sheet(&mut self, colors: &[Color]) -> PathBuf {
+        self.save_squares("sheet.png", colors)
+    }
+
+    fn save_squares(&mut self, name: &str, colors: &[Color]) -> PathBuf {
         let row = Vec::from_iter(colors.iter().flat_map(|it| it.to_array().repeat(8)));
         let picture = Picture::new([8 * colors.len() as u32, 8], row.repeat(8)).unwrap();
-        self.save("sheet.png", |path| picture.save_png(path).unwrap())
+        self.save(name, |path| picture.save_png(path).unwrap())
     }
 
     /// Reloads. Returns the colours of the canvas's two halves, and the complaints.
@@ -130,4 +134,44 @@ fn a_layer_follows_its_map_and_its_sheet_until_the_game_edits_it() {
     studio.assert_keeps([RED, RED], "edited");
     studio.save_sheet(&[GREEN, BLUE]);
     studio.assert_shows([GREEN, GREEN]);
+}
+
+#[test]
+fn an_emissive_map_follows_its_file_and_outlasts_a_change_of_size() {
+    let mut studio = Studio::new();
+    let [image, glow] =
+        [studio.save_sheet(&[Color::BLACK]), studio.save_squares("glow.png", &[RED])]
+            .map(|it| Image::load(it).unwrap());
+    studio.canvas.add(Node::sprite(image.with_emissive_map(&glow).unwrap()).at(4.0, 4.0));
+    studio.assert_shows([RED, Color::BLACK]);
+    for color in [GREEN, BLUE] {
+        studio.save_squares("glow.png", &[color]);
+        studio.assert_shows([color, Color::BLACK]);
+    }
+    studio.save_sheet(&[Color::BLACK; 3]);
+    studio.assert_keeps([BLUE, Color::BLACK], "its maps");
+    studio.save_squares("glow.png", &[BLUE, RED, GREEN]);
+    studio.assert_shows([RED, GREEN]);
+}
+
+#[test]
+fn a_game_that_sets_its_old_assets_in_each_update_gets_the_last_good_ones() {
+    let mut studio = Studio::new();
+    let shader = |body| format!("fn material(in: Fragment) -> vec4f {{ return {body}; }}");
+    let image = Image::load(studio.save_sheet(&[RED])).unwrap();
+    let material = Material::load(studio.save_text("look.wgsl", &shader("in.color"))).unwrap();
+    let node = studio.canvas.add(Node::sprite(&image).with_material(material.clone()).at(4.0, 4.0));
+    studio.assert_shows([RED, Color::BLACK]);
+    studio.save_sheet(&[RED; 3]);
+    for body in ["in.color.grba", "oops"] {
+        studio.save_text("look.wgsl", &shader(body));
+        let (watcher, scene) = (studio.watcher.as_mut().unwrap(), &mut studio.canvas.scene);
+        for looks in [true, false] {
+            scene.node_mut(node).set_image(&image).set_material(material.clone());
+            watcher.update(scene, looks, &|it| {
+                if it.wgsl().contains("oops") { Err(String::new()) } else { Ok(()) }
+            });
+        }
+        assert_eq!(studio.canvas.draw().pixel(12, 4), Some(GREEN));
+    }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use hitofude::window::{Fit, Stage, Window};
-use hitofude::{Color, EditableImage, Node, Scene, Vec2};
+use hitofude::{Camera, Color, EditableImage, Node, Scene, Vec2};
 
 use crate::script::{BLUE, Script, Step, has_stalled, pixel, resize};
 
@@ -14,6 +14,7 @@ pub fn run() {
     paint(Color::WHITE);
     let square = scene.add(scene.root(), Node::sprite(canvas.image()).at(50.0, 50.0));
     let (last, at) = (Cell::new((0, 0)), |x: f32| pixel(Vec2::new(x, 50.0) * 2.0));
+    let aside = Cell::new(None);
     let rest: Step<'_> = ("a rest", &|_| {}, &|stage| has_stalled(stage, &last));
     let steps: &[Step<'_>] = &[
         ("the first picture", &|_| {}, &|_| at(50.0) == Color::WHITE),
@@ -31,9 +32,22 @@ pub fn run() {
         }),
         rest,
         ("a wider screen", &|stage| resize(stage, 600, 200), &|stage: &mut Stage| {
-            stage.screen_size() == Vec2::new(300.0, 100.0) && at(90.0) == BLUE
+            stage.screen_size() == Vec2::new(300.0, 100.0) && at(40.0) == BLUE && at(70.0) != BLUE
         }),
         rest,
+        (
+            "a camera that is put aside",
+            &|stage| {
+                aside.set(Some(std::mem::replace(&mut stage.camera, Camera::new([200.0, 100.0]))))
+            },
+            &|_| true,
+        ),
+        ("another size", &|stage| resize(stage, 700, 200), &|stage| stage.screen_size().x == 350.0),
+        (
+            "that camera to fill the screen",
+            &|stage| stage.camera = aside.take().unwrap(),
+            &|stage| stage.camera.viewport().max.x == 350.0,
+        ),
     ];
     let mut script = Script::new(steps);
     let window = Window::new("test", [200, 100]).with_fit(Fit::Resize).with_draw_on_change(true);

@@ -74,7 +74,10 @@ impl LineKeys {
 }
 
 /// The keys of a mesh, in the simplest of the three forms that describes it.
-#[expect(clippy::large_enum_variant, reason = "one lives only while its node is written")]
+#[cfg_attr(
+    target_pointer_width = "64",
+    expect(clippy::large_enum_variant, reason = "one lives only while its node is written")
+)]
 pub(super) enum MeshForm {
     Polygon(PolygonKeys),
     Line(LineKeys),

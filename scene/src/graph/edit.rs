@@ -126,6 +126,7 @@ impl NodeMut<'_> {
                 self.store.mark(node, Dirty::LIGHTING);
             }
             self.store.refresh_shown(node);
+            self.teleport();
         }
         self
     }

@@ -11,13 +11,13 @@ use super::strides::{Interpolation, Placement, Sighting, Stride};
 
 impl NodeMut<'_> {
     /// Has a window that interpolates show the node in its new place at once, and not on its way there. Call it in
-    /// the update that moves the node. One that is added, shown again or reparented does so by itself.
+    /// the update that moves the node. One that is added or reparented, or that was itself hidden, needs no call.
     pub fn teleport(&mut self) -> &mut Self {
         if let Some(node) = self.live()
             && let Some(interpolation) = &mut self.store.interpolation
             && let Some(sighting) = interpolation.sightings.get_mut(node.row())
+            && sighting.take().is_some()
         {
-            *sighting = None;
             // Being listed has it seen again, even if it has not moved.
             self.store.mark(node, Dirty::TRANSLATION);
         }

@@ -36,11 +36,24 @@ impl Image {
         let (size, texels) = (self.size(), newer.all_texels());
         let differs = texels != self.all_texels();
         if differs {
-            let blank = || Self::editable(self.name(), size, vec![[0; 4]; texels.len()], None);
-            let canvas = self.0.repainted.get_or_init(blank);
-            canvas.write((UVec2::ZERO, size), &texels, <[Texel]>::copy_from_slice);
+            self.canvas().write((UVec2::ZERO, size), &texels, <[Texel]>::copy_from_slice);
         }
         differs
+    }
+
+    fn canvas(&self) -> &Self {
+        self.0
+            .repainted
+            .get_or_init(|| Self::editable(self.name(), self.size(), self.all_texels(), None))
+    }
+
+    /// A renderer links an image to its maps only when it first meets it. So once one of them has been
+    /// repainted, and has a new address, all must have.
+    pub(crate) fn renew_with_maps(&self) {
+        let all = [Some(self), self.normal_map(), self.emissive_map()].into_iter().flatten();
+        if all.clone().any(|it| it.0.repainted.get().is_some()) {
+            all.for_each(|it| _ = it.canvas());
+        }
     }
 
     /// Cuts a frame's maps from their sheets again. `newest` is that frame as its atlas now has it.
@@ -53,6 +66,7 @@ impl Image {
                 map.own.repaint(&own);
             }
         }
+        self.renew_with_maps();
     }
 
     /// Those of its whole area, in rows from the top.

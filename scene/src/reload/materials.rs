@@ -21,14 +21,21 @@ pub(super) fn replace(
     let mut newest = |material: &Material| {
         let version = watched.newer(Kind::Shader, material.file()?)?;
         let Asset::Shader(shader) = &version.asset else { return None };
-        let newer = (shader.wgsl() != material.wgsl()).then(|| material.with_shader_of(shader))?;
-        let known = version.checked.iter().find(|it| it.0.is_same(newer.program())).map(|it| it.1);
-        let compiles = known.unwrap_or_else(|| {
-            let result = check(newer.program());
-            version.checked.push((newer.program().clone(), result.is_ok()));
-            result.map_err(|cause| version.complain(cause, outcomes)).is_ok()
-        });
-        compiles.then_some(newer)
+        for shader in [Some(shader.clone()), version.fallback.clone()].into_iter().flatten() {
+            let newer =
+                (shader.wgsl() != material.wgsl()).then(|| material.with_shader_of(&shader))?;
+            let known =
+                version.checked.iter().find(|it| it.0.is_same(newer.program())).map(|it| it.1);
+            let compiles = known.unwrap_or_else(|| {
+                let result = check(newer.program());
+                version.checked.push((newer.program().clone(), result.is_ok()));
+                result.map_err(|cause| version.complain(cause, outcomes)).is_ok()
+            });
+            if compiles {
+                return Some(newer);
+            }
+        }
+        None
     };
     let outdated =
         nodes.all_extras().filter(|it| materials_of(it.1).any(|it| newest(it).is_some()));

@@ -43,6 +43,8 @@ pub(super) struct Version {
     pub repainted: FxHashMap<usize, WeakImage>,
     /// The programs that have been compiled from it, and whether that worked.
     pub checked: Vec<(MaterialProgram, bool)>,
+    /// For a shader: its latest earlier version that did not fail to compile.
+    pub fallback: Option<Material>,
     complaints: FxHashSet<String>,
 }
 
@@ -136,7 +138,11 @@ impl Entry {
         }
         let (repainted, checked, complaints) = Default::default();
         let (asset, path) = (asset?, path.to_owned());
-        self.newer = Some(Version { asset, path, repainted, checked, complaints });
+        let fallback = self.newer.take().and_then(|earlier| match earlier.asset {
+            Asset::Shader(shader) if earlier.complaints.is_empty() => Some(shader),
+            _ => earlier.fallback,
+        });
+        self.newer = Some(Version { asset, path, repainted, checked, fallback, complaints });
         Ok(())
     }
 }

@@ -12,6 +12,7 @@ use crate::{Error, Material, Scene};
 #[derive(Debug)]
 pub struct FileWatcher {
     watched: Watched,
+    resized: images::Resized,
     has_repainted: bool,
     /// The scenes that have been rebuilt since it last repainted an image.
     rebuilt: Vec<Weak<()>>,
@@ -19,14 +20,19 @@ pub struct FileWatcher {
 
 impl Default for FileWatcher {
     fn default() -> Self {
-        Self { watched: Watched::new(), rebuilt: Vec::new(), has_repainted: false }
+        Self {
+            watched: Watched::new(),
+            resized: Default::default(),
+            rebuilt: Vec::new(),
+            has_repainted: false,
+        }
     }
 }
 
 impl FileWatcher {
     /// Brings `scene` up to date. It gives the path of each asset that has changed, or why the old one stays.
     ///
-    /// Only if it `looks` does it read the disk and visit every node. It replaces outdated materials either way,
+    /// Only if it `looks` does it read the disk and visit every node. It replaces outdated materials and resized images either way,
     /// since a game may set one in each frame. `check` compiles a material.
     pub fn update(
         &mut self,
@@ -69,9 +75,16 @@ impl FileWatcher {
             layers::replace(nodes, watched, outcomes);
         }
         let has_newer_images = || watched.has_newer(Kind::Image) || watched.has_newer(Kind::Atlas);
-        if looks && has_newer_images() && images::repaint(nodes, watched, outcomes) {
+        if looks
+            && has_newer_images()
+            && images::repaint(nodes, (watched, &mut self.resized), outcomes)
+        {
             self.has_repainted = true;
             self.rebuilt.clear();
+        }
+        if !looks && !self.resized.is_empty() {
+            let changed = nodes.changed().to_vec();
+            images::replace_resized(nodes, changed, &self.resized);
         }
         let identity = Arc::downgrade(&scene.identity);
         if self.has_repainted && !self.rebuilt.iter().any(|it| it.ptr_eq(&identity)) {

@@ -54,6 +54,8 @@ pub struct Camera {
     effects: Option<Arc<[Effect]>>,
     identity: Identity,
     pub(super) step: Step,
+    /// Whether a window has fitted its viewport to the screen, and is to go on doing so.
+    fills_screen: bool,
 }
 
 /// Lets a renderer recognise a camera from one frame to the next, and notice when it is dropped.
@@ -112,6 +114,7 @@ impl Camera {
             effects: None,
             identity: Identity::default(),
             step: Step::default(),
+            fills_screen: false,
         }
     }
 
@@ -250,8 +253,21 @@ impl Camera {
 
     /// Sets [`viewport`](Self::viewport).
     pub fn set_viewport(&mut self, viewport: Rect) -> &mut Self {
-        self.viewport = viewport;
+        (self.viewport, self.fills_screen) = (viewport, false);
         self
+    }
+
+    /// Makes `screen` its viewport, if that was one of `earlier` or was set in this way. It keeps either the
+    /// centre of its view or the top left.
+    pub(crate) fn fit_screen(&mut self, earlier: [Rect; 2], screen: Rect, keeps_corner: bool) {
+        if self.viewport != screen && (self.fills_screen || earlier.contains(&self.viewport)) {
+            let corner = self.screen_to_world(Vec2::ZERO);
+            (self.viewport, self.fills_screen) = (screen, true);
+            let shift = corner - self.screen_to_world(Vec2::ZERO);
+            if keeps_corner && shift.is_finite() {
+                self.center += shift;
+            }
+        }
     }
 
     /// The colour behind the scene; black at first. An overlay wants [`Color::TRANSPARENT`].

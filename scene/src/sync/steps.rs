@@ -1,6 +1,6 @@
-//! How a window interpolates between its fixed steps.
+//! What a window does to its scenes and cameras, other than drawing them.
 
-use crate::{Camera, Scene};
+use crate::{Camera, Rect, Scene};
 
 /// A scene, and the cameras that look at it.
 #[derive(Debug)]
@@ -37,6 +37,11 @@ impl Stepped<'_> {
     pub fn restore(mut self) {
         self.scene.restore_placements();
         self.each_camera(|camera, _| camera.restore_placement());
+    }
+
+    /// Gives `screen` to each camera that filled the screen, whose viewport is one of `earlier` or was given in this way.
+    pub fn fit_cameras(mut self, earlier: [Rect; 2], screen: Rect, keeps_corner: bool) {
+        self.each_camera(|camera, _| camera.fit_screen(earlier, screen, keeps_corner));
     }
 
     /// Visits its cameras in order.

@@ -323,6 +323,7 @@ impl Tileset {
                 let pairs = maps(image).into_iter().zip(maps(&newer));
                 pairs.filter_map(|(old, new)| old.zip(new)).for_each(|it| _ = it.0.repaint(&it.1));
                 image.repaint(&newer);
+                image.renew_with_maps();
             }
         }
     }

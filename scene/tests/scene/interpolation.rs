@@ -81,7 +81,15 @@ fn after_random_edits_each_node_lies_between_its_last_two_places() {
                         (*ends, _) =
                             ([place; 2], scene.node_mut(*id).set_position(place).teleport())
                     }
-                    2..6 => (ends[1], _) = (place, scene.node_mut(*id).set_position(place)),
+                    2 => {
+                        scene
+                            .node_mut(*id)
+                            .set_visible(false)
+                            .set_position(place)
+                            .set_visible(true);
+                        *ends = [place; 2];
+                    }
+                    3..7 => (ends[1], _) = (place, scene.node_mut(*id).set_position(place)),
                     _ => {}
                 }
                 choice > 0
