@@ -31,6 +31,7 @@ mod room;
 mod server;
 mod settings;
 mod simulated_network;
+mod socket;
 mod storage;
 mod udp_server;
 

@@ -1,7 +1,7 @@
 //! Runs a [`Server`] on a real UDP socket and the real clock.
 
-use std::io::{ErrorKind, IoSliceMut};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 use hitofude_shooter_net::{Address, Identity};
-use quinn_udp::{RecvMeta, Transmit, UdpSocketState};
 
+use crate::socket::ServerSocket;
 use crate::{Error, Server, Settings};
 
 /// How often the socket is read between ticks while anyone is connected.
@@ -19,9 +19,6 @@ const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// How long the server keeps running after it has closed its connections, so that it can repeat the
 /// close to any player who missed it.
 const SHUTDOWN_LINGER: Duration = Duration::from_millis(400);
-
-/// No client sends a larger packet.
-const MAX_PACKET: usize = 1500;
 
 const STATUS_PERIOD: Duration = Duration::from_secs(60);
 
@@ -47,11 +44,7 @@ pub struct TickReport {
 
 /// A server with a bound socket, ready to run.
 pub struct UdpServer {
-    socket: UdpSocket,
-    /// Tells which of this machine's addresses a packet came to, and sends the reply from there.
-    state: UdpSocketState,
-    /// The system may join several packets from one sender, up to this buffer's size.
-    buffer: Box<[u8]>,
+    socket: ServerSocket,
     server: Server,
     addresses: Vec<Address>,
 }
@@ -76,16 +69,13 @@ impl UdpServer {
         settings: Settings,
     ) -> Result<Self, Error> {
         let bind_error = |cause| Error::Bind { address, cause };
-        let socket = UdpSocket::bind(address).map_err(bind_error)?;
-        let state = UdpSocketState::new((&socket).into()).map_err(bind_error)?;
-        let bound = socket.local_addr().map_err(bind_error)?;
+        let socket = ServerSocket::bind(address).map_err(bind_error)?;
+        let bound = socket.address().map_err(bind_error)?;
         let address_at =
             |ip| Address::new(SocketAddr::new(ip, bound.port()), identity.fingerprint());
         let addresses = reachable_ips(bound.ip()).into_iter().map(address_at).collect();
         Ok(Self {
             socket,
-            state,
-            buffer: vec![0; 1 << 16].into(),
             server: Server::new(Instant::now(), identity, settings, false)?,
             addresses,
         })
@@ -137,25 +127,16 @@ impl UdpServer {
     fn poll_once(&mut self) -> Option<Duration> {
         // Stop reading at this deadline, so that a flood of packets cannot delay a tick for long.
         let deadline = self.server.next_tick().max(Instant::now()) + POLL_INTERVAL;
-        let mut meta = [RecvMeta::default()];
         while let now = Instant::now()
             && now < deadline
         {
-            match self.state.recv(
-                (&self.socket).into(),
-                &mut [IoSliceMut::new(&mut self.buffer)],
-                &mut meta,
-            ) {
-                Ok(_) => {
-                    let [RecvMeta { addr, dst_ip, len, stride, .. }] = meta;
-                    let packets = self.buffer[..len]
-                        .chunks(stride.max(1))
-                        .filter(|it| it.len() <= MAX_PACKET);
-                    packets.for_each(|packet| self.server.receive_at(now, addr, dst_ip, packet));
-                }
+            match self
+                .socket
+                .receive(|from, to, packet| self.server.receive_at(now, from, to, packet))
+            {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 // Some systems report here that an earlier packet was not delivered.
-                Err(_) => {}
+                _ => {}
             }
         }
         self.transmit();
@@ -172,11 +153,7 @@ impl UdpServer {
 
     fn transmit(&mut self) {
         while let Some(outgoing) = self.server.poll_outgoing() {
-            let (destination, contents, src_ip) =
-                (outgoing.to, &outgoing.packet[..], outgoing.from);
-            let transmit =
-                Transmit { destination, contents, src_ip, ecn: None, segment_size: None };
-            _ = self.state.try_send((&self.socket).into(), &transmit);
+            _ = self.socket.send(&outgoing);
         }
     }
 }
