@@ -76,6 +76,12 @@ pub fn pattern(x: u32, y: u32) -> Color {
     Color::rgb((x * 37 % 251) as u8, (y * 59 % 251) as u8, ((x + 3 * y) % 256) as u8)
 }
 
+/// How far two pictures may differ that show the same thing on quads of different sizes. SwiftShader moves each
+/// corner to the nearest 16th of a pixel, and other drivers to the nearest 256th.
+pub fn corner_tolerance() -> u8 {
+    if renderer().device().adapter_info().name.contains("SwiftShader") { 12 } else { 2 }
+}
+
 fn distance(a: Color, b: Color) -> u8 {
     a.to_array().into_iter().zip(b.to_array()).map(|(a, b)| a.abs_diff(b)).max().unwrap()
 }

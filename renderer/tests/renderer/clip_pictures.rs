@@ -2,7 +2,9 @@
 
 use hitofude::{Color, Node, Rect, Shape, Sprite, limits};
 
-use crate::canvas::{BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, image, painted};
+use crate::canvas::{
+    BLUE, Canvas, GREEN, RED, assert_pixel, assert_same, corner_tolerance, image, painted,
+};
 
 fn sheet(color: Color) -> Node {
     Node::rect([500.0, 500.0], color)
@@ -45,7 +47,7 @@ fn a_turned_clip_has_the_smooth_edges_of_a_shape_in_its_place() {
         canvas.add(node.at(15.7, 16.0).with_rotation(0.4).with_scale([1.3, 0.8]));
         canvas.draw()
     });
-    assert_same(&clipped, &shape, 2);
+    assert_same(&clipped, &shape, corner_tolerance());
     assert!(clipped.rgba().iter().filter(|red| (30..220).contains(*red)).count() > 30);
 }
 

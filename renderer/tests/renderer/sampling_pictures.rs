@@ -4,7 +4,9 @@ use hitofude::{
     Atlas, Color, Files, Filter, Image, Material, NineSlice, Node, Picture, Sprite, Vec2,
 };
 
-use crate::canvas::{Canvas, RED, assert_pixel, assert_same, image, painted, pattern};
+use crate::canvas::{
+    Canvas, RED, assert_pixel, assert_same, corner_tolerance, image, painted, pattern,
+};
 
 fn grey(level: u8) -> Color {
     Color::rgb(level, level, level)
@@ -102,7 +104,7 @@ fn trimming_loses_nothing_of_a_shrunk_sprite() {
         canvas.scene.node_mut(node).set_scale(scale).set_position(position).set_material(None);
         let trimmed = canvas.draw();
         canvas.scene.node_mut(node).set_material(whole.clone());
-        assert_same(&trimmed, &canvas.draw(), 2);
+        assert_same(&trimmed, &canvas.draw(), corner_tolerance());
         let share = total_red(&trimmed) / (1600.0 * scale[0] * scale[1]);
         assert!((0.9..1.1).contains(&share), "{share} of its light at {scale:?}");
     }
@@ -131,7 +133,7 @@ fn an_image_a_region_and_an_atlas_frame_give_one_picture_at_any_scale() {
             canvas.draw()
         });
         assert!(total_red(&own) > 0.0);
-        others.iter().for_each(|other| assert_same(other, &own, 2));
+        others.iter().for_each(|other| assert_same(other, &own, corner_tolerance()));
     }
 }
 

@@ -31,8 +31,13 @@ use crate::view::{Art, RicochetFrame, SCREEN, View};
 
 const MAX_ADDRESS: usize = 300;
 
+/// A window that has had no frame after this many updates is taken to be hidden.
+const HIDDEN_STEPS: u64 = 60;
+
 struct GameApp {
     options: Options,
+    /// The server that the command line names, until the game has started to connect.
+    first_server: Option<ServerChoice>,
     flow: ConnectionFlow,
     controls: SantaControls,
     ship_controls: ShipControls,
@@ -60,7 +65,9 @@ pub fn run(options: Options) -> Result<(), BoxError> {
     let (mut scene, mut art) = (Scene::new(), Art::default());
     let view = View::new(&mut scene, &mut art)?;
     let address = options.connect.as_ref().map(ToString::to_string).unwrap_or_default();
+    let joined = options.connect.clone().map(ServerChoice::Join);
     let mut play = GameApp {
+        first_server: joined.or(options.bots.then_some(ServerChoice::Solo)),
         graph: NetGraph::new(&mut scene, &mut art, view.world)?,
         chat: Chat::new(&mut scene, &mut art)?,
         menu: Menu::new(&mut scene, &mut art)?,
@@ -82,10 +89,6 @@ pub fn run(options: Options) -> Result<(), BoxError> {
         saved: Ok(()),
         options,
     };
-    let server_choice = play.options.connect.clone().map(ServerChoice::Join);
-    if let Some(server_choice) = server_choice.or(play.options.bots.then_some(ServerChoice::Solo)) {
-        play.start(server_choice);
-    }
     Window::new("Santa shooter", SCREEN.as_uvec2()).run_app(scene, &mut play)?;
     Ok(play.saved?)
 }
@@ -168,6 +171,11 @@ impl App for GameApp {
         let now = Instant::now();
         if self.options.profile.is_some() {
             stage.start_recording();
+        }
+        // The first frame compiles the shaders, which can take longer than a server waits.
+        let is_ready = stage.frames() > 0 || stage.steps() >= HIDDEN_STEPS;
+        if let Some(server_choice) = self.first_server.take_if(|_| is_ready) {
+            self.start(server_choice);
         }
         let lights =
             self.options.lights.get_or_insert_with(|| LightSetting::default_for(stage.device()));
