@@ -43,19 +43,36 @@ async function finish() {
 
 /**
  * Returns the milliseconds of each frame: those of the page's thread, and those until the picture is done.
- * @param {number} count
+ * @param {{frames: number, milliseconds: number}} most
  */
-export async function time(count) {
+export async function time(most) {
   const times = [];
-  while (times.length < count) {
+  const end = performance.now() + most.milliseconds;
+  do {
     const started = performance.now();
     frame();
     const cpu = performance.now() - started;
     await finish();
     times.push({ cpu, whole: performance.now() - started });
     await new Promise((resolve) => setTimeout(resolve));
-  }
+  } while (times.length < most.frames && performance.now() < end);
   return times;
+}
+
+/** From now on each draw and dispatch has a count of 0, so that software drawing leaves the CPU to the page. */
+export function emptyDraws() {
+  /** @type {[object, string, number][]} Each call, and the place of its count. */
+  const calls = [
+    [GPURenderPassEncoder.prototype, "draw", 0],
+    [GPURenderPassEncoder.prototype, "drawIndexed", 0],
+    [GPUComputePassEncoder.prototype, "dispatchWorkgroups", 0],
+    [WebGL2RenderingContext.prototype, "drawElements", 1],
+    [WebGL2RenderingContext.prototype, "drawArrays", 2],
+  ];
+  for (const [prototype, name, place] of calls) {
+    const apply = (/** @type {Function} */ call, /** @type {object} */ owner, /** @type {unknown[]} */ given) => call.apply(owner, given.with(place, 0));
+    Reflect.set(prototype, name, new Proxy(Reflect.get(prototype, name), { apply }));
+  }
 }
 
 /** Draws one more frame, and returns it as a PNG in base 64. */
