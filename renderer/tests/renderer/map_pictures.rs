@@ -247,3 +247,16 @@ fn an_edit_costs_its_tile_although_the_layer_has_been_cloned() {
     canvas.scene.node_mut(ground).edit_tiles(|layer| *layer = kept[0].clone());
     assert_ne!(canvas.draw().pixel(4, 4), edited.pixel(4, 4));
 }
+
+#[test]
+fn a_steady_pan_builds_one_block_in_a_frame() {
+    let (mut canvas, mut tiles) = (Canvas::new(256, 256), layer());
+    tiles.fill(-100..100, -100..100, Tile::new(0)).unwrap();
+    canvas.add(Node::new(tiles));
+    let built = Vec::from_iter((0..100_u8).map(|step| {
+        canvas.camera.set_center([30.0 + 2.0 * f32::from(step), 30.0]);
+        assert!(canvas.draw().rgba().as_chunks::<4>().0.iter().all(|it| it[..3] != [0; 3]));
+        canvas.stats.tile_blocks_built
+    }));
+    assert_eq!(built[1..].iter().max(), Some(&1), "{built:?}");
+}

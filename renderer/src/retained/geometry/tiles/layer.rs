@@ -8,7 +8,7 @@ use hitofude_scene::sync::{
 use super::cuts::{Baked, Cuts, Target};
 use super::pieces::Pieces;
 use super::runs::Runs;
-use super::windows::{self, Window, any_has};
+use super::windows::{self, Pan, Window, any_has};
 use crate::retained::geometry::viewers::Viewers;
 use crate::retained::geometry::writer::{QuadSink, QuadWriter};
 
@@ -35,6 +35,8 @@ pub(super) struct Layer {
     stamp: TileStamp,
     is_seen: bool,
     windows: Vec<Window>,
+    /// By camera.
+    pans: Vec<Pan>,
     runs: Runs,
     cuts: Cuts,
     pieces: Pieces,
@@ -75,7 +77,13 @@ impl Layer {
         let layout = data.layout();
         scratch.old.clear();
         scratch.old.append(&mut self.windows);
-        let overviews = windows::choose(to, &layout, viewers, &scratch.old, &mut self.windows);
+        let overviews = windows::choose(
+            to,
+            &layout,
+            viewers,
+            (&scratch.old, &mut self.pans),
+            &mut self.windows,
+        );
         let has_moved = self.windows != scratch.old;
         if has_moved {
             self.runs.retain(to, |it| {
@@ -155,7 +163,7 @@ impl Layer {
         at: usize,
         scratch: &mut Scratch,
     ) {
-        let Window { level, range } = self.windows[at];
+        let Window { level, range, .. } = self.windows[at];
         if level != TilePlace::CELLS {
             return range.iter().for_each(|piece| self.add_piece(to, level, piece, scratch));
         }
