@@ -18,6 +18,9 @@ const BINDING_ENTRIES: usize = 32;
 /// The buffer has room for this many quads at least.
 const FEWEST_QUADS: u64 = 256;
 
+/// Up to this many spare quads take so little memory that a new buffer may have a larger share of them.
+const SMALL_SPARE_QUADS: u64 = 8192;
+
 /// It is given back once it has been less than a quarter full in this many draws running.
 const SHRINK_DELAY: u32 = 120;
 
@@ -154,7 +157,9 @@ impl Vertices {
         }
         // Making a large buffer is slow, so one that grows at least doubles.
         let least = if needed > room { 2 * room } else { FEWEST_QUADS };
-        let quads = (needed + needed / 4).max(least).min(limit);
+        // A view of tiles gains up to half as many again once it no longer lines up with their blocks.
+        let spare = (needed / 4).max((needed / 2).min(SMALL_SPARE_QUADS));
+        let quads = (needed + spare).max(least).min(limit);
         (self.buffer, self.bindings) =
             (gpu.checked(|| vertex_buffer(gpu, quads * self.quad_bytes))?, None);
         Ok(())
