@@ -115,6 +115,7 @@ impl<'a> Document<'a> {
     }
 
     /// Returns the root element, if the file is XML and its root has this name.
+    #[cfg(feature = "maps")]
     pub(crate) fn xml_root(&self, name: &str) -> Option<Node<'_, 'a>> {
         let Content::Xml(xml) = &self.content else { return None };
         Some(xml.root_element()).filter(|root| root.has_tag_name(name))

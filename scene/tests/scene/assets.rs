@@ -193,7 +193,7 @@ fn a_file_that_cannot_be_previewed_is_described() {
         (b"", &["empty"]),
         (b"GIF89a....", &["GIF images are not supported"]),
         (b"wOF2\0\x01\0\0", &["starts with \"wOF2"]),
-        (br#"{"layers": [], "tilewidth": 8}"#, &["TMX", "JSON", "tilewidth"]),
+        (br#"{"layers": [], "tilewidth": 8}"#, &["the map", "`tileheight` is missing"]),
         (b"<GameFile/>", &["XML", "GameFile"]),
     ];
     for (bytes, parts) in cases {
