@@ -1,7 +1,5 @@
 //! A parsed file, and which kind of asset it holds.
 
-use roxmltree::Node;
-
 use crate::Error;
 use crate::syntax::json;
 use crate::syntax::text::quote;
@@ -116,7 +114,7 @@ impl<'a> Document<'a> {
 
     /// Returns the root element, if the file is XML and its root has this name.
     #[cfg(feature = "maps")]
-    pub(crate) fn xml_root(&self, name: &str) -> Option<Node<'_, 'a>> {
+    pub(crate) fn xml_root(&self, name: &str) -> Option<roxmltree::Node<'_, 'a>> {
         let Content::Xml(xml) = &self.content else { return None };
         Some(xml.root_element()).filter(|root| root.has_tag_name(name))
     }
