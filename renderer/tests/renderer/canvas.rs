@@ -76,10 +76,14 @@ pub fn pattern(x: u32, y: u32) -> Color {
     Color::rgb((x * 37 % 251) as u8, (y * 59 % 251) as u8, ((x + 3 * y) % 256) as u8)
 }
 
-/// How far two pictures may differ that show the same thing on quads of different sizes. SwiftShader moves each
-/// corner to the nearest 16th of a pixel, and other drivers to the nearest 256th.
+/// SwiftShader moves each corner of a quad to the nearest 16th of a pixel, and other drivers to the nearest 256th.
+pub fn has_coarse_corners() -> bool {
+    renderer().device().adapter_info().name.contains("SwiftShader")
+}
+
+/// How far two pictures may differ that show the same thing on quads of different sizes.
 pub fn corner_tolerance() -> u8 {
-    if renderer().device().adapter_info().name.contains("SwiftShader") { 12 } else { 2 }
+    if has_coarse_corners() { 12 } else { 2 }
 }
 
 fn distance(a: Color, b: Color) -> u8 {
