@@ -1,5 +1,6 @@
 //! `shooter-lab`: measures the netcode. `docs/networking.md` has the figures and what each means.
 
+mod connect;
 mod link;
 mod load;
 mod metrics;
@@ -25,6 +26,9 @@ struct Arguments {
 enum Experiment {
     /// Bots play through the real transport, on a simulated link and clock
     Link(link::Options),
+    /// Players join a match on a simulated link, once for each of many seeds
+    #[command(mut_arg("seconds", |arg| arg.hide(true)), mut_arg("diverge_at", |arg| arg.hide(true)))]
+    Connect(connect::Options),
     /// Bots play duels against a server on real loopback sockets, for a bounded time
     Load(load::Options),
 }
@@ -33,6 +37,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let metrics = match &arguments.experiment {
         Experiment::Link(options) => link::run(options),
+        Experiment::Connect(options) => connect::run(options),
         Experiment::Load(options) => load::run(options),
     };
     let mut out = std::io::stdout();

@@ -35,6 +35,7 @@ pub enum Error {
     #[error("{}", match .0 {
         CloseReason::Bye => "The connection was closed.".to_owned(),
         CloseReason::Full => "The server is full. Try again later.".to_owned(),
+        CloseReason::AddressFull => "The server allows no more players from your address. Its owner can raise that limit.".to_owned(),
         CloseReason::Shutdown => "The server has shut down.".to_owned(),
         CloseReason::Replaced => "You have joined again from somewhere else.".to_owned(),
         CloseReason::Malformed => "The other side could not be understood.".to_owned(),

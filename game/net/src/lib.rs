@@ -29,7 +29,7 @@ pub use client::{Client, ConnectOptions, Event, Frame, HitBoxes, SnapshotStats, 
 pub use client_proxy::ClientProxy;
 pub use error::Error;
 pub use fingerprint::Fingerprint;
-pub use lockstep::{Lockstep, Outcome};
+pub use lockstep::{ArenaFrame, DrawnBullet, Lockstep, Outcome, RollbackStats, SyncMode};
 pub use simulated_link::{LinkConditions, SimulatedLink};
 pub use socket::Socket;
 pub use token_bucket::TokenBucket;

@@ -17,6 +17,8 @@ pub struct LinkConditions {
     pub jitter: Duration,
     /// The fraction of packets that are lost in each direction, from 0 to 1.
     pub loss: f64,
+    /// The mean length of a run of lost packets. With 1 or less, each packet is lost by itself.
+    pub burst: f64,
     /// The fraction of packets that arrive twice, from 0 to 1.
     pub duplication: f64,
 }
@@ -25,7 +27,18 @@ impl LinkConditions {
     /// Takes the times in milliseconds and the loss as a percentage, as the command line does.
     pub fn new(round_trip: u16, jitter: u16, loss: u8) -> Self {
         let [round_trip, jitter] = [round_trip, jitter].map(|ms| Duration::from_millis(ms.into()));
-        Self { round_trip, jitter, loss: f64::from(loss) / 100.0, duplication: 0.0 }
+        Self { round_trip, jitter, loss: f64::from(loss) / 100.0, ..Self::default() }
+    }
+
+    /// The chance that a packet is lost, given the fate of the one before (Gilbert's model).
+    fn loss_chance(self, was_lost: bool) -> f64 {
+        // With heavy loss, even independent losses come in longer runs than were asked for.
+        let stays_lost = (1.0 - self.burst.max(1.0).recip()).max(self.loss);
+        match was_lost {
+            _ if self.loss <= 0.0 || self.loss >= 1.0 => self.loss,
+            true => stays_lost,
+            false => self.loss * (1.0 - stays_lost) / (1.0 - self.loss),
+        }
     }
 }
 
@@ -37,19 +50,21 @@ pub struct SimulatedLink {
     pub conditions: LinkConditions,
     rng: Rng,
     sent: u64,
+    was_lost: bool,
     in_flight: BTreeMap<(Instant, u64), Vec<u8>>,
 }
 
 impl SimulatedLink {
     /// Creates a link with no packets in flight.
     pub fn new(conditions: LinkConditions, seed: u64) -> Self {
-        Self { conditions, rng: Rng::with_seed(seed), sent: 0, in_flight: BTreeMap::new() }
+        Self { conditions, rng: Rng::with_seed(seed), sent: 0, was_lost: false, in_flight: BTreeMap::new() }
     }
 
     /// Sends a packet, which the link may drop.
     pub fn send(&mut self, now: Instant, packet: Vec<u8>) {
-        let LinkConditions { round_trip, jitter, loss, duplication } = self.conditions;
-        if self.rng.f64() < loss || self.in_flight.len() >= CAPACITY {
+        let LinkConditions { round_trip, jitter, duplication, .. } = self.conditions;
+        self.was_lost = self.rng.f64() < self.conditions.loss_chance(self.was_lost);
+        if self.was_lost || self.in_flight.len() >= CAPACITY {
             return;
         }
         let copies = 1 + usize::from(self.rng.f64() < duplication);
@@ -67,5 +82,27 @@ impl SimulatedLink {
             .first_entry()
             .filter(|first| first.key().0 <= now)
             .map(|first| first.remove())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bursts_lengthen_the_runs_and_keep_the_share() {
+        for (loss, burst, mean_run) in [(5, 1.0, 1.0 / 0.95), (5, 4.0, 4.0), (30, 10.0, 10.0)] {
+            let conditions = LinkConditions { burst, ..LinkConditions::new(0, 0, loss) };
+            let (mut link, now) = (SimulatedLink::new(conditions, 1), Instant::now());
+            let is_lost = |_| {
+                link.send(now, Vec::new());
+                link.receive(now).is_none()
+            };
+            let fates: Vec<_> = (0..400_000).map(is_lost).collect();
+            let lost = fates.iter().filter(|&&it| it).count() as f64;
+            let runs = fates.windows(2).filter(|it| *it == [false, true]).count() as f64;
+            assert!((lost / 4000.0 / f64::from(loss) - 1.0).abs() < 0.05, "{lost} lost");
+            assert!((lost / runs / mean_run - 1.0).abs() < 0.05, "{lost} in {runs} runs");
+        }
     }
 }

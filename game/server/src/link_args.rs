@@ -1,9 +1,9 @@
-//! The `--rtt`, `--jitter` and `--loss` flags, which `shooter` and `shooter-lab` share.
+//! The `--rtt`, `--jitter`, `--loss` and `--burst` flags, which `shooter` and `shooter-lab` share.
 
 use clap::value_parser;
 use hitofude_shooter_net::LinkConditions;
 
-/// Flags that make a client's link worse. They default to 0, which a command can override with
+/// Flags that make a client's link worse. By default they do nothing, which a command can change with
 /// [`clap::Command::mut_arg`].
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -17,11 +17,14 @@ pub struct LinkArgs {
     /// Lose this percentage of packets, each way
     #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u8).range(..=100))]
     loss: u8,
+    /// Make losses come in runs of this many packets on average, at the same percentage
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1000))]
+    burst: u16,
 }
 
 impl LinkArgs {
     /// The link that the flags describe.
     pub fn conditions(self) -> LinkConditions {
-        LinkConditions::new(self.rtt, self.jitter, self.loss)
+        LinkConditions { burst: self.burst.into(), ..LinkConditions::new(self.rtt, self.jitter, self.loss) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use hitofude_shooter_net::Lockstep;
+use hitofude_shooter_net::{Lockstep, SyncMode};
 use hitofude_shooter_net::protocol::LockstepPacket;
 use hitofude_shooter_sim::ricochet::{ShipBot, Side};
 
@@ -18,11 +18,11 @@ impl Relay {
     /// Gives a side to a player. This begins a new match, so it also restarts the bot's.
     pub fn seat_player(&mut self, now: Instant, side: Side, session_id: u8) {
         self.session_ids[side as usize] = Some(session_id);
-        self.bot.iter_mut().for_each(|bot| bot.0 = Lockstep::new(now, Side::Second, 0));
+        self.bot.iter_mut().for_each(|bot| bot.0 = bot_end(now));
     }
 
     pub fn seat_bot(&mut self, now: Instant, seed: u64) {
-        self.bot = Some(Box::new((Lockstep::new(now, Side::Second, 0), ShipBot::new(seed))));
+        self.bot = Some(Box::new((bot_end(now), ShipBot::new(seed))));
     }
 
     /// Returns the packet to send to the other side, with that side's session id. Returns `None` if
@@ -46,9 +46,14 @@ impl Relay {
     pub fn step(&mut self, now: Instant) -> Option<LockstepPacket> {
         let (lockstep, ship_bot) = &mut **self.bot.as_mut()?;
         lockstep.set_input_from_bot(ship_bot);
+        lockstep.take_hits();
         Some(LockstepPacket {
             session_id: self.session_ids[Side::First as usize]?,
             ..lockstep.update(now)?
         })
     }
+}
+
+fn bot_end(now: Instant) -> Lockstep {
+    Lockstep::new(now, Side::Second, 0, SyncMode::Rollback)
 }

@@ -61,6 +61,7 @@ pub struct SimulatedNetwork {
     /// The packets that the server has sent to addresses which belong to no machine here.
     pub unrouted_packets: Vec<(SocketAddr, Vec<u8>)>,
     seed: u64,
+    started: Instant,
 }
 
 impl SimulatedNetwork {
@@ -84,7 +85,13 @@ impl SimulatedNetwork {
             },
             unrouted_packets: Vec::new(),
             seed: settings.seed,
+            started: now,
         })
+    }
+
+    /// How much time has been simulated.
+    pub fn elapsed(&self) -> Duration {
+        self.now - self.started
     }
 
     /// Starts a client that runs at 60 frames a second, and returns its index in `players`.

@@ -5,7 +5,7 @@ use crate::rules::{
     ROUND_TICKS, SANTA_BOX, THROW_SPEED, WINNING_SCORE,
 };
 use crate::{
-    BySeat, History, Hit, Inputs, Mode, Point, Present, SEATS, Santa, Seat, ShotId, Throw, Tick,
+    BySeat, History, Hit, Input, Inputs, Mode, Point, Present, SEATS, Santa, Seat, ShotId, Throw, Tick,
 };
 
 /// The phase of a round. Santas can walk in every phase.
@@ -106,6 +106,16 @@ impl World {
         }
         history.record(self.tick, self.santas);
         hits
+    }
+
+    /// The Santa in `seat` as he will be after these inputs of his.
+    pub fn santa_after<'a>(&self, seat: Seat, inputs: impl IntoIterator<Item = &'a Input>) -> Option<Santa> {
+        let mut ahead = Self { presents: Vec::new(), ..*self };
+        for input in inputs {
+            ahead.santas[seat].as_mut()?.walk(input.direction, self.mode);
+            input.throw.into_iter().for_each(|throw| ahead.throw(seat, throw));
+        }
+        ahead.santas[seat]
     }
 
     /// Whether every number is within, or close to, the range that the rules can produce. A world

@@ -7,7 +7,7 @@ mod santas;
 
 use std::time::Duration;
 
-use hitofude_shooter_net::Status;
+use hitofude_shooter_net::{Event, Status, SyncMode};
 use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_server::{Settings, SimulatedNetwork};
 use hitofude_shooter_sim::Game;
@@ -24,7 +24,7 @@ pub fn run(options: &Options) -> Metrics {
 }
 
 /// Starts a server and a client for each seat, and runs them until all are in the match.
-fn connect_players(options: &Options) -> Result<SimulatedNetwork, Box<dyn std::error::Error>> {
+pub fn connect_players(options: &Options) -> Result<SimulatedNetwork, Box<dyn std::error::Error>> {
     let lag_compensation = !options.no_lag_compensation;
     let mut network = SimulatedNetwork::new(Settings {
         lag_compensation,
@@ -32,17 +32,20 @@ fn connect_players(options: &Options) -> Result<SimulatedNetwork, Box<dyn std::e
         ..Settings::default()
     })?;
     for _ in options.mode.seats() {
-        network.connect("Marksman", options.link.conditions())?;
+        let player = network.connect("Marksman", options.link.conditions())?;
+        if options.lockstep {
+            network.players[player].client.set_sync_mode(SyncMode::Lockstep);
+        }
     }
-    for _ in 0..150 {
+    for _ in 0..300 {
         network.idle(Duration::from_millis(200));
         for machine in &mut network.players {
-            match machine.client.status() {
-                Status::Lobby => machine
-                    .client
-                    .send_message(machine.now, &ClientMessage::FindMatch(options.mode)),
-                Status::Closed(error) => return Err(format!("on this link: {error}").into()),
-                _ => {}
+            if let Status::Closed(error) = machine.client.status() {
+                return Err(format!("on this link: {error}").into());
+            }
+            // As in the game, each player asks once for each welcome.
+            if machine.events.drain(..).any(|it| matches!(it, Event::Welcomed { resumed: false, .. })) {
+                machine.client.send_message(machine.now, &ClientMessage::FindMatch(options.mode));
             }
         }
         if network
@@ -53,5 +56,5 @@ fn connect_players(options: &Options) -> Result<SimulatedNetwork, Box<dyn std::e
             return Ok(network);
         }
     }
-    Err("on this link the players were not all seated in 30 s".into())
+    Err("on this link the players were not all seated in a minute".into())
 }

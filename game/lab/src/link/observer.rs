@@ -19,6 +19,7 @@ pub struct FrameObserver {
     pub extrapolated: u64,
     /// The sum of every frame's view delay, in ticks.
     pub view_delays: u64,
+    pub longest_input_delay: u32,
 }
 
 impl FrameObserver {
@@ -27,6 +28,7 @@ impl FrameObserver {
         self.frames += 1;
         self.extrapolated += u64::from(frame.extrapolated);
         self.view_delays += u64::from(frame.view_delay);
+        self.longest_input_delay = self.longest_input_delay.max(frame.input_delay);
         let own = frame.world.presents.iter().filter(|present| present.id.owner == frame.seat);
         let drawn: Vec<_> =
             own.map(|present| (*present, frame.present_position(present).0)).collect();

@@ -5,6 +5,7 @@ use hitofude_shooter_sim::Game;
 
 // The link defaults to the "bad link" of `docs/networking.md`.
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(mut_arg("rtt", |arg| arg.default_value("150")))]
 #[command(mut_arg("jitter", |arg| arg.default_value("15")))]
 #[command(mut_arg("loss", |arg| arg.default_value("5")))]
@@ -23,6 +24,9 @@ pub struct Options {
     /// Have the server judge shots against where their targets are now
     #[arg(long)]
     pub no_lag_compensation: bool,
+    /// In ricochet: wait for the other's inputs, and never roll back
+    #[arg(long)]
+    pub lockstep: bool,
     /// In ricochet: corrupt one client's state after this many seconds
     #[arg(long, value_name = "SECONDS")]
     pub diverge_at: Option<u32>,

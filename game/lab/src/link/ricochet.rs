@@ -19,9 +19,11 @@ struct LockstepStats {
     /// The final hash of each match that was played to its end.
     results: Vec<StateHash>,
     desync_at: Option<Duration>,
-    /// The ticks played and the ticks stalled, in the earlier matches and in the current one.
-    earlier_matches: [u64; 2],
-    current: [u64; 2],
+    /// The ticks played, the ticks stalled and the rollbacks, in the earlier matches and in the
+    /// current one.
+    earlier_matches: [u64; 3],
+    current: [u64; 3],
+    longest_rollback: u32,
     longest_delay: u32,
 }
 
@@ -45,7 +47,8 @@ impl LockstepStats {
         let Some(lockstep) = machine.client.lockstep() else {
             return self.desync_at.map(drop).ok_or("on this link a player lost his connection");
         };
-        let now = [lockstep.record().arena.tick.into(), lockstep.stalled_ticks()];
+        let now = [lockstep.record().arena.tick.into(), lockstep.stalled_ticks(), lockstep.rollbacks().count];
+        self.longest_rollback = self.longest_rollback.max(lockstep.rollbacks().longest);
         if now[0] < self.current[0] {
             self.earlier_matches = self.totals();
         }
@@ -53,8 +56,8 @@ impl LockstepStats {
         Ok(())
     }
 
-    fn totals(&self) -> [u64; 2] {
-        [0, 1].map(|at| self.earlier_matches[at] + self.current[at])
+    fn totals(&self) -> [u64; 3] {
+        [0, 1, 2].map(|at| self.earlier_matches[at] + self.current[at])
     }
 }
 
@@ -96,6 +99,8 @@ pub fn run(options: &Options, mut network: SimulatedNetwork) -> Metrics {
         "desyncs": u8::from(all_stats.iter().any(|it| it.desync_at.is_some())),
         "stalled_share": share(first).max(share(second)),
         "input_delay_ticks": first.longest_delay.max(second.longest_delay),
+        "rollbacks_per_s": first.totals()[2].max(second.totals()[2]) as f64 / time.as_secs_f64(),
+        "longest_rollback_ticks": first.longest_rollback.max(second.longest_rollback),
         "scores_agree": agree,
         "up_bytes_per_s": up,
         "down_bytes_per_s": down,

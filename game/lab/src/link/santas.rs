@@ -118,6 +118,7 @@ fn compare(
         "hits_decided": decided.len(),
         "rounds": results.len(),
         "late_inputs": network.server.late_inputs(),
+        "input_delay_ticks": players.iter().map(|it| it.observer.longest_input_delay).max(),
         "view_delay_ticks": share(total(|it| it.view_delays), total(|it| it.frames)),
     })
 }

@@ -20,8 +20,12 @@ pub(crate) const INTERPOLATION_DELAY: f64 = 6.0;
 /// players are drawn. Both must still be in the [`History`], with a few ticks to spare.
 pub(super) const MAX_TICKS_AHEAD: u32 = History::LENGTH - 4;
 
-/// How many ticks of the interpolation delay may be given up on a slow link.
-const MAX_BUFFER_SHRINK: f64 = 5.0;
+/// On a slow link, three things in turn keep the view delay within [`MAX_REWIND`], each by up to this
+/// many ticks. The interpolation delay shrinks, the player's own inputs take effect later, and the
+/// other players are dead-reckoned.
+const MAX_BUFFER_SHRINK: f64 = 4.0;
+const MAX_INPUT_DELAY: f64 = 4.0;
+const MAX_DEAD_RECKONING: f64 = 8.0;
 
 /// How many ticks early an input should arrive, beyond the allowance for jitter. With this margin
 /// the copy in the next packet is in time too.
@@ -73,6 +77,7 @@ pub(super) struct Clock {
     local: f64,
     predicted: f64,
     view_delay: u32,
+    input_delay: u32,
 }
 
 impl Clock {
@@ -81,9 +86,9 @@ impl Clock {
     pub fn new(round_trip: f64, limit: f64) -> Self {
         let (up, down) = (OffsetEstimate::new(round_trip), OffsetEstimate::new(0.0));
         let mut clock =
-            Self { up, down, update_interval: 1.0, local: 0.0, predicted: 0.0, view_delay: 0 };
+            Self { up, down, update_interval: 1.0, local: 0.0, predicted: 0.0, view_delay: 0, input_delay: 0 };
+        clock.update_delays();
         clock.predicted = clock.lead().min(limit);
-        clock.update_view_delay();
         clock
     }
 
@@ -108,7 +113,7 @@ impl Clock {
         let step = elapsed + if error.abs() > SNAP_THRESHOLD { error } else { slew };
         self.predicted = (self.predicted + step).min(limit).max(self.predicted);
         self.local = local;
-        self.update_view_delay();
+        self.update_delays();
         self.predicted
     }
 
@@ -122,19 +127,34 @@ impl Clock {
         self.view_delay
     }
 
+    /// How many ticks after the predicted one a new input takes effect. It is 0 unless the link is slow.
+    pub fn input_delay(&self) -> u32 {
+        self.input_delay
+    }
+
     /// How far the predicted time should be ahead of local time.
     fn lead(&self) -> f64 {
+        self.input_lead() - f64::from(self.input_delay)
+    }
+
+    /// How far the newest input should be ahead of local time.
+    fn input_lead(&self) -> f64 {
         self.up.typical + self.up.spread + self.update_interval.max(1.0) + INPUT_MARGIN
     }
 
-    /// The view delay is a whole number and has hysteresis, because a shot is tested for its whole
-    /// flight with the delay that it was thrown with.
-    fn update_view_delay(&mut self) {
-        let wanted = self.lead() - self.down.typical + INTERPOLATION_DELAY;
-        // Beyond `MAX_REWIND`, the server would test shots against positions that the player does
-        // not see. Shrink the interpolation delay before going past it.
-        let wanted = wanted.min(f64::from(MAX_REWIND).max(wanted - MAX_BUFFER_SHRINK));
-        let is_past_cap = self.view_delay > MAX_REWIND.into() && wanted <= MAX_REWIND.into();
+    /// The delays are whole numbers and have hysteresis, because a shot is tested for its whole
+    /// flight with the view delay that it was thrown with.
+    ///
+    /// Beyond `MAX_REWIND`, the server would test shots against positions that the player does not see.
+    fn update_delays(&mut self) {
+        let cap = f64::from(MAX_REWIND);
+        let ideal = self.input_lead() - self.down.typical + INTERPOLATION_DELAY;
+        let wanted = (ideal - cap - MAX_BUFFER_SHRINK).clamp(0.0, MAX_INPUT_DELAY);
+        if !(-0.99..0.9).contains(&(wanted - f64::from(self.input_delay))) {
+            self.input_delay = wanted.round() as u32;
+        }
+        let wanted = ideal.min(cap.max(ideal - MAX_BUFFER_SHRINK - MAX_INPUT_DELAY - MAX_DEAD_RECKONING));
+        let is_past_cap = self.view_delay > MAX_REWIND.into() && wanted <= cap;
         if is_past_cap || !(-1.4..0.9).contains(&(wanted - f64::from(self.view_delay))) {
             self.view_delay = (wanted.round() as u32).clamp(1, MAX_TICKS_AHEAD);
         }

@@ -17,6 +17,8 @@ pub struct Frame {
     pub positions: BySeat<[f32; 2]>,
     /// How many ticks in the past the other Santas are shown.
     pub view_delay: u32,
+    /// How many ticks a new input waits before it takes effect. It is 0 unless the link is slow.
+    pub input_delay: u32,
     /// Whether the other Santas are extrapolated, because there is no snapshot to interpolate
     /// towards.
     pub extrapolated: bool,

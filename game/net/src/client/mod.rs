@@ -19,10 +19,21 @@ use session::Session;
 pub use status::{ConnectOptions, Event, Status};
 
 use crate::protocol::{ClientDatagram, ClientMessage, CloseReason, RosterEntry, encode};
-use crate::{ClientEndpoint, Error, Lockstep};
+use crate::{ClientEndpoint, Error, Lockstep, SyncMode};
 
-/// How long the server may take to answer a hello, or to send a match's first snapshot.
-const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long the client calls a server from which nothing at all comes.
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// How long a server that has answered may take to welcome the player, or to send a match's first
+/// snapshot.
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// How long a finished Ricochet match is shown before the player leaves a server that is stopping.
+const LAST_RESULT_TIME: Duration = Duration::from_secs(4);
+
+/// How often the client pings while no match keeps its packets flowing. With few packets, a short run
+/// of losses would last until the idle timeout, and QUIC would be slow to repeat a lost message.
+const PING_INTERVAL: Duration = Duration::from_millis(125);
 
 /// The most events that are queued. Beyond that, the oldest are dropped.
 const MAX_EVENTS: usize = 256;
@@ -39,6 +50,11 @@ pub struct Client {
     status: Status,
     /// When to stop waiting for the handshake, the reconnection or the first snapshot.
     deadline: Instant,
+    next_ping: Instant,
+    /// Whether any packet has come from the server.
+    has_answered: bool,
+    server_is_stopping: bool,
+    sync_mode: SyncMode,
     session: Option<Session>,
     roster: BySeat<Option<RosterEntry>>,
     events: VecDeque<Event>,
@@ -59,15 +75,27 @@ impl Client {
             )?,
             connect_options,
             status: Status::Connecting,
-            deadline: now + RESPONSE_TIMEOUT,
+            deadline: now + SILENCE_TIMEOUT,
+            next_ping: now,
+            has_answered: false,
+            server_is_stopping: false,
+            sync_mode: SyncMode::default(),
             session: None,
             roster: BySeat::default(),
             events: VecDeque::new(),
         })
     }
 
+    /// Chooses how this player's next Ricochet matches are kept in step.
+    pub fn set_sync_mode(&mut self, mode: SyncMode) {
+        self.sync_mode = mode;
+    }
+
     /// Handles a UDP packet from the server.
     pub fn receive(&mut self, now: Instant, packet: &[u8]) {
+        if !std::mem::replace(&mut self.has_answered, true) {
+            self.deadline = now + RESPONSE_TIMEOUT;
+        }
         self.endpoint.receive(now, packet);
         self.handle_transport_events(now);
     }
@@ -75,9 +103,13 @@ impl Client {
     /// Runs the timers and the ticks that are due. Call it at least once a frame.
     ///
     /// In a Santa match, `decide` is called for each tick with the frame of the tick before, and
-    /// returns the player's input.
+    /// returns the player's input. In that frame's world, his own Santa is as the input will find him.
     pub fn update(&mut self, now: Instant, decide: impl FnMut(&Frame) -> Input) {
         self.handle_transport_events(now);
+        if !matches!(self.session, Some(Session::Predicted(..) | Session::Lockstep(..))) && now >= self.next_ping {
+            self.next_ping = now + PING_INTERVAL;
+            self.endpoint.connection.ping();
+        }
         match (&self.status, &mut self.session) {
             (Status::Connecting, _) if now > self.deadline => {
                 self.close_with(now, Error::Unreachable)
@@ -194,7 +226,8 @@ impl Client {
         if let Some(packet) = lockstep.update(now) {
             self.endpoint.connection.send_datagram(encode(&ClientDatagram::Lockstep(packet)));
         }
-        let should_leave = lockstep.should_leave(now);
+        let should_leave = lockstep.should_leave(now) || self.server_is_stopping && lockstep.time_since_end(now) > LAST_RESULT_TIME;
+        lockstep.take_hits().into_iter().for_each(|bullet| self.push_event(Event::BulletHit(bullet)));
         self.report_outcome();
         if should_leave {
             self.send_message(now, &ClientMessage::Leave);

@@ -41,7 +41,9 @@ pub(super) struct Prediction {
     history: History,
     /// The local inputs for the ticks after the newest snapshot's, up to the predicted tick.
     inputs: VecDeque<Input>,
-    /// How many of `inputs` the server has received.
+    /// The local inputs for the ticks after that, which the input delay holds back.
+    delayed: VecDeque<Input>,
+    /// How many of `inputs` and `delayed` the server has received.
     acknowledged: usize,
     /// The newest tick in each recent input packet, and the local time at which it was sent.
     sent: VecDeque<(Tick, f64)>,
@@ -76,6 +78,7 @@ impl Prediction {
             predicted: world,
             history,
             inputs: VecDeque::new(),
+            delayed: VecDeque::new(),
             acknowledged: 0,
             sent: VecDeque::new(),
             smoothing: Smoothing::default(),
@@ -119,6 +122,8 @@ impl Prediction {
         self.received.push_back(world.clone());
         snapshot.hits.iter().for_each(|&hit| self.report_hit(hit));
 
+        let overtaken = (advance as usize).saturating_sub(self.inputs.len());
+        self.delayed.drain(..self.delayed.len().min(overtaken));
         self.inputs.drain(..self.inputs.len().min(advance as usize));
         self.acknowledged = usize::from(snapshot.inputs_ahead);
         self.predicted = world;
@@ -137,10 +142,18 @@ impl Prediction {
             .advance(local, (self.newest_index + i64::from(MAX_TICKS_AHEAD)) as f64 + 0.99);
         self.smoothing.add_correction(local, &before, &self.displayed_santas(0));
         while self.predicted_index() < due.floor() as i64 {
-            let mut input = decide(&self.frame_at(local, 1.0));
+            let mut frame = self.frame_at(local, 1.0);
+            frame.world.santas[frame.seat] = self.predicted.santa_after(frame.seat, &self.delayed);
+            let mut input = decide(&frame);
             if let Some(throw) = &mut input.throw {
                 throw.view_delay = self.clock.view_delay() as u8;
             }
+            // The delay grows by repeating a direction, and shrinks by dropping one.
+            let (held, wanted) = (self.delayed.len(), self.clock.input_delay() as usize);
+            let repeat = Input { throw: None, ..input };
+            let copies = if held < wanted { 2 } else { usize::from(held == wanted || input.throw.is_some()) };
+            self.delayed.extend([input, repeat].into_iter().take(copies));
+            let input = self.delayed.pop_front().unwrap_or_default();
             self.inputs.push_back(input);
             self.step(input);
         }
@@ -149,7 +162,7 @@ impl Prediction {
     /// Returns an input packet if at least `period` ticks have been predicted since the last one.
     /// While prediction is waiting, it still returns one every 6 ticks, to acknowledge snapshots.
     pub fn packet(&mut self, now: Instant, period: i32) -> Option<InputPacket> {
-        let (local, newest) = (self.local(now), self.predicted.tick);
+        let (local, newest) = (self.local(now), self.predicted.tick.after(self.delayed.len() as u32));
         if self
             .sent
             .back()
@@ -159,7 +172,7 @@ impl Prediction {
         }
         self.sent.drain(..usize::from(self.sent.len() == 2 * History::LENGTH as usize));
         self.sent.push_back((newest, local));
-        let inputs: Vec<_> = self.inputs.iter().skip(self.acknowledged).copied().collect();
+        let inputs: Vec<_> = self.inputs.iter().chain(&self.delayed).skip(self.acknowledged).copied().collect();
         Some(InputPacket::new(self.assignment.session_id, newest, self.newest().tick, &inputs))
     }
 
@@ -201,7 +214,7 @@ impl Prediction {
         };
         let view_delay = self.clock.view_delay();
         let extrapolated = self.inputs.len() > view_delay as usize;
-        Frame { seat: self.assignment.seat, world, fraction, positions, view_delay, extrapolated }
+        Frame { seat: self.assignment.seat, world, fraction, positions, view_delay, input_delay: self.clock.input_delay(), extrapolated }
     }
 
     /// The Santas as they are drawn `age` ticks before the predicted tick: the local one at that

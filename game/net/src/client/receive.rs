@@ -77,6 +77,7 @@ impl Client {
                     now,
                     Side::from_seat(assignment.seat).ok_or(Malformed)?,
                     assignment.session_id,
+                    self.sync_mode,
                 );
                 (self.status, self.session) =
                     (Status::InMatch, Some(Session::Lockstep(lockstep.into(), None)));
@@ -94,6 +95,10 @@ impl Client {
             }
             ServerMessage::Chat(seat, text) => {
                 self.push_event(Event::Chat(seat, sanitize(&text, MAX_CHAT)))
+            }
+            ServerMessage::Stopping(seconds) => {
+                self.server_is_stopping = true;
+                self.push_event(Event::ServerStopping(seconds));
             }
             ServerMessage::NoOpponentYet => self.push_event(Event::NoOpponentYet),
             ServerMessage::ChatRateLimited => self.push_event(Event::ChatRateLimited),
@@ -122,21 +127,22 @@ impl Client {
         Ok(())
     }
 
-    /// Starts reconnecting if the connection was lost during a Santa match, where the server holds
-    /// the seat. Otherwise the client stays closed.
+    /// Starts a new connection if the first one timed out before the welcome, or if it was lost
+    /// during a Santa match, where the server holds the seat. Otherwise the client stays closed.
     fn handle_close(&mut self, now: Instant, error: Error) {
         self.abort_lockstep(now);
-        let should_reconnect = match (&self.status, &error) {
-            (Status::InMatch, Error::Lost) if self.lockstep().is_none() => {
+        let timed_out = matches!(error, Error::Lost | Error::Unreachable | Error::Closed(CloseReason::Stalled));
+        let next_status = match self.status {
+            Status::InMatch if error == Error::Lost && self.lockstep().is_none() => {
                 self.deadline = now + RECONNECT_TIMEOUT;
-                true
+                Some(Status::Reconnecting)
             }
-            (Status::Reconnecting, Error::Lost | Error::Unreachable) => true,
-            _ => false,
+            Status::Connecting | Status::Reconnecting if timed_out => Some(self.status.clone()),
+            _ => None,
         };
         let ConnectOptions { server, fingerprint, seed, .. } = self.connect_options;
-        match should_reconnect.then(|| ClientEndpoint::new(now, server, fingerprint, seed)) {
-            Some(Ok(endpoint)) => (self.endpoint, self.status) = (endpoint, Status::Reconnecting),
+        match next_status.map(|it| (ClientEndpoint::new(now, server, fingerprint, seed), it)) {
+            Some((Ok(endpoint), status)) => (self.endpoint, self.status) = (endpoint, status),
             _ => self.status = Status::Closed(error),
         }
     }

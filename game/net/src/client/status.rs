@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use hitofude_shooter_sim::ricochet::Replay;
+use hitofude_shooter_sim::ricochet::{Bullet, Replay};
 use hitofude_shooter_sim::{Hit, Seat};
 
 use crate::protocol::Ticket;
@@ -63,6 +63,10 @@ pub enum Event {
     /// A present has hit. This comes once for each hit, whether it was predicted or the server
     /// reported it.
     Hit(Hit),
+    /// A bullet has hit a ship. This comes once for each bullet, whatever is rolled back.
+    BulletHit(Bullet),
+    /// The server will stop when its matches have ended, and at the latest in this many seconds.
+    ServerStopping(u16),
     /// A lockstep match has stopped. Unless it was played to its end, the player is about to leave
     /// it.
     Ended(Outcome, Box<Replay>),

@@ -34,23 +34,35 @@ impl InputBuffer {
     }
 
     /// Takes the acknowledgement and the new inputs from the other player's packet.
+    pub fn receive(&mut self, packet: &LockstepPacket) {
+        self.acknowledged = self.acknowledged.max(self.local.len().min(packet.acknowledged as usize));
+        self.receive_inputs(packet.first, packet.inputs.iter().map(|&byte| byte.into()));
+    }
+
+    /// Takes the other player's inputs from index `first` on.
     ///
     /// Inputs that would leave a gap are ignored. So are those that lie more than a full packet
     /// ahead of the local ones, which bounds the memory that the other player can make us use.
-    pub fn receive(&mut self, packet: &LockstepPacket) {
-        let local_count = self.local.len();
-        self.acknowledged = self.acknowledged.max(local_count.min(packet.acknowledged as usize));
-        if let Some(known) = self.remote.len().checked_sub(packet.first as usize) {
-            let room = (local_count + LockstepPacket::MAX_INPUTS).saturating_sub(self.remote.len());
-            let new = packet.inputs.iter().skip(known).take(room);
-            self.remote.extend(new.map(|&byte| ShipInput::from(byte)));
+    pub fn receive_inputs(&mut self, first: u32, inputs: impl Iterator<Item = ShipInput>) {
+        if let Some(known) = self.remote.len().checked_sub(first as usize) {
+            let room = (self.local.len() + LockstepPacket::MAX_INPUTS).saturating_sub(self.remote.len());
+            self.remote.extend(inputs.skip(known).take(room));
         }
     }
 
-    /// The inputs for the step after `tick`, indexed by side, if both players' are known.
-    pub fn pair(&self, tick: u32, local_side: Side) -> Option<[ShipInput; 2]> {
-        let (local, remote) = (*self.local.get(tick as usize)?, *self.remote.get(tick as usize)?);
-        Some(Side::BOTH.map(|side| if side == local_side { local } else { remote }))
+    /// The other player's input for the step after `tick`, if it has arrived.
+    pub fn remote(&self, tick: u32) -> Option<ShipInput> {
+        self.remote.get(tick as usize).copied()
+    }
+
+    /// The inputs for the step after `tick`, indexed by side. The local one must exist.
+    ///
+    /// If the other's is missing, he is taken to move as he last did, and not to fire: a bullet that
+    /// comes late is easier to follow than one that vanishes.
+    pub fn pair_or_guess(&self, tick: u32, local_side: Side) -> [ShipInput; 2] {
+        let guess = ShipInput { fires: false, ..self.remote.last().copied().unwrap_or_default() };
+        let (local, remote) = (self.local[tick as usize], self.remote(tick).unwrap_or(guess));
+        Side::BOTH.map(|side| if side == local_side { local } else { remote })
     }
 
     /// The local inputs that have not taken effect by `tick`, which must have been played.

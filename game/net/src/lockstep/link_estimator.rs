@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::sync_mode::SyncMode;
 use crate::protocol::LinkProbe;
 use crate::ticks_in;
 
@@ -15,6 +16,11 @@ const LOSS_WINDOW: f64 = 256.0;
 /// The limits of the input delay, in ticks. On a link that needs more, the match runs slow.
 const MIN_DELAY: f64 = 2.0;
 const MAX_DELAY: f64 = 40.0;
+
+/// With rollback, the input delay covers only the part of the trip beyond this many ticks, and is at
+/// most the second number. Longer rewinds make large corrections, and longer delays feel sluggish.
+const USUAL_REWIND: f64 = 12.0;
+const MAX_ROLLBACK_DELAY: f64 = 8.0;
 
 /// [`LinkProbe::match_time`] counts this many subticks to a tick.
 const CLOCK_SUBTICKS: f64 = 16.0;
@@ -34,7 +40,7 @@ pub(super) struct LinkEstimator {
     loss: f64,
     /// The smoothed time between two updates, which is how long an input may wait to be sent.
     frame_time: f64,
-    /// How far this player's match is ahead of the other's. It is negative if he is behind.
+    /// How far this player's inputs are ahead of the other's. It is negative if he is behind.
     pub lead: f64,
 }
 
@@ -62,7 +68,6 @@ impl LinkEstimator {
             echo: self
                 .newest
                 .map(|(probe, received_at)| probe.sent.wrapping_add(millis_since(received_at))),
-            loss: (self.loss * 256.0) as u8,
             match_time: (match_time * CLOCK_SUBTICKS) as u64 as u16,
         }
     }
@@ -118,14 +123,17 @@ impl LinkEstimator {
     /// The input delay to use in ticks, given the present `delay`. It is `None` until the link has
     /// been measured.
     ///
-    /// The delay covers the one-way trip, its jitter, a slow frame, and the time that a lost input
-    /// takes to be repeated.
-    pub fn input_delay(&self, delay: u32) -> Option<u32> {
-        let (probe, _) = self.newest.filter(|_| self.samples >= MIN_SAMPLES)?;
-        let loss_margin = (f64::from(probe.loss) / 16.0).clamp(1.0, 6.0);
-        let wanted =
-            self.round_trip / 2.0 + self.deviation + (self.frame_time - 1.0).max(0.0) + loss_margin;
-        let wanted = wanted.clamp(MIN_DELAY, MAX_DELAY);
+    /// In lockstep the delay covers the one-way trip, its jitter, a slow frame, and the time that a
+    /// lost input takes to be repeated.
+    pub fn input_delay(&self, delay: u32, mode: SyncMode) -> Option<u32> {
+        if self.samples < MIN_SAMPLES {
+            return None;
+        }
+        let trip = self.round_trip / 2.0 + self.deviation + (self.frame_time - 1.0).max(0.0);
+        let wanted = match mode {
+            SyncMode::Rollback => (trip - USUAL_REWIND).clamp(MIN_DELAY, MAX_ROLLBACK_DELAY),
+            SyncMode::Lockstep => (trip + (self.loss * 16.0).clamp(1.0, 6.0)).clamp(MIN_DELAY, MAX_DELAY),
+        };
         // The delay falls only once it is well above what is needed, so that the controls feel
         // steady.
         Some(if (0.0..1.5).contains(&(f64::from(delay) - wanted)) {

@@ -1,24 +1,33 @@
-//! One player's end of a lockstep match.
+//! One player's end of a Ricochet match, in lockstep or with rollback.
 //!
-//! Only inputs are sent, and a tick is played once both players' inputs for it are known. Each
-//! player chooses his own input delay from what he measures, so the two never have to agree on one.
+//! Only inputs are sent, and a tick is final once both players' inputs for it are known. The players
+//! keep their newest inputs level in time, and not the ticks that they show. So each one's input
+//! delay decides only how often he himself must wait or guess, and they never have to agree on one.
 
 mod clock;
+mod corrections;
+mod frame;
 mod inputs;
 mod link_estimator;
 mod outcome;
+mod sync_mode;
+mod timeline;
 
 use std::time::{Duration, Instant};
 
 use hitofude_shooter_sim::TICK_DURATION;
 use hitofude_shooter_sim::ricochet::{
-    Arena, MatchRecord, Replay, ShipBot, ShipInput, Side, StateHash,
+    Bullet, MatchRecord, Replay, ShipBot, ShipInput, Side, StateHash,
 };
 
 use self::clock::TickClock;
+use self::corrections::Corrections;
+pub use self::frame::{ArenaFrame, DrawnBullet};
 use self::inputs::InputBuffer;
 use self::link_estimator::LinkEstimator;
 pub use self::outcome::Outcome;
+pub use self::sync_mode::SyncMode;
+use self::timeline::Timeline;
 use crate::protocol::{LinkProbe, LockstepPacket};
 use crate::ticks_in;
 
@@ -34,6 +43,15 @@ const RESEND_WHILE_STALLED: f64 = 0.9;
 const RESEND_WHILE_PLAYING: f64 = 1.5;
 const RESEND_AFTER_END: f64 = 4.5;
 
+/// Totals of the rollbacks that have changed what a match showed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RollbackStats {
+    /// How many there have been.
+    pub count: u64,
+    /// The most ticks that one has played again.
+    pub longest: u32,
+}
+
 /// A Ricochet match that is kept in step with the other player's copy.
 ///
 /// Pass each of his packets to [`receive`](Self::receive). Once a frame, call
@@ -42,9 +60,10 @@ const RESEND_AFTER_END: f64 = 4.5;
 pub struct Lockstep {
     side: Side,
     session_id: u8,
-    record: MatchRecord,
-    /// The arena one tick before the record's, to interpolate from.
-    previous: Arena,
+    mode: SyncMode,
+    timeline: Timeline,
+    corrections: Corrections,
+    rollbacks: RollbackStats,
     inputs: InputBuffer,
     /// In ticks. It is 0 until the link has been measured, so that no inputs are made until then.
     input_delay: u32,
@@ -60,12 +79,14 @@ pub struct Lockstep {
 
 impl Lockstep {
     /// Creates a match, which starts by itself once the link has been measured.
-    pub fn new(now: Instant, side: Side, session_id: u8) -> Self {
+    pub fn new(now: Instant, side: Side, session_id: u8, mode: SyncMode) -> Self {
         Self {
             side,
             session_id,
-            record: MatchRecord::default(),
-            previous: Arena::default(),
+            mode,
+            timeline: Timeline::default(),
+            corrections: Corrections::default(),
+            rollbacks: RollbackStats::default(),
             inputs: InputBuffer::default(),
             input_delay: 0,
             link: LinkEstimator::new(now),
@@ -84,7 +105,7 @@ impl Lockstep {
 
     /// Sets the local player's input to what `bot` decides.
     pub fn set_input_from_bot(&mut self, bot: &mut ShipBot) {
-        let arena = &self.record.arena;
+        let arena = &self.timeline.latest;
         let input = bot.decide(arena, self.side, self.inputs.pending(arena.tick));
         self.set_input(input);
     }
@@ -95,9 +116,9 @@ impl Lockstep {
         if packet.session_id != self.session_id {
             return;
         }
-        let is_running = self.record.arena.tick > 0 && !self.clock.is_stalled();
+        let is_running = self.timeline.latest.tick > 0 && !self.clock.is_stalled();
         let since_update = self.clock.since_update(now);
-        let match_time = is_running.then_some(self.match_time() + ticks_in(since_update));
+        let match_time = is_running.then_some(self.input_time() + ticks_in(since_update));
         // A probe that sat in the socket while this program was frozen would inflate the round trip.
         let echo = packet.probe.echo.filter(|_| since_update < FREEZE_THRESHOLD);
         self.link.receive(now, LinkProbe { echo, ..packet.probe }, match_time);
@@ -110,12 +131,15 @@ impl Lockstep {
 
     /// Plays the ticks that are due, and returns a packet for the other player if one is due.
     pub fn update(&mut self, now: Instant) -> Option<LockstepPacket> {
+        // After a freeze, guessing would carry this player far ahead of the other, who has waited.
+        let may_guess = self.clock.since_update(now) < FREEZE_THRESHOLD;
         let elapsed = self.clock.begin_update(now);
         self.link.add_frame_time(elapsed);
         if self.outcome.is_none() {
+            self.correct_guesses();
             self.clock.accumulate(elapsed, self.link.lead);
             self.update_input_delay(now);
-            self.play_due_ticks(now);
+            self.play_due_ticks(now, may_guess);
             self.check_for_desync(now);
         }
         self.is_packet_due(now).then(|| self.make_packet(now))
@@ -126,22 +150,37 @@ impl Lockstep {
         self.side
     }
 
-    /// The match as far as it has been played.
+    /// The match as far as both players' inputs are known. Nothing in it is ever taken back.
     pub fn record(&self) -> &MatchRecord {
-        &self.record
+        &self.timeline.record
     }
 
-    /// The latest two ticks, older first, and how far between them to draw, from 0 to 1.
-    pub fn interpolation(&self) -> ([&Arena; 2], f32) {
-        let fraction = if self.outcome.is_some() { 1.0 } else { self.clock.fraction() as f32 };
-        ([&self.previous, &self.record.arena], fraction)
+    /// What to draw. With rollback it is ahead of the [`record`](Self::record).
+    pub fn frame(&self) -> ArenaFrame {
+        self.corrections.apply(self.shown_time(), self.uncorrected_frame())
+    }
+
+    /// Returns the bullets that have hit since the last call. Each comes once, however often its
+    /// tick is played.
+    pub fn take_hits(&mut self) -> Vec<Bullet> {
+        std::mem::take(&mut self.timeline.hits)
+    }
+
+    /// Whether this player's game guesses or waits.
+    pub fn mode(&self) -> SyncMode {
+        self.mode
+    }
+
+    /// The totals of this match's rollbacks.
+    pub fn rollbacks(&self) -> RollbackStats {
+        self.rollbacks
     }
 
     /// A replay of the match so far. After a desync it includes the other player's hash.
     pub fn replay(&self) -> Replay {
         let remote_hash =
             if let Some(Outcome::Desync(remote)) = self.outcome() { Some(remote) } else { None };
-        Replay::new(&self.record, self.side, remote_hash)
+        Replay::new(self.record(), self.side, remote_hash)
     }
 
     /// Why the match has stopped, or `None` while it goes on. [`Outcome::Finished`] can still change
@@ -172,7 +211,7 @@ impl Lockstep {
 
     /// Corrupts the local state, so that a test can show that the hashes detect it.
     pub fn inject_desync(&mut self) {
-        self.record.arena.ships[0].cooldown += 2;
+        self.timeline.record.arena.ships[0].cooldown += 2;
     }
 
     /// Stops a match that is still going, because the server ended it or the connection closed. If
@@ -195,47 +234,79 @@ impl Lockstep {
         }
     }
 
-    /// How far the match has been played, in ticks. It is exactly 0 until the first tick.
-    fn match_time(&self) -> f64 {
-        match self.record.arena.tick {
+    /// How long ago the match stopped, or zero if it goes on.
+    pub(crate) fn time_since_end(&self, now: Instant) -> Duration {
+        self.outcome.map_or(Duration::ZERO, |(_, since)| now.saturating_duration_since(since))
+    }
+
+    /// The time of the match that is being drawn, in ticks.
+    fn shown_time(&self) -> f64 {
+        f64::from(self.timeline.latest.tick) + self.clock.fraction().min(1.0)
+    }
+
+    /// The time that the newest local input is for, in ticks. It is exactly 0 until the first tick.
+    fn input_time(&self) -> f64 {
+        match self.timeline.latest.tick {
             0 => 0.0,
-            tick => f64::from(tick) + self.clock.fraction(),
+            _ => self.shown_time() + f64::from(self.input_delay),
         }
+    }
+
+    fn uncorrected_frame(&self) -> ArenaFrame {
+        let Timeline { previous, latest, .. } = &self.timeline;
+        ArenaFrame::between(previous, latest, self.clock.fraction().min(1.0) as f32)
+    }
+
+    /// Rolls back if an input has arrived that was guessed wrongly, and confirms what is now known.
+    fn correct_guesses(&mut self) {
+        if self.timeline.is_mispredicted(&self.inputs) {
+            let (drawn, guessed) = (self.frame(), self.timeline.latest.clone());
+            self.timeline.replay(&self.inputs, self.side);
+            self.corrections.add(self.shown_time(), &drawn, &self.uncorrected_frame(), self.side);
+            if guessed != self.timeline.latest {
+                self.rollbacks.count += 1;
+                self.rollbacks.longest = self.rollbacks.longest.max(self.timeline.predicted_ticks());
+            }
+        }
+        self.timeline.confirm(&self.inputs, self.side);
     }
 
     fn update_input_delay(&mut self, now: Instant) {
         let before = self.input_delay;
-        self.input_delay = self.link.input_delay(before).unwrap_or(0);
+        self.input_delay = self.link.input_delay(before, self.mode).unwrap_or(0);
         if before == 0 && self.input_delay > 0 {
             // Measuring a slow link can take seconds, which must not count towards the timeout.
             self.clock.restart_stall(now);
         }
     }
 
-    fn play_due_ticks(&mut self, now: Instant) {
-        self.inputs.fill_local(self.record.arena.tick + self.input_delay);
-        while self.clock.is_tick_due() && self.outcome.is_none() {
-            let tick = self.record.arena.tick;
-            let Some(inputs) = self.inputs.pair(tick, self.side) else {
+    fn play_due_ticks(&mut self, now: Instant, may_guess: bool) {
+        loop {
+            let tick = self.timeline.latest.tick;
+            self.inputs.fill_local(tick + self.input_delay);
+            if self.record().arena.is_over() {
+                self.outcome = Some((Outcome::Finished, now));
+                return;
+            } else if !self.clock.is_tick_due() {
+                return;
+            }
+            let may_guess = may_guess && tick > 0 && self.timeline.predicted_ticks() < self.mode.max_prediction();
+            if self.input_delay == 0 || !may_guess && self.inputs.remote(tick).is_none() {
                 self.clock.stall(now);
                 if self.stall_duration() > INPUT_TIMEOUT {
                     self.outcome = Some((Outcome::TimedOut, now));
                 }
                 return;
-            };
-            self.clock.take_tick(now, tick == 0);
-            self.previous.clone_from(&self.record.arena);
-            self.record.step(inputs);
-            self.inputs.fill_local(self.record.arena.tick + self.input_delay);
-            if self.record.arena.is_over() {
-                self.outcome = Some((Outcome::Finished, now));
             }
+            self.clock.take_tick(now, tick == 0);
+            self.timeline.advance(&self.inputs, self.side);
+            self.timeline.confirm(&self.inputs, self.side);
         }
     }
 
     fn check_for_desync(&mut self, now: Instant) {
         if let Some(remote) = self.unchecked_hash
-            && let Some(agrees) = self.record.agrees_with(remote)
+            && let Some(agrees) = self.record().agrees_with(remote)
         {
             self.unchecked_hash = None;
             if !agrees && matches!(self.outcome(), None | Some(Outcome::Finished)) {
@@ -264,16 +335,16 @@ impl Lockstep {
             first,
             inputs,
             state_hash: self.hash_to_send(),
-            probe: self.link.probe(now, self.match_time()),
+            probe: self.link.probe(now, self.input_time()),
         }
     }
 
     /// Usually this is the hash of the last whole second. If a desync has ended the other player's
     /// match since that second, it would still agree with his, so the latest hash is sent instead.
     fn hash_to_send(&self) -> StateHash {
-        let usual = self.record.shared_hash();
+        let usual = self.record().shared_hash();
         match self.outcome() {
-            Some(Outcome::Desync(remote)) if remote.tick > usual.tick => self.record.latest_hash(),
+            Some(Outcome::Desync(remote)) if remote.tick > usual.tick => self.record().latest_hash(),
             _ => usual,
         }
     }
@@ -286,11 +357,11 @@ mod tests {
     #[test]
     fn both_learn_of_a_divergence_that_ends_one_match_between_two_seconds() {
         let mut now = Instant::now();
-        let mut ends = Side::BOTH.map(|side| Lockstep::new(now, side, 0));
+        let mut ends = Side::BOTH.map(|side| Lockstep::new(now, side, 0, SyncMode::Rollback));
         for _ in 0..600 {
             now += TICK_DURATION;
-            if ends[0].record.arena.tick == 250 {
-                ends[0].record.arena.ships[1].health = 0;
+            if ends[0].timeline.record.arena.tick == 250 {
+                ends[0].timeline.record.arena.ships[1].health = 0;
             }
             for from in [0, 1] {
                 ends[from].update(now).inspect(|packet| ends[1 - from].receive(now, packet));

@@ -18,13 +18,15 @@ pub enum CloseReason {
     Flooding,
     /// The peer did not say hello in time, or is not reading its messages.
     Stalled,
+    /// Too many players come from the player's IP address.
+    AddressFull,
     /// The protocol versions differ. This holds the server's.
     Version(u16),
 }
 
 impl CloseReason {
     /// The reasons that carry no data. Each one's index is its close code, so the order is fixed.
-    const BY_CODE: [Self; 7] = [
+    const BY_CODE: [Self; 8] = [
         Self::Bye,
         Self::Full,
         Self::Shutdown,
@@ -32,6 +34,7 @@ impl CloseReason {
         Self::Malformed,
         Self::Flooding,
         Self::Stalled,
+        Self::AddressFull,
     ];
 
     pub(crate) fn code(self) -> u32 {

@@ -38,8 +38,7 @@ pub struct LinkProbe {
     /// The `sent` of the newest probe that the sender has received, plus the milliseconds that he
     /// has held it for. The receiver subtracts this from his clock to get the round trip.
     pub echo: Option<u16>,
-    /// The fraction of the receiver's packets that do not reach the sender, in 256ths.
-    pub loss: u8,
-    /// How far the sender has played the match, in 16ths of a tick. It is 0 before the first tick.
+    /// How far the sender has played the match, plus his input delay, in 16ths of a tick. It is 0
+    /// before the first tick.
     pub match_time: u16,
 }

@@ -80,6 +80,8 @@ pub enum ServerMessage {
     ChatRateLimited,
     /// The match has ended because the opponent has left.
     MatchAbandoned,
+    /// The server starts no more matches, and stops within this many seconds.
+    Stopping(u16),
 }
 
 /// A player's seat in a Santa match.

@@ -24,4 +24,4 @@ pub use snapshot::{InputTiming, Snapshot};
 pub use text::{MAX_CHAT, MAX_NAME, sanitize};
 
 /// The protocol's version. A client and a server must have the same one.
-pub const VERSION: u16 = 2;
+pub const VERSION: u16 = 3;

@@ -100,6 +100,13 @@ impl QuicConnection {
         }
     }
 
+    /// Sends a packet that only asks to be acknowledged.
+    pub fn ping(&mut self) {
+        if self.established {
+            self.inner.ping();
+        }
+    }
+
     /// Closes the connection, and tells the peer why.
     pub fn close(&mut self, now: Instant, reason: CloseReason) {
         if !self.inner.is_closed() {
@@ -228,8 +235,12 @@ impl QuicConnection {
             {
                 Error::Closed(CloseReason::Full)
             }
+            // During the handshake QUIC hides the reason. The usual one is that it has taken too long.
+            ConnectionError::ConnectionClosed(close) if close.error_code == TransportErrorCode::APPLICATION_ERROR => {
+                Error::Closed(CloseReason::Stalled)
+            }
             ConnectionError::TimedOut | ConnectionError::Reset if self.established => Error::Lost,
-            ConnectionError::TimedOut => Error::Unreachable,
+            ConnectionError::TimedOut | ConnectionError::Reset => Error::Unreachable,
             other => Error::transport(other),
         }
     }

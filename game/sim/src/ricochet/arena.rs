@@ -79,6 +79,11 @@ impl Ship {
 }
 
 impl Bullet {
+    /// Tells this bullet from every other of its match.
+    pub fn id(&self) -> (Side, u32) {
+        (self.owner, self.fired)
+    }
+
     /// Moves the bullet by one tick, and returns whether it is still in flight. Hitting a corner
     /// counts as one bounce.
     pub(super) fn advance(&mut self) -> bool {
@@ -109,6 +114,11 @@ impl Default for Arena {
 impl Arena {
     /// Plays one tick. `inputs` is indexed by [`Side`], and is ignored during the countdown.
     pub fn step(&mut self, inputs: [ShipInput; 2]) {
+        self.step_with_hits(inputs, |_| {});
+    }
+
+    /// The same, and calls `on_hit` with each bullet that hits a ship.
+    pub fn step_with_hits(&mut self, inputs: [ShipInput; 2], mut on_hit: impl FnMut(Bullet)) {
         self.tick += 1;
         if self.tick <= COUNTDOWN {
             return;
@@ -125,7 +135,10 @@ impl Arena {
             let (flies, target) =
                 (bullet.advance(), &mut self.ships[bullet.owner.other() as usize]);
             let hits = flies && bullet.touches(target);
-            target.health = target.health.saturating_sub(if hits { DAMAGE } else { 0 });
+            if hits {
+                target.health = target.health.saturating_sub(DAMAGE);
+                on_hit(*bullet);
+            }
             flies && !hits
         });
     }

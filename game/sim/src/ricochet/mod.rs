@@ -58,8 +58,10 @@ pub const COUNTDOWN: u32 = 3 * TICKS_PER_SECOND;
 /// A match ends after an hour, and the healthier ship wins. This bounds the size of a replay.
 pub const LAST_TICK: u32 = 3600 * TICKS_PER_SECOND;
 
-/// The speeds of ships and bullets, in steps a tick.
-const SHIP_SPEED: i32 = 4 * UNIT / TICKS_PER_SECOND as i32;
+/// A ship's speed, in steps a tick.
+pub const SHIP_SPEED: i32 = 4 * UNIT / TICKS_PER_SECOND as i32;
+
+/// A bullet's speed, in steps a tick.
 const BULLET_SPEED: i32 = 3 * UNIT / TICKS_PER_SECOND as i32;
 
 /// How many bounces a bullet survives.
