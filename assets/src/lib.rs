@@ -40,33 +40,39 @@ macro_rules! art {
 pub mod duel {
     art! {
         "duel":
-        BOOT = "boot",
         BOX = "box",
         CABIN = "cabin",
         CLOUD = "cloud",
-        COAT_TRIM = "coat-trim",
-        COAT = "coat",
         CROSSHAIR = "crosshair",
         CROWN = "crown",
         DISC = "disc",
         GAUGE = "gauge",
         GLOW = "glow",
         GROUND = "ground",
-        HAT_TRIM = "hat-trim",
-        HAT = "hat",
         HEAD = "head",
         HILLS = "hills",
-        MITTEN = "mitten",
         MOON = "moon",
         MOUNTAINS = "mountains",
         PANEL = "panel",
         RIBBON = "ribbon",
         SACK = "sack",
+        SANTA = "santa",
+        SANTA_NORMAL = "santa-normal",
         SKY = "sky",
-        SLEEVE = "sleeve",
         SPARKLE = "sparkle",
         TREE = "tree",
+        TREE_NORMAL = "tree-normal",
     }
+
+    /// The atlas of [`SANTA`].
+    pub const SANTA_ATLAS: crate::Asset =
+        crate::Asset { name: "duel/santa.atlas", bytes: include_bytes!("../art/duel/santa.atlas") };
+
+    /// A Santa's skeleton and clips, in DragonBones' format, with a skin for each player.
+    pub const SANTA_SKELETON: crate::Asset = crate::Asset {
+        name: "duel/santa_ske.json",
+        bytes: include_bytes!("../art/duel/santa_ske.json"),
+    };
 }
 
 /// What Snowfield adds to that.
@@ -74,8 +80,11 @@ pub mod snowfield {
     art! {
         "snowfield":
         LANTERN = "lantern",
-        PLAIN = "plain",
+        LANTERN_GLOW = "lantern-glow",
+        TILES = "tiles",
+        TILES_NORMAL = "tiles-normal",
         WALL = "wall",
+        WALL_NORMAL = "wall-normal",
     }
 }
 

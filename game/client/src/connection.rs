@@ -7,12 +7,15 @@ use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{
     Address, Client, ConnectOptions, DEFAULT_PORT, Error, Event, Frame, Identity, Socket,
 };
-use hitofude_shooter_server::{ServerThread, Settings, UdpServer, load_or_create_identity};
+use hitofude_shooter_server::{
+    ServerThread, Settings as ServerSettings, UdpServer, load_or_create_identity,
+};
 use hitofude_shooter_sim::Input;
 
 use crate::error::BoxError;
 use crate::known_servers::KnownServer;
 use crate::options::Options;
+use crate::settings::Settings;
 
 /// Which server to play on.
 #[derive(Clone, Debug)]
@@ -33,26 +36,30 @@ pub struct Connection {
     match_request: ClientMessage,
     known_server: Option<KnownServer>,
     /// The in-process server, if any. It is the last field so that it shuts down after the rest.
-    _server: Option<ServerThread>,
+    server: Option<ServerThread>,
 }
 
 impl Connection {
     /// Starts a server if one is needed, and begins to connect. Looking up a host name may block
     /// for seconds.
-    pub fn open(server_choice: ServerChoice, options: &Options) -> Result<Self, BoxError> {
-        let settings = Settings {
+    pub fn open(
+        server_choice: ServerChoice,
+        options: &Options,
+        player: &Settings,
+    ) -> Result<Self, BoxError> {
+        let settings = ServerSettings {
             seed: options.seed.unwrap_or_else(|| fastrand::u64(..)),
-            ..Settings::default()
+            ..ServerSettings::default()
         };
         let (mut match_request, mut join_address, mut known_server) =
-            (ClientMessage::FindMatch(options.mode), None, None);
+            (ClientMessage::FindMatch(player.mode), None, None);
         let spawn_local = |host: UdpServer| {
             (host.addresses()[host.addresses().len() - 1].clone(), Some(host.spawn()))
         };
         let (address, server_thread) = match server_choice {
             ServerChoice::Solo => {
-                match_request = ClientMessage::PlayBots(options.mode);
-                let settings = Settings { max_players: 1, ..settings };
+                match_request = ClientMessage::PlayBots(player.mode);
+                let settings = ServerSettings { max_players: 1, ..settings };
                 spawn_local(UdpServer::bind(
                     (Ipv4Addr::LOCALHOST, 0).into(),
                     &Identity::generate()?,
@@ -77,24 +84,37 @@ impl Connection {
         let socket = Socket::open(server, options.link.conditions())
             .map_err(|cause| Error::Transport(format!("{server} cannot be reached: {cause}")))?;
         let connect_options =
-            ConnectOptions { server, fingerprint, name: options.name.clone(), ticket, seed: None };
-        let client = Client::new(Instant::now(), connect_options)?;
+            ConnectOptions { server, fingerprint, name: player.name.clone(), ticket, seed: None };
+        let mut client = Client::new(Instant::now(), connect_options)?;
+        client.set_sync_mode(player.sync_mode());
         Ok(Self {
             client,
             join_address,
             socket,
             match_request,
             known_server,
-            _server: server_thread,
+            server: server_thread,
         })
     }
 
+    /// The time to give the client, which stands still while a solo game is paused.
+    pub fn now(&self) -> Instant {
+        self.server.as_ref().map_or_else(Instant::now, ServerThread::now)
+    }
+
+    /// Whether the player is alone with a server of his own.
+    pub fn is_solo(&self) -> bool {
+        self.server.is_some() && self.join_address.is_none()
+    }
+
+    /// Pauses or resumes a solo game. It does nothing where other people may be playing.
+    pub fn set_paused(&self, paused: bool) {
+        self.server.iter().filter(|_| self.is_solo()).for_each(|server| server.set_paused(paused));
+    }
+
     /// Receives packets, plays the ticks that are due and sends packets. Returns the new events.
-    pub fn update_network(
-        &mut self,
-        now: Instant,
-        decide: impl FnMut(&Frame) -> Input,
-    ) -> Vec<Event> {
+    pub fn update_network(&mut self, decide: impl FnMut(&Frame) -> Input) -> Vec<Event> {
+        let now = self.now();
         self.socket.receive(now, &mut self.client);
         self.client.update(now, decide);
         let events: Vec<_> = std::iter::from_fn(|| self.client.poll_event()).collect();
@@ -106,7 +126,7 @@ impl Connection {
                     eprintln!("shooter: this server will not be remembered: {error}");
                 }
                 if !resumed && !events.contains(&Event::MatchAbandoned) {
-                    self.request_match(now);
+                    self.request_match();
                 }
             }
         }
@@ -115,18 +135,19 @@ impl Connection {
     }
 
     /// Asks for a match of the kind that the connection was opened for.
-    pub fn request_match(&mut self, now: Instant) {
-        self.client.send_message(now, &self.match_request);
+    pub fn request_match(&mut self) {
+        self.client.send_message(self.now(), &self.match_request);
     }
 
     /// Closes the connection, which frees the seat, and deletes the saved ticket.
     pub fn close(mut self) {
         self.known_server.iter_mut().for_each(KnownServer::forget_ticket);
-        self.socket.close(Instant::now(), &mut self.client);
+        let now = self.now();
+        self.socket.close(now, &mut self.client);
     }
 }
 
-fn bind_host(options: &Options, settings: Settings) -> Result<UdpServer, BoxError> {
+fn bind_host(options: &Options, settings: ServerSettings) -> Result<UdpServer, BoxError> {
     let identity = load_or_create_identity(&options.state_folder())?;
     let bind = |address: SocketAddr| UdpServer::bind(address, &identity, settings);
     let anywhere = |port| bind((Ipv4Addr::UNSPECIFIED, port).into());

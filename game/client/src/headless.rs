@@ -7,7 +7,7 @@ use hitofude::profile::Recording;
 use hitofude::{Camera, Renderer, Scene, Target, wgpu};
 use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{Client, Event, Outcome, Status};
-use hitofude_shooter_server::{Settings, SimulatedNetwork};
+use hitofude_shooter_server::{Settings as ServerSettings, SimulatedNetwork};
 use hitofude_shooter_sim::{TICK_DURATION, TICKS_PER_SECOND};
 
 use crate::autopilot::Autopilot;
@@ -17,6 +17,7 @@ use crate::lights::LightSetting;
 use crate::options::Options;
 use crate::replays;
 use crate::score::{is_over, score_summary};
+use crate::settings::Settings;
 use crate::view::{Art, RicochetFrame, SCREEN, View};
 
 /// How many frames the bot stays for after a round, so that the others get the result before it
@@ -40,7 +41,8 @@ struct OffscreenGame {
 
 /// Plays the match, saves its last frame at `path`, and returns the text to print.
 pub fn run(options: &Options, path: &Path) -> Result<String, BoxError> {
-    let mut scene = Scene::new();
+    // The player's saved settings are not read, so that the same flags always give the same run.
+    let (mut scene, settings) = (Scene::new(), options.applied_to(Settings::default()));
     let view = View::new(&mut scene, &mut Art::default())?;
     let mut renderer = Renderer::headless()?;
     renderer.set_timing(options.profile.is_some());
@@ -48,7 +50,7 @@ pub fn run(options: &Options, path: &Path) -> Result<String, BoxError> {
     // being profiled.
     let size = if options.profile.is_some() { SCREEN } else { SCREEN / 10.0 };
     let target_view = renderer.create_texture(size.as_uvec2())?.create_view(&Default::default());
-    let lights = options.lights.unwrap_or_else(|| LightSetting::default_for(renderer.device()));
+    let lights = settings.lights.unwrap_or_else(|| LightSetting::default_for(renderer.device()));
     let camera = Camera::new(SCREEN).with_light_quality(lights.quality());
     let mut game = OffscreenGame {
         scene,
@@ -61,14 +63,15 @@ pub fn run(options: &Options, path: &Path) -> Result<String, BoxError> {
     };
     match &options.connect {
         Some(address) => {
-            let mut connection = Connection::open(ServerChoice::Join(address.clone()), options)?;
+            let mut connection =
+                Connection::open(ServerChoice::Join(address.clone()), options, &settings)?;
             let played = play_online(&mut game, &mut connection, options);
             linger_after_desync(&mut connection);
             connection.close();
             played?;
             game.draw(options, true)?;
         }
-        None => play_alone(&mut game, options)?,
+        None => play_alone(&mut game, options, &settings)?,
     }
     let (picture, last) =
         game.renderer.capture(&mut game.scene, &game.camera, SCREEN.as_uvec2())?;
@@ -87,11 +90,18 @@ pub fn run(options: &Options, path: &Path) -> Result<String, BoxError> {
 
 /// Plays against bots and draws every frame. The clock is simulated, so the same seed gives the
 /// same match.
-fn play_alone(game: &mut OffscreenGame, options: &Options) -> Result<(), BoxError> {
+fn play_alone(
+    game: &mut OffscreenGame,
+    options: &Options,
+    settings: &Settings,
+) -> Result<(), BoxError> {
     let (seed, frames) = (options.seed.unwrap_or(1), options.frames.unwrap_or(600));
-    let (mut network, mut autopilot) =
-        (SimulatedNetwork::new(Settings { seed, ..Settings::default() })?, Autopilot::new(seed));
-    network.connect(&options.name, options.link.conditions())?;
+    let (mut network, mut autopilot) = (
+        SimulatedNetwork::new(ServerSettings { seed, ..ServerSettings::default() })?,
+        Autopilot::new(seed),
+    );
+    network.connect(&settings.name, options.link.conditions())?;
+    network.players[0].client.set_sync_mode(settings.sync_mode());
     let (mut played, mut asked) = (0, false);
     while played < frames {
         // The simulated clock counts whole milliseconds, and these three frames average 1/60 s.
@@ -102,7 +112,7 @@ fn play_alone(game: &mut OffscreenGame, options: &Options) -> Result<(), BoxErro
         match player.client.status() {
             Status::Closed(error) => return Err(error.clone().into()),
             Status::Lobby if !std::mem::replace(&mut asked, true) => {
-                player.client.send_message(player.now, &ClientMessage::PlayBots(options.mode));
+                player.client.send_message(player.now, &ClientMessage::PlayBots(settings.mode));
             }
             _ if played % (5 * TICKS_PER_SECOND) == 1 && is_over(&player.client) => {
                 player.client.send_message(player.now, &ClientMessage::Rematch)
@@ -132,7 +142,7 @@ fn play_online(
     while lingered < LINGER_FRAMES && options.frames.is_none_or(|frames| played < frames) {
         let now = Instant::now();
         autopilot.control_ship(&mut connection.client);
-        let events = connection.update_network(now, |frame| autopilot.decide(frame));
+        let events = connection.update_network(|frame| autopilot.decide(frame));
         played += u32::from(game.show(now, &connection.client, &events, options)?);
         lingered += u32::from(lingered > 0 || is_over(&connection.client));
         match connection.client.status() {
@@ -157,7 +167,7 @@ fn linger_after_desync(connection: &mut Connection) {
         if !matches!(outcome, Some(Outcome::Desync(_))) {
             break;
         }
-        connection.update_network(Instant::now(), |_| Default::default());
+        connection.update_network(|_| Default::default());
         std::thread::sleep(TICK_DURATION);
     }
 }
@@ -188,7 +198,10 @@ impl OffscreenGame {
     ) -> Result<bool, BoxError> {
         for event in events {
             match event {
-                Event::Hit(hit) => self.view.hit(&mut self.scene, hit),
+                Event::Hit(hit) => self.view.hit(&mut self.scene, hit, client.seat()),
+                Event::BulletHit(bullet) if let Some(lockstep) = client.lockstep() => {
+                    self.view.bullet_hit(&mut self.scene, bullet, lockstep.side())
+                }
                 Event::Ended(outcome, replay) => {
                     replays::handle_match_end(*outcome, replay, options)?
                 }
@@ -200,7 +213,12 @@ impl OffscreenGame {
             return Ok(false);
         }
         self.scene.advance(TICK_DURATION.as_secs_f32());
-        self.view.show(&mut self.scene, frame.as_ref().map(|it| (it, client.roster())), false);
+        self.view.show(
+            &mut self.scene,
+            &mut self.camera,
+            frame.as_ref().map(|it| (it, client.roster())),
+            false,
+        );
         self.view.show_ricochet(&mut self.scene, ricochet.as_ref());
         self.score_summary = score_summary(client);
         Ok(true)

@@ -1,6 +1,7 @@
 //! `shooter`: Santa duels, Snowfields and Ricochet, alone or online. It uses only the public API
 //! of `hitofude`.
 
+mod audio;
 mod autopilot;
 mod connection;
 mod controls;
@@ -13,6 +14,7 @@ mod play;
 mod playback;
 mod replays;
 mod score;
+mod settings;
 mod ui;
 mod view;
 

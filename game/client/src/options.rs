@@ -10,6 +10,7 @@ use hitofude_shooter_sim::Game;
 
 use crate::error::BoxError;
 use crate::lights::LightSetting;
+use crate::settings::Settings;
 
 /// Santas throw presents. WASD or the arrows move, a click throws, Enter chats, and Esc opens the menu.
 #[derive(Clone, Parser)]
@@ -18,15 +19,18 @@ pub struct Options {
     /// Join this server at once: HOST, HOST:PORT or HOST:PORT#FINGERPRINT
     #[arg(long, value_name = "ADDRESS")]
     pub connect: Option<Address>,
-    /// duel, snowfield or ricochet
-    #[arg(long, default_value = "duel")]
-    pub mode: Game,
-    /// What the others see you as
-    #[arg(long, default_value = "Santa")]
-    pub name: String,
+    /// duel, snowfield or ricochet [default: the last that you chose, or duel]
+    #[arg(long)]
+    mode: Option<Game>,
+    /// What the others see you as [default: the last that you chose, or Santa]
+    #[arg(long)]
+    name: Option<String>,
+    /// In Ricochet, wait for the other's inputs and never roll back
+    #[arg(long)]
+    lockstep: bool,
     /// The quality of shadows [default: high, or low on a software adapter]
     #[arg(long)]
-    pub lights: Option<LightSetting>,
+    lights: Option<LightSetting>,
     /// Where to listen when you host [default: every address, on port 24120 if that is free]
     #[arg(long, value_name = "IP:PORT")]
     pub bind: Option<SocketAddr>,
@@ -53,7 +57,7 @@ pub struct Options {
     /// Decides what the bots do [default: random in a window, else 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Where known servers, and your key as a host, are kept [default: the user's data folder]
+    /// Where your settings, known servers and your key as a host are kept [default: the user's data folder]
     #[arg(long, value_name = "FOLDER")]
     pub state: Option<PathBuf>,
 }
@@ -69,6 +73,16 @@ impl Options {
             Some(path) => Err(format!("{}: its folder does not exist", path.display()).into()),
             None => Ok(()),
         }
+    }
+
+    /// The settings with what the flags say in their place.
+    pub fn applied_to(&self, mut settings: Settings) -> Settings {
+        settings.mode = self.mode.unwrap_or(settings.mode);
+        settings.name = self.name.clone().unwrap_or(settings.name);
+        settings.address = self.connect.as_ref().map_or(settings.address, ToString::to_string);
+        settings.lights = self.lights.or(settings.lights);
+        settings.rollback &= !self.lockstep;
+        settings
     }
 
     pub fn state_folder(&self) -> PathBuf {

@@ -38,29 +38,29 @@ pub fn run(path: &Path, options: &Options) -> Result<(), BoxError> {
 
     let mut scene = Scene::new();
     let mut view = View::new(&mut scene, &mut Art::default())?;
-    let (mut arenas, mut played) = ([Arena::default(), Arena::default()], 0);
+    let (mut arena, mut played) = (Arena::default(), 0);
     let last = options.frames.map(|frames| frames as usize);
-    let mut step = |scene: &mut Scene| {
-        arenas[0] = arenas[1].clone();
-        replay.inputs().get(played).into_iter().for_each(|&inputs| arenas[1].step(inputs));
+    let mut step = |scene: &mut Scene, camera: &mut Camera| {
+        if let Some(&inputs) = replay.inputs().get(played) {
+            arena.step_with_hits(inputs, |bullet| view.bullet_hit(scene, &bullet, replay.side));
+        }
         played += 1;
-        view.show(scene, None, false);
-        view.show_ricochet(
-            scene,
-            Some(&RicochetFrame::from_replay(arenas.each_ref(), replay.side)),
-        );
+        view.show(scene, camera, None, false);
+        view.show_ricochet(scene, Some(&RicochetFrame::from_replay(&arena, replay.side)));
         played
     };
     if let Some(picture) = &options.screenshot {
-        while step(&mut scene) < last.unwrap_or(usize::MAX).min(replay.inputs().len()) {
+        let mut camera = Camera::new(SCREEN);
+        while step(&mut scene, &mut camera) < last.unwrap_or(usize::MAX).min(replay.inputs().len())
+        {
             scene.advance(1.0 / TICKS_PER_SECOND as f32);
         }
-        let (drawn, _) =
-            Renderer::headless()?.capture(&mut scene, &Camera::new(SCREEN), SCREEN.as_uvec2())?;
+        let (drawn, _) = Renderer::headless()?.capture(&mut scene, &camera, SCREEN.as_uvec2())?;
         return Ok(drawn.save_png(picture)?);
     }
     let shown = Window::new("Ricochet replay", SCREEN.as_uvec2()).run(scene, |stage| {
-        if step(&mut stage.scene) >= last.unwrap_or(replay.inputs().len() + LINGER_TICKS)
+        if step(&mut stage.scene, &mut stage.camera)
+            >= last.unwrap_or(replay.inputs().len() + LINGER_TICKS)
             || stage.input.key_pressed(KeyCode::Escape)
         {
             stage.exit();

@@ -1,6 +1,7 @@
-//! `shooter-lab load`: runs many duels on one server thread, over real loopback sockets.
+//! `shooter-lab load`: runs many duels on one server, over real loopback sockets.
 
 use std::net::Ipv4Addr;
+use std::num::NonZeroU8;
 use std::time::Instant;
 
 use hitofude_shooter_net::protocol::ClientMessage;
@@ -18,11 +19,14 @@ const JOINS_PER_FRAME: usize = 2;
 #[derive(clap::Args)]
 pub struct Options {
     /// Duels at once, each with two bots
-    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=400))]
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=2000))]
     duels: u16,
     /// How long to play once all have joined
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..=3600))]
     seconds: u16,
+    /// The threads that the server may use
+    #[arg(long, default_value = "1")]
+    threads: NonZeroU8,
 }
 
 struct Player {
@@ -48,10 +52,16 @@ impl Player {
     }
 }
 
-/// The server's metrics include the time when the players are joining, which is its heaviest load.
+/// The shares of a core and the rates cover only the time after all the players have joined. The late
+/// ticks include the joining too.
 pub fn run(options: &Options) -> Metrics {
     let (count, identity) = (2 * usize::from(options.duels), Identity::generate()?);
-    let settings = Settings { max_players: count, ..Settings::default() };
+    let settings = Settings {
+        max_players: count,
+        max_per_address: count,
+        threads: options.threads.into(),
+        ..Settings::default()
+    };
     let server_thread =
         UdpServer::bind((Ipv4Addr::LOCALHOST, 0).into(), &identity, settings)?.spawn();
     let (server, fingerprint) =
@@ -60,8 +70,12 @@ pub fn run(options: &Options) -> Metrics {
         ConnectOptions { server, fingerprint, name: "Load".into(), ticket: None, seed: None };
 
     let (mut players, started) = (Vec::new(), Instant::now());
-    let frames = (count / JOINS_PER_FRAME) as u32 + u32::from(options.seconds) * TICKS_PER_SECOND;
-    for frame in 0..frames {
+    let joining_frames = (count / JOINS_PER_FRAME) as u32 + TICKS_PER_SECOND;
+    let mut joined = server_thread.report();
+    for frame in 0..joining_frames + u32::from(options.seconds) * TICKS_PER_SECOND {
+        if frame == joining_frames {
+            joined = server_thread.report();
+        }
         for _ in 0..JOINS_PER_FRAME.min(count - players.len()) {
             let socket = Socket::open(server, LinkConditions::default())
                 .map_err(|error| format!("cannot open socket {}: {error}", players.len() + 1))?;
@@ -81,10 +95,18 @@ pub fn run(options: &Options) -> Metrics {
     let (snapshots, corrections) =
         stats.fold((0, 0), |sum, it| (sum.0 + it.snapshots, sum.1 + it.corrections));
     let report = server_thread.finish().ok_or("the server's thread failed")?;
+    let [core_share, tick_thread_share] = report.core_shares_since(&joined);
+    let [received, sent] = [0, 1].map(|at| {
+        (report.packets[at] - joined.packets[at]) as f64
+            / (report.elapsed - joined.elapsed).as_secs_f64()
+    });
     Ok(json!({
         "duels": report.matches,
         "players_at_end": playing,
-        "core_share": report.cpu_time.div_duration_f64(report.elapsed),
+        "core_share": core_share,
+        "tick_thread_share": tick_thread_share,
+        "received_packets_per_s": received.round(),
+        "sent_packets_per_s": sent.round(),
         "ticks": report.ticks,
         "late_tick_share": report.late_ticks as f64 / report.ticks.max(1) as f64,
         "worst_tick_ms": report.worst_lateness.as_secs_f64() * 1000.0,

@@ -46,8 +46,8 @@ fn main() -> ExitCode {
         Ok(metrics) => {
             for (key, value) in metrics.as_object().into_iter().flatten() {
                 match value.as_f64().filter(|_| value.is_f64()) {
-                    Some(number) => _ = writeln!(out, "{key:22}{number:.4}"),
-                    None => _ = writeln!(out, "{key:22}{value}"),
+                    Some(number) => _ = writeln!(out, "{key:24}{number:.4}"),
+                    None => _ = writeln!(out, "{key:24}{value}"),
                 }
             }
         }

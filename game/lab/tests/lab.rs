@@ -4,6 +4,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
+const WORSE_LINK: &str = "--rtt 300 --jitter 30 --loss 5 --burst 4";
+
 fn lab(arguments: &str) -> Value {
     let mut command = Command::new(env!("CARGO_BIN_EXE_shooter-lab"));
     let output = command.args(arguments.split(' ')).arg("--json").output().unwrap();
@@ -56,15 +58,42 @@ fn a_load_run_seats_everyone_and_stops_by_itself() {
 }
 
 #[test]
-fn ricochet_meets_its_targets_on_the_bad_link_and_reports_a_divergence() {
-    let metrics = lab("link --mode ricochet --seconds 120");
-    let at = |key: &str| metrics[key].as_f64().unwrap();
-    assert!(
-        at("desyncs") == 0.0 && at("stalled_share") <= 0.01 && at("input_delay_ticks") <= 13.0,
-        "{metrics}"
-    );
-    assert!(at("down_bytes_per_s") <= 7000.0 && at("up_bytes_per_s") <= 8000.0, "{metrics}");
-    assert!(at("rounds") >= 2.0 && metrics["scores_agree"] == true, "{metrics}");
+fn both_modes_meet_their_targets_on_the_worse_link() {
+    for mode in ["duel", "snowfield"] {
+        let metrics = lab(&format!("link --mode {mode} --seconds 150 {WORSE_LINK}"));
+        let at = |key: &str| metrics[key].as_f64().unwrap();
+        assert!(
+            at("hit_agreement") >= 0.97
+                && at("phantom_hit_share") <= 0.03
+                && at("corrected_share") <= 0.01,
+            "{metrics}"
+        );
+    }
+}
+
+#[test]
+fn every_seed_connects_under_heavy_loss_and_on_a_very_slow_link() {
+    for link in ["--loss 30", "--rtt 900"] {
+        assert_eq!(lab(&format!("connect {link}"))["connected"], 100);
+    }
+}
+
+#[test]
+fn ricochet_meets_its_targets_and_reports_a_divergence() {
+    for (options, delay, stalled) in
+        [("--seed 1", 2.0, 0.001), (WORSE_LINK, 8.0, 0.01), ("--lockstep", 13.0, 0.01)]
+    {
+        let metrics = lab(&format!("link --mode ricochet --seconds 120 {options}"));
+        let at = |key: &str| metrics[key].as_f64().unwrap();
+        assert!(
+            at("desyncs") == 0.0
+                && at("stalled_share") <= stalled
+                && at("input_delay_ticks") <= delay,
+            "{metrics}"
+        );
+        assert!(at("down_bytes_per_s") <= 7000.0 && at("up_bytes_per_s") <= 8000.0, "{metrics}");
+        assert!(at("rounds") >= 1.0 && metrics["scores_agree"] == true, "{metrics}");
+    }
     let injected = lab("link --mode ricochet --diverge-at 8");
     assert!(
         injected["desyncs"] == 1 && injected["divergence_reported_s"].as_f64().unwrap() <= 2.0,

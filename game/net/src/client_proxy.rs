@@ -49,7 +49,7 @@ pub struct ClientProxy {
     lead: f64,
     round_trip: Duration,
     heavy_loss: bool,
-    /// The worlds that were sent in the last second, oldest first. They are the possible baselines.
+    /// The worlds that were sent and may still become a baseline, oldest first.
     sent: VecDeque<World>,
     /// The tick of the newest snapshot that the client has acknowledged.
     acknowledged: Option<Tick>,
@@ -111,7 +111,7 @@ impl ClientProxy {
         self.lead += (early.clamp(0.0, MAX_LEAD) - self.lead) / 32.0;
         let acked_snapshot = packet.acked_snapshot();
         if self.acknowledged.is_none_or(|known| acked_snapshot.since(known) > 0)
-            && self.sent.iter().any(|world| world.tick == acked_snapshot)
+            && self.sent.iter().rev().any(|world| world.tick == acked_snapshot)
         {
             self.acknowledged = Some(acked_snapshot);
         }
@@ -158,7 +158,9 @@ impl ClientProxy {
         };
         self.hits.retain(|&(tick, _)| !is_old(tick) && !is_acknowledged(tick));
         self.hits.drain(..self.hits.len().saturating_sub(MAX_HITS));
-        self.sent.retain(|sent| !is_old(sent.tick));
+        // The client's acknowledgements only advance, so it needs no baseline before the latest.
+        let is_spent = |sent: &mut World| is_old(sent.tick) || is_acknowledged(sent.tick.after(1));
+        while self.sent.pop_front_if(is_spent).is_some() {}
 
         let silent = self.newest.is_some_and(is_old);
         let interval = SNAPSHOT_INTERVALS[if silent { 2 } else { usize::from(self.heavy_loss) }];
@@ -168,7 +170,7 @@ impl ClientProxy {
         let mut visible = world.clone();
         visible.santas.0.iter_mut().for_each(|santa| _ = santa.take_if(|it| !is_near(it.position)));
         visible.presents.retain(|present| is_near(present.position));
-        let baseline = self.sent.iter().find(|sent| Some(sent.tick) == self.acknowledged);
+        let baseline = self.sent.front().filter(|sent| Some(sent.tick) == self.acknowledged);
         let mut snapshot = Snapshot::new(self.assignment.session_id, &visible, baseline);
         snapshot.inputs_ahead = self.newest.map_or(0, |newest| newest.since(now).max(0) as u8);
         snapshot.hits = self.hits.iter().map(|&(_, hit)| hit).collect();

@@ -19,6 +19,7 @@ mod client_proxy;
 mod error;
 mod fingerprint;
 mod lockstep;
+pub mod parallel;
 pub mod protocol;
 mod simulated_link;
 mod socket;

@@ -57,7 +57,13 @@ pub struct SimulatedLink {
 impl SimulatedLink {
     /// Creates a link with no packets in flight.
     pub fn new(conditions: LinkConditions, seed: u64) -> Self {
-        Self { conditions, rng: Rng::with_seed(seed), sent: 0, was_lost: false, in_flight: BTreeMap::new() }
+        Self {
+            conditions,
+            rng: Rng::with_seed(seed),
+            sent: 0,
+            was_lost: false,
+            in_flight: BTreeMap::new(),
+        }
     }
 
     /// Sends a packet, which the link may drop.

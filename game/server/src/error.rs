@@ -30,6 +30,9 @@ pub enum Error {
         .0.display()
     )]
     Damaged(PathBuf),
+    /// The system will not start the server's threads.
+    #[error("cannot start the server's threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
     /// The transport cannot be set up.
     #[error(transparent)]
     Net(#[from] hitofude_shooter_net::Error),

@@ -1,5 +1,5 @@
-//! The server of the Hitofude shooter. One thread pairs the players, and simulates or relays all
-//! their matches.
+//! The server of the Hitofude shooter. It pairs the players, and simulates or relays all their
+//! matches.
 //!
 //! [`Server`] takes packets and the time as arguments. [`UdpServer`] runs it on a real socket, and
 //! [`SimulatedNetwork`] runs it with its clients on simulated links. The crate knows no renderer,
@@ -22,11 +22,13 @@
 //! ```
 
 mod authoritative;
+mod clock;
 mod error;
 mod link_args;
 mod lobby;
 mod player;
 mod relay;
+mod report;
 mod room;
 mod server;
 mod settings;
@@ -37,8 +39,9 @@ mod udp_server;
 
 pub use error::Error;
 pub use link_args::LinkArgs;
+pub use report::TickReport;
 pub use server::Server;
 pub use settings::Settings;
 pub use simulated_network::{SimulatedMachine, SimulatedNetwork};
-pub use storage::{load_or_create_identity, state_folder, write_private_file};
-pub use udp_server::{ServerThread, TickReport, UdpServer};
+pub use storage::{load_or_create_identity, state_folder, write_private_file, write_public_file};
+pub use udp_server::{ServerThread, UdpServer};

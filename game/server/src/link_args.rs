@@ -25,6 +25,9 @@ pub struct LinkArgs {
 impl LinkArgs {
     /// The link that the flags describe.
     pub fn conditions(self) -> LinkConditions {
-        LinkConditions { burst: self.burst.into(), ..LinkConditions::new(self.rtt, self.jitter, self.loss) }
+        LinkConditions {
+            burst: self.burst.into(),
+            ..LinkConditions::new(self.rtt, self.jitter, self.loss)
+        }
     }
 }

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use hitofude_shooter_net::ClientProxy;
 use hitofude_shooter_net::protocol::{
-    ClientMessage, LockstepPacket, MAX_CHAT, MAX_NAME, Malformed, ServerDatagram, ServerMessage,
-    Ticket, sanitize,
+    ClientMessage, CloseReason, LockstepPacket, MAX_CHAT, MAX_NAME, Malformed, ServerDatagram,
+    ServerMessage, Ticket, sanitize,
 };
+use hitofude_shooter_net::{ClientProxy, parallel};
 use hitofude_shooter_sim::ricochet::Side;
 use hitofude_shooter_sim::{Game, Hit, Seat, Tick, World};
 
 use crate::Settings;
-use crate::player::{Player, PlayerId, PlayerState, RoomId};
+use crate::player::{Origin, Player, PlayerId, PlayerState, RoomId};
 use crate::room::{Netcode, Room};
 
 /// How long a lone player waits before he is offered bots.
@@ -28,7 +28,11 @@ pub(crate) struct Lobby {
     settings: Settings,
     pub tick: Tick,
     players: BTreeMap<PlayerId, Player>,
-    rooms: BTreeMap<RoomId, Room>,
+    rooms: BTreeMap<RoomId, Box<Room>>,
+    /// The origins that any number of players may come from.
+    pub shared_origins: Vec<Origin>,
+    /// When the server stops at the latest, once it has been asked to. No match starts after that.
+    stops_at: Option<Instant>,
     /// The last id that was given out. Players and rooms share the sequence.
     last_id: u64,
     /// The messages that are waiting for the server to send them.
@@ -38,7 +42,16 @@ pub(crate) struct Lobby {
 impl Lobby {
     pub fn new(settings: Settings) -> Self {
         let (players, rooms, tick) = (BTreeMap::new(), BTreeMap::new(), settings.first_tick);
-        Self { settings, tick, players, rooms, last_id: 0, outbox: Vec::new() }
+        Self {
+            settings,
+            tick,
+            players,
+            rooms,
+            shared_origins: Vec::new(),
+            stops_at: None,
+            last_id: 0,
+            outbox: Vec::new(),
+        }
     }
 
     /// The number of players, including those whose seats are being held.
@@ -57,31 +70,67 @@ impl Lobby {
         self.rooms.len()
     }
 
-    /// Handles a hello. With the ticket of a held seat, the player resumes his match. Returns
-    /// `None` if the server is full.
-    pub fn join(&mut self, now: Instant, name: &str, ticket: Option<Ticket>) -> Option<PlayerId> {
+    /// Handles a hello. With the ticket of a held seat, the player resumes his match.
+    pub fn join(
+        &mut self,
+        now: Instant,
+        origin: Origin,
+        name: &str,
+        ticket: Option<Ticket>,
+    ) -> Result<PlayerId, CloseReason> {
         let known = self.players.iter().find(|(_, player)| Some(player.ticket) == ticket);
-        let id = match known.map(|(&id, player)| (id, player.state)) {
-            Some((id, PlayerState::Seated(room, seat)))
-                if self.rooms.get_mut(&room)?.hold_seat(seat) =>
+        let id = match known.map(|(&id, player)| (id, player.state, player.origin)) {
+            Some((id, PlayerState::Seated(room, seat), _))
+                if self.rooms.get_mut(&room).is_some_and(|room| room.hold_seat(seat)) =>
             {
-                return self.resume(now, id, room, seat);
+                return self.resume(now, id, room, seat).ok_or(CloseReason::Full);
             }
-            Some((id, _)) => {
+            _ if self.stops_at.is_some() => return Err(CloseReason::Shutdown),
+            known if known.is_none_or(|it| it.2 != origin) && self.is_origin_full(origin) => {
+                return Err(CloseReason::AddressFull);
+            }
+            Some((id, ..)) => {
                 self.leave(now, id);
                 id
             }
-            None if self.players.len() >= self.settings.max_players => return None,
+            None if self.players.len() >= self.settings.max_players => {
+                return Err(CloseReason::Full);
+            }
             None => PlayerId(self.next_id()),
         };
         let name =
             Some(sanitize(name, MAX_NAME)).filter(|it| !it.is_empty()).unwrap_or("Santa".into());
-        let ticket = Ticket::generate()?;
-        let player =
-            Player { name, ticket, state: PlayerState::Idle, session_id: 0, away_since: None };
+        let ticket = Ticket::generate().ok_or(CloseReason::Full)?;
+        let player = Player {
+            origin,
+            name,
+            ticket,
+            state: PlayerState::Idle,
+            session_id: 0,
+            away_since: None,
+        };
         self.players.insert(id, player);
         self.outbox.push((id, ServerMessage::Welcome { ticket, resumed: false }));
-        Some(id)
+        Ok(id)
+    }
+
+    /// Lets no more players in and no more matches start, and tells the players when `deadline` is.
+    pub fn begin_stopping(&mut self, now: Instant, deadline: Instant) {
+        self.stops_at = Some(deadline);
+        let notice = self.stop_notice(now);
+        self.outbox.extend(self.players.keys().filter_map(|&id| Some((id, notice.clone()?))));
+    }
+
+    /// The players that a server which is stopping need not wait for, since they have no round to finish.
+    pub fn dismissible_players(&self) -> Vec<PlayerId> {
+        let is_done = |player: &Player| match player.state {
+            PlayerState::Seated(room, _) => {
+                self.rooms.get(&room).is_none_or(|it| it.has_shown_result())
+            }
+            _ => true,
+        };
+        let players = self.stops_at.iter().flat_map(|_| &self.players);
+        players.filter(|(_, player)| is_done(player)).map(|(&id, _)| id).collect()
     }
 
     pub fn name(&self, id: PlayerId) -> &str {
@@ -112,6 +161,10 @@ impl Lobby {
         match (message, player.state) {
             (ClientMessage::Hello { .. }, _) => return Err(Malformed),
             (ClientMessage::Leave, _) => self.leave(now, id),
+            (
+                ClientMessage::FindMatch(_) | ClientMessage::PlayBots(_) | ClientMessage::Rematch,
+                _,
+            ) if self.stops_at.is_some() => {}
             (ClientMessage::FindMatch(game), PlayerState::Queued(queue, _)) if game == queue => {}
             (ClientMessage::FindMatch(game), PlayerState::Idle | PlayerState::Queued(..)) => {
                 self.find_match(now, id, game)
@@ -166,16 +219,20 @@ impl Lobby {
     }
 
     /// Steps every match and the lobby's timers. It appends the tick's hits to `hits`, and calls
-    /// `send` with each datagram that is due.
+    /// `send` with each encoded datagram that is due.
     pub fn step(
         &mut self,
         now: Instant,
         hits: &mut Vec<Hit>,
-        mut send: impl FnMut(PlayerId, ServerDatagram),
+        mut send: impl FnMut(PlayerId, Vec<u8>),
     ) {
         self.tick = self.tick.after(1);
-        for room in self.rooms.values_mut() {
-            hits.extend(room.step(now, self.settings.lag_compensation, &mut send));
+        let (mut rooms, lag_compensation) =
+            (Vec::from_iter(self.rooms.values_mut()), self.settings.lag_compensation);
+        parallel::for_each(&mut rooms, |room| room.step(now, lag_compensation));
+        for room in rooms {
+            hits.append(&mut room.hits);
+            room.datagrams.drain(..).for_each(|(player, datagram)| send(player, datagram));
             if let Some(roster) =
                 room.take_roster(now).map(|it| ServerMessage::Roster(Box::new(it)))
             {
@@ -196,10 +253,23 @@ impl Lobby {
         expired.into_iter().for_each(|id| self.disconnect(now, id, false));
     }
 
+    fn is_origin_full(&self, origin: Origin) -> bool {
+        !self.shared_origins.contains(&origin)
+            && self.players.values().filter(|it| it.origin == origin).count()
+                >= self.settings.max_per_address
+    }
+
+    fn stop_notice(&self, now: Instant) -> Option<ServerMessage> {
+        Some(ServerMessage::Stopping(
+            self.stops_at?.saturating_duration_since(now).as_secs_f32().round() as u16,
+        ))
+    }
+
     fn resume(&mut self, now: Instant, id: PlayerId, room: RoomId, seat: Seat) -> Option<PlayerId> {
         let player = self.players.get_mut(&id)?;
         player.away_since = None;
         self.outbox.push((id, ServerMessage::Welcome { ticket: player.ticket, resumed: true }));
+        self.outbox.extend(self.stop_notice(now).map(|notice| (id, notice)));
         self.assign(now, id, room, seat).map(|()| id)
     }
 
@@ -238,7 +308,7 @@ impl Lobby {
     /// If `room` is a Snowfield with a seat available, gives that seat to the player who is
     /// waiting.
     fn backfill(&mut self, now: Instant, room: RoomId) {
-        let game = self.rooms.get(&room).filter(|room| room.allows_drop_in()).map(Room::game);
+        let game = self.rooms.get(&room).filter(|room| room.allows_drop_in()).map(|it| it.game());
         if let Some(id) = game.and_then(|game| self.waiting_for(game)) {
             self.seat(now, id, room);
         }
@@ -256,12 +326,12 @@ impl Lobby {
 
     fn create_room(&mut self, now: Instant, game: Game) -> RoomId {
         let id = self.next_id();
-        self.rooms.insert(id, Room::new(now, game, self.tick));
+        self.rooms.insert(id, Box::new(Room::new(now, game, self.tick)));
         id
     }
 
     fn seat(&mut self, now: Instant, id: PlayerId, room: RoomId) {
-        if let Some(seat) = self.rooms.get(&room).and_then(Room::available_seat) {
+        if let Some(seat) = self.rooms.get(&room).and_then(|it| it.available_seat()) {
             self.assign(now, id, room, seat);
         }
     }
@@ -292,14 +362,14 @@ impl Lobby {
         if room.allows_drop_in() && room.players().next().is_some() {
             return self.backfill(now, room_id);
         }
-        for (_, other) in self.rooms.remove(&room_id).iter().flat_map(Room::players) {
+        for (_, other) in self.rooms.remove(&room_id).iter().flat_map(|it| it.players()) {
             self.players.entry(other).and_modify(|player| player.state = PlayerState::Idle);
             self.outbox.push((other, ServerMessage::MatchAbandoned));
         }
     }
 
     fn broadcast(&mut self, room: RoomId, message: &ServerMessage) {
-        let players = self.rooms.get(&room).into_iter().flat_map(Room::players);
+        let players = self.rooms.get(&room).into_iter().flat_map(|it| it.players());
         self.outbox.extend(players.map(|(_, player)| (player, message.clone())));
     }
 

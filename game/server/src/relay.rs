@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use hitofude_shooter_net::{Lockstep, SyncMode};
 use hitofude_shooter_net::protocol::LockstepPacket;
+use hitofude_shooter_net::{Lockstep, SyncMode};
 use hitofude_shooter_sim::ricochet::{ShipBot, Side};
 
 #[derive(Default)]

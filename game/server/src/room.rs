@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use hitofude_shooter_net::TokenBucket;
 use hitofude_shooter_net::protocol::{
-    LockstepAssignment, RosterEntry, SeatAssignment, ServerDatagram, ServerMessage,
+    LockstepAssignment, RosterEntry, SeatAssignment, ServerDatagram, ServerMessage, encode,
 };
 use hitofude_shooter_sim::ricochet::Side;
-use hitofude_shooter_sim::{BySeat, Game, Hit, Mode, Seat, Tick};
+use hitofude_shooter_sim::{BySeat, Game, Hit, Mode, Seat, TICKS_PER_SECOND, Tick};
 
 use crate::authoritative::AuthoritativeMatch;
 use crate::player::PlayerId;
@@ -15,6 +15,9 @@ use crate::relay::Relay;
 
 const BOT_NAMES: BySeat<&str> =
     BySeat(["Dasher", "Dancer", "Prancer", "Vixen", "Comet", "Cupid", "Donner", "Blitzen"]);
+
+/// How many ticks the players need to take in the result of a round.
+const RESULT_TICKS: u32 = 4 * TICKS_PER_SECOND;
 
 /// Whether the server simulates the match or only relays it.
 pub(crate) enum Netcode {
@@ -37,6 +40,11 @@ pub(crate) struct Room {
     roster_limit: TokenBucket,
     /// Whether the roster has changed since it was last sent.
     roster_changed: bool,
+    /// How many ticks ago the Santas' round ended, or 0 if it goes on.
+    ticks_since_end: u32,
+    /// What the steps have produced, until the lobby takes it. A relayed match has no hits.
+    pub hits: Vec<Hit>,
+    pub datagrams: Vec<(PlayerId, Vec<u8>)>,
 }
 
 impl Room {
@@ -52,6 +60,9 @@ impl Room {
             chat_limits: BySeat(std::array::from_fn(|_| TokenBucket::new(now, 0.5, 5.0))),
             roster_limit: TokenBucket::new(now, 3.0, 4.0),
             roster_changed: false,
+            ticks_since_end: 0,
+            hits: Vec::new(),
+            datagrams: Vec::new(),
         }
     }
 
@@ -178,28 +189,34 @@ impl Room {
         })
     }
 
-    /// Advances by one tick, calls `send` with each datagram that is due, and returns the tick's
-    /// hits. A relayed match has none.
-    pub fn step(
-        &mut self,
-        now: Instant,
-        lag_compensation: bool,
-        mut send: impl FnMut(PlayerId, ServerDatagram),
-    ) -> Vec<Hit> {
+    /// Whether a Santa round has ended long enough ago for its players to have seen the result. In
+    /// Ricochet only the clients know that.
+    pub fn has_shown_result(&self) -> bool {
+        self.ticks_since_end >= RESULT_TICKS
+    }
+
+    /// Advances by one tick.
+    pub fn step(&mut self, now: Instant, lag_compensation: bool) {
         let mut send = |seat: Seat, datagram: ServerDatagram| {
             if let Some(player) = self.occupants[seat].as_ref().and_then(|it| it.player) {
-                send(player, datagram);
+                self.datagrams.push((player, encode(&datagram)));
             }
         };
         match &mut self.netcode {
-            Netcode::Authoritative(authoritative) => authoritative
-                .step(lag_compensation, |seat, it| send(seat, ServerDatagram::Snapshot(it))),
+            Netcode::Authoritative(authoritative) => {
+                self.hits = authoritative
+                    .step(lag_compensation, |seat, it| send(seat, ServerDatagram::Snapshot(it)));
+                self.ticks_since_end = if authoritative.world.is_over() {
+                    self.ticks_since_end.saturating_add(1)
+                } else {
+                    0
+                };
+            }
             Netcode::Relay(relay) => {
                 relay
                     .step(now)
                     .into_iter()
                     .for_each(|it| send(Side::First.seat(), ServerDatagram::Lockstep(it)));
-                Vec::new()
             }
         }
     }

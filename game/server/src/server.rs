@@ -1,7 +1,6 @@
 //! Connects the transport to the lobby, and runs the tick. Everything that a client sends is
 //! rate-limited and decoded here before the lobby sees it.
 
-use std::collections::BTreeMap;
 use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
@@ -13,6 +12,7 @@ use hitofude_shooter_net::{
     Error, Identity, Outgoing, PeerId, ServerEndpoint, TokenBucket, TransportEvent,
 };
 use hitofude_shooter_sim::{Hit, TICK_DURATION, World};
+use rustc_hash::FxHashMap;
 
 use crate::Settings;
 use crate::lobby::Lobby;
@@ -25,7 +25,8 @@ const MAX_BACKLOG: Duration = Duration::from_millis(250);
 struct PeerState {
     /// The connection's player, or `None` until it has said hello.
     player: Option<PlayerId>,
-    address: Option<String>,
+    /// The address that it was established from.
+    address: SocketAddr,
     message_limit: TokenBucket,
     datagram_limit: TokenBucket,
 }
@@ -38,8 +39,8 @@ struct PeerState {
 pub struct Server {
     endpoint: ServerEndpoint,
     lobby: Lobby,
-    peers: BTreeMap<PeerId, PeerState>,
-    connections: BTreeMap<PlayerId, PeerId>,
+    peers: FxHashMap<PeerId, PeerState>,
+    connections: FxHashMap<PlayerId, PeerId>,
     next_tick: Instant,
     hits: Vec<Hit>,
     /// The rate limit on log lines that a client can cause, and how many were dropped since the
@@ -63,8 +64,8 @@ impl Server {
         Ok(Self {
             endpoint: ServerEndpoint::new(now, identity, settings.max_players, seed)?,
             lobby: Lobby::new(settings),
-            peers: BTreeMap::new(),
-            connections: BTreeMap::new(),
+            peers: FxHashMap::default(),
+            connections: FxHashMap::default(),
             next_tick: now + TICK_DURATION,
             hits: Vec::new(),
             log: (TokenBucket::new(now, 2.0, 100.0), 0),
@@ -84,8 +85,36 @@ impl Server {
         to: Option<IpAddr>,
         packet: &[u8],
     ) {
+        self.queue_packet(now, from, to, packet);
+        self.handle_queued_packets(now);
+    }
+
+    /// Takes a packet without reading it, so that many can be decrypted together on several threads.
+    pub fn queue_packet(
+        &mut self,
+        now: Instant,
+        from: SocketAddr,
+        to: Option<IpAddr>,
+        packet: &[u8],
+    ) {
         self.endpoint.receive(now, from, to, packet);
+    }
+
+    /// Handles the packets that have been queued.
+    pub fn handle_queued_packets(&mut self, now: Instant) {
+        self.endpoint.decrypt(now);
         self.handle_transport_events(now);
+    }
+
+    /// Lets any number of players come from `address`, as from a school or a party that shares it.
+    pub fn share_address(&mut self, address: IpAddr) {
+        self.lobby.shared_origins.push(address.into());
+    }
+
+    /// Stops letting players in, and closes each one's connection when his round has ended. Call
+    /// [`shut_down`](Self::shut_down) when no players are left, or else at `deadline`.
+    pub fn begin_stopping(&mut self, now: Instant, deadline: Instant) {
+        self.lobby.begin_stopping(now, deadline);
     }
 
     /// When [`tick`](Self::tick) is next due.
@@ -99,12 +128,16 @@ impl Server {
             if now > self.next_tick + MAX_BACKLOG { now } else { self.next_tick } + TICK_DURATION;
         self.hits.clear();
         self.lobby.step(now, &mut self.hits, |player, datagram| {
-            if let Some(connection) =
-                self.connections.get(&player).and_then(|&it| self.endpoint.connection(it))
-            {
-                connection.send_datagram(encode(&datagram));
+            if let Some(&peer) = self.connections.get(&player) {
+                self.endpoint.queue_datagram(peer, datagram);
             }
         });
+        for player in self.lobby.dismissible_players() {
+            match self.connections.get(&player) {
+                Some(&peer) => self.kick(now, peer, CloseReason::Shutdown),
+                None => self.lobby.disconnect(now, player, false),
+            }
+        }
         self.send_outbox(now);
         self.endpoint.flush(now);
         self.handle_transport_events(now);
@@ -161,7 +194,10 @@ impl Server {
                     // arrive at once.
                     let [message_limit, datagram_limit] = [(4.0, 30.0), (150.0, 600.0)]
                         .map(|(rate, burst)| TokenBucket::new(now, rate, burst));
-                    let address = self.endpoint.connection(peer).map(|it| it.address().to_string());
+                    let Some(address) = self.endpoint.connection(peer).map(|it| it.address())
+                    else {
+                        continue;
+                    };
                     self.peers.insert(
                         peer,
                         PeerState { player: None, address, message_limit, datagram_limit },
@@ -198,7 +234,7 @@ impl Server {
                 Err(CloseReason::Version(VERSION))
             }
             (None, Ok(ClientMessage::Hello { name, ticket, .. })) => {
-                let player = self.lobby.join(now, &name, ticket).ok_or(CloseReason::Full)?;
+                let player = self.lobby.join(now, state.address.ip().into(), &name, ticket)?;
                 state.player = Some(player);
                 self.endpoint.admit(peer);
                 if let Some(earlier) = self.connections.insert(player, peer) {
@@ -280,7 +316,7 @@ impl Server {
             self.lobby.disconnect(now, player, *reason == Error::Lost);
         }
         if let Some(unlogged) = self.try_log(now) {
-            let address = state.address;
+            let address = state.address.to_string();
             let reason = match reason {
                 Error::Closed(close_reason) => format!("{close_reason:?}"),
                 Error::Lost => "Lost".to_owned(),

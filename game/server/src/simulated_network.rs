@@ -24,6 +24,8 @@ const HEADER_BYTES: u64 = 28;
 pub struct SimulatedMachine {
     /// The client that runs on this machine.
     pub client: Client,
+    /// Where its packets come from. It may change at any time.
+    pub address: SocketAddr,
     /// The link to the server.
     pub up: SimulatedLink,
     /// The link from the server.
@@ -108,6 +110,7 @@ impl SimulatedNetwork {
         };
         self.players.push(SimulatedMachine {
             client: Client::new(self.now, connect_options)?,
+            address: (Ipv4Addr::from_bits(0x7f01_0000 + index as u32), 50_000).into(),
             up: SimulatedLink::new(conditions, seed.wrapping_add(1)),
             down: SimulatedLink::new(conditions, seed.wrapping_add(2)),
             frame_time: Duration::from_micros(16_667),
@@ -141,14 +144,14 @@ impl SimulatedNetwork {
             for (index, machine) in self.players.iter_mut().enumerate() {
                 machine.step(self.now, |frame| decide(index, frame));
                 while let Some(packet) = machine.up.receive(self.now) {
-                    self.server.receive(self.now, address_of(index), &packet);
+                    self.server.receive(self.now, machine.address, &packet);
                 }
             }
             if self.now >= self.server.next_tick() {
                 self.hits.extend(self.server.tick(self.now));
             }
             while let Some((to, packet)) = self.server.poll_transmit() {
-                match (0..self.players.len()).find(|&index| address_of(index) == to) {
+                match self.players.iter().position(|it| it.address == to) {
                     Some(index) => {
                         self.players[index].bytes[1] += packet.len() as u64 + HEADER_BYTES;
                         self.players[index].down.send(self.now, packet);
@@ -180,8 +183,4 @@ impl SimulatedMachine {
             self.up.send(now, packet);
         }
     }
-}
-
-fn address_of(player: usize) -> SocketAddr {
-    (Ipv4Addr::from_bits(0x7f01_0000 + player as u32), 50_000).into()
 }

@@ -9,6 +9,9 @@ use quinn_udp::{RecvMeta, Transmit, UdpSocketState};
 /// No client sends a larger packet.
 const MAX_PACKET: usize = 1500;
 
+/// The packets of a thousand players pile up while a tick runs, and leave together after it.
+const BUFFER_BYTES: usize = 2 << 20;
+
 pub(crate) struct ServerSocket {
     socket: UdpSocket,
     /// Tells which of this machine's addresses a packet came to, and sends from there. A socket with one address
@@ -19,9 +22,15 @@ pub(crate) struct ServerSocket {
 }
 
 impl ServerSocket {
-    pub fn bind(address: SocketAddr) -> io::Result<Self> {
-        let socket = UdpSocket::bind(address)?;
+    pub fn new(socket: UdpSocket) -> io::Result<Self> {
+        let address = socket.local_addr()?;
         socket.set_nonblocking(true)?;
+        // The system may grant less, or refuse, which only lowers the number of players that it can take.
+        let options = socket2::SockRef::from(&socket);
+        _ = (
+            options.set_recv_buffer_size(BUFFER_BYTES),
+            options.set_send_buffer_size(BUFFER_BYTES),
+        );
         let addresses =
             address.ip().is_unspecified().then(|| UdpSocketState::new((&socket).into()));
         Ok(Self {
@@ -29,10 +38,6 @@ impl ServerSocket {
             socket,
             buffer: vec![0; 1 << 16].into(),
         })
-    }
-
-    pub fn address(&self) -> io::Result<SocketAddr> {
-        self.socket.local_addr()
     }
 
     /// Reads once, and gives `handle` each packet after its sender and the address that it came to.

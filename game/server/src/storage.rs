@@ -48,6 +48,18 @@ pub fn write_private_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// Atomically creates or replaces a file that other users, such as a monitoring system's, can read.
+///
+/// # Errors
+/// If the file or its folder cannot be written.
+pub fn write_public_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let file = write_temp_file(path, bytes)?;
+    #[cfg(unix)]
+    file.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
+    file.persist(path)?;
+    Ok(())
+}
+
 fn write_temp_file(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;

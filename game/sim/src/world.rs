@@ -5,7 +5,8 @@ use crate::rules::{
     ROUND_TICKS, SANTA_BOX, THROW_SPEED, WINNING_SCORE,
 };
 use crate::{
-    BySeat, History, Hit, Input, Inputs, Mode, Point, Present, SEATS, Santa, Seat, ShotId, Throw, Tick,
+    BySeat, History, Hit, Input, Inputs, Mode, Point, Present, SEATS, Santa, Seat, ShotId, Throw,
+    Tick,
 };
 
 /// The phase of a round. Santas can walk in every phase.
@@ -109,7 +110,11 @@ impl World {
     }
 
     /// The Santa in `seat` as he will be after these inputs of his.
-    pub fn santa_after<'a>(&self, seat: Seat, inputs: impl IntoIterator<Item = &'a Input>) -> Option<Santa> {
+    pub fn santa_after<'a>(
+        &self,
+        seat: Seat,
+        inputs: impl IntoIterator<Item = &'a Input>,
+    ) -> Option<Santa> {
         let mut ahead = Self { presents: Vec::new(), ..*self };
         for input in inputs {
             ahead.santas[seat].as_mut()?.walk(input.direction, self.mode);

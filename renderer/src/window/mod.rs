@@ -42,7 +42,7 @@ mod stage;
 pub use app::App;
 pub use builder::Window;
 pub use frame::WindowFrame;
-pub use input::{Gamepad, GamepadButton, Input, Touch, Typed};
+pub use input::{CaretMove, Gamepad, GamepadButton, Input, Touch, Typed};
 pub use settings::{Cursor, Fit};
 pub use stage::Stage;
 pub use winit::event::MouseButton;

@@ -1,7 +1,6 @@
 //! The states that the game goes through, from choosing a server until it is back at the main menu.
 
 use std::thread::JoinHandle;
-use std::time::Instant;
 
 use hitofude_shooter_net::protocol::ClientMessage;
 use hitofude_shooter_net::{Address, Client, Event, Frame, Status};
@@ -10,6 +9,7 @@ use hitofude_shooter_sim::Input;
 use crate::connection::{Connection, ServerChoice};
 use crate::error::BoxError;
 use crate::options::Options;
+use crate::settings::Settings;
 
 #[derive(Default)]
 pub enum State {
@@ -43,10 +43,11 @@ pub struct ConnectionFlow {
 }
 
 impl ConnectionFlow {
-    pub fn start(&mut self, server_choice: ServerChoice, options: Options) {
+    pub fn start(&mut self, server_choice: ServerChoice, options: Options, settings: Settings) {
         self.stop();
-        self.state =
-            State::Opening(std::thread::spawn(move || Connection::open(server_choice, &options)));
+        self.state = State::Opening(std::thread::spawn(move || {
+            Connection::open(server_choice, &options, &settings)
+        }));
     }
 
     pub fn stop(&mut self) {
@@ -61,11 +62,7 @@ impl ConnectionFlow {
         *self = Self { state: State::Failed(reason.to_string()), ..Self::default() };
     }
 
-    pub fn update_network(
-        &mut self,
-        now: Instant,
-        decide: impl FnMut(&Frame) -> Input,
-    ) -> Vec<Event> {
+    pub fn update_network(&mut self, decide: impl FnMut(&Frame) -> Input) -> Vec<Event> {
         self.state = match std::mem::take(&mut self.state) {
             State::Opening(thread) if thread.is_finished() => match thread.join() {
                 Ok(Ok(connection)) => State::Open(Box::new(connection)),
@@ -75,7 +72,7 @@ impl ConnectionFlow {
             state => state,
         };
         let State::Open(connection) = &mut self.state else { return Vec::new() };
-        let events = connection.update_network(now, decide);
+        let events = connection.update_network(decide);
         match connection.client.status().clone() {
             Status::Closed(error) => self.fail(error),
             Status::InMatch => self.lobby_state = LobbyState::Searching,
@@ -91,15 +88,15 @@ impl ConnectionFlow {
         events
     }
 
-    pub fn send_message(&mut self, now: Instant, message: &ClientMessage) {
+    pub fn send_message(&mut self, message: &ClientMessage) {
         if let State::Open(connection) = &mut self.state {
-            connection.client.send_message(now, message);
+            connection.client.send_message(connection.now(), message);
         }
     }
 
-    pub fn request_match(&mut self, now: Instant) {
+    pub fn request_match(&mut self) {
         if let State::Open(connection) = &mut self.state {
-            connection.request_match(now);
+            connection.request_match();
             (self.lobby_state, self.error_message) = (LobbyState::Searching, None);
         }
     }
@@ -124,7 +121,16 @@ impl ConnectionFlow {
         self.client().is_some_and(|client| *client.status() == Status::InMatch)
     }
 
-    fn connection(&self) -> Option<&Connection> {
+    /// What to draw of a Santa match now.
+    pub fn frame(&self) -> Option<Frame> {
+        self.connection().and_then(|it| it.client.frame(it.now()))
+    }
+
+    pub fn is_solo(&self) -> bool {
+        self.connection().is_some_and(Connection::is_solo)
+    }
+
+    pub fn connection(&self) -> Option<&Connection> {
         if let State::Open(connection) = &self.state { Some(connection) } else { None }
     }
 }

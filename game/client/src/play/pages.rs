@@ -3,35 +3,20 @@
 use hitofude_shooter_net::{Client, Outcome, Status};
 use hitofude_shooter_sim::{Game, Mode};
 
+use super::choice::Choice;
 use super::connection_flow::{ConnectionFlow, LobbyState, State};
 use super::last_replay::LastReplay;
-use crate::lights::LightSetting;
-use crate::options::Options;
+use crate::controls::{Action, key_name};
+use crate::settings::Settings;
 use crate::ui::{Item, Page, TextField};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choice {
-    Name,
-    Address,
-    Mode,
-    Lights,
-    Solo,
-    Host,
-    Join,
-    Bots,
-    FindAnother,
-    Rematch,
-    SaveReplay,
-    Copy,
-    Resume,
-    Leave,
-    Quit,
-}
 
 /// The state of the game that the menus depend on.
 pub(super) struct PageContext<'a> {
     pub flow: &'a ConnectionFlow,
-    pub options: &'a Options,
+    pub settings: &'a Settings,
+    /// Why the settings cannot be read or saved.
+    pub settings_error: Option<&'a str>,
+    pub uses_pad: bool,
     pub last_replay: Option<&'a LastReplay>,
     pub name: &'a TextField,
     pub address: &'a TextField,
@@ -74,13 +59,13 @@ pub(super) fn page(context: &PageContext<'_>) -> Option<Page<Choice>> {
     Some(match (client.status(), flow.lobby_state) {
         (Status::InMatch, _) if context.in_menu => {
             let last = [
-                lights(context),
+                Item::button("Settings", Choice::Settings),
                 Item::button("Leave the match", Choice::Leave),
                 Item::button("Quit", Choice::Quit),
             ];
             let items = [Item::button("Resume", Choice::Resume)].into_iter().chain(copy);
             Page::new(
-                "The match goes on",
+                if flow.is_solo() { "Paused" } else { "The match goes on" },
                 &join_address,
                 items.chain(save_replay(context)).chain(last),
             )
@@ -121,11 +106,6 @@ fn with_break_points(text: &str) -> String {
     text.replace('/', "/\u{200b}")
 }
 
-fn lights(context: &PageContext<'_>) -> Item<Choice> {
-    let is_low = context.options.lights == Some(LightSetting::Low);
-    Item::button(if is_low { "Lights: low" } else { "Lights: high" }, Choice::Lights)
-}
-
 fn save_replay(context: &PageContext<'_>) -> Option<Item<Choice>> {
     let is_saved = context.last_replay?.is_saved;
     Some(Item::button(if is_saved { "Saved" } else { "Save the replay" }, Choice::SaveReplay))
@@ -133,32 +113,29 @@ fn save_replay(context: &PageContext<'_>) -> Option<Item<Choice>> {
 
 fn home(context: &PageContext<'_>) -> Page<Choice> {
     let selected = |choice| (context.selected == Some(choice)).then_some(context.composition);
-    let mode = match context.options.mode {
-        Game::Santas(Mode::Duel) => "Mode: Santa duel",
-        Game::Santas(Mode::Snowfield) => "Mode: Snowfield",
-        Game::Ricochet => "Mode: Ricochet",
+    let mode = match context.settings.mode {
+        Game::Santas(Mode::Duel) => "Santa duel",
+        Game::Santas(Mode::Snowfield) => "Snowfield",
+        Game::Ricochet => "Ricochet",
     };
     let items = [
-        Item::field(
-            "Name",
-            context.name.display_text(selected(Choice::Name), 40),
-            Choice::Name,
-            Choice::Name,
-        ),
-        Item::button(mode, Choice::Mode),
+        Item::field("Name", context.name.shown(selected(Choice::Name)), Choice::Name),
+        Item::option("Mode", mode, Choice::Mode),
         Item::button("Play solo", Choice::Solo),
         Item::button("Host", Choice::Host),
-        Item::field(
-            "Address",
-            context.address.display_text(selected(Choice::Address), 37),
-            Choice::Address,
-            Choice::Join,
-        ),
+        Item::field("Address", context.address.shown(selected(Choice::Address)), Choice::Address),
         Item::button("Join", Choice::Join),
-        lights(context),
+        Item::button("Settings", Choice::Settings),
         Item::button("Quit", Choice::Quit),
     ];
-    Page { first: 2, ..Page::new("Santa shooter", "", items) }
+    Page {
+        first: 2,
+        ..Page::new(
+            "Santa shooter",
+            &with_break_points(context.settings_error.unwrap_or_default()),
+            items,
+        )
+    }
 }
 
 /// The buttons for a finished duel or Ricochet match, or `None` while it goes on. The page is not
@@ -169,10 +146,15 @@ fn result(context: &PageContext<'_>, client: &Client) -> Option<Page<Choice>> {
         client.confirmed().filter(|world| world.mode == Mode::Duel && world.is_over())?;
     }
     let own = client.seat()?;
+    let key = if context.uses_pad {
+        "X".to_owned()
+    } else {
+        key_name(context.settings.keys.key(Action::Rematch))
+    };
     let label = match client.roster().occupied().find(|(_, member)| member.wants_rematch) {
         Some((seat, _)) if seat == own => "Waiting for the other…".to_owned(),
-        Some((_, member)) => format!("{} wants a rematch (R)", member.name),
-        None => "Rematch (R)".to_owned(),
+        Some((_, member)) => format!("{} wants a rematch ({key})", member.name),
+        None => format!("Rematch ({key})"),
     };
     let items = [Item::button(&label, Choice::Rematch)].into_iter().chain(save_replay(context));
     let items = items.chain([Item::button("Leave", Choice::Leave)]);

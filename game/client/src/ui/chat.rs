@@ -4,20 +4,25 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use hitofude::window::Typed;
-use hitofude::{Color, Error, Node, NodeId, Scene, Text};
+use hitofude::{Color, Error, Font, Image, Markup, Node, NodeId, Scene, Span, Text, TextStyle};
 use hitofude_assets::duel;
 use hitofude_shooter_net::protocol::MAX_CHAT;
 use hitofude_shooter_sim::Seat;
 
-use super::{Clipboard, TextField};
-use crate::view::{Art, Roster, SCREEN, outlined_text, text_color};
+use super::clipboard::Clipboard;
+use super::field_view::{FieldText, FieldView};
+use super::text_field::TextField;
+use crate::view::{Art, Roster, SCREEN, outlined_in, screen_layer, text_color};
 
 const MAX_LINES: usize = 6;
 const LINE_SECONDS: f32 = 14.0;
 const WIDTH: f32 = 460.0;
 
-/// The colour of the game's own notices. No player has it, so nobody can fake a notice.
+/// The game's own notices have this colour, are slanted and lack a hat, so nobody can fake one.
 const NOTICE_COLOR: Color = Color::rgb(205, 212, 235);
+
+/// The colour of a line that has the reader's name in it.
+const MENTION_COLOR: Color = Color::rgb(255, 214, 96);
 
 struct Line {
     /// The line's text, until `show` has made a node of it.
@@ -30,7 +35,10 @@ struct Line {
 pub struct Chat {
     root: NodeId,
     entry: NodeId,
-    entry_text: NodeId,
+    /// The draft as it is drawn, and its node.
+    entry_text: Option<(FieldText, NodeId)>,
+    font: Font,
+    hats: Vec<Image>,
     /// The recent lines, newest first.
     lines: VecDeque<Line>,
     draft: Option<TextField>,
@@ -39,16 +47,17 @@ pub struct Chat {
 
 impl Chat {
     pub fn new(scene: &mut Scene, art: &mut Art) -> Result<Self, Error> {
-        let root = scene.add(scene.root(), Node::group().named("chat").at(140.0, SCREEN.y - 26.0));
+        let layer = screen_layer(scene, "chat");
+        let root = scene.add(layer, Node::group().at(140.0, SCREEN.y - 26.0));
         let entry =
             Node::new(art.nine_slice(duel::PANEL, [WIDTH + 28.0, 34.0])?.with_anchor([0.0, 0.5]));
         let entry = scene.add(root, entry.at(-14.0, 0.0));
-        let entry_text =
-            scene.add(entry, Node::new(Text::new("", 16.0).with_anchor([0.0, 0.5])).at(14.0, 0.0));
         Ok(Self {
             root,
             entry,
-            entry_text,
+            entry_text: None,
+            font: art.players_font()?,
+            hats: Seat::all().map(|seat| art.hat(seat)).collect::<Result<_, _>>()?,
             lines: VecDeque::new(),
             draft: None,
             roster: Roster::default(),
@@ -76,14 +85,36 @@ impl Chat {
         Some(draft.text().trim().to_owned()).filter(|line| !line.is_empty())
     }
 
-    pub fn add_message(&mut self, now: Instant, roster: &Roster, seat: Seat, text: &str) {
-        if let Some(member) = &roster[seat] {
-            self.add(now, format!("{}: {text}", member.name), text_color(seat));
-        }
+    /// The draft as it should be drawn, if the chat is open.
+    pub fn draft(&self, composition: &str) -> Option<FieldText> {
+        self.draft.as_ref().map(|it| it.shown(Some(composition)))
+    }
+
+    pub fn add_message(
+        &mut self,
+        now: Instant,
+        roster: &Roster,
+        [speaker, reader]: [Seat; 2],
+        text: &str,
+    ) {
+        let Some(member) = &roster[speaker] else { return };
+        let names_reader = roster[reader]
+            .as_ref()
+            .is_some_and(|it| text.to_lowercase().contains(&it.name.to_lowercase()));
+        let color = if names_reader && speaker != reader { MENTION_COLOR } else { Color::WHITE };
+        self.add(
+            now,
+            self.line(speaker, "[img=hat] [player]{name}:[/player] {text}", &member.name, text)
+                .with_color(color),
+        );
     }
 
     pub fn add_notice(&mut self, now: Instant, text: &str) {
-        self.add(now, text.to_owned(), NOTICE_COLOR);
+        self.add(
+            now,
+            self.styled()
+                .with_spans([Span::new(text).with_style(TextStyle::new().with_italic(true))]),
+        );
     }
 
     /// Updates the chat's nodes. `roster` is `None` when there is no connection, which clears the
@@ -114,8 +145,16 @@ impl Chat {
             bottom -= height;
         }
         scene.node_mut(self.entry).set_visible(self.draft.is_some());
-        if let Some(draft) = &self.draft {
-            scene.node_mut(self.entry_text).set_string(draft.display_text(Some(composition), 48));
+        if let Some(draft) = self
+            .draft(composition)
+            .filter(|draft| self.entry_text.as_ref().is_none_or(|it| it.0 != *draft))
+        {
+            let node = FieldView::add(scene, self.entry, &self.font, &draft, WIDTH).root;
+            scene.node_mut(node).set_position([14.0, 0.0]);
+            self.entry_text
+                .replace((draft, node))
+                .into_iter()
+                .for_each(|(_, old)| _ = scene.remove(old));
         }
     }
 
@@ -128,27 +167,43 @@ impl Chat {
             return;
         }
         for seat in Seat::all() {
-            let notice = match (&before[seat], &roster[seat]) {
-                (Some(old), None) => format!("{} has left.", old.name),
+            let (member, news) = match (&before[seat], &roster[seat]) {
+                (Some(old), None) => (old, "has left."),
                 (old, Some(new)) if old.as_ref().is_none_or(|it| it.name != new.name) => {
-                    format!("{} has joined.", new.name)
+                    (new, "has joined.")
                 }
                 (Some(old), Some(new)) if old.away != new.away => {
-                    format!(
-                        "{} {}",
-                        new.name,
-                        if new.away { "has lost the connection." } else { "is back." }
-                    )
+                    (new, if new.away { "has lost the connection." } else { "is back." })
                 }
                 _ => continue,
             };
-            self.add_notice(now, &notice);
+            self.add(
+                now,
+                self.line(seat, "[i][player]{name}[/player] {text}[/i]", &member.name, news),
+            );
         }
     }
 
-    fn add(&mut self, now: Instant, string: String, color: Color) {
-        let text =
-            outlined_text(string, 16.0).with_color(color).with_width(WIDTH).with_anchor([0.0, 1.0]);
+    /// An empty line in the chat's style.
+    fn styled(&self) -> Text {
+        outlined_in(&self.font, "", 16.0)
+            .with_color(NOTICE_COLOR)
+            .with_width(WIDTH)
+            .with_break_words(true)
+            .with_anchor([0.0, 1.0])
+    }
+
+    /// A line about the player in `seat`. His name and his words are values, which are never read as markup.
+    fn line(&self, seat: Seat, template: &str, name: &str, text: &str) -> Text {
+        let player = TextStyle::new().with_color(text_color(seat)).with_weight(700);
+        let markup =
+            Markup::new().with_style("player", player).with_image("hat", &self.hats[seat.index()]);
+        self.styled().with_spans(
+            markup.parse(template, &[("name", name), ("text", text)]).unwrap_or_default(),
+        )
+    }
+
+    fn add(&mut self, now: Instant, text: Text) {
         // While the window is hidden `show` is not called, so limit the lines that wait for it
         // here.
         if let Some(unseen) =
@@ -157,5 +212,30 @@ impl Chat {
             self.lines.remove(unseen);
         }
         self.lines.push_front(Line { text: Some(text), node: None, since: now });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hitofude_shooter_net::protocol::RosterEntry;
+
+    use super::*;
+
+    #[test]
+    fn what_a_player_types_is_shown_as_he_typed_it() {
+        let mut chat = Chat::new(&mut Scene::new(), &mut Art::default()).unwrap();
+        let (mut roster, seat) = (Roster::default(), Seat::try_from(2).unwrap());
+        roster[seat] =
+            Some(RosterEntry { name: "[b]{text}".to_owned(), away: false, wants_rematch: false });
+        chat.add_message(
+            Instant::now(),
+            &roster,
+            [seat; 2],
+            "[/player][size=99][img=hat] {name} ]]",
+        );
+        assert_eq!(
+            chat.lines[0].text.as_ref().unwrap().string(),
+            "\u{fffc} [b]{text}: [/player][size=99][img=hat] {name} ]]"
+        );
     }
 }

@@ -10,7 +10,7 @@ use hitofude_shooter_net::{Client, Frame, SnapshotStats};
 use hitofude_shooter_sim::rules::SANTA_BOX;
 use hitofude_shooter_sim::{BySeat, Point, Seat, TICKS_PER_SECOND};
 
-use crate::view::{Art, outlined_text};
+use crate::view::{Art, outlined_text, screen_layer};
 
 const BARS: usize = 50;
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(200);
@@ -66,7 +66,8 @@ impl NetGraph {
     /// The hit boxes are added under `world`, so that they scroll with the field.
     pub fn new(scene: &mut Scene, art: &mut Art, world: NodeId) -> Result<Self, Error> {
         let panel = Node::new(art.nine_slice(duel::PANEL, [228.0, 184.0])?.with_anchor([0.0, 0.0]));
-        let panel = scene.add(scene.root(), panel.named("network").at(136.0, 68.0));
+        let screen = screen_layer(scene, "network");
+        let panel = scene.add(screen, panel.at(136.0, 68.0));
         let graphs = [
             (18.0, Color::rgb(120, 180, 255), 200.0),
             (74.0, REWOUND_COLOR, 50.0),
@@ -75,7 +76,7 @@ impl NetGraph {
         .map(|(y, color, range)| Graph::new(scene, panel, y, color, range));
 
         let box_layers =
-            [world, scene.root()].map(|parent| scene.add(parent, Node::group().named("hit boxes")));
+            [world, screen].map(|parent| scene.add(parent, Node::group().named("hit boxes")));
         let half = Vec2::from(SANTA_BOX.to_pixels()) / 2.0;
         let corners = [-half, half.with_y(-half.y), half, half.with_x(-half.x)];
         let mut layer = |color, name: &str, x: f32| {

@@ -2,19 +2,69 @@
 
 use std::collections::HashMap;
 
-use hitofude::{Blend, Color, Error, Image, NineSlice, Node, Sprite, Text, Vec2};
-use hitofude_assets::{Asset, DENSITY, duel};
+use hitofude::{
+    Armature, Atlas, Blend, Color, Error, Files, Font, Image, NineSlice, Node, Sprite, Text, Vec2,
+};
+use hitofude_assets::{Asset, DENSITY, duel, snowfield};
+use hitofude_shooter_sim::Seat;
 
-/// A cache of decoded images, so that each PNG is decoded once and shared.
+use super::colors::skin_name;
+
+/// The images that lights give relief to, each with its normal map.
+const NORMAL_MAPS: [(Asset, Asset); 3] = [
+    (duel::TREE, duel::TREE_NORMAL),
+    (snowfield::TILES, snowfield::TILES_NORMAL),
+    (snowfield::WALL, snowfield::WALL_NORMAL),
+];
+
+/// A cache of the art, so that each file is decoded once and shared.
 #[derive(Default)]
-pub struct Art(HashMap<&'static str, Image>);
+pub struct Art {
+    images: HashMap<&'static str, Image>,
+    santa: Option<(Atlas, Armature)>,
+    players_font: Option<Font>,
+}
 
 impl Art {
     pub fn image(&mut self, asset: Asset) -> Result<Image, Error> {
-        if !self.0.contains_key(asset.name) {
-            self.0.insert(asset.name, Image::decode(asset.name, asset.bytes)?);
+        if !self.images.contains_key(asset.name) {
+            let mut image = Image::decode(asset.name, asset.bytes)?;
+            if let Some(&(_, map)) = NORMAL_MAPS.iter().find(|it| it.0.name == asset.name) {
+                image = image.with_normal_map(&self.image(map)?)?;
+            }
+            self.images.insert(asset.name, image);
         }
-        Ok(self.0[asset.name].clone())
+        Ok(self.images[asset.name].clone())
+    }
+
+    /// The parts of a Santa, and the skeleton that joins them.
+    pub fn santa(&mut self) -> Result<&(Atlas, Armature), Error> {
+        let santa = match self.santa.take() {
+            Some(santa) => santa,
+            None => {
+                let assets = [duel::SANTA, duel::SANTA_ATLAS, duel::SANTA_SKELETON];
+                let files = assets
+                    .iter()
+                    .fold(Files::new(), |files, it| files.with_bytes(it.name, it.bytes));
+                let atlas = Atlas::load_from(&files, duel::SANTA_ATLAS.name)?
+                    .with_normal_map(&self.image(duel::SANTA_NORMAL)?)?;
+                let armature = Armature::load_from(&files, duel::SANTA_SKELETON.name, [&atlas])?;
+                (atlas, armature)
+            }
+        };
+        Ok(self.santa.insert(santa))
+    }
+
+    /// The hat of the player in `seat`.
+    pub fn hat(&mut self, seat: Seat) -> Result<Image, Error> {
+        Ok(self.santa()?.0.frame(&format!("hat-{}", skin_name(seat)))?.clone())
+    }
+
+    /// The font for what players type. It borrows from the system the scripts that the bundled one lacks.
+    pub fn players_font(&mut self) -> Result<Font, Error> {
+        let font =
+            self.players_font.take().map_or_else(|| Font::bundled().with_system_fallback(), Ok)?;
+        Ok(self.players_font.insert(font).clone())
     }
 
     /// A sprite at the size that its art was designed for.
@@ -40,5 +90,9 @@ impl Art {
 
 /// Text with a dark outline, so that it can be read against both snow and sky.
 pub fn outlined_text(string: impl Into<String>, size: f32) -> Text {
-    Text::new(string, size).with_outline(0.6 + size / 16.0, Color::rgb(27, 34, 80))
+    outlined_in(&Font::bundled(), string, size)
+}
+
+pub fn outlined_in(font: &Font, string: impl Into<String>, size: f32) -> Text {
+    Text::in_font(font, string, size).with_outline(0.6 + size / 16.0, Color::rgb(27, 34, 80))
 }

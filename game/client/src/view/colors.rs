@@ -22,3 +22,8 @@ pub fn text_color(seat: Seat) -> Color {
     let [red, green, blue, _] = team_color(seat).to_array().map(|channel| 128 + channel / 2);
     Color::rgb(red, green, blue)
 }
+
+/// The skin of the Santa's skeleton that has a player's colour.
+pub fn skin_name(seat: Seat) -> &'static str {
+    BySeat(["red", "blue", "green", "yellow", "purple", "orange", "cyan", "pink"])[seat]
+}

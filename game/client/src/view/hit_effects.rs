@@ -1,8 +1,8 @@
-//! The flash, the sparks and the "+10" of a hit.
+//! The glow, the burst of sparks and the "+10" of a hit.
 
 use hitofude::glam::Vec4;
 use hitofude::motion::{Ease, delay, fade_out, move_by, remove, scale_to};
-use hitofude::{Blend, Color, Emitter, Error, Node, NodeId, Scene, Spread, Sprite, Vec2};
+use hitofude::{Blend, Burst, Color, Emitter, Error, Node, NodeId, Scene, Spread, Sprite, Vec2};
 use hitofude_assets::duel;
 use hitofude_shooter_sim::rules::POINTS_PER_HIT;
 
@@ -21,12 +21,10 @@ impl HitEffects {
     pub fn new(art: &mut Art, parent: NodeId) -> Result<Self, Error> {
         let mut sparks = Emitter::default();
         sparks.image = Some(art.image(duel::SPARKLE)?);
-        (sparks.capacity, sparks.rate, sparks.duration) = (14, 1000.0, Some(0.05));
+        (sparks.capacity, sparks.rate, sparks.bursts) = (18, 0.0, vec![Burst::new(0.0, 18)]);
         (sparks.life, sparks.speed) = (SECONDS.into(), Spread::new(170.0, 70.0));
         (sparks.gravity, sparks.end_spin) = (Vec2::new(0.0, 260.0), Spread::new(0.0, 4.0));
         (sparks.start_size, sparks.end_size) = (Spread::new(24.0, 6.0), Some(4.0.into()));
-        // The sparks move with their parent, so that they keep their place when the field scrolls.
-        sparks.trails = false;
         sparks.end_color = Vec4::ONE.into();
         Ok(Self { parent, glow: art.sprite(duel::GLOW)?, sparks })
     }

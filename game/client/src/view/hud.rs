@@ -9,6 +9,7 @@ use hitofude_shooter_sim::{Mode, Phase, Seat, TICKS_PER_SECOND};
 
 use super::art::{Art, outlined_text};
 use super::colors::team_color;
+use super::hints::Hints;
 use super::layout::SCREEN;
 use super::roster::{Roster, display_name, name_of, result_headline};
 use super::stat_bar::{StatBar, TRACK};
@@ -53,7 +54,7 @@ impl Hud {
         })
     }
 
-    pub fn show(&self, scene: &mut Scene, game: Option<(&Frame, &Roster)>) {
+    pub fn show(&self, scene: &mut Scene, game: Option<(&Frame, &Roster)>, hints: &Hints) {
         scene.node_mut(self.root).set_visible(game.is_some());
         let Some((frame, roster)) = game else { return };
         let (world, is_duel) = (&frame.world, frame.world.mode == Mode::Duel);
@@ -86,10 +87,7 @@ impl Hud {
             .set_string(&headline)
             .set_scale([pulse, pulse])
             .set_position([0.0, y]);
-        let hint = match is_duel {
-            true => "W and S to walk, click to throw, Enter to chat",
-            false => "WASD to walk, click to throw, Enter to chat",
-        };
+        let hint = if is_duel { &hints.duel } else { &hints.snowfield };
         scene.node_mut(self.hint).set_string(hint).set_opacity(3.0 * seconds);
     }
 

@@ -1,6 +1,6 @@
 //! The measurements that the parts of the view share, in pixels.
 
-use hitofude::Vec2;
+use hitofude::{Node, NodeId, Scene, Vec2};
 use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::rules;
 
@@ -18,4 +18,12 @@ pub const FEET: f32 = 48.0;
 pub fn scroll(frame: &Frame) -> f32 {
     let room = frame.world.mode.field_size().to_pixels()[0] - SCREEN.x;
     (frame.positions[frame.seat][0] - SCREEN.x / 2.0).clamp(0.0, room)
+}
+
+/// Adds a node in front of all others that stays still on the screen. Its origin is the screen's top left.
+pub fn screen_layer(scene: &mut Scene, name: &str) -> NodeId {
+    scene.add(
+        scene.root(),
+        Node::group().named(name).with_parallax([0.0; 2]).with_position(-SCREEN / 2.0),
+    )
 }

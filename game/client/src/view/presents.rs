@@ -55,7 +55,7 @@ impl Presents {
     }
 
     fn add(&mut self, scene: &mut Scene, present: &Present) -> usize {
-        let root = scene.add(self.parent, Node::group().named("present"));
+        let root = scene.add(self.parent, Node::group().named("present").with_lit(false));
         let shadow = Node::sprite(self.shadow.clone()).with_tint(Color::rgba(68, 80, 154, 60));
         scene.add(root, shadow.at(0.0, 44.0));
         let parcel = scene.add(root, Node::group());

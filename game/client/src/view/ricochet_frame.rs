@@ -2,39 +2,43 @@
 
 use std::time::Duration;
 
-use hitofude_shooter_net::Client;
+use hitofude_shooter_net::{ArenaFrame, Client, SyncMode};
 use hitofude_shooter_sim::ricochet::{Arena, Side};
 
 use super::roster::name_of;
 
 /// A Ricochet match at one instant, as one player sees it.
 pub struct RicochetFrame<'a> {
-    /// Two consecutive ticks, older first.
-    pub arenas: [&'a Arena; 2],
-    /// The interpolation factor between the two arenas, from 0 to 1.
-    pub fraction: f32,
+    /// The ships and the bullets, which may rest on a guess.
+    pub drawn: ArenaFrame,
+    /// The latest state that is certain. Health and the result come from it, so they are never taken back.
+    pub confirmed: &'a Arena,
     pub viewer: Side,
     /// The players' names, indexed by side.
     pub names: [&'a str; 2],
-    /// The input delay in ticks and the length of the present stall, or `None` in a replay.
-    pub link: Option<(u32, Duration)>,
+    /// The mode, the input delay in ticks and the length of the present stall, or `None` in a replay.
+    pub link: Option<(SyncMode, u32, Duration)>,
 }
 
 impl<'a> RicochetFrame<'a> {
     pub fn from_client(client: &'a Client) -> Option<Self> {
         let lockstep = client.lockstep()?;
-        let (arenas, fraction) = lockstep.interpolation();
-        let names = Side::BOTH.map(|side| name_of(client.roster(), side.seat()));
         Some(Self {
-            arenas,
-            fraction,
+            drawn: lockstep.frame(),
+            confirmed: &lockstep.record().arena,
             viewer: lockstep.side(),
-            names,
-            link: Some((lockstep.input_delay(), lockstep.stall_duration())),
+            names: Side::BOTH.map(|side| name_of(client.roster(), side.seat())),
+            link: Some((lockstep.mode(), lockstep.input_delay(), lockstep.stall_duration())),
         })
     }
 
-    pub fn from_replay(arenas: [&'a Arena; 2], viewer: Side) -> Self {
-        Self { arenas, fraction: 1.0, viewer, names: ["Red", "Blue"], link: None }
+    pub fn from_replay(arena: &'a Arena, viewer: Side) -> Self {
+        Self {
+            drawn: ArenaFrame::between(arena, arena, 1.0),
+            confirmed: arena,
+            viewer,
+            names: ["Red", "Blue"],
+            link: None,
+        }
     }
 }

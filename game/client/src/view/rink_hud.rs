@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use hitofude::{Align, Error, Node, NodeId, Scene, Vec2};
+use hitofude_shooter_net::SyncMode;
 use hitofude_shooter_sim::TICKS_PER_SECOND;
 use hitofude_shooter_sim::ricochet::{COUNTDOWN, HEALTH};
 
@@ -14,9 +15,6 @@ use super::stat_bar::StatBar;
 
 /// A stall that is shorter than this is not announced.
 const MIN_SHOWN_WAIT: Duration = Duration::from_millis(120);
-
-const KEYS: &str =
-    "WASD or drag to move\nShift to turn on the spot\nSpace or tap to fire\nEnter to chat";
 
 pub struct RinkHud {
     /// The viewer's bar, and then the opponent's.
@@ -44,13 +42,13 @@ impl RinkHud {
             health_bars,
             headline: label("", 56.0, [0.0, -50.0]),
             waiting: label("", 20.0, [0.0, 40.0]),
-            keys: label(KEYS, 17.0, [x, 0.0]),
+            keys: label("", 17.0, [x, 0.0]),
             delay: label("", 13.0, [x, 180.0]),
         })
     }
 
-    pub fn show(&self, scene: &mut Scene, frame: &RicochetFrame<'_>) {
-        let (arena, is_live) = (frame.arenas[1], frame.link.is_some());
+    pub fn show(&self, scene: &mut Scene, frame: &RicochetFrame<'_>, hint: &str) {
+        let (arena, tick, is_live) = (frame.confirmed, frame.drawn.tick, frame.link.is_some());
         let is_you = |side| is_live && side == frame.viewer;
         for (bar, side) in self.health_bars.iter().zip([frame.viewer, frame.viewer.other()]) {
             let health = arena.ships[side as usize].health;
@@ -58,8 +56,8 @@ impl RinkHud {
             bar.show(scene, &name, team_color(side.seat()), health.into(), HEALTH.into());
         }
         let headline = match (arena.is_over(), arena.leader()) {
-            _ if (1..COUNTDOWN).contains(&arena.tick) => {
-                (COUNTDOWN - arena.tick).div_ceil(TICKS_PER_SECOND).to_string()
+            _ if (1..COUNTDOWN).contains(&tick) => {
+                (COUNTDOWN - tick).div_ceil(TICKS_PER_SECOND).to_string()
             }
             (false, _) => String::new(),
             (true, leader) => {
@@ -67,10 +65,10 @@ impl RinkHud {
             }
         };
         scene.node_mut(self.headline).set_string(&headline);
-        let (delay, waited) = frame.link.unwrap_or_default();
+        let (mode, delay, waited) = frame.link.unwrap_or_default();
         let waiting = match waited < MIN_SHOWN_WAIT {
             true => String::new(),
-            false if arena.tick == 0 => "Measuring the link…".to_owned(),
+            false if tick == 0 => "Measuring the link…".to_owned(),
             false => format!(
                 "Waiting for {}… {} s",
                 frame.names[frame.viewer.other() as usize],
@@ -78,8 +76,12 @@ impl RinkHud {
             ),
         };
         scene.node_mut(self.waiting).set_string(&waiting);
-        scene.node_mut(self.keys).set_visible(is_live && arena.tick < 3 * COUNTDOWN);
-        let delay = format!("input delay: {} ms", delay * 1000 / TICKS_PER_SECOND);
+        scene.node_mut(self.keys).set_string(hint).set_visible(is_live && tick < 3 * COUNTDOWN);
+        let delay = format!(
+            "{}, input delay {} ms",
+            if mode == SyncMode::Rollback { "rollback" } else { "lockstep" },
+            delay * 1000 / TICKS_PER_SECOND
+        );
         scene.node_mut(self.delay).set_string(if is_live { &delay } else { "replay" });
     }
 }

@@ -4,9 +4,10 @@ use fastrand::Rng;
 use hitofude::glam::Vec4;
 use hitofude::{Color, Emitter, Error, Node, NodeId, Scene, Spread, Vec2};
 use hitofude_assets::duel;
+use hitofude_shooter_sim::Mode;
 
 use super::art::Art;
-use super::layout::{HORIZON, SCREEN};
+use super::layout::{HORIZON, SCREEN, screen_layer};
 use super::wave::sine_wave;
 
 /// How many pixels past each edge of the screen a cloud drifts before it wraps around.
@@ -15,11 +16,10 @@ const CLOUD_MARGIN: f32 = 100.0;
 /// A picture that is repeated across the screen, and scrolls more slowly than the field.
 struct ParallaxLayer {
     node: NodeId,
-    period: f32,
+    /// Its x when the viewpoint does not sway.
+    x: f32,
     /// How many pixels the layer shifts when the viewpoint's sway is 1.
     sway: f32,
-    /// How many pixels the layer shifts for each pixel that the field scrolls.
-    parallax: f32,
 }
 
 pub struct Sky {
@@ -30,9 +30,9 @@ pub struct Sky {
 }
 
 impl Sky {
-    pub fn new(scene: &mut Scene, art: &mut Art, parent: NodeId) -> Result<Self, Error> {
+    pub fn new(scene: &mut Scene, art: &mut Art) -> Result<Self, Error> {
         let mut rng = Rng::with_seed(12);
-        let root = scene.add(parent, Node::group().named("sky"));
+        let root = screen_layer(scene, "sky");
         let sky = art.sprite(duel::SKY)?.with_size([SCREEN.x, HORIZON + 20.0]);
         scene.add(root, Node::sprite(sky.with_anchor([0.0, 0.0])));
         let sparkle = art.sprite(duel::SPARKLE)?;
@@ -57,25 +57,25 @@ impl Sky {
             [(duel::MOUNTAINS, 14.0, 8.0, 0.12), (duel::HILLS, 26.0, 20.0, 0.4)]
         {
             let picture = art.sprite(asset)?.with_anchor([0.0, 1.0]);
-            let (node, period) =
-                (scene.add(root, Node::group().named(asset.name)), picture.size().x);
-            for index in 0..=(SCREEN.x / period).ceil() as u8 {
+            let node = scene
+                .add(scene.root(), Node::group().named(asset.name).with_parallax([parallax, 1.0]));
+            let (period, scrolled) =
+                (picture.size().x, Mode::Snowfield.field_size().to_pixels()[0] - SCREEN.x);
+            for index in 0..((SCREEN.x + 80.0 + scrolled * parallax) / period).ceil() as u8 {
                 scene.add(
                     node,
                     Node::sprite(picture.clone()).at(f32::from(index) * period, HORIZON + offset_y),
                 );
             }
-            layers.push(ParallaxLayer { node, period, sway, parallax });
+            layers.push(ParallaxLayer { node, x: (parallax - 1.0) * SCREEN.x / 2.0 - 40.0, sway });
         }
         Ok(Self { layers, clouds, stars })
     }
 
-    /// `left` is how far the field has scrolled, in pixels. `sway` is a small sideways movement of
-    /// the viewpoint, from -1 to 1.
-    pub fn show(&self, scene: &mut Scene, left: f32, sway: f32, now: f64) {
+    /// `sway` is a small sideways movement of the viewpoint, from -1 to 1.
+    pub fn show(&self, scene: &mut Scene, sway: f32, now: f64) {
         for layer in &self.layers {
-            let shift = 40.0 + left * layer.parallax + sway * layer.sway;
-            scene.node_mut(layer.node).set_position([-shift.rem_euclid(layer.period), 0.0]);
+            scene.node_mut(layer.node).set_position([layer.x - sway * layer.sway, 0.0]);
         }
         for (cloud, start, speed) in self.clouds {
             let x = (f64::from(start.x) + speed * now) % f64::from(SCREEN.x + 2.0 * CLOUD_MARGIN);
@@ -88,14 +88,15 @@ impl Sky {
 }
 
 /// Adds the snow, and advances the scene until it is falling over the whole screen.
-pub fn add_snow(scene: &mut Scene, art: &mut Art, parent: NodeId) -> Result<(), Error> {
+pub fn add_snow(scene: &mut Scene, art: &mut Art) -> Result<(), Error> {
     let mut snow = Emitter::default();
     snow.image = Some(art.image(duel::DISC)?);
     (snow.rate, snow.life, snow.area) = (22.0, 16.0.into(), Vec2::new(SCREEN.x * 0.65, 0.0));
     (snow.angle, snow.speed) = (Spread::new(1.85, 0.2), Spread::new(56.0, 18.0));
     (snow.start_size, snow.start_color) = (Spread::new(4.5, 2.0), Vec4::ONE.with_w(0.85).into());
     snow.end_color = snow.start_color;
-    scene.add(parent, Node::new(snow).named("snow").at(SCREEN.x * 0.6, -10.0));
+    let layer = screen_layer(scene, "snow");
+    scene.add(layer, Node::new(snow).at(SCREEN.x * 0.6, -10.0));
     scene.advance(16.0);
     Ok(())
 }

@@ -1,13 +1,49 @@
 //! Snowfield's six screens: the plain, its trees and walls, and its lanterns.
 
 use fastrand::Rng;
-use hitofude::{Color, Error, Node, NodeId, Occluder, Scene, Vec2};
-use hitofude_assets::{duel, snowfield};
+use hitofude::{
+    Color, Error, Node, NodeId, Occluder, Scene, Tile, TileGrid, TileLayer, Tileset, Vec2,
+};
+use hitofude_assets::{DENSITY, duel, snowfield};
 use hitofude_shooter_sim::{Mode, ObstacleKind};
 
 use super::art::Art;
 use super::lanterns::{self, Lanterns};
-use super::layout::{FEET, HORIZON};
+use super::layout::{FEET, HORIZON, SCREEN};
+
+/// A tile's side, in pixels.
+const TILE: f32 = 64.0;
+
+/// The ids of the tiles in `tiles.svg`.
+const HORIZON_TILES: std::ops::Range<u32> = 0..4;
+const SNOW_TILES: [u32; 16] = [4, 4, 4, 4, 4, 4, 5, 5, 6, 6, 7, 7, 10, 11, 14, 15];
+const POND_TILES: [[u32; 2]; 2] = [[8, 9], [12, 13]];
+
+/// The cell at the top left of each frozen pond.
+const PONDS: [[i32; 2]; 7] = [[8, 4], [22, 3], [33, 4], [46, 1], [57, 4], [71, 4], [83, 1]];
+
+/// The ground, which reaches one cell past the field so that a shaking camera sees no edge.
+fn ground_tiles(art: &mut Art, width: f32, rng: &mut Rng) -> Result<TileLayer, Error> {
+    let texels = [(TILE * DENSITY) as u32; 2];
+    let mut layer = TileLayer::new(
+        &Tileset::new(&art.image(snowfield::TILES)?, texels)?,
+        TileGrid::orthogonal(texels),
+    );
+    for x in -1..=(width / TILE) as i32 {
+        layer.set([x, 0], Tile::new(rng.u32(HORIZON_TILES)))?;
+        for y in 1..=((SCREEN.y - HORIZON) / TILE) as i32 + 1 {
+            let is_plain = rng.bool();
+            let id = SNOW_TILES[if is_plain { 0 } else { rng.usize(..SNOW_TILES.len()) }];
+            layer.set([x, y], Tile::new(id).with_flip(rng.bool(), false))?;
+        }
+    }
+    for [left, top] in PONDS {
+        for (y, row) in (top..).zip(POND_TILES) {
+            (left..).zip(row).try_for_each(|(x, id)| layer.set([x, y], Tile::new(id)).map(drop))?;
+        }
+    }
+    Ok(layer)
+}
 
 pub struct Snowfield {
     /// The ground and the obstacles. They have no common parent to hide, because the obstacles are
@@ -26,35 +62,25 @@ impl Snowfield {
     ) -> Result<Self, Error> {
         let (ground, mut rng) =
             (scene.add(world, Node::group().named("snowfield")), Rng::with_seed(5));
-        let (sanitize, width) = (
-            art.sprite(snowfield::PLAIN)?.with_anchor([0.0, 0.0]),
-            Mode::Snowfield.field_size().to_pixels()[0],
+        let width = Mode::Snowfield.field_size().to_pixels()[0];
+        let tiles = Node::new(ground_tiles(art, width, &mut rng)?).with_scale([1.0 / DENSITY; 2]);
+        scene.add(
+            ground,
+            tiles.named("ground").with_tint(Color::rgb(196, 204, 222)).at(0.0, HORIZON - 4.0),
         );
-        for index in 0..(width / sanitize.size().x).ceil() as u8 {
-            let x = f32::from(index) * sanitize.size().x;
-            scene.add(
-                ground,
-                Node::sprite(sanitize.clone().with_flip(rng.bool(), false))
-                    .at(x, HORIZON - 4.0)
-                    .with_lit(true),
-            );
-        }
         let (tree, mut x) = (art.sprite(duel::TREE)?.with_anchor([0.5, 0.95]), 20.0);
         while x < width {
             let nearness = rng.f32();
             let tree = Node::sprite(tree.clone()).at(x, HORIZON + 14.0 + 12.0 * nearness);
             let size = Vec2::splat(0.45 + 0.25 * nearness);
-            scene.add(ground, tree.with_scale(size).with_tint(Color::rgb(104, 114, 176)));
+            scene.add(ground, tree.with_scale(size).with_tint(Color::rgb(190, 196, 226)));
             x += 30.0 + 170.0 * rng.f32() * rng.f32();
         }
 
         let mut parts = vec![ground];
         for obstacle in Mode::Snowfield.obstacles() {
             let position = Vec2::from(obstacle.position.to_pixels());
-            let node = scene.add(
-                actors,
-                Node::group().with_position(position).with_tint(lanterns::tint_at(position)),
-            );
+            let node = scene.add(actors, Node::group().with_position(position));
             let (picture, base) = match obstacle.kind {
                 ObstacleKind::Tree => (
                     Node::sprite(tree.clone()).at(0.0, FEET + 14.0).with_scale([1.45; 2]),
@@ -62,11 +88,16 @@ impl Snowfield {
                 ),
                 ObstacleKind::Wall => (
                     Node::sprite(art.sprite(snowfield::WALL)?).at(0.0, FEET - 22.0),
-                    Node::group().at(0.0, FEET + 2.0).with_occluder(Occluder::rect([42.0, 104.0])?),
+                    Node::group()
+                        .at(0.0, FEET - 24.0)
+                        .with_occluder(Occluder::rect([48.0, 160.0])?.with_lit_inside(true)),
                 ),
             };
             scene.add(node, picture);
-            scene.add(node, base);
+            let base = scene.add(node, base);
+            if obstacle.kind == ObstacleKind::Tree {
+                lanterns::fit_occluder(scene, base, position);
+            }
             parts.push(node);
         }
         Ok(Self { parts, lanterns: Lanterns::new(scene, art, actors)? })

@@ -7,8 +7,8 @@ mod santas;
 
 use std::time::Duration;
 
-use hitofude_shooter_net::{Event, Status, SyncMode};
 use hitofude_shooter_net::protocol::ClientMessage;
+use hitofude_shooter_net::{Event, Status, SyncMode};
 use hitofude_shooter_server::{Settings, SimulatedNetwork};
 use hitofude_shooter_sim::Game;
 
@@ -44,7 +44,11 @@ pub fn connect_players(options: &Options) -> Result<SimulatedNetwork, Box<dyn st
                 return Err(format!("on this link: {error}").into());
             }
             // As in the game, each player asks once for each welcome.
-            if machine.events.drain(..).any(|it| matches!(it, Event::Welcomed { resumed: false, .. })) {
+            if machine
+                .events
+                .drain(..)
+                .any(|it| matches!(it, Event::Welcomed { resumed: false, .. }))
+            {
                 machine.client.send_message(machine.now, &ClientMessage::FindMatch(options.mode));
             }
         }

@@ -47,7 +47,11 @@ impl LockstepStats {
         let Some(lockstep) = machine.client.lockstep() else {
             return self.desync_at.map(drop).ok_or("on this link a player lost his connection");
         };
-        let now = [lockstep.record().arena.tick.into(), lockstep.stalled_ticks(), lockstep.rollbacks().count];
+        let now = [
+            lockstep.record().arena.tick.into(),
+            lockstep.stalled_ticks(),
+            lockstep.rollbacks().count,
+        ];
         self.longest_rollback = self.longest_rollback.max(lockstep.rollbacks().longest);
         if now[0] < self.current[0] {
             self.earlier_matches = self.totals();

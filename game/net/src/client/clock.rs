@@ -41,7 +41,9 @@ const SAMPLE_WINDOW: usize = 31;
 
 #[derive(Debug)]
 struct OffsetEstimate {
+    /// The same samples, by age and by size.
     samples: VecDeque<f64>,
+    sorted: Vec<f64>,
     /// The mean of the middle half of the samples, so that a brief stall does not move it.
     typical: f64,
     /// A smoothed measure of jitter: how far the 90th percentile lies above `typical`.
@@ -50,14 +52,18 @@ struct OffsetEstimate {
 
 impl OffsetEstimate {
     fn new(guess: f64) -> Self {
-        Self { samples: VecDeque::new(), typical: guess, spread: 0.0 }
+        Self { samples: VecDeque::new(), sorted: Vec::new(), typical: guess, spread: 0.0 }
     }
 
     fn add(&mut self, sample: f64) {
-        self.samples.drain(..usize::from(self.samples.len() == SAMPLE_WINDOW));
+        if self.samples.len() == SAMPLE_WINDOW
+            && let Some(oldest) = self.samples.pop_front()
+        {
+            self.sorted.remove(self.sorted.partition_point(|&it| it < oldest));
+        }
         self.samples.push_back(sample);
-        let mut sorted = Vec::from(self.samples.clone());
-        sorted.sort_by(f64::total_cmp);
+        self.sorted.insert(self.sorted.partition_point(|&it| it < sample), sample);
+        let sorted = &self.sorted;
         let middle = &sorted[sorted.len() / 4..sorted.len() - sorted.len() / 4];
         self.typical = middle.iter().sum::<f64>() / middle.len() as f64;
         let spread = (sorted[sorted.len() * 9 / 10] - self.typical).clamp(0.0, 4.0);
@@ -85,8 +91,15 @@ impl Clock {
     /// are counted from that snapshot. The predicted time starts no later than `limit`.
     pub fn new(round_trip: f64, limit: f64) -> Self {
         let (up, down) = (OffsetEstimate::new(round_trip), OffsetEstimate::new(0.0));
-        let mut clock =
-            Self { up, down, update_interval: 1.0, local: 0.0, predicted: 0.0, view_delay: 0, input_delay: 0 };
+        let mut clock = Self {
+            up,
+            down,
+            update_interval: 1.0,
+            local: 0.0,
+            predicted: 0.0,
+            view_delay: 0,
+            input_delay: 0,
+        };
         clock.update_delays();
         clock.predicted = clock.lead().min(limit);
         clock
@@ -153,7 +166,8 @@ impl Clock {
         if !(-0.99..0.9).contains(&(wanted - f64::from(self.input_delay))) {
             self.input_delay = wanted.round() as u32;
         }
-        let wanted = ideal.min(cap.max(ideal - MAX_BUFFER_SHRINK - MAX_INPUT_DELAY - MAX_DEAD_RECKONING));
+        let wanted =
+            ideal.min(cap.max(ideal - MAX_BUFFER_SHRINK - MAX_INPUT_DELAY - MAX_DEAD_RECKONING));
         let is_past_cap = self.view_delay > MAX_REWIND.into() && wanted <= cap;
         if is_past_cap || !(-1.4..0.9).contains(&(wanted - f64::from(self.view_delay))) {
             self.view_delay = (wanted.round() as u32).clamp(1, MAX_TICKS_AHEAD);

@@ -106,7 +106,9 @@ impl Client {
     /// returns the player's input. In that frame's world, his own Santa is as the input will find him.
     pub fn update(&mut self, now: Instant, decide: impl FnMut(&Frame) -> Input) {
         self.handle_transport_events(now);
-        if !matches!(self.session, Some(Session::Predicted(..) | Session::Lockstep(..))) && now >= self.next_ping {
+        if !matches!(self.session, Some(Session::Predicted(..) | Session::Lockstep(..)))
+            && now >= self.next_ping
+        {
             self.next_ping = now + PING_INTERVAL;
             self.endpoint.connection.ping();
         }
@@ -121,8 +123,7 @@ impl Client {
             }
             (Status::InMatch, Some(Session::Predicted(_, prediction))) => {
                 prediction.advance(now, decide);
-                let period = 1 + i32::from(self.endpoint.connection.has_heavy_loss());
-                if let Some(packet) = prediction.packet(now, period) {
+                if let Some(packet) = prediction.packet(now, &self.endpoint.connection) {
                     self.endpoint.connection.send_datagram(encode(&ClientDatagram::Inputs(packet)));
                 }
                 let hits = std::mem::take(&mut prediction.hits);
@@ -226,8 +227,12 @@ impl Client {
         if let Some(packet) = lockstep.update(now) {
             self.endpoint.connection.send_datagram(encode(&ClientDatagram::Lockstep(packet)));
         }
-        let should_leave = lockstep.should_leave(now) || self.server_is_stopping && lockstep.time_since_end(now) > LAST_RESULT_TIME;
-        lockstep.take_hits().into_iter().for_each(|bullet| self.push_event(Event::BulletHit(bullet)));
+        let should_leave = lockstep.should_leave(now)
+            || self.server_is_stopping && lockstep.time_since_end(now) > LAST_RESULT_TIME;
+        lockstep
+            .take_hits()
+            .into_iter()
+            .for_each(|bullet| self.push_event(Event::BulletHit(bullet)));
         self.report_outcome();
         if should_leave {
             self.send_message(now, &ClientMessage::Leave);

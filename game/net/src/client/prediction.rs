@@ -17,10 +17,13 @@ use super::clock::{Clock, MAX_TICKS_AHEAD};
 use super::smoothing::Smoothing;
 use super::{Frame, HitBoxes, SnapshotStats};
 use crate::protocol::{InputPacket, InputTiming, Malformed, SeatAssignment, Snapshot};
-use crate::ticks_in;
+use crate::{QuicConnection, ticks_in};
 
 /// For how many ticks past the newest snapshot the other players are assumed to keep walking.
 const MAX_EXTRAPOLATION: i32 = 12;
+
+/// A throw or a change of direction is sent in this many ticks in a row, in case a packet is lost.
+const URGENT_TICKS: u32 = 3;
 
 /// How many hits are remembered so that none is reported twice. It is more than can happen in a
 /// second.
@@ -43,6 +46,8 @@ pub(super) struct Prediction {
     inputs: VecDeque<Input>,
     /// The local inputs for the ticks after that, which the input delay holds back.
     delayed: VecDeque<Input>,
+    /// How many of the newest inputs only repeat the direction of the one before.
+    ticks_since_change: u32,
     /// How many of `inputs` and `delayed` the server has received.
     acknowledged: usize,
     /// The newest tick in each recent input packet, and the local time at which it was sent.
@@ -79,6 +84,7 @@ impl Prediction {
             history,
             inputs: VecDeque::new(),
             delayed: VecDeque::new(),
+            ticks_since_change: 0,
             acknowledged: 0,
             sent: VecDeque::new(),
             smoothing: Smoothing::default(),
@@ -99,7 +105,7 @@ impl Prediction {
     pub fn receive(&mut self, now: Instant, snapshot: &Snapshot) -> Result<(), Malformed> {
         let (local, advance) = (self.local(now), snapshot.tick.since(self.newest().tick));
         let baseline =
-            snapshot.baseline().map(|tick| self.received.iter().find(|it| it.tick == tick));
+            snapshot.baseline().map(|tick| self.received.iter().rfind(|it| it.tick == tick));
         if advance <= 0 || baseline.is_some_and(|found| found.is_none()) {
             self.stats.stale += 1;
             return Ok(());
@@ -118,7 +124,9 @@ impl Prediction {
             self.history.record(world.tick.before(age), santas);
             santas.occupied_mut().for_each(|(_, santa)| *santa = santa.rewound());
         }
-        self.received.retain(|old| world.tick.since(old.tick) < History::LENGTH as i32);
+        // No later snapshot has an older baseline than this one.
+        let oldest = snapshot.baseline().unwrap_or(world.tick.before(History::LENGTH - 1));
+        while self.received.pop_front_if(|old| oldest.since(old.tick) > 0).is_some() {}
         self.received.push_back(world.clone());
         snapshot.hits.iter().for_each(|&hit| self.report_hit(hit));
 
@@ -151,7 +159,18 @@ impl Prediction {
             // The delay grows by repeating a direction, and shrinks by dropping one.
             let (held, wanted) = (self.delayed.len(), self.clock.input_delay() as usize);
             let repeat = Input { throw: None, ..input };
-            let copies = if held < wanted { 2 } else { usize::from(held == wanted || input.throw.is_some()) };
+            let copies = if held < wanted {
+                2
+            } else {
+                usize::from(held == wanted || input.throw.is_some())
+            };
+            let is_repeat = self
+                .delayed
+                .back()
+                .or(self.inputs.back())
+                .is_some_and(|last| input == Input { throw: None, ..*last });
+            self.ticks_since_change =
+                if is_repeat { self.ticks_since_change.saturating_add(1) } else { 0 };
             self.delayed.extend([input, repeat].into_iter().take(copies));
             let input = self.delayed.pop_front().unwrap_or_default();
             self.inputs.push_back(input);
@@ -159,10 +178,16 @@ impl Prediction {
         }
     }
 
-    /// Returns an input packet if at least `period` ticks have been predicted since the last one.
-    /// While prediction is waiting, it still returns one every 6 ticks, to acknowledge snapshots.
-    pub fn packet(&mut self, now: Instant, period: i32) -> Option<InputPacket> {
-        let (local, newest) = (self.local(now), self.predicted.tick.after(self.delayed.len() as u32));
+    /// Returns an input packet if one is due. While prediction is waiting, it still returns one every
+    /// 6 ticks, to acknowledge snapshots.
+    ///
+    /// On a link that loses nothing, an input that only repeats the one before waits for the next
+    /// packet, which is still in time. That spares the server over a third of its packets.
+    pub fn packet(&mut self, now: Instant, link: &QuicConnection) -> Option<InputPacket> {
+        let can_wait = link.is_lossless() && self.ticks_since_change >= URGENT_TICKS;
+        let period = if can_wait || link.has_heavy_loss() { 2 } else { 1 };
+        let (local, newest) =
+            (self.local(now), self.predicted.tick.after(self.delayed.len() as u32));
         if self
             .sent
             .back()
@@ -172,7 +197,8 @@ impl Prediction {
         }
         self.sent.drain(..usize::from(self.sent.len() == 2 * History::LENGTH as usize));
         self.sent.push_back((newest, local));
-        let inputs: Vec<_> = self.inputs.iter().chain(&self.delayed).skip(self.acknowledged).copied().collect();
+        let inputs: Vec<_> =
+            self.inputs.iter().chain(&self.delayed).skip(self.acknowledged).copied().collect();
         Some(InputPacket::new(self.assignment.session_id, newest, self.newest().tick, &inputs))
     }
 
@@ -214,7 +240,15 @@ impl Prediction {
         };
         let view_delay = self.clock.view_delay();
         let extrapolated = self.inputs.len() > view_delay as usize;
-        Frame { seat: self.assignment.seat, world, fraction, positions, view_delay, input_delay: self.clock.input_delay(), extrapolated }
+        Frame {
+            seat: self.assignment.seat,
+            world,
+            fraction,
+            positions,
+            view_delay,
+            input_delay: self.clock.input_delay(),
+            extrapolated,
+        }
     }
 
     /// The Santas as they are drawn `age` ticks before the predicted tick: the local one at that
@@ -257,7 +291,8 @@ impl Prediction {
         self.clock.add_snapshot_sample(self.newest_index as f64, local);
         let Some(input_timing) = snapshot.input_timing else { return };
         let tick = snapshot.tick.after(i32::from(input_timing.newest).cast_unsigned());
-        let mut sent_packets = self.sent.iter().filter(|&&(newest, _)| newest == tick);
+        let mut sent_packets =
+            self.sent.iter().rev().take_while(|it| it.0.since(tick) >= 0).filter(|it| it.0 == tick);
         // If two packets ended at that tick, there is no telling which of them the server timed.
         if let (Some(&(_, sent)), None) = (sent_packets.next(), sent_packets.next()) {
             let due = (self.newest_index + i64::from(input_timing.newest)) as f64;

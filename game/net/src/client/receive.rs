@@ -131,7 +131,8 @@ impl Client {
     /// during a Santa match, where the server holds the seat. Otherwise the client stays closed.
     fn handle_close(&mut self, now: Instant, error: Error) {
         self.abort_lockstep(now);
-        let timed_out = matches!(error, Error::Lost | Error::Unreachable | Error::Closed(CloseReason::Stalled));
+        let timed_out =
+            matches!(error, Error::Lost | Error::Unreachable | Error::Closed(CloseReason::Stalled));
         let next_status = match self.status {
             Status::InMatch if error == Error::Lost && self.lockstep().is_none() => {
                 self.deadline = now + RECONNECT_TIMEOUT;

@@ -67,7 +67,9 @@ impl Corrections {
         for drawn in &mut frame.bullets {
             match self.bullets.iter().find(|(id, _)| *id == drawn.bullet.id()) {
                 Some((_, Arrival::Late(fade))) => fade.apply(now, &mut drawn.position),
-                Some((_, Arrival::Restored(since))) => drawn.opacity = ((now - since) as f32 / FADE_TICKS).clamp(0.0, 1.0),
+                Some((_, Arrival::Restored(since))) => {
+                    drawn.opacity = ((now - since) as f32 / FADE_TICKS).clamp(0.0, 1.0)
+                }
                 None => {}
             }
         }

@@ -29,15 +29,19 @@ impl ArenaFrame {
     /// The instant that lies `fraction` of the way from one tick to the next.
     pub fn between(before: &Arena, after: &Arena, fraction: f32) -> Self {
         let mix = |from: Point, to: Point| {
-            [(from.x, to.x), (from.y, to.y)].map(|(from, to)| from as f32 + (to - from) as f32 * fraction)
+            [(from.x, to.x), (from.y, to.y)]
+                .map(|(from, to)| from as f32 + (to - from) as f32 * fraction)
         };
         let drawn = |&bullet: &Bullet| {
-            let earlier = before.bullets.iter().find(|it| it.id() == bullet.id()).unwrap_or(&bullet);
+            let earlier =
+                before.bullets.iter().find(|it| it.id() == bullet.id()).unwrap_or(&bullet);
             DrawnBullet { bullet, position: mix(earlier.position, bullet.position), opacity: 1.0 }
         };
         Self {
             tick: after.tick,
-            ships: [0, 1].map(|at| (mix(before.ships[at].position, after.ships[at].position), after.ships[at].heading)),
+            ships: [0, 1].map(|at| {
+                (mix(before.ships[at].position, after.ships[at].position), after.ships[at].heading)
+            }),
             bullets: after.bullets.iter().map(drawn).collect(),
         }
     }

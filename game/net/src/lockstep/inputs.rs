@@ -35,7 +35,8 @@ impl InputBuffer {
 
     /// Takes the acknowledgement and the new inputs from the other player's packet.
     pub fn receive(&mut self, packet: &LockstepPacket) {
-        self.acknowledged = self.acknowledged.max(self.local.len().min(packet.acknowledged as usize));
+        self.acknowledged =
+            self.acknowledged.max(self.local.len().min(packet.acknowledged as usize));
         self.receive_inputs(packet.first, packet.inputs.iter().map(|&byte| byte.into()));
     }
 
@@ -45,7 +46,8 @@ impl InputBuffer {
     /// ahead of the local ones, which bounds the memory that the other player can make us use.
     pub fn receive_inputs(&mut self, first: u32, inputs: impl Iterator<Item = ShipInput>) {
         if let Some(known) = self.remote.len().checked_sub(first as usize) {
-            let room = (self.local.len() + LockstepPacket::MAX_INPUTS).saturating_sub(self.remote.len());
+            let room =
+                (self.local.len() + LockstepPacket::MAX_INPUTS).saturating_sub(self.remote.len());
             self.remote.extend(inputs.skip(known).take(room));
         }
     }

@@ -132,7 +132,9 @@ impl LinkEstimator {
         let trip = self.round_trip / 2.0 + self.deviation + (self.frame_time - 1.0).max(0.0);
         let wanted = match mode {
             SyncMode::Rollback => (trip - USUAL_REWIND).clamp(MIN_DELAY, MAX_ROLLBACK_DELAY),
-            SyncMode::Lockstep => (trip + (self.loss * 16.0).clamp(1.0, 6.0)).clamp(MIN_DELAY, MAX_DELAY),
+            SyncMode::Lockstep => {
+                (trip + (self.loss * 16.0).clamp(1.0, 6.0)).clamp(MIN_DELAY, MAX_DELAY)
+            }
         };
         // The delay falls only once it is well above what is needed, so that the controls feel
         // steady.

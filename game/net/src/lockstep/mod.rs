@@ -265,7 +265,8 @@ impl Lockstep {
             self.corrections.add(self.shown_time(), &drawn, &self.uncorrected_frame(), self.side);
             if guessed != self.timeline.latest {
                 self.rollbacks.count += 1;
-                self.rollbacks.longest = self.rollbacks.longest.max(self.timeline.predicted_ticks());
+                self.rollbacks.longest =
+                    self.rollbacks.longest.max(self.timeline.predicted_ticks());
             }
         }
         self.timeline.confirm(&self.inputs, self.side);
@@ -290,7 +291,9 @@ impl Lockstep {
             } else if !self.clock.is_tick_due() {
                 return;
             }
-            let may_guess = may_guess && tick > 0 && self.timeline.predicted_ticks() < self.mode.max_prediction();
+            let may_guess = may_guess
+                && tick > 0
+                && self.timeline.predicted_ticks() < self.mode.max_prediction();
             if self.input_delay == 0 || !may_guess && self.inputs.remote(tick).is_none() {
                 self.clock.stall(now);
                 if self.stall_duration() > INPUT_TIMEOUT {
@@ -344,7 +347,9 @@ impl Lockstep {
     fn hash_to_send(&self) -> StateHash {
         let usual = self.record().shared_hash();
         match self.outcome() {
-            Some(Outcome::Desync(remote)) if remote.tick > usual.tick => self.record().latest_hash(),
+            Some(Outcome::Desync(remote)) if remote.tick > usual.tick => {
+                self.record().latest_hash()
+            }
             _ => usual,
         }
     }

@@ -78,8 +78,10 @@ mod tests {
     #[test]
     fn rewinding_and_replaying_every_frame_gives_the_hashes_of_a_straight_match() {
         for (seed, side) in (0..6).zip(Side::BOTH.into_iter().cycle()) {
-            let (mut straight, mut bots) = (MatchRecord::default(), [seed, !seed].map(ShipBot::new));
-            let (mut script, mut truth) = (Vec::new(), vec![(straight.arena.clone(), straight.latest_hash())]);
+            let (mut straight, mut bots) =
+                (MatchRecord::default(), [seed, !seed].map(ShipBot::new));
+            let (mut script, mut truth) =
+                (Vec::new(), vec![(straight.arena.clone(), straight.latest_hash())]);
             while !straight.arena.is_over() {
                 let pair = Side::BOTH.map(|it| bots[it as usize].decide(&straight.arena, it, &[]));
                 straight.step(*script.push_mut(pair));
@@ -97,16 +99,23 @@ mod tests {
                 inputs.receive_inputs(0, arrived.map(|pair| pair[side.other() as usize]));
                 timeline.replay(&inputs, side);
                 timeline.confirm(&inputs, side);
-                assert_eq!(timeline.record.latest_hash(), truth[timeline.record.arena.tick as usize].1);
+                assert_eq!(
+                    timeline.record.latest_hash(),
+                    truth[timeline.record.arena.tick as usize].1
+                );
                 assert!(timeline.predicted_ticks() > 0 || timeline.latest == truth[tick + 1].0);
             }
             assert!(timeline.record == straight && wrong_frames > 100, "{wrong_frames}");
 
-            let mut ids: Vec<_> = timeline.hits.iter().map(|it| (it.fired, it.owner as u8)).collect();
+            let mut ids: Vec<_> =
+                timeline.hits.iter().map(|it| (it.fired, it.owner as u8)).collect();
             ids.sort_unstable();
             assert!(ids.windows(2).all(|it| it[0] != it[1]), "a hit was reported twice");
             let taken = timeline.hits.iter().filter(|it| it.owner != side).count();
-            assert_eq!(taken, usize::from((HEALTH - straight.arena.ships[side as usize].health) / DAMAGE));
+            assert_eq!(
+                taken,
+                usize::from((HEALTH - straight.arena.ships[side as usize].health) / DAMAGE)
+            );
         }
     }
 }

@@ -55,7 +55,8 @@ impl ClientEndpoint {
 
     /// Runs the connection's timers, and returns its next event.
     pub fn poll(&mut self, now: Instant) -> Option<TransportEvent> {
-        self.connection.drive(now, &mut self.endpoint);
+        self.connection.run_timers(now);
+        self.connection.exchange_events(&mut self.endpoint);
         match (self.connection.poll(now)?, self.verifier.expected, self.verifier.found.get()) {
             (TransportEvent::Closed(_), Some(expected), Some(&found)) if expected != found => {
                 Some(TransportEvent::Closed(Error::FingerprintMismatch { expected, found }))

@@ -26,6 +26,9 @@ pub struct Outgoing {
 /// Loss is heavy when the smoothed fraction of sent packets that are lost is above this.
 const HEAVY_LOSS: f64 = 0.25;
 
+/// Below this fraction, a link counts as losing nothing.
+const NO_LOSS: f64 = 0.002;
+
 /// Something that has happened on a connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TransportEvent {
@@ -48,6 +51,10 @@ pub struct QuicConnection {
     /// The part of the next message that has arrived. A message is a little-endian `u16` length,
     /// followed by that many bytes.
     partial_message: Vec<u8>,
+    /// Whether the stream may hold bytes that have not been read. Finding that it has none is slow.
+    may_read: bool,
+    /// Whether something has been given to it that should be sent at the next flush.
+    pub(super) has_queued: bool,
     established: bool,
     /// Why the connection closed, kept until `poll` has reported it.
     close_error: Option<Error>,
@@ -68,6 +75,8 @@ impl QuicConnection {
             inner: connection,
             stream: None,
             partial_message: Vec::new(),
+            may_read: false,
+            has_queued: false,
             established: false,
             close_error: None,
             close_reported: false,
@@ -84,6 +93,7 @@ impl QuicConnection {
 
     /// Writes to the stream without a length prefix. Tests use this to imitate a faulty peer.
     pub fn send_unframed(&mut self, now: Instant, bytes: &[u8]) {
+        self.has_queued = true;
         if let Some(stream) = self.stream
             && self.inner.send_stream(stream).write(bytes) != Ok(bytes.len())
         {
@@ -97,6 +107,7 @@ impl QuicConnection {
         if self.established && self.inner.datagrams().send_buffer_space() == self.empty_buffer_space
         {
             _ = self.inner.datagrams().send(datagram.into(), true);
+            self.has_queued = true;
         }
     }
 
@@ -111,7 +122,7 @@ impl QuicConnection {
     pub fn close(&mut self, now: Instant, reason: CloseReason) {
         if !self.inner.is_closed() {
             self.inner.close(now, reason.code().into(), Bytes::new());
-            self.close_error = Some(Error::Closed(reason));
+            (self.close_error, self.has_queued) = (Some(Error::Closed(reason)), true);
         }
     }
 
@@ -123,6 +134,11 @@ impl QuicConnection {
     /// Whether so many packets are being lost that the game should send fewer.
     pub fn has_heavy_loss(&self) -> bool {
         self.loss > HEAVY_LOSS
+    }
+
+    /// Whether next to no packets have been lost lately.
+    pub fn is_lossless(&self) -> bool {
+        self.loss < NO_LOSS
     }
 
     /// The peer's address.
@@ -138,15 +154,18 @@ impl QuicConnection {
         self.close_reported && self.inner.is_drained()
     }
 
-    /// Runs the connection's timers, exchanges events with its endpoint, and updates the loss rate.
-    pub(super) fn drive(&mut self, now: Instant, endpoint: &mut Endpoint) {
-        if self.inner.poll_timeout().is_some_and(|due| due <= now) {
-            self.inner.handle_timeout(now);
-        }
+    pub(super) fn exchange_events(&mut self, endpoint: &mut Endpoint) {
         while let Some(event) = self.inner.poll_endpoint_events() {
             if let Some(answer) = endpoint.handle_event(self.handle, event) {
                 self.inner.handle_event(answer);
             }
+        }
+    }
+
+    /// Runs the connection's timers, and updates the loss rate.
+    pub(super) fn run_timers(&mut self, now: Instant) {
+        if self.inner.poll_timeout().is_some_and(|due| due <= now) {
+            self.inner.handle_timeout(now);
         }
         if now.saturating_duration_since(self.last_loss_sample.0) >= Duration::from_secs(1) {
             let path = self.inner.stats().path;
@@ -176,11 +195,17 @@ impl QuicConnection {
                 Event::ConnectionLost { reason } if self.close_error.is_none() => {
                     self.close_error = Some(self.to_error(reason));
                 }
+                Event::Stream(_) => self.may_read = true,
                 _ => {}
             }
         }
         if self.established && !self.inner.is_closed() {
-            let message = self.read_message(now).map(TransportEvent::Message);
+            let message = self
+                .may_read
+                .then(|| self.read_message(now))
+                .flatten()
+                .map(TransportEvent::Message);
+            self.may_read = message.is_some();
             let event =
                 message.or_else(|| self.inner.datagrams().recv().map(TransportEvent::Datagram));
             if event.is_some() {
@@ -236,7 +261,9 @@ impl QuicConnection {
                 Error::Closed(CloseReason::Full)
             }
             // During the handshake QUIC hides the reason. The usual one is that it has taken too long.
-            ConnectionError::ConnectionClosed(close) if close.error_code == TransportErrorCode::APPLICATION_ERROR => {
+            ConnectionError::ConnectionClosed(close)
+                if close.error_code == TransportErrorCode::APPLICATION_ERROR =>
+            {
                 Error::Closed(CloseReason::Stalled)
             }
             ConnectionError::TimedOut | ConnectionError::Reset if self.established => Error::Lost,

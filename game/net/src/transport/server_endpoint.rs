@@ -1,15 +1,16 @@
 //! The server's QUIC endpoint, and its limits on who may connect.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use quinn_proto::{DatagramEvent, Endpoint, Incoming, ServerConfig, Side};
 
+use super::peer::{Peer, PeerId};
 use super::{Identity, Outgoing, QuicConnection, TransportEvent, config};
 use crate::protocol::CloseReason;
-use crate::{Error, TokenBucket};
+use crate::{Error, TokenBucket, parallel};
 
 /// How many connections are allowed beyond the player cap, for those that are handshaking, have not
 /// said hello yet, or are closing.
@@ -22,26 +23,14 @@ const RETRY_THRESHOLD: usize = 16;
 /// The most connections from one IP address that do not belong to a player, either yet or any more.
 const MAX_UNADMITTED_PER_ADDRESS: usize = 32;
 
-/// A connection is closed if it has not been [admitted](ServerEndpoint::admit) within this time.
-const ADMISSION_TIMEOUT: Duration = Duration::from_secs(8);
-
-/// Identifies a connection. The id may be reused after the connection has closed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PeerId(usize);
-
-#[derive(Debug)]
-struct Peer {
-    connection: QuicConnection,
-    /// When the connection was accepted, or `None` once it has been admitted.
-    unadmitted_since: Option<Instant>,
-    packet_limit: TokenBucket,
-}
-
 /// All of a server's connections. Their number is capped, which bounds both memory and work.
 #[derive(Debug)]
 pub struct ServerEndpoint {
     endpoint: Endpoint,
-    peers: BTreeMap<PeerId, Peer>,
+    /// Indexed by id.
+    peers: Vec<Option<Box<Peer>>>,
+    /// The peers that have packets to decrypt.
+    unread: Vec<PeerId>,
     max_connections: usize,
     /// Limits new handshakes, each of which costs a key exchange and a signature.
     handshake_limit: TokenBucket,
@@ -71,7 +60,8 @@ impl ServerEndpoint {
         endpoint.set_server_config(Some(Arc::new(config)));
         Ok(Self {
             endpoint,
-            peers: BTreeMap::new(),
+            peers: Vec::new(),
+            unread: Vec::new(),
             max_connections: players + SPARE_CONNECTIONS,
             handshake_limit: TokenBucket::new(now, 200.0, 50.0),
             response_limit: TokenBucket::new(now, 2000.0, 200.0),
@@ -80,19 +70,18 @@ impl ServerEndpoint {
         })
     }
 
-    /// Handles a UDP packet. `to` is the address of this machine that it was sent to, if that is known.
+    /// Takes a UDP packet, for [`decrypt`](Self::decrypt) to read. `to` is the address of this machine
+    /// that it was sent to, if that is known.
     pub fn receive(&mut self, now: Instant, from: SocketAddr, to: Option<IpAddr>, packet: &[u8]) {
         let mut response = Vec::new();
         match self.endpoint.handle(now, from, to, None, packet.into(), &mut response) {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
-                let id = PeerId(handle.0);
-                let Some(peer) = self.peers.get_mut(&id) else { return };
+                let Some(Some(peer)) = self.peers.get_mut(handle.0) else { return };
                 // The packet has not been decrypted yet and may be forged. Going over the limit
                 // therefore only drops it, and does not close the connection.
                 if peer.packet_limit.try_take(now) {
-                    peer.connection.inner.handle_event(event);
-                    self.events
-                        .extend(std::iter::from_fn(|| Some((id, peer.connection.poll(now)?))));
+                    self.unread.extend(peer.inbox.is_empty().then_some(peer.id));
+                    peer.inbox.push(event);
                 }
             }
             Some(DatagramEvent::NewConnection(incoming)) => {
@@ -105,29 +94,54 @@ impl ServerEndpoint {
         }
     }
 
-    /// Runs every connection's timers, queues its outgoing packets, and forgets it if it has
-    /// closed.
-    pub fn flush(&mut self, now: Instant) {
-        self.peers.retain(|&id, Peer { connection, unadmitted_since, .. }| {
-            if unadmitted_since.is_some_and(|since| now > since + ADMISSION_TIMEOUT) {
-                connection.close(now, CloseReason::Stalled);
+    /// Reads the packets that have been received, which queues their events.
+    pub fn decrypt(&mut self, now: Instant) {
+        if parallel::is_worthwhile(self.unread.len()) {
+            let mut unread =
+                Vec::from_iter(self.peers.iter_mut().flatten().filter(|it| !it.inbox.is_empty()));
+            parallel::for_each(&mut unread, |peer| peer.decrypt(now));
+        }
+        for id in self.unread.drain(..) {
+            if let Some(peer) = &mut self.peers[id.0] {
+                peer.decrypt(now);
+                self.events.extend(peer.events.drain(..).map(|event| (id, event)));
             }
-            connection.drive(now, &mut self.endpoint);
-            self.events.extend(std::iter::from_fn(|| Some((id, connection.poll(now)?))));
-            self.outbox.extend(std::iter::from_fn(|| connection.poll_transmit(now)));
-            !connection.is_finished()
-        });
+        }
+    }
+
+    /// Has the next [`flush`](Self::flush) send a datagram, in place of any that still waits for it.
+    pub fn queue_datagram(&mut self, peer: PeerId, datagram: Vec<u8>) {
+        if let Some(peer) = self.peer(peer) {
+            peer.datagram = Some(datagram);
+        }
+    }
+
+    /// Runs the connections' timers, queues their outgoing packets, and forgets those that have closed.
+    pub fn flush(&mut self, now: Instant) {
+        let mut due = Vec::from_iter(
+            self.peers.iter_mut().filter(|it| it.as_ref().is_some_and(|it| it.needs_flush(now))),
+        );
+        parallel::for_each(&mut due, |slot| slot.iter_mut().for_each(|peer| peer.flush(now)));
+        for slot in due {
+            slot.take_if(|peer| {
+                let id = peer.id;
+                peer.connection.exchange_events(&mut self.endpoint);
+                self.events.extend(peer.events.drain(..).map(|event| (id, event)));
+                self.outbox.extend(peer.outbox.drain(..));
+                peer.connection.is_finished()
+            });
+        }
     }
 
     /// Queues one connection's outgoing packets without waiting for the next
     /// [`flush`](Self::flush).
     pub fn flush_peer(&mut self, now: Instant, peer: PeerId) {
-        if let Some(Peer { connection, .. }) = self.peers.get_mut(&peer) {
-            self.outbox.extend(std::iter::from_fn(|| connection.poll_transmit(now)));
+        if let Some(Some(peer)) = self.peers.get_mut(peer.0) {
+            self.outbox.extend(std::iter::from_fn(|| peer.connection.poll_transmit(now)));
         }
     }
 
-    /// Returns the next event. Drain the events after every packet and every flush.
+    /// Returns the next event. Drain the events after decrypting and after every flush.
     pub fn poll(&mut self) -> Option<(PeerId, TransportEvent)> {
         self.events.pop_front()
     }
@@ -139,28 +153,37 @@ impl ServerEndpoint {
 
     /// The connection of `peer`, or `None` if it no longer exists.
     pub fn connection(&mut self, peer: PeerId) -> Option<&mut QuicConnection> {
-        self.peers.get_mut(&peer).map(|peer| &mut peer.connection)
+        self.peer(peer).map(|peer| &mut peer.connection)
     }
 
     /// Marks a connection as a player's, which exempts it from the admission timeout.
     pub fn admit(&mut self, peer: PeerId) {
-        self.peers.entry(peer).and_modify(|peer| peer.unadmitted_since = None);
+        self.peer(peer).into_iter().for_each(|peer| peer.unadmitted_since = None);
     }
 
     /// The number of connections, including those that are handshaking or closing.
     pub fn connections(&self) -> usize {
-        self.peers.len()
+        self.endpoint.open_connections()
     }
 
     /// Closes every connection, and stops accepting new ones.
     pub fn shut_down(&mut self, now: Instant) {
         self.endpoint.set_server_config(None);
-        self.peers.values_mut().for_each(|peer| peer.connection.close(now, CloseReason::Shutdown));
+        self.peers
+            .iter_mut()
+            .flatten()
+            .for_each(|peer| peer.connection.close(now, CloseReason::Shutdown));
+    }
+
+    fn peer(&mut self, id: PeerId) -> Option<&mut Peer> {
+        self.peers.get_mut(id.0)?.as_deref_mut()
     }
 
     fn handle_incoming(&mut self, now: Instant, incoming: Incoming, response: &mut Vec<u8>) {
         let (mut handshakes, mut unadmitted_from_address) = (0, 0);
-        for Peer { connection, unadmitted_since, .. } in self.peers.values() {
+        for Peer { connection, unadmitted_since, .. } in
+            self.peers.iter().flatten().map(Box::as_ref)
+        {
             let is_unadmitted = unadmitted_since.is_some() || connection.inner.is_closed();
             handshakes += usize::from(!connection.is_established());
             unadmitted_from_address += usize::from(
@@ -171,7 +194,7 @@ impl ServerEndpoint {
             if let Err(refusal) = self.endpoint.retry(incoming, response) {
                 self.endpoint.ignore(refusal.into_incoming());
             }
-        } else if self.peers.len() >= self.max_connections {
+        } else if self.connections() >= self.max_connections {
             _ = self.endpoint.refuse(incoming, response);
         } else if unadmitted_from_address >= MAX_UNADMITTED_PER_ADDRESS
             || !self.handshake_limit.try_take(now)
@@ -180,14 +203,10 @@ impl ServerEndpoint {
             self.endpoint.ignore(incoming);
         } else if let Ok((handle, connection)) = self.endpoint.accept(incoming, now, response, None)
         {
-            let (connection, packet_limit) = (
-                QuicConnection::new(now, handle, connection),
-                TokenBucket::new(now, 400.0, 1200.0),
-            );
-            self.peers.insert(
-                PeerId(handle.0),
-                Peer { connection, unadmitted_since: Some(now), packet_limit },
-            );
+            let peer =
+                Peer::new(now, PeerId(handle.0), QuicConnection::new(now, handle, connection));
+            self.peers.resize_with(self.peers.len().max(handle.0 + 1), || None);
+            self.peers[handle.0] = Some(Box::new(peer));
         }
     }
 }

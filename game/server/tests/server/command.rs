@@ -30,8 +30,12 @@ fn command(state: &Path, bind: &str) -> Command {
 }
 
 fn start(state: &Path) -> (Process, Address) {
+    start_with(state, &[])
+}
+
+fn start_with(state: &Path, flags: &[&str]) -> (Process, Address) {
     let (mut process, mut line) =
-        (Process(command(state, "127.0.0.1:0").spawn().ok()), String::new());
+        (Process(command(state, "127.0.0.1:0").args(flags).spawn().ok()), String::new());
     BufReader::new(process.0.as_mut().unwrap().stdout.take().unwrap())
         .read_line(&mut line)
         .unwrap();
@@ -83,7 +87,8 @@ fn it_logs_json_and_on_sigterm_tells_its_players_and_exits() {
 #[test]
 fn a_stream_of_visitors_cannot_fill_the_log() {
     let state = tempfile::tempdir().unwrap();
-    let (mut process, address) = start(state.path());
+    let (mut process, address) =
+        start_with(state.path(), &["--max-per-address", "1", "--shared-address", "127.0.0.1"]);
     let mut log = process.0.as_mut().unwrap().stderr.take().unwrap();
     let reader = std::thread::spawn(move || std::io::read_to_string(&mut log).unwrap());
     let (server, started) = (address.resolve().unwrap(), Instant::now());
@@ -122,4 +127,29 @@ fn it_keeps_its_fingerprint_and_names_what_stops_it_from_starting() {
     std::fs::write(&key, "notes").unwrap();
     assert!(error_output("127.0.0.1:0").contains(key.to_str().unwrap()));
     assert_eq!(std::fs::read(key).unwrap(), b"notes");
+}
+
+#[test]
+fn it_keeps_its_load_in_a_file() {
+    let state = tempfile::tempdir().unwrap();
+    let path = state.path().join("load.prom");
+    let (_process, address) = start_with(
+        state.path(),
+        &["--status-every", "1", "--metrics-file", path.to_str().unwrap()],
+    );
+    let server = address.resolve().unwrap();
+    let options =
+        ConnectOptions { server, fingerprint: None, name: "a".into(), ticket: None, seed: None };
+    let mut client = Client::new(Instant::now(), options).unwrap();
+    assert_eq!(
+        next_status(&mut client, &mut Socket::open(server, LinkConditions::default()).unwrap()),
+        Status::Lobby
+    );
+    let shows_player = |_| {
+        std::thread::sleep(Duration::from_millis(50));
+        std::fs::read_to_string(&path)
+            .unwrap()
+            .contains("# TYPE shooter_players gauge\nshooter_players 1\n")
+    };
+    assert!((0..200).any(shows_player));
 }

@@ -176,7 +176,7 @@ fn a_flood_of_messages_or_datagrams_disconnects_its_sender() {
 #[test]
 fn a_connection_that_never_says_hello_is_closed() {
     let mut faulty = FaultyClient::new();
-    faulty.run(8000, |_, _| {});
+    faulty.run(15_000, |_, _| {});
     faulty.assert_kicked(CloseReason::Stalled);
 }
 

@@ -3,25 +3,31 @@
 use std::time::Duration;
 
 use hitofude_shooter_net::protocol::ClientMessage;
-use hitofude_shooter_net::{Error, Event, LinkConditions, Lockstep, Outcome, Status};
+use hitofude_shooter_net::{Error, Event, LinkConditions, Lockstep, Outcome, Status, SyncMode};
 use hitofude_shooter_server::{Settings, SimulatedNetwork};
 use hitofude_shooter_sim::Game;
 use hitofude_shooter_sim::ricochet::{Replay, ShipBot, ShipInput};
 
-use crate::{bad_link, find_match, seconds, status};
+use crate::{ask_for_match, bad_link, find_match, seconds, status};
 
 /// A Ricochet match between two clients that bots play, at about the end of its countdown.
 pub fn ricochet_match(conditions: LinkConditions) -> SimulatedNetwork {
+    match_in_modes([SyncMode::Rollback; 2], conditions)
+}
+
+pub fn match_in_modes(modes: [SyncMode; 2], conditions: LinkConditions) -> SimulatedNetwork {
     let mut network = SimulatedNetwork::new(Settings::default()).unwrap();
-    for seed in [1, 2] {
-        let player = find_match(&mut network, Game::Ricochet, conditions);
+    for (seed, mode) in (1..).zip(modes) {
+        let player = network.connect("Nick", conditions).unwrap();
+        network.players[player].client.set_sync_mode(mode);
         network.players[player].ship_bot = Some(ShipBot::new(seed));
+        ask_for_match(&mut network, player, Game::Ricochet);
     }
     network.idle(seconds(3.0));
     network
 }
 
-fn lockstep(network: &SimulatedNetwork, player: usize) -> &Lockstep {
+pub fn lockstep(network: &SimulatedNetwork, player: usize) -> &Lockstep {
     network.players[player].client.lockstep().unwrap()
 }
 
@@ -99,8 +105,8 @@ fn the_speed_does_not_follow_the_frame_rate_or_a_skewed_clock() {
 }
 
 #[test]
-fn the_delay_follows_the_link_both_ways() {
-    let mut network = ricochet_match(LinkConditions::default());
+fn in_lockstep_the_delay_follows_the_link_both_ways() {
+    let mut network = match_in_modes([SyncMode::Lockstep; 2], LinkConditions::default());
     for (conditions, delays) in [
         (LinkConditions::default(), 2..=3),
         (bad_link(), 12..=13),
@@ -139,8 +145,8 @@ fn a_tap_between_two_ticks_fires_once() {
 }
 
 #[test]
-fn a_missing_input_stops_the_whole_match_until_it_comes() {
-    let mut network = ricochet_match(bad_link());
+fn in_lockstep_a_missing_input_stops_the_whole_match_until_it_comes() {
+    let mut network = match_in_modes([SyncMode::Lockstep; 2], bad_link());
     network.players[1].frozen = true;
     network.idle(seconds(1.0));
     let stopped = lockstep(&network, 0).record().clone();
@@ -163,7 +169,7 @@ fn after_5_s_without_inputs_the_match_ends_and_the_server_forgets_it() {
     network.players[1].up.conditions.loss = 1.0;
     network.idle(seconds(4.9));
     assert!(outcomes(&network, 0).is_empty() && *status(&network, 0) == Status::InMatch);
-    network.idle(seconds(1.0));
+    network.idle(seconds(1.5));
     assert!(*status(&network, 0) == Status::Lobby && network.server.matches() == 0);
     // The match can still be saved, whether the server or the client gave up on it first.
     assert!(

@@ -5,6 +5,9 @@ mod faults;
 mod faulty_clients;
 mod lockstep;
 mod matchmaking;
+mod real_sockets;
+mod rollback;
+mod stopping;
 
 use std::time::Duration;
 
@@ -21,6 +24,10 @@ fn bad_link() -> LinkConditions {
     LinkConditions::new(150, 15, 5)
 }
 
+fn worse_link() -> LinkConditions {
+    LinkConditions { burst: 4.0, ..LinkConditions::new(300, 30, 5) }
+}
+
 /// Connects a player, has him ask for a match, and returns his index.
 fn find_match(
     network: &mut SimulatedNetwork,
@@ -28,12 +35,16 @@ fn find_match(
     conditions: LinkConditions,
 ) -> usize {
     let player = network.connect("Nick", conditions).unwrap();
+    ask_for_match(network, player, game);
+    player
+}
+
+fn ask_for_match(network: &mut SimulatedNetwork, player: usize, game: impl Into<Game>) {
     while *status(network, player) == Status::Connecting {
         network.idle(seconds(0.1));
     }
     network.send_message(player, &ClientMessage::FindMatch(game.into()));
     network.idle(seconds(1.0));
-    player
 }
 
 /// A duel whose countdown is over.

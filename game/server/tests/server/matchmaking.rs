@@ -123,7 +123,7 @@ fn a_client_is_told_when_the_server_is_full_unreachable_another_or_stopping() {
     let expected = Identity::generate().unwrap().fingerprint();
     let found = network.connect_options.fingerprint.replace(expected).unwrap();
     let misled = network.connect("Wary", bad_link()).unwrap();
-    network.idle(seconds(7.0));
+    network.idle(seconds(10.5));
     network.server.shut_down(network.now);
     network.idle(seconds(0.4));
     for (player, error) in [
@@ -165,4 +165,25 @@ fn coming_and_going_renews_no_chat_and_floods_nobody() {
         (5..=10).contains(&received) && bytes < 70_000,
         "{received} lines and {bytes} B in 10 s"
     );
+}
+
+#[test]
+fn one_address_gets_only_its_share_of_seats_unless_it_is_shared() {
+    let mut network =
+        SimulatedNetwork::new(Settings { max_per_address: 2, ..Settings::default() }).unwrap();
+    let [home, school] = [2, 3].map(|last| std::net::IpAddr::from([127, 0, 0, last]));
+    network.server.share_address(school);
+    let join_from = |network: &mut SimulatedNetwork, address| {
+        let player = network.connect("Nick", LinkConditions::default()).unwrap();
+        network.players[player].address = (address, 5000 + player as u16).into();
+        network.idle(seconds(0.5));
+        status(network, player).clone()
+    };
+    let statuses = [home, home, home, school, school, school].map(|it| join_from(&mut network, it));
+    let refused = Status::Closed(Error::Closed(CloseReason::AddressFull));
+    assert!(statuses[2] == refused && network.server.players() == 5, "{statuses:?}");
+    let now = network.now;
+    network.players[0].client.close(now);
+    network.idle(seconds(0.1));
+    assert_eq!(join_from(&mut network, home), Status::Lobby);
 }

@@ -17,4 +17,4 @@ pub(super) use linux_gamepads::GamepadSource;
 pub(super) use portable_gamepads::GamepadSource;
 pub use state::Input;
 pub use touch::Touch;
-pub use typing::Typed;
+pub use typing::{CaretMove, Typed};

@@ -9,13 +9,69 @@ use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey};
 pub enum Typed {
     /// Add this. It is never a control character.
     Character(char),
-    /// Take the last character away.
+    /// Take away the character before the caret.
     Backspace,
+    /// Take away the character after the caret.
+    Delete,
+    /// Move the caret.
+    Move(CaretMove),
+    /// Move the caret, and select what it passes.
+    Select(CaretMove),
+    /// The system's shortcut for selecting everything.
+    SelectAll,
+    /// The system's shortcut for copying.
+    Copy,
+    /// The system's shortcut for cutting.
+    Cut,
     /// The system's shortcut for pasting. Reading the clipboard is left to the application.
     Paste,
     /// Enter, unless an input method took it to finish a word.
     Enter,
 }
+
+/// Where a key moves the caret in a line of text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CaretMove {
+    /// One character to the left.
+    Left,
+    /// One character to the right.
+    Right,
+    /// One word to the left.
+    WordLeft,
+    /// One word to the right.
+    WordRight,
+    /// To the start of the line.
+    Start,
+    /// To the end of the line.
+    End,
+}
+
+impl CaretMove {
+    /// On macOS, Option moves by words and Command to the line's ends. Elsewhere Ctrl moves by words.
+    fn of_key(key: NamedKey, held: ModifiersState) -> Option<Self> {
+        let [left, right] = match held {
+            _ if held.super_key() => [Self::Start, Self::End],
+            _ if held.control_key() || held.alt_key() => [Self::WordLeft, Self::WordRight],
+            _ => [Self::Left, Self::Right],
+        };
+        match key {
+            NamedKey::ArrowLeft => Some(left),
+            NamedKey::ArrowRight => Some(right),
+            NamedKey::Home => Some(Self::Start),
+            NamedKey::End => Some(Self::End),
+            _ => None,
+        }
+    }
+}
+
+/// The letter of each shortcut, and its place on a US keyboard.
+const SHORTCUTS: [(&str, KeyCode, Typed); 4] = [
+    ("a", KeyCode::KeyA, Typed::SelectAll),
+    ("c", KeyCode::KeyC, Typed::Copy),
+    ("v", KeyCode::KeyV, Typed::Paste),
+    ("x", KeyCode::KeyX, Typed::Cut),
+];
 
 #[derive(Debug, Default)]
 pub(super) struct Typing {
@@ -58,12 +114,17 @@ impl Typing {
             Key::Named(NamedKey::Enter) if !event.repeat => self.typed.push(Typed::Enter),
             Key::Named(NamedKey::Paste) => self.typed.push(Typed::Paste),
             Key::Named(NamedKey::Insert) if held.shift_key() => self.typed.push(Typed::Paste),
-            Key::Character("v" | "V") if is_shortcut => self.typed.push(Typed::Paste),
-            // A layout with no Latin letters, such as a Russian one, has it where a US keyboard does.
-            Key::Character(key)
-                if is_shortcut && !key.is_ascii() && event.physical_key == KeyCode::KeyV =>
-            {
-                self.typed.push(Typed::Paste)
+            Key::Named(NamedKey::Delete) => self.typed.push(Typed::Delete),
+            Key::Named(key) if let Some(to) = CaretMove::of_key(key, held) => {
+                self.typed.push(if held.shift_key() { Typed::Select(to) } else { Typed::Move(to) })
+            }
+            // A layout with no Latin letters, such as a Russian one, has them where a US keyboard does.
+            Key::Character(key) if is_shortcut => {
+                let found = SHORTCUTS.iter().find(|(letter, code, _)| {
+                    key.eq_ignore_ascii_case(letter)
+                        || !key.is_ascii() && event.physical_key == *code
+                });
+                self.typed.extend(found.map(|it| it.2));
             }
             _ if is_shortcut => {}
             _ => self.add(event.text.as_deref().unwrap_or_default()),
