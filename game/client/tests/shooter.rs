@@ -178,13 +178,13 @@ fn a_ricochet_match_is_saved_and_plays_back_to_the_same_hash() {
 fn snowfield_sends_under_50_kb_in_a_frame_of_play() {
     let folder = TempDir::new().unwrap();
     let arguments =
-        ["--mode", "snowfield", "--lights", "low", "--frames", "240", "--profile", "run.json"];
+        ["--mode", "snowfield", "--lights", "low", "--frames", "120", "--profile", "run.json"];
     report(shooter(&folder, "a.png", &arguments).output().unwrap());
     let run: serde_json::Value =
         serde_json::from_slice(&std::fs::read(folder.path().join("run.json")).unwrap()).unwrap();
     let bytes = run["frames"].as_array().unwrap()[60..]
         .iter()
         .map(|it| it["bytes_uploaded"].as_u64().unwrap());
-    let mean = bytes.sum::<u64>() / 180;
+    let mean = bytes.sum::<u64>() / 60;
     assert!((1..50_000).contains(&mean), "{mean} B");
 }

@@ -140,17 +140,11 @@ impl LightPass<'_> {
             buffer.bindings = None;
             heap.resend();
         }
-        let mut differs = heap.flush(|rows, texels| {
+        let mut differs = heap.flush(|[corner, size], texels| {
             let (origin, bytes) =
-                (wgpu::Origin3d { x: 0, y: rows.start, z: 0 }, bytemuck::cast_slice(texels));
+                (wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 }, bytemuck::cast_slice(texels));
             let place = wgpu::TexelCopyTextureInfo { origin, ..buffer.heap.as_image_copy() };
-            gpu.write_texels(
-                place,
-                UVec2::new(HEAP_WIDTH, rows.end - rows.start),
-                bytes,
-                bytes.len() / rows.len(),
-                self.stats,
-            );
+            gpu.write_texels(place, size, bytes, bytes.len() / size.y as usize, self.stats);
         });
         if buffer.sent_jobs != tiles.jobs {
             let bytes: &[u8] = bytemuck::cast_slice(&tiles.jobs);
