@@ -9,6 +9,9 @@ use crate::ticks_in;
 /// How many round trips are measured before a match starts.
 const MIN_SAMPLES: u32 = 24;
 
+/// A game that draws only a few frames a second gets as few samples. After this long, this many will do.
+const PATIENCE: (Duration, u32) = (Duration::from_secs(2), 3);
+
 /// The running means of the round trip and of the loss cover about this many probes.
 const ROUND_TRIP_WINDOW: u32 = 90;
 const LOSS_WINDOW: f64 = 256.0;
@@ -126,7 +129,8 @@ impl LinkEstimator {
     /// In lockstep the delay covers the one-way trip, its jitter, a slow frame, and the time that a
     /// lost input takes to be repeated.
     pub fn input_delay(&self, delay: u32, mode: SyncMode) -> Option<u32> {
-        if self.samples < MIN_SAMPLES {
+        let is_overdue = self.newest.is_some_and(|(_, at)| at > self.started + PATIENCE.0);
+        if self.samples < if is_overdue { PATIENCE.1 } else { MIN_SAMPLES } {
             return None;
         }
         let trip = self.round_trip / 2.0 + self.deviation + (self.frame_time - 1.0).max(0.0);

@@ -360,6 +360,19 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_match_starts_and_goes_on_at_three_frames_a_second() {
+        let mut now = Instant::now();
+        let mut ends = Side::BOTH.map(|side| Lockstep::new(now, side, 0, SyncMode::Rollback));
+        for _ in 0..30 {
+            now += 20 * TICK_DURATION;
+            for from in [0, 1] {
+                ends[from].update(now).inspect(|packet| ends[1 - from].receive(now, packet));
+            }
+        }
+        assert!(ends.iter().all(|it| it.outcome().is_none() && it.record().arena.tick > 100));
+    }
+
+    #[test]
     fn both_learn_of_a_divergence_that_ends_one_match_between_two_seconds() {
         let mut now = Instant::now();
         let mut ends = Side::BOTH.map(|side| Lockstep::new(now, side, 0, SyncMode::Rollback));
