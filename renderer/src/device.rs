@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use hitofude_shaders::{Program, Stages};
+use web_time::Instant;
 
 use crate::{FrameStats, RenderError};
 
@@ -15,17 +17,30 @@ pub(crate) struct Gpu {
     /// Whether it has dual-source blending, with which every blend can share one draw.
     pub has_dual_source: bool,
     pipelines_made: Arc<AtomicU64>,
+    compile_nanoseconds: Arc<AtomicU64>,
 }
 
 impl Gpu {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let has_dual_source = device.features().contains(wgpu::Features::DUAL_SOURCE_BLENDING);
-        Self { device, queue, has_dual_source, pipelines_made: Arc::default() }
+        let (pipelines_made, compile_nanoseconds) = Default::default();
+        Self { device, queue, has_dual_source, pipelines_made, compile_nanoseconds }
     }
 
     /// How many pipelines have been made through it so far.
     pub fn pipelines_made(&self) -> u64 {
         self.pipelines_made.load(Ordering::Relaxed)
+    }
+
+    /// The time that making shaders and pipelines has taken since the last call.
+    pub fn take_compile_time(&self) -> Duration {
+        Duration::from_nanos(self.compile_nanoseconds.swap(0, Ordering::Relaxed))
+    }
+
+    fn compile<T>(&self, create: impl FnOnce(&wgpu::Device) -> T) -> T {
+        let (started, created) = (Instant::now(), create(&self.device));
+        self.compile_nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        created
     }
 
     /// Every render pipeline is made here, to be counted.
@@ -34,7 +49,7 @@ impl Gpu {
         descriptor: &wgpu::RenderPipelineDescriptor<'_>,
     ) -> wgpu::RenderPipeline {
         self.pipelines_made.fetch_add(1, Ordering::Relaxed);
-        self.device.create_render_pipeline(descriptor)
+        self.compile(|device| device.create_render_pipeline(descriptor))
     }
 
     /// Runs `create`, turning what would be a panic in wgpu's error handler into an error.
@@ -114,8 +129,8 @@ impl Gpu {
 
     pub fn shader(&self, label: &str, source: &str) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(source.into());
-        self.device
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
+        self.compile(|device| device.create_shader_module(descriptor))
     }
 
     /// A bind group of up to four resources, each after its binding number.
@@ -170,7 +185,7 @@ impl Gpu {
         let (Stages::Compute(entry) | Stages::Render(entry, _)) = program.stages;
         let constants = &Vec::from_iter(program.constants(variant));
         self.pipelines_made.fetch_add(1, Ordering::Relaxed);
-        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some(&program.variant_name(variant)),
             layout,
             module: &self.shader(program.name, program.source),
@@ -180,7 +195,8 @@ impl Gpu {
                 ..Default::default()
             },
             cache: None,
-        })
+        };
+        self.compile(|device| device.create_compute_pipeline(&descriptor))
     }
 
     /// A pipeline for a shader that covers the target with one triangle, and has one entry point
@@ -248,4 +264,9 @@ impl Gpu {
 
 pub(crate) fn extent(size: glam::UVec2, layers: u32) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers }
+}
+
+/// The memory of a texture's texels.
+pub(crate) fn texture_bytes(texture: &wgpu::Texture) -> u64 {
+    texture.format().theoretical_memory_footprint(texture.size())
 }

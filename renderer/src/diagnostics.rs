@@ -1,6 +1,6 @@
-//! Problems with single nodes, collected during a frame and handed to the scene at its end.
+//! What a frame finds out about single nodes: their problems, which go to the scene at its end, and their costs.
 
-use hitofude_scene::sync::NodeIndex;
+use hitofude_scene::sync::{Ledger, NodeIndex};
 
 /// The most warnings that one frame keeps. The scene would drop any more.
 const MAX_WARNINGS: usize = 32;
@@ -12,6 +12,8 @@ pub(crate) struct Diagnostics {
     pub missing: Vec<(NodeIndex, char)>,
     /// Problems that leave nothing out of the picture.
     pub advice: Vec<(NodeIndex, &'static str)>,
+    /// It is on only while a timed frame is being drawn.
+    pub ledger: Ledger,
 }
 
 impl Diagnostics {

@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, Range};
 
+use hitofude_scene::bytes_of;
+
 /// Rows, and a bit for each row that differs from the GPU's copy.
 #[derive(Debug)]
 pub(crate) struct DirtyTable<T> {
@@ -17,6 +19,10 @@ impl<T> Default for DirtyTable<T> {
 }
 
 impl<T> DirtyTable<T> {
+    pub fn bytes(&self) -> u64 {
+        bytes_of!(self.rows, self.dirty)
+    }
+
     /// A table whose row 0 stands for "none". The GPU never reads that row, so it is not sent.
     pub fn with_unused_row(row: T) -> Self {
         Self { rows: vec![row], dirty: vec![0], any_dirty: false }

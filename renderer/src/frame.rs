@@ -1,10 +1,11 @@
 //! The phases of a frame, from a scene's changes to a draw that is ready to record.
 
-use hitofude_scene::sync::{self, Changes, Dirty, NodeFlags, NodeIndex, SceneView};
+use hitofude_scene::sync::{self, Activity, Changes, Dirty, NodeFlags, NodeIndex, SceneView};
 use hitofude_scene::{Scene, limits};
 
 use crate::atlas::TextureArray;
 use crate::camera::{Enlargement, ViewParams};
+use crate::charges::{charge, open_ledger, send_images};
 use crate::cull::{DrawList, Pictures, Turn, ViewKey};
 use crate::device::Gpu;
 use crate::diagnostics::Diagnostics;
@@ -31,7 +32,7 @@ pub(crate) struct Resources {
     pub scratch: Scratch,
     uploader: Uploader,
     /// These two are empty between frames.
-    diagnostics: Diagnostics,
+    pub diagnostics: Diagnostics,
     splits: Vec<(NodeIndex, SplitReason)>,
 }
 
@@ -47,6 +48,8 @@ pub(crate) struct Prepared {
     pub version: u64,
     /// The writes that went to the texture array. They may be for images that only other scenes show.
     pub texture_writes: u64,
+    /// Whether the whole scene had to be built.
+    pub is_first: bool,
     is_main_camera: bool,
 }
 
@@ -60,6 +63,8 @@ pub(crate) fn prepare(
     stats: &mut FrameStats,
     splits: &mut Vec<Split>,
 ) -> Result<Prepared, RenderError> {
+    let Resources { gpu, textures, stopwatch, diagnostics, .. } = resources;
+    open_ledger(&mut diagnostics.ledger, scene, stopwatch, (gpu, textures));
     let ambient = scene.ambient();
     let frame = FrameInputs { key, params, ambient, seconds: scene.seconds() };
     let prepared = resources.run_phases(state, Changes::take(scene), frame, stats);
@@ -130,7 +135,9 @@ impl Resources {
             views.begin_turn(key, params, retained.pages_mut(), || ViewBuffers::new(&self.gpu));
 
         // 1. The profiler and the lights read the changes first, because the next phase clears them.
-        list_animated(changes.view(), self.stopwatch.is_on(), animated);
+        list_animated(changes.view(), self.stopwatch.is_examined, animated);
+        self.diagnostics.ledger.split();
+        let (is_first, earlier_pipelines) = (retained.version() == 0, self.gpu.pipelines_made());
         let has_lighting =
             changes.view().flags(NodeIndex::ROOT).contains(NodeFlags::SUBTREE_LIGHTING)
                 || !lights.is_empty()
@@ -153,6 +160,7 @@ impl Resources {
                 lights.update(changes.view(), params.uniform.center, diagnostics);
                 lights.cover(changes.view(), params.cull_rect.reach(), diagnostics);
             });
+            diagnostics.ledger.lap(Activity::ShadowMaps);
         }
         scratch.count_draw();
 
@@ -173,6 +181,7 @@ impl Resources {
             stopwatch.time(Phase::Lights, || {
                 pass.prepare(slot, lights, params, (images, diagnostics))
             })?;
+            charge(&mut diagnostics.ledger, gpu, Activity::ShadowMaps, of_lights.bytes_uploaded);
         }
         params.apply_lighting(ambient, view.gpu.has_lights());
         let lap = stopwatch.start(Phase::Cull);
@@ -208,17 +217,23 @@ impl Resources {
             });
             Pictures { contents: layer_contents, listing: &planner.plan.listing, is_new }
         });
+        let ledger = &mut diagnostics.ledger;
+        ledger.lap(if has_pictures { Activity::Layers } else { Activity::Culling });
         let is_new_list = view.list.update(retained, page_bounds, &params.cull_rect, pictures);
         let list = &view.list;
+        let tested = if is_new_list { retained.quad_count() as u64 } else { 0 };
+        ledger.note(Activity::Culling, NodeIndex::ROOT, tested);
+        ledger.lap(Activity::Culling);
 
         // 4. The changed rows, the new texels and the camera go to the GPU.
         let lap = stopwatch.switch(lap, Phase::Upload);
-        upload.finish(retained.gpu_tables())?;
+        upload.finish(retained.gpu_tables(), ledger)?;
         *stats += of_lights;
         stats.glyphs_rasterised += textures.glyphs.take_count();
         let features = features_of(retained, list, params);
         let earlier_writes = stats.writes;
-        textures.update(gpu, features.contains(Features::MIPS), stats)?;
+        let with_mips = features.contains(Features::MIPS);
+        send_images((gpu, textures, with_mips), (changes.view(), ledger), stats)?;
         let texture_writes = stats.writes - earlier_writes;
         let reads_time = list.materials(retained.parts().batch_keys).any(|it| it.reads_time())
             || view.gpu.pictures.as_ref().is_some_and(|it| it.planner.plan.reads_time());
@@ -231,7 +246,9 @@ impl Resources {
             texel_size: textures.texel_size(),
             ..params.uniform
         };
+        let earlier_bytes = stats.bytes_uploaded;
         view.gpu.upload(gpu, &uniform, is_new_list.then_some(list), stats);
+        charge(ledger, gpu, Activity::Culling, stats.bytes_uploaded - earlier_bytes);
 
         // 5. The list becomes a dispatch that makes the vertices, and the calls that draw them.
         let (mut lap, mut lighting) = (lap, None);
@@ -242,6 +259,7 @@ impl Resources {
                 (textures, pipelines),
                 timer,
             )?;
+            charge(ledger, gpu, Activity::Submitting, 0);
         }
         let lap = stopwatch.switch(lap, Phase::Draw);
         let quads_shown = if params.scissor.is_some() { list.shown_quads() } else { 0 };
@@ -249,6 +267,7 @@ impl Resources {
         stats.nodes_visited += visited;
         stats.skeletons_posed += posed;
         stats.tile_blocks_built += tile_blocks;
+        let earlier_bytes = stats.bytes_uploaded;
         let draw = view.gpu.draw(DrawInputs {
             gpu,
             params,
@@ -266,9 +285,23 @@ impl Resources {
             lighting: &mut lighting,
             stats,
         })?;
+        let ledger = &mut diagnostics.ledger;
+        let drew_layers = ledger.account(Activity::Layers).amount() > 0;
+        let activity = if drew_layers { Activity::Layers } else { Activity::Submitting };
+        charge(ledger, gpu, activity, stats.bytes_uploaded - earlier_bytes);
+        let of_materials = ledger.account(Activity::Pipelines).amount();
+        let own = (gpu.pipelines_made() - earlier_pipelines).saturating_sub(of_materials);
+        ledger.note(Activity::Pipelines, NodeIndex::NONE, own);
         let version = retained.version();
-        let mut prepared =
-            Prepared { draw, lighting, features, version, texture_writes, is_main_camera: is_main };
+        let mut prepared = Prepared {
+            draw,
+            lighting,
+            features,
+            version,
+            texture_writes,
+            is_first,
+            is_main_camera: is_main,
+        };
         if let Some(enlargement) = params.enlargement {
             self.draw_small_picture(&mut prepared, &mut view.gpu, (params, enlargement), stats)?;
         }

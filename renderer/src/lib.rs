@@ -25,6 +25,7 @@
 mod atlas;
 mod bounds;
 mod camera;
+mod charges;
 mod cull;
 mod device;
 mod diagnostics;

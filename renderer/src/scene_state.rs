@@ -18,7 +18,7 @@ pub(crate) struct SceneState {
     pub lights: LightScene,
     pub buffers: SceneBuffers,
     pub views: ViewSet<ViewBuffers>,
-    /// For the profiler: the nodes that moved or faded in the latest frame, if that was timed.
+    /// For the profiler: the nodes that moved or faded in the latest frame, if that is to get a report.
     pub animated: Vec<NodeIndex>,
     /// The scene's revision after the last frame that succeeded.
     pub revision: u64,
@@ -38,6 +38,10 @@ pub(crate) struct SceneStates(FxHashMap<usize, Box<SceneState>>);
 impl SceneStates {
     pub fn len(&self) -> usize {
         self.0.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &SceneState> {
+        self.0.values().map(Box::as_ref)
     }
 
     pub fn get(&self, scene: SceneView<'_>) -> Option<&SceneState> {

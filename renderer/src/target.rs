@@ -91,6 +91,8 @@ pub struct PassInfo {
     pub(crate) has_whole_scale: bool,
     /// Whether cameras ignore their low resolution, because the profiler paints over their quads.
     pub(crate) is_diagram: bool,
+    /// For the frame debugger: the draw stops before this quad.
+    pub(crate) last_quad: Option<u32>,
 }
 
 impl PassInfo {
@@ -106,6 +108,7 @@ impl PassInfo {
             screen_size: None,
             has_whole_scale: false,
             is_diagram: false,
+            last_quad: None,
         }
     }
 

@@ -61,6 +61,8 @@ phases! {
 pub struct Timings {
     phases: [Duration; Phase::ALL.len()],
     gpu: Option<GpuTime>,
+    scene: Duration,
+    application: Option<Duration>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,6 +82,28 @@ impl Timings {
         self.phases.iter().sum()
     }
 
+    /// The CPU's time inside the scenes before they were drawn: advancing, searching, and all edits but those that only
+    /// store a number. It counts from a scene's first timed frame on.
+    pub fn scene(&self) -> Duration {
+        self.scene
+    }
+
+    /// In a window: the time in the application's own code, without the [scene's](Self::scene).
+    pub fn application(&self) -> Option<Duration> {
+        self.application
+    }
+
+    /// All the CPU's time that is known: the application's, the scene's and the renderer's.
+    pub fn total(&self) -> Duration {
+        self.application.unwrap_or_default() + self.scene + self.cpu()
+    }
+
+    /// `outside` is all the time since the last frame that was not the renderer's.
+    #[cfg(feature = "window")]
+    pub(crate) fn with_time_outside(self, outside: Duration) -> Self {
+        Self { application: Some(outside.saturating_sub(self.scene)), ..self }
+    }
+
     /// The GPU's time in the render and compute passes of the newest frame that it has finished, which is
     /// usually an earlier one. `None` until there is one, and on a device without
     /// [`TIMESTAMP_QUERY`](wgpu::Features::TIMESTAMP_QUERY).
@@ -97,6 +121,8 @@ impl Timings {
 #[derive(Debug, Default)]
 pub(crate) struct Stopwatch {
     on: bool,
+    /// Whether the frame under way is to get a report, for which it keeps more.
+    pub is_examined: bool,
     totals: Timings,
 }
 
@@ -140,6 +166,10 @@ impl Stopwatch {
         let result = work();
         self.stop(lap);
         result
+    }
+
+    pub fn add_scene_time(&mut self, time: Duration) {
+        self.totals.scene += time;
     }
 
     pub fn take(&mut self, gpu: Option<GpuTime>) -> Timings {

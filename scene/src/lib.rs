@@ -35,6 +35,7 @@ pub mod limits;
 mod loop_timing;
 mod map_file;
 mod material;
+mod memory;
 pub mod motion;
 mod particles;
 mod prefetch;
@@ -67,6 +68,8 @@ pub use image::{Image, Picture};
 pub use light::{Light, LightQuality, LightShape, Occluder};
 pub use map_file::{MapObject, MapShape, MapTile, TileMap};
 pub use material::{Material, Parameter};
+#[doc(hidden)]
+pub use memory::capacity_in_bytes;
 pub use particles::{Burst, Emitter, Orbit, Particles, Spread};
 pub use primitive::{Filter, Vertex};
 pub use rect::Rect;

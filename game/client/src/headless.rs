@@ -76,7 +76,7 @@ pub fn run(options: &Options, path: &Path) -> Result<String, BoxError> {
     let (picture, last) =
         game.renderer.capture(&mut game.scene, &game.camera, SCREEN.as_uvec2())?;
     picture.save_png(path)?;
-    options.profile.iter().try_for_each(|path| game.recording.save_json(path))?;
+    options.save_profile(&game.recording)?;
     Ok(format!(
         "{}\ndraw calls: {} (the most in any of {} frames)\nlast frame: {} nodes, {} quads, saved as {}",
         game.score_summary.as_deref().unwrap_or("no match was played"),
@@ -181,7 +181,9 @@ impl OffscreenGame {
         if with_findings && options.profile.is_some() {
             recording.add_report(renderer.profile(scene, camera, &target)?);
         } else {
-            recording.add_frame(renderer.render(scene, camera, &target)?, renderer.take_timings());
+            let (stats, timings) =
+                (renderer.render(scene, camera, &target)?, renderer.take_timings());
+            recording.add_frame_with_costs(stats, timings, renderer.costs());
         }
         // Without a window, nothing else stops frames from queueing faster than they are drawn.
         renderer.device().poll(wgpu::PollType::wait_indefinitely())?;

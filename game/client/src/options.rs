@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, value_parser};
+use hitofude::profile::Recording;
 use hitofude_shooter_net::Address;
 use hitofude_shooter_server::LinkArgs;
 use hitofude_shooter_sim::Game;
@@ -48,7 +49,7 @@ pub struct Options {
     /// Play a saved Ricochet match back, and check its hashes
     #[arg(long, value_name = "FILE", conflicts_with_all = ["connect", "record", "profile"])]
     pub replay: Option<PathBuf>,
-    /// Record what each frame costs, and what the profiler finds
+    /// Record what each frame costs, and what the profiler finds; as a page if the name ends in .html
     #[arg(long, value_name = "OUT.json", value_parser = path_with_extension("json"))]
     pub profile: Option<PathBuf>,
     /// Stop after this many steps of 1/60 s [default with --screenshot: 600, or online, one round]
@@ -63,6 +64,17 @@ pub struct Options {
 }
 
 impl Options {
+    /// Saves `recording` where `--profile` says, if anywhere.
+    pub fn save_profile(&self, recording: &Recording) -> Result<(), hitofude::Error> {
+        match &self.profile {
+            Some(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("html")) => {
+                recording.save_html(path, "Santa shooter", None)
+            }
+            Some(path) => recording.save_json(path),
+            None => Ok(()),
+        }
+    }
+
     /// Checks that each output's folder exists. The files are written after the match, which would
     /// be too late to find out.
     pub fn check_outputs(&self) -> Result<(), BoxError> {
@@ -82,6 +94,16 @@ impl Options {
         settings.address = self.connect.as_ref().map_or(settings.address, ToString::to_string);
         settings.lights = self.lights.or(settings.lights);
         settings.rollback &= !self.lockstep;
+        settings
+    }
+
+    /// The settings to remember. `--lights` and `--lockstep` hold for one run, so what they set is as it was `before`.
+    pub fn taken_from(&self, settings: &Settings, before: &Settings) -> Settings {
+        let mut settings = settings.clone();
+        if self.lights.is_some() && self.lights == settings.lights {
+            settings.lights = before.lights;
+        }
+        settings.rollback |= self.lockstep && before.rollback;
         settings
     }
 

@@ -7,7 +7,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::mpsc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::{Parser, value_parser};
@@ -16,6 +17,7 @@ use hitofude_shooter_server::{
     ServerThread, Settings, TickReport, UdpServer, load_or_create_identity, state_folder,
     write_public_file,
 };
+use signal_hook::consts::{SIGINT, SIGTERM};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
@@ -81,8 +83,11 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     let lines = tracing_subscriber::fmt::layer().json().flatten_event(true).with_target(false);
     let lines = lines.log_internal_errors(false).with_writer(std::io::stderr);
     tracing_subscriber::registry().with(lines).with(own).try_init()?;
-    let (sender, signals) = mpsc::channel();
-    ctrlc::set_handler(move || _ = sender.send(()))?;
+    // SIGHUP is left alone, so that `nohup` works.
+    let is_signalled = Arc::default();
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&is_signalled))?;
+    }
 
     let identity = load_or_create_identity(&arguments.state.clone().unwrap_or_else(state_folder))?;
     let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
@@ -102,23 +107,26 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     }
     tracing::info!(address = %server.addresses()[0], max_players = settings.max_players, threads, "listening");
     let server = server.spawn();
-    supervise(arguments, &server, &signals);
+    supervise(arguments, &server, &is_signalled);
     let report = server.finish().ok_or("the server's thread failed")?;
     tracing::info!(report.ticks, report.late_ticks, "stopped");
-    Ok(())
+    Ok(write_metrics(arguments, &TickReport { players: 0, current_matches: 0, ..report })?)
 }
 
 /// Passes signals on and reports the load, until the server has stopped.
-fn supervise(arguments: &Arguments, server: &ServerThread, signals: &mpsc::Receiver<()>) {
+fn supervise(arguments: &Arguments, server: &ServerThread, is_signalled: &AtomicBool) {
     let (mut earlier, mut reported_at, mut drain) =
         (TickReport::default(), Instant::now(), arguments.drain);
     while !server.is_finished() {
-        if signals.recv_timeout(Duration::from_millis(50)).is_ok() {
+        std::thread::sleep(Duration::from_millis(20));
+        let stops = is_signalled.swap(false, Ordering::Relaxed);
+        if stops {
             tracing::info!(within_seconds = drain, "stopping");
             server.stop_within(Duration::from_secs(std::mem::take(&mut drain).into()));
         }
-        if reported_at.elapsed().as_secs() >= arguments.status_every.into() {
+        if stops || reported_at.elapsed().as_secs() >= arguments.status_every.into() {
             let report = server.report();
+            let report = TickReport { is_stopping: report.is_stopping || stops, ..report };
             let [core_share, tick_thread_share] = report.core_shares_since(&earlier);
             let (players, matches) = (report.players, report.current_matches);
             tracing::info!(

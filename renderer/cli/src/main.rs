@@ -3,11 +3,14 @@
 //! It uses only the public API of `hitofude`. Bad input exits with 1, a wrong command line with 2,
 //! and a scene that is over its budget with 3.
 
+mod budget;
+mod compare;
 mod input;
 mod messages;
 mod output;
 mod profile;
 mod render;
+mod saved_profile;
 mod viewer;
 
 use std::path::PathBuf;
@@ -40,6 +43,8 @@ enum Command {
     },
     /// Draw a few frames, and report what they cost and which nodes are to blame
     Profile(profile::Options),
+    /// Show what has changed between two saved profiles, and check the later one's budgets
+    Compare(compare::Options),
     /// Show it in a window, and reload it whenever one of its files is saved
     ///
     /// Drag to pan and scroll to zoom. Home resets the view, Space pauses, R reloads, F3 profiles and Esc closes.
@@ -55,6 +60,7 @@ fn main() -> ExitCode {
             render::run(&file, &output, time).map(|()| ExitCode::SUCCESS)
         }
         Command::Profile(options) => profile::run(&options),
+        Command::Compare(options) => compare::run(&options),
         Command::View { file } => viewer::run(&file).map(|()| ExitCode::SUCCESS),
     };
     match outcome {

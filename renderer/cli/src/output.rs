@@ -14,6 +14,10 @@ pub fn html(text: &str) -> Result<PathBuf, &'static str> {
     with_ending(text, &["html", "htm"]).ok_or("the page is HTML, so name it *.html")
 }
 
+pub fn json(text: &str) -> Result<PathBuf, &'static str> {
+    with_ending(text, &["json"]).ok_or("the trace is JSON, so name it *.json")
+}
+
 /// Returns `None` if the name has another format's ending. That also stops `-o scene.json` from
 /// overwriting a scene.
 fn with_ending(text: &str, endings: &[&str]) -> Option<PathBuf> {

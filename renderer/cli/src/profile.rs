@@ -1,18 +1,17 @@
 //! `hitofude profile`: what a scene's first frame and a later one cost, and why.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::value_parser;
-use hitofude::profile::{Diagram, Recording};
+use hitofude::profile::{Diagram, FindingKind, Recording, Trace};
 use hitofude::{Renderer, Target, wgpu};
 
+use crate::budget::{Budget, OVER_BUDGET};
 use crate::input::{STEPS_PER_SECOND, check_frame, open, seconds};
 use crate::messages::{self, CommandResult};
 use crate::output;
-
-const OVER_BUDGET: u8 = 3;
+use crate::saved_profile::SavedProfile;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,47 +26,67 @@ pub struct Options {
     /// Save one page with the picture, the heat map, the draws and the findings
     #[arg(long, value_name = "OUT.html", value_parser = output::html)]
     html: Option<PathBuf>,
-    /// Exit with 3 if any frame takes more draw calls than this
-    #[arg(long, value_name = "N")]
-    max_draw_calls: Option<u64>,
+    /// Save the phases of each frame as a trace, for Perfetto
+    #[arg(long, value_name = "OUT.json", value_parser = output::json)]
+    trace: Option<PathBuf>,
+    /// List what painted this pixel of the last frame, in place of the report
+    #[arg(long, value_name = "X,Y", value_parser = pixel, conflicts_with = "json")]
+    pixel: Option<[u32; 2]>,
     /// Draw this many frames, 1/60 s apart
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(3..=36_000))]
     frames: u32,
     /// Start this long after the scene does
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
     time: f64,
+    #[command(flatten)]
+    budget: Budget,
+}
+
+fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    let parse = |(x, y): (&str, &str)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]);
+    text.split_once(',').and_then(parse).ok_or("give two whole numbers, such as 120,45")
 }
 
 /// The first frame, the last, and one in this many get a full report. With `--max-draw-calls`,
 /// every frame does.
 const FRAMES_PER_REPORT: u32 = 30;
 
+/// A window warms up for its scene, which these few frames skip. So compiling is no fault of the file.
+fn is_of_scene(kind: FindingKind) -> bool {
+    kind != FindingKind::Pipelines
+}
+
 pub fn run(options: &Options) -> CommandResult<ExitCode> {
     let path = &options.file;
     let mut file = open(path, options.time)?;
-    let mut outputs = options.heatmap.iter().chain(&options.html);
+    let mut outputs = options.heatmap.iter().chain(&options.html).chain(&options.trace);
     outputs.try_for_each(|output| output::check_not_a_source(output, path, &file))?;
+    let _trace = options.trace.as_ref().map(Trace::start).transpose()?;
     let mut renderer = Renderer::headless()?;
     let texture = renderer.create_texture(file.size)?;
     let view = texture.create_view(&Default::default());
     let (target, mut recording) = (Target::new(&view), Recording::new());
-    let mut worst = (0, Vec::new());
+    let mut worst_draws = Vec::new();
     renderer.set_timing(true);
     for frame in 0..options.frames {
         file.advance(if frame == 0 { 0.0 } else { STEPS_PER_SECOND.recip() as f32 });
         if frame % FRAMES_PER_REPORT == 0
             || frame + 1 == options.frames
-            || options.max_draw_calls.is_some()
+            || options.budget.max_draw_calls.is_some()
         {
             let report = renderer.profile(&mut file.scene, &file.camera, &target);
-            let report = check_frame(path, &mut file, report)?;
+            let mut report = check_frame(path, &mut file, report)?;
+            report.findings.retain(|it| is_of_scene(it.kind));
             if report.stats.draw_calls > recording.most_draw_calls() {
-                worst = (frame + 1, report.draws.clone());
+                worst_draws.clone_from(&report.draws);
             }
             recording.add_report(report);
         } else {
             let stats = renderer.render(&mut file.scene, &file.camera, &target);
-            recording.add_frame(check_frame(path, &mut file, stats)?, renderer.take_timings());
+            let (stats, timings) = (check_frame(path, &mut file, stats)?, renderer.take_timings());
+            let costs =
+                Vec::from_iter(renderer.costs().iter().filter(|it| is_of_scene(it.kind)).cloned());
+            recording.add_frame_with_costs(stats, timings, &costs);
         }
         // Wait for the GPU, or frames would queue up and their timings would never arrive.
         renderer.device().poll(wgpu::PollType::wait_indefinitely())?;
@@ -78,31 +97,30 @@ pub fn run(options: &Options) -> CommandResult<ExitCode> {
         renderer.render_diagram(&mut file.scene, &file.camera, &target, Diagram::Overdraw)?;
         let heat_map = renderer.read_texture(&texture)?;
         options.heatmap.iter().try_for_each(|output| heat_map.save_png(output))?;
-        if let Some((output, last)) = options.html.as_ref().zip(recording.last_report()) {
-            let mut report = last.clone();
-            report.findings = recording.findings().to_vec();
-            report.save_html(output, &path.display().to_string(), &picture, &heat_map)?;
+        if let Some(output) = &options.html {
+            recording.save_html(
+                output,
+                &path.display().to_string(),
+                Some([&picture, &heat_map]),
+            )?;
         }
     }
-    let text = match options.json {
-        true => recording.to_json(),
-        false => format!("{}: {recording}", path.display()),
-    };
-    if let Err(error) = io::stdout().write_all(text.as_bytes())
-        && error.kind() != io::ErrorKind::BrokenPipe
-    {
-        return Err(format!("standard output: {error}").into());
-    }
-    match (recording.most_draw_calls(), options.max_draw_calls) {
-        (calls, Some(limit)) if calls > limit => {
-            let (path, (frame, draws)) = (path.display(), worst);
-            let draws =
-                String::from_iter(draws.iter().take(20).map(|draw| format!("\n    {draw}")));
-            messages::print(format_args!(
-                "{path}: frame {frame} takes {calls} draw calls, over the limit of {limit}:{draws}"
-            ));
-            Ok(ExitCode::from(OVER_BUDGET))
+    let json = recording.to_json();
+    messages::print_result(&match options.pixel {
+        Some(pixel) => {
+            let history = renderer.pixel_history(&mut file.scene, &file.camera, file.size, pixel);
+            let history = history.map_err(|cause| format!("{}: {cause}", path.display()))?;
+            let none = history.is_empty().then(|| "No node painted that pixel.\n".to_owned());
+            history.iter().map(|it| format!("{it}\n")).chain(none).collect()
         }
-        _ => Ok(ExitCode::SUCCESS),
+        None if options.json => json.clone(),
+        None => format!("{}: {recording}", path.display()),
+    })?;
+    let mut breaches = options.budget.breaches(&SavedProfile::parse(&json)?);
+    if options.budget.max_draw_calls.is_some_and(|limit| recording.most_draw_calls() > limit) {
+        breaches[0].push(':');
+        breaches[0].extend(worst_draws.iter().take(20).map(|draw| format!("\n    {draw}")));
     }
+    breaches.iter().for_each(|it| messages::print(format_args!("{}: {it}", path.display())));
+    Ok(if breaches.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(OVER_BUDGET) })
 }

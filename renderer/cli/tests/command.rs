@@ -216,3 +216,56 @@ fn a_missing_glyph_is_a_warning_and_the_picture_is_still_written() {
     assert_eq!((run.code, run.error.matches("warning: name.json: node").count()), (Some(0), 2));
     assert!(run.error.contains("U+D55C") && folder.path().join("out.png").is_file());
 }
+
+#[test]
+fn budgets_and_a_comparison_name_what_is_over() {
+    let folder = with_sample("festival-slow");
+    let slow = hitofude(
+        &folder,
+        "profile festival-slow.json --json --max-passes 1 --max-quads 9 --max-bytes 9 --max-memory 9",
+        &[],
+    );
+    assert_eq!(slow.code, Some(3));
+    for words in ["2 passes, over the limit of 1", "quads, over", "bytes, over", "on the GPU, over"]
+    {
+        assert!(slow.error.contains(words), "{}", slow.error);
+    }
+    let clean = hitofude(
+        &folder,
+        "profile scene.json --json --max-passes 1 --max-bytes 0 --trace trace.json",
+        &[],
+    );
+    assert_eq!(clean.code, Some(0), "{}", clean.error);
+    let trace: serde_json::Value =
+        serde_json::from_slice(&fs::read(folder.path().join("trace.json")).unwrap()).unwrap();
+    assert!(
+        ["render", "cull"].iter().all(|name| trace
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| it["name"] == *name))
+    );
+
+    fs::write(
+        folder.path().join("slow.json"),
+        format!("\u{feff}{}", slow.out.replace('\n', "\r\n")),
+    )
+    .unwrap();
+    fs::write(folder.path().join("clean.json"), clean.out).unwrap();
+    let better =
+        hitofude(&folder, "compare slow.json clean.json --max-growth 0 --max-draw-calls 1", &[]);
+    assert!(
+        better.code == Some(0) && better.out.contains("Gone: overdraw at /festival/fog"),
+        "{}",
+        better.error
+    );
+    let worse = hitofude(&folder, "compare clean.json slow.json --max-growth 10", &[]);
+    assert!(
+        worse.code == Some(3) && worse.error.contains("mean draw_calls has grown from 1.0 to 14.0")
+    );
+    let wrong = hitofude(&folder, "compare clean.json scene.json", &[]);
+    assert!(wrong.code == Some(1) && wrong.error.contains("scene.json: it is not a profile"));
+
+    let pixel = hitofude(&folder, "profile scene.json --pixel 1,1", &[]);
+    assert_eq!(pixel.out, "#ff0000 after /0/0\n    a rectangle, position (2, 2)\n");
+}

@@ -1,9 +1,10 @@
 //! The texture array that holds every image, kept in step with the [`ImageStore`].
 
 use glam::{IVec2, Vec2};
-use hitofude_scene::Image;
 use hitofude_scene::sync::GlyphCache;
+use hitofude_scene::{Image, NodeId};
 
+use super::area::texels_in;
 use super::packer::{ArrayLimits, Move};
 use super::store::{ImageStore, NoRoom, Upload};
 use super::transfer::{Textures, Transfers, texels_at};
@@ -87,6 +88,19 @@ impl TextureArray {
         with_mips: bool,
         stats: &mut FrameStats,
     ) -> Result<(), RenderError> {
+        self.update_and_list(gpu, with_mips, stats, |_, _, _| {})
+    }
+
+    /// The same. `sent` is told of each image that is sent: the node that first showed it, and the number of texels.
+    #[inline]
+    pub fn update_and_list(
+        &mut self,
+        gpu: &Gpu,
+        with_mips: bool,
+        stats: &mut FrameStats,
+        mut sent: impl FnMut(&Image, Option<NodeId>, u64),
+    ) -> Result<(), RenderError> {
+        self.images.user = None;
         let moves = self.images.place(with_mips);
         if !matches!(moves, Ok(None)) || size_of_val(&self.images.table()[..]) > self.table.bytes()
         {
@@ -99,6 +113,7 @@ impl TextureArray {
         self.transfers.count_draw();
         self.images.take_uploads(&mut self.uploads);
         if !self.uploads.is_empty() {
+            self.uploads.iter().for_each(|it| sent(&it.image, it.user, texels_in(it.area.size())));
             self.transfers.upload(textures, &mut self.uploads, stats);
         }
         if with_mips && self.images.any_stale_mips() {

@@ -93,7 +93,7 @@ impl Transfers {
         let mut staged = 0;
         uploads.retain(|upload| !write_directly(to, upload, &mut staged, stats));
         let (mut first, mut texels) = (0, 0);
-        for (at, Upload { image, area, to: place }) in uploads.iter().enumerate() {
+        for (at, Upload { image, area, to: place, .. }) in uploads.iter().enumerate() {
             let is_clear = ImageData(image).is_on_gpu();
             let offset = if is_clear { CLEAR } else { texels as u32 };
             self.add_jobs(*place, area.size(), Job { offset, ..Job::default() });

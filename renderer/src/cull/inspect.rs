@@ -1,8 +1,38 @@
 //! What the profiler reads of a draw list. No frame calls any of it.
 
+use std::ops::Range;
+
+use hitofude_scene::sync::NodeIndex;
+
+use super::contents::Subject;
 use super::draw_list::DrawList;
-use crate::layout::{ListEntry, QuadId};
+use super::listing::Listing;
+use crate::layout::{ListEntry, PICTURE_TEXELS, PageId, QuadId};
 use crate::retained::Parts;
+
+/// What some quads of a list show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Painter {
+    Background,
+    Drawable(NodeIndex),
+    Picture(Subject),
+    DebugMarks,
+}
+
+/// Quads that follow each other in a list and have one painter.
+pub(crate) type Stroke = (Painter, Range<u32>);
+
+/// Joins quads, each after its place in the list, into strokes.
+pub(crate) fn strokes(quads: impl Iterator<Item = (u32, Painter)>) -> Vec<Stroke> {
+    let mut strokes = Vec::<Stroke>::new();
+    for (index, painter) in quads {
+        match strokes.last_mut().filter(|(known, _)| *known == painter) {
+            Some((_, quads)) => quads.end = index + 1,
+            None => strokes.push((painter, index..index + 1)),
+        }
+    }
+    strokes
+}
 
 impl DrawList {
     /// The quads in some of the list's pages, in paint order.
@@ -12,6 +42,29 @@ impl DrawList {
             .filter(|entry| entry.page.is_row())
             .map(move |it| parts.pages.slots(it.page));
         slots.flatten().filter_map(|id| id.get())
+    }
+
+    /// Each quad of the first section in paint order: what it belongs to, and its row if it has one.
+    pub fn painters<'a>(
+        &'a self,
+        parts: Parts<'a>,
+        listing: Option<&'a Listing>,
+    ) -> impl Iterator<Item = (Painter, Option<QuadId>)> {
+        (0..).zip(self.pages()).flat_map(move |(index, &ListEntry { page, first_quad })| {
+            let texel = page.0 & ((1 << PageId::PICTURE_COUNT_SHIFT) - 1);
+            let mut shown = listing.into_iter().flat_map(|it| &it.shown);
+            let other = match page {
+                PageId::NONE => Painter::Background,
+                _ if page.is_row() || page.0 & PageId::MARKS != 0 => Painter::DebugMarks,
+                _ => shown
+                    .find(|(_, it)| texel.wrapping_sub(it.rows.0) < it.rows.1 * PICTURE_TEXELS)
+                    .map_or(Painter::Background, |(&subject, _)| Painter::Picture(subject)),
+            };
+            (0..(self.quads_before(index + 1) - first_quad) as usize).map(move |slot| {
+                let id = page.is_row().then(|| parts.pages.slots(page)[slot]);
+                (id.map_or(other, |id| Painter::Drawable(parts.quads.node(id))), id)
+            })
+        })
     }
 
     /// By quad: whether the list draws it.

@@ -15,6 +15,7 @@ mod visibility;
 
 pub(crate) use contents::{Item, LayerContents, Subject};
 pub(crate) use draw_list::{DrawList, Pictures, Run};
+pub(crate) use inspect::{Painter, Stroke, strokes};
 pub(crate) use listing::{Listing, Section, Shown};
 pub(crate) use page_bounds::PageBounds;
 pub(crate) use views::{Turn, ViewKey, ViewSet, ViewState};

@@ -5,6 +5,7 @@
 
 use crate::camera::Audience;
 use hitofude_scene::Rect;
+use hitofude_scene::bytes_of;
 
 use crate::bounds::{EVERYWHERE, NOWHERE};
 use crate::layout::{ClipIndex, PAGE_SIZE, PageId, ParallaxIndex};
@@ -81,6 +82,10 @@ pub(crate) struct PageBounds {
 }
 
 impl PageBounds {
+    pub fn bytes(&self) -> u64 {
+        bytes_of!(self.extents, self.measurements, self.spans)
+    }
+
     /// Forgets what an update has made wrong. Call it after every update.
     #[inline]
     pub fn invalidate(&mut self, parts: Parts<'_>, outdated: &OutdatedBounds) {

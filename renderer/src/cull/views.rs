@@ -100,6 +100,10 @@ impl<G> Default for ViewSet<G> {
 }
 
 impl<G> ViewSet<G> {
+    pub fn iter(&self) -> impl Iterator<Item = &ViewState<G>> {
+        self.views.iter()
+    }
+
     pub fn get(&self, key: &ViewKey) -> Option<&ViewState<G>> {
         self.views.iter().find(|view| view.key == *key)
     }

@@ -1,6 +1,7 @@
 //! The pipelines that make and draw vertices, each in several variants.
 
 use hitofude_scene::Blend;
+use hitofude_scene::sync::Activity;
 use hitofude_scene::sync::{MaterialProgram, NodeIndex, WeakShader};
 use hitofude_shaders::{
     ENLARGE, EXPAND, GENERAL, LOOKS, LOOKS_DUAL_SOURCE, PROJECT_CLIPS, Program, SPRITES, Stages,
@@ -82,6 +83,11 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
+    /// The memory of the indices that all draws share.
+    pub fn index_bytes(&self) -> u64 {
+        self.shared.bytes()
+    }
+
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             shared: Shared::new(gpu),
@@ -161,10 +167,11 @@ impl Pipelines {
         diagnostics: &mut Diagnostics,
     ) -> Result<wgpu::RenderPipeline, RenderError> {
         let custom = material.and_then(|material| {
+            let earlier = gpu.pipelines_made();
             let refuse = |cause| format!("the material {} was left out: {cause}", material.name());
-            self.material(gpu, material, variant)
-                .map_err(|cause| diagnostics.warn(node, || refuse(cause)))
-                .ok()
+            let made = self.material(gpu, material, variant);
+            diagnostics.ledger.note(Activity::Pipelines, node, gpu.pipelines_made() - earlier);
+            made.map_err(|cause| diagnostics.warn(node, || refuse(cause))).ok()
         });
         custom.map_or_else(|| self.plain(gpu, variant), Ok)
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::readback::readable_texture;
 use crate::RenderError;
-use crate::device::Gpu;
+use crate::device::{Gpu, texture_bytes};
 
 /// After a search has found no node that shows the image, this many redraws pass before the next.
 const SEARCH_PAUSE: u32 = 256;
@@ -109,6 +109,16 @@ impl RenderTextures {
             shown_by: None,
             pause: 0,
         }))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.targets.values().map(|it| texture_bytes(it.view.texture())).sum()
+    }
+
+    /// The texture that `image` was last drawn in.
+    #[cfg(feature = "window")]
+    pub fn texture(&self, image: &Image) -> Option<&wgpu::Texture> {
+        Some(self.targets.get(&ImageData(image).address())?.view.texture())
     }
 
     /// What became of `image` in the latest frame, and the node that was last seen to show it.

@@ -92,6 +92,10 @@ pub(crate) struct SceneBuffers {
 }
 
 impl SceneBuffers {
+    pub fn bytes(&self) -> u64 {
+        Table::ALL.iter().map(|&it| (self.capacity(it) * it.row_bytes()) as u64).sum()
+    }
+
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             buffers: Table::ALL.map(|table| table.create(gpu, 64)),

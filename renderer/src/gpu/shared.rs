@@ -29,6 +29,10 @@ pub(super) struct Shared {
 }
 
 impl Shared {
+    pub fn bytes(&self) -> u64 {
+        self.indices.as_ref().map_or(0, wgpu::Buffer::size)
+    }
+
     pub fn new(gpu: &Gpu) -> Self {
         let buffer =
             |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };

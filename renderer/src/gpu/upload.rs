@@ -4,13 +4,14 @@
 //! range; scattered rows of all tables share one patch buffer, which a compute shader applies.
 
 use bytemuck::Pod;
+use hitofude_scene::sync::{Activity, Ledger};
 
 use super::passes::ComputeQueue;
 use super::scene_buffers::{SceneBuffers, Table};
 use crate::device::Gpu;
 use crate::dirty_table::DirtyTable;
 use crate::layout::{GpuQuad, QuadId, TableTexel};
-use crate::retained::{GpuTables, QuadSink};
+use crate::retained::{EDITS, GpuTables, QuadSink, WRITERS, by_time};
 use crate::{FrameStats, RenderError};
 
 /// The most quads that wait in main memory. A large first upload goes in pieces of 2 MiB.
@@ -61,7 +62,17 @@ impl Uploader {
     ) -> Upload<'a> {
         self.patch.clear();
         compute.clear();
-        Upload { uploader: self, gpu, buffers, compute, stats, failure: None }
+        let counted_bytes = stats.quads_uploaded * size_of::<GpuQuad>() as u64;
+        Upload {
+            uploader: self,
+            gpu,
+            buffers,
+            compute,
+            stats,
+            failure: None,
+            swap_bytes: 0,
+            counted_bytes,
+        }
     }
 }
 
@@ -73,6 +84,9 @@ pub(crate) struct Upload<'a> {
     compute: &'a mut ComputeQueue,
     stats: &'a mut FrameStats,
     failure: Option<RenderError>,
+    /// The bytes of all swaps so far, and of those and all quads when they were last counted.
+    swap_bytes: u64,
+    counted_bytes: u64,
 }
 
 impl QuadSink for Upload<'_> {
@@ -86,6 +100,7 @@ impl QuadSink for Upload<'_> {
     }
 
     fn swap_images(&mut self, rows: &[[u32; 2]], texels: &[TableTexel]) {
+        self.swap_bytes += (size_of_val(rows) + size_of_val(texels)) as u64;
         for (at, rows) in rows.chunks(MAX_SECTION_BYTES / UNIT_BYTES).enumerate() {
             if at > 0 {
                 self.send_piece();
@@ -97,6 +112,12 @@ impl QuadSink for Upload<'_> {
         }
     }
 
+    fn take_bytes(&mut self) -> u64 {
+        let quads = self.stats.quads_uploaded + self.uploader.quads.len() as u64;
+        let all = quads * size_of::<GpuQuad>() as u64 + self.swap_bytes;
+        all - std::mem::replace(&mut self.counted_bytes, all)
+    }
+
     #[inline]
     fn has_failed(&self) -> bool {
         self.failure.is_some()
@@ -105,19 +126,30 @@ impl QuadSink for Upload<'_> {
 
 impl Upload<'_> {
     /// Sends the remaining quads and the dirty rows of the other tables.
-    pub fn finish(mut self, tables: GpuTables<'_>) -> Result<(), RenderError> {
+    pub fn finish(mut self, tables: GpuTables<'_>, ledger: &mut Ledger) -> Result<(), RenderError> {
+        let mut charge = |among: &[Activity], bytes: usize| {
+            let time = ledger.split();
+            ledger.spread(among, by_time, (time, bytes as u64));
+        };
+        let bytes = |table: Table, rows: usize| rows * table.row_bytes();
         self.send_quads();
+        charge(WRITERS, 0);
         self.failure.take().map_or(Ok(()), Err)?;
-        let offsets = self.send_rows(Table::Offsets, tables.offsets)?;
-        let bases = self.send_rows(Table::Bases, tables.bases)?;
-        let tints = self.send_rows(Table::Tints, tables.tints)?;
-        let looks = self.send_rows(Table::Looks, tables.looks)?;
-        self.stats.matrices_uploaded += offsets.max(bases).max(tints).max(looks) as u64;
-        self.send_rows(Table::Pages, tables.pages)?;
-        self.send_rows(Table::Clips, tables.clips)?;
-        self.send_rows(Table::Parallax, tables.parallax)?;
-        self.send_rows(Table::Tracks, tables.tracks)?;
+        let palette = [
+            (Table::Offsets, self.send_rows(Table::Offsets, tables.offsets)?),
+            (Table::Bases, self.send_rows(Table::Bases, tables.bases)?),
+            (Table::Tints, self.send_rows(Table::Tints, tables.tints)?),
+            (Table::Looks, self.send_rows(Table::Looks, tables.looks)?),
+        ];
+        self.stats.matrices_uploaded += palette.iter().fold(0, |most, it| most.max(it.1)) as u64;
+        let parallax = bytes(Table::Parallax, self.send_rows(Table::Parallax, tables.parallax)?);
+        charge(&EDITS[..1], palette.iter().fold(parallax, |sum, it| sum + bytes(it.0, it.1)));
+        charge(&EDITS[1..], bytes(Table::Pages, self.send_rows(Table::Pages, tables.pages)?));
+        let clips = bytes(Table::Clips, self.send_rows(Table::Clips, tables.clips)?);
+        charge(&[Activity::Properties], clips);
+        charge(WRITERS, bytes(Table::Tracks, self.send_rows(Table::Tracks, tables.tracks)?));
         self.send_patch();
+        charge(EDITS, 0);
         Ok(())
     }
 

@@ -80,6 +80,11 @@ impl ViewBuffers {
         }
     }
 
+    /// The memory of its vertices.
+    pub fn bytes(&self) -> u64 {
+        self.vertices.buffer().size()
+    }
+
     pub fn has_lights(&self) -> bool {
         self.lighting.as_ref().is_some_and(|it| it.planes().is_some())
     }

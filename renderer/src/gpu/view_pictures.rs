@@ -13,7 +13,7 @@ pub(crate) struct ViewPictures {
     pub planner: Planner,
     pub(super) table: TextureTable,
     /// It exists once any picture has been in view.
-    pub(super) pool: Option<wgpu::TextureView>,
+    pub pool: Option<wgpu::TextureView>,
     pub(super) steps: wgpu::Buffer,
     /// It is empty between frames.
     staged: Vec<GpuStep>,

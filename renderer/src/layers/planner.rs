@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
 use hitofude_scene::limits::{EFFECT_PIXELS, EFFECTS, LAYER_PIXELS};
-use hitofude_scene::sync::{EffectData, ImageData, MaterialData};
+use hitofude_scene::sync::{Activity, EffectData, ImageData, MaterialData};
 use hitofude_scene::{Effect, Rect};
 use rustc_hash::FxHashMap;
 
@@ -106,6 +106,8 @@ impl Planner {
             self.pictures.values_mut().for_each(|it| (it.slot, it.drawn) = (None, None));
         }
         self.plan.schedule(inputs.limit, inputs.images, inputs.diagnostics);
+        let (jobs, ledger) = (&self.plan.jobs, &mut inputs.diagnostics.ledger);
+        ledger.note_all(Activity::Layers, jobs, jobs.len(), |job| Some(job.subject.node()));
         for &(subject, excess) in &self.excesses {
             inputs.diagnostics.warn(subject.node(), || message(subject, excess, inputs.limit));
         }
@@ -131,6 +133,14 @@ impl Planner {
             })
         };
         shown.into_iter().filter_map(cost).collect()
+    }
+
+    /// Where the picture of `subject` lies in the pool, in texels.
+    #[cfg(feature = "window")]
+    pub fn place_of(&self, subject: Subject) -> Option<Rect> {
+        let picture = self.pictures.get(&subject)?;
+        let (corner, size) = (picture.slot.as_ref()?.corner, picture.drawn?.patch.size);
+        Some(Rect { min: corner.as_vec2(), max: (corner + size).as_vec2() })
     }
 
     fn forget_unused(&mut self) {

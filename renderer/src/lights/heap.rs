@@ -1,6 +1,7 @@
 //! The texels that the light shader reads, and which of them the GPU has yet to get.
 
 use glam::UVec2;
+use hitofude_scene::bytes_of;
 
 use super::layout::{HEAP_WIDTH, Texel};
 
@@ -34,6 +35,10 @@ pub(crate) struct Heap {
 }
 
 impl Heap {
+    pub fn bytes(&self) -> u64 {
+        bytes_of!(self.texels)
+    }
+
     /// Makes `block` hold `len` texels, and says whether there was room. If the block moves, its
     /// texels are lost.
     pub(super) fn fit(&mut self, block: &mut Block, len: usize) -> bool {

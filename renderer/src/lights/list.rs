@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::Affine2;
-use hitofude_scene::sync::{ImageData, LightData, NodeIndex};
+use hitofude_scene::sync::{Activity, ImageData, LightData, NodeIndex};
 use hitofude_scene::{Light, LightQuality, Rect};
 use rustc_hash::FxHashMap;
 
@@ -124,6 +124,7 @@ impl LightList {
         let built = seen
             .iter()
             .filter(|&&node| self.refresh_map(scene, node, sampling(node), window.bounds()))
+            .inspect(|&&node| diagnostics.ledger.note(Activity::ShadowMaps, node, 1))
             .count();
         self.builder.shrink();
 

@@ -63,7 +63,17 @@ impl Cause {
     pub fn finding(&self, node: String, culprits: u64, cost: u64) -> Finding {
         let (kind, unit, absorbed, message, remedy) = self.wording(culprits, cost);
         let remedy = remedy.to_owned();
-        Finding { kind, node, examples: Vec::new(), cost, unit, absorbed, message, remedy }
+        Finding {
+            kind,
+            node,
+            examples: Vec::new(),
+            cost,
+            unit,
+            time: None,
+            absorbed,
+            message,
+            remedy,
+        }
     }
 
     fn wording(&self, culprits: u64, cost: u64) -> Wording {
@@ -233,7 +243,7 @@ impl Cause {
                 Unit::DrawCalls,
                 false,
                 format!("The blending `{name}` splits the draw, because the device has no dual-source blending."),
-                "Keep such nodes together in paint order. If you open the device yourself, ask for `DUAL_SOURCE_BLENDING`.",
+                "If you open the device yourself, ask for `DUAL_SOURCE_BLENDING`. A black shadow looks the same with normal blending.",
             ),
             Self::Material((name, _)) => (
                 Kind::BatchBreak,
@@ -247,7 +257,7 @@ impl Cause {
                 Unit::DrawCalls,
                 false,
                 format!("The shader of the material {name:?} is set again and again, with other nodes drawn between."),
-                "Make its nodes neighbours in paint order. Or give it to those between too, with parameters that change nothing.",
+                "Give the material to the nodes between too, with parameters that change nothing. That keeps the order, so it suits y-sorted nodes.",
             ),
             Self::TexturePass { name, redrawn: true } => (
                 Kind::ExtraPass,

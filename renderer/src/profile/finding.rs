@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::fmt;
+use std::time::Duration;
 
-use super::numbers::grouped;
+use super::numbers::{grouped, milliseconds};
 
 /// The most findings of one kind that are kept. Those that cost and those that are absorbed are
 /// counted apart.
@@ -36,6 +37,30 @@ pub enum FindingKind {
     RedrawnLayer,
     /// A layer makes no difference to the picture, and saves no work.
     NeedlessLayer,
+    /// Much text is laid out and written.
+    TextLayout,
+    /// Many glyphs are rasterised.
+    NewGlyphs,
+    /// Large or many images are packed and sent.
+    ImageUpload,
+    /// Many nodes are put in order again.
+    Sorting,
+    /// A large subtree is built again.
+    RebuiltSubtree,
+    /// Many nodes are added or removed.
+    NodeChurn,
+    /// Many shadow maps are built.
+    ShadowMaps,
+    /// Many skeletons need a pose of their own.
+    SkeletonPoses,
+    /// Many blocks of tiles are built.
+    TileBlocks,
+    /// A pipeline is compiled in the middle of play.
+    Pipelines,
+    /// Finding or picking nodes takes long.
+    Search,
+    /// Nothing is wasted, but there is a lot to do.
+    Workload,
 }
 
 /// What a [`Finding`]'s cost counts. It prints as a plural, such as `draw calls`.
@@ -52,6 +77,8 @@ pub enum Unit {
     DrawCalls,
     /// Render passes.
     Passes,
+    /// The CPU's time in one frame. JSON and text give it in milliseconds.
+    Microseconds,
 }
 
 /// One cause of waste in one subtree. It prints as a paragraph.
@@ -69,6 +96,8 @@ pub struct Finding {
     pub cost: u64,
     /// What `cost` counts.
     pub unit: Unit,
+    /// The time that it takes in one frame, where that was measured. For pixels it is their share of the GPU's time.
+    pub time: Option<Duration>,
     /// The engine already avoids this cost, so mending it would make no frame faster.
     pub absorbed: bool,
     /// What was found. The wording may change.
@@ -88,24 +117,29 @@ impl Finding {
         });
     }
 
-    /// The costliest first, and whatever is absorbed after all that is not.
+    /// The longest time first, then what was not timed, and whatever is absorbed after all that is not.
     pub(super) fn by_rank(a: &Self, b: &Self) -> Ordering {
-        a.absorbed.cmp(&b.absorbed).then(b.weight().cmp(&a.weight()))
+        a.absorbed.cmp(&b.absorbed).then(b.time.cmp(&a.time)).then(b.weight().cmp(&a.weight()))
     }
 
-    /// The cost in pixels, at rates that are a convention for ranking and not a measurement.
+    /// The cost in pixels, at rates that are only a convention.
     fn weight(&self) -> u64 {
         self.cost.saturating_mul(match self.unit {
             Unit::Pixels => 1,
             Unit::Nodes | Unit::Quads => 50,
+            Unit::Microseconds => 10_000,
             Unit::DrawCalls => 20_000,
             Unit::Passes => 200_000,
         })
     }
 
-    /// Such as `1 draw call` or `2,000 nodes`.
+    /// Such as `1 draw call` or `1.250 ms`.
     pub(crate) fn price(&self) -> String {
-        self.unit.count(self.cost)
+        match (self.unit, self.time.map(milliseconds)) {
+            (Unit::Microseconds, Some(time)) => format!("{time} ms"),
+            (unit, Some(time)) => format!("{}, about {time} ms on the GPU", unit.count(self.cost)),
+            (unit, None) => unit.count(self.cost),
+        }
     }
 }
 
@@ -117,6 +151,7 @@ impl Unit {
             Self::Pixels => ["pixel", "pixels"],
             Self::DrawCalls => ["draw call", "draw calls"],
             Self::Passes => ["pass", "passes"],
+            Self::Microseconds => ["microsecond", "microseconds"],
         }
     }
 
@@ -145,6 +180,18 @@ impl fmt::Display for FindingKind {
             Self::Overdraw => "overdraw",
             Self::RedrawnLayer => "redrawn-layer",
             Self::NeedlessLayer => "needless-layer",
+            Self::TextLayout => "text-layout",
+            Self::NewGlyphs => "new-glyphs",
+            Self::ImageUpload => "image-upload",
+            Self::Sorting => "sorting",
+            Self::RebuiltSubtree => "rebuilt-subtree",
+            Self::NodeChurn => "node-churn",
+            Self::ShadowMaps => "shadow-maps",
+            Self::SkeletonPoses => "skeleton-poses",
+            Self::TileBlocks => "tile-blocks",
+            Self::Pipelines => "pipelines",
+            Self::Search => "search",
+            Self::Workload => "workload",
         })
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use hitofude_scene::{Error, sync};
 use serde_json::{Map, Value, json};
 
-use super::{Finding, Phase, Recording, Report, Timings};
+use super::{Cost, Finding, Phase, Recording, Report, SlowFrame, Timings, Unit};
 use crate::FrameStats;
 
 impl Recording {
@@ -26,6 +26,8 @@ impl Recording {
             "last_frame": last.map(report),
             "frame_count": self.frame_count(),
             "most_draw_calls": self.most_draw_calls(),
+            "most_memory": {"cpu_bytes": self.most_memory[0], "gpu_bytes": self.most_memory[1]},
+            "worst_frames": Value::from_iter(self.worst_frames().iter().map(slow_frame)),
         });
         // There may be thousands of frames, so each is one line.
         let line = |(stats, timings): &(FrameStats, Timings)| {
@@ -48,13 +50,35 @@ impl Recording {
     }
 }
 
+fn milliseconds(time: Duration) -> Value {
+    Value::from(time.as_nanos() as f64 / 1e6)
+}
+
+fn costs(costs: &[Cost]) -> Value {
+    Value::from_iter(costs.iter().map(|it| {
+        json!({"kind": it.kind.to_string(), "node": it.node, "ms": milliseconds(it.time), "bytes": it.bytes, "message": it.message()})
+    }))
+}
+
+fn slow_frame(slow: &SlowFrame) -> Value {
+    let mut object = frame(slow.stats.named(), &slow.timings);
+    object.insert("number".to_owned(), slow.number.into());
+    object.insert("costs".to_owned(), costs(&slow.costs));
+    object.into()
+}
+
 fn finding(finding: &Finding) -> Value {
+    let (cost, unit) = match finding.unit {
+        Unit::Microseconds => (json!(finding.cost as f64 / 1e3), "ms".to_owned()),
+        unit => (json!(finding.cost), unit.to_string().replace(' ', "-")),
+    };
     json!({
         "kind": finding.kind.to_string(),
         "node": finding.node,
         "examples": finding.examples,
-        "cost": finding.cost,
-        "unit": finding.unit.to_string().replace(' ', "-"),
+        "cost": cost,
+        "unit": unit,
+        "ms": finding.time.map(milliseconds),
         "absorbed": finding.absorbed,
         "message": finding.message,
         "remedy": finding.remedy,
@@ -62,10 +86,11 @@ fn finding(finding: &Finding) -> Value {
 }
 
 fn frame(counts: Vec<(&str, u64)>, timings: &Timings) -> Map<String, Value> {
-    let milliseconds = |time: Duration| Value::from(time.as_nanos() as f64 / 1e6);
     let phases = Phase::ALL.iter().map(|it| (it.to_string(), milliseconds(timings.phase(*it))));
     let times = [
         ("cpu_ms", milliseconds(timings.cpu())),
+        ("scene_ms", milliseconds(timings.scene())),
+        ("application_ms", timings.application().map(milliseconds).into()),
         ("phase_ms", Value::from_iter(phases)),
         ("gpu_lights_ms", timings.gpu_lights().map(milliseconds).into()),
         ("gpu_ms", timings.gpu().map(milliseconds).into()),
@@ -86,5 +111,11 @@ fn report(report: &Report) -> Value {
     });
     object.insert("layers".to_owned(), layers.collect());
     object.insert("layer_bytes".to_owned(), report.layer_bytes.into());
+    object.insert("costs".to_owned(), costs(&report.costs));
+    let memory = report
+        .memory
+        .iter()
+        .map(|it| json!({"owner": it.owner, "cpu_bytes": it.cpu_bytes, "gpu_bytes": it.gpu_bytes}));
+    object.insert("memory".to_owned(), memory.collect());
     object.into()
 }

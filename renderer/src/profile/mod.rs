@@ -22,8 +22,12 @@
 //! # Ok::<(), hitofude::RenderError>(())
 //! ```
 
+mod activities;
 mod analysis;
 mod causes;
+mod contribution;
+mod cost;
+mod cost_book;
 mod finding;
 mod html;
 mod json;
@@ -31,13 +35,26 @@ mod numbers;
 mod recording;
 mod report;
 mod text;
+#[cfg(feature = "trace")]
+mod trace;
+mod worst_frames;
 
 pub(crate) use analysis::DrawnScene;
+pub use contribution::Contribution;
+#[cfg(feature = "window")]
+pub(crate) use contribution::describe;
+pub use cost::Cost;
+pub(crate) use cost_book::CostBook;
 pub use finding::{Finding, FindingKind, Unit};
 #[cfg(all(feature = "window", feature = "text"))]
-pub(crate) use numbers::{grouped, milliseconds};
+pub(crate) use numbers::{byte_size, grouped, milliseconds};
 pub use recording::Recording;
-pub use report::{DrawCall, LayerCost, NodeCounts, Report};
+pub use report::{DrawCall, LayerCost, MemoryUse, NodeCounts, Report};
+#[cfg(feature = "trace")]
+pub use trace::Trace;
+pub use worst_frames::SlowFrame;
+#[cfg(feature = "window")]
+pub(crate) use worst_frames::WorstFrames;
 
 pub use crate::atlas::AtlasUse;
 pub use crate::diagram::Diagram;

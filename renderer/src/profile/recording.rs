@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use super::{Finding, Report, Timings, text};
+use super::worst_frames::WorstFrames;
+use super::{Cost, Finding, Report, SlowFrame, Timings, Unit, text};
 use crate::FrameStats;
 
 /// Ten minutes at 60 frames a second.
@@ -12,8 +13,8 @@ const MAX_FRAMES: usize = 36_000;
 /// The figures of a run of frames, and what was found in any of them. It prints as text for a
 /// person to read.
 ///
-/// Add each frame once: with its [`Report`] now and then, and else with only its counters. It keeps
-/// the first and the last report, the latest 36,000 frames and the costliest findings of each kind.
+/// Add each frame once: with its [`Report`] now and then, and else with its counters and costs. It keeps
+/// the first and the last report, the latest 36,000 frames, the 8 slowest, and the costliest findings of each kind.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
     pub(super) first: Option<Report>,
@@ -22,6 +23,9 @@ pub struct Recording {
     frame_count: u64,
     most_draw_calls: u64,
     findings: Vec<Finding>,
+    worst: WorstFrames,
+    /// In any report: on the CPU, and on the GPU.
+    pub(super) most_memory: [u64; 2],
 }
 
 impl Recording {
@@ -32,26 +36,54 @@ impl Recording {
 
     /// Adds a frame that was only counted and timed.
     pub fn add_frame(&mut self, stats: FrameStats, timings: Timings) {
-        self.frames.drain(..usize::from(self.frames.len() == MAX_FRAMES));
-        self.frames.push_back((stats, timings));
-        self.frame_count += 1;
-        self.most_draw_calls = self.most_draw_calls.max(stats.draw_calls);
+        self.count_frame((stats, timings), &[]);
+    }
+
+    /// The same with the frame's [costs](crate::Renderer::costs), which explain it if it was slow.
+    pub fn add_frame_with_costs(&mut self, stats: FrameStats, timings: Timings, costs: &[Cost]) {
+        self.count_frame((stats, timings), costs);
+        self.add_findings(&Vec::from_iter(costs.iter().filter_map(Cost::finding)));
     }
 
     /// Adds a frame that was profiled.
     pub fn add_report(&mut self, report: Report) {
-        self.add_frame(report.stats, report.timings);
-        // One report may have several of a kind at a node, for different causes.
-        let same = |a: &Finding, b: &Finding| a.kind == b.kind && a.node == b.node;
-        let outranks = |a: &Finding, b: &Finding| same(a, b) && Finding::by_rank(a, b).is_lt();
-        let stays = |found: &&Finding| !self.findings.iter().any(|known| outranks(known, found));
-        let best: Vec<_> = report.findings.iter().filter(stays).collect();
-        self.findings.retain(|known| !best.iter().any(|found| same(known, found)));
-        let joins = |found: &&Finding| best.iter().any(|best| same(best, found));
-        self.findings.extend(report.findings.iter().filter(joins).cloned());
-        Finding::rank(&mut self.findings);
+        self.count_frame((report.stats, report.timings), &report.costs);
+        self.add_findings(&report.findings);
+        let memory = report.total_memory();
+        self.most_memory = [0, 1].map(|at| self.most_memory[at].max(memory[at]));
         self.first.get_or_insert_with(|| report.clone());
         self.last = Some(report);
+    }
+
+    fn count_frame(&mut self, frame: (FrameStats, Timings), costs: &[Cost]) {
+        self.frames.drain(..usize::from(self.frames.len() == MAX_FRAMES));
+        self.frames.push_back(frame);
+        self.frame_count += 1;
+        self.most_draw_calls = self.most_draw_calls.max(frame.0.draw_calls);
+        self.worst.add(self.frame_count, frame, costs);
+    }
+
+    fn add_findings(&mut self, findings: &[Finding]) {
+        // One frame may have several of a kind at a node, for different causes.
+        let is_timed = |it: &Finding| it.unit == Unit::Microseconds;
+        let same = |a: &Finding, b: &Finding| {
+            (a.kind, &a.node, is_timed(a)) == (b.kind, &b.node, is_timed(b))
+        };
+        let outranks = |a: &Finding, b: &Finding| same(a, b) && Finding::by_rank(a, b).is_lt();
+        let stays = |found: &&Finding| !self.findings.iter().any(|known| outranks(known, found));
+        let best: Vec<_> = findings.iter().filter(stays).collect();
+        if best.is_empty() {
+            return;
+        }
+        self.findings.retain(|known| !best.iter().any(|found| same(known, found)));
+        let joins = |found: &&Finding| best.iter().any(|best| same(best, found));
+        self.findings.extend(findings.iter().filter(joins).cloned());
+        Finding::rank(&mut self.findings);
+    }
+
+    /// The frames that took the CPU longest, with the slowest first.
+    pub fn worst_frames(&self) -> &[SlowFrame] {
+        &self.worst.0
     }
 
     /// The frames that were added.
@@ -80,6 +112,6 @@ impl fmt::Display for Recording {
         let ends = [("first frame", &self.first), ("last frame", &self.last)];
         let ends: Vec<_> =
             ends.iter().filter_map(|(name, it)| Some((*name, it.as_ref()?))).collect();
-        text::write(f, &ends, &self.findings)
+        text::write(f, &ends, self.worst_frames(), &self.findings)
     }
 }

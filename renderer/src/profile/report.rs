@@ -2,8 +2,8 @@
 
 use hitofude_scene::Image;
 
-use super::Finding;
 use super::causes::Cause;
+use super::{Cost, Finding, Unit};
 use crate::atlas::AtlasUse;
 use crate::timing::Timings;
 use crate::{FrameStats, SplitReason};
@@ -36,6 +36,24 @@ pub struct Report {
     pub layer_bytes: u64,
     /// The costliest first, and the absorbed last. A clean scene has none.
     pub findings: Vec<Finding>,
+    /// What the engine's time on the CPU went into, with the costliest first.
+    pub costs: Vec<Cost>,
+    /// The memory of the scene and of the whole renderer, with the largest owner first.
+    pub memory: Vec<MemoryUse>,
+    /// The pixels that the quads of all its passes cover.
+    pub(crate) shaded_pixels: f64,
+}
+
+/// The memory of one owner. Only large arrays and textures are counted, and none of the driver's own memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryUse {
+    /// Such as `nodes`, `glyphs` or `image sky.png`. The names may change.
+    pub owner: String,
+    /// In main memory.
+    pub cpu_bytes: u64,
+    /// In buffers and textures.
+    pub gpu_bytes: u64,
 }
 
 /// How a scene's nodes are kept. Those of its render textures are not counted.
@@ -81,6 +99,24 @@ pub struct LayerCost {
 }
 
 impl Report {
+    /// The memory of all owners, on the CPU and on the GPU.
+    pub(crate) fn total_memory(&self) -> [u64; 2] {
+        self.memory.iter().fold([0; 2], |[cpu, gpu], it| [cpu + it.cpu_bytes, gpu + it.gpu_bytes])
+    }
+
+    /// Adds the frame's times and the findings that follow from them, and ranks all findings.
+    pub(crate) fn timed(mut self, timings: Timings, costs: &[Cost]) -> Self {
+        let shading = timings.gpu().zip(timings.gpu_lights()).map(|(all, lights)| all - lights);
+        let pixels = (self.shaded_pixels + self.stats.layer_pixels as f64).max(1.0);
+        for finding in self.findings.iter_mut().filter(|it| it.unit == Unit::Pixels && !it.absorbed)
+        {
+            finding.time = shading.map(|it| it.mul_f64((finding.cost as f64 / pixels).min(1.0)));
+        }
+        self.findings.extend(costs.iter().filter_map(Cost::finding));
+        Finding::rank(&mut self.findings);
+        Self { timings, costs: costs.to_vec(), ..self }
+    }
+
     /// Appends the draws and findings of a later pass. Their paths get `name` as a prefix, unless
     /// it is empty.
     pub(crate) fn append(&mut self, mut later: Self, name: &str, reason: SplitReason) {
@@ -98,6 +134,7 @@ impl Report {
         self.draws.append(&mut later.draws);
         self.layers.append(&mut later.layers);
         self.layer_bytes += later.layer_bytes;
+        self.shaded_pixels += later.shaded_pixels;
         self.findings.append(&mut later.findings);
     }
 

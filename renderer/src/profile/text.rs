@@ -4,11 +4,13 @@ use std::fmt::{self, Formatter};
 
 use hitofude_scene::sync::printable;
 
-use super::numbers::{grouped, milliseconds};
-use super::{AtlasUse, DrawCall, Finding, LayerCost, Phase, Report, Unit};
+use super::numbers::{byte_size, grouped, milliseconds};
+use super::{AtlasUse, DrawCall, Finding, LayerCost, Phase, Report, SlowFrame, Unit};
 
 /// The most draw calls that are listed, and the most layers. The JSON and the page have them all.
 const MAX_DRAWS: usize = 16;
+
+const WORST_FRAMES: usize = 3;
 
 const LINE_WIDTH: usize = 96;
 
@@ -21,6 +23,7 @@ pub(super) fn figures(report: &Report) -> Vec<(String, String)> {
     let time = |phase: &Phase| (format!("CPU ms: {phase}"), milliseconds(timings.phase(*phase)));
     rows.extend(Phase::ALL.iter().map(time));
     rows.push(("CPU ms".to_owned(), milliseconds(timings.cpu())));
+    rows.push(("CPU ms before drawing".to_owned(), milliseconds(timings.scene())));
     rows.push((
         "GPU ms: lights".to_owned(),
         timings.gpu_lights().map_or("-".to_owned(), milliseconds),
@@ -33,6 +36,7 @@ pub(super) fn figures(report: &Report) -> Vec<(String, String)> {
 pub(super) fn write(
     f: &mut Formatter<'_>,
     frames: &[(&str, &Report)],
+    worst: &[SlowFrame],
     findings: &[Finding],
 ) -> fmt::Result {
     let Some((_, last)) = frames.last() else { return writeln!(f, "no frame was profiled") };
@@ -62,6 +66,12 @@ pub(super) fn write(
             writeln!(f, "      and {} more", layers.len() - MAX_DRAWS)?;
         }
     }
+    writeln!(f, "\n{:40}{:>14}{:>14}", "Memory", "CPU", "GPU")?;
+    for row in &last.memory {
+        let [cpu, gpu] = [row.cpu_bytes, row.gpu_bytes].map(byte_size);
+        writeln!(f, "      {:34}{cpu:>14}{gpu:>14}", printable(&row.owner).to_string())?;
+    }
+    worst.iter().take(WORST_FRAMES).try_for_each(|frame| writeln!(f, "\n{frame}"))?;
     if findings.is_empty() {
         return writeln!(f, "\nNo findings.");
     }
@@ -96,7 +106,7 @@ fn paragraph(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write(f, &[("this frame", self)], &self.findings)
+        write(f, &[("this frame", self)], &[], &self.findings)
     }
 }
 

@@ -11,6 +11,7 @@ use crate::cull::ViewKey;
 use crate::device::Gpu;
 use crate::frame::Resources;
 use crate::gpu::{self, DiagramPass, RenderTextures, SrgbCopy};
+use crate::profile::CostBook;
 use crate::scene_state::SceneStates;
 use crate::{FrameStats, PassInfo, RenderError, Split, Target, View};
 
@@ -26,6 +27,7 @@ pub struct Renderer {
     pub(super) render_textures: RenderTextures,
     pub(super) diagram_pass: DiagramPass,
     pub(super) splits: Vec<Split>,
+    pub(crate) costs: CostBook,
 }
 
 /// # Drawing
@@ -43,6 +45,7 @@ impl Renderer {
             render_textures: RenderTextures::default(),
             diagram_pass: DiagramPass::default(),
             splits: Vec::new(),
+            costs: CostBook::default(),
         })
     }
 
@@ -113,6 +116,7 @@ impl Renderer {
         view.draw = prepared.draw;
         view.stats.pipelines_made = self.resources.gpu.pipelines_made() - pipelines_before;
         self.resources.compute.submit(&self.resources.gpu, prepared.lighting);
+        self.close_ledger(scene, prepared.is_first, None);
         Ok(())
     }
 

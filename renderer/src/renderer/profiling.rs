@@ -1,6 +1,6 @@
 //! The renderer's side of the profiler.
 
-use hitofude_scene::sync::{NodeIndex, SceneView};
+use hitofude_scene::sync::{LayoutTime, NodeIndex, SceneView};
 use hitofude_scene::{Camera, Scene};
 
 use super::api::Renderer;
@@ -9,7 +9,7 @@ use crate::camera::ViewParams;
 use crate::cull::{ViewKey, ViewState};
 use crate::frame::Resources;
 use crate::gpu::{Redraw, ViewBuffers};
-use crate::profile::{Diagram, DrawnScene, Finding, Report, Timings};
+use crate::profile::{Cost, Diagram, DrawnScene, Report, Timings};
 use crate::scene_state::SceneState;
 use crate::{PassInfo, RenderError, SplitReason, Target};
 
@@ -30,10 +30,12 @@ impl Renderer {
     ) -> Result<Report, RenderError> {
         let was_timing = self.resources.stopwatch.is_on();
         self.set_timing(true);
+        self.resources.stopwatch.is_examined = true;
         let frame = self.draw_frame(scene, camera, target);
+        self.resources.stopwatch.is_examined = false;
         let timings = self.take_timings();
         self.set_timing(was_timing);
-        Ok(Report { timings, ..self.report(&frame?, scene, camera, target) })
+        Ok(self.report(&frame?, scene, camera, target).timed(timings, self.costs()))
     }
 
     /// Draws `diagram` in place of the picture that [`render`](Self::render) would draw.
@@ -53,16 +55,25 @@ impl Renderer {
 
     /// Sets whether frames are timed, for [`take_timings`](Self::take_timings). At first they are not.
     pub fn set_timing(&mut self, on: bool) {
+        if self.resources.stopwatch.is_on() && !on {
+            LayoutTime(None).set();
+        }
         self.resources.stopwatch.set(on);
         self.resources.timer.set(&self.resources.gpu, on);
     }
 
     /// The time spent in all drawing since the last call. Call it once a frame. It never waits for the GPU.
     pub fn take_timings(&mut self) -> Timings {
+        self.costs.end_frame();
         self.resources.stopwatch.take(self.resources.timer.end_frame(&self.resources.gpu))
     }
 
-    /// Analyses `frame`, which must be the latest. The report has no timings.
+    /// What the time that was last [taken](Self::take_timings) went into, and for which nodes, with the costliest first.
+    pub fn costs(&self) -> &[Cost] {
+        self.costs.latest()
+    }
+
+    /// Analyses `frame`, which must be the latest. The report has no timings, and its findings are not ranked.
     pub(crate) fn report(
         &self,
         frame: &Frame,
@@ -76,12 +87,12 @@ impl Renderer {
         if frame.used_intermediate {
             report.add_srgb_copy(SceneView::new(scene).path(NodeIndex::ROOT));
         }
-        Finding::rank(&mut report.findings);
         let shader = frame.draw.as_ref().map(|_| frame.features.shader_name()).unwrap_or_default();
         Report {
             adapter,
             shader,
             stats: frame.stats,
+            memory: self.memory(scene),
             atlas: self.resources.textures.usage(),
             layer_bytes: report.layer_bytes + self.resources.scratch.bytes(),
             ..report
@@ -129,7 +140,7 @@ impl Renderer {
         Ok(view.list.culling_boxes(state.retained.parts(), &state.page_bounds, &area))
     }
 
-    fn latest(
+    pub(super) fn latest(
         &self,
         scene: &Scene,
         camera: &Camera,

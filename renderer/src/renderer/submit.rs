@@ -1,10 +1,13 @@
 //! Recording and submitting the passes of a frame: its render textures first, and then its scene.
 
-use hitofude_scene::sync::{self, ImageData, SceneView};
+use std::time::Duration;
+
+use hitofude_scene::sync::{self, Activity, ImageData, LayoutTime, NodeIndex, SceneView};
 use hitofude_scene::{Camera, Scene};
 
 use super::api::Renderer;
 use crate::camera::ViewParams;
+use crate::charges::charge;
 use crate::cull::ViewKey;
 use crate::frame::{self, Prepared, Resources};
 use crate::gpu::{self, Draw, Features, Redraw};
@@ -44,8 +47,11 @@ impl Renderer {
         let mut stats = FrameStats::default();
         self.begin_frame(scene, &mut stats)?;
         let key = ViewKey::of(camera, pass.size);
-        let Prepared { draw, mut lighting, features, .. } =
+        let Prepared { mut draw, mut lighting, features, is_first, .. } =
             self.prepare_frame(scene, &mut params, key, &mut stats)?;
+        if let Some(end) = pass.last_quad {
+            draw = draw.map(|it| it.part(0..end, None));
+        }
 
         let Resources { gpu, compute, stopwatch, timer, .. } = &mut self.resources;
         // A texture view does not tell which levels and layers it shows, so wgpu must check it.
@@ -84,6 +90,7 @@ impl Renderer {
         }
         stopwatch.stop(lap);
         stats.pipelines_made = gpu.pipelines_made() - pipelines_before;
+        self.close_ledger(scene, is_first, None);
         Ok(Frame { stats, draw, features, params, used_intermediate: intermediate.is_some() })
     }
 
@@ -106,6 +113,7 @@ impl Renderer {
         stats: &mut FrameStats,
     ) -> Result<(), RenderError> {
         let mut image_index = None;
+        sync::set_timing(scene, self.resources.stopwatch.is_on());
         for index in 0..scene.render_textures().len() {
             let texture = &mut sync::render_textures_mut(scene)[index];
             self.draw_render_textures(&mut texture.scene, stats)?;
@@ -131,12 +139,12 @@ impl Renderer {
                 self.splits.truncate(earlier_splits);
                 stats.writes += own.writes;
                 stats.bytes_uploaded += own.bytes_uploaded;
+                let time = self.close_ledger(&texture.scene, false, Some(image.name()));
+                sync::charge(scene, Activity::RenderTextures, (NodeIndex::NONE, 0), time);
                 continue;
             }
-            self.splits.push(Split {
-                node: target.shown_by(SceneView::new(scene), &image, &mut image_index),
-                reason: SplitReason::RenderTexture,
-            });
+            let node = target.shown_by(SceneView::new(scene), &image, &mut image_index);
+            self.splits.push(Split { node, reason: SplitReason::RenderTexture });
             let lap = stopwatch.start(Phase::Draw);
             let (mut encoder, view) = (gpu.encoder(), target.view.clone());
             compute.record(gpu, &mut encoder, Some(timer));
@@ -156,8 +164,31 @@ impl Renderer {
             textures.draw_and_copy_from(gpu, encoder, &view, &image, &mut own)?;
             stopwatch.stop(lap);
             *stats += own;
+            let inner = &scene.render_textures()[index].scene;
+            let time = self.close_ledger(inner, prepared.is_first, Some(image.name()));
+            let user = SceneView::new(scene).index_of(node).unwrap_or(NodeIndex::NONE);
+            sync::charge(scene, Activity::RenderTextures, (user, 1), time);
         }
         Ok(())
+    }
+
+    /// Enters what drawing `scene` has cost into the book. Of a render `texture`, it returns the time that was not worth an entry.
+    #[inline]
+    pub(super) fn close_ledger(
+        &mut self,
+        scene: &Scene,
+        is_first: bool,
+        texture: Option<&str>,
+    ) -> Duration {
+        let Resources { gpu, diagnostics, stopwatch, .. } = &mut self.resources;
+        let ledger = &mut diagnostics.ledger;
+        if !ledger.is_on() {
+            return Duration::ZERO;
+        }
+        charge(ledger, gpu, Activity::Submitting, 0);
+        ledger.set_on(false);
+        LayoutTime(Some(Default::default())).set();
+        self.costs.enter(ledger, (SceneView::new(scene), texture), is_first, stopwatch.is_examined)
     }
 
     /// Does everything in a frame up to its main pass.

@@ -1,6 +1,7 @@
 //! Which nodes the retained scene holds, and what each inherits from its ancestors.
 
 use hitofude_scene::Material;
+use hitofude_scene::bytes_of;
 use hitofude_scene::sync::{DEFAULT_CAMERA_MASK, NodeFlags, NodeIndex, SceneView, prefetch};
 
 use crate::layout::{ClipIndex, Inherited};
@@ -79,6 +80,10 @@ pub(super) struct Attachments {
 }
 
 impl Attachments {
+    pub fn bytes(&self) -> u64 {
+        bytes_of!(self.rows, self.passed)
+    }
+
     pub fn fit_rows(&mut self, rows: usize) {
         self.rows.resize(rows, Attachment::default());
     }

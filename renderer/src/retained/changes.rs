@@ -1,6 +1,7 @@
 //! Sorting the scene's changes into a list of work for each part.
 
-use hitofude_scene::sync::{Changes, Dirty, NodeFlags, NodeIndex, SceneView};
+use hitofude_scene::sync::{Activity, Changes, Dirty, Ledger, NodeFlags, NodeIndex, SceneView};
+use rustc_hash::FxHashSet;
 
 use super::attachments::Attachments;
 use super::lookahead::STRIDE;
@@ -33,6 +34,9 @@ pub(super) struct WorkLists {
     pub advanced: Vec<NodeIndex>,
     /// The tops of subtrees that must be attached.
     pub arrived: Vec<NodeIndex>,
+    /// These two are only for the profiler: why each of those arrives, and the tops that have left to arrive again.
+    pub arrival_causes: Vec<Activity>,
+    rebuilt: FxHashSet<NodeIndex>,
     /// The tops of attached subtrees whose place in paint order changed.
     pub displaced: Vec<NodeIndex>,
 }
@@ -46,7 +50,9 @@ impl WorkLists {
         rebuild: bool,
         attachments: &Attachments,
         transforms: &mut Transforms,
+        ledger: &mut Ledger,
     ) -> u64 {
+        let movers = ledger.is_on().then(|| some_movers(changes.view()));
         let (palette, mut moved) = (transforms.palette_mut(), changes.view().changed().len());
         changes.drain(|changed, headers, linears| {
             palette.apply_moves(
@@ -76,11 +82,19 @@ impl WorkLists {
             !dirty.is_empty() && (!MOTION.contains(*dirty) || attachments.contains(*node))
         });
         self.remaining.extend(rebuild.then_some((NodeIndex::ROOT, Dirty::SUBTREE)));
+        if let Some(movers) = movers {
+            ledger.note_all(Activity::Moves, &movers, moved, |&node| node.get());
+        }
         moved as u64
     }
 
     /// Detaches every node that was removed, hidden or given a new parent, and lists them.
-    pub fn find_leavers(&mut self, scene: SceneView<'_>, attachments: &mut Attachments) {
+    pub fn find_leavers(
+        &mut self,
+        scene: SceneView<'_>,
+        attachments: &mut Attachments,
+        ledger: &mut Ledger,
+    ) {
         // Removed nodes go first, because a new node may already have the same row.
         for (at, &(node, dirty)) in self.remaining.iter().enumerate() {
             if let Some(&(later, _)) = self.remaining.get(at + 2 * STRIDE) {
@@ -91,7 +105,9 @@ impl WorkLists {
                 self.detached.extend(attachments.detach(node).then_some(node));
             }
         }
+        ledger.note(Activity::Churn, NodeIndex::NONE, self.removed.len() as u64);
         for &(top, dirty) in &self.remaining {
+            let earlier = self.detached.len();
             let leaves = dirty.contains(Dirty::SUBTREE)
                 || !scene.flags(top).contains(NodeFlags::SHOWN) && attachments.lot(top).is_none();
             let mut next = (leaves && attachments.contains(top)).then_some(top);
@@ -99,6 +115,13 @@ impl WorkLists {
                 let was_attached = attachments.detach(node);
                 self.detached.extend(was_attached.then_some(node));
                 next = scene.next_in_subtree(node, top, was_attached);
+            }
+            if ledger.is_on() && self.detached.len() > earlier {
+                if dirty.contains(Dirty::SUBTREE) {
+                    self.rebuilt.insert(top);
+                } else {
+                    ledger.note(Activity::Visibility, top, (self.detached.len() - earlier) as u64);
+                }
             }
         }
         if !self.detached.is_empty() {
@@ -109,7 +132,7 @@ impl WorkLists {
 
     /// Fills the other lists. All promotions are known before any quad is written, so each quad is
     /// written in its final space, whatever order the edits came in.
-    pub fn plan(&mut self, scene: SceneView<'_>, attachments: &Attachments) {
+    pub fn plan(&mut self, scene: SceneView<'_>, attachments: &Attachments, is_timed: bool) {
         for (node, dirty) in self.remaining.drain(..) {
             if attachments.contains(node) {
                 if dirty.intersects(MOTION) {
@@ -144,6 +167,13 @@ impl WorkLists {
                     _ => {}
                 }
                 self.arrived.push(node);
+                if is_timed {
+                    self.arrival_causes.push(match dirty.contains(Dirty::SUBTREE) {
+                        true if self.rebuilt.contains(&node) => Activity::Rebuilds,
+                        true => Activity::Churn,
+                        false => Activity::Visibility,
+                    });
+                }
             }
         }
     }
@@ -157,6 +187,20 @@ impl WorkLists {
         self.swapped.clear();
         self.advanced.clear();
         self.arrived.clear();
+        self.arrival_causes.clear();
+        self.rebuilt.clear();
         self.displaced.clear();
     }
+}
+
+/// Of a few changed nodes that are evenly spread, those that have moved or faded. The rest are `NONE`.
+#[cold]
+fn some_movers(scene: SceneView<'_>) -> [NodeIndex; 16] {
+    let has_moved = |&node: &NodeIndex| {
+        scene.dirty(node).intersects(MOTION) && !scene.dirty(node).contains(Dirty::REMOVED)
+    };
+    std::array::from_fn(|at| {
+        let node = scene.changed().get(at * scene.changed().len() / 16).copied();
+        node.filter(has_moved).unwrap_or(NodeIndex::NONE)
+    })
 }

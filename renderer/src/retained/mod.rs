@@ -7,6 +7,7 @@
 mod attachments;
 mod batch_keys;
 mod changes;
+mod charges;
 mod clips;
 mod geometry;
 mod layers;
@@ -20,13 +21,15 @@ mod parking;
 mod transforms;
 
 use glam::{Mat2, Vec2};
-use hitofude_scene::Material;
-use hitofude_scene::sync::{Changes, NodeIndex, SceneView};
+use hitofude_scene::sync::{Activity, Changes, Ledger, NodeIndex, SceneView};
+use hitofude_scene::{Drawable, Material};
 
 use self::attachments::Attachments;
 pub(crate) use self::attachments::LayerId;
 pub(crate) use self::batch_keys::{BatchKey, BatchKeyId, BatchKeys};
 use self::changes::WorkLists;
+use self::charges::ARRIVALS;
+pub(crate) use self::charges::{EDITS, WRITERS, by_time};
 pub(crate) use self::clips::Clips;
 use self::geometry::{Geometry, Source};
 pub(crate) use self::geometry::{Output, QuadSink, Quads, Viewers};
@@ -169,25 +172,37 @@ impl RetainedScene {
 
         let lap = stopwatch.start(Phase::Matrices);
         self.layers.begin(changes.view(), &self.attachments, self.version);
+        let changed = changes.view().changed().len();
+        let (attachments, ledger) = (&self.attachments, out.ledger());
         let mut visited =
-            self.work.take(changes, is_first, &self.attachments, &mut self.transforms);
+            self.work.take(changes, is_first, attachments, &mut self.transforms, ledger);
+        // The time of the changes that were no moves is charged once it is known what they were.
+        let reading = ledger.split();
+        let moving = reading.mul_f64((visited as f64 / changed.max(1) as f64).min(1.0));
+        ledger.charge(Activity::Moves, moving, 0);
         let scene = changes.view();
 
         let lap = stopwatch.switch(lap, Phase::Quads);
-        visited += self.detach_leavers(scene);
-        self.work.plan(scene, &self.attachments);
+        visited += self.detach_leavers(scene, ledger);
+        self.work.plan(scene, &self.attachments, ledger.is_on());
+        let detaching = ledger.split();
         self.transforms.promote(&self.work.promoted);
         if demotes {
             self.outdated.review_all = self.transforms.demote_idle(scene, &self.attachments);
         }
         self.transforms.rebase(scene, &self.attachments, &mut self.work.redrawn);
+        self.note_edits(scene, ledger);
+        ledger.lap(Activity::Moves);
         visited += self.redraw(scene, out) + self.attach_arrivals(scene, out);
+        out.lap(ARRIVALS);
         self.clips.write(scene, self.transforms.palette(), &self.work.reclipped, out);
         let tables = (self.transforms.palette_mut(), self.geometry.track_table());
         self.parameters.write(scene, &self.work.new_material, tables, out);
+        out.lap(&[Activity::Properties]);
 
         let lap = stopwatch.switch(lap, Phase::Matrices);
         self.transforms.propagate(out.diagnostics);
+        out.lap(&[Activity::Moves]);
 
         let lap = stopwatch.switch(lap, Phase::Quads);
         let source = Source::new(scene, &self.transforms, &self.attachments);
@@ -199,9 +214,12 @@ impl RetainedScene {
         let lap = stopwatch.switch(lap, Phase::Order);
         self.with_parking(scene, Parking::finish);
         let (quads, attachments) = (self.geometry.quads(), &self.attachments);
-        let quad_changes = self.geometry.changes();
-        visited +=
-            self.order.update(scene, attachments, quads, quad_changes, &mut self.work.displaced);
+        let (quad_changes, ledger) = (self.geometry.changes(), out.ledger());
+        let (displaced, placing) = (&mut self.work.displaced, ledger.split());
+        let sorted = self.order.update(scene, attachments, quads, quad_changes, displaced);
+        visited += sorted;
+        ledger.note_all(Activity::Sorting, displaced, sorted as usize, |&node| Some(node));
+        let ordering = ledger.split();
 
         let lap = stopwatch.switch(lap, Phase::Cull);
         self.outdated.collect(
@@ -216,6 +234,10 @@ impl RetainedScene {
         self.needs.add_bases(self.transforms.palette_mut().gpu_tables().bases);
         self.geometry.end_update();
         self.work.clear();
+        if ledger.is_on() {
+            let times = [detaching + placing, ordering, reading - moving + ledger.split()];
+            charges::share_structure(ledger, times);
+        }
         stopwatch.stop(lap);
         visited
     }
@@ -226,6 +248,12 @@ impl RetainedScene {
     pub fn update_marks<S>(&mut self, scene: SceneView<'_>, scale: f32, out: &mut Output<'_, S>) {
         let table = self.geometry.track_table();
         self.version += u64::from(self.marks.write(scene.debug_marks(), scale, table, out));
+    }
+
+    /// The memory of its arrays.
+    pub fn bytes(&self) -> u64 {
+        let (palette, pages) = (self.transforms.palette(), self.order.pages());
+        self.attachments.bytes() + palette.bytes() + self.geometry.bytes() + pages.bytes()
     }
 
     /// Rises whenever a table may have changed.
@@ -363,9 +391,9 @@ impl RetainedScene {
     }
 
     /// Frees what was kept for nodes that were removed, hidden or given a new parent.
-    fn detach_leavers(&mut self, scene: SceneView<'_>) -> u64 {
+    fn detach_leavers(&mut self, scene: SceneView<'_>, ledger: &mut Ledger) -> u64 {
         self.with_parking(scene, Parking::take_changes);
-        self.work.find_leavers(scene, &mut self.attachments);
+        self.work.find_leavers(scene, &mut self.attachments, ledger);
         let detached = &self.work.detached;
         self.geometry.release(detached);
         self.clips.release(detached);
@@ -374,6 +402,21 @@ impl RetainedScene {
         self.parameters.release(detached, self.geometry.track_table());
         self.transforms.release(detached, &self.work.removed);
         detached.len() as u64
+    }
+
+    #[inline]
+    fn note_edits(&self, scene: SceneView<'_>, ledger: &mut Ledger) {
+        let WorkLists { promoted, reclipped, new_material, swapped, .. } = &self.work;
+        ledger.note_all(Activity::Moves, promoted, promoted.len(), |it| Some(it.0));
+        for list in [reclipped, new_material] {
+            ledger.note_all(Activity::Properties, list, list.len(), |&node| Some(node));
+        }
+        // Labels are in that list too, and are noted when they are written.
+        let is_sprite =
+            |node: &NodeIndex| matches!(scene.drawable(*node), Some(Drawable::Sprite(_)));
+        if ledger.is_on() && swapped.get(swapped.len() / 2).is_some_and(is_sprite) {
+            ledger.note_all(Activity::Swaps, swapped, swapped.len(), |&node| Some(node));
+        }
     }
 
     /// Writes the drawables that changed, of nodes that were attached already.
@@ -387,8 +430,12 @@ impl RetainedScene {
         }
         let source = Source::new(scene, &self.transforms, &self.attachments);
         self.geometry.swap_images(source, swapped, redrawn, out);
+        out.lap(&[Activity::Swaps, Activity::Text]);
+        out.ledger().note_all(Activity::Redraws, redrawn, redrawn.len(), |&node| Some(node));
         self.geometry.redraw(source, redrawn, out);
+        out.lap(&[Activity::Redraws]);
         self.geometry.advance(source, advanced, out);
+        out.lap(&[Activity::Clips, Activity::Particles]);
         visited as u64
     }
 
@@ -422,6 +469,9 @@ impl RetainedScene {
             }
             self.order.add_subtree(scene, *top, drawn, self.geometry.quads());
             visited += nodes.len() as u64;
+            if let Some(&cause) = self.work.arrival_causes.get(at) {
+                out.ledger().note(cause, *top, nodes.len() as u64);
+            }
         }
         visited
     }

@@ -119,7 +119,12 @@ impl SoftwareGpu {
             self.views.begin_turn(key, &params, self.retained.pages_mut(), || ());
         (self.camera, self.quads.update) = (camera.view_center(), self.quads.update + 1);
 
-        let (mut changes, diagnostics) = (Changes::take(scene), &mut Diagnostics::default());
+        // Two frames in four are timed, which must change nothing.
+        let (diagnostics, is_timed) = (&mut Diagnostics::default(), self.quads.update & 2 == 0);
+        diagnostics.ledger.set_on(is_timed);
+        hitofude_scene::sync::take_edit_costs(scene, &mut diagnostics.ledger);
+        hitofude_scene::sync::set_timing(scene, is_timed);
+        let mut changes = Changes::take(scene);
         self.lights.update(changes.view(), camera.view_center(), diagnostics);
         self.lights.cover(changes.view(), params.cull_rect.reach(), diagnostics);
         let mut out = Output {
@@ -131,6 +136,8 @@ impl SoftwareGpu {
         self.retained.update(&mut changes, &viewers, &mut out, &mut Default::default());
         view.shown_marks = changes.show_debug_marks(view.shown_marks);
         self.retained.update_marks(changes.view(), 1.0, &mut out);
+        let (ledger, drawn) = (&out.diagnostics.ledger, (changes.view(), None));
+        crate::profile::CostBook::default().enter(ledger, drawn, false, true);
         self.page_bounds.invalidate(self.retained.parts(), self.retained.outdated_bounds());
         view.list.update(&mut self.retained, &mut self.page_bounds, &params.cull_rect, None);
 

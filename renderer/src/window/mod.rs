@@ -20,6 +20,7 @@
 
 mod app;
 mod builder;
+mod cameras;
 mod changes;
 mod clock;
 mod display;

@@ -22,7 +22,7 @@ impl Motion {
         let interpolates = stage.settings.interpolates;
         stage.parts().for_each(|it| sync::begin_update(it.scene));
         stage.parts().filter(|_| interpolates).for_each(Stepped::begin_step);
-        app.update(stage);
+        tracing::debug_span!("update").in_scope(|| app.update(stage));
         stage.parts().filter(|_| interpolates).for_each(Stepped::end_step);
         stage.parts().for_each(|it| sync::end_update(it.scene));
     }
@@ -37,6 +37,7 @@ impl Motion {
 
     /// Returns the seconds by which it advanced.
     fn advance_and_show(&mut self, stage: &mut Stage) -> f32 {
+        let _span = tracing::debug_span!("advance").entered();
         let seconds = std::mem::take(&mut self.owed).as_secs_f32();
         let fraction = stage.settings.interpolates.then(|| stage.step_fraction());
         stage.parts().for_each(|part| match fraction {
@@ -57,7 +58,7 @@ impl Motion {
     /// Puts everything where this frame shows it.
     pub fn begin_frame(&mut self, stage: &mut Stage, app: &mut dyn App) {
         let (started, seconds) = (Instant::now(), self.advance_and_show(stage));
-        app.before_draw(stage);
+        tracing::debug_span!("before_draw").in_scope(|| app.before_draw(stage));
         stage.fit_screen();
         // The application may have moved the nodes that are followed.
         let mut centers = self.centers.iter();

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Weak};
 
+use hitofude_scene::Scene;
 use hitofude_scene::sync::SceneView;
-use hitofude_scene::{Camera, Scene};
 
+use super::cameras::Cameras;
 use super::display::{Display, Miss};
 use super::screenshots::Shot;
 use super::{App, Stage, WindowFrame};
@@ -116,19 +117,24 @@ impl Painter {
 
 fn draw_cameras(stage: &mut Stage, target: &Target<'_>) -> Result<FrameStats, RenderError> {
     let Stage { scene, camera, extra_cameras, overlay, splits, profiler, renderer, .. } = stage;
+    let mut cameras =
+        Cameras { main: (scene, camera), extra: extra_cameras, overlay: overlay.as_mut() };
+    if profiler.draw_paused(renderer, &mut cameras, target)? {
+        return Ok(stage.stats);
+    }
     let mut stats = FrameStats::default();
     splits.clear();
     profiler.begin_frame(renderer);
-    let mut draw = |scene: &mut Scene, camera: &Camera, name: Option<&str>| {
+    cameras.each(|scene, camera, name| {
         let target = target.clone().with_clear(target.clear && name.is_none());
-        let frame = renderer.draw_frame(scene, camera, &target)?;
+        renderer.costs.scene_name = name;
+        let frame = renderer.draw_frame(scene, camera, &target);
+        renderer.costs.scene_name = None;
+        let frame = frame?;
         stats += frame.stats;
         splits.extend(renderer.splits());
         profiler.after_camera(renderer, &frame, (scene, camera, name), &target)
-    };
-    draw(scene, camera, None)?;
-    extra_cameras.iter().try_for_each(|camera| draw(scene, camera, Some("extra camera")))?;
-    overlay.iter_mut().try_for_each(|(scene, camera)| draw(scene, camera, Some("overlay")))?;
+    })?;
     Ok(stats)
 }
 

@@ -84,6 +84,7 @@ impl Running {
             _ => return Ok(()),
         }
         self.stage.fit_screen();
+        self.stage.profiler.forget_frame();
         self.changes.iter_mut().for_each(Changes::forget);
         Ok(())
     }
@@ -98,7 +99,9 @@ impl Running {
             return next_step.min(self.next_frame);
         }
         let needs_frame = self.changes.as_mut().is_none_or(|changes| {
-            self.motion.advance(&mut self.stage);
+            if !self.stage.profiler.is_paused() {
+                self.motion.advance(&mut self.stage);
+            }
             changes.needs_frame(&self.stage)
         });
         if needs_frame {
@@ -131,8 +134,10 @@ impl Running {
 
     fn update(&mut self, app: &mut dyn App) {
         let (now, stage) = (Instant::now(), &mut self.stage);
-        self.motion.owed +=
-            stage.clock.advance(now - std::mem::replace(&mut self.last_update, now));
+        let elapsed = stage.clock.advance(now - std::mem::replace(&mut self.last_update, now));
+        if !stage.profiler.is_paused() {
+            self.motion.owed += elapsed;
+        }
         if stage.input.wants_gamepads() {
             let source = self.gamepads.get_or_insert_with(GamepadSource::open);
             std::iter::from_fn(|| source.next_event())
@@ -140,8 +145,19 @@ impl Running {
         }
         self.painter.iter_mut().for_each(|it| it.deliver_screenshot(stage));
         while !stage.exiting && stage.clock.take_step() {
+            if !stage.profiler.allows_update() {
+                stage.profiler.take_input(&stage.input);
+                stage.input.end_step();
+                continue;
+            }
             let started = Instant::now();
             Motion::step(stage, app);
+            if stage.profiler.is_paused() {
+                self.motion.owed += stage.clock.step();
+                self.motion.begin_frame(stage, app);
+                Motion::end_frame(stage);
+                stage.profiler.forget_frame();
+            }
             stage.profiler.add_application_time(started);
             stage.profiler.take_input(&stage.input);
             stage.input.end_step();
@@ -154,7 +170,7 @@ impl Running {
                 self.messages.print_once(warning.to_string());
             }
         }
-        if self.motion.owed > MAX_TIME_TO_ADVANCE {
+        if self.motion.owed > MAX_TIME_TO_ADVANCE && !stage.profiler.is_paused() {
             self.motion.advance(stage);
         }
     }
@@ -206,6 +222,7 @@ impl Running {
     /// A window can have only one surface at a time. And Direct3D 12 hides a GPU for as long as its lost device is held.
     fn release_device(&mut self, app: &mut dyn App) {
         let Some(painter) = self.painter.take() else { return };
+        self.stage.profiler.forget_frame();
         self.stage.screenshots.is_wanted |= painter.is_reading_screenshot();
         if let Some(stand_in) = platform::stand_in_renderer() {
             self.stage.renderer = stand_in;
@@ -232,9 +249,10 @@ impl Running {
                 self.painter.insert(Painter::new(display))
             }
         };
-        self.motion.begin_frame(&mut self.stage, app);
+        let is_moving = !self.stage.profiler.is_paused();
+        is_moving.then(|| self.motion.begin_frame(&mut self.stage, app));
         let shown = painter.show(&mut self.stage, app);
-        Motion::end_frame(&mut self.stage);
+        is_moving.then(|| Motion::end_frame(&mut self.stage));
         if shown.is_err() {
             painter.display.poll();
         }

@@ -339,6 +339,7 @@ fn what_a_camera_mask_leaves_out_is_clean_and_a_low_resolution_is_an_absorbed_pa
     meter.camera.set_mask(1);
     expect(&mut meter, &[]);
     meter.camera.set_zoom(1.01).set_low_resolution(true);
+    meter.frame();
     expect(&mut meter, &[(Kind::ExtraPass, "/0", 1, Unit::Passes, true)]);
     assert_eq!(meter.report().draws[1].split, Some(SplitReason::LowResolution));
 }

@@ -109,5 +109,5 @@ fn a_recording_keeps_each_finding_at_its_worst_and_a_bounded_number_of_frames() 
     assert_eq!(Vec::from_iter(recording.findings().iter().map(|it| it.cost)), [900]);
     (0..36_000).for_each(|_| recording.add_frame(Default::default(), Default::default()));
     assert_eq!([recording.frame_count(), recording.most_draw_calls()], [36_005, 1]);
-    assert_eq!(recording.to_json().matches("\n    {\"bytes_uploaded\":0").count(), 36_000);
+    assert_eq!(recording.to_json().matches(",\"bytes_uploaded\":0,").count(), 36_000);
 }

@@ -1,5 +1,9 @@
 //! A window's pixels, its input, resizing, the profiler and a lost device.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
 use hitofude::profile::Diagram;
 use hitofude::window::{KeyCode, MouseButton, Stage, Typed, Window};
 use hitofude::{Camera, Color, Node, Scene, Vec2};
@@ -33,6 +37,23 @@ fn claim_size(stage: &Stage, width: u16, height: u16) {
     x11.send_event(false, window, EventMask::STRUCTURE_NOTIFY, event).unwrap().check().unwrap();
 }
 
+static DEBUGGED: AtomicBool = AtomicBool::new(false);
+
+/// Pauses, takes the two squares out of the picture and goes on. No update runs meanwhile, so it takes a thread.
+fn debug_a_frame() {
+    let press_until = |keys: &str, is_done: &dyn Fn() -> bool| {
+        xdotool(keys);
+        let pause = Duration::from_millis(50);
+        assert!((0..600).any(|_| (thread::sleep(pause), is_done()).1), "nothing followed {keys}");
+    };
+    thread::spawn(move || {
+        press_until("keydown ctrl key F3", &|| pixel(Vec2::new(1.0, 1.0)) != Color::BLACK);
+        press_until("keyup ctrl keydown Up", &|| pixel(Vec2::new(390.0, 290.0)) == BLUE);
+        xdotool("keyup Up key F3");
+        DEBUGGED.store(true, Ordering::Release);
+    });
+}
+
 pub fn run(scale: f32) {
     let mut scene = Scene::new();
     scene.add(scene.root(), Node::rect([100.0, 100.0], Color::BLACK).at(50.0, 50.0));
@@ -51,7 +72,7 @@ pub fn run(scale: f32) {
     let lost = std::cell::RefCell::new(None);
     let last_frame = std::cell::Cell::new((0, 0));
     let updates_without_frames = |stage: &mut Stage| has_stalled(stage, &last_frame);
-    let steps: [Step<'_>; 23] = [
+    let steps: [Step<'_>; 26] = [
         ("the first picture", &|_| {}, &|stage| shows(scale, 0.0) && stage.stats().draw_calls == 1),
         ("a click", &|_| xdotool(&click), &clicked),
         ("the focus", &|_| xdotool("search --name ^test$ windowfocus"), &|stage| {
@@ -118,7 +139,14 @@ pub fn run(scale: f32) {
         ("the culling bounds", &|_| xdotool("key F3"), &|_| {
             pixel(Vec2::new(450.0, 100.0)) == Color::WHITE
         }),
-        ("the profiler to close", &|_| xdotool("key F3"), &|_| shows(3.0, 100.0)),
+        ("the worst frames", &|_| xdotool("key F3"), &|_| pixel(Vec2::new(690.0, 290.0)) == BLUE),
+        ("the profiler to close", &|_| xdotool("keydown shift key F3"), &|_| shows(3.0, 100.0)),
+        ("Shift to be let go", &|_| xdotool("keyup shift"), &|it| {
+            !it.input.key_down(KeyCode::ShiftLeft)
+        }),
+        ("the game to pause and go on", &|_| debug_a_frame(), &|_| {
+            DEBUGGED.load(Ordering::Acquire) && shows(3.0, 100.0)
+        }),
         ("figures without the overlay", &|_| {}, &|stage| {
             let recording = stage.stop_recording().unwrap();
             let report = recording.last_report().unwrap();

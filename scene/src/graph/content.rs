@@ -8,6 +8,7 @@ use glam::{Affine2, Vec2};
 use super::edit::NodeMut;
 use super::flags::{Dirty, NodeFlags};
 use super::ids::NodeIndex;
+use super::ledger::{Activity, Ledger};
 use super::store::NodeStore;
 use crate::frame_list::FrameList;
 use crate::particles::Progress;
@@ -18,16 +19,24 @@ impl NodeMut<'_> {
     /// Replaces what the node shows.
     pub fn set_drawable(&mut self, drawable: impl Into<Drawable>) -> &mut Self {
         let drawable = drawable.into();
-        if let Some(node) = self.accept("drawable's size or", "setting", drawable.is_finite()) {
-            self.replace_drawable(node, Some(drawable));
-        }
-        self
+        let is_text = matches!(drawable, Drawable::Text(_));
+        self.timed(if is_text { Activity::Text } else { Activity::Redraws }, |edit| {
+            if let Some(node) = edit.accept("drawable's size or", "setting", drawable.is_finite()) {
+                edit.replace_drawable(node, Some(drawable));
+            }
+            edit
+        })
     }
 
     /// Shows `image`. A sprite, a nine-slice, a mesh or a rope keeps its other settings; any other node becomes a plain
     /// sprite.
     #[inline]
     pub fn set_image(&mut self, image: &Image) -> &mut Self {
+        self.timed(Activity::Swaps, |node| node.swap_image(image))
+    }
+
+    #[inline(always)]
+    fn swap_image(&mut self, image: &Image) -> &mut Self {
         if let Some(node) = self.live()
             && !self.store.flags(node).contains(NodeFlags::FLIPBOOK)
             && let Some(Drawable::Sprite(sprite)) = &mut self.store.drawables[node.row()]
@@ -283,5 +292,16 @@ impl NodeStore {
             }
         }
         self.animated = animated;
+    }
+
+    /// Notes a few of the nodes that [`advance_drawables`](Self::advance_drawables) visits, to stand for all.
+    pub fn note_advanced_drawables(&self, ledger: &mut Ledger) {
+        let (count, stride) = (self.animated.len(), self.animated.len().div_ceil(8).max(1));
+        for (at, &row) in self.animated.iter().enumerate().step_by(stride) {
+            let node = NodeIndex(row);
+            if self.skeleton(node).is_none() && self.tiles(node).is_none() {
+                ledger.note(Activity::Particles, node, stride.min(count - at) as u64);
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::extras::Extras;
 use super::flags::{Dirty, NodeFlags};
 use super::ids::{NodeId, NodeIndex};
+use super::ledger::Activity;
 use super::node::stored_name;
 use super::store::NodeStore;
 use crate::{Blend, Color, Effect, Light, Material, Occluder, Rect, Sprite};
@@ -121,6 +122,7 @@ impl NodeMut<'_> {
 
     /// Shows or hides the subtree.
     pub fn set_visible(&mut self, visible: bool) -> &mut Self {
+        let timed = self.store.start_edit(Activity::Visibility, false);
         if let Some(node) = self.switch(NodeFlags::VISIBLE, visible) {
             if self.store.flags(node).contains(NodeFlags::SUBTREE_LIGHTING) {
                 self.store.mark(node, Dirty::LIGHTING);
@@ -128,6 +130,7 @@ impl NodeMut<'_> {
             self.store.refresh_shown(node);
             self.teleport();
         }
+        self.store.finish_edit(timed, self.id.index);
         self
     }
 
@@ -250,7 +253,17 @@ impl NodeMut<'_> {
         self
     }
 
+    #[inline]
     fn edit_extras(
+        &mut self,
+        property: &str,
+        change: Dirty,
+        edit: impl FnOnce(&mut Extras),
+    ) -> &mut Self {
+        self.timed(Activity::Properties, |node| node.replace_extras(property, change, edit))
+    }
+
+    fn replace_extras(
         &mut self,
         property: &str,
         change: Dirty,

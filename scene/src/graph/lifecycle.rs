@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::extras::Extras;
 use super::flags::{Dirty, NodeFlags};
 use super::ids::{NodeId, NodeIndex};
+use super::ledger::Activity;
 use super::node::Node;
 use super::store::{Links, NodeHeader, NodeStore};
 use super::transform::{LinearTransform, Modulate};
@@ -20,6 +21,14 @@ impl NodeStore {
 
     /// Adds `node` as the newest child of `parent`. A stale parent gives a stale handle.
     pub fn add(&mut self, parent: NodeId, node: Node) -> NodeId {
+        let timed = self.start_edit(Activity::Churn, false);
+        let id = self.insert(parent, node);
+        self.finish_edit(timed, parent.index);
+        id
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, parent: NodeId, node: Node) -> NodeId {
         let Some(parent_index) = self.index_of(parent) else { return NodeId::STALE };
         // Linking writes to the newest sibling, and the next `add` takes the next free row.
         prefetch(&self.links, self.links[parent_index.row()].last_child.row());
@@ -40,6 +49,8 @@ impl NodeStore {
         let Some(top) = self.index_of(id).filter(|&top| top != NodeIndex::ROOT) else {
             return false;
         };
+        let Links { parent, first_child, .. } = self.links[top.row()];
+        let timed = self.start_edit(Activity::Churn, first_child != NodeIndex::NONE);
         // The drawable goes first. Dropping its image is an atomic operation, which would otherwise
         // wait for the writes to the siblings' rows, and those are seldom in the cache.
         self.store_drawable(top, None);
@@ -49,6 +60,7 @@ impl NodeStore {
             next = self.next_in_subtree(node, top, true);
             self.free(node);
         }
+        self.finish_edit(timed, parent);
         true
     }
 
@@ -61,8 +73,10 @@ impl NodeStore {
         if node == parent || has_children && self.ancestors(parent).any(|at| at == node) {
             return Err(Error::Cycle { node: self.path(node), parent: self.path(parent) });
         }
+        let timed = self.start_edit(Activity::Rebuilds, false);
         self.unlink(node);
         self.link(node, parent);
+        self.finish_edit(timed, node);
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::edit::NodeMut;
 use super::flags::{Dirty, NodeFlags};
 use super::ids::NodeIndex;
+use super::ledger::Activity;
 use super::store::NodeStore;
 use crate::{Drawable, Vertex};
 
@@ -14,6 +15,7 @@ impl NodeMut<'_> {
     /// Replaces the vertices of a mesh, and keeps its triangles. With another number of vertices than the mesh
     /// has, it only gives a [`Warning`](crate::Warning).
     pub fn set_vertices(&mut self, vertices: &[Vertex]) -> &mut Self {
+        let timed = self.store.start_edit(Activity::Redraws, false);
         if let Some(node) = self.accept("vertex's", "value", vertices.iter().all(Vertex::is_finite))
             && let Some(Drawable::Mesh(mesh)) = &mut self.store.drawables[node.row()]
             && mesh.vertices() != vertices
@@ -27,6 +29,7 @@ impl NodeMut<'_> {
                     .warn(node, format!("{given} vertices were ignored: its mesh has {count}"));
             }
         }
+        self.store.finish_edit(timed, self.id.index);
         self
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::edit::NodeMut;
 use super::extras::Extras;
 use super::flags::Dirty;
+use super::ledger::Activity;
 use crate::{Effect, Material, Parameter};
 
 /// Which part of a node has a parameter.
@@ -55,7 +56,8 @@ impl NodeMut<'_> {
     /// Sets one parameter of the node's own material. If that has no parameter of this name and type, the scene
     /// has a [`Warning`](crate::Warning).
     pub fn set_parameter(&mut self, name: &str, value: impl Into<Parameter>) -> &mut Self {
-        self.write_parameter(Owner::Material, name, value.into())
+        let value = value.into();
+        self.timed(Activity::Properties, |it| it.write_parameter(Owner::Material, name, value))
     }
 
     /// The same for the effect at `index` in the node's layer.

@@ -1,6 +1,7 @@
 //! Paths such as `/battle/hero`, which name nodes in messages and in look-ups.
 
 use super::ids::NodeIndex;
+use super::ledger::Activity;
 use super::store::NodeStore;
 
 impl NodeStore {
@@ -36,6 +37,10 @@ impl NodeStore {
 
     /// Follows `path` from `start`, or from above the root if it begins with `/`.
     pub(crate) fn find(&self, start: NodeIndex, path: &str) -> Option<NodeIndex> {
+        self.time_search(Activity::Finds, || self.follow(start, path))
+    }
+
+    fn follow(&self, start: NodeIndex, path: &str) -> Option<NodeIndex> {
         let mut steps = path.split('/').filter(|step| !step.is_empty());
         let pick = |parent, step| Walked { store: self, parent }.pick(step);
         let start = if path.starts_with('/') { pick(None, steps.next()?)? } else { start };

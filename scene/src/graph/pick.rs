@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::flags::NodeFlags;
 use super::ids::{NodeId, NodeIndex};
+use super::ledger::Activity;
 use super::probe::Probe;
 use super::sort_key::SortKey;
 use super::store::NodeStore;
@@ -20,11 +21,11 @@ impl NodeStore {
         // An entry with the key `OWN` stands for the node's drawable, and has the probe in the
         // node's space. Any other entry stands for its subtree, and has the probe in its parent's.
         let mut stack = Vec::from_iter(probe.map(|probe| (SortKey::FIRST, NodeIndex::ROOT, probe)));
-        std::iter::from_fn(move || {
+        let mut next = move || {
             while let Some((key, node, probe)) = stack.pop() {
                 if key == SortKey::OWN {
                     if self.drawable(node).is_some_and(|drawable| probe.hits(drawable)) {
-                        return Some(self.id(node));
+                        return Some(node);
                     }
                     continue;
                 }
@@ -44,7 +45,8 @@ impl NodeStore {
                 stack[start..].sort_unstable_by_key(|&(key, ..)| key);
             }
             None
-        })
+        };
+        std::iter::from_fn(move || Some(self.id(self.time_search(Activity::Picks, &mut next)?)))
     }
 
     /// Whether `node` is a leaf that cannot touch `area` of its parent's space, however it is turned. This

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use glam::{Affine2, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::edit_timer::EditTimer;
 use super::extras::{DEFAULT_CAMERA_MASK, Extras, NO_EXTRAS};
 use super::flags::{Dirty, NodeFlags};
 use super::flipbooks::Flipbooks;
@@ -14,7 +15,7 @@ use super::ids::{NodeId, NodeIndex};
 use super::strides::Interpolation;
 use super::transform::{LinearTransform, Modulate};
 use crate::prefetch::prefetch;
-use crate::{Drawable, Material, Warning};
+use crate::{Drawable, Material, Warning, bytes_of};
 
 /// The most warnings that wait to be taken. A fault that repeats every frame must not fill memory.
 const MAX_WARNINGS: usize = 32;
@@ -135,6 +136,8 @@ pub(crate) struct NodeStore {
     pub(super) insertions: u64,
     /// The generation of a new row. It is random, so that a handle from another scene is stale here.
     pub(super) first_generation: u32,
+    /// It is `None` unless a renderer is timing the scene's frames.
+    pub(super) timer: Option<Box<EditTimer>>,
     warnings: Vec<Warning>,
 }
 
@@ -146,6 +149,16 @@ impl NodeStore {
 
     pub fn node_count(&self) -> usize {
         self.node_count
+    }
+
+    /// The memory of its arrays, without what their drawables point to.
+    pub fn bytes(&self) -> u64 {
+        let Self {
+            headers, linears, modulates, links, drawables, names, changed, free_rows, ..
+        } = self;
+        let extras = self.extras.capacity() * size_of::<(NodeIndex, Extras)>();
+        bytes_of!(headers, linears, modulates, links, drawables, names, changed, free_rows)
+            + extras as u64
     }
 
     /// The number of rows, free ones included.

@@ -2,6 +2,7 @@
 
 use super::edit::NodeMut;
 use super::flags::{Dirty, NodeFlags};
+use super::ledger::Activity;
 use crate::{Drawable, GlyphEffect, Span, Text};
 
 /// # Text
@@ -57,6 +58,7 @@ impl NodeMut<'_> {
     /// `change` returns whether it changed anything.
     #[inline]
     fn edit_text(&mut self, change: impl FnOnce(&mut Text) -> bool) -> &mut Self {
+        let timed = self.store.start_edit(Activity::Text, false);
         if let Some(node) = self.live()
             && let Some(Drawable::Text(text)) = &mut self.store.drawables[node.row()]
             && change(text)
@@ -70,6 +72,7 @@ impl NodeMut<'_> {
                 self.store.refresh_shown(node);
             }
         }
+        self.store.finish_edit(timed, self.id.index);
         self
     }
 }

@@ -5,6 +5,7 @@ use glam::IVec2;
 use super::edit::NodeMut;
 use super::flags::{Dirty, NodeFlags};
 use super::ids::NodeIndex;
+use super::ledger::Activity;
 use super::store::NodeStore;
 use crate::{Drawable, Error, Tile, TileLayer};
 
@@ -14,6 +15,14 @@ impl NodeMut<'_> {
     /// Lends out the node's tile layer, and returns what `edit` does. It is `None` if the node has none.
     #[inline]
     pub fn edit_tiles<T>(&mut self, edit: impl FnOnce(&mut TileLayer) -> T) -> Option<T> {
+        let timed = self.store.start_edit(Activity::Tiles, false);
+        let result = self.lend_tiles(edit);
+        self.store.finish_edit(timed, self.id.index);
+        result
+    }
+
+    #[inline]
+    fn lend_tiles<T>(&mut self, edit: impl FnOnce(&mut TileLayer) -> T) -> Option<T> {
         let node = self.live()?;
         let Some(Drawable::TileLayer(layer)) = &mut self.store.drawables[node.row()] else {
             self.store.advise(node, "it shows no tile layer to edit".to_owned());

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::player::Playhead;
 use super::{Action, Animation};
 use crate::NodeId;
+use crate::bytes_of;
 use crate::graph::NodeIndex;
 
 const NONE: u32 = u32::MAX;
@@ -77,6 +78,10 @@ impl ActionId {
 }
 
 impl Runs {
+    pub fn bytes(&self) -> u64 {
+        bytes_of!(self.slots, self.free, self.newest, self.lone_loops)
+    }
+
     pub fn len(&self) -> usize {
         self.slots.len() - self.free.len()
     }

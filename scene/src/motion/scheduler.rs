@@ -13,6 +13,8 @@ use super::player::Outlook;
 use super::runs::{ActionId, Run, Runs};
 use super::tween::Tween;
 use crate::NodeId;
+use crate::bytes_of;
+use crate::graph::{Activity, Ledger};
 use crate::graph::{NodeIndex, NodeStore};
 
 /// After an edit has taken its node out of a flipbook, a loop stays awake for this many steps. A sprite
@@ -133,6 +135,16 @@ impl Scheduler {
             }
             self.awake[list] = awake;
         }
+    }
+
+    pub fn note_awake(&self, nodes: &NodeStore, ledger: &mut Ledger) {
+        for list in &self.awake {
+            ledger.note_all(Activity::Actions, list, list.len(), |it| nodes.index_of(it.node));
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.runs.bytes() + bytes_of!(self.awake[0], self.awake[1])
     }
 
     /// Lists the sleepers whose alarm is due, or whose node was disturbed. They keep their `asleep_since`

@@ -11,7 +11,7 @@ use super::clips::Players;
 use super::runs::ActionId;
 use super::scheduler::Scheduler;
 use super::timeline::{Timeline, TimelinePlayer};
-use crate::graph::NodeStore;
+use crate::graph::{Activity, NodeIndex, NodeStore};
 use crate::{Error, NodeId};
 
 #[derive(Debug)]
@@ -41,16 +41,48 @@ impl Default for Motion {
 }
 
 impl Motion {
-    /// Plays the timelines, the clips and then the actions, so that an action wins where two set a property.
+    /// Plays the timelines, the clips and then the actions, so that an action wins where two set a property. Nodes
+    /// on bones then follow.
     pub fn advance(&mut self, nodes: &mut NodeStore, seconds: f32) {
         nodes.flipbooks.advance(seconds);
-        self.timelines.values_mut().for_each(|player| player.advance(nodes, seconds));
-        self.clips.advance(nodes, seconds);
-        self.actions.advance(nodes, &mut self.clips, seconds);
+        nodes.time_step(
+            (Activity::Timelines, &mut self.timelines),
+            |all, nodes| all.values_mut().for_each(|player| player.advance(nodes, seconds)),
+            |all, nodes, ledger| {
+                for player in all.values().filter(|it| it.position.is_some()) {
+                    let tracks = &player.timeline.keys.tracks;
+                    let node = |it: &(NodeId, _)| nodes.index_of(it.0);
+                    ledger.note_all(Activity::Timelines, tracks, tracks.len(), node);
+                }
+            },
+        );
+        nodes.time_step(
+            (Activity::Clips, &mut self.clips),
+            |clips, nodes| clips.advance(nodes, seconds),
+            Players::note_playing,
+        );
+        nodes.time_step(
+            (Activity::Actions, &mut self.actions),
+            |actions, nodes| actions.advance(nodes, &mut self.clips, seconds),
+            Scheduler::note_awake,
+        );
+        nodes.time_step(
+            (Activity::Clips, &mut self.followers),
+            |followers, nodes| followers.advance(nodes, seconds),
+            |_, _, _| {},
+        );
+    }
+
+    /// The memory of its actions.
+    pub fn bytes(&self) -> u64 {
+        self.actions.bytes()
     }
 
     pub fn run(&mut self, nodes: &mut NodeStore, node: NodeId, action: Action) -> ActionId {
-        self.actions.start(nodes, node, action)
+        let timed = nodes.start_edit(Activity::Actions, false);
+        let id = self.actions.start(nodes, node, action);
+        nodes.finish_edit(timed, nodes.index_of(node).unwrap_or(NodeIndex::NONE));
+        id
     }
 
     /// Stops the node's other loops, and starts this one unless it is running already.

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::camera::Camera;
 use super::state::Scene;
-use crate::graph::NodeIndex;
+use crate::graph::{Activity, NodeIndex};
 use crate::motion::{Action, ActionId, Animation, Timeline};
 use crate::{Error, NodeId};
 
@@ -27,13 +27,17 @@ impl Scene {
             self.seconds += f64::from(seconds);
             self.nodes.start_trails();
             self.motion.advance(&mut self.nodes, seconds);
-            self.motion.followers.advance(&mut self.nodes, seconds);
         }
         if let Some(fraction) = fraction {
             self.nodes.show_between_steps(fraction);
         }
         if let Some(seconds) = seconds.filter(|&it| it > 0.0) {
-            self.nodes.advance_drawables(seconds);
+            // Skeletons advance here too, and are cheap beside the clips that drive them.
+            self.nodes.time_step(
+                (Activity::Particles, &mut ()),
+                |(), nodes| nodes.advance_drawables(seconds),
+                |(), nodes, ledger| nodes.note_advanced_drawables(ledger),
+            );
         }
         for texture in &mut self.render_textures {
             texture.scene.advance_between_steps(seconds, fraction);

@@ -10,6 +10,7 @@
 
 mod assets;
 mod changes;
+mod costs;
 mod primitives;
 mod skeletons;
 mod steps;
@@ -23,6 +24,7 @@ pub use assets::{
 pub use changes::{
     Changes, advise, begin_update, end_update, finish_frame, render_textures_mut, warn_of_missing,
 };
+pub use costs::{charge, memory, set_timing, take_edit_costs};
 pub use primitives::{
     close_bounds, enclose, mask_primitive, own_filter, primitives, rough_bounds, shows_whole_image,
     text_primitives,
@@ -35,8 +37,8 @@ pub use view::{DebugMarks, SceneView};
 pub use crate::effect::EffectKind;
 pub use crate::error::printable;
 pub use crate::graph::{
-    DEFAULT_CAMERA_MASK, Dirty, Extras, Flipbook, LinearTransform, NodeFlags, NodeHeader,
-    NodeIndex, SiblingList, SortKey,
+    Account, Activity, DEFAULT_CAMERA_MASK, Dirty, Extras, Flipbook, Ledger, LinearTransform,
+    NodeFlags, NodeHeader, NodeIndex, SiblingList, SortKey,
 };
 pub use crate::image::{Texel, TexelRows, WeakImage, dropped_images};
 pub use crate::light::PolygonInfo;
@@ -48,7 +50,7 @@ pub use crate::primitive::{PatternRect, PrimitiveSink, ShapePrimitive, TexturedR
 pub use crate::reload::FileWatcher;
 pub use crate::shape_row::{ShapeFlags, ShapeRow};
 pub use crate::skeleton::{Form, Part, PartId, Pose, Pull, SlotPose};
-pub use crate::text::{GlyphCache, Resolution};
+pub use crate::text::{GLYPH_NAME, GlyphCache, LayoutTime, Resolution};
 pub use crate::tile_map::{
     BlockLayout, CellRange, OverviewPainter, Overviews, PlacedTile, TilePlace, TileStamp,
 };

@@ -90,6 +90,12 @@ impl<'a> SceneView<'a> {
 /// # One node
 impl<'a> SceneView<'a> {
     /// The handle that the application knows the node by.
+    pub fn index_of(self, id: NodeId) -> Option<NodeIndex> {
+        self.0.nodes.index_of(id)
+    }
+
+    /// The handle of the node in a row.
+    #[inline]
     pub fn id(self, node: NodeIndex) -> NodeId {
         self.nodes().id(node)
     }

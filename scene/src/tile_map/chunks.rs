@@ -205,6 +205,10 @@ pub(super) struct Chunks {
 }
 
 impl Chunks {
+    pub fn bytes(&self) -> u64 {
+        (self.by_key.len() * size_of::<Chunk>()) as u64
+    }
+
     pub fn len(&self) -> usize {
         self.by_key.len()
     }

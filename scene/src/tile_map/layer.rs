@@ -308,6 +308,11 @@ impl TileLayer {
 }
 
 impl TileLayer {
+    /// The memory of its cells, which its clones share.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.state.chunks.bytes()
+    }
+
     /// Takes the tiles of a layer of a file. It may have no more than `room` chunks, which it takes from that.
     pub(crate) fn from_file(
         layer: &mut format::Layer,

@@ -6,6 +6,7 @@ use hitofude::window::{GamepadButton, Input, KeyCode, MouseButton, Stage, Typed}
 use hitofude::winit::dpi::{PhysicalPosition, PhysicalSize};
 use hitofude::winit::event::WindowEvent;
 use hitofude::winit::keyboard::PhysicalKey;
+use hitofude_shooter_net::Status;
 use hitofude_shooter_net::protocol::ClientMessage;
 
 use super::GameApp;
@@ -32,8 +33,9 @@ impl GameApp {
             WindowEvent::CursorMoved { .. }
             | WindowEvent::MouseInput { .. }
             | WindowEvent::Touch(_) => self.uses_pad = false,
-            WindowEvent::Focused(false) => {
-                self.in_menu |= self.flow.is_solo() && self.autopilot.is_none()
+            WindowEvent::Focused(false) if self.flow.is_solo() && self.autopilot.is_none() => {
+                self.in_menu = true;
+                self.chat.close();
             }
             _ => {}
         }
@@ -44,7 +46,7 @@ impl GameApp {
     pub(super) fn handle_input(&mut self, stage: &mut Stage, now: Instant) {
         let (input, pad) = (&stage.input, Pad::read(stage.input.gamepad()));
         self.uses_pad |= pad.is_in_use();
-        self.keyboard.is_open &= self.uses_pad;
+        self.keyboard.is_open = self.uses_pad && (self.keyboard.is_open || self.chat.is_open());
         self.in_menu &= self.flow.is_playing();
         self.graph.handle_keys(input);
         let intent = Intent::from_pad(&pad).with_keys(input, &self.settings.keys);
@@ -99,6 +101,13 @@ impl GameApp {
                 None
             }
             Some(_) => navigation.goes_back.then_some(Choice::Back),
+            None if self
+                .flow
+                .client()
+                .is_some_and(|it| matches!(it.status(), Status::Reconnecting)) =>
+            {
+                None
+            }
             None if self.in_menu => (navigation.goes_back
                 || pad.pressed.contains(&GamepadButton::Start))
             .then_some(Choice::Resume),

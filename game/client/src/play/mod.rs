@@ -67,6 +67,8 @@ struct GameApp {
     address: TextField,
     clipboard: Clipboard,
     /// Whether Esc has opened the menu over a match.
+    /// The settings that the game started with, before the flags were applied.
+    unflagged: Settings,
     in_menu: bool,
     shows_scores: bool,
     /// Whether the last device that the player used is a gamepad.
@@ -84,7 +86,7 @@ pub fn run(options: Options) -> Result<(), BoxError> {
     let view = View::new(&mut scene, &mut art)?;
     let (settings_file, settings) = SettingsFile::open(&options.state_folder());
     settings_file.error.iter().for_each(|error| eprintln!("shooter: {error}"));
-    let mut settings = options.applied_to(settings);
+    let (unflagged, mut settings) = (settings.clone(), options.applied_to(settings));
     let (name, address) =
         (TextField::new(&settings.name, MAX_NAME), TextField::new(&settings.address, MAX_ADDRESS));
     (settings.name, settings.address) = (name.text().to_owned(), address.text().to_owned());
@@ -103,6 +105,7 @@ pub fn run(options: Options) -> Result<(), BoxError> {
         },
         view,
         saved_settings: settings.clone(),
+        unflagged,
         settings,
         settings_file,
         audio: Audio::start(),
@@ -151,7 +154,7 @@ impl GameApp {
         (self.settings.name, self.settings.address) =
             (self.name.text().to_owned(), self.address.text().to_owned());
         if self.settings != self.saved_settings {
-            self.settings_file.save(&self.settings);
+            self.settings_file.save(&self.options.taken_from(&self.settings, &self.unflagged));
             self.saved_settings.clone_from(&self.settings);
         }
     }
@@ -274,8 +277,8 @@ impl App for GameApp {
 
     /// After Cmd+Q on macOS, nothing runs after this.
     fn on_exit(&mut self, stage: &mut Stage) {
-        if let Some((path, recording)) = self.options.profile.as_ref().zip(stage.stop_recording()) {
-            self.saved = recording.save_json(path);
+        if let Some(recording) = stage.stop_recording() {
+            self.saved = self.options.save_profile(&recording);
         }
         if let Some(score) = self.flow.client().and_then(score_summary) {
             _ = writeln!(std::io::stdout(), "{score}");

@@ -72,7 +72,11 @@ pub(super) fn page(context: &PageContext<'_>) -> Option<Page<Choice>> {
         }
         (Status::InMatch, _) => return result(context, client),
         (Status::Reconnecting, _) => {
-            Page::new("Reconnecting…", "The server has gone quiet. Your score is kept.", [cancel()])
+            // The player may still be firing, so the first button does nothing.
+            let items =
+                [Item::button("Wait", Choice::Resume), Item::button("Give up", Choice::Leave)];
+            let message = "The server has gone quiet. Your score is kept.";
+            Page { interrupts_play: true, ..Page::new("Reconnecting…", message, items) }
         }
         (Status::Lobby, LobbyState::Searching) => {
             Page::new("Looking for players…", &join_address, copy.into_iter().chain([cancel()]))

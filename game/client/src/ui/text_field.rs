@@ -35,7 +35,12 @@ impl TextField {
                 Typed::Character(character) => {
                     self.replace_selection(character.encode_utf8(&mut [0; 4]))
                 }
-                Typed::Paste => self.replace_selection(&sanitize(&clipboard.paste(), self.limit)),
+                Typed::Paste => {
+                    let pasted = sanitize(&clipboard.paste(), self.limit);
+                    if !pasted.is_empty() {
+                        self.replace_selection(&pasted);
+                    }
+                }
                 Typed::Backspace | Typed::Delete => {
                     if selection.is_empty() {
                         self.caret = self.target(if edit == Typed::Delete {

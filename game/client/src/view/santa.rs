@@ -50,7 +50,7 @@ impl SantaView {
         let shadow = Node::sprite(art.sprite(duel::DISC)?.with_size([76.0, 18.0]));
         scene.add(root, shadow.at(0.0, FEET - 2.0).with_tint(Color::rgba(68, 80, 154, 80)));
         let armature = &art.santa()?.1;
-        let clip = |name| armature.clip(name).map(|it| it.clone());
+        let clip = |name| armature.clip(name);
         Ok(Self {
             seat,
             root,

@@ -16,6 +16,11 @@ pub use self::options::Options;
 use crate::metrics::Metrics;
 
 pub fn run(options: &Options) -> Metrics {
+    if options.mode != Game::Ricochet && (options.lockstep || options.diverge_at.is_some()) {
+        return Err("--lockstep and --diverge-at are for --mode ricochet".into());
+    } else if options.diverge_at.is_some_and(|second| second >= options.seconds) {
+        return Err("--diverge-at must come before the end of --seconds".into());
+    }
     let network = connect_players(options)?;
     match options.mode {
         Game::Santas(_) => santas::run(options, network),

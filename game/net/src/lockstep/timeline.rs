@@ -10,6 +10,9 @@ use super::inputs::InputBuffer;
 /// How many hits are remembered so that none is reported twice. It is more than a rewind can cover.
 const REMEMBERED_HITS: usize = 32;
 
+/// A rollback can move a hit by this much. If the bullet hits later than that, it missed the first time, and this is a new hit.
+const SAME_HIT_TICKS: u32 = 30;
+
 #[derive(Debug, Default)]
 pub(super) struct Timeline {
     /// The confirmed ticks. Only these are hashed and saved.
@@ -19,7 +22,8 @@ pub(super) struct Timeline {
     pub previous: Arena,
     /// The other player's inputs as they were played, for each tick from the record's to the latest.
     guesses: VecDeque<ShipInput>,
-    reported_hits: VecDeque<(Side, u32)>,
+    /// Each bullet's id, and the tick in which it hit.
+    reported_hits: VecDeque<((Side, u32), u32)>,
     /// The bullets that have hit, until they are taken.
     pub hits: Vec<Bullet>,
 }
@@ -36,9 +40,12 @@ impl Timeline {
         self.guesses.push_back(pair[side.other() as usize]);
         self.previous.clone_from(&self.latest);
         self.latest.step_with_hits(pair, |bullet| {
-            if !self.previous.is_over() && !self.reported_hits.contains(&bullet.id()) {
+            let tick = self.previous.tick;
+            let is_same =
+                |&(id, at): &(_, u32)| id == bullet.id() && tick.abs_diff(at) <= SAME_HIT_TICKS;
+            if !self.previous.is_over() && !self.reported_hits.iter().any(is_same) {
                 self.reported_hits.truncate(REMEMBERED_HITS - 1);
-                self.reported_hits.push_front(bullet.id());
+                self.reported_hits.push_front((bullet.id(), tick));
                 self.hits.push(bullet);
             }
         });

@@ -8,7 +8,7 @@ use std::sync::Weak;
 
 use glam::{IVec2, Vec2};
 use hitofude_scene::sync::{ImageData, WeakImage};
-use hitofude_scene::{Error, Filter, Image, Rect};
+use hitofude_scene::{Error, Filter, Image, NodeId, Rect};
 use rustc_hash::FxHashMap;
 
 use super::allocator::Place;
@@ -23,6 +23,7 @@ pub(super) struct Upload {
     pub image: Image,
     pub area: Area,
     pub to: Place,
+    pub user: Option<NodeId>,
 }
 
 /// The array cannot hold everything, however large it is made.
@@ -43,6 +44,8 @@ struct Region {
 struct StoredImage {
     /// It also keeps the image's address, which is the key, from being reused.
     image: WeakImage,
+    /// The node that first showed it.
+    user: Option<NodeId>,
     pieces: Box<[(Piece, BlockId)]>,
     /// How many of the pieces have been sent, or are about to be.
     sent: usize,
@@ -86,6 +89,8 @@ impl StoredImage {
 /// Frames are handed out while quads are written. They get their places afterwards, all together, in
 /// [`place`](Self::place).
 pub(crate) struct ImageStore {
+    /// The node whose quads are being written. The profiler charges new images to it.
+    pub user: Option<NodeId>,
     stored: FxHashMap<usize, StoredImage>,
     frames: Frames,
     packer: Packer,
@@ -120,6 +125,7 @@ impl ImageStore {
     pub fn new(limits: ArrayLimits) -> Result<Self, Error> {
         let white = Image::from_rgba("white", [1, 1], vec![255; 4])?;
         let mut store = Self {
+            user: None,
             stored: FxHashMap::default(),
             frames: Frames::default(),
             packer: Packer::new(limits),
@@ -185,6 +191,7 @@ impl ImageStore {
                 let pieces = pieces::cut(image).map(|it| (it, self.packer.add(it.stored.size())));
                 let stored = entry.insert(StoredImage {
                     image: data.downgrade(),
+                    user: self.user,
                     pieces: pieces.collect(),
                     sent: 0,
                     version: data.changes_since(0, |_, _| {}),

@@ -42,11 +42,17 @@ impl ImageStore {
     /// Appends the new pieces, and the parts of editable images that have changed.
     #[inline]
     pub(in crate::atlas) fn take_uploads(&mut self, uploads: &mut Vec<Upload>) {
-        let mut add = |image: &Image, &(piece, block): &(Piece, BlockId), area: Area| {
-            let area = area.intersection(piece.stored);
-            let to = self.packer.place(block).shifted(area.min - piece.stored.min);
-            uploads.extend((!area.is_empty()).then(|| Upload { image: image.clone(), area, to }));
-        };
+        let mut add =
+            |(image, user): (&Image, _), &(piece, block): &(Piece, BlockId), area: Area| {
+                let area = area.intersection(piece.stored);
+                let to = self.packer.place(block).shifted(area.min - piece.stored.min);
+                uploads.extend((!area.is_empty()).then(|| Upload {
+                    image: image.clone(),
+                    area,
+                    to,
+                    user,
+                }));
+            };
         for key in &self.editable {
             let Some(stored) = self.stored.get_mut(key) else { continue };
             let Some(image) = stored.image.upgrade() else { continue };
@@ -56,7 +62,7 @@ impl ImageStore {
                 changed = Some(changed.map_or(area, |known| known.union(area)));
                 let is_new = |at: &usize| self.unsent.contains(&(*key, *at));
                 let sent = (0..stored.sent).filter(|at| !is_new(at));
-                sent.for_each(|at| add(&image, &stored.pieces[at], area));
+                sent.for_each(|at| add((&image, stored.user), &stored.pieces[at], area));
             });
             if std::mem::replace(&mut stored.version, version) != version {
                 stored.outdate_mips(&mut self.frames, changed);
@@ -68,7 +74,7 @@ impl ImageStore {
             if let Some(stored) = self.stored.get(&key)
                 && let Some(image) = stored.image.upgrade()
             {
-                add(&image, &stored.pieces[at], stored.pieces[at].0.stored);
+                add((&image, stored.user), &stored.pieces[at], stored.pieces[at].0.stored);
             }
         }
     }
@@ -108,6 +114,11 @@ impl ImageStore {
 
     pub(in crate::atlas) fn packer(&self) -> &Packer {
         &self.packer
+    }
+
+    /// Each image that lives, with the texels that it has in the array.
+    pub fn images(&self) -> impl Iterator<Item = (Image, u64)> {
+        self.stored.values().filter_map(|it| Some((it.image.upgrade()?, it.texels())))
     }
 
     /// The number of images that live.

@@ -18,7 +18,7 @@ pub(in crate::gpu) struct DrawCall {
 }
 
 /// All that is needed to record one camera's draw.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Draw {
     /// The call for everything up to the first material or blending that splits the draw.
     pub(in crate::gpu) first_call: DrawCall,
@@ -64,6 +64,21 @@ impl Draw {
 
     pub(super) fn calls(&self) -> impl Iterator<Item = &DrawCall> {
         [&self.first_call].into_iter().chain(&*self.later_calls).filter(|it| !it.quads.is_empty())
+    }
+
+    /// The same draw with only some of its quads, and perhaps on only one pixel.
+    #[cold]
+    pub fn part(&self, quads: Range<u32>, pixel: Option<UVec2>) -> Self {
+        let cut = |call: &DrawCall| DrawCall {
+            pipeline: call.pipeline.clone(),
+            quads: call.quads.start.max(quads.start)..call.quads.end.min(quads.end),
+        };
+        Self {
+            first_call: cut(&self.first_call),
+            later_calls: Arc::new(self.later_calls.iter().map(cut).collect()),
+            scissor: pixel.map_or(self.scissor, |it| (it, UVec2::ONE)),
+            ..self.clone()
+        }
     }
 
     /// Records the draw into the application's own pass, whose state is unknown.

@@ -7,7 +7,7 @@ use wgpu::{BindingResource, BufferUsages, LoadOp, TextureUsages};
 use super::draw::{attachment, begin_pass, begin_pass_on};
 use crate::atlas::{ImageStore, TextureArray};
 use crate::camera::ViewParams;
-use crate::device::Gpu;
+use crate::device::{Gpu, texture_bytes};
 use crate::diagnostics::Diagnostics;
 use crate::gpu::light_pipelines::LightPipelines;
 use crate::gpu::pipelines::Pipelines;
@@ -75,7 +75,7 @@ impl LightBuffer {
     }
 
     /// Its three planes, for which the first stands in if it has no others. `None` if no light is in view.
-    pub(in crate::gpu) fn planes(&self) -> Option<[&wgpu::TextureView; 3]> {
+    pub fn planes(&self) -> Option<[&wgpu::TextureView; 3]> {
         let planes = &self.targets.as_ref().filter(|_| self.list.lights > 0)?.planes;
         let plane = |at: usize| planes.get(at).unwrap_or(&planes[0]);
         Some(
@@ -83,6 +83,14 @@ impl LightBuffer {
                 .map(plane)
                 .map(|it| it.smoothed.as_ref().map_or(&it.traced, |(view, ..)| view)),
         )
+    }
+
+    /// Its memory on the CPU and on the GPU.
+    pub fn bytes(&self) -> [u64; 2] {
+        let planes = self.targets.iter().flat_map(|it| &it.planes);
+        let views = planes.flat_map(|it| it.smoothed.iter().map(|it| &it.0).chain([&it.traced]));
+        let textures = views.map(wgpu::TextureView::texture).chain([&self.heap]);
+        [self.list.heap.bytes(), textures.map(texture_bytes).sum::<u64>() + self.jobs.size()]
     }
 
     /// A number that changes whenever the light does. It is 0 if no light is in view.

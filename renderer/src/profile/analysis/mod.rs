@@ -36,6 +36,7 @@ impl DrawnScene<'_> {
             layers,
             findings,
             overdraw: shaded / self.pixels(),
+            shaded_pixels: shaded,
             ..Report::default()
         }
     }

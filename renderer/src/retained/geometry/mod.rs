@@ -22,7 +22,8 @@ mod waiting;
 mod writer;
 
 use hitofude_scene::Drawable;
-use hitofude_scene::sync::{NodeFlags, NodeIndex};
+use hitofude_scene::bytes_of;
+use hitofude_scene::sync::{Activity, NodeFlags, NodeIndex};
 
 use self::emitters::Emitters;
 use self::flipbooks::Flipbooks;
@@ -72,6 +73,10 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
+    pub fn bytes(&self) -> u64 {
+        self.writer.bytes() + bytes_of!(self.forms)
+    }
+
     pub fn new(has_dual_source: bool) -> Self {
         Self { skeletons: Skeletons::new(has_dual_source), ..Self::default() }
     }
@@ -192,6 +197,7 @@ impl Geometry {
         out: &mut Output<'_, impl QuadSink>,
     ) {
         for &node in sprites {
+            out.images.user = Some(source.scene.id(node));
             let (form, id) = (&mut self.forms[node.row()], self.writer.quads().first(node));
             let is_swapped = match *form {
                 Form::Fitted => whole_sprite(source.scene, node)
@@ -238,10 +244,14 @@ impl Geometry {
         out: &mut Output<'_, impl QuadSink>,
     ) {
         self.labels.write(source, viewers, (&mut self.writer, &mut self.swaps), out);
+        out.lap(&[Activity::Text]);
         self.swaps.send(out.quads);
+        out.lap(&[Activity::Swaps, Activity::Text]);
         self.emitters.write(source, viewers, &mut self.writer, out);
+        out.lap(&[Activity::Particles]);
         self.counts[0] += self.skeletons.write(source, viewers, &mut self.writer, out);
         self.counts[1] += self.tiles.write(source, viewers, &mut self.writer, out);
+        out.lap(&[Activity::Tiles]);
         self.viewers.remember(viewers);
     }
 

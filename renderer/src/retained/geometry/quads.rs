@@ -1,5 +1,6 @@
 //! What the CPU remembers about each quad. The vertices themselves live only on the GPU.
 
+use hitofude_scene::bytes_of;
 use hitofude_scene::sync::{NodeIndex, Overviews, TilePlace, prefetch};
 use rustc_hash::FxHashMap;
 
@@ -29,6 +30,10 @@ pub(crate) struct Quads {
 }
 
 impl Quads {
+    pub fn bytes(&self) -> u64 {
+        bytes_of!(self.rows, self.next, self.first, self.free, self.tile_places)
+    }
+
     /// The number of rows, free ones included.
     pub fn rows(&self) -> usize {
         self.rows.len()

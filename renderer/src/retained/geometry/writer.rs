@@ -1,5 +1,6 @@
 //! Writing one drawable's quads: tessellate it, bake the result into its space, and send that.
 
+use hitofude_scene::bytes_of;
 use std::ops::Range;
 
 use bytemuck::Zeroable;
@@ -28,6 +29,11 @@ pub(crate) trait QuadSink {
 
     /// Replaces the third texel of some rows. Each pair is a row, and a place in `texels`.
     fn swap_images(&mut self, rows: &[[u32; 2]], texels: &[TableTexel]);
+
+    /// The bytes that it has been given since the last call.
+    fn take_bytes(&mut self) -> u64 {
+        0
+    }
 
     /// Whether it has run out of room. The retained scene is then thrown away, so no more quads need
     /// to be made.
@@ -126,6 +132,10 @@ pub(super) struct QuadWriter {
 }
 
 impl QuadWriter {
+    pub fn bytes(&self) -> u64 {
+        self.quads.bytes() + self.tracks.texels.bytes() + bytes_of!(self.holds)
+    }
+
     #[inline]
     pub fn quads(&self) -> &Quads {
         &self.quads
@@ -186,6 +196,7 @@ impl QuadWriter {
         node: NodeIndex,
         images: &'a mut ImageStore,
     ) -> Tessellation<'a> {
+        images.user = Some(source.scene.id(node));
         self.tessellator.begin(images, source.cut_settings(node))
     }
 

@@ -4,6 +4,7 @@
 //! in groups, so that the list itself is cheap to edit and most of a wide world can be culled without
 //! looking at its pages.
 
+use hitofude_scene::bytes_of;
 use hitofude_scene::sync::prefetch;
 
 use crate::dirty_table::DirtyTable;
@@ -80,6 +81,10 @@ pub(crate) struct PageList {
 
 /// # Reading
 impl PageList {
+    pub fn bytes(&self) -> u64 {
+        self.slots.bytes() + bytes_of!(self.pages, self.homes, self.lifted)
+    }
+
     /// The number of pages, counting those that are free or lent.
     pub fn rows(&self) -> usize {
         self.pages.len()

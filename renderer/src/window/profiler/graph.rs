@@ -15,29 +15,22 @@ pub(super) const GRAPH_TOP: f32 = 46.0;
 
 pub(super) const SIZE: Vec2 = Vec2::new(360.0, 48.0);
 
-/// The game's time, the renderer's on the CPU, and the GPU's.
+/// The game's time, the engine's on the CPU, and the GPU's.
 pub(super) const COLORS: [Color; 3] =
     [Color::rgb(110, 170, 255), Color::rgb(90, 220, 110), Color::rgb(255, 170, 60)];
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sample {
-    pub game: Duration,
-    pub timings: Timings,
-}
-
-impl Sample {
-    /// In the order of [`COLORS`].
-    pub fn times(&self) -> [Option<Duration>; 3] {
-        [Some(self.game), Some(self.timings.cpu()), self.timings.gpu()]
-    }
+/// In the order of [`COLORS`].
+pub(super) fn times(timings: &Timings) -> [Option<Duration>; 3] {
+    [timings.application(), Some(timings.scene() + timings.cpu()), timings.gpu()]
 }
 
 /// The CPU's two times are stacked bars, and the GPU's is a dash.
 #[derive(Debug)]
 pub(super) struct Graph {
+    pub plate: NodeId,
     /// Both are newest first.
     marks: Vec<[NodeId; 3]>,
-    pub samples: VecDeque<Sample>,
+    pub samples: VecDeque<Timings>,
     /// The milliseconds at its top.
     pub range: f32,
 }
@@ -51,20 +44,20 @@ impl Graph {
             scene.add(plate, Node::new(bar).with_scale(Vec2::ZERO))
         };
         let marks = (0..FRAMES).map(|_| COLORS.map(&mut mark)).collect();
-        Self { marks, samples: VecDeque::new(), range: 1.0 }
+        Self { plate, marks, samples: VecDeque::new(), range: 1.0 }
     }
 
-    pub fn add(&mut self, scene: &mut Scene, sample: Sample) {
+    pub fn add(&mut self, scene: &mut Scene, sample: Timings) {
         self.samples.truncate(FRAMES - 1);
         self.samples.push_front(sample);
         let milliseconds =
-            |it: &Sample| it.times().map(|it| it.unwrap_or_default().as_secs_f32() * 1e3);
+            |it: &Timings| times(it).map(|it| it.unwrap_or_default().as_secs_f32() * 1e3);
         let tops =
             self.samples.iter().map(milliseconds).map(|[game, cpu, gpu]| gpu.max(game + cpu));
         self.range = tops.fold(1.0, f32::max).log2().ceil().exp2();
         for (age, (marks, sample)) in self.marks.iter().zip(&self.samples).enumerate() {
             let [game, cpu, gpu] = milliseconds(sample).map(|time| time / self.range * SIZE.y);
-            let dash = if sample.timings.gpu().is_some() { 1.5 } else { 0.0 };
+            let dash = if sample.gpu().is_some() { 1.5 } else { 0.0 };
             let x = SIZE.x * (1.0 - age as f32 / FRAMES as f32);
             for (&mark, (base, height)) in marks.iter().zip([(0.0, game), (game, cpu), (gpu, dash)])
             {

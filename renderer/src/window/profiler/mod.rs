@@ -1,24 +1,29 @@
-//! The profiler in a window: the overlay that F3 opens, and recordings.
+//! The profiler in a window: the overlay that F3 opens, the frame debugger, and recordings.
 //!
 //! The overlay has a renderer of its own, so none of the figures count it.
 
+mod debugger;
 mod graph;
 mod outlines;
 mod page;
 mod panel;
 #[cfg(feature = "text")]
 mod readout;
+#[cfg(feature = "text")]
+mod text_cursor;
 
 use std::time::Duration;
 
+use hitofude_scene::sync::LayoutTime;
 use hitofude_scene::{Camera, Scene};
 use web_time::Instant;
 
-use self::graph::Sample;
+use self::debugger::Debugger;
 use self::page::Page;
 use self::panel::Panel;
+use super::cameras::Cameras;
 use super::{Input, KeyCode};
-use crate::profile::{Finding, Recording, Report};
+use crate::profile::{Recording, Report, WorstFrames};
 use crate::renderer::Frame;
 use crate::{FrameStats, RenderError, Renderer, SplitReason, Target};
 
@@ -33,6 +38,10 @@ const ZOOMED_OUT: f32 = 1.0 / 3.0;
 pub(super) struct Profiler {
     key: Option<KeyCode>,
     overlay: Option<(Page, Panel)>,
+    /// While there is one, the game is paused.
+    debugger: Option<Debugger>,
+    /// Since the overlay opened: the frames, and the slowest of them.
+    worst: (u64, WorstFrames),
     pub recording: Option<Recording>,
     /// The application's own time since the last frame.
     game_time: Duration,
@@ -44,28 +53,62 @@ pub(super) struct Profiler {
 impl Profiler {
     pub fn new(key: Option<KeyCode>) -> Self {
         let (game_time, next_report) = (Duration::ZERO, Instant::now());
-        Self { key, overlay: None, recording: None, game_time, next_report, draft: None }
+        let (overlay, debugger, worst, recording, draft) = Default::default();
+        Self { key, overlay, debugger, worst, recording, game_time, next_report, draft }
     }
 
     pub fn is_active(&self) -> bool {
-        self.overlay.is_some() || self.recording.is_some()
+        self.overlay.is_some() || self.recording.is_some() || self.is_paused()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.debugger.is_some()
+    }
+
+    /// Whether the game may have its next update. While it is paused, each yes is given once.
+    pub fn allows_update(&mut self) -> bool {
+        self.debugger.as_mut().is_none_or(|it| std::mem::take(&mut it.runs_one_update))
+    }
+
+    /// Call it when the window's size or its device has changed.
+    pub fn forget_frame(&mut self) {
+        self.debugger.iter_mut().for_each(Debugger::forget_steps);
     }
 
     /// Whether its page draws the scene's quads again, in place of the picture.
     pub fn paints_quads(&self) -> bool {
-        self.overlay.as_ref().is_some_and(|(page, _)| *page != Page::Picture)
+        matches!(self.overlay, Some((Page::Diagram(_) | Page::Culling, _))) && !self.is_paused()
     }
 
     pub fn take_input(&mut self, input: &Input) {
-        if let Some(key) = self.key.filter(|&key| input.key_pressed(key)) {
-            let closes = input.key_down(KeyCode::ShiftLeft) || input.key_down(KeyCode::ShiftRight);
-            self.overlay = match self.overlay.take() {
-                Some(_) if closes => None,
-                Some((page, panel)) => page.next().map(|next| (next, panel)),
-                None => Some((Page::Picture, Panel::new(key))),
-            };
-            self.next_report = Instant::now();
+        self.debugger.iter_mut().for_each(|it| it.take_input(input));
+        let Some(key) = self.key.filter(|&key| input.key_pressed(key)) else { return };
+        let is_held = |keys: [KeyCode; 2]| keys.iter().any(|&it| input.key_down(it));
+        if self.debugger.take().is_some() {
+            return;
+        } else if is_held([KeyCode::ControlLeft, KeyCode::ControlRight]) {
+            return self.debugger = Some(Debugger::new(key));
         }
+        self.overlay = match self.overlay.take() {
+            Some(_) if is_held([KeyCode::ShiftLeft, KeyCode::ShiftRight]) => None,
+            Some((page, panel)) => page.next().map(|next| (next, panel)),
+            None => {
+                self.worst = Default::default();
+                Some((Page::Picture, Panel::new(key)))
+            }
+        };
+        self.next_report = Instant::now();
+    }
+
+    /// Draws the frame if the game is paused, and says whether it is.
+    pub fn draw_paused(
+        &mut self,
+        renderer: &mut Renderer,
+        cameras: &mut Cameras<'_>,
+        target: &Target<'_>,
+    ) -> Result<bool, RenderError> {
+        let drawn = self.debugger.as_mut().map(|it| it.draw(renderer, cameras, target));
+        Ok(drawn.transpose()?.is_some())
     }
 
     /// Counts the time from `started` until now as the application's.
@@ -77,6 +120,7 @@ impl Profiler {
         renderer.set_timing(self.is_active());
         self.draft =
             (self.is_active() && Instant::now() >= self.next_report).then(Default::default);
+        renderer.resources.stopwatch.is_examined = self.draft.is_some();
     }
 
     /// Call it right after each camera has drawn. `name` is `None` for the main one.
@@ -123,28 +167,44 @@ impl Profiler {
         scale_factor: f32,
     ) -> Result<(), RenderError> {
         let game = std::mem::take(&mut self.game_time);
-        own.take_if(|_| self.overlay.is_none());
+        own.take_if(|_| self.overlay.is_none() && !self.is_paused());
         if !self.is_active() {
             return Ok(());
         }
-        let timings = renderer.take_timings();
-        let report = self.draft.take().map(|(mut report, spent)| {
-            self.next_report = Instant::now() + REPORT_PAUSE.max(spent * REPORT_REST);
-            Finding::rank(&mut report.findings);
-            Report { stats, timings, ..report }
+        let frame = (!self.is_paused()).then(|| {
+            let timings = renderer.take_timings().with_time_outside(game);
+            self.worst.0 += 1;
+            self.worst.1.add(self.worst.0, (stats, timings), renderer.costs());
+            let report = self.draft.take().map(|(report, spent)| {
+                self.next_report = Instant::now() + REPORT_PAUSE.max(spent * REPORT_REST);
+                Report { stats, ..report }.timed(timings, renderer.costs())
+            });
+            (timings, report)
         });
-        if let Some((page, panel)) = &mut self.overlay {
-            panel.show(*page, Sample { game, timings }, report.as_ref());
+        if self.overlay.is_some() || self.is_paused() {
             let own = match own {
                 Some(own) => own,
                 None => own.insert(Renderer::new(renderer.device(), renderer.queue())?),
             };
-            panel.draw(own, target, scale_factor)?;
+            // The overlay's own text is not the game's.
+            let layout_time = LayoutTime::get();
+            if let Some(debugger) = &mut self.debugger {
+                debugger.update_panel(own, target.pass.size.as_vec2())?;
+                debugger.panel.draw(own, target, scale_factor)?;
+            } else if let Some(((page, panel), (timings, report))) =
+                self.overlay.as_mut().zip(frame.as_ref())
+            {
+                panel.show(*page, *timings, report.as_ref().map(|it| (it, &*self.worst.1.0)));
+                panel.draw(own, target, scale_factor)?;
+            }
+            layout_time.set();
         }
-        match (&mut self.recording, report) {
-            (Some(recording), Some(report)) => recording.add_report(report),
-            (Some(recording), None) => recording.add_frame(stats, timings),
-            (None, _) => {}
+        match self.recording.as_mut().zip(frame) {
+            Some((recording, (_, Some(report)))) => recording.add_report(report),
+            Some((recording, (timings, None))) => {
+                recording.add_frame_with_costs(stats, timings, renderer.costs())
+            }
+            None => {}
         }
         Ok(())
     }

@@ -8,6 +8,8 @@ pub(super) enum Page {
     Picture,
     Diagram(Diagram),
     Culling,
+    WorstFrames,
+    Memory,
 }
 
 impl Page {
@@ -17,7 +19,9 @@ impl Page {
             Self::Picture => Some(Self::Diagram(Diagram::Overdraw)),
             Self::Diagram(Diagram::Overdraw) => Some(Self::Diagram(Diagram::DrawCalls)),
             Self::Diagram(_) => Some(Self::Culling),
-            Self::Culling => None,
+            Self::Culling => Some(Self::WorstFrames),
+            Self::WorstFrames => Some(Self::Memory),
+            Self::Memory => None,
         }
     }
 }

@@ -3,17 +3,17 @@
 use glam::Vec2;
 use hitofude_scene::{Camera, Color, Node, NodeId, Rectangle, Scene};
 
-use super::graph::{self, GRAPH_TOP, Graph, MARGIN, Sample};
+use super::graph::{self, GRAPH_TOP, Graph, MARGIN};
 use super::outlines::Outlines;
 use super::page::Page;
-use crate::profile::Report;
+use crate::profile::{Report, SlowFrame, Timings};
 use crate::window::KeyCode;
 use crate::{PassInfo, RenderError, Renderer, Target};
 
 const WIDTH: f32 = graph::SIZE.x + 2.0 * MARGIN;
 
 /// The panel shrinks in a window that is less tall than this, so that its longest text fits.
-const TALLEST: f32 = 510.0;
+const TALLEST: f32 = 540.0;
 
 #[derive(Debug)]
 pub(super) struct Panel {
@@ -48,7 +48,7 @@ impl Panel {
         }
     }
 
-    pub fn show(&mut self, page: Page, sample: Sample, report: Option<&Report>) {
+    pub fn show(&mut self, page: Page, sample: Timings, report: Option<(&Report, &[SlowFrame])>) {
         self.graph.add(&mut self.scene, sample);
         if page != Page::Culling {
             self.outlines.hide(&mut self.scene);
@@ -57,13 +57,30 @@ impl Panel {
         #[cfg(feature = "text")]
         {
             let height =
-                self.readout.show(&mut self.scene, self.background, page, &self.graph, report);
+                self.readout.show((&mut self.scene, self.background), page, &self.graph, report);
             self.scene.node_mut(self.background).set_size([WIDTH, height + MARGIN]);
         }
         // With no font, the words go to the terminal.
         #[cfg(not(feature = "text"))]
         if !std::mem::replace(&mut self.has_printed, true) {
-            _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{report}\n"));
+            _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{}\n", report.0));
+        }
+    }
+
+    /// Shows paragraphs that each have a heading, in place of the graph and the figures.
+    pub fn show_paragraphs(&mut self, paragraphs: &[[String; 2]]) {
+        self.scene.node_mut(self.graph.plate).set_visible(false);
+        #[cfg(feature = "text")]
+        {
+            let height = self.readout.show_paragraphs(&mut self.scene, self.background, paragraphs);
+            self.scene.node_mut(self.background).set_size([WIDTH, height + MARGIN]);
+        }
+        #[cfg(not(feature = "text"))]
+        for [heading, body] in paragraphs {
+            _ = std::io::Write::write_fmt(
+                &mut std::io::stderr(),
+                format_args!("{heading}\n    {body}\n"),
+            );
         }
     }
 

@@ -2,28 +2,23 @@
 
 use std::time::Duration;
 
-use glam::Vec2;
-use hitofude_scene::{Align, Color, Node, NodeId, Scene, Text};
+use hitofude_scene::sync::printable;
+use hitofude_scene::{Align, Node, NodeId, Scene};
 
 use super::graph::{self, GRAPH_TOP, Graph, MARGIN};
 use super::outlines;
 use super::page::Page;
-use crate::profile::{Diagram, Phase, Report, grouped, milliseconds};
+use super::text_cursor::{COSTLY, FAINT, PLAIN, TextCursor, WIDTH, shortened};
+use crate::profile::{Diagram, Phase, Report, SlowFrame, byte_size, grouped, milliseconds};
 use crate::window::KeyCode;
-
-const FONT_SIZE: f32 = 12.0;
-const WIDTH: f32 = graph::SIZE.x;
 
 /// The times that are shown are means over this many frames.
 const MEAN_FRAMES: usize = 30;
 
 const TOP_FINDINGS: usize = 3;
+const TOP_FRAMES: usize = 4;
+const TOP_COSTS: usize = 2;
 const TOP_DRAWS: usize = 8;
-const LONGEST_PATH: usize = 36;
-
-const PLAIN: Color = Color::rgb(232, 234, 240);
-const FAINT: Color = Color::rgb(160, 166, 182);
-const COSTLY: Color = Color::rgb(255, 150, 110);
 
 #[derive(Debug)]
 pub(super) struct Readout {
@@ -31,44 +26,66 @@ pub(super) struct Readout {
     group: Option<NodeId>,
 }
 
-/// Writes from the top down.
-struct TextCursor<'a> {
-    scene: &'a mut Scene,
-    group: NodeId,
-    y: f32,
-}
-
 impl Readout {
     pub fn new(key: KeyCode) -> Self {
         Self { key, group: None }
     }
 
-    /// Replaces all the text, and returns its height.
-    pub fn show(
+    fn clear<'a>(&mut self, scene: &'a mut Scene, background: NodeId) -> TextCursor<'a> {
+        let group = scene.add(background, Node::group().at(MARGIN, 0.0));
+        self.group.replace(group).map(|before| scene.remove(before));
+        TextCursor { scene, group, y: MARGIN }
+    }
+
+    /// Replaces all the text with paragraphs that each have a heading, and returns its height.
+    pub fn show_paragraphs(
         &mut self,
         scene: &mut Scene,
         background: NodeId,
+        paragraphs: &[[String; 2]],
+    ) -> f32 {
+        let mut cursor = self.clear(scene, background);
+        for [heading, body] in paragraphs {
+            cursor.line(&printable(heading), PLAIN);
+            cursor.line(&printable(body), FAINT);
+            cursor.y += 4.0;
+        }
+        cursor.y
+    }
+
+    /// Replaces all the text with a page, and returns its height.
+    pub fn show(
+        &mut self,
+        (scene, background): (&mut Scene, NodeId),
         page: Page,
         graph: &Graph,
-        report: &Report,
+        (report, worst): (&Report, &[SlowFrame]),
     ) -> f32 {
-        let group = scene.add(background, Node::group().at(MARGIN, 0.0));
-        self.group.replace(group).map(|before| scene.remove(before));
-        let mut cursor = TextCursor { scene, group, y: MARGIN };
+        let key = self.key;
+        let mut cursor = self.clear(scene, background);
         let title = match page {
             Page::Picture => "Profiler",
             Page::Diagram(Diagram::Overdraw) => "Overdraw",
             Page::Diagram(_) => "Draw calls",
             Page::Culling => "Culling bounds",
+            Page::WorstFrames => "Worst frames",
+            Page::Memory => "Memory",
         };
-        cursor.row([
-            (title.to_owned(), PLAIN),
-            (format!("{0:?}: next, Shift+{0:?}: close", self.key), FAINT),
-        ]);
+        cursor.put(
+            &format!("{key:?} next, with Shift close, with Ctrl pause"),
+            FAINT,
+            0.0,
+            WIDTH,
+            Align::Right,
+        );
+        cursor.row([(title.to_owned(), PLAIN)]);
         let samples = || graph.samples.iter().take(MEAN_FRAMES);
-        cursor.row(["game", "renderer", "GPU"].into_iter().zip(graph::COLORS).enumerate().map(
+        cursor.row(["game", "engine", "GPU"].into_iter().zip(graph::COLORS).enumerate().map(
             |(at, (name, color))| {
-                (format!("{name} {} ms", mean(samples().filter_map(|it| it.times()[at]))), color)
+                (
+                    format!("{name} {} ms", mean(samples().filter_map(|it| graph::times(it)[at]))),
+                    color,
+                )
             },
         ));
         cursor.y = GRAPH_TOP;
@@ -79,12 +96,13 @@ impl Readout {
             Page::Picture => {
                 let counts = report.counts().into_iter().map(|(key, it)| (label(key), grouped(it)));
                 let phase = |it: &Phase| {
-                    (format!("{it} ms"), mean(samples().map(|sample| sample.timings.phase(*it))))
+                    (format!("{it} ms"), mean(samples().map(|sample| sample.phase(*it))))
                 };
                 let atlas =
                     ("atlas in use".to_owned(), format!("{:.1}%", report.atlas.used_share * 100.0));
+                let scene = ("scene ms".to_owned(), mean(samples().map(|it| it.scene())));
                 cursor.table(&Vec::from_iter(
-                    counts.chain([atlas]).chain(Phase::ALL.iter().map(phase)),
+                    counts.chain([atlas, scene]).chain(Phase::ALL.iter().map(phase)),
                 ));
                 cursor.findings(report);
             }
@@ -109,44 +127,35 @@ impl Readout {
                 (format!("□ {} drawn", grouped(report.stats.quads_drawn)), outlines::DRAWN),
                 (format!("□ {} culled", grouped(report.stats.quads_culled)), outlines::CULLED),
             ]),
+            Page::WorstFrames => worst.iter().take(TOP_FRAMES).for_each(|it| cursor.slow_frame(it)),
+            Page::Memory => cursor.memory(report),
         }
         cursor.y
     }
 }
 
 impl TextCursor<'_> {
-    /// Adds a text at the cursor, and returns its height.
-    fn put(&mut self, words: &str, color: Color, x: f32, width: f32, align: Align) -> f32 {
-        let text = Text::new(words, FONT_SIZE).with_color(color).with_anchor(Vec2::ZERO);
-        let text = text.with_width(width).with_align(align);
-        let height = text.size().y;
-        self.scene.add(self.group, Node::new(text).at(x, self.y));
-        height
-    }
-
-    fn line(&mut self, words: &str, color: Color) {
-        self.y += self.put(words, color, 0.0, WIDTH, Align::Left);
-    }
-
-    /// Writes one row, in columns of equal width.
-    fn row(&mut self, cells: impl IntoIterator<Item = (String, Color)>) {
-        let cells = Vec::from_iter(cells);
-        let (width, mut height) = (WIDTH / cells.len() as f32, 0.0_f32);
-        for (column, (words, color)) in cells.iter().enumerate() {
-            height = height.max(self.put(words, *color, column as f32 * width, width, Align::Left));
+    fn slow_frame(&mut self, frame: &SlowFrame) {
+        self.line(&frame.summary(), PLAIN);
+        for cost in frame.costs.iter().take(TOP_COSTS) {
+            let (time, node) = (milliseconds(cost.time), shortened(&cost.node));
+            self.line(&format!("{time} ms {} {node}", cost.kind), COSTLY);
+            self.line(&cost.message(), FAINT);
         }
-        self.y += height + 2.0;
+        self.y += 4.0;
     }
 
-    /// Labels and their figures, in two columns.
-    fn table(&mut self, rows: &[(String, String)]) {
-        let (width, mut height) = (WIDTH / 2.0 - MARGIN, 0.0_f32);
-        for (column, x) in rows.chunks(rows.len().div_ceil(2)).zip([0.0, WIDTH - width]) {
-            let (labels, figures): (Vec<_>, Vec<_>) = column.iter().cloned().unzip();
-            self.put(&labels.join("\n"), FAINT, x, width, Align::Left);
-            height = height.max(self.put(&figures.join("\n"), PLAIN, x, width, Align::Right));
+    fn memory(&mut self, report: &Report) {
+        let owners = report.memory.iter().map(|it| (&*it.owner, [it.cpu_bytes, it.gpu_bytes]));
+        let rows = owners.chain([("in all", report.total_memory())]);
+        let rows = rows.map(|(owner, bytes)| (shortened(owner), bytes.map(byte_size)));
+        for (owner, [cpu, gpu]) in
+            [(String::new(), ["CPU", "GPU"].map(str::to_owned))].into_iter().chain(rows)
+        {
+            self.put(&owner, FAINT, 0.0, WIDTH, Align::Left);
+            self.put(&cpu, PLAIN, 0.0, WIDTH * 0.8, Align::Right);
+            self.y += self.put(&gpu, PLAIN, 0.0, WIDTH, Align::Right);
         }
-        self.y += height;
     }
 
     fn findings(&mut self, report: &Report) {
@@ -174,11 +183,4 @@ fn mean(times: impl Iterator<Item = Duration>) -> String {
     let (count, total) =
         times.fold((0, Duration::ZERO), |(count, total), it| (count + 1, total + it));
     total.checked_div(count).map_or("-".to_owned(), milliseconds)
-}
-
-/// The end of a long path, on one line.
-fn shortened(path: &str) -> String {
-    let extra = path.chars().count().saturating_sub(LONGEST_PATH);
-    let end = path.chars().skip(extra).map(|it| if it.is_control() { ' ' } else { it });
-    (extra > 0).then_some('…').into_iter().chain(end).collect()
 }

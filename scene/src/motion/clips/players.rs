@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::event::ClipEvent;
 use super::player::{Player, Step};
 use crate::NodeId;
+use crate::graph::{Activity, Ledger};
 use crate::graph::{NodeIndex, NodeStore};
 use crate::motion::Playback;
 
@@ -36,6 +37,10 @@ impl Players {
                 }
             }
         }
+    }
+
+    pub fn note_playing(&self, nodes: &NodeStore, ledger: &mut Ledger) {
+        ledger.note_all(Activity::Clips, &self.all, self.all.len(), |it| nodes.index_of(it.node));
     }
 
     /// Starts a clip, or with `is_queued` has it wait for those before it. It has then played for `seconds` already.

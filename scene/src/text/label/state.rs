@@ -7,6 +7,7 @@ use crate::primitive::PrimitiveSink;
 use crate::text::effect::GlyphEffect;
 use crate::text::font::Font;
 use crate::text::layout::{Layout, lay_out};
+use crate::text::layout_time::LayoutTime;
 use crate::text::paint::{Resolution, bounds, general, simple};
 use crate::text::raster::GlyphCache;
 use crate::text::settings::{Settings, limited_outline};
@@ -186,7 +187,8 @@ impl Text {
     }
 
     fn shared_layout(&self) -> &Arc<Layout> {
-        self.0.layout.get_or_init(|| Arc::new(lay_out(self.settings())))
+        let (text, layout) = (self.settings(), &self.0.layout);
+        layout.get_or_init(|| Arc::new(LayoutTime::count(text.string.len(), || lay_out(text))))
     }
 
     #[inline]

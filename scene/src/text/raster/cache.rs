@@ -1,9 +1,11 @@
 //! Rasterised glyphs, within a budget of memory and a budget of work.
 
 use std::fmt;
+use std::time::Duration;
 
 use glam::{IVec2, UVec2};
 use rustc_hash::FxHashMap;
+use web_time::Instant;
 
 use super::mask::{Mask, Raster};
 use super::request::Request;
@@ -47,6 +49,8 @@ pub struct GlyphCache {
     allowance: usize,
     /// The pictures that have been made since this was last taken.
     made: u64,
+    /// The time that rasterising has taken since this was last taken.
+    time: Duration,
     #[cfg(feature = "text")]
     rasterizer: super::opentype::GlyphRasterizer,
 }
@@ -65,6 +69,17 @@ impl GlyphCache {
     /// How many pictures have been made since the last call.
     pub fn take_count(&mut self) -> u64 {
         std::mem::take(&mut self.made)
+    }
+
+    /// The same count, which goes on.
+    #[inline]
+    pub fn count(&self) -> u64 {
+        self.made
+    }
+
+    /// The time that they have taken since the last call.
+    pub fn take_time(&mut self) -> Duration {
+        std::mem::take(&mut self.time)
     }
 
     /// Lends a glyph's picture to `take`.
@@ -95,7 +110,9 @@ impl GlyphCache {
             if can_wait && !self.has_allowance() {
                 return None;
             }
+            let started = Instant::now();
             let (raster, fill) = self.rasterise(face, key.0 as u32, key.1).unzip();
+            self.time += started.elapsed();
             if let Some(fill) = fill.flatten() {
                 self.add((key.0, key.1.fill()), Some(fill));
             }

@@ -5,6 +5,9 @@ use glam::{IVec2, UVec2, Vec2};
 use super::request::{Form, Request};
 use crate::Image;
 
+/// The name of every image that holds a glyph.
+pub const GLYPH_NAME: &str = "a glyph";
+
 /// A glyph's picture.
 #[derive(Clone, Debug)]
 pub(in crate::text) struct Raster {
@@ -19,7 +22,7 @@ pub(in crate::text) struct Raster {
 impl Raster {
     /// `texels` are premultiplied.
     pub(super) fn new(corner: IVec2, size: UVec2, texels: Vec<u8>, has_color: bool) -> Self {
-        let image = Image::from_texels("a glyph", size, texels);
+        let image = Image::from_texels(GLYPH_NAME, size, texels);
         Self { image, offset: corner.as_vec2(), size: size.as_vec2(), has_color }
     }
 }

@@ -13,3 +13,4 @@ mod request;
 pub(super) use self::cache::Found;
 pub use self::cache::GlyphCache;
 pub(super) use self::request::{Form, Request};
+pub use mask::GLYPH_NAME;

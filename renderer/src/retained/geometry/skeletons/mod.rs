@@ -8,7 +8,7 @@ mod troupe;
 
 use std::sync::Arc;
 
-use hitofude_scene::sync::{NodeIndex, PartId, Pose, SkeletonData};
+use hitofude_scene::sync::{Activity, NodeIndex, PartId, Pose, SkeletonData};
 use hitofude_scene::{Blend, Drawable, Rect};
 use rustc_hash::FxHashMap;
 
@@ -91,6 +91,7 @@ impl Skeletons {
         out: &mut Output<'_, impl QuadSink>,
     ) -> u64 {
         self.follow_crowds(source, &mut writer.tracks);
+        out.lap(&[Activity::Clips]);
         let (mut waiting, mut posed) = (std::mem::take(&mut self.waiting), 0);
         waiting.retain(|node| {
             let Some(Drawable::Skeleton(skeleton)) = source.scene.drawable(node) else {
@@ -100,7 +101,9 @@ impl Skeletons {
             let is_culled = viewers
                 .all_cull(source.palette, &writer.space_of(source, node).enclose(data.reach()));
             if !is_culled {
-                posed += u64::from(self.write_one(source, (node, data), writer, out));
+                let is_posed = u64::from(self.write_one(source, (node, data), writer, out));
+                out.ledger().note(Activity::Skeletons, node, is_posed);
+                posed += is_posed;
             } else if writer.quads().first(node).get().is_some() || self.written_of(node).is_some()
             {
                 writer.release(node);
@@ -114,6 +117,7 @@ impl Skeletons {
                 .extract_if(|_, it| it.members == 0)
                 .for_each(|(_, it)| it.free(&mut writer.tracks));
         }
+        out.lap(&[if posed > 0 { Activity::Skeletons } else { Activity::Clips }]);
         posed
     }
 

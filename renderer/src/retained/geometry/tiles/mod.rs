@@ -7,7 +7,7 @@ mod pieces;
 mod runs;
 mod windows;
 
-use hitofude_scene::sync::NodeIndex;
+use hitofude_scene::sync::{Activity, NodeIndex};
 use rustc_hash::FxHashMap;
 
 use self::cuts::Target;
@@ -59,11 +59,13 @@ impl Tiles {
         for (&node, layer) in &mut self.layers {
             let Some(data) = source.scene.tiles(node) else { continue };
             let (space, node_bits) = (writer.space_of(source, node), source.node_bits(node));
+            let built = self.scratch.built;
             layer.update(
                 &mut Target { source, node, data, space, node_bits, writer, out },
                 viewers,
                 &mut self.scratch,
             );
+            out.ledger().note(Activity::Tiles, node, self.scratch.built - built);
             self.is_animated |= data.is_animated();
         }
         std::mem::take(&mut self.scratch.built)

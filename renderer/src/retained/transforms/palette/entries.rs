@@ -1,6 +1,7 @@
 //! The palette's rows, and the tree that they form.
 
 use glam::{Affine2, Mat2, Vec2, Vec4};
+use hitofude_scene::bytes_of;
 use hitofude_scene::sync::{Dirty, NodeFlags, NodeIndex, SceneView, prefetch};
 
 use super::looks::LookTable;
@@ -163,6 +164,13 @@ impl Default for Palette {
 
 /// # Reading
 impl Palette {
+    pub fn bytes(&self) -> u64 {
+        let Self { headers, linears, links, static_prefixes, tints, child_counts, entries, .. } =
+            self;
+        let tables = self.offsets.bytes() + self.bases.bytes() + self.gpu_tints.bytes();
+        tables + bytes_of!(headers, linears, links, static_prefixes, tints, child_counts, entries)
+    }
+
     /// The identity, which belongs to no node. A node with no entry above it is baked into this.
     pub const WORLD: MatrixIndex = MatrixIndex(0);
 
