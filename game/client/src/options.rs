@@ -41,16 +41,16 @@ pub struct Options {
     #[arg(long)]
     pub bots: bool,
     /// Play without a window, save the last frame, and print the draw calls
-    #[arg(long, value_name = "OUT.png", requires = "unattended", value_parser = path_with_extension("png"))]
+    #[arg(long, value_name = "OUT.png", requires = "unattended", value_parser = path_with_extension(&["png"]))]
     pub screenshot: Option<PathBuf>,
     /// Save each Ricochet match here as it ends or is left, in place of the one before
-    #[arg(long, value_name = "OUT.replay", value_parser = path_with_extension("replay"))]
+    #[arg(long, value_name = "OUT.replay", value_parser = path_with_extension(&["replay"]))]
     pub record: Option<PathBuf>,
     /// Play a saved Ricochet match back, and check its hashes
     #[arg(long, value_name = "FILE", conflicts_with_all = ["connect", "record", "profile"])]
     pub replay: Option<PathBuf>,
     /// Record what each frame costs, and what the profiler finds; as a page if the name ends in .html
-    #[arg(long, value_name = "OUT.json", value_parser = path_with_extension("json"))]
+    #[arg(long, value_name = "OUT.json", value_parser = path_with_extension(&["json", "html"]))]
     pub profile: Option<PathBuf>,
     /// Stop after this many steps of 1/60 s [default with --screenshot: 600, or online, one round]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -112,11 +112,15 @@ impl Options {
     }
 }
 
-/// A parser that accepts only paths with the extension `wanted`, so that a slip cannot overwrite
+/// A parser that accepts only paths with one of the `wanted` extensions, so that a slip cannot overwrite
 /// another kind of file.
-fn path_with_extension(wanted: &'static str) -> impl Clone + Fn(&str) -> Result<PathBuf, String> {
+fn path_with_extension(
+    wanted: &'static [&'static str],
+) -> impl Clone + Fn(&str) -> Result<PathBuf, String> {
     move |text| match Path::new(text).extension() {
-        Some(extension) if extension.eq_ignore_ascii_case(wanted) => Ok(text.into()),
-        _ => Err(format!("name it *.{wanted}, since that is its format")),
+        Some(extension) if wanted.iter().any(|it| extension.eq_ignore_ascii_case(it)) => {
+            Ok(text.into())
+        }
+        _ => Err(format!("name it *.{}, since that is its format", wanted.join(" or *."))),
     }
 }

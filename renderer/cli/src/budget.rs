@@ -43,6 +43,12 @@ impl Budget {
             let frames = profile.frames().filter(|(number, _)| with_first || *number > 1);
             let (most, std::cmp::Reverse(number)) =
                 frames.map(|(number, it)| (count(it), std::cmp::Reverse(number))).max()?;
+            let of_run = profile.0["most_draw_calls"].as_u64().filter(|_| keys == ["draw_calls"]);
+            if let Some((calls, limit)) = of_run.zip(limit).filter(|it| it.0 > it.1.max(most)) {
+                return Some(format!(
+                    "an early frame takes {calls} {unit}, over the limit of {limit}"
+                ));
+            }
             let limit = limit.filter(|&it| most > it)?;
             Some(format!("frame {number} takes {most} {unit}, over the limit of {limit}"))
         });

@@ -90,5 +90,9 @@ fn findings(profile: &SavedProfile) -> Vec<String> {
     };
     let all = profile.0["findings"].as_array().into_iter().flatten();
     let costly = all.filter(|it| it["absorbed"] != true).take(1000);
-    costly.map(|it| format!("{} at {}", text(&it["kind"]), text(&it["node"]))).collect()
+    let mut named =
+        Vec::from_iter(costly.map(|it| format!("{} at {}", text(&it["kind"]), text(&it["node"]))));
+    named.sort();
+    named.dedup();
+    named
 }

@@ -57,7 +57,7 @@ pub(super) fn wording(activity: Activity) -> Wording {
             "Keep an image in place of making it again, and send new ones ahead with `Renderer::preload`. In an editable image, write only the part that changed."),
         Activity::Skeletons => (Kind::SkeletonPoses, 100, ["skeleton needed a pose of its own", "skeletons each needed a pose of their own"],
             "Skeletons share their poses while each plays one clip and has no bone aimed or placed. Call `reset_bone` where that does not show."),
-        Activity::Tiles => (Kind::TileBlocks, 64, ["block of tiles was built", "blocks of tiles were built, because they came into view or their layer was replaced"],
+        Activity::Tiles => (Kind::TileBlocks, 64, ["block of tiles was built", "blocks of tiles were edited, or built because they came into view or their layer was replaced"],
             "Edit a layer's cells in place of replacing it, and move the camera less far in one frame."),
         Activity::ShadowMaps => (Kind::ShadowMaps, 16, ["shadow map was built", "shadow maps were built, because their lights or occluders near them moved"],
             "Keep lights and occluders still: flicker with the intensity, and scroll with the camera and not with a parent. For lights that must move this is just a lot of work."),

@@ -36,10 +36,7 @@ impl Cost {
         let when = if self.is_loading { ", in the scene's first frame" } else { "" };
         match (self.activity, self.amount) {
             (Activity::Submitting, _) => format!("The {done}{when}."),
-            (activity, 0) => {
-                let what = format!("{activity:?}").to_lowercase();
-                format!("The engine kept track of {what}, with none to write{when}.")
-            }
+            (_, 0) => format!("Nothing had to be made, so this is the time of checking{when}."),
             (_, amount) => format!("{} {done}{when}.", grouped(amount)),
         }
     }

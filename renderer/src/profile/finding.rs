@@ -122,6 +122,11 @@ impl Finding {
         a.absorbed.cmp(&b.absorbed).then(b.time.cmp(&a.time)).then(b.weight().cmp(&a.weight()))
     }
 
+    /// The same without the times, which differ between frames where the cost does not.
+    pub(super) fn by_cost(a: &Self, b: &Self) -> Ordering {
+        a.absorbed.cmp(&b.absorbed).then(b.weight().cmp(&a.weight()))
+    }
+
     /// The cost in pixels, at rates that are only a convention.
     fn weight(&self) -> u64 {
         self.cost.saturating_mul(match self.unit {

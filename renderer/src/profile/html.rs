@@ -208,7 +208,11 @@ fn write_finding(page: &mut String, finding: &Finding) -> fmt::Result {
         let examples = escaped(&finding.examples.join(", "));
         writeln!(page, r#"<p class="faint">Such as <code>{examples}</code>"#)?;
     }
-    writeln!(page, "<p>{}</article>", escaped(&finding.remedy))
+    page.push_str("<p>");
+    for (part, tag) in finding.remedy.split('`').zip(["span", "code"].iter().cycle()) {
+        write!(page, "<{tag}>{}</{tag}>", escaped(part))?;
+    }
+    writeln!(page, "</article>")
 }
 
 fn escaped(text: &str) -> String {

@@ -69,7 +69,7 @@ impl Recording {
         let same = |a: &Finding, b: &Finding| {
             (a.kind, &a.node, is_timed(a)) == (b.kind, &b.node, is_timed(b))
         };
-        let outranks = |a: &Finding, b: &Finding| same(a, b) && Finding::by_rank(a, b).is_lt();
+        let outranks = |a: &Finding, b: &Finding| same(a, b) && Finding::by_cost(a, b).is_lt();
         let stays = |found: &&Finding| !self.findings.iter().any(|known| outranks(known, found));
         let best: Vec<_> = findings.iter().filter(stays).collect();
         if best.is_empty() {

@@ -10,11 +10,11 @@ mod pages;
 mod settings_pages;
 
 use std::io::Write;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use hitofude::window::{App, Stage, Window};
 use hitofude::winit::event::WindowEvent;
-use hitofude::{Node, NodeId, Scene};
+use hitofude::{Image, Node, NodeId, Scene};
 use hitofude_assets::duel;
 use hitofude_shooter_net::protocol::{ClientMessage, MAX_NAME};
 
@@ -76,6 +76,8 @@ struct GameApp {
     /// Whether the player was typing and whether the pointer was hidden when the window's input method and
     /// pointer were last set up. They are set up again only when this changes.
     window_state: Option<[bool; 2]>,
+    /// The art, until the first update sends it to the GPU. Otherwise a match's first frame would have to.
+    unsent_images: Vec<Image>,
     /// Whether the profile was saved as the window closed.
     saved: Result<(), hitofude::Error>,
 }
@@ -127,6 +129,7 @@ pub fn run(options: Options) -> Result<(), BoxError> {
         uses_pad: false,
         window_state: None,
         saved: Ok(()),
+        unsent_images: art.into_images(),
         options,
     };
     window.run_app(scene, &mut play)?;
@@ -218,6 +221,10 @@ impl App for GameApp {
         let now = Instant::now();
         if self.options.profile.is_some() {
             stage.start_recording();
+        }
+        if !self.unsent_images.is_empty() {
+            // If the device has no room for them, the frames that show them say so.
+            _ = stage.renderer.preload(&std::mem::take(&mut self.unsent_images), Duration::MAX);
         }
         // The first frame compiles the shaders, which can take longer than a server waits.
         let is_ready = stage.frames() > 0 || stage.steps() >= HIDDEN_STEPS;

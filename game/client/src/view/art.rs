@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use hitofude::{
-    Armature, Atlas, Blend, Color, Error, Files, Font, Image, NineSlice, Node, Sprite, Text, Vec2,
+    Armature, Atlas, Blend, Color, Error, Files, Font, Image, NineSlice, Node, Sprite, Text,
+    Tileset, Vec2,
 };
 use hitofude_assets::{Asset, DENSITY, duel, snowfield};
 use hitofude_shooter_sim::Seat;
@@ -23,6 +24,7 @@ pub struct Art {
     images: HashMap<&'static str, Image>,
     santa: Option<(Atlas, Armature)>,
     players_font: Option<Font>,
+    tiles: Vec<Image>,
 }
 
 impl Art {
@@ -53,6 +55,25 @@ impl Art {
             }
         };
         Ok(self.santa.insert(santa))
+    }
+
+    /// Cuts a sheet into tiles, which then stand in its place among the [images](Self::into_images).
+    pub fn tileset(&mut self, sheet: Asset, tile_size: [u32; 2]) -> Result<Tileset, Error> {
+        let tileset = Tileset::new(&self.image(sheet)?, tile_size)?;
+        self.images.remove(sheet.name);
+        self.tiles.extend(tileset.ids().filter_map(|id| tileset.image(id).cloned()));
+        Ok(tileset)
+    }
+
+    /// Every image that has been asked for. A normal map comes with its own image.
+    pub fn into_images(self) -> Vec<Image> {
+        let is_map = |name| {
+            NORMAL_MAPS.iter().map(|it| it.1).chain([duel::SANTA_NORMAL]).any(|it| it.name == name)
+        };
+        let own = self.images.into_iter().filter(|(name, _)| !is_map(*name)).map(|it| it.1);
+        own.chain(self.tiles)
+            .chain(self.santa.iter().flat_map(|(atlas, _)| atlas.frames().cloned()))
+            .collect()
     }
 
     /// The hat of the player in `seat`.

@@ -1,9 +1,7 @@
 //! Snowfield's six screens: the plain, its trees and walls, and its lanterns.
 
 use fastrand::Rng;
-use hitofude::{
-    Color, Error, Node, NodeId, Occluder, Scene, Tile, TileGrid, TileLayer, Tileset, Vec2,
-};
+use hitofude::{Color, Error, Node, NodeId, Occluder, Scene, Tile, TileGrid, TileLayer, Vec2};
 use hitofude_assets::{DENSITY, duel, snowfield};
 use hitofude_shooter_sim::{Mode, ObstacleKind};
 
@@ -25,10 +23,8 @@ const PONDS: [[i32; 2]; 7] = [[8, 4], [22, 3], [33, 4], [46, 1], [57, 4], [71, 4
 /// The ground, which reaches one cell past the field so that a shaking camera sees no edge.
 fn ground_tiles(art: &mut Art, width: f32, rng: &mut Rng) -> Result<TileLayer, Error> {
     let texels = [(TILE * DENSITY) as u32; 2];
-    let mut layer = TileLayer::new(
-        &Tileset::new(&art.image(snowfield::TILES)?, texels)?,
-        TileGrid::orthogonal(texels),
-    );
+    let mut layer =
+        TileLayer::new(&art.tileset(snowfield::TILES, texels)?, TileGrid::orthogonal(texels));
     for x in -1..=(width / TILE) as i32 {
         layer.set([x, 0], Tile::new(rng.u32(HORIZON_TILES)))?;
         for y in 1..=((SCREEN.y - HORIZON) / TILE) as i32 + 1 {

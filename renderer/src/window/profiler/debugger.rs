@@ -11,7 +11,7 @@ use crate::window::{Input, KeyCode, MouseButton};
 use crate::{RenderError, Renderer, Target};
 
 /// A key that has been held for this many updates repeats, and ever faster.
-const REPEAT_DELAY: usize = 20;
+const REPEAT_DELAY: usize = 40;
 
 /// Only this many of the frontmost nodes of a pixel are listed.
 const LISTED_NODES: usize = 9;
