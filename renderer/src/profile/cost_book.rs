@@ -96,9 +96,11 @@ impl CostBook {
         std::mem::swap(&mut self.current, &mut self.latest);
         self.latest.sort_by_key(|it| std::cmp::Reverse(it.time));
         for (streak, &activity) in self.streaks.iter_mut().zip(Activity::ALL) {
-            // What has no amount, such as submitting, takes whatever time the driver makes it wait for the GPU.
-            let is_slow =
-                |it: &&mut Cost| it.activity == activity && it.time >= STEADY.0 && it.amount > 0;
+            // What submits passes, or has no amount, takes whatever time the driver makes it wait for the GPU.
+            let submits = matches!(activity, Activity::Layers | Activity::RenderTextures);
+            let is_slow = |it: &&mut Cost| {
+                it.activity == activity && it.time >= STEADY.0 && it.amount > 0 && !submits
+            };
             let slow = self.latest.iter_mut().find(is_slow);
             *streak = if slow.is_some() { streak.saturating_add(1) } else { 0 };
             slow.into_iter().for_each(|it| it.is_much |= *streak >= STEADY.1);

@@ -182,5 +182,5 @@ fn the_samples_of_a_small_light_share_one_map() {
         meter.scene.node_mut(light).translate([1.0, 0.0]);
         meter.frame().bytes_uploaded
     });
-    assert!(many < 64 << 10 && few <= many, "{few} and {many} bytes");
+    assert!(few.max(many) < 16 << 10, "{few} and {many} bytes");
 }
