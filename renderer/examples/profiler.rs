@@ -7,7 +7,7 @@ use hitofude_assets::duel::BOX;
 fn main() -> Result<(), hitofude::RenderError> {
     let (mut scene, parcel) = (Scene::new(), Image::decode(BOX.name, BOX.bytes)?);
     let ring = scene.add(scene.root(), Node::group().named("ring").at(700.0, 270.0));
-    for angle in (0..12_u8).map(|at| f32::from(at) * 0.5236) {
+    for angle in (0..12_u8).map(|at| (30.0 * f32::from(at)).to_radians()) {
         let place = Vec2::from_angle(angle) * 150.0;
         scene.add(ring, Node::sprite(&parcel).named("parcel").with_position(place));
     }

@@ -28,6 +28,7 @@ mod store;
 mod strides;
 mod text_edits;
 mod tile_edits;
+mod timed_edits;
 mod transform;
 mod trig;
 mod validate;

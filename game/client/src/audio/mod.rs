@@ -1,21 +1,26 @@
 //! Sound effects and music. They are synthesised when the game starts, and mixed on the sound
 //! system's thread. Where there is no sound system, the game plays on in silence.
 
+#[cfg(not(target_os = "linux"))]
+mod cpal_output;
 mod cues;
 mod effects;
 mod mixer;
 mod music;
-#[cfg_attr(target_os = "linux", path = "pulse_output.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "cpal_output.rs")]
-mod output;
+#[cfg(target_os = "linux")]
+mod pulse_output;
 mod synth;
 
 use std::sync::{Arc, OnceLock, mpsc};
 
+#[cfg(not(target_os = "linux"))]
+use self::cpal_output as output;
 pub use self::cues::Cues;
 pub use self::effects::Effect;
 use self::mixer::{Command, Mixer};
 pub use self::music::Track;
+#[cfg(target_os = "linux")]
+use self::pulse_output as output;
 
 /// Further commands are dropped while this many are waiting, as they do if the device has stalled.
 const MAX_COMMANDS: usize = 64;
