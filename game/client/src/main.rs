@@ -14,6 +14,7 @@ mod play;
 mod playback;
 mod replays;
 mod score;
+mod scroll;
 mod settings;
 mod ui;
 mod view;

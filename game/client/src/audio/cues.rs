@@ -7,7 +7,8 @@ use hitofude_shooter_sim::ricochet::{ARENA, COUNTDOWN};
 use hitofude_shooter_sim::{Hit, Phase, Seat, TICKS_PER_SECOND, World};
 
 use super::effects::Effect;
-use crate::view::{SCREEN, scroll};
+use crate::scroll::scroll;
+use crate::view::SCREEN;
 
 /// More shots and bounces than can be in the air at once.
 const REMEMBERED: usize = 128;

@@ -7,7 +7,7 @@ use hitofude_shooter_sim::{Input, PIXEL, Point, Throw, WalkDirection};
 
 use super::bindings::Action;
 use super::intent::Intent;
-use crate::view::scroll;
+use crate::scroll::scroll;
 
 /// A click up to this many ticks before the cooldown ends is remembered, and throws when it ends.
 const CLICK_BUFFER_TICKS: u8 = 10;

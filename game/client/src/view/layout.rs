@@ -1,7 +1,6 @@
 //! The measurements that the parts of the view share, in pixels.
 
 use hitofude::{Node, NodeId, Scene, Vec2};
-use hitofude_shooter_net::Frame;
 use hitofude_shooter_sim::rules;
 
 /// The design resolution, which is scaled to fit the window.
@@ -12,13 +11,6 @@ pub const HORIZON: f32 = 170.0;
 
 /// The distance from the centre of a Santa's hit box down to his soles, about which his body leans.
 pub const FEET: f32 = 48.0;
-
-/// The field's x at the screen's left edge. The view centres on the player, but stops at the ends
-/// of the field.
-pub fn scroll(frame: &Frame) -> f32 {
-    let room = frame.world.mode.field_size().to_pixels()[0] - SCREEN.x;
-    (frame.positions[frame.seat][0] - SCREEN.x / 2.0).clamp(0.0, room)
-}
 
 /// Adds a node in front of all others that stays still on the screen. Its origin is the screen's top left.
 pub fn screen_layer(scene: &mut Scene, name: &str) -> NodeId {

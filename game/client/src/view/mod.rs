@@ -32,7 +32,7 @@ pub use self::colors::text_color;
 pub use self::hints::Hints;
 use self::hit_effects::HitEffects;
 use self::hud::Hud;
-pub use self::layout::{SCREEN, screen_layer, scroll};
+pub use self::layout::{SCREEN, screen_layer};
 use self::pond::Pond;
 use self::presents::Presents;
 pub use self::ricochet_frame::RicochetFrame;
@@ -44,6 +44,7 @@ use self::shake::Shake;
 use self::sky::Sky;
 use self::snowfield::Snowfield;
 use self::wave::sine_wave;
+use crate::scroll::scroll;
 
 pub struct View {
     /// The node under which positions are the field's, in pixels.
