@@ -23,7 +23,7 @@ pub(crate) fn open_ledger(
     ledger.clear();
     sync::take_edit_costs(scene, ledger);
     let (time, bytes) = LayoutTime::get().0.unwrap_or_default();
-    ledger.note(Activity::Text, NodeIndex::NONE, bytes);
+    ledger.note_ahead(Activity::Text, bytes);
     ledger.charge(Activity::Text, time, 0);
     let of_scene = Activity::ALL.iter().filter(|&&it| it != Activity::RenderTextures);
     stopwatch.add_scene_time(of_scene.map(|&it| ledger.account(it).time).sum());

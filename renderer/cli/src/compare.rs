@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use serde_json::Value;
 
-use crate::budget::{Budget, OVER_BUDGET};
+use crate::budget::{self, Budget};
 use crate::messages::{self, CommandResult};
 use crate::saved_profile::SavedProfile;
 
@@ -34,7 +34,7 @@ struct Row {
 pub fn run(options: &Options) -> CommandResult<ExitCode> {
     let profiles = [SavedProfile::load(&options.before)?, SavedProfile::load(&options.after)?];
     let mut text = format!("{:34}{:>16}{:>16}{:>10}\n", "", "before", "after", "change");
-    let mut breaches = options.budget.breaches(&profiles[1]);
+    let mut breaches = options.budget.breaches(&profiles[1], &[]);
     for Row { name, values: [before, after], is_time } in rows(&profiles) {
         let growth = (after / before - 1.0) * 100.0;
         let change = if before == 0.0 { "new".to_owned() } else { format!("{growth:+.1}%") };
@@ -54,9 +54,7 @@ pub fn run(options: &Options) -> CommandResult<ExitCode> {
         }
     }
     messages::print_result(&text)?;
-    let path = options.after.display();
-    breaches.iter().for_each(|it| messages::print(format_args!("{path}: {it}")));
-    Ok(if breaches.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(OVER_BUDGET) })
+    Ok(budget::report(&options.after, &breaches))
 }
 
 /// The figures that both have: the means of the counters and the medians of the times after the first frame, and the memory.

@@ -7,7 +7,7 @@ use clap::value_parser;
 use hitofude::profile::{Diagram, FindingKind, Recording, Trace};
 use hitofude::{Renderer, Target, wgpu};
 
-use crate::budget::{Budget, OVER_BUDGET};
+use crate::budget::{self, Budget};
 use crate::input::{STEPS_PER_SECOND, check_frame, open, seconds};
 use crate::messages::{self, CommandResult};
 use crate::output;
@@ -51,17 +51,18 @@ fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
 /// every frame does.
 const FRAMES_PER_REPORT: u32 = 30;
 
-/// A window warms up for its scene, which these few frames skip. So compiling is no fault of the file.
-fn is_of_scene(kind: FindingKind) -> bool {
-    kind != FindingKind::Pipelines
-}
-
 pub fn run(options: &Options) -> CommandResult<ExitCode> {
     let path = &options.file;
     let mut file = open(path, options.time)?;
     let mut outputs = options.heatmap.iter().chain(&options.html).chain(&options.trace);
     outputs.try_for_each(|output| output::check_not_a_source(output, path, &file))?;
-    let _trace = options.trace.as_ref().map(Trace::start).transpose()?;
+    if let Some([x, y]) = options.pixel.filter(|it| it[0] >= file.size.x || it[1] >= file.size.y) {
+        let (path, [width, height]) = (path.display(), file.size.to_array());
+        return Err(
+            format!("{path}: it is {width}×{height}, and so has no pixel at {x},{y}").into()
+        );
+    }
+    let trace = options.trace.is_some().then(Trace::start).transpose()?;
     let mut renderer = Renderer::headless()?;
     let texture = renderer.create_texture(file.size)?;
     let view = texture.create_view(&Default::default());
@@ -75,8 +76,7 @@ pub fn run(options: &Options) -> CommandResult<ExitCode> {
             || options.budget.max_draw_calls.is_some()
         {
             let report = renderer.profile(&mut file.scene, &file.camera, &target);
-            let mut report = check_frame(path, &mut file, report)?;
-            report.findings.retain(|it| is_of_scene(it.kind));
+            let report = check_frame(path, &mut file, report)?;
             if report.stats.draw_calls > recording.most_draw_calls() {
                 worst_draws.clone_from(&report.draws);
             }
@@ -84,13 +84,13 @@ pub fn run(options: &Options) -> CommandResult<ExitCode> {
         } else {
             let stats = renderer.render(&mut file.scene, &file.camera, &target);
             let (stats, timings) = (check_frame(path, &mut file, stats)?, renderer.take_timings());
-            let costs =
-                Vec::from_iter(renderer.costs().iter().filter(|it| is_of_scene(it.kind)).cloned());
-            recording.add_frame_with_costs(stats, timings, &costs);
+            recording.add_frame_with_costs(stats, timings, renderer.costs());
         }
         // Wait for the GPU, or frames would queue up and their timings would never arrive.
         renderer.device().poll(wgpu::PollType::wait_indefinitely())?;
     }
+    // A window warms up for its scene, which these few frames skip. So compiling is no fault of the file.
+    recording.retain_findings(|it| it.kind != FindingKind::Pipelines);
 
     if options.heatmap.is_some() || options.html.is_some() {
         let picture = renderer.read_texture(&texture)?;
@@ -105,7 +105,7 @@ pub fn run(options: &Options) -> CommandResult<ExitCode> {
             )?;
         }
     }
-    let json = recording.to_json();
+    options.trace.iter().zip(trace).try_for_each(|(output, trace)| trace.save(output))?;
     messages::print_result(&match options.pixel {
         Some(pixel) => {
             let history = renderer.pixel_history(&mut file.scene, &file.camera, file.size, pixel);
@@ -113,14 +113,12 @@ pub fn run(options: &Options) -> CommandResult<ExitCode> {
             let none = history.is_empty().then(|| "No node painted that pixel.\n".to_owned());
             history.iter().map(|it| format!("{it}\n")).chain(none).collect()
         }
-        None if options.json => json.clone(),
+        None if options.json => recording.to_json(),
         None => format!("{}: {recording}", path.display()),
     })?;
-    let mut breaches = options.budget.breaches(&SavedProfile::parse(&json)?);
-    if options.budget.max_draw_calls.is_some_and(|limit| recording.most_draw_calls() > limit) {
-        breaches[0].push(':');
-        breaches[0].extend(worst_draws.iter().take(20).map(|draw| format!("\n    {draw}")));
+    if options.budget == Budget::default() {
+        return Ok(ExitCode::SUCCESS);
     }
-    breaches.iter().for_each(|it| messages::print(format_args!("{}: {it}", path.display())));
-    Ok(if breaches.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(OVER_BUDGET) })
+    let profile = SavedProfile::parse(&recording.to_json())?;
+    Ok(budget::report(path, &options.budget.breaches(&profile, &worst_draws)))
 }

@@ -15,7 +15,9 @@ impl SavedProfile {
     pub fn load(path: &Path) -> CommandResult<Self> {
         let read = || -> CommandResult<Self> {
             let about = path.metadata()?;
-            if !about.is_file() || about.len() > MAX_BYTES {
+            if !about.is_file() {
+                return Err("it is a folder or a device, and not a file".into());
+            } else if about.len() > MAX_BYTES {
                 return Err(
                     format!("a profile is a file of at most {} MiB", MAX_BYTES >> 20).into()
                 );

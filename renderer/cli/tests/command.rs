@@ -266,6 +266,12 @@ fn budgets_and_a_comparison_name_what_is_over() {
     let wrong = hitofude(&folder, "compare clean.json scene.json", &[]);
     assert!(wrong.code == Some(1) && wrong.error.contains("scene.json: it is not a profile"));
 
+    let outside = hitofude(&folder, "profile scene.json --pixel 900,1 --trace clean.json", &[]);
+    assert!(outside.code == Some(1) && outside.error.contains("has no pixel at 900,1"));
+    assert_eq!(hitofude(&folder, "compare clean.json clean.json", &[]).code, Some(0));
+    let unsaved = hitofude(&folder, "profile scene.json --trace absent/trace.json", &[]);
+    assert!(unsaved.code == Some(1) && unsaved.error.contains("trace.json"), "{}", unsaved.error);
+
     let pixel = hitofude(&folder, "profile scene.json --pixel 1,1", &[]);
     assert_eq!(pixel.out, "#ff0000 after /0/0\n    a rectangle, position (2, 2)\n");
 }

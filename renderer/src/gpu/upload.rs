@@ -11,7 +11,7 @@ use super::scene_buffers::{SceneBuffers, Table};
 use crate::device::Gpu;
 use crate::dirty_table::DirtyTable;
 use crate::layout::{GpuQuad, QuadId, TableTexel};
-use crate::retained::{EDITS, GpuTables, QuadSink, WRITERS, by_time};
+use crate::retained::{EDITS, GpuTables, QuadSink, REORDERERS, WRITERS, by_time};
 use crate::{FrameStats, RenderError};
 
 /// The most quads that wait in main memory. A large first upload goes in pieces of 2 MiB.
@@ -143,8 +143,11 @@ impl Upload<'_> {
         ];
         self.stats.matrices_uploaded += palette.iter().fold(0, |most, it| most.max(it.1)) as u64;
         let parallax = bytes(Table::Parallax, self.send_rows(Table::Parallax, tables.parallax)?);
-        charge(&EDITS[..1], palette.iter().fold(parallax, |sum, it| sum + bytes(it.0, it.1)));
-        charge(&EDITS[1..], bytes(Table::Pages, self.send_rows(Table::Pages, tables.pages)?));
+        charge(
+            &[Activity::Moves],
+            palette.iter().fold(parallax, |sum, it| sum + bytes(it.0, it.1)),
+        );
+        charge(REORDERERS, bytes(Table::Pages, self.send_rows(Table::Pages, tables.pages)?));
         let clips = bytes(Table::Clips, self.send_rows(Table::Clips, tables.clips)?);
         charge(&[Activity::Properties], clips);
         charge(WRITERS, bytes(Table::Tracks, self.send_rows(Table::Tracks, tables.tracks)?));

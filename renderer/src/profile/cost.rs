@@ -36,7 +36,7 @@ impl Cost {
         let when = if self.is_loading { ", in the scene's first frame" } else { "" };
         match (self.activity, self.amount) {
             (Activity::Submitting, _) => format!("The {done}{when}."),
-            (_, 0) => format!("Nothing had to be made, so this is the time of checking{when}."),
+            (_, 0) => format!("The engine checked for work and found none{when}."),
             (_, amount) => format!("{} {done}{when}.", grouped(amount)),
         }
     }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::activities::wording;
 use super::cost::Cost;
+use super::finding::{FindingKind, path_in};
 
 /// Less than this is not listed.
 const LEAST_TIME: Duration = Duration::from_micros(50);
@@ -65,7 +66,7 @@ impl CostBook {
             let (top, prefix) = (self.holder(scene, account), texture.or(self.scene_name));
             let mut path = |node| {
                 let path = self.paths.entry(scene.id(node)).or_insert_with(|| scene.path(node));
-                prefix.map_or_else(|| path.clone(), |name| format!("{name}:{path}"))
+                path_in(prefix, path)
             };
             let mut examples = Vec::new();
             if with_examples && is_much {
@@ -75,7 +76,8 @@ impl CostBook {
                 shares.dedup_by_key(|it| it.0);
                 examples.extend(shares.iter().take(3).map(|it| path(it.0)));
             }
-            let (node, kind) = (path(top), wording(activity).kind);
+            let kind = if amount > 0 { wording(activity).kind } else { FindingKind::Workload };
+            let node = path(top);
             self.add(Cost {
                 kind,
                 node,

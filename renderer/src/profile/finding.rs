@@ -200,3 +200,8 @@ impl fmt::Display for FindingKind {
         })
     }
 }
+
+/// The path of a node in another scene than the main one follows that scene's name.
+pub(crate) fn path_in(scene: Option<&str>, path: &str) -> String {
+    scene.map_or_else(|| path.to_owned(), |name| format!("{name}:{path}"))
+}

@@ -45,6 +45,8 @@ pub use contribution::Contribution;
 pub(crate) use contribution::describe;
 pub use cost::Cost;
 pub(crate) use cost_book::CostBook;
+#[cfg(feature = "window")]
+pub(crate) use finding::path_in;
 pub use finding::{Finding, FindingKind, Unit};
 #[cfg(all(feature = "window", feature = "text"))]
 pub(crate) use numbers::{byte_size, grouped, milliseconds};

@@ -105,6 +105,11 @@ impl Recording {
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
+
+    /// Drops the findings so far for which `keep` is false, such as those that a game has accepted.
+    pub fn retain_findings(&mut self, keep: impl FnMut(&Finding) -> bool) {
+        self.findings.retain(keep);
+    }
 }
 
 impl fmt::Display for Recording {

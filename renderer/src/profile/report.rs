@@ -3,6 +3,7 @@
 use hitofude_scene::Image;
 
 use super::causes::Cause;
+use super::finding::path_in;
 use super::{Cost, Finding, Unit};
 use crate::atlas::AtlasUse;
 use crate::timing::Timings;
@@ -117,16 +118,13 @@ impl Report {
         Self { timings, costs: costs.to_vec(), ..self }
     }
 
-    /// Appends the draws and findings of a later pass. Their paths get `name` as a prefix, unless
-    /// it is empty.
-    pub(crate) fn append(&mut self, mut later: Self, name: &str, reason: SplitReason) {
+    /// Appends the draws and findings of a later pass. Their paths get `name` as a prefix.
+    pub(crate) fn append(&mut self, mut later: Self, name: Option<&str>, reason: SplitReason) {
         let findings = later.findings.iter_mut();
         let paths = findings.flat_map(|it| it.examples.iter_mut().chain([&mut it.node]));
         let paths = paths.chain(later.layers.iter_mut().map(|layer| &mut layer.node));
         for path in paths.chain(later.draws.iter_mut().map(|draw| &mut draw.node)) {
-            if !name.is_empty() {
-                *path = format!("{name}:{path}");
-            }
+            *path = path_in(name, path);
         }
         if let Some(first) = later.draws.first_mut().filter(|_| !self.draws.is_empty()) {
             first.split = Some(reason);

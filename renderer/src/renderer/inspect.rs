@@ -10,7 +10,7 @@ use crate::gpu::{self, Draw};
 use crate::profile::Contribution;
 use crate::{PassInfo, RenderError, Target};
 
-/// Only this many of the frontmost nodes that may touch the pixel are tried one by one.
+/// Nodes are tried in batches of this many, from the front, until as many have been found to paint the pixel.
 const MAX_STROKES: usize = 512;
 
 /// A node has painted the pixel if it changes this colour, even where it leaves the picture's own as it was.
@@ -20,8 +20,8 @@ const TEST_COLOR: [u8; 4] = [77, 131, 43, 160];
 impl Renderer {
     /// Draws `scene` as [`capture`](Self::capture) would, and lists what painted one pixel, from back to front.
     ///
-    /// The camera's effects and its low resolution are left out. A layer counts as one picture, and of a crowd only the
-    /// 512 frontmost nodes that reach the pixel are tried.
+    /// The camera's effects and its low resolution are left out. A layer counts as one picture, and if more than
+    /// 512 nodes painted the pixel, only the 512 frontmost are listed.
     ///
     /// # Errors
     /// As [`capture`](Self::capture), and if the pixel lies outside `size`.
@@ -46,7 +46,10 @@ impl Renderer {
         RenderError::unless_waiting_is_allowed("Renderer::pixel_history")?;
         let canvas = self.create_texture(pass.size)?;
         if pixel.cmpge(pass.size).any() {
-            return Err(RenderError::target(format!("{pixel} is outside its size, {}", pass.size)));
+            return Err(RenderError::target(format!(
+                "it is {}×{}, and so has no pixel at {},{}",
+                pass.size.x, pass.size.y, pixel.x, pixel.y
+            )));
         }
         let view = canvas.create_view(&Default::default());
         let target = Target { view: &view, pass: pass.clone(), clear: true };
@@ -77,14 +80,18 @@ impl Renderer {
                     && bounds.is_none_or(|it| !it.intersection(near).is_empty())
             });
         let strokes = cull::strokes(touching.map(|(index, (painter, _))| (index, painter)));
-        let strokes = &strokes[strokes.len().saturating_sub(MAX_STROKES)..];
-        let replay = (draw, frame.params.load, strokes);
-        let colors = replay_pixel(&self.resources.gpu, (&canvas, pixel), replay)?;
-        let painted = strokes
-            .iter()
-            .zip(colors)
-            .filter_map(|((painter, _), color)| Some(Contribution::new(scene, *painter, color?)));
-        Ok(painted.collect())
+        let mut painted = Vec::new();
+        for batch in strokes.rchunks(MAX_STROKES) {
+            let replay = (draw, frame.params.load, batch);
+            let colors = replay_pixel(&self.resources.gpu, (&canvas, pixel), replay)?;
+            let colors = batch.iter().zip(colors).rev();
+            painted.extend(colors.filter_map(|((painter, _), color)| Some((*painter, color?))));
+            if painted.len() >= MAX_STROKES {
+                break;
+            }
+        }
+        let listed = painted.into_iter().take(MAX_STROKES).rev();
+        Ok(listed.map(|(painter, color)| Contribution::new(scene, painter, color)).collect())
     }
 }
 

@@ -181,7 +181,7 @@ impl Renderer {
                 let mut inner = self.examine(&texture.scene, camera, &pass, &params);
                 // Waste in a texture that is drawn only once is not worth mending.
                 inner.findings.retain(|_| redraw == Redraw::Again);
-                report.append(inner, image.name(), SplitReason::RenderTexture);
+                report.append(inner, Some(image.name()), SplitReason::RenderTexture);
             }
         }
         let Some((state, view)) = self.latest(scene, camera, pass) else { return report };
@@ -195,7 +195,7 @@ impl Renderer {
             .examine();
         report.layer_bytes += pictures.map_or(0, |it| it.bytes());
         let (root, nodes, overdraw) = (nodes.path(NodeIndex::ROOT), own.nodes, own.overdraw);
-        report.append(own, "", SplitReason::RenderTexture);
+        report.append(own, None, SplitReason::RenderTexture);
         params.enlargement.inspect(|_| report.add_enlargement(root));
         Report { nodes, overdraw, ..report }
     }

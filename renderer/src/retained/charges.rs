@@ -6,9 +6,6 @@ use hitofude_scene::sync::{Account, Activity, Ledger};
 
 use super::geometry::{Output, QuadSink};
 
-/// What can give a node quads or take them away.
-pub(crate) const WRITERS: &[Activity] = EDITS.split_at(2).1;
-
 /// Every kind of change to a scene.
 pub(crate) const EDITS: &[Activity] = &[
     Activity::Moves,
@@ -19,12 +16,25 @@ pub(crate) const EDITS: &[Activity] = &[
     Activity::Visibility,
     Activity::Swaps,
     Activity::Text,
+    Activity::TileEdits,
     Activity::Tiles,
     Activity::Particles,
     Activity::Skeletons,
     Activity::Clips,
     Activity::Properties,
 ];
+
+/// The edits that can change the order of quads: all but moves.
+pub(crate) const REORDERERS: &[Activity] = match EDITS {
+    [Activity::Moves, rest @ ..] => rest,
+    _ => unreachable!(),
+};
+
+/// The edits that can give a node quads or take them away: all but moves and sorting.
+pub(crate) const WRITERS: &[Activity] = match REORDERERS {
+    [Activity::Sorting, rest @ ..] => rest,
+    _ => unreachable!(),
+};
 
 /// What attaches and detaches nodes.
 pub(super) const ARRIVALS: &[Activity] =

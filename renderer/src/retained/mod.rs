@@ -29,7 +29,7 @@ pub(crate) use self::attachments::LayerId;
 pub(crate) use self::batch_keys::{BatchKey, BatchKeyId, BatchKeys};
 use self::changes::WorkLists;
 use self::charges::ARRIVALS;
-pub(crate) use self::charges::{EDITS, WRITERS, by_time};
+pub(crate) use self::charges::{EDITS, REORDERERS, WRITERS, by_time};
 pub(crate) use self::clips::Clips;
 use self::geometry::{Geometry, Source};
 pub(crate) use self::geometry::{Output, QuadSink, Quads, Viewers};

@@ -1,4 +1,5 @@
-//! Moving the stage on: by fixed steps, and by the time between frames.
+//! Moving the stage on: by fixed steps, and by the time between frames. While the frame debugger has paused the game,
+//! only its steps move anything.
 
 use std::time::Duration;
 
@@ -27,12 +28,31 @@ impl Motion {
         stage.parts().for_each(|it| sync::end_update(it.scene));
     }
 
+    pub fn pass_time(&mut self, stage: &Stage, elapsed: Duration) {
+        if !stage.profiler.is_paused() {
+            self.owed += elapsed;
+        }
+    }
+
+    /// After an update of a paused game, does once what would come before each frame.
+    pub fn prepare_paused_frame(&mut self, stage: &mut Stage, app: &mut dyn App) {
+        if stage.profiler.is_paused() {
+            self.owed = self.owed.max(stage.clock.step());
+            self.place_for_frame(stage, app);
+            Self::restore(stage);
+            stage.profiler.forget_frame();
+        }
+    }
+
     /// Advances the scenes and the cameras with no frame.
     pub fn advance(&mut self, stage: &mut Stage) {
+        if stage.profiler.is_paused() {
+            return;
+        }
         let started = Instant::now();
         self.advance_and_show(stage);
         stage.profiler.add_application_time(started);
-        Self::end_frame(stage);
+        Self::restore(stage);
     }
 
     /// Returns the seconds by which it advanced.
@@ -57,6 +77,12 @@ impl Motion {
 
     /// Puts everything where this frame shows it.
     pub fn begin_frame(&mut self, stage: &mut Stage, app: &mut dyn App) {
+        if !stage.profiler.is_paused() {
+            self.place_for_frame(stage, app);
+        }
+    }
+
+    fn place_for_frame(&mut self, stage: &mut Stage, app: &mut dyn App) {
         let (started, seconds) = (Instant::now(), self.advance_and_show(stage));
         tracing::debug_span!("before_draw").in_scope(|| app.before_draw(stage));
         stage.fit_screen();
@@ -77,6 +103,12 @@ impl Motion {
 
     /// Puts what was interpolated back in its true place.
     pub fn end_frame(stage: &mut Stage) {
+        if !stage.profiler.is_paused() {
+            Self::restore(stage);
+        }
+    }
+
+    fn restore(stage: &mut Stage) {
         if stage.settings.interpolates {
             let started = Instant::now();
             stage.parts().for_each(Stepped::restore);

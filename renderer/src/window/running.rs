@@ -69,7 +69,7 @@ impl Running {
     }
 
     pub fn handle(&mut self, event: &WindowEvent, app: &mut dyn App) -> Result<(), RenderError> {
-        let is_taken = app.on_event(&mut self.stage, event);
+        let is_taken = self.stage.profiler.takes(event) || app.on_event(&mut self.stage, event);
         self.stage.input.handle(event, is_taken);
         match *event {
             WindowEvent::CloseRequested => self.stage.exiting |= !is_taken,
@@ -99,9 +99,7 @@ impl Running {
             return next_step.min(self.next_frame);
         }
         let needs_frame = self.changes.as_mut().is_none_or(|changes| {
-            if !self.stage.profiler.is_paused() {
-                self.motion.advance(&mut self.stage);
-            }
+            self.motion.advance(&mut self.stage);
             changes.needs_frame(&self.stage)
         });
         if needs_frame {
@@ -135,9 +133,7 @@ impl Running {
     fn update(&mut self, app: &mut dyn App) {
         let (now, stage) = (Instant::now(), &mut self.stage);
         let elapsed = stage.clock.advance(now - std::mem::replace(&mut self.last_update, now));
-        if !stage.profiler.is_paused() {
-            self.motion.owed += elapsed;
-        }
+        self.motion.pass_time(stage, elapsed);
         if stage.input.wants_gamepads() {
             let source = self.gamepads.get_or_insert_with(GamepadSource::open);
             std::iter::from_fn(|| source.next_event())
@@ -146,20 +142,13 @@ impl Running {
         self.painter.iter_mut().for_each(|it| it.deliver_screenshot(stage));
         while !stage.exiting && stage.clock.take_step() {
             if !stage.profiler.allows_update() {
-                stage.profiler.take_input(&stage.input);
-                stage.input.end_step();
                 continue;
             }
             let started = Instant::now();
             Motion::step(stage, app);
-            if stage.profiler.is_paused() {
-                self.motion.owed += stage.clock.step();
-                self.motion.begin_frame(stage, app);
-                Motion::end_frame(stage);
-                stage.profiler.forget_frame();
-            }
             stage.profiler.add_application_time(started);
             stage.profiler.take_input(&stage.input);
+            self.motion.prepare_paused_frame(stage, app);
             stage.input.end_step();
             stage.reloads.clear();
             stage.steps += 1;
@@ -170,7 +159,7 @@ impl Running {
                 self.messages.print_once(warning.to_string());
             }
         }
-        if self.motion.owed > MAX_TIME_TO_ADVANCE && !stage.profiler.is_paused() {
+        if self.motion.owed > MAX_TIME_TO_ADVANCE {
             self.motion.advance(stage);
         }
     }
@@ -249,10 +238,9 @@ impl Running {
                 self.painter.insert(Painter::new(display))
             }
         };
-        let is_moving = !self.stage.profiler.is_paused();
-        is_moving.then(|| self.motion.begin_frame(&mut self.stage, app));
+        self.motion.begin_frame(&mut self.stage, app);
         let shown = painter.show(&mut self.stage, app);
-        is_moving.then(|| Motion::end_frame(&mut self.stage));
+        Motion::end_frame(&mut self.stage);
         if shown.is_err() {
             painter.display.poll();
         }

@@ -37,3 +37,16 @@ fn a_pixel_lists_what_painted_it_in_order_and_ends_with_the_pictures_colour() {
     assert_eq!(renderer.pixel_history(&mut scene, &camera, [32, 32], [0, 0]).unwrap(), []);
     assert!(renderer.pixel_history(&mut scene, &camera, [32, 32], [32, 0]).is_err());
 }
+
+#[test]
+fn a_crowd_that_only_comes_near_does_not_hide_what_painted_the_pixel() {
+    let mut scene = Scene::new();
+    scene.add(scene.root(), Node::rect([8.0; 2], Color::WHITE).named("floor").at(4.0, 4.0));
+    for _ in 0..600 {
+        scene.add(scene.root(), Node::rect([1.0; 2], Color::BLACK).at(5.5, 4.5));
+    }
+    let (mut renderer, camera) = (renderer(), Camera::new([8.0; 2]));
+    let mut history = |x| renderer.pixel_history(&mut scene, &camera, [8, 8], [x, 4]).unwrap();
+    assert_eq!(Vec::from_iter(history(4).into_iter().map(|it| it.node)), ["/floor"]);
+    assert_eq!(history(5).len(), 512);
+}

@@ -38,6 +38,8 @@ fn claim_size(stage: &Stage, width: u16, height: u16) {
 }
 
 static DEBUGGED: AtomicBool = AtomicBool::new(false);
+/// Whether the game has heard of the key that came up while it was paused.
+static SAW_RELEASE: AtomicBool = AtomicBool::new(false);
 
 /// Pauses, takes the two squares out of the picture and goes on. No update runs meanwhile, so it takes a thread.
 fn debug_a_frame() {
@@ -49,7 +51,7 @@ fn debug_a_frame() {
     thread::spawn(move || {
         press_until("keydown ctrl key F3", &|| pixel(Vec2::new(1.0, 1.0)) != Color::BLACK);
         press_until("keyup ctrl keydown Up", &|| pixel(Vec2::new(390.0, 290.0)) == BLUE);
-        xdotool("keyup Up key F3");
+        xdotool("keyup Up key space sleep 0.3 key F3");
         DEBUGGED.store(true, Ordering::Release);
     });
 }
@@ -144,8 +146,12 @@ pub fn run(scale: f32) {
         ("Shift to be let go", &|_| xdotool("keyup shift"), &|it| {
             !it.input.key_down(KeyCode::ShiftLeft)
         }),
-        ("the game to pause and go on", &|_| debug_a_frame(), &|_| {
-            DEBUGGED.load(Ordering::Acquire) && shows(3.0, 100.0)
+        ("the game to pause and go on", &|_| debug_a_frame(), &|it| {
+            assert!(![KeyCode::Space, KeyCode::ArrowUp].iter().any(|&key| it.input.key_down(key)));
+            SAW_RELEASE.fetch_or(it.input.key_released(KeyCode::ControlLeft), Ordering::Relaxed);
+            SAW_RELEASE.load(Ordering::Relaxed)
+                && DEBUGGED.load(Ordering::Acquire)
+                && shows(3.0, 100.0)
         }),
         ("figures without the overlay", &|_| {}, &|stage| {
             let recording = stage.stop_recording().unwrap();

@@ -130,7 +130,7 @@ impl NodeMut<'_> {
             self.store.refresh_shown(node);
             self.teleport();
         }
-        self.store.finish_edit(timed, self.id.index);
+        self.store.finish_edit(timed, self.id);
         self
     }
 
@@ -167,7 +167,19 @@ impl NodeMut<'_> {
 
     /// Sets or clears the clip.
     pub fn set_clip(&mut self, clip: impl Into<Option<Rect>>) -> &mut Self {
-        self.edit_extras("clip", Dirty::CLIP, |extras| extras.clip = clip.into())
+        let clip = clip.into();
+        self.timed(Activity::Properties, |edit| {
+            // Moving a clip's edges changes none of the node's flags.
+            if let (Some(node), Some(clip)) = (edit.live(), clip.filter(|it| it.size().is_finite()))
+                && let Some(Extras { clip: Some(own), .. }) = edit.store.extras.get_mut(&node)
+            {
+                if update(own, clip) {
+                    edit.store.mark(node, Dirty::CLIP);
+                }
+                return edit;
+            }
+            edit.replace_extras("clip", Dirty::CLIP, |extras| extras.clip = clip)
+        })
     }
 
     /// Sets or clears the mask.

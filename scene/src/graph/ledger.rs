@@ -60,6 +60,8 @@ activities! {
     Images,
     /// Skeletons that needed a pose of their own.
     Skeletons,
+    /// Edits of tile layers.
+    TileEdits,
     /// Blocks of tiles that were built.
     Tiles,
     /// Shadow maps that were built.
@@ -225,6 +227,11 @@ impl Ledger {
         if self.is_on() && amount > 0 {
             self.accounts[activity as usize].note(node, amount);
         }
+    }
+
+    /// Notes an amount of work outside any edit, which drawing will note again if it shows the result.
+    pub fn note_ahead(&mut self, activity: Activity, amount: u64) {
+        self.accounts[activity as usize].edited += amount;
     }
 
     /// Notes an amount that `items` gave in equal parts. Only a few are asked for their node, and those with none are left out.

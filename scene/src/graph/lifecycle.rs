@@ -23,7 +23,7 @@ impl NodeStore {
     pub fn add(&mut self, parent: NodeId, node: Node) -> NodeId {
         let timed = self.start_edit(Activity::Churn, false);
         let id = self.insert(parent, node);
-        self.finish_edit(timed, parent.index);
+        self.finish_edit(timed, parent);
         id
     }
 
@@ -60,7 +60,7 @@ impl NodeStore {
             next = self.next_in_subtree(node, top, true);
             self.free(node);
         }
-        self.finish_edit(timed, parent);
+        self.finish_edit(timed, self.id(parent));
         true
     }
 
@@ -76,7 +76,7 @@ impl NodeStore {
         let timed = self.start_edit(Activity::Rebuilds, false);
         self.unlink(node);
         self.link(node, parent);
-        self.finish_edit(timed, node);
+        self.finish_edit(timed, self.id(node));
         Ok(())
     }
 

@@ -29,7 +29,7 @@ impl NodeMut<'_> {
                     .warn(node, format!("{given} vertices were ignored: its mesh has {count}"));
             }
         }
-        self.store.finish_edit(timed, self.id.index);
+        self.store.finish_edit(timed, self.id);
         self
     }
 

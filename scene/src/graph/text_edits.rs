@@ -72,7 +72,7 @@ impl NodeMut<'_> {
                 self.store.refresh_shown(node);
             }
         }
-        self.store.finish_edit(timed, self.id.index);
+        self.store.finish_edit(timed, self.id);
         self
     }
 }

@@ -15,9 +15,9 @@ impl NodeMut<'_> {
     /// Lends out the node's tile layer, and returns what `edit` does. It is `None` if the node has none.
     #[inline]
     pub fn edit_tiles<T>(&mut self, edit: impl FnOnce(&mut TileLayer) -> T) -> Option<T> {
-        let timed = self.store.start_edit(Activity::Tiles, false);
+        let timed = self.store.start_edit(Activity::TileEdits, false);
         let result = self.lend_tiles(edit);
-        self.store.finish_edit(timed, self.id.index);
+        self.store.finish_edit(timed, self.id);
         result
     }
 

@@ -9,7 +9,7 @@ use web_time::Instant;
 use super::edit::NodeMut;
 use super::edit_timer::EditTimer;
 use super::flags::Dirty;
-use super::ids::NodeIndex;
+use super::ids::{NodeId, NodeIndex};
 use super::ledger::{Activity, Ledger};
 use super::store::NodeStore;
 use crate::text::LayoutTime;
@@ -69,14 +69,14 @@ impl NodeStore {
 
     /// Charges an edit to `node`, with those like it that were not timed.
     #[inline(always)]
-    pub(crate) fn finish_edit(&mut self, edit: Option<TimedEdit>, node: NodeIndex) {
+    pub(crate) fn finish_edit(&mut self, edit: Option<TimedEdit>, node: NodeId) {
         if let Some(edit) = edit {
             self.finish_timing(edit, node);
         }
     }
 
     #[cold]
-    fn finish_timing(&mut self, edit: TimedEdit, node: NodeIndex) {
+    fn finish_timing(&mut self, edit: TimedEdit, node: NodeId) {
         let TimedEdit { mut timer, activity, layout_time, started } = edit;
         let time = started.elapsed().saturating_sub(timer.clock_cost);
         let calls = &mut timer.calls[activity as usize];
@@ -85,8 +85,7 @@ impl NodeStore {
         (calls.timed, calls.due) = (calls.count, calls.count.saturating_add(pause + 1));
         layout_time.set();
         self.timer = Some(timer);
-        // A stale handle may name any row.
-        let node = if node.row() < self.rows() { node } else { NodeIndex::NONE };
+        let node = self.index_of(node).unwrap_or(NodeIndex::NONE);
         let time = time + time.min(SLOW_CALL) * untimed;
         self.charge(activity, (node, u64::from(untimed) + 1), time);
     }
@@ -135,7 +134,7 @@ impl NodeMut<'_> {
     ) -> &mut Self {
         let timed = self.store.start_edit(activity, false);
         edit(self);
-        self.store.finish_edit(timed, self.id.index);
+        self.store.finish_edit(timed, self.id);
         self
     }
 }

@@ -11,7 +11,7 @@ use super::clips::Players;
 use super::runs::ActionId;
 use super::scheduler::Scheduler;
 use super::timeline::{Timeline, TimelinePlayer};
-use crate::graph::{Activity, NodeIndex, NodeStore};
+use crate::graph::{Activity, NodeStore};
 use crate::{Error, NodeId};
 
 #[derive(Debug)]
@@ -81,7 +81,7 @@ impl Motion {
     pub fn run(&mut self, nodes: &mut NodeStore, node: NodeId, action: Action) -> ActionId {
         let timed = nodes.start_edit(Activity::Actions, false);
         let id = self.actions.start(nodes, node, action);
-        nodes.finish_edit(timed, nodes.index_of(node).unwrap_or(NodeIndex::NONE));
+        nodes.finish_edit(timed, node);
         id
     }
 

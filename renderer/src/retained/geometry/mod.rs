@@ -251,7 +251,8 @@ impl Geometry {
         out.lap(&[Activity::Particles]);
         self.counts[0] += self.skeletons.write(source, viewers, &mut self.writer, out);
         self.counts[1] += self.tiles.write(source, viewers, &mut self.writer, out);
-        out.lap(&[Activity::Tiles]);
+        let built_blocks = out.ledger().account(Activity::Tiles).amount() > 0;
+        out.lap(&[if built_blocks { Activity::Tiles } else { Activity::TileEdits }]);
         self.viewers.remember(viewers);
     }
 

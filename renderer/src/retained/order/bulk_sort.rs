@@ -7,7 +7,7 @@ use hitofude_scene::sync::{NodeIndex, SceneView};
 /// Siblings are sorted in bulk if, of the displaced ones, there are at least this many, and they are at least one in
 /// [`MIN_SHARE`] of their parent's shown children.
 const MIN_COUNT: u32 = 32;
-const MIN_SHARE: u32 = 16;
+const MIN_SHARE: u32 = 40;
 
 /// In place of a count: the parent has been listed.
 const LISTED: u32 = u32::MAX;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use winit::event::{MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
@@ -195,6 +195,11 @@ impl Input {
         }
     }
 
+    /// Another one with nothing held, whose pointer is in physical pixels.
+    pub(in crate::window) fn fork(&self) -> Self {
+        Self { pointer: self.pointer, ..Self::new(Letterbox::fit(Vec2::ONE, UVec2::ONE, false)) }
+    }
+
     pub(in crate::window) fn wants_gamepads(&self) -> bool {
         self.wants_gamepads.load(Ordering::Relaxed)
     }
@@ -217,7 +222,6 @@ impl Input {
 
 #[cfg(test)]
 mod tests {
-    use glam::UVec2;
     use hitofude_scene::{Camera, Color, Node, Scene};
     use winit::event::{DeviceId, ElementState};
 

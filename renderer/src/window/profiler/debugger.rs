@@ -1,10 +1,13 @@
 //! The frame debugger: a paused frame, drawn up to any pass, draw call or node, and the history of any pixel.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
+use hitofude_scene::sync::SceneView;
 use hitofude_scene::{Color, Node, NodeId, Rect, Scene, Sprite};
+use winit::event::WindowEvent;
+use winit::keyboard::PhysicalKey;
 
 use super::panel::Panel;
-use crate::profile::describe;
+use crate::profile::{describe, path_in};
 use crate::renderer::{Step, StepView};
 use crate::window::cameras::Cameras;
 use crate::window::{Input, KeyCode, MouseButton};
@@ -16,30 +19,47 @@ const REPEAT_DELAY: usize = 40;
 /// Only this many of the frontmost nodes of a pixel are listed.
 const LISTED_NODES: usize = 9;
 
+/// The game does not see these go down.
+const KEYS: [KeyCode; 5] =
+    [KeyCode::Space, KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown];
+
 const HELP: &str = "Left and Right step through the passes and draw calls, and Up and Down through a call's nodes. \
     Click a pixel to list what painted it. Space runs one update.";
+
+/// What the user wants of the game at one update.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Command {
+    Wait,
+    Step,
+    Resume,
+}
 
 #[derive(Debug)]
 pub(super) struct Debugger {
     pub panel: Panel,
+    key: KeyCode,
+    /// It has its own, so that the game's keeps each press and release until the game's next update.
+    input: Input,
     /// Each after the index of its camera. It is `None` until the frame has been drawn once.
     steps: Option<Vec<(usize, Step)>>,
     /// The step that is shown, and how many of its last nodes are left out. With `None` the whole frame is.
     position: Option<(usize, usize)>,
     held_updates: usize,
-    /// A point of the screen that waits to be looked at, and what was found at the last one.
-    click: Option<Vec2>,
+    /// A pixel that waits to be looked at, and what was found at the last one.
+    click: Option<UVec2>,
     history: Vec<[String; 2]>,
     /// What the panel shows besides its text.
     picture: Option<NodeId>,
-    /// What the frame was last drawn up to. It is `Some` while the panel is out of date.
-    news: Option<Option<[String; 2]>>,
-    pub runs_one_update: bool,
+    /// The node that the frame was last drawn up to.
+    last_node: Option<[String; 2]>,
+    is_panel_stale: bool,
 }
 
 impl Debugger {
-    pub fn new(key: KeyCode) -> Self {
+    pub fn new(key: KeyCode, input: &Input) -> Self {
         Self {
+            key,
+            input: input.fork(),
             panel: Panel::new(key),
             steps: None,
             position: None,
@@ -47,19 +67,41 @@ impl Debugger {
             click: None,
             history: Vec::new(),
             picture: None,
-            news: Some(None),
-            runs_one_update: false,
+            last_node: None,
+            is_panel_stale: true,
         }
     }
 
-    pub fn take_input(&mut self, input: &Input) {
-        if input.button_pressed(MouseButton::Left) {
-            self.click = input.pointer();
+    /// Returns whether `event` is for the debugger alone.
+    pub fn handle(&mut self, event: &WindowEvent) -> bool {
+        self.input.handle(event, false);
+        match event {
+            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => KEYS
+                .iter()
+                .chain([&self.key])
+                .any(|&it| event.physical_key == PhysicalKey::Code(it)),
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => state.is_pressed(),
+            _ => false,
         }
-        if input.key_pressed(KeyCode::Space) {
-            (self.steps, self.position, self.runs_one_update) = (None, None, true);
-            self.history.clear();
+    }
+
+    /// Acts on what has been pressed since the last call.
+    pub fn update(&mut self) -> Command {
+        if self.input.button_pressed(MouseButton::Left) {
+            self.click = self.input.pointer().map(|it| it.as_uvec2());
         }
+        self.follow_arrows();
+        let command = match [self.key, KeyCode::Space].map(|it| self.input.key_pressed(it)) {
+            [true, _] => Command::Resume,
+            [_, true] => Command::Step,
+            _ => Command::Wait,
+        };
+        self.input.end_step();
+        command
+    }
+
+    fn follow_arrows(&mut self) {
+        let input = &self.input;
         let Some(steps) = self.steps.as_ref().filter(|it| !it.is_empty()) else { return };
         let is_held = input.key_down(KeyCode::ArrowUp) || input.key_down(KeyCode::ArrowDown);
         self.held_updates = if is_held { self.held_updates + 1 } else { 0 };
@@ -79,7 +121,7 @@ impl Debugger {
             self.position =
                 Some((step, (left_out + back).saturating_sub(forth).min(strokes.len() - 1)));
         }
-        self.news = self.news.take().or((self.position != before).then_some(None));
+        self.is_panel_stale |= self.position != before;
     }
 
     /// Draws the frame as far as the step that is chosen.
@@ -91,9 +133,17 @@ impl Debugger {
     ) -> Result<(), RenderError> {
         renderer.set_timing(false);
         let plain = target.clone().for_diagram(true);
-        if let Some(point) = self.click.take() {
-            self.list_history(renderer, cameras, (target, point));
+        cameras.each(|scene, _, _| {
+            // The application still gets events, and may edit its scene in them.
+            if !SceneView::new(scene).changed().is_empty() {
+                self.forget_frame();
+            }
+            Ok(())
+        })?;
+        if let Some(pixel) = self.click.take() {
+            self.list_history(renderer, cameras, (target, pixel));
         }
+        self.last_node = None;
         let (mut index, mut listed) = (0, Vec::new());
         let shown = self.position.zip(self.steps.as_ref()).map(|((at, cut), all)| (&all[at], cut));
         cameras.each(|scene, camera, name| {
@@ -109,10 +159,10 @@ impl Debugger {
                 {
                     let (painter, quads) = &strokes[strokes.len() - 1 - cut];
                     target.pass.last_quad = Some(quads.end);
-                    if let Some(news) = &mut self.news {
+                    if self.is_panel_stale {
                         let (_, path, description) = describe(scene, *painter);
                         let (number, count) = (strokes.len() - cut, strokes.len());
-                        *news =
+                        self.last_node =
                             Some([format!("Up to node {number} of {count}: {path}"), description]);
                     }
                 }
@@ -128,31 +178,29 @@ impl Debugger {
             Ok(())
         })?;
         if self.steps.is_none() {
-            (self.steps, self.news) = (Some(listed), Some(None));
+            (self.steps, self.is_panel_stale) = (Some(listed), true);
         }
         Ok(())
     }
 
-    /// Forgets the frame's steps, whose textures and quads belong to an earlier size or device.
-    pub fn forget_steps(&mut self) {
+    /// Forgets what it knows of the frame, which belongs to an earlier scene, size or device.
+    pub fn forget_frame(&mut self) {
         (self.steps, self.position) = (None, None);
+        self.history.clear();
     }
 
     fn list_history(
         &mut self,
         renderer: &mut Renderer,
         cameras: &mut Cameras<'_>,
-        (target, point): (&Target<'_>, Vec2),
+        (target, pixel): (&Target<'_>, UVec2),
     ) {
-        let pixel = target.pass.letterbox().to_target(point).as_uvec2();
         let mut painted = Vec::new();
         let searched = cameras.each(|scene, camera, name| {
-            let prefix = name.map(|it| format!("{it}:")).unwrap_or_default();
             let history = renderer.history_in(scene, camera, &target.pass, pixel)?.into_iter();
-            painted.extend(
-                history
-                    .map(|it| [format!("{} after {prefix}{}", it.color, it.node), it.description]),
-            );
+            painted.extend(history.map(|it| {
+                [format!("{} after {}", it.color, path_in(name, &it.node)), it.description]
+            }));
             Ok(())
         });
         let summary = match searched {
@@ -163,7 +211,7 @@ impl Debugger {
         };
         self.history = vec![[format!("The pixel at {}, {}", pixel.x, pixel.y), summary]];
         self.history.extend(painted.into_iter().rev().take(LISTED_NODES));
-        self.news = Some(None);
+        self.is_panel_stale = true;
     }
 
     /// Brings the panel up to date. `own` is the renderer that draws it.
@@ -172,7 +220,9 @@ impl Debugger {
         own: &mut Renderer,
         target_size: Vec2,
     ) -> Result<(), RenderError> {
-        let (Some(node), Some(steps)) = (self.news.take(), &self.steps) else { return Ok(()) };
+        let (true, Some(steps)) = (std::mem::take(&mut self.is_panel_stale), &self.steps) else {
+            return Ok(());
+        };
         let scene = &mut self.panel.scene;
         self.picture.take().map(|it| scene.remove(it));
         let mut paragraphs =
@@ -187,7 +237,7 @@ impl Debugger {
                 [format!("Step {number} of {}", steps.len()), title.clone()]
             }
         });
-        paragraphs.extend(node.into_iter().chain(self.history.iter().cloned()));
+        paragraphs.extend(self.last_node.iter().chain(&self.history).cloned());
         self.panel.show_paragraphs(&paragraphs);
         Ok(())
     }

@@ -17,8 +17,9 @@ use std::time::Duration;
 use hitofude_scene::sync::LayoutTime;
 use hitofude_scene::{Camera, Scene};
 use web_time::Instant;
+use winit::event::WindowEvent;
 
-use self::debugger::Debugger;
+use self::debugger::{Command, Debugger};
 use self::page::Page;
 use self::panel::Panel;
 use super::cameras::Cameras;
@@ -65,14 +66,21 @@ impl Profiler {
         self.debugger.is_some()
     }
 
-    /// Whether the game may have its next update. While it is paused, each yes is given once.
-    pub fn allows_update(&mut self) -> bool {
-        self.debugger.as_mut().is_none_or(|it| std::mem::take(&mut it.runs_one_update))
+    /// Returns whether `event` is for the frame debugger alone.
+    pub fn takes(&mut self, event: &WindowEvent) -> bool {
+        self.debugger.as_mut().is_some_and(|it| it.handle(event))
     }
 
-    /// Call it when the window's size or its device has changed.
+    /// Call it when an update is due. It returns whether the game may have that.
+    pub fn allows_update(&mut self) -> bool {
+        let command = self.debugger.as_mut().map(Debugger::update);
+        self.debugger.take_if(|_| command == Some(Command::Resume));
+        command != Some(Command::Wait)
+    }
+
+    /// Call it when the scene, the window's size or its device has changed.
     pub fn forget_frame(&mut self) {
-        self.debugger.iter_mut().for_each(Debugger::forget_steps);
+        self.debugger.iter_mut().for_each(Debugger::forget_frame);
     }
 
     /// Whether its page draws the scene's quads again, in place of the picture.
@@ -81,13 +89,10 @@ impl Profiler {
     }
 
     pub fn take_input(&mut self, input: &Input) {
-        self.debugger.iter_mut().for_each(|it| it.take_input(input));
         let Some(key) = self.key.filter(|&key| input.key_pressed(key)) else { return };
         let is_held = |keys: [KeyCode; 2]| keys.iter().any(|&it| input.key_down(it));
-        if self.debugger.take().is_some() {
-            return;
-        } else if is_held([KeyCode::ControlLeft, KeyCode::ControlRight]) {
-            return self.debugger = Some(Debugger::new(key));
+        if is_held([KeyCode::ControlLeft, KeyCode::ControlRight]) {
+            return self.debugger = Some(Debugger::new(key, input));
         }
         self.overlay = match self.overlay.take() {
             Some(_) if is_held([KeyCode::ShiftLeft, KeyCode::ShiftRight]) => None,
@@ -135,7 +140,7 @@ impl Profiler {
             let started = Instant::now();
             let report = renderer.report(frame, scene, camera, target);
             match name {
-                Some(name) => draft.append(report, name, SplitReason::Camera),
+                Some(name) => draft.append(report, Some(name), SplitReason::Camera),
                 None => *draft = report,
             }
             *spent += started.elapsed();
