@@ -34,9 +34,11 @@ pub use renderers::Engine;
 
 use crate::harness::{Candidate, RunOptions};
 
-/// The arguments that apply only to timing workloads, and so conflict with the shadow benchmarks.
-const WORKLOAD_ARGUMENTS: [&str; 8] =
-    ["workloads", "floor", "peers", "ladder", "scaling", "cpu_only", "frames", "json"];
+/// The arguments that choose workloads and candidates, which most modes choose for themselves.
+const CHOICES: [&str; 3] = ["workloads", "floor", "peers"];
+
+/// The arguments that the shadow benchmarks have no use for.
+const SETTINGS: [&str; 3] = ["cpu_only", "frames", "json"];
 
 /// Times Hitofude: its CPU cost on wgpu's noop device, and whole frames on a real adapter.
 #[derive(Parser)]
@@ -54,31 +56,34 @@ struct Arguments {
     #[arg(long, value_name = "FILE", requires = "peers")]
     chart: Option<PathBuf>,
     /// Instead, add the optimisations one by one to a plain recursive renderer
-    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers"])]
+    #[arg(long, group = "mode", conflicts_with_all = CHOICES)]
     ladder: bool,
     /// Instead, compare 100,000 sprites with 1,000,000
-    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder"])]
+    #[arg(long, group = "mode", conflicts_with_all = CHOICES)]
     scaling: bool,
+    /// Instead, compare the CPU's time with the profiler off and on
+    #[arg(long, group = "mode", conflicts_with_all = ["floor", "peers"])]
+    profiler: bool,
     /// Instead, compare shadows with a shader that tests every edge
-    #[arg(long, conflicts_with_all = WORKLOAD_ARGUMENTS, conflicts_with = "shadow_methods")]
+    #[arg(long, group = "mode", conflicts_with_all = CHOICES, conflicts_with_all = SETTINGS)]
     shadows: bool,
     /// Instead, draw four ways to find shadows side by side, as a PNG
-    #[arg(long, value_name = "FILE", conflicts_with_all = WORKLOAD_ARGUMENTS)]
+    #[arg(long, value_name = "FILE", group = "mode", conflicts_with_all = CHOICES, conflicts_with_all = SETTINGS)]
     shadow_methods: Option<PathBuf>,
     /// Instead, time showing and editing images and making pipelines, and measure texture memory
-    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "json"])]
+    #[arg(long, group = "mode", conflicts_with_all = CHOICES, conflicts_with = "json")]
     images: bool,
     /// Instead, time flashes, materials, shapes, trails and debug circles, beside moving sprites
-    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "images", "shader_stats", "report", "json"])]
+    #[arg(long, group = "mode", conflicts_with_all = CHOICES, conflicts_with = "json")]
     looks: bool,
     /// Instead, time blurs of two widths, and many small layers
-    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "images", "looks", "shader_stats", "report", "json"])]
+    #[arg(long, group = "mode", conflicts_with_all = CHOICES, conflicts_with = "json")]
     layers: bool,
     /// Instead, compile every pipeline with Mesa's Radeon compiler, which needs no GPU, and print its cost
-    #[arg(long, conflicts_with_all = ["workloads", "floor", "peers", "ladder", "scaling", "shadows", "shadow_methods", "images"])]
+    #[arg(long, group = "mode", conflicts_with_all = CHOICES)]
     shader_stats: bool,
     /// Print one report on this machine's GPU to send to the project. It runs the floor too, and any peers' programs that lie beside this one
-    #[arg(long, conflicts_with_all = ["ladder", "scaling", "shadows", "shadow_methods", "images", "shader_stats", "cpu_only", "json", "chart"])]
+    #[arg(long, group = "mode", conflicts_with_all = ["cpu_only", "json", "chart"])]
     report: bool,
     /// Leave out the real adapter, and so the comparison of pictures
     #[arg(long)]
@@ -152,6 +157,8 @@ fn run(arguments: &Arguments) -> Result<(), BoxError> {
         suite::ladder(options)?
     } else if arguments.scaling {
         suite::scaling(options)?
+    } else if arguments.profiler {
+        suite::profiler(&chosen(arguments), options)?
     } else {
         suite::compare(&chosen(arguments), &candidates(arguments)?, options)?
     };
@@ -161,6 +168,8 @@ fn run(arguments: &Arguments) -> Result<(), BoxError> {
         report::ladder(&comparisons)
     } else if arguments.scaling {
         report::scaling(&comparisons)
+    } else if arguments.profiler {
+        report::profiler(&comparisons)
     } else {
         report::summary(&comparisons)
     };

@@ -4,7 +4,7 @@ use hitofude_workloads::Workload;
 use hitofude_workloads::worker::BoxError;
 
 use crate::harness::{self, Candidate, Comparison, RunOptions};
-use crate::renderers::{HITOFUDE, RUNGS};
+use crate::renderers::{HITOFUDE, PROFILED, RUNGS};
 
 /// Measures every candidate on each workload in turn.
 pub(crate) fn compare(
@@ -46,6 +46,15 @@ pub(crate) fn scaling(options: RunOptions) -> Result<Vec<Comparison>, BoxError> 
         harness::run(&[(engine.clone(), named(small)?), (engine.clone(), named(large)?)], options)
     };
     [["bunnies", "bunnies-1m"], ["scroller-100k", "scroller"]].into_iter().map(comparison).collect()
+}
+
+/// Measures Hitofude as it is, and while it records each frame's costs.
+pub(crate) fn profiler(
+    workloads: &[Workload],
+    options: RunOptions,
+) -> Result<Vec<Comparison>, BoxError> {
+    let candidates = [Candidate::built_in(HITOFUDE)?, Candidate::built_in(PROFILED)?];
+    compare(workloads, &candidates, RunOptions { whole_frames: false, ..options })
 }
 
 fn named(name: &str) -> Result<Workload, BoxError> {

@@ -63,7 +63,7 @@ fn main() -> Result<(), hitofude::RenderError> {
         let (is_typing, next_page) =
             (text.reveal().is_some(), (text.page() + 1) % text.page_count());
         let line = link_under_pointer(stage, speech)
-            .unwrap_or_else(|| format!("{} draw call", stage.stats().draw_calls));
+            .unwrap_or_else(|| format!("Draw calls: {}", stage.stats().draw_calls));
         let (input, scene) = (&stage.input, &mut stage.scene);
         if input.key_pressed(KeyCode::Space) || input.button_pressed(MouseButton::Left) {
             scene.stop_actions(speech);

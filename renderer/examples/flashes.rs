@@ -47,7 +47,7 @@ fn main() -> Result<(), hitofude::RenderError> {
         }
         shake *= 0.85;
         stage.camera.set_offset(Vec2::from_angle(stage.steps() as f32 * 2.4) * shake);
-        let draws = format!("{} draw call", stage.stats().draw_calls);
+        let draws = format!("Draw calls: {}", stage.stats().draw_calls);
         stage.scene.node_mut(label).set_string(draws);
     })
 }

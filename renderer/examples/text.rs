@@ -17,7 +17,7 @@ fn main() -> Result<(), hitofude::RenderError> {
     scene.add(root, Node::new(story).at(320.0, 190.0));
     let counter = scene.add(root, Node::text("", 18.0).at(320.0, 310.0));
     Window::new("Text", [640, 360]).run(scene, |stage| {
-        let line = format!("{} frames, {} draw call", stage.frames(), stage.stats().draw_calls);
+        let line = format!("Frames: {}, draw calls: {}", stage.frames(), stage.stats().draw_calls);
         stage.scene.node_mut(counter).set_string(&line);
     })
 }

@@ -31,7 +31,7 @@ fn main() -> Result<(), hitofude::RenderError> {
     let triangles = (0..2 * u32::from(FLAG_COLUMNS)).map(|at| [at, at + 1, at + 2]).collect();
     let flag = Mesh::new(vertices.clone(), triangles)?
         .with_image(&Image::decode(CABIN.name, CABIN.bytes)?);
-    let flag = scene.add(root, Node::new(flag.with_antialiasing(true)).at(440.0, 200.0));
+    let flag = scene.add(root, Node::new(flag.with_antialias(true)).at(440.0, 200.0));
 
     let mut links = [Vec2::new(380.0, 20.0); 24];
     let rope = Rope::new(links, 7.0)

@@ -38,7 +38,7 @@ pub struct Material {
     values: Arc<[Parameter]>,
     images: Arc<[(Image, Filter)]>,
     padding: f32,
-    is_inherited: bool,
+    inherited: bool,
 }
 
 /// All of a material that its compiled shader depends on.
@@ -221,8 +221,8 @@ impl Material {
 
     /// A copy that also colours each descendant of its node, down to those that have a material of their own.
     #[must_use]
-    pub fn with_inherited(&self, is_inherited: bool) -> Self {
-        Self { is_inherited, ..self.clone() }
+    pub fn with_inherited(&self, inherited: bool) -> Self {
+        Self { inherited, ..self.clone() }
     }
 
     /// The path it was loaded from as given, or the name it was made with.
@@ -256,8 +256,8 @@ impl Material {
     }
 
     /// Whether it also colours the descendants of its node.
-    pub fn is_inherited(&self) -> bool {
-        self.is_inherited
+    pub fn inherited(&self) -> bool {
+        self.inherited
     }
 
     /// A copy with the WGSL of `other`.
@@ -278,7 +278,7 @@ impl Material {
     /// Whether the two differ at most in their parameters' values and their images.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         self.program.is_same(&other.program)
-            && (self.padding, self.is_inherited) == (other.padding, other.is_inherited)
+            && (self.padding, self.inherited) == (other.padding, other.inherited)
     }
 
     pub(crate) fn is_finite(&self) -> bool {
@@ -299,7 +299,7 @@ impl Material {
             values: Arc::default(),
             images: Arc::default(),
             padding: 0.0,
-            is_inherited: false,
+            inherited: false,
         }
     }
 }

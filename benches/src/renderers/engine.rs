@@ -1,5 +1,6 @@
 //! Runs a workload in Hitofude.
 
+use hitofude::profile::Recording;
 use hitofude::{FrameStats, Target};
 use hitofude_workload_player::Player;
 use hitofude_workloads::SceneSpec;
@@ -11,6 +12,7 @@ use super::offscreen::Offscreen;
 pub struct Engine {
     offscreen: Offscreen,
     player: Player,
+    recording: Option<Box<Recording>>,
 }
 
 impl Engine {
@@ -19,7 +21,17 @@ impl Engine {
     /// # Errors
     /// If `real_adapter` is set and no adapter is found.
     pub fn new(spec: SceneSpec, real_adapter: bool) -> Result<Self, BoxError> {
-        Ok(Self { player: Player::new(spec)?, offscreen: Offscreen::new(real_adapter)? })
+        Ok(Self {
+            player: Player::new(spec)?,
+            offscreen: Offscreen::new(real_adapter)?,
+            recording: None,
+        })
+    }
+
+    /// Has the profiler time and record every frame.
+    pub(crate) fn with_recording(mut self) -> Self {
+        self.offscreen.renderer.set_timing(true);
+        Self { recording: Some(Box::default()), ..self }
     }
 
     pub(crate) fn renderer(&mut self) -> &mut hitofude::Renderer {
@@ -39,6 +51,10 @@ impl Engine {
         let Offscreen { renderer, view, .. } = &mut self.offscreen;
         let stats =
             renderer.render(&mut self.player.scene, &self.player.camera, &Target::new(view))?;
+        if let Some(recording) = &mut self.recording {
+            let timings = renderer.take_timings();
+            recording.add_frame_with_costs(stats, timings, renderer.costs());
+        }
         self.offscreen.wait()?;
         Ok(stats)
     }

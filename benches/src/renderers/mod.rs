@@ -13,12 +13,14 @@ pub(crate) use ladder::RUNGS;
 pub(crate) use offscreen::Offscreen;
 
 pub(crate) const HITOFUDE: &str = "hitofude";
+pub(crate) const PROFILED: &str = "profiled";
 pub(crate) const FLOOR: &str = "floor";
 
 pub(crate) fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError> {
     let real_adapter = job.picture.is_some();
     Ok(match job.variant.as_str() {
         HITOFUDE => Box::new(Engine::new(spec, real_adapter)?),
+        PROFILED => Box::new(Engine::new(spec, real_adapter)?.with_recording()),
         FLOOR => Box::new(floor::Floor::new(spec, real_adapter)?),
         name => {
             let rung = RUNGS.into_iter().find(|rung| rung.name == name);

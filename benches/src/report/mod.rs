@@ -6,7 +6,7 @@ mod tables;
 
 pub(crate) use chart::chart;
 pub(crate) use json::json;
-pub(crate) use tables::{ladder, scaling, summary, table};
+pub(crate) use tables::{ladder, profiler, scaling, summary, table};
 
 use crate::harness::{Comparison, Measurement};
 use crate::renderers::FLOOR;

@@ -129,6 +129,17 @@ pub(crate) fn scaling(comparisons: &[Comparison]) -> String {
     table("Hitofude on the noop device", "workload|CPU ms|growth|resident MB|peak MB", rows)
 }
 
+/// What the profiler adds to each workload.
+pub(crate) fn profiler(comparisons: &[Comparison]) -> String {
+    let rows = comparisons.iter().map(|comparison| {
+        let [off, on] = [0, 1].map(|at| comparison[at].cpu.median);
+        let times = [off, on, on - off].map(format_number);
+        let name = comparison[0].workload.name.to_owned();
+        [name].into_iter().chain(times).chain([format_ratio(on / off)]).collect()
+    });
+    table("CPU ms on the noop device", "workload|profiler off|on|difference|ratio", rows)
+}
+
 /// A note that names the real adapters and says how closely the pictures agreed.
 fn adapters(comparisons: &[Comparison]) -> String {
     let all_times =

@@ -65,7 +65,7 @@ pub fn run(path: &Path) -> CommandResult {
         is_moved: false,
         drag_position: None,
         paused: false,
-        animations: file.previewed_animations().to_vec(),
+        animations: file.previewed_clips().to_vec(),
         shown: None,
         error: None,
         validator,
@@ -130,7 +130,7 @@ impl Viewer {
                         .set_zoom(before.zoom())
                         .set_follow(None);
                 }
-                self.animations = file.previewed_animations().to_vec();
+                self.animations = file.previewed_clips().to_vec();
                 (stage.scene, stage.overlay, self.error) = (file.scene, None, None);
                 self.show_animation(stage);
             }

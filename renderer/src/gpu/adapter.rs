@@ -46,7 +46,9 @@ pub(crate) async fn open(
             };
             match adapter.request_device(&descriptor).await {
                 Ok((device, queue)) => return Ok((adapter, Gpu::new(device, queue))),
-                Err(error) => format!("did not open ({error})"),
+                Err(error) => {
+                    format!("did not open with the driver {} ({error})", info.driver_info)
+                }
             }
         };
         refusals.push(format!("{} on {} {refusal}", info.name, info.backend));

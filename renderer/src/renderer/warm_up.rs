@@ -112,7 +112,7 @@ fn features_and_keys(scene: &Scene, has_dual_source: bool) -> (Features, FxHashS
         if nodes.flags(node).contains(NodeFlags::SPLITS_DRAW) {
             let material =
                 nodes.ancestors(node).find_map(|it| nodes.material(it).map(|own| (it, own)));
-            let material = material.filter(|&(owner, it)| owner == node || it.is_inherited());
+            let material = material.filter(|&(owner, it)| owner == node || it.inherited());
             keys.extend(BatchKey::new(nodes, node, material.map(|it| it.1), has_dual_source));
         }
     }
@@ -121,9 +121,9 @@ fn features_and_keys(scene: &Scene, has_dual_source: bool) -> (Features, FxHashS
 
 fn may_be_shaped(drawable: &Drawable) -> bool {
     match drawable {
-        Drawable::Sprite(sprite) => sprite.repeats() || sprite.fill().is_some(),
-        Drawable::NineSlice(panel) => panel.repeats(),
-        Drawable::Mesh(mesh) => mesh.is_antialiased(),
+        Drawable::Sprite(sprite) => sprite.repeat() || sprite.fill().is_some(),
+        Drawable::NineSlice(panel) => panel.repeat(),
+        Drawable::Mesh(mesh) => mesh.antialias(),
         other => matches!(other, Drawable::Shape(_) | Drawable::Rope(_)),
     }
 }

@@ -55,8 +55,7 @@ impl Passed {
     /// What `node` has, if its parent has this.
     fn enter(self, scene: SceneView<'_>, node: NodeIndex) -> Self {
         let extras = scene.extras(node);
-        let own =
-            |material: &Material| if material.is_inherited() { node } else { NodeIndex::NONE };
+        let own = |material: &Material| if material.inherited() { node } else { NodeIndex::NONE };
         Self {
             material: extras.material.as_ref().map_or(self.material, own),
             camera_mask: extras.camera_mask.unwrap_or(self.camera_mask),

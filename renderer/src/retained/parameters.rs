@@ -46,7 +46,7 @@ impl Parameters {
                 let images = material.images().map(|it| ImageData(it.1));
                 self.changing_images
                     .extend(images.filter(|it| !it.is_fixed()).map(ImageData::address));
-                if !material.is_inherited() && scene.drawable(node).is_none() {
+                if !material.inherited() && scene.drawable(node).is_none() {
                     out.diagnostics.advise(node, UNUSED_MATERIAL);
                 }
             }

@@ -44,10 +44,9 @@ pub fn random(rng: &mut Rng, image: &Image, color: Color) -> Drawable {
                 .with_image(image)
                 .into()
         }
-        4 | 5 => Mesh::line(points.take(count), 2.0, color)
-            .unwrap()
-            .with_antialiasing(seed % 2 == 0)
-            .into(),
+        4 | 5 => {
+            Mesh::line(points.take(count), 2.0, color).unwrap().with_antialias(seed % 2 == 0).into()
+        }
         6 | 12 | 13 => super::texts::random(rng, color).into(),
         7 | 8 => TILES.clone(),
         14..=18 => {

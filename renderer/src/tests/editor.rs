@@ -474,9 +474,9 @@ impl Editor {
         match self.rng.u8(..7) {
             0 | 1 => node.parallax = factors[self.rng.usize(..factors.len())].into(),
             2 | 3 => {
-                let (padding, is_inherited) = (self.or_zero(0.7, 3.0).abs(), self.chance(0.3));
+                let (padding, inherited) = (self.or_zero(0.7, 3.0).abs(), self.chance(0.3));
                 node.dimming =
-                    self.chance(0.7).then_some(Dimming { factor: 0.5, padding, is_inherited });
+                    self.chance(0.7).then_some(Dimming { factor: 0.5, padding, inherited });
             }
             4 => node.dimming.iter_mut().for_each(|it| it.factor = 0.5 + self.rng.f32() / 2.0),
             5 => node.camera_mask = [None, None, Some(2), Some(3), Some(4)][self.rng.usize(..5)],

@@ -60,14 +60,14 @@ pub fn texel_of(image: &Image) -> Vec4 {
 pub struct Dimming {
     pub factor: f32,
     pub padding: f32,
-    pub is_inherited: bool,
+    pub inherited: bool,
 }
 
 impl Dimming {
     pub fn material(self) -> Material {
         let wgsl = "fn material(in: Fragment) -> vec4f { return in.color * parameters.factor; }";
         let material = Material::new("dimming", wgsl).with_parameter("factor", self.factor);
-        material.with_padding(self.padding).with_inherited(self.is_inherited)
+        material.with_padding(self.padding).with_inherited(self.inherited)
     }
 }
 
@@ -361,7 +361,7 @@ impl Model {
         here.quad.saturation *= node.saturation;
         here.quad.camera_mask = node.camera_mask.unwrap_or(here.quad.camera_mask);
         let dimming = node.dimming.or(here.dimming);
-        here.dimming = dimming.filter(|it| it.is_inherited);
+        here.dimming = dimming.filter(|it| it.inherited);
         if let Some(mask) = &node.mask {
             here.clip(Drawable::from(mask.clone()).bounds(), texel_of(mask.image()).w);
         }

@@ -75,7 +75,7 @@ fn meshes_ropes_trails_and_marks_change_with_no_more_allocations_for_more_of_the
     let allocations = |count: usize| {
         let mut meter = Meter::new();
         let mut vertices = [[0.0, 0.0], [9.0, 0.0], [0.0, 9.0]].map(|at| Vertex::new(at, [0.0; 2]));
-        let mesh = Mesh::new(vertices.into(), vec![[0, 1, 2]]).unwrap().with_antialiasing(true);
+        let mesh = Mesh::new(vertices.into(), vec![[0, 1, 2]]).unwrap().with_antialias(true);
         let kinds = [
             Node::new(mesh),
             Node::new(Rope::new([[0.0; 2]; 3], 2.0)),

@@ -102,6 +102,6 @@ fn a_smooth_closed_line_has_no_seam_at_its_first_corner() {
     let line = Mesh::closed_line(corners, 6.0, Color::WHITE).unwrap();
     let [mut hard, mut smooth] = [Canvas::new(32, 32), Canvas::new(32, 32)];
     hard.add(Node::new(line.clone()));
-    smooth.add(Node::new(line.with_antialiasing(true)));
+    smooth.add(Node::new(line.with_antialias(true)));
     assert_same(&smooth.draw(), &hard.draw(), 1);
 }

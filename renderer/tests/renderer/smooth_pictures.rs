@@ -46,7 +46,7 @@ fn each_kind_covers_its_true_area_at_any_zoom() {
                 320.0 + PI * 16.0,
             ),
             (Shape::polyline(ends).unwrap().with_stroke(line(0.5)).into(), 20.0),
-            (Mesh::line(ends, unit(8.0), WHITE).unwrap().with_antialiasing(true).into(), 320.0),
+            (Mesh::line(ends, unit(8.0), WHITE).unwrap().with_antialias(true).into(), 320.0),
             (Rope::new(ends, unit(8.0)).into(), 320.0),
         ];
         for (at, (drawable, expected)) in cases.into_iter().enumerate() {

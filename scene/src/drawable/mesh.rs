@@ -26,7 +26,7 @@ struct Geometry {
 }
 
 /// Triangles of either winding, painted in order. Cloning one is cheap. Edges are smooth only
-/// [when asked](Self::with_antialiasing).
+/// [when asked](Self::with_antialias).
 ///
 /// ```
 /// # use hitofude_scene as hitofude;
@@ -114,13 +114,13 @@ impl Mesh {
     /// Sets whether its outer edges are smooth. Those are the edges whose two vertices no other triangle
     /// shares, and each takes one more quad.
     #[must_use]
-    pub fn with_antialiasing(mut self, antialiased: bool) -> Self {
+    pub fn with_antialias(mut self, antialiased: bool) -> Self {
         self.smooth_edges = antialiased.then(|| outer_edges(self.triangles()));
         self
     }
 
     /// Whether its outer edges are smooth.
-    pub fn is_antialiased(&self) -> bool {
+    pub fn antialias(&self) -> bool {
         self.smooth_edges.is_some()
     }
 

@@ -101,7 +101,7 @@ impl NineSlice {
     }
 
     /// Whether its edges and its middle are tiled.
-    pub fn repeats(&self) -> bool {
+    pub fn repeat(&self) -> bool {
         self.0.repeats
     }
 

@@ -144,7 +144,7 @@ impl Sprite {
     }
 
     /// Whether it is tiled.
-    pub fn repeats(&self) -> bool {
+    pub fn repeat(&self) -> bool {
         self.pattern.as_ref().is_some_and(|pattern| pattern.repeats)
     }
 
@@ -279,7 +279,7 @@ impl Sprite {
     /// Whether `point`, in the node's space, lies on a texel that has any alpha. A sprite that repeats counts
     /// everywhere in its bounds, and a fill is ignored.
     pub(super) fn is_hit(&self, point: Vec2) -> bool {
-        if self.repeats() {
+        if self.repeat() {
             self.bounds().contains(point)
         } else {
             self.primitive().is_solid_at(point)

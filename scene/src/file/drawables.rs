@@ -56,7 +56,7 @@ impl SpriteKeys {
             flip_x: non_default(sprite.flip()[0], false),
             flip_y: non_default(sprite.flip()[1], false),
             filter: sprite.filter.map(Into::into),
-            repeat: non_default(sprite.repeats(), false),
+            repeat: non_default(sprite.repeat(), false),
             scroll: non_default(sprite.scroll(), Vec2::ZERO).map(Into::into),
             fill: sprite.fill().map(|(direction, amount)| {
                 FillKeys {
@@ -99,7 +99,7 @@ impl NineSliceKeys {
             anchor: non_default(panel.anchor(), panel.image().pivot().unwrap_or(CENTER))
                 .map(Into::into),
             filter: panel.explicit_filter().map(Into::into),
-            repeat: non_default(panel.repeats(), false),
+            repeat: non_default(panel.repeat(), false),
             ..Self::from_source(names.image(panel.image())?)
         })
     }

@@ -65,7 +65,7 @@ impl MaterialKeys {
             parameters: Some(parameters.collect::<BTreeMap<_, _>>()).filter(|all| !all.is_empty()),
             images: Some(images).filter(|all| !all.is_empty()),
             padding: non_default(material.padding(), 0.0).map(Number),
-            inherited: non_default(material.is_inherited(), false),
+            inherited: non_default(material.inherited(), false),
         })
     }
 }

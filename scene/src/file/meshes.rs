@@ -46,17 +46,14 @@ impl MeshKeys {
             triangles.into_iter().map(|it| it.0.map(|index| index.0.cast_unsigned())).collect(),
         )?;
         mesh.filter = self.filter.map(Into::into);
-        Ok(image
-            .iter()
-            .fold(mesh, Mesh::with_image)
-            .with_antialiasing(self.antialias == Some(true)))
+        Ok(image.iter().fold(mesh, Mesh::with_image).with_antialias(self.antialias == Some(true)))
     }
 }
 
 impl PolygonKeys {
     pub fn read(self) -> Result<Mesh, ValueError> {
         let mesh = Mesh::polygon(self.points, self.color.map_or(Color::WHITE, |hex| hex.0))?;
-        Ok(mesh.with_antialiasing(self.antialias == Some(true)))
+        Ok(mesh.with_antialias(self.antialias == Some(true)))
     }
 }
 
@@ -69,7 +66,7 @@ impl LineKeys {
             Some(true) => Mesh::closed_line(self.points, width, color)?,
             _ => Mesh::line(self.points, width, color)?,
         };
-        Ok(mesh.with_antialiasing(self.antialias == Some(true)))
+        Ok(mesh.with_antialias(self.antialias == Some(true)))
     }
 }
 
@@ -87,7 +84,7 @@ pub(super) enum MeshForm {
 pub(super) fn write(mesh: &Mesh, names: &mut AssetNames<'_>) -> Result<MeshForm, ValueError> {
     let vertices = || mesh.vertices().iter();
     let points = vertices().map(|vertex| vertex.position.into()).collect();
-    let antialias = non_default(mesh.is_antialiased(), false);
+    let antialias = non_default(mesh.antialias(), false);
     // Only `mesh` has the key `filter`, which also holds for an image that an animation sets later.
     Ok(match (mesh.recipe(), mesh.image(), mesh.filter) {
         (&Recipe::Polygon(color), None, None) => MeshForm::Polygon(PolygonKeys {

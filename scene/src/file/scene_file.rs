@@ -57,7 +57,7 @@ impl SceneFile {
 
     /// For the [preview](Self::preview) of a skeleton or an atlas: its animations. Each comes after the child of the root that can play
     /// it, which may be hidden.
-    pub fn previewed_animations(&self) -> &[(NodeId, AnimationClip)] {
+    pub fn previewed_clips(&self) -> &[(NodeId, AnimationClip)] {
         &self.animations
     }
 

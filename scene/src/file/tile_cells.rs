@@ -66,7 +66,7 @@ fn read_word(word: &str, stack: &mut Vec<Tile>) -> Result<i32, ValueError> {
         .parse()
         .ok()
         .filter(|&count| count > 0)
-        .ok_or("what follows `*` must be a count above 0")?;
+        .ok_or_else(|| format!("what follows `*` must be a count from 1 to {}", i32::MAX))?;
     stack.clear();
     for text in tiles.split('+').filter(|_| tiles != ".").take(limits::CELL_TILES + 1) {
         let (text, tint) = text.split_at(text.find('#').unwrap_or(text.len()));

@@ -112,7 +112,7 @@ impl Extras {
             changes |= Dirty::GEOMETRY | Dirty::COLOR;
         }
         let keeps_shader = now.zip(earlier).is_some_and(|(now, earlier)| now.is_like(earlier));
-        if !keeps_shader && now.into_iter().chain(earlier).any(Material::is_inherited) {
+        if !keeps_shader && now.into_iter().chain(earlier).any(Material::inherited) {
             changes |= Dirty::SUBTREE;
         }
         changes
@@ -126,7 +126,7 @@ impl Extras {
             NodeFlags::LIGHTING,
             self.light.is_some() || self.occluder.is_some() || self.tile_shadows.is_some(),
         );
-        let passes_material = self.material.as_ref().is_some_and(Material::is_inherited);
+        let passes_material = self.material.as_ref().is_some_and(Material::inherited);
         let passes = [self.lit.is_some(), self.camera_mask.is_some(), passes_material];
         flags
             .set(NodeFlags::PASSES_DOWN, passes.contains(&true) || self.pictures().contains(&true));

@@ -238,7 +238,7 @@ impl NodeStore {
     pub(super) fn inherits_material(&self, node: NodeIndex) -> bool {
         let mut materials =
             self.ancestors(node).skip(1).filter_map(|it| self.extras(it).material.as_ref());
-        materials.next().is_some_and(Material::is_inherited)
+        materials.next().is_some_and(Material::inherited)
     }
 
     /// The bits by which cameras choose `node`.

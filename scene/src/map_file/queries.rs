@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hitofude_formats::map as format;
 #[doc(inline)]
-pub use hitofude_formats::map::Shape as MapShape;
+pub use hitofude_formats::map::MapShape;
 
 use super::map::{Contents, TileMap};
 use crate::tile_map::TileLayer;

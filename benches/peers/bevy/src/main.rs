@@ -22,11 +22,13 @@ use bevy::core_pipeline::core_2d::Transparent2d;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
+use bevy::math::FloatOrd;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_phase::ViewSortedRenderPhases;
 use bevy::render::texture::ManualTextureViews;
 use bevy::render::{Render, RenderApp, RenderPlugin, RenderSystems};
+use bevy::sprite_render::RenderMesh2dInstances;
 use bevy::window::ExitCondition;
 use hitofude_workloads::worker::{self, BenchRenderer, BoxError, Counts, Job};
 use hitofude_workloads::{Characters, SCREEN, SceneSpec, Script, Tiles};
@@ -104,6 +106,19 @@ fn count(shared_counts: Res<SharedCounts>, phases: Res<ViewSortedRenderPhases<Tr
     }
 }
 
+/// Bevy keeps the z that a sprite had when it was last queued, so a change of z alone does not reorder it. This costs less
+/// than having the sprites queued again.
+fn renew_sort_keys(
+    mut phases: ResMut<ViewSortedRenderPhases<Transparent2d>>,
+    meshes: Res<RenderMesh2dInstances>,
+) {
+    for item in phases.values_mut().flat_map(|phase| phase.items.values_mut()) {
+        if let Some(mesh) = meshes.get(&item.entity.1) {
+            item.sort_key = FloatOrd(mesh.transforms.world_from_local.translation.z);
+        }
+    }
+}
+
 fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError> {
     let pipelined = match job.variant.as_str() {
         "sprites" => false,
@@ -139,6 +154,10 @@ fn build(job: &Job, spec: SceneSpec) -> Result<Box<dyn BenchRenderer>, BoxError>
     app.sub_app_mut(RenderApp)
         .insert_resource(shared_counts.clone())
         .add_systems(Render, count.after(RenderSystems::Render).before(RenderSystems::Cleanup));
+    if spec.y_sort || matches!(spec.script, Script::Survive(_)) {
+        let system = renew_sort_keys.after(RenderSystems::Queue).before(RenderSystems::PhaseSort);
+        app.sub_app_mut(RenderApp).add_systems(Render, system);
+    }
     app.finish();
     app.cleanup();
     if !pipelined {

@@ -6,10 +6,11 @@ use hitofude_scene::sync::{Cohort, NodeIndex, ParticleData, Present, PrimitiveSi
 use hitofude_scene::{Drawable, Emitter, Rect};
 use rustc_hash::FxHashMap;
 
+use super::context::{Output, QuadSink, Source};
 use super::tracks::{Block, TrackTable, Tracks};
 use super::viewers::Viewers;
 use super::waiting::Waiting;
-use super::writer::{Output, QuadSink, QuadWriter, Source};
+use super::writer::QuadWriter;
 use crate::layout::TEXEL_BYTES;
 use crate::layout::emitter_record::{CURVES, PLACES, RECIPE};
 

@@ -5,8 +5,9 @@ use std::collections::hash_map::Entry;
 use hitofude_scene::sync::{self, Flipbook, NodeIndex};
 use rustc_hash::FxHashMap;
 
+use super::context::{Output, QuadSink, Source};
 use super::tracks::Tracks;
-use super::writer::{Output, QuadSink, QuadWriter, Source};
+use super::writer::QuadWriter;
 
 /// A flipbook's id, and how its frames are cut up.
 type Key = (u64, bool, u32, u8);

@@ -5,6 +5,7 @@
 //! [`tiles`]. A looping sprite's quads stay as they are, and name its track among the
 //! [`flipbooks`]. A sprite that changes its image has a short way of its own, in [`swaps`].
 
+mod context;
 mod emitters;
 mod flipbooks;
 mod labels;
@@ -25,6 +26,8 @@ use hitofude_scene::Drawable;
 use hitofude_scene::bytes_of;
 use hitofude_scene::sync::{Activity, NodeFlags, NodeIndex};
 
+pub(super) use self::context::Source;
+pub(crate) use self::context::{Output, QuadSink};
 use self::emitters::Emitters;
 use self::flipbooks::Flipbooks;
 use self::labels::Labels;
@@ -38,8 +41,7 @@ pub(super) use self::tracks::{Block, TrackTable};
 use self::viewers::PreviousViewers;
 pub(crate) use self::viewers::Viewers;
 use self::writer::QuadWriter;
-pub(crate) use self::writer::{Output, QuadSink};
-pub(super) use self::writer::{QuadChanges, Source, TileRun};
+pub(super) use self::writer::{QuadChanges, TileRun};
 use super::lookahead::upcoming;
 use super::needs::Needs;
 

@@ -7,7 +7,7 @@ use hitofude_scene::sync::{self, ImageData, NodeIndex, SceneView, TexturedRect};
 use hitofude_scene::{Drawable, Filter, Image, Rect, Sprite};
 use rustc_hash::FxHashMap;
 
-use super::writer::QuadSink;
+use super::context::QuadSink;
 use crate::atlas::{FrameHold, ImageStore, Part};
 use crate::layout::{FITTED, FrameId, QuadId, TRIMMED_SHIFT, TableTexel};
 

@@ -238,8 +238,7 @@ impl Layers {
         if !(MOTION | Dirty::ORDER).contains(dirty) && is_tallied(attachments, node) {
             self.edited.push(node);
         }
-        if dirty.contains(Dirty::MATERIAL)
-            && scene.material(node).is_some_and(|it| it.is_inherited())
+        if dirty.contains(Dirty::MATERIAL) && scene.material(node).is_some_and(|it| it.inherited())
         {
             for id in (1..self.rows.len() as u32).map(LayerId) {
                 let inner = self

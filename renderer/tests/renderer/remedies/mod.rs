@@ -3,8 +3,12 @@
 mod of_cpu_time;
 mod of_drawing;
 
+use std::time::Duration;
+
 use hitofude::profile::{Finding, FindingKind};
-use hitofude::{Camera, Color, Node, NodeId, NodeMut, Picture, Renderer, Scene, Target, wgpu};
+use hitofude::{
+    Camera, Color, Image, Node, NodeId, NodeMut, Picture, Renderer, Scene, Target, wgpu,
+};
 
 use crate::canvas::assert_same;
 
@@ -20,6 +24,8 @@ struct World {
     is_mended: bool,
     format: wgpu::TextureFormat,
     warms_up: bool,
+    /// What is sent before the first frame.
+    preloads: Vec<Image>,
 }
 
 /// Makes the edits of one frame.
@@ -80,7 +86,8 @@ fn play(
     let suspect =
         scene.add(scene.root(), Node::group().named("suspect").at(SIDE / 2.0, SIDE / 2.0));
     let (camera, format) = (Camera::new([SIDE; 2]), wgpu::TextureFormat::Rgba8Unorm);
-    let mut world = World { scene, camera, suspect, is_mended, format, warms_up: false };
+    let mut world =
+        World { scene, camera, suspect, is_mended, format, warms_up: false, preloads: Vec::new() };
     let mut step = build(&mut world);
     let texture = renderer.device().create_texture(&wgpu::TextureDescriptor {
         label: None,
@@ -98,6 +105,7 @@ fn play(
         let pass = hitofude::PassInfo::new(world.format, [SIDE as u32; 2]);
         renderer.warm_up(&world.scene, &pass).unwrap();
     }
+    assert!(renderer.preload(&world.preloads, Duration::from_secs(600)).unwrap().is_done());
     for frame in 0..FRAMES {
         step(&mut world, frame);
         world.scene.advance(1.0 / 60.0);

@@ -3,8 +3,8 @@
 use hitofude::motion::{Animation, Playback, move_by};
 use hitofude::profile::FindingKind as Kind;
 use hitofude::{
-    Color, Font, Light, LightQuality, LightShape, Material, Node, Occluder, Rect, Scene, Skeleton,
-    Text, Tile, TileGrid, TileLayer, Tileset, Vec2,
+    Color, EditableImage, Font, Light, LightQuality, LightShape, Material, Node, Occluder, Rect,
+    Scene, Skeleton, Text, Tile, TileGrid, TileLayer, Tileset, Vec2,
 };
 
 use super::{FRAMES, Step, World, check, dot, idle, square, wobble};
@@ -32,6 +32,98 @@ fn each_removes_its_finding_and_changes_no_pixel() {
         (Kind::Search, "keep the `NodeId`", finding),
         (Kind::Search, "`pickable`", picking),
     ]);
+}
+
+#[test]
+fn each_other_way_that_a_remedy_offers_does_so_too() {
+    check(&[
+        (Kind::RebuiltSubtree, "under one parent", reparenting),
+        (Kind::TextLayout, "`set_reveal`", typewriter),
+        (Kind::ImageUpload, "`Renderer::preload`", late_image),
+        (Kind::ImageUpload, "only the part that changed", painting),
+        (Kind::TileBlocks, "less far in one frame", jumping),
+        (Kind::ShadowMaps, "flicker with the intensity", flicker),
+        (Kind::RedrawnLayer, "one layer to their parent", shared_layer),
+    ]);
+}
+
+fn reparenting(world: &mut World) -> Step {
+    let parents = [-1, 1].map(|z| world.add(Node::group().with_z(z)));
+    world.add(Node::rect([50.0; 2], Color::WHITE));
+    let crowd = world.add(Node::group());
+    (0..10_000).for_each(|at| _ = world.scene.add(crowd, dot(at)));
+    Box::new(move |world, frame| match world.is_mended {
+        true => _ = world.scene.node_mut(crowd).set_z([-1, 1][frame % 2]),
+        false => world.scene.reparent(crowd, parents[frame % 2]).unwrap(),
+    })
+}
+
+fn typewriter(world: &mut World) -> Step {
+    let story = "A long night, and snow on every roof. ".repeat(200);
+    let text = Text::new(&story, 10.0).with_width(240.0).with_anchor(Vec2::ZERO);
+    let label = world.add(Node::new(text.with_line_height(2.0)).at(-120.0, -120.0));
+    Box::new(move |world, frame| match world.is_mended {
+        true => _ = world.scene.node_mut(label).set_reveal(7000 + frame),
+        false => _ = world.scene.node_mut(label).set_string(&story[..7000 + frame]),
+    })
+}
+
+fn late_image(world: &mut World) -> Step {
+    let picture = image([1024, 1024], pattern);
+    world.preloads.extend(world.is_mended.then(|| picture.clone()));
+    let node = world.add(Node::sprite(picture).with_visible(false));
+    Box::new(move |world, frame| _ = world.scene.node_mut(node).set_visible(frame == FRAMES - 1))
+}
+
+fn painting(world: &mut World) -> Step {
+    let canvas = EditableImage::new("canvas", [1024, 1024]).unwrap();
+    world.add(Node::sprite(canvas.image()).at(450.0, 450.0));
+    Box::new(move |world, frame| {
+        let (color, mut all) = ([40 * frame as u8, 0, 0, 255], vec![0; 4 << 20]);
+        all[..4].copy_from_slice(&color);
+        match world.is_mended {
+            true => canvas.write([0, 0], [1, 1], &color).unwrap(),
+            false => canvas.write([0, 0], [1024, 1024], &all).unwrap(),
+        }
+    })
+}
+
+fn jumping(world: &mut World) -> Step {
+    let tileset = Tileset::new(&image([4, 2], pattern), [2, 2]).unwrap();
+    let mut layer = TileLayer::new(&tileset, TileGrid::orthogonal([2, 2]));
+    layer.fill(-3000..100, -70..70, Tile::new(0)).unwrap();
+    world.add(Node::new(layer));
+    Box::new(|world, frame| {
+        let stride = if world.is_mended { 1.0 } else { 1000.0 };
+        world.camera.set_center([128.0 - stride * (FRAMES - 1 - frame) as f32, 128.0]);
+    })
+}
+
+fn flicker(world: &mut World) -> Step {
+    let _ = lights(world);
+    let children = world.scene.node(world.suspect).unwrap().children();
+    let light_of = |node| Some((node, world.scene.node(node)?.light()?.clone()));
+    let torches = Vec::from_iter(children.filter_map(light_of));
+    Box::new(move |world, frame| {
+        for (node, light) in &torches {
+            let dimmed = light.clone().with_intensity([0.1, 0.2][frame % 2]);
+            match world.is_mended {
+                true => _ = world.scene.node_mut(*node).set_light(dimmed),
+                false => _ = world.scene.node_mut(*node).translate(wobble(frame)),
+            }
+        }
+    })
+}
+
+fn shared_layer(world: &mut World) -> Step {
+    let is_mended = std::mem::take(&mut world.is_mended);
+    let step = many_layers(world);
+    if is_mended {
+        let cards = Vec::from_iter(world.scene.node(world.suspect).unwrap().children());
+        cards.into_iter().for_each(|it| _ = world.scene.node_mut(it).clear_layer());
+        world.edit_suspect().set_layer([]);
+    }
+    step
 }
 
 fn actions(world: &mut World) -> Step {

@@ -19,7 +19,7 @@ mod tileset;
 pub use self::data::{Blend, CellBlock, Cells, Layer, ListedTile, Map, Part, Placement};
 pub use self::files::Files;
 pub use self::grid::{Grid, Orientation};
-pub use self::object::{Label, Object, Property, PropertyKind, Shape};
+pub use self::object::{Label, MapShape, Object, Property, PropertyKind};
 pub use self::tileset::{
     DrawOptions, Picture, Sheet, SheetLayout, TerrainSet, TerrainTile, Tile, Tileset,
 };

@@ -16,7 +16,7 @@ pub struct Object {
     /// Clockwise radians about its position.
     pub rotation: f32,
     /// What its points stand for.
-    pub shape: Shape,
+    pub shape: MapShape,
     /// The outline's points in the layer's space, with the rotation applied.
     pub points: Vec<[f32; 2]>,
     /// The index of a tileset, and that of the tile there that stands for it.
@@ -89,7 +89,7 @@ pub struct Label {
 /// What kind of thing a map's object is, and so what its points are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Shape {
+pub enum MapShape {
     /// One point.
     Point,
     /// Four corners, in order.

@@ -5,10 +5,11 @@ use hitofude_scene::sync::{self, NodeIndex, PrimitiveSink, Resolution, TexturedR
 use hitofude_scene::{Filter, Image, Rect, Text};
 
 use crate::layout::pack_color;
+use crate::retained::geometry::context::{Output, QuadSink, Source};
 use crate::retained::geometry::local_quad::is_white;
 use crate::retained::geometry::swaps::Swaps;
 use crate::retained::geometry::tessellator::Tessellation;
-use crate::retained::geometry::writer::{Output, QuadSink, QuadWriter, Source};
+use crate::retained::geometry::writer::QuadWriter;
 
 /// A label keeps room for this many rectangles, however few it has.
 const KEPT_CAPACITY: usize = 32;

@@ -17,9 +17,10 @@ use self::glyphs::{Findings, ShownGlyphs};
 use self::label::{Change, Label};
 use self::sharpness::SETTLING_FRAMES;
 use self::update::{CATCH_UPS_PER_UPDATE, Outcome, Update};
+use super::context::{Output, QuadSink, Source};
 use super::swaps::Swaps;
 use super::viewers::Viewers;
-use super::writer::{Output, QuadSink, QuadWriter, Source};
+use super::writer::QuadWriter;
 
 /// The texels that one update rasterises for glyphs that can wait. That is about a millisecond's work.
 const TEXELS_PER_UPDATE: usize = 160_000;

@@ -6,9 +6,10 @@ use hitofude_scene::{Drawable, Text};
 use super::glyphs::Findings;
 use super::label::{Change, Label};
 use super::sharpness::{Sharpness, Sighting};
+use crate::retained::geometry::context::{Output, QuadSink, Source};
 use crate::retained::geometry::swaps::Swaps;
 use crate::retained::geometry::viewers::Viewers;
-use crate::retained::geometry::writer::{Output, QuadSink, QuadWriter, Source};
+use crate::retained::geometry::writer::QuadWriter;
 
 /// Glyphs over this size, in pixels, are never rasterised for a label that no camera shows.
 const LARGE_GLYPHS: f32 = 48.0;

@@ -13,10 +13,11 @@ use hitofude_scene::{Blend, Drawable, Rect};
 use rustc_hash::FxHashMap;
 
 use self::troupe::{Arrangement, Interval, Troupe};
+use super::context::{Output, QuadSink, Source};
 use super::tracks::{Block, TrackTable};
 use super::viewers::Viewers;
 use super::waiting::Waiting;
-use super::writer::{Output, PosedQuad, QuadSink, QuadWriter, Source};
+use super::writer::{PosedQuad, QuadWriter};
 use crate::bounds::NOWHERE;
 use crate::layout::sampling;
 

@@ -13,9 +13,10 @@ use hitofude_scene::{Blend, Vertex};
 use super::poses::PoseLayout;
 use crate::atlas::FrameHold;
 use crate::layout::{FrameId, LAST_PULL, TableTexel};
+use crate::retained::geometry::context::{Output, QuadSink, Source};
 use crate::retained::geometry::local_quad::LocalQuad;
 use crate::retained::geometry::tracks::Block;
-use crate::retained::geometry::writer::{Output, QuadSink, QuadWriter, Source};
+use crate::retained::geometry::writer::QuadWriter;
 
 #[derive(Debug)]
 pub(super) struct Shape {

@@ -8,8 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parts::Shape;
 use super::poses::PoseLayout;
+use crate::retained::geometry::context::{Output, QuadSink, Source};
 use crate::retained::geometry::tracks::{Block, TrackTable};
-use crate::retained::geometry::writer::{Output, QuadSink, QuadWriter, Source};
+use crate::retained::geometry::writer::QuadWriter;
 
 /// With fewer members in view, working out each one's pose costs less than storing those of whole animations.
 const CROWD: u32 = 8;

@@ -11,9 +11,10 @@ use rustc_hash::FxHashMap;
 
 use crate::atlas::FrameHold;
 use crate::layout::{FIRM_EDGES, FrameId, GpuQuad};
+use crate::retained::geometry::context::{Output, QuadSink, Source};
 use crate::retained::geometry::local_quad::{LocalQuad, play_track};
 use crate::retained::geometry::tracks::{TrackTable, Tracks};
-use crate::retained::geometry::writer::{Output, QuadSink, QuadWriter, Source};
+use crate::retained::geometry::writer::QuadWriter;
 use crate::retained::transforms::{LocalBox, Space};
 
 /// A finished quad, and the box that it is culled by.

@@ -9,8 +9,9 @@ use super::cuts::{Baked, Cuts, Target};
 use super::pieces::Pieces;
 use super::runs::Runs;
 use super::windows::{self, Pan, Window, any_has};
+use crate::retained::geometry::context::QuadSink;
 use crate::retained::geometry::viewers::Viewers;
-use crate::retained::geometry::writer::{QuadSink, QuadWriter};
+use crate::retained::geometry::writer::QuadWriter;
 
 /// An edit of more cells than this is taken block by block.
 const FEW_CELLS: u64 = 64;

@@ -12,8 +12,9 @@ use rustc_hash::FxHashMap;
 
 use self::cuts::Target;
 use self::layer::{Layer, Scratch};
+use super::context::{Output, QuadSink, Source};
 use super::viewers::Viewers;
-use super::writer::{Output, QuadSink, QuadWriter, Source};
+use super::writer::QuadWriter;
 
 #[derive(Debug, Default)]
 pub(super) struct Tiles {

@@ -4,7 +4,7 @@ use hitofude_scene::sync::TilePlace;
 
 use super::cuts::{Baked, Target};
 use crate::layout::QuadId;
-use crate::retained::geometry::writer::QuadSink;
+use crate::retained::geometry::context::QuadSink;
 
 /// Each quad after its cell's slot.
 type Slots = Vec<(u8, QuadId)>;

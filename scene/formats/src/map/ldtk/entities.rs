@@ -4,7 +4,7 @@ use super::state::Project;
 use super::tiles::pair;
 use crate::Error;
 use crate::error::Context;
-use crate::map::{Layer, Object, Shape};
+use crate::map::{Layer, MapShape, Object};
 use crate::syntax::fields::Fields;
 use crate::syntax::text::quote;
 use crate::syntax::tree::Value;
@@ -34,7 +34,7 @@ impl Project<'_, '_> {
             position: position.map(|n| n as f32),
             size: size.map(|n| n as f32),
             rotation: 0.0,
-            shape: Shape::Rectangle,
+            shape: MapShape::Rectangle,
             points: [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(corner).into(),
             tile: entity.get("__tile").map(|it| self.tilesets.rectangle(it)).transpose()?.flatten(),
             text: None,

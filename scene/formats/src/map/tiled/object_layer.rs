@@ -10,7 +10,7 @@ use super::properties;
 use super::state::MapState;
 use crate::error::Context;
 use crate::map::quad::Quad;
-use crate::map::{Label, Layer, Object, Orientation, Placement, Shape, links};
+use crate::map::{Label, Layer, MapShape, Object, Orientation, Placement, links};
 use crate::syntax::fields::Fields;
 use crate::{Error, limits};
 
@@ -69,7 +69,7 @@ impl MapState<'_> {
             let Placement { corner, across, down, .. } = placed;
             let at = |[u, v]: [f32; 2]| [0, 1].map(|i| corner[i] + u * across[i] + v * down[i]);
             placement = Some(placed);
-            (Shape::Tile, [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(at).into())
+            (MapShape::Tile, [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(at).into())
         } else {
             (outline.shape, outline.place(&grid, position, size, degrees))
         };

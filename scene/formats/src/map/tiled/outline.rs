@@ -2,30 +2,30 @@
 
 use super::element::Element;
 use crate::Error;
-use crate::map::{Grid, Shape};
+use crate::map::{Grid, MapShape};
 use crate::syntax::fields::Fields;
 use crate::syntax::text::quote;
 use crate::syntax::tree::Value;
 
-const TAGS: [(&str, Shape); 6] = [
-    ("point", Shape::Point),
-    ("ellipse", Shape::Ellipse),
-    ("capsule", Shape::Capsule),
-    ("polygon", Shape::Polygon),
-    ("polyline", Shape::Polyline),
-    ("text", Shape::Text),
+const TAGS: [(&str, MapShape); 6] = [
+    ("point", MapShape::Point),
+    ("ellipse", MapShape::Ellipse),
+    ("capsule", MapShape::Capsule),
+    ("polygon", MapShape::Polygon),
+    ("polyline", MapShape::Polyline),
+    ("text", MapShape::Text),
 ];
 
 /// A shape as its file states it.
 pub struct Outline {
-    pub shape: Shape,
+    pub shape: MapShape,
     /// The points of a polygon or a polyline, relative to the object's position.
     points: Vec<[f64; 2]>,
 }
 
 impl Outline {
     /// The outline of an object that names no shape.
-    pub const RECTANGLE: &Self = &Self { shape: Shape::Rectangle, points: Vec::new() };
+    pub const RECTANGLE: &Self = &Self { shape: MapShape::Rectangle, points: Vec::new() };
 
     /// Reads an `<object>`'s shape. Returns `None` if it names none.
     pub fn read(object: Element) -> Result<Option<Self>, Error> {
@@ -61,15 +61,15 @@ impl Outline {
     ) -> Vec<[f32; 2]> {
         let corners = [[0.0, 0.0], [size[0], 0.0], size, [0.0, size[1]]];
         let points = match self.shape {
-            Shape::Point => &corners[..1],
-            Shape::Polygon | Shape::Polyline => &self.points,
+            MapShape::Point => &corners[..1],
+            MapShape::Polygon | MapShape::Polyline => &self.points,
             _ => &corners,
         };
         let (origin, (sine, cosine)) = (grid.project([0.0; 2]), degrees.to_radians().sin_cos());
         let place = |&point: &[f64; 2]| {
             // Text stands upright on an isometric map.
             let [x, y] = match self.shape {
-                Shape::Text => point,
+                MapShape::Text => point,
                 _ => {
                     let [x, y] = grid.project(point);
                     [x - origin[0], y - origin[1]]
