@@ -77,10 +77,17 @@ impl Features {
         if self.contains(Self::LOOKS) { LOOK_VERTEX_BYTES } else { VERTEX_BYTES }
     }
 
-    /// Every set of features that a view can have, if it has no others than these.
-    pub fn subsets(self) -> impl Iterator<Item = Self> {
+    /// The same with loops and particles. Its compute pass makes the same vertices at a little more cost, and so can stand in
+    /// for this one's.
+    pub(super) fn widened(self) -> Self {
+        self | Self::FLIPBOOKS | Self::PARTICLES
+    }
+
+    /// Sets whose pipelines serve every view that has no other features than these.
+    pub fn covering_subsets(self) -> impl Iterator<Item = Self> {
         let all = (0..=Self::all().bits()).map(Self::from_bits_retain);
-        all.filter(move |&it| self.contains(it) && it == it.completed())
+        let covers = |it: Self| it == it.widened() || it.is_empty();
+        all.filter(move |&it| self.widened().contains(it) && it == it.completed() && covers(it))
     }
 
     /// The variant of [`hitofude_shaders::EXPAND`].

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hitofude_scene::Blend;
+use rustc_hash::FxHashSet;
 
 use super::features::Features;
 use super::passes::{ComputeQueue, DrawCall};
@@ -61,12 +62,22 @@ impl<'a> Rehearsal<'a> {
         })
     }
 
-    /// Makes the pipelines that a view with `features` needs for `keys`, and uses them if any is new.
-    pub fn run<'k>(
+    /// Makes the pipelines that views with `sets` of features need for `keys`, and uses those that are new.
+    pub fn run(
         &mut self,
         pipelines: &mut Pipelines,
-        features: Features,
-        keys: impl IntoIterator<Item = &'k BatchKey>,
+        sets: &[Features],
+        keys: &FxHashSet<BatchKey>,
+    ) -> Result<(), RenderError> {
+        let new = pipelines.compile_all(self.gpu, self.attachments, sets);
+        sets.iter().try_for_each(|it| self.run_one(pipelines, (*it, new.contains(it)), keys))
+    }
+
+    fn run_one(
+        &mut self,
+        pipelines: &mut Pipelines,
+        (features, is_new): (Features, bool),
+        keys: &FxHashSet<BatchKey>,
     ) -> Result<(), RenderError> {
         let (gpu, mut compute, mut calls) = (self.gpu, ComputeQueue::default(), Vec::new());
         let made_before = gpu.pipelines_made();
@@ -88,7 +99,7 @@ impl<'a> Rehearsal<'a> {
             pipelines.plain(gpu, Variant::new(self.attachments, features, Blend::Normal))?;
         let tables = (gpu, &self.buffers, self.textures);
         let mut draw = self.view.empty_draw(tables, features, plain, pipelines, &mut compute)?;
-        if gpu.pipelines_made() == made_before {
+        if !is_new && gpu.pipelines_made() == made_before {
             return Ok(());
         }
         draw.later_calls = Arc::new(calls);

@@ -18,7 +18,7 @@ impl Renderer {
     ///
     /// It covers any zoom, animation, flash and parallax, and any sprite, text, mesh or emitter. It also covers the
     /// materials, blend modes, clips, lights, maps, layers, shapes, ropes, skeletons and patterns of the scene's nodes, hidden ones
-    /// too. A camera's own effects are covered if the scene has a layer or a backdrop, but for their materials. To cover one of those that will be added later, warm up with a scene that has it. It visits every node.
+    /// too. A camera's own effects are covered if the scene has a layer or a backdrop, but for their materials. To cover one of those that will be added later, warm up with a scene that has it. It visits every node, and compiles on every core.
     ///
     /// # Errors
     /// If such a target cannot be drawn to. A material that does not compile gives its warning only
@@ -54,15 +54,16 @@ impl Renderer {
             light_pipelines.warm_up(gpu, possible.contains(Features::MAPS))?;
         }
         let mut rehearsal = Rehearsal::new(gpu, textures, attachments)?;
-        possible.subsets().try_for_each(|features| rehearsal.run(pipelines, features, &keys))?;
+        let mut sets = Vec::from_iter(possible.covering_subsets());
+        rehearsal.run(pipelines, &sets, &keys)?;
         if possible.contains(Features::LAYERS) {
             let mut rehearsal = Rehearsal::new(
                 gpu,
                 textures,
                 PassInfo::new(PICTURE_FORMAT, glam::UVec2::ONE).attachments,
             )?;
-            let mut with_layers = possible.subsets().filter(|it| it.contains(Features::LAYERS));
-            with_layers.try_for_each(|features| rehearsal.run(pipelines, features, &keys))?;
+            sets.retain(|it| it.contains(Features::LAYERS));
+            rehearsal.run(pipelines, &sets, &keys)?;
             (0..hitofude_shaders::EFFECTS.len())
                 .try_for_each(|kind| pipelines.effect(gpu, kind).map(drop))?;
         }

@@ -9,6 +9,9 @@ pub trait App {
     /// Advances by one fixed step. A frame may have none of these, or several.
     fn update(&mut self, stage: &mut Stage);
 
+    /// Runs once when the window has opened, before the first update. Set up the overlay and further cameras here.
+    fn on_start(&mut self, _stage: &mut Stage) {}
+
     /// Runs once before each frame is drawn, after that frame's updates. To place nodes between two
     /// steps yourself, use [`Stage::step_fraction`] here.
     fn before_draw(&mut self, _stage: &mut Stage) {}

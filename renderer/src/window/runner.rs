@@ -131,7 +131,9 @@ impl Runner<'_> {
             State::Opening(given, window, instance, mut opening) => {
                 match platform::poll(opening.as_mut()) {
                     Some(Ok((display, renderer))) => {
-                        let stage = Stage::new(*given, window, renderer, display.format());
+                        let mut stage = Stage::new(*given, window, renderer, display.format());
+                        self.app.on_start(&mut stage);
+                        stage.fit_screen();
                         self.state =
                             State::Running(Box::new(Running::new(stage, instance, display)));
                     }

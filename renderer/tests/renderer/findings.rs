@@ -343,3 +343,21 @@ fn what_a_camera_mask_leaves_out_is_clean_and_a_low_resolution_is_an_absorbed_pa
     expect(&mut meter, &[(Kind::ExtraPass, "/0", 1, Unit::Passes, true)]);
     assert_eq!(meter.report().draws[1].split, Some(SplitReason::LowResolution));
 }
+
+#[test]
+fn what_moves_off_screen_is_not_blamed_if_it_carries_a_dot_for_a_minimap() {
+    for has_dots in [false, true] {
+        let (mut meter, suspect) = planted();
+        meter.camera.set_mask(1);
+        let enemies = [(); 200].map(|()| meter.scene.add(suspect, square(4.0).at(9000.0, 0.0)));
+        for enemy in enemies.into_iter().filter(|_| has_dots) {
+            meter.scene.add(enemy, square(4.0).with_camera_mask(2));
+        }
+        let reports = [(); 3].map(|()| {
+            enemies.iter().for_each(|&it| _ = meter.scene.node_mut(it).translate([1.0, 0.0]));
+            meter.report()
+        });
+        let is_blamed = |it: &Finding| it.kind == Kind::Offscreen && !it.absorbed;
+        assert_eq!(reports[2].findings.iter().any(is_blamed), !has_dots, "{}", reports[2]);
+    }
+}

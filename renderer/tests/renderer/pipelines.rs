@@ -98,3 +98,21 @@ fn a_scene_is_drawn_with_only_the_features_that_it_uses() {
         assert_eq!(meter.report().shader, shader);
     }
 }
+
+#[test]
+fn the_wider_pipelines_of_a_warm_up_draw_the_same_picture() {
+    let pictures = [false, true].map(|warms_up| {
+        let (mut renderer, mut scene) = (hitofude::Renderer::headless().unwrap(), Scene::new());
+        let sprite = Sprite::from(image([8, 8], pattern)).with_filter(Filter::Nearest);
+        scene.add(scene.root(), Node::sprite(sprite).at(16.0, 16.0).with_rotation(0.3));
+        if warms_up {
+            let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, [32, 32]);
+            renderer.warm_up(&scene, &pass).unwrap();
+        }
+        let camera = hitofude::Camera::new([32.0; 2]);
+        let (picture, stats) = renderer.capture(&mut scene, &camera, [32, 32]).unwrap();
+        assert_eq!(stats.pipelines_made == 0, warms_up);
+        picture
+    });
+    assert!(pictures[0] == pictures[1]);
+}

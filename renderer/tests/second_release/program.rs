@@ -30,6 +30,8 @@ fn files() -> Files {
 fn a_level_is_read_from_bytes_and_its_tiles_are_edited() -> Outcome {
     let cave = TileMap::load_from(&files(), "world.ldtk")?.level("Cave")?;
     assert!(matches!(cave.value("depth"), Some(MapValue::Int(3))));
+    assert_eq!(cave.value("depth").and_then(|it| it.as_i64()), Some(3));
+    assert_eq!(cave.objects().next().unwrap().anchor(), [0.5, 1.0].into());
     let walls = cave.layer("Walls/values").unwrap();
     assert_eq!([[0, 0], [1, 0]].map(|cell| walls.get(cell).map(Tile::id)), [Some(1), None]);
 
@@ -78,7 +80,7 @@ fn a_screen_of_the_new_drawables_is_one_call_and_is_profiled() -> Outcome {
     scene
         .add(root, Node::new(Rope::new([[100.0, 16.0], [124.0, 16.0]], 6.0).with_colors(RED, RED)));
     let dot = Atlas::load_from(&files(), "dot.aseprite")?;
-    let hit = scene.add(root, Node::group().at(16.0, 40.0));
+    let hit = scene.add(root, Node::sprite(&dot.animation("pulse")?).at(16.0, 40.0));
     scene.animator(hit).play(&dot.clip("pulse")?);
     scene.run(hit, flash(0.1, Color::WHITE));
     let markup = Markup::new().with_style("item", TextStyle::new().with_color(RED));
@@ -87,9 +89,7 @@ fn a_screen_of_the_new_drawables_is_one_call_and_is_profiled() -> Outcome {
     let line = scene.add(root, Node::new(text).at(80.0, 48.0));
     scene.run(line, reveal_to(1.0, 1.0));
     scene.advance(0.5);
-    let Some(Drawable::Text(text)) = scene.node(line).unwrap().drawable() else {
-        panic!("no text")
-    };
+    let text = scene.node(line).unwrap().text().unwrap();
     assert_eq!((text.string(), text.reveal()), ("[a]: key", Some(4)));
 
     let (mut renderer, camera) =
@@ -123,6 +123,8 @@ fn in_a_window(scene: Scene) -> Result<(), RenderError> {
             let _: &[Typed] = stage.input.typed();
             let _: &str = stage.input.composition();
         }
+
+        fn on_start(&mut self, _: &mut Stage) {}
 
         fn before_draw(&mut self, _: &mut Stage) {}
 

@@ -228,6 +228,7 @@ mod of_light_shape {
 
 mod of_map_object {
     use super::*;
+    fn anchor(it: &MapObject) -> Vec2 { MapObject::anchor(it) }
     fn value<'s>(it: &'s MapObject, name: &str) -> Option<MapValue<'s>> { MapObject::value(it, name) }
     fn fields(it: &MapObject) { let _: &String = &it.level; let _: &Option<Image> = &it.image; let _: &Option<String> = &it.text; }
 }
@@ -239,6 +240,7 @@ mod of_map_tile {
 
 mod of_map_value {
     use super::*;
+    fn as_i64<'a>(it: &MapValue<'a>) -> Option<i64> { MapValue::as_i64(it) }
     fn as_f32<'a>(it: &MapValue<'a>) -> Option<f32> { MapValue::as_f32(it) }
     fn variants(it: MapValue) -> bool { matches!(it, MapValue::Text { .. } | MapValue::Bool { .. } | MapValue::Int { .. } | MapValue::Float { .. } | MapValue::Color { .. } | MapValue::File { .. } | MapValue::Object { .. } | MapValue::Cell { .. } | MapValue::List { .. }) }
     fn traits(it: &'static MapValue<'static>) -> &'static (impl Clone + std::fmt::Debug + PartialEq + Send + Sync) { it }
@@ -334,6 +336,7 @@ mod of_node_ref {
     fn tile_shadows<'a>(it: NodeRef<'a>) -> Option<f32> { NodeRef::tile_shadows(it) }
     fn camera_mask<'a>(it: NodeRef<'a>) -> Option<u32> { NodeRef::camera_mask(it) }
     fn pickable<'a>(it: NodeRef<'a>) -> bool { NodeRef::pickable(it) }
+    fn text<'a>(it: NodeRef<'a>) -> Option<&'a Text> { NodeRef::text(it) }
     fn tiles<'a>(it: NodeRef<'a>) -> Option<&'a TileLayer> { NodeRef::tiles(it) }
     fn cell_at<'a>(it: NodeRef<'a>, point: impl Into<Vec2>) -> Option<IVec2> { NodeRef::cell_at(it, point) }
     fn cell_center<'a>(it: NodeRef<'a>, cell: impl Into<IVec2>) -> Option<Vec2> { NodeRef::cell_center(it, cell) }

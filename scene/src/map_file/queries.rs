@@ -60,6 +60,13 @@ impl MapObject {
         Rect::around(self.points.iter().copied())
     }
 
+    /// The fraction of its size that lies at its position, such as an entity's pivot. Give it to a sprite of its image.
+    pub fn anchor(&self) -> Vec2 {
+        let unturn = Vec2::from_angle(-self.rotation);
+        let area = Rect::around(self.points.iter().map(|&it| unturn.rotate(it - self.position)));
+        Vec2::select(area.size().cmpgt(Vec2::ZERO), -area.min / area.size(), Vec2::ZERO)
+    }
+
     /// The names and values of its custom properties, as text. A colour's parses as a
     /// [`Color`](crate::Color), and a member of a class is named `outer.inner`.
     pub fn properties(&self) -> impl Iterator<Item = (&str, &str)> {

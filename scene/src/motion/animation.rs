@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::time::non_negative;
-use crate::Sprite;
 use crate::frame_list::FrameList;
+use crate::{Image, Sprite};
 
 /// Pictures to show one after another. Play it with [`animate`](super::animate). Cloning one is cheap.
 ///
@@ -44,5 +44,13 @@ impl Animation {
     /// The length of all the frames.
     pub fn seconds(&self) -> f32 {
         self.frames().iter().map(|frame| frame.1).sum()
+    }
+}
+
+/// A sprite that shows the first frame. If there is none, it shows nothing.
+impl From<&Animation> for Sprite {
+    fn from(animation: &Animation) -> Self {
+        let nothing = || Self::new(&Image::generated("no frame", glam::UVec2::ONE, |_| [0; 4]));
+        animation.frames().first().map_or_else(nothing, |(sprite, _)| sprite.clone())
     }
 }

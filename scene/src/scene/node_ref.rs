@@ -205,6 +205,12 @@ impl<'a> NodeRef<'a> {
         self.scene.nodes.drawable(self.index)
     }
 
+    /// Its drawable, if that is a text.
+    pub fn text(self) -> Option<&'a crate::Text> {
+        let Some(Drawable::Text(text)) = self.drawable() else { return None };
+        Some(text)
+    }
+
     /// Its drawable, if that is a tile layer.
     pub fn tiles(self) -> Option<&'a TileLayer> {
         self.scene.nodes.tiles(self.index)

@@ -30,6 +30,11 @@ pub enum MapValue<'a> {
 }
 
 impl<'a> MapValue<'a> {
+    /// The number, if it is an [`Int`](Self::Int).
+    pub fn as_i64(&self) -> Option<i64> {
+        if let Self::Int(number) = *self { Some(number) } else { None }
+    }
+
     /// The number, whether it is whole or not.
     pub fn as_f32(&self) -> Option<f32> {
         match *self {

@@ -101,7 +101,11 @@ impl Analyser<'_> {
             }
             _ => {}
         }
-        if tree.entries[place].is_animated && culled > 0 && culled >= all {
+        // A child for another camera, such as a dot on a minimap, needs the node to go on moving.
+        let (scene, node) = (self.drawn.scene, tree.entries[place].node);
+        let serves_others =
+            || scene.children(node).any(|it| scene.extras(it).camera_mask.is_some());
+        if tree.entries[place].is_animated && culled > 0 && culled >= all && !serves_others() {
             return self.add(Cause::CulledAnimated, place, 1.0, 1.0 / MANY_QUADS);
         }
         for (cause, quads) in [

@@ -1,5 +1,7 @@
 //! The pipelines that make and draw vertices, each in several variants.
 
+mod parallel;
+
 use hitofude_scene::Blend;
 use hitofude_scene::sync::Activity;
 use hitofude_scene::sync::{MaterialProgram, NodeIndex, WeakShader};
@@ -80,6 +82,8 @@ pub(crate) struct Pipelines {
     materials: FxHashMap<u64, Vec<CompiledMaterial>>,
     /// How many times a material has been asked for.
     uses: u64,
+    /// After a warm-up, a frame would rather use a wider pipeline than wait for its own.
+    is_warmed_up: bool,
 }
 
 impl Pipelines {
@@ -97,6 +101,7 @@ impl Pipelines {
             effects: EffectPipelines::default(),
             materials: FxHashMap::default(),
             uses: 0,
+            is_warmed_up: false,
         }
     }
 
@@ -107,7 +112,11 @@ impl Pipelines {
         gpu: &Gpu,
         features: Features,
     ) -> Result<wgpu::ComputePipeline, RenderError> {
-        cached(gpu, &mut self.expand, (&EXPAND, features.expand_variant()), &self.shared.expand)
+        let [exact, wide] = [features, features.widened()].map(Features::expand_variant);
+        let is_made = |variant: u32| self.expand[variant as usize].is_some();
+        let variant =
+            if self.is_warmed_up && !is_made(exact) && is_made(wide) { wide } else { exact };
+        cached(gpu, &mut self.expand, (&EXPAND, variant), &self.shared.expand)
     }
 
     /// The pipeline that makes a view's table of clips.
@@ -127,8 +136,7 @@ impl Pipelines {
         gpu: &Gpu,
         variant: Variant,
     ) -> Result<wgpu::RenderPipeline, RenderError> {
-        let looks = if gpu.has_dual_source { LOOKS_DUAL_SOURCE } else { LOOKS };
-        self.engine(gpu, &[SPRITES, GENERAL, looks], variant.on(gpu))
+        self.engine(gpu, &plain_programs(gpu), variant.on(gpu))
     }
 
     /// A pipeline of the program for the [tier](Features::tier) of `variant`.
@@ -201,17 +209,27 @@ impl Pipelines {
         bindings: impl FnOnce(&Shared) -> &wgpu::BindGroupLayout,
         variant: Variant,
     ) -> Result<wgpu::RenderPipeline, RenderError> {
-        let compiled = match self.engine.iter().position(|it| it.program.name == program.name) {
-            Some(index) => &mut self.engine[index],
-            None => self.engine.push_mut(Compiled {
+        let index = self.compiled_index(gpu, program, bindings);
+        let unusable = |cause| RenderError::target(format!("{:?}: {cause}", variant.attachments));
+        self.engine[index].pipeline(gpu, variant).map_err(unusable)
+    }
+
+    /// The place of `program` among the engine's shaders, to which it is added if it is new.
+    fn compiled_index(
+        &mut self,
+        gpu: &Gpu,
+        program: &Program,
+        bindings: impl FnOnce(&Shared) -> &wgpu::BindGroupLayout,
+    ) -> usize {
+        self.engine.iter().position(|it| it.program.name == program.name).unwrap_or_else(|| {
+            self.engine.push(Compiled {
                 program: *program,
                 module: gpu.shader(program.name, program.source),
                 layout: gpu.pipeline_layout(&[bindings(&self.shared)]),
                 variants: Vec::new(),
-            }),
-        };
-        let unusable = |cause| RenderError::target(format!("{:?}: {cause}", variant.attachments));
-        compiled.pipeline(gpu, variant).map_err(unusable)
+            });
+            self.engine.len() - 1
+        })
     }
 
     /// Fails with the compiler's message.
@@ -265,6 +283,12 @@ impl Pipelines {
             });
         }
     }
+}
+
+/// The programs for quads with no material, by [tier](Features::tier).
+#[inline]
+fn plain_programs(gpu: &Gpu) -> [Program; 3] {
+    [SPRITES, GENERAL, if gpu.has_dual_source { LOOKS_DUAL_SOURCE } else { LOOKS }]
 }
 
 #[inline]
