@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use hitofude::{
-    Camera, EditableImage, Filter, Image, Material, Node, PassInfo, Rect, Scene, Sprite, Target,
+    Camera, Color, EditableImage, Filter, Image, Light, LightShape, Material, Node, PassInfo, Rect,
+    Scene, Shape, Sprite, Target,
 };
 use hitofude_workloads::worker::{BoxError, timed};
 
@@ -54,7 +55,9 @@ pub(crate) fn measure(real_adapter: bool, rounds: u32) -> Result<String, BoxErro
     for &is_real in devices {
         let times =
             showing(is_real, rounds.min(9))?.into_iter().chain(editing(is_real, rounds.min(201))?);
-        for (at, (name, ms)) in times.chain(first_uses(is_real)?).enumerate() {
+        for (at, (name, ms)) in
+            times.chain(warm_ups(is_real)?).chain(first_uses(is_real)?).enumerate()
+        {
             rows.resize_with(rows.len().max(at + 1), || vec![name.to_owned()]);
             rows[at].push(format_number(ms));
         }
@@ -161,6 +164,28 @@ fn first_uses(real_adapter: bool) -> Result<Times, BoxError> {
         stage.draw()?;
         stage.scene.node_mut(hidden).set_visible(true);
         Ok((name, stage.draw_ms()?))
+    };
+    cases.into_iter().map(measure).collect()
+}
+
+/// The warm-up itself, each on a new device. A driver that has cached the shaders is much faster.
+fn warm_ups(real_adapter: bool) -> Result<Times, BoxError> {
+    let shape = Node::new(Shape::circle(1.0).with_fill(Color::WHITE));
+    let light = Light::new(LightShape::Point, 1.0);
+    let everything = shape.with_clip(Rect::new(0.0, 0.0, 1.0, 1.0)).with_light(light);
+    let cases = [
+        ("warming up for sprites and text", Node::group()),
+        ("with shapes, clips and lights", everything),
+    ];
+    let measure = |(name, node)| {
+        let mut stage = Stage::new(real_adapter)?;
+        stage.scene.add(stage.scene.root(), node);
+        let pass = PassInfo::new(wgpu::TextureFormat::Rgba8Unorm, [1, 1]);
+        let (warmed_up, ms) = timed(|| {
+            stage.offscreen.renderer.warm_up(&stage.scene, &pass)?;
+            stage.offscreen.wait()
+        });
+        warmed_up.map(|()| (name, ms))
     };
     cases.into_iter().map(measure).collect()
 }

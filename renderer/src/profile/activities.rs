@@ -42,6 +42,7 @@ pub(super) fn wording(activity: Activity) -> Wording {
         Activity::Properties => (Kind::Workload, 1_000, ["clip, mask, material or light was edited", "clips, masks, materials or lights were edited"], ""),
         Activity::Visibility => (Kind::Workload, 2_000, ["node was shown or hidden", "nodes were shown or hidden"], ""),
         Activity::TileEdits => (Kind::Workload, 5_000, ["edit of a tile layer was made", "edits of tile layers were made"], ""),
+        Activity::Reveals => (Kind::Workload, 20_000, ["byte of text was written again in the same layout", "bytes of text were written again in the same layout, as for a reveal or an effect"], ""),
         Activity::Culling => (Kind::Workload, u64::MAX, ["quad was culled or listed", "quads were culled or listed"], ""),
         Activity::Submitting => (Kind::Workload, u64::MAX, ["passes were recorded and submitted"; 2], ""),
         Activity::Churn => (Kind::NodeChurn, 2_000, ["node was added or removed", "nodes were added or removed"],

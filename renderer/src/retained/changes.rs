@@ -118,7 +118,10 @@ impl WorkLists {
             }
             if ledger.is_on() && self.detached.len() > earlier {
                 if dirty.contains(Dirty::SUBTREE) {
-                    self.rebuilt.insert(top);
+                    // It comes back as a part of any new parent that had nothing to draw.
+                    let unattached =
+                        scene.ancestors(top).take_while(|&it| !attachments.contains(it));
+                    self.rebuilt.extend(unattached);
                 } else {
                     ledger.note(Activity::Visibility, top, (self.detached.len() - earlier) as u64);
                 }
@@ -169,7 +172,7 @@ impl WorkLists {
                 self.arrived.push(node);
                 if is_timed {
                     self.arrival_causes.push(match dirty.contains(Dirty::SUBTREE) {
-                        true if self.rebuilt.contains(&node) => Activity::Rebuilds,
+                        _ if self.rebuilt.contains(&node) => Activity::Rebuilds,
                         true => Activity::Churn,
                         false => Activity::Visibility,
                     });

@@ -16,6 +16,7 @@ pub(crate) const EDITS: &[Activity] = &[
     Activity::Visibility,
     Activity::Swaps,
     Activity::Text,
+    Activity::Reveals,
     Activity::TileEdits,
     Activity::Tiles,
     Activity::Particles,

@@ -47,6 +47,6 @@ fn a_crowd_that_only_comes_near_does_not_hide_what_painted_the_pixel() {
     }
     let (mut renderer, camera) = (renderer(), Camera::new([8.0; 2]));
     let mut history = |x| renderer.pixel_history(&mut scene, &camera, [8, 8], [x, 4]).unwrap();
-    assert_eq!(Vec::from_iter(history(4).into_iter().map(|it| it.node)), ["/floor"]);
+    assert_eq!(Vec::from_iter(history(4).into_iter().map(|it| it.node)), ["/0/floor"]);
     assert_eq!(history(5).len(), 512);
 }

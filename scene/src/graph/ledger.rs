@@ -54,6 +54,8 @@ activities! {
     Sorting,
     /// Bytes of text that were laid out and given quads.
     Text,
+    /// Bytes of text that kept their layout and were given quads again.
+    Reveals,
     /// Glyphs that were rasterised.
     Glyphs,
     /// Texels that were packed and sent.

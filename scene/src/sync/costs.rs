@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::view::SceneView;
-use crate::Scene;
 use crate::graph::{Activity, Ledger, NodeIndex};
+use crate::{Scene, Text};
 
 /// Sets whether the edits of `scene` are timed.
 #[inline]
@@ -20,6 +20,11 @@ pub fn take_edit_costs(scene: &mut Scene, into: &mut Ledger) {
 /// Charges an amount of work for a node to the scene's next frame, if its edits are timed.
 pub fn charge(scene: &Scene, activity: Activity, work: (NodeIndex, u64), time: Duration) {
     scene.nodes.charge(activity, work, time);
+}
+
+/// Whether `text` has a layout already, so that painting it needs none.
+pub fn is_laid_out(text: &Text) -> bool {
+    text.is_laid_out()
 }
 
 /// The memory of a scene's nodes, of its actions and of its tile layers.

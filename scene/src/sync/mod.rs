@@ -24,7 +24,7 @@ pub use assets::{
 pub use changes::{
     Changes, advise, begin_update, end_update, finish_frame, render_textures_mut, warn_of_missing,
 };
-pub use costs::{charge, memory, set_timing, take_edit_costs};
+pub use costs::{charge, is_laid_out, memory, set_timing, take_edit_costs};
 pub use primitives::{
     close_bounds, enclose, mask_primitive, own_filter, primitives, rough_bounds, shows_whole_image,
     text_primitives,

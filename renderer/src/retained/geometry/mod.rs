@@ -246,7 +246,7 @@ impl Geometry {
         out: &mut Output<'_, impl QuadSink>,
     ) {
         self.labels.write(source, viewers, (&mut self.writer, &mut self.swaps), out);
-        out.lap(&[Activity::Text]);
+        out.lap(&[Activity::Text, Activity::Reveals]);
         self.swaps.send(out.quads);
         out.lap(&[Activity::Swaps, Activity::Text]);
         self.emitters.write(source, viewers, &mut self.writer, out);

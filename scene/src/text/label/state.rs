@@ -182,6 +182,10 @@ impl Text {
         }
     }
 
+    pub(crate) fn is_laid_out(&self) -> bool {
+        self.0.layout.get().is_some()
+    }
+
     pub(super) fn layout(&self) -> &Layout {
         self.shared_layout()
     }

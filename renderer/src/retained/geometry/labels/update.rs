@@ -1,6 +1,6 @@
 //! What one update does with a label that needs looking at.
 
-use hitofude_scene::sync::{Activity, NodeIndex, Resolution, SceneView};
+use hitofude_scene::sync::{Activity, NodeIndex, Resolution, SceneView, is_laid_out};
 use hitofude_scene::{Drawable, Text};
 
 use super::glyphs::Findings;
@@ -87,9 +87,11 @@ impl Update<'_> {
             let can_wait = sharpness.resolution.can_wait && !label.is_unwritten;
             let wanted = (text, Resolution { can_wait, ..sharpness.resolution });
             let rasterised = out.glyphs.count();
+            let keeps_layout = out.ledger().is_on() && is_laid_out(text);
             label.glyphs.write((source, node), wanted, findings, (self.writer, self.swaps), out);
             let ledger = &mut out.diagnostics.ledger;
-            ledger.note(Activity::Text, node, text.string().len() as u64);
+            let activity = if keeps_layout { Activity::Reveals } else { Activity::Text };
+            ledger.note(activity, node, text.string().len() as u64);
             ledger.note(Activity::Glyphs, node, out.glyphs.count() - rasterised);
             (label.is_unwritten, label.is_blurred) = (false, findings.any_postponed);
         }
