@@ -4,10 +4,9 @@ use hitofude::Renderer;
 use hitofude_workloads::Workload;
 use hitofude_workloads::worker::{BenchRenderer, BoxError, timed};
 
-use crate::harness::{Candidate, RunOptions, median};
+use crate::harness::{Comparison, RunOptions, median};
 use crate::renderers::Engine;
 use crate::report::{self, format_number, table};
-use crate::suite;
 
 /// The time of one frame at 60 Hz.
 const FRAME_MS: f64 = 1000.0 / 60.0;
@@ -20,20 +19,16 @@ const WARM_UP_FRAMES: u32 = 4;
 const MOST_SPRITES: usize = 4_096_000;
 
 /// Returns the report as Markdown.
-pub(crate) fn make(
-    workloads: &[Workload],
-    candidates: &[Candidate],
-    options: RunOptions,
-) -> Result<String, BoxError> {
+pub(crate) fn make(comparisons: &[Comparison], options: RunOptions) -> Result<String, BoxError> {
     let machine = describe_machine()?;
-    let comparisons = suite::compare(workloads, candidates, options)?;
     let frames = FRAMES.min(options.frames);
     let gpu_row = |workload: &Workload| -> Result<_, BoxError> {
         let time = gpu_ms(Engine::new((workload.generate)(), true)?, frames)?;
         Ok(vec![workload.name.to_owned(), time.map_or("no timestamps".to_owned(), format_number)])
     };
     eprintln!("Timing the GPU, and searching for the most sprites.");
-    let rows = workloads.iter().map(gpu_row).collect::<Result<Vec<_>, _>>()?;
+    let rows =
+        comparisons.iter().map(|it| gpu_row(&it[0].workload)).collect::<Result<Vec<_>, _>>()?;
     let gpu = table("GPU time from timestamps, median ms", "workload|hitofude", rows.into_iter());
 
     let has_run = |peer| {
@@ -45,7 +40,7 @@ pub(crate) fn make(
     ];
     let absent = absent.iter().filter(|(peer, _)| !has_run(peer));
     let notes = absent.map(|(peer, needs)| format!("{peer} was not measured. It needs {needs}."));
-    let sections = [machine, most_sprites(frames)?, gpu, report::summary(&comparisons)];
+    let sections = [machine, most_sprites(frames)?, gpu, report::summary(comparisons)];
     Ok(Vec::from_iter(sections.into_iter().chain(notes)).join("\n\n"))
 }
 

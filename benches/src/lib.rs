@@ -27,7 +27,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{ArgGroup, Parser};
 use hitofude_workloads::worker::{self, BoxError};
 use hitofude_workloads::{EXTRAS, WORKLOADS, Workload};
 pub use renderers::Engine;
@@ -37,11 +37,16 @@ use crate::harness::{Candidate, RunOptions};
 /// The arguments that choose workloads and candidates, which most modes choose for themselves.
 const CHOICES: [&str; 3] = ["workloads", "floor", "peers"];
 
+/// `--chart` needs one of these. The last four are here because the first release accepted it with them.
+const ALLOW_CHART: [&str; 6] =
+    ["peers", "report", "ladder", "scaling", "shadows", "shadow_methods"];
+
 /// The arguments that the shadow benchmarks have no use for.
 const SETTINGS: [&str; 3] = ["cpu_only", "frames", "json"];
 
 /// Times Hitofude: its CPU cost on wgpu's noop device, and whole frames on a real adapter.
 #[derive(Parser)]
+#[command(group(ArgGroup::new("with_peers").args(ALLOW_CHART).multiple(true)))]
 struct Arguments {
     /// The workloads to run; the main ones if none is named
     #[arg(value_parser = workload_names())]
@@ -52,8 +57,8 @@ struct Arguments {
     /// Also build and run Bevy and macroquad, and the floor. macroquad needs an X display
     #[arg(long)]
     peers: bool,
-    /// With --peers: draw the results as a PNG
-    #[arg(long, value_name = "FILE", requires = "peers")]
+    /// With --peers or --report: draw the results as a PNG
+    #[arg(long, value_name = "FILE", requires = "with_peers")]
     chart: Option<PathBuf>,
     /// Instead, add the optimisations one by one to a plain recursive renderer
     #[arg(long, group = "mode", conflicts_with_all = CHOICES)]
@@ -83,7 +88,7 @@ struct Arguments {
     #[arg(long, group = "mode", conflicts_with_all = CHOICES)]
     shader_stats: bool,
     /// Print one report on this machine's GPU to send to the project. It runs the floor too, and any peers' programs that lie beside this one
-    #[arg(long, group = "mode", conflicts_with_all = ["cpu_only", "json", "chart"])]
+    #[arg(long, group = "mode", conflicts_with_all = ["cpu_only", "json"])]
     report: bool,
     /// Leave out the real adapter, and so the comparison of pictures
     #[arg(long)]
@@ -149,9 +154,6 @@ fn run(arguments: &Arguments) -> Result<(), BoxError> {
         return Ok(writeln!(std::io::stdout(), "{}", layers::measure(options)?)?);
     } else if arguments.looks {
         return Ok(writeln!(std::io::stdout(), "{}", looks::measure(options)?)?);
-    } else if arguments.report {
-        let report = gpu_report::make(&chosen(arguments), &candidates(arguments)?, options)?;
-        return Ok(writeln!(std::io::stdout(), "{report}")?);
     }
     let comparisons = if arguments.ladder {
         suite::ladder(options)?
@@ -164,6 +166,8 @@ fn run(arguments: &Arguments) -> Result<(), BoxError> {
     };
     let text = if arguments.json {
         report::json(&comparisons)
+    } else if arguments.report {
+        gpu_report::make(&comparisons, options)?
     } else if arguments.ladder {
         report::ladder(&comparisons)
     } else if arguments.scaling {

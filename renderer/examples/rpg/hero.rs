@@ -88,12 +88,12 @@ impl Hero {
         body.health -= damage;
         body.knockback = 200.0 * (body.position - from).normalize_or_zero();
         effects::number(scene, body.position, damage, RED);
-        scene.run(body.node, flash(0.4, RED));
         if body.health > 0 {
             scene.run(body.node, fade_to(0.1, 0.4).then(fade_to(0.1, 1.0)).repeat(5));
         } else {
             scene.stop_actions(body.node);
             scene.run(body.node, rotate_to(0.3, std::f32::consts::FRAC_PI_2));
         }
+        scene.run(body.node, flash(0.4, RED));
     }
 }

@@ -72,7 +72,10 @@ impl Horde {
                 hero.hurt(scene, 1, position);
             }
         }
-        for (node, _) in self.hearts.extract_if(.., |(_, it)| it.distance(target) < 14.0) {
+        let is_alive = hero.body.health > 0;
+        for (node, _) in
+            self.hearts.extract_if(.., |(_, it)| is_alive && it.distance(target) < 14.0)
+        {
             hero.body.health = MAX_HEALTH.min(hero.body.health + 2);
             scene.remove(node);
         }

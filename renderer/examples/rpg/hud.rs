@@ -79,6 +79,8 @@ pub struct Menu {
     pub panel: NodeId,
     pub choice: usize,
     rows: Vec<NodeId>,
+    /// A direction that was held when the menu opened must not choose anything.
+    is_armed: bool,
 }
 
 impl Menu {
@@ -90,14 +92,15 @@ impl Menu {
         let rows = choices.iter().enumerate().map(|(n, choice)| {
             scene.add(panel, Node::new(label(choice, 24.0)).at(0.0, 38.0 * n as f32 - 4.0))
         });
-        let mut menu = Self { panel, choice: 0, rows: rows.collect() };
-        menu.steer(scene, 0.0);
+        let mut menu = Self { panel, choice: 0, rows: rows.collect(), is_armed: false };
+        menu.steer(scene, 1.0);
         menu
     }
 
     /// Up chooses the first row and down the last, since no menu has more than two.
     pub fn steer(&mut self, scene: &mut Scene, y: f32) {
-        if y.abs() > 0.5 {
+        self.is_armed |= y.abs() <= 0.5;
+        if self.is_armed && y.abs() > 0.5 {
             self.choice = if y < 0.0 { 0 } else { self.rows.len() - 1 };
         }
         for (n, &row) in self.rows.iter().enumerate() {

@@ -18,7 +18,7 @@ impl Renderer {
     ///
     /// It covers any zoom, animation, flash and parallax, and any sprite, text, mesh or emitter. It also covers the
     /// materials, blend modes, clips, lights, maps, layers, shapes, ropes, skeletons and patterns of the scene's nodes, hidden ones
-    /// too. A camera's own effects are covered if the scene has a layer or a backdrop, but for their materials. To cover one of those that will be added later, warm up with a scene that has it. It visits every node, and compiles on every core.
+    /// too. A camera's own effects are covered if the scene has a layer or a backdrop, but for their materials. To cover one of those that will be added later, warm up with a scene that has it. It visits every node, and compiles on several threads where it can.
     ///
     /// # Errors
     /// If such a target cannot be drawn to. A material that does not compile gives its warning only
